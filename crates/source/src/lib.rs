@@ -1,0 +1,13 @@
+//! The files a researcher writes: where they are found, how they are parsed, and what is wrong with them.
+//!
+//! A [`Library`] finds a [`Source`] by path or built-in name. Whoever reads it collects every [`Problem`] in
+//! [`Problems`], each with its file, line and remedy.
+
+mod library;
+mod problem;
+mod source;
+
+pub use library::{Library, Shelf};
+pub use problem::{Problem, Problems, suggest};
+pub use source::{MAX_BYTES, Source};
+pub use toml::Spanned;

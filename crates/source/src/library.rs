@@ -1,0 +1,119 @@
+//! Finds files by path or by built-in name.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
+
+use toml::Spanned;
+
+use crate::{Problem, Source, suggest};
+
+/// A kind of file with built-in examples.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shelf {
+    /// `assets/activities`
+    Activities,
+    /// `assets/questionnaires`
+    Questionnaires,
+    /// `scenes`
+    Scenes,
+    /// `assets/studies`
+    Studies,
+}
+
+impl Shelf {
+    fn folder_and_noun(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Activities => ("assets/activities/", "activity"),
+            Self::Questionnaires => ("assets/questionnaires/", "questionnaire"),
+            Self::Scenes => ("scenes/", "scene"),
+            Self::Studies => ("assets/studies/", "study"),
+        }
+    }
+}
+
+/// The built-in files, and the way to a researcher's own. It remembers what it handed out, for the recording.
+#[derive(Debug, Default)]
+pub struct Library {
+    built_in: BTreeMap<String, Source>,
+    opened: Mutex<Vec<Source>>,
+}
+
+impl Library {
+    /// From pairs of a path in the repository, such as `scenes/kitchen.toml`, and its text.
+    pub fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let source = |(path, text): (&str, &str)| (path.to_owned(), Source::new(&format!("built-in {path}"), text));
+        Self { built_in: files.into_iter().map(source).collect(), opened: Mutex::default() }
+    }
+
+    /// Takes the built-in files from a checkout, for tests and tools that do not embed them.
+    pub fn from_checkout(root: impl AsRef<Path>) -> io::Result<Self> {
+        let mut files = Vec::new();
+        let mut paths = vec!["assets".to_owned(), "scenes".to_owned()];
+        while let Some(path) = paths.pop() {
+            let on_disk = root.as_ref().join(&path);
+            if on_disk.is_dir() {
+                for entry in fs::read_dir(on_disk)? {
+                    paths.push(format!("{path}/{}", entry?.file_name().to_string_lossy()));
+                }
+            } else if path.ends_with(".toml") {
+                files.push((path, fs::read_to_string(on_disk)?));
+            }
+        }
+        Ok(Self::new(files.iter().map(|(path, text)| (path.as_str(), text.as_str()))))
+    }
+
+    /// The built-in names on a shelf. Those with a `/` are parts of others.
+    pub fn names(&self, shelf: Shelf) -> impl Iterator<Item = &str> {
+        let (folder, _) = shelf.folder_and_noun();
+        self.built_in.keys().filter_map(move |path| path.strip_prefix(folder)?.strip_suffix(".toml"))
+    }
+
+    /// Opens what was named on the command line: a path, or else a built-in name.
+    pub fn open(&self, shelf: Shelf, name: &str) -> Result<Source, Problem> {
+        let path = Path::new(name);
+        let found = if path.is_file() { Some(Source::open(path)?) } else { self.built_in(shelf, name) };
+        self.remember(shelf, name, found).map_err(|(message, remedy)| Problem::of_file(name, message, remedy))
+    }
+
+    /// Opens what the file `from` names: a file beside it (`.toml` may be left out), or else a built-in name.
+    pub fn follow(&self, shelf: Shelf, name: &Spanned<String>, from: &Source) -> Result<Source, Problem> {
+        let spelled = name.get_ref().replace('\\', "/");
+        let beside = from.path().and_then(Path::parent).and_then(|folder| {
+            let paths = [folder.join(&spelled), folder.join(format!("{spelled}.toml"))];
+            // A copy named like the built-in file that it extends must not find itself.
+            paths.into_iter().find(|path| path.is_file() && Some(path.as_path()) != from.path())
+        });
+        let found = match beside {
+            Some(path) => Some(Source::open(&path)?),
+            None => self.built_in(shelf, &spelled),
+        };
+        self.remember(shelf, &spelled, found).map_err(|(message, remedy)| from.problem(name.span(), message, remedy))
+    }
+
+    /// Every file handed out so far, once each, in order.
+    pub fn opened(&self) -> Vec<Source> {
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn built_in(&self, shelf: Shelf, name: &str) -> Option<Source> {
+        let (folder, _) = shelf.folder_and_noun();
+        self.built_in.get(&format!("{folder}{}.toml", name.to_lowercase())).cloned()
+    }
+
+    fn remember(&self, shelf: Shelf, name: &str, found: Option<Source>) -> Result<Source, (String, String)> {
+        let Some(source) = found else {
+            let message = format!("`{name}` is neither a file nor a built-in {}", shelf.folder_and_noun().1);
+            return Err((message, suggest(name.trim_end_matches(".toml"), self.names(shelf))));
+        };
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        if !opened.contains(&source) {
+            opened.push(source.clone());
+        }
+        Ok(source)
+    }
+}

@@ -1,0 +1,108 @@
+//! One TOML file, and the way from a place in it to a line number.
+
+use std::{
+    fs::File,
+    io::Read,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use serde::{Deserialize, de::DeserializeOwned};
+use toml::Spanned;
+
+use crate::Problem;
+
+/// The largest file that is read.
+pub const MAX_BYTES: u64 = 4 << 20;
+
+/// The text of a file. Cheap to clone.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Source {
+    name: Arc<str>,
+    text: Arc<str>,
+    path: Option<PathBuf>,
+}
+
+impl Source {
+    /// Text that is not on disk. The names in it can only be built-in ones.
+    pub fn new(name: &str, text: &str) -> Self {
+        Self { name: name.into(), text: text.into(), path: None }
+    }
+
+    /// Reads a file of at most [`MAX_BYTES`].
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let name = path.display().to_string();
+        let mut text = String::new();
+        let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text));
+        match read {
+            Err(error) => {
+                Err(Problem::of_file(name, format!("cannot be read: {error}"), "Name a text file saved as UTF-8."))
+            }
+            Ok(bytes) if bytes as u64 > MAX_BYTES => Err(Problem::of_file(
+                name,
+                format!("is larger than {} MiB", MAX_BYTES >> 20),
+                "Split it with `include`.",
+            )),
+            Ok(_) => Ok(Self { path: Some(path.into()), ..Self::new(&name, &text) }),
+        }
+    }
+
+    /// What messages call this file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it is on disk, unless it is built in.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// A fault at a span of bytes, such as [`Spanned::span`] gives.
+    pub fn problem(&self, span: Range<usize>, message: impl Into<String>, remedy: impl Into<String>) -> Problem {
+        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        Problem { line: Some(line), ..Problem::of_file(&self.name, message, remedy) }
+    }
+
+    /// The kind and version in the file's `format = "kind/version"` line.
+    pub fn format(&self) -> Result<Spanned<(String, u32)>, Problem> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: Option<Spanned<String>>,
+        }
+        let remedy = "Start the file with a line such as `format = \"activity/1\"`, \"study/1\" or \"scene/1\".";
+        let header: Header = self.deserialize()?;
+        let format = header.format.ok_or_else(|| self.problem(0..0, "the `format` line is missing", remedy))?;
+        let parts = format.get_ref().split_once('/');
+        let parsed = parts.and_then(|(kind, version)| Some((kind.trim().to_lowercase(), version.trim().parse().ok()?)));
+        let unreadable = || self.problem(format.span(), format!("`{}` is not a format", format.get_ref()), remedy);
+        Ok(Spanned::new(format.span(), parsed.ok_or_else(unreadable)?))
+    }
+
+    /// Parses a file of the given kind, refusing a version after `newest`. `T` must accept the `format` key.
+    pub fn parse<T: DeserializeOwned>(&self, kind: &str, newest: u32) -> Result<T, Problem> {
+        let format = self.format()?;
+        let (found, version) = format.get_ref();
+        if found != kind {
+            let message = format!("this file's format is `{found}`, but `{kind}` is needed here");
+            return Err(self.problem(format.span(), message, "Name another file, or correct its `format` line."));
+        }
+        if !(1..=newest).contains(version) {
+            let message = format!("format `{kind}/{version}` is unknown: this Sightline reads up to `{kind}/{newest}`");
+            return Err(self.problem(format.span(), message, "Use the newer Sightline that the file was written for."));
+        }
+        self.deserialize()
+    }
+
+    fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        toml::from_str(&self.text).map_err(|error| {
+            let remedy = "Correct this line; text goes in straight quotes, and numbers take a decimal point.";
+            self.problem(error.span().unwrap_or(0..0), error.message().trim(), remedy)
+        })
+    }
+}

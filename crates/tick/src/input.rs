@@ -1,0 +1,119 @@
+//! Everything that enters a tick.
+
+use crate::{Pose, Ray};
+
+/// What arrived since the tick before. Each sample and edge is in exactly one frame.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct InputFrame {
+    /// Zero or more, oldest first: devices run at their own rate.
+    pub samples: Vec<Sample>,
+    /// Buttons that went down or up, oldest first.
+    pub edges: Vec<Edge>,
+    /// What the operator did.
+    pub commands: Vec<Command>,
+}
+
+/// The participant's body at one moment.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sample {
+    /// Microseconds since the recording began, on a monotonic clock.
+    pub time_us: u64,
+    /// What was tracked.
+    pub body: Body,
+}
+
+/// Head, gaze and hands. `None` is lost tracking, never a stale pose.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Body {
+    /// Between the eyes.
+    pub head: Option<Pose>,
+    /// Where the participant looks.
+    pub gaze: Option<Gaze>,
+    /// Indexed by [`Side`].
+    pub hands: [Option<Hand>; 2],
+}
+
+/// A gaze ray and what measured it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Gaze {
+    /// In the world.
+    pub ray: Ray,
+    /// What stands for the eyes.
+    pub source: GazeSource,
+}
+
+/// What stands for the eyes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GazeSource {
+    /// An eye tracker.
+    Eye,
+    /// The head's forward direction.
+    Head,
+    /// The pointer in the window.
+    Mouse,
+    /// A simulated participant.
+    Simulated,
+}
+
+/// One hand.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hand {
+    /// The middle of the grasp. With no rotation the fingers point along `-z` and the palm faces down.
+    pub pose: Pose,
+    /// Whether it is closed.
+    pub grip: bool,
+}
+
+/// Which hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    /// Index 0.
+    Left,
+    /// Index 1.
+    Right,
+}
+
+/// A button going down or up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Edge {
+    /// As [`Sample::time_us`].
+    pub time_us: u64,
+    /// Which.
+    pub button: Button,
+    /// Down, or else up.
+    pub pressed: bool,
+}
+
+/// A participant's button, by meaning.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Button {
+    /// Chooses what the gaze rests on in a panel.
+    Select,
+    /// The task's switch of that number, from 0: the number keys on a desktop.
+    Switch(u8),
+}
+
+/// An action of the operator.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Stops the trial's clock, for this reason.
+    Pause(String),
+    /// Starts it again.
+    Resume,
+    /// Ends the run. A trial in progress is kept and marked aborted.
+    Abort,
+}
+
+impl InputFrame {
+    /// The buttons that went down.
+    pub fn presses(&self) -> impl Iterator<Item = Button> {
+        self.edges.iter().filter(|edge| edge.pressed).map(|edge| edge.button)
+    }
+
+    /// Adds a press and its release.
+    pub fn click(&mut self, time_us: u64, button: Button) {
+        self.edges.extend([true, false].map(|pressed| Edge { time_us, button, pressed }));
+    }
+}

@@ -1,0 +1,34 @@
+//! What every part of Sightline agrees on: the 90 Hz tick, what enters it and what comes out.
+//!
+//! An [`InputFrame`] enters, from a person, a simulated participant or a recording. A [`Trial`] of some [`Task`]
+//! advances by one tick. It leaves a [`Stage`], which views draw, and [`Signal`]s, which happen once. Nothing here or
+//! behind these traits reads a clock, a disk or a renderer, so the same inputs always give the same trial.
+//!
+//! Lengths are metres. The world's floor is `y = 0`, `+y` is up, and a pose looks along its `-z`.
+
+mod desktop;
+mod input;
+mod panel;
+mod pose;
+mod room;
+mod stage;
+mod task;
+
+pub use desktop::{Controls, Hint, Puppet};
+pub use input::{Body, Button, Command, Edge, Gaze, GazeSource, Hand, InputFrame, Sample, Side};
+pub use panel::{Align, Panel, Tone, Widget, WidgetKind};
+pub use pose::{Pose, Ray};
+pub use room::{Room, Solid};
+pub use stage::{Hum, Signal, Sound, Stage, Thing};
+pub use task::{Actor, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
+
+/// Ticks in a second.
+pub const TICK_HZ: u64 = 90;
+
+/// The length of a tick in seconds.
+pub const TICK_S: f32 = 1.0 / TICK_HZ as f32;
+
+/// The seconds that `ticks` last.
+pub fn seconds(ticks: u64) -> f64 {
+    ticks as f64 / TICK_HZ as f64
+}

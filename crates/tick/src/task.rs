@@ -1,0 +1,101 @@
+//! How a task plugs in. The runner knows these traits, and never a kitchen.
+
+use std::{any::Any, collections::BTreeMap, sync::Arc};
+
+use serde_json::Value;
+use sightline_source::{Library, Problems, Source, Spanned};
+
+use crate::{Body, InputFrame, Puppet, Signal, Stage};
+
+/// A kind of thing that participants do.
+pub trait Task: Send + Sync {
+    /// What a study file calls it.
+    fn name(&self) -> &'static str;
+
+    /// Its columns of `trials.csv`, in order.
+    fn measures(&self) -> Vec<Measure>;
+
+    /// Checks one trial's settings and loads all that they name. `scene` is the study's scene file.
+    fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems>;
+
+    /// A simulated participant. `seed` decides who they are, and so is the same in all of their trials;
+    /// `trial_seed` decides their luck in this one.
+    fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor>;
+
+    /// Its desktop controls, for one trial.
+    fn puppet(&self) -> Box<dyn Puppet>;
+}
+
+/// One trial's settings, as a study file gives them.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// The file they are in, for messages and for the files beside it.
+    pub source: Source,
+    /// Where in it the block starts, for a message about a missing setting.
+    pub span: std::ops::Range<usize>,
+    /// The values, each with its place in that file.
+    pub values: BTreeMap<String, Spanned<Value>>,
+}
+
+/// A number that a task reports for each trial.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Measure {
+    /// The column's name.
+    pub name: &'static str,
+    /// Such as `s`; empty for a count or a ratio.
+    pub unit: &'static str,
+    /// One sentence, for the codebook.
+    pub meaning: &'static str,
+}
+
+/// A trial that is checked and ready to start any number of times.
+pub trait Plan: Send + Sync {
+    /// Every sentence that it may say, so that they can be synthesised beforehand.
+    fn lines(&self) -> Vec<String>;
+
+    /// Starts it. Fails only if [`Setup::memory`] cannot be read.
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String>;
+}
+
+/// What a trial starts from.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Setup {
+    /// For whatever the trial draws at random.
+    pub seed: u64,
+    /// What the task remembers of this participant: the last [`Outcome::memory`] that the study kept, or null.
+    pub memory: Value,
+    /// False when the operator chose to go on without speech.
+    pub speech: bool,
+}
+
+/// A trial in progress.
+pub trait Trial: Any + Send + Sync {
+    /// Advances one tick. `body` is the latest sample, which may be from an earlier frame.
+    fn tick(&mut self, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>);
+
+    /// Adds what there is to see and hear now to an empty stage. May be called before the first tick.
+    fn stage(&self, stage: &mut Stage);
+
+    /// Whether it is over.
+    fn is_finished(&self) -> bool;
+
+    /// The results so far; final once it is over.
+    fn outcome(&self) -> Outcome;
+}
+
+/// What a trial measured and learned.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Outcome {
+    /// Whether the participant reached its end, as opposed to running out of time.
+    pub completed: bool,
+    /// By [`Measure::name`]. One that has no value is left out.
+    pub measures: BTreeMap<String, f64>,
+    /// For the participant's next [`Setup::memory`]. The task versions it.
+    pub memory: Value,
+}
+
+/// A simulated participant within a trial. Like a [`Puppet`], it stands outside the tick.
+pub trait Actor: Send + Sync {
+    /// Adds one sample at `time_us`, and any button edges, to the next frame.
+    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame);
+}
