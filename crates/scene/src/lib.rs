@@ -1,1 +1,59 @@
-//! Sightline: scene.
+//! Rooms and props as data: reads `scene/1` files, and turns them into triangles and texels with no engine.
+//!
+//! [`Scene::load`] only parses and checks, so headless runs pay nothing for the art. A view asks for [`Scene::props`]
+//! and each [`Scene::model`] once.
+
+mod check;
+mod file;
+mod lettering;
+mod load;
+mod look;
+mod part;
+mod shapes;
+
+use std::collections::BTreeMap;
+
+pub use look::{Beam, Effect, Light, Material, Texture};
+use sightline_source::{Library, Problems, Source};
+use sightline_tick::Room;
+
+/// Temporary.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Deserialize)]
+pub struct Pattern;
+
+/// A room, its lights and props, and the models that a task may put in it. Every name in it resolves.
+#[derive(Debug, Clone)]
+pub struct Scene {
+    room: Room,
+    materials: BTreeMap<String, Material>,
+    models: BTreeMap<String, part::Design>,
+    props: BTreeMap<String, part::Design>,
+    lights: Vec<Light>,
+}
+
+impl Scene {
+    /// Reads a scene file and those it includes, reporting every fault. The `[task]` table is left to the task.
+    pub fn load(source: &Source, library: &Library) -> Result<Self, Problems> {
+        load::load(source, library)
+    }
+
+    /// What is solid, and where a participant starts.
+    pub fn room(&self) -> &Room {
+        &self.room
+    }
+
+    /// What a thing may be drawn as, in alphabetical order.
+    pub fn model_names(&self) -> impl Iterator<Item = &str> {
+        self.models.keys().map(String::as_str)
+    }
+
+    /// The materials, by name.
+    pub fn materials(&self) -> impl Iterator<Item = (&str, &Material)> {
+        self.materials.iter().map(|(name, material)| (name.as_str(), material))
+    }
+
+    /// The lights.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
+    }
+}

@@ -1,0 +1,1 @@
+pub(crate) fn strokes(_: char) -> Option<&'static str> { Some("") }

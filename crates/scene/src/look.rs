@@ -1,0 +1,91 @@
+//! Materials and lights, checked and ready for a renderer.
+
+use bevy_math::{Vec2, Vec3};
+use serde::Deserialize;
+
+use crate::Pattern;
+
+/// How a surface looks. Colours are linear red, green and blue from 0 to 1.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// At shade 0.
+    pub colour: Vec3,
+    /// At shades 1 and 2, such as done and burnt.
+    pub shades: Option<[Vec3; 2]>,
+    /// From 0, a mirror, to 1.
+    pub roughness: f32,
+    /// From 0 to 1.
+    pub metal: f32,
+    /// Light given off, as a multiple of its colour; 1 is as bright as a well-lit surface.
+    pub glow: f32,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// Whether it casts shadows.
+    pub shadows: bool,
+    /// A pattern over the colour.
+    pub texture: Option<Texture>,
+    /// An animation, drawn unlit in place of a surface.
+    pub effect: Option<Effect>,
+}
+
+/// A pattern laid over a material.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Texture {
+    /// Which.
+    pub pattern: Pattern,
+    /// Of the grain, grout or specks.
+    pub colour: Vec3,
+    /// Metres after which it repeats, along and across.
+    pub size: Vec2,
+    /// Within the surface.
+    pub turn_rad: f32,
+    /// The depth of its bumps in metres.
+    pub relief: f32,
+}
+
+/// An animation. Each part moves about its own origin.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Effect {
+    /// Flickers, and is palest at its root.
+    Flame,
+    /// Rises 0.3 m, swelling and fading.
+    Wisp,
+    /// Swells and bursts.
+    Bubble,
+    /// Ripples downwards.
+    Stream,
+    /// Adds its colour to what is behind it, slowly throbbing.
+    Glow,
+}
+
+/// A source of light.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// Where it comes from.
+    pub beam: Beam,
+    /// Linear.
+    pub colour: Vec3,
+    /// On a surface that faces it; for a point or a spot, at one metre.
+    pub lux: f32,
+    /// Whether things cast shadows in it.
+    pub shadows: bool,
+}
+
+/// Where light comes from. Directions are unit vectors, and ranges metres.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[expect(missing_docs, reason = "the fields are described above")]
+pub enum Beam {
+    /// From all round, as off a room's walls. Metals mirror it.
+    Ambient,
+    /// Parallel rays.
+    Sun { direction: Vec3 },
+    /// A bare lamp.
+    Point { at: Vec3, range: f32 },
+    /// A lamp with a cone of this full angle.
+    Spot { at: Vec3, direction: Vec3, range: f32, cone_rad: f32 },
+}
