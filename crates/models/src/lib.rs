@@ -1,1 +1,17 @@
-//! Sightline: models.
+//! Pretrained models: where they are kept, how they are fetched, and speech from text.
+//!
+//! A [`Store`] is the models folder. [`Store::fetch`] brings a [`Model`] into it, and [`speak`] turns lines of text
+//! into [`Clip`]s, fetching the voice if it is needed. All of it blocks, so call it off the frame thread.
+
+mod catalogue;
+mod download;
+mod error;
+mod phonemes;
+mod speech;
+mod store;
+mod voice;
+
+pub use catalogue::{MODELS, Model, ModelFile, VOICE};
+pub use error::Error;
+pub use speech::{Clip, MAX_LINE_CHARS, Progress, speak};
+pub use store::Store;

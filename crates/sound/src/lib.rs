@@ -1,1 +1,33 @@
-//! Sightline: sound.
+//! Every [`Sound`], synthesised from noise and decaying tones, so that no sound file ships.
+//!
+//! The same sound always gives the same samples.
+
+mod recipes;
+mod track;
+
+use sightline_tick::Sound;
+
+/// Samples in a second.
+pub const RATE_HZ: u32 = 44_100;
+
+/// Every sound.
+pub const ALL: [Sound; 10] = {
+    use Sound::*;
+    [Sizzle, Boil, Pour, Flame, Chop, Shake, Thud, Clink, Click, Chime]
+};
+
+/// Mono samples within -1 to 1. A looping sound's end runs on into its start.
+pub fn synthesise(sound: Sound) -> Vec<f32> {
+    match sound {
+        Sound::Sizzle => recipes::sizzle(),
+        Sound::Boil => recipes::boil(),
+        Sound::Pour => recipes::pour(),
+        Sound::Flame => recipes::flame(),
+        Sound::Chop => recipes::chop(),
+        Sound::Shake => recipes::shake(),
+        Sound::Thud => recipes::thud(),
+        Sound::Clink => recipes::clink(),
+        Sound::Click => recipes::click(),
+        Sound::Chime => recipes::chime(),
+    }
+}

@@ -1,0 +1,55 @@
+//! The models that Sightline uses, pinned by checksum so that every lab runs the same ones.
+
+/// A pretrained model on the Hugging Face hub.
+#[derive(Debug, Clone, Copy)]
+pub struct Model {
+    /// Also its folder in the store.
+    pub name: &'static str,
+    /// What Sightline uses it for.
+    pub purpose: &'static str,
+    /// The hub repository, as `owner/name`.
+    pub repository: &'static str,
+    /// All that it needs.
+    pub files: &'static [ModelFile],
+}
+
+/// One file of a [`Model`].
+#[derive(Debug, Clone, Copy)]
+pub struct ModelFile {
+    /// Within the repository.
+    pub path: &'static str,
+    /// Its length.
+    pub bytes: u64,
+    /// In lower-case hexadecimal.
+    pub sha256: &'static str,
+}
+
+impl Model {
+    /// The length of all its files.
+    pub fn bytes(&self) -> u64 {
+        self.files.iter().map(|file| file.bytes).sum()
+    }
+}
+
+/// Every model.
+pub const MODELS: &[Model] = &[VOICE];
+
+/// The Piper voice that speaks the guidance.
+pub const VOICE: Model = Model {
+    name: "en_US-ljspeech-medium",
+    purpose: "speech",
+    repository: "rhasspy/piper-voices",
+    files: &[VOICE_CONFIG, VOICE_WEIGHTS],
+};
+
+pub(crate) const VOICE_CONFIG: ModelFile = ModelFile {
+    path: "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx.json",
+    bytes: 4972,
+    sha256: "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
+};
+
+pub(crate) const VOICE_WEIGHTS: ModelFile = ModelFile {
+    path: "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+    bytes: 63_531_379,
+    sha256: "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
+};

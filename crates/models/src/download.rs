@@ -1,0 +1,58 @@
+//! One file from the hub: the only use of the network.
+
+use std::{
+    io::{self, Read},
+    sync::Arc,
+};
+
+use sha2::{Digest, Sha256};
+use ureq::{
+    Agent,
+    tls::{RootCerts, TlsConfig},
+};
+
+use crate::{Error, Model, ModelFile, Store};
+
+/// The verified bytes of `file`. They stay in memory until then, so an interrupted download leaves nothing behind.
+pub(crate) fn download(
+    store: &Store,
+    model: &Model,
+    file: &ModelFile,
+    mut progress: impl FnMut(u64),
+) -> Result<Vec<u8>, Error> {
+    let url =
+        format!("{}/{}/resolve/main/{}", store.endpoint.trim().trim_end_matches('/'), model.repository, file.path);
+    // A mirror's address may hold a password, and errors reach the recording.
+    let shown = url.rsplit('@').next().unwrap_or_default().to_owned();
+    let failed = |cause: String| Error::Network { url: shown.clone(), cause, path: store.path(model, file) };
+
+    progress(0);
+    let response = agent(store).get(&url).call().map_err(|error| match error {
+        ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
+            failed("HF_ENDPOINT is not an address like https://host".into())
+        }
+        other => failed(other.to_string()),
+    })?;
+    // One byte more than is due shows a wrong file without reading an endless one.
+    let mut body = response.into_body().into_reader().take(file.bytes + 1);
+    let mut bytes = Vec::new();
+    while io::copy(&mut (&mut body).take(1 << 16), &mut bytes).map_err(|error| failed(error.to_string()))? > 0 {
+        progress(file.bytes.min(bytes.len() as u64));
+    }
+    if format!("{:x}", Sha256::digest(&bytes)) == file.sha256 { Ok(bytes) } else { Err(Error::Checksum { url: shown }) }
+}
+
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum ciphers, which a public file with a pinned checksum can do without"
+)]
+fn agent(store: &Store) -> Agent {
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .build();
+    let patience = Some(store.patience);
+    // No limit on the whole: a slow line is fine as long as it moves.
+    let config = Agent::config_builder().timeout_resolve(patience).timeout_connect(patience);
+    config.timeout_per_read(patience).timeout_per_write(patience).tls_config(tls).build().new_agent()
+}

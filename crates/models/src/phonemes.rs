@@ -1,0 +1,74 @@
+//! Text to phonemes through espeak-ng, which stays a separate program because of its licence.
+
+use std::{
+    io::{ErrorKind, Write},
+    process::{Command, Stdio},
+};
+
+use crate::Error;
+
+const PUNCTUATION: [char; 6] = [',', '.', ';', ':', '!', '?'];
+
+/// The IPA of `text`, with the punctuation that the voice takes its pauses and melody from.
+pub(crate) fn phonemes(text: &str, language: &str) -> Result<String, Error> {
+    // espeak-ng reads `[[…]]` as phonemes and control characters as commands.
+    let plain = text.replace(|letter: char| letter.is_control() || matches!(letter, '[' | ']'), " ");
+    let words: Vec<&str> = plain.split_whitespace().collect();
+    let mut spoken = Vec::new();
+    // espeak-ng drops punctuation, so it gets one clause at a time.
+    for clause in words.split_inclusive(|word| word.ends_with(PUNCTUATION)) {
+        let clause = clause.join(" ");
+        let mut ipa = espeak("espeak-ng", &clause, language)?.split_whitespace().collect::<Vec<_>>().join(" ");
+        ipa.push(clause.chars().next_back().filter(|last| PUNCTUATION.contains(last)).unwrap_or('.'));
+        spoken.push(ipa);
+    }
+    Ok(spoken.join(" "))
+}
+
+/// Fails unless espeak-ng runs.
+pub(crate) fn check() -> Result<(), Error> {
+    phonemes("yes", "en").map(drop)
+}
+
+fn espeak(program: &str, text: &str, language: &str) -> Result<String, Error> {
+    let mut command = Command::new(program);
+    command.args(["-q", "--ipa", "-b", "1", "-v", language, "--stdin"]);
+    let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let output = child.and_then(|mut child| {
+        // A line is far smaller than a pipe's buffer. If the program quit before reading it, its status says why.
+        let _ = child.stdin.take().map(|mut stdin| writeln!(stdin, "{text}"));
+        child.wait_with_output()
+    });
+    let cause = match output {
+        Ok(output) if output.status.success() => return Ok(String::from_utf8_lossy(&output.stdout).into()),
+        Ok(output) => format!("failed ({}): {}", output.status, String::from_utf8_lossy(&output.stderr).trim()),
+        Err(error) if error.kind() == ErrorKind::NotFound => "is not installed".into(),
+        Err(error) => format!("cannot be started: {error}"),
+    };
+    Err(Error::Espeak { cause })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn punctuation_returns_and_decimals_stay_whole() {
+        let ipa = phonemes("Wait 1.5 minutes, then flip", "en").unwrap();
+        assert_eq!(ipa.matches(PUNCTUATION).collect::<String>(), ",.", "{ipa}");
+        assert!(ipa.contains("pɔɪnt") && ipa.ends_with("flˈɪp."), "{ipa}");
+    }
+
+    #[test]
+    fn text_is_neither_an_option_nor_phoneme_markup() {
+        assert_eq!(phonemes("--version", "en").unwrap(), phonemes("version", "en").unwrap());
+        assert_eq!(phonemes("[[salt]]", "en").unwrap(), phonemes("salt", "en").unwrap());
+    }
+
+    #[test]
+    fn a_missing_program_is_named_with_its_remedy() {
+        let folder = tempfile::tempdir().unwrap();
+        let message = espeak(folder.path().join("espeak-ng").to_str().unwrap(), "yes", "en").unwrap_err().to_string();
+        assert!(message.contains("is not installed") && message.contains("apt install espeak-ng"), "{message}");
+    }
+}

@@ -1,0 +1,108 @@
+//! Lines of text to sound, each synthesised once and then kept on disk.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io::Cursor,
+    path::{Path, PathBuf},
+};
+
+use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    Error, Store, VOICE,
+    catalogue::VOICE_WEIGHTS,
+    phonemes,
+    store::{make_folder, write_whole},
+    voice::Voice,
+};
+
+/// The longest line that is spoken: over half a minute of speech.
+pub const MAX_LINE_CHARS: usize = 600;
+
+/// The cache's folder. Its number rises when the same text would sound different.
+const CACHE: &str = "speech-1";
+
+/// A spoken line, in mono.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Clip {
+    /// Samples in a second.
+    pub rate_hz: u32,
+    /// The sound.
+    pub samples: Vec<i16>,
+}
+
+/// How far [`speak`] has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    /// The voice is being downloaded.
+    Download {
+        /// Bytes.
+        done: u64,
+        /// Bytes.
+        total: u64,
+    },
+    /// The lines that were not in the cache are being synthesised.
+    Synthesis {
+        /// Lines.
+        done: u64,
+        /// Lines.
+        total: u64,
+    },
+}
+
+/// The sound of each line. When all are in the cache, it needs neither the voice, the network nor espeak-ng.
+pub fn speak(
+    store: &Store,
+    lines: &[String],
+    mut progress: impl FnMut(Progress),
+) -> Result<BTreeMap<String, Clip>, Error> {
+    if let Some(long) = lines.iter().find(|line| line.chars().count() > MAX_LINE_CHARS) {
+        return Err(Error::LineTooLong { start: long.chars().take(40).collect() });
+    }
+    let (mut clips, mut missing) = (BTreeMap::new(), Vec::new());
+    for line in BTreeSet::from_iter(lines) {
+        match read(&cached(store, line)) {
+            Ok(clip) => drop(clips.insert(line.clone(), clip)),
+            Err(_) => missing.push(line),
+        }
+    }
+    if missing.is_empty() {
+        return Ok(clips);
+    }
+
+    // What fails quickly goes first.
+    phonemes::check()?;
+    make_folder(&store.folder().join(CACHE))?;
+    store.fetch(&VOICE, |done| progress(Progress::Download { done, total: VOICE.bytes() }))?;
+    let total = missing.len() as u64;
+    progress(Progress::Synthesis { done: 0, total });
+    let voice = Voice::load(store)?;
+    for (line, done) in missing.into_iter().zip(1..) {
+        let clip = voice.say(line)?;
+        write_whole(&cached(store, line), &encode(&clip).map_err(|error| Error::Voice(error.to_string()))?)?;
+        clips.insert(line.clone(), clip);
+        progress(Progress::Synthesis { done, total });
+    }
+    Ok(clips)
+}
+
+fn cached(store: &Store, line: &str) -> PathBuf {
+    let key = Sha256::new().chain_update(VOICE_WEIGHTS.sha256).chain_update(line).finalize();
+    store.folder().join(CACHE).join(format!("{key:x}.wav"))
+}
+
+fn read(path: &Path) -> hound::Result<Clip> {
+    let mut wav = WavReader::open(path)?;
+    Ok(Clip { rate_hz: wav.spec().sample_rate, samples: wav.samples().collect::<Result<_, _>>()? })
+}
+
+fn encode(clip: &Clip) -> hound::Result<Vec<u8>> {
+    let spec =
+        WavSpec { channels: 1, sample_rate: clip.rate_hz, bits_per_sample: 16, sample_format: SampleFormat::Int };
+    let mut bytes = Cursor::new(Vec::new());
+    let mut wav = WavWriter::new(&mut bytes, spec)?;
+    clip.samples.iter().try_for_each(|&sample| wav.write_sample(sample))?;
+    wav.finalize()?;
+    Ok(bytes.into_inner())
+}

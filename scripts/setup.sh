@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Sourced by run and test: finds the checkout, Rust and the system packages. Writes to standard error only.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+
+# shellcheck disable=SC2034 # The scripts that source this file use it.
+run_packages=(build-essential pkg-config libasound2-dev libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
+    libx11-xcb1 libvulkan1 mesa-vulkan-drivers espeak-ng ca-certificates)
+
+# Cargo runs in the checkout, but a relative CARGO_TARGET_DIR means the caller's folder.
+case ${CARGO_TARGET_DIR:-} in
+    '') unset CARGO_TARGET_DIR ;;
+    /* | ?:*) ;;
+    *) export CARGO_TARGET_DIR=$PWD/$CARGO_TARGET_DIR ;;
+esac
+
+fail() {
+    printf '%s\n' "$@" >&2
+    exit 1
+}
+
+need_rust() {
+    local needed found
+    needed=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    # rustup's folder is not on the PATH of the shell that installed it.
+    command -v cargo >/dev/null || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+    found=$(cargo --version 2>/dev/null) ||
+        fail "Sightline needs Rust $needed or newer, and none was found." \
+            "Install it from https://rustup.rs, then run this again."
+    read -r _ found _ <<<"$found"
+    printf '%s\n' "$needed" "$found" | sort --version-sort --check=quiet ||
+        fail "Sightline needs Rust $needed or newer, but this is $found." \
+            "Run 'rustup update stable', or install Rust from https://rustup.rs, then run this again."
+}
+
+# Installs those of the given packages that are missing.
+need_packages() {
+    local package missing=() as_root=()
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu. On Linux, install your system's equivalents of: $*" >&2
+        return
+    fi
+    for package in "$@"; do
+        [[ $(dpkg-query --show --showformat='<${db:Status-Status}>' "$package" 2>/dev/null) == *'<installed>'* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    # One stale third-party source fails the update, yet the packages may still install.
+    "${apt[@]}" update >&2 </dev/null || true
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+        fail "The packages could not be installed. Check the network, or ask an administrator to run:" \
+            "    apt-get install ${missing[*]}"
+}
