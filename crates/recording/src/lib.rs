@@ -1,1 +1,25 @@
-//! Sightline: recording.
+//! Recordings: the versioned types on disk, and their MCAP writer and reader. See `docs/recordings.md`.
+//!
+//! A [`Recorder`] takes what happens at each tick and writes it on a thread of its own. A [`Reader`] streams it back
+//! as [`Record`]s. The types here are the format: they are kept apart from the tick's, which may change freely.
+
+mod encoder;
+mod grid;
+mod input;
+mod panel;
+mod reader;
+mod record;
+mod recorder;
+mod stage;
+
+pub use input::{Inputs, quantise};
+pub use reader::{Ending, ReadError, Reader, recordings_in};
+pub use record::{
+    Answer, End, Event, Haptic, Hashes, Header, Measure, Pause, Played, Record, Responses, Said, Score, SourceFile,
+    Status, TrialEnd, TrialStart,
+};
+pub use recorder::{Disk, Recorder};
+pub use stage::StageChange;
+
+/// The version that is written, and the newest that is read.
+pub const FORMAT_VERSION: u32 = 1;

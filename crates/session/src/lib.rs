@@ -1,1 +1,25 @@
-//! Sightline: session.
+//! Takes one participant through a study: instructions, trials and questionnaires, recorded from the first tick.
+//!
+//! A [`Protocol`] is a study with every trial checked and planned. [`Sitting::open`] finds where a participant stands
+//! in it, and [`Sitting::start`] begins a recording and gives the [`Session`], which is then fed one
+//! [`InputFrame`](sightline_tick::InputFrame) a tick, from a person or from a [`Driver`]. A session knows
+//! [`Task`](sightline_tick::Task)s, and never a kitchen.
+
+mod digest;
+mod driver;
+mod error;
+mod flow;
+mod history;
+mod pages;
+mod placement;
+mod protocol;
+mod session;
+mod sitting;
+mod trial;
+
+pub use driver::Driver;
+pub use error::SessionError;
+pub use protocol::Protocol;
+pub use session::{Phase, Progress, Session};
+pub use sightline_study::ParticipantId;
+pub use sitting::{Equipment, Participant, Sitting};

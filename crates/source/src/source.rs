@@ -30,6 +30,11 @@ impl Source {
         Self { name: name.into(), text: text.into(), path: None }
     }
 
+    /// Text that is not on disk, but names files as if it were in `folder`.
+    pub fn in_folder(name: &str, text: &str, folder: &Path) -> Self {
+        Self { path: Some(folder.join(name)), ..Self::new(name, text) }
+    }
+
     /// Reads a file of at most [`MAX_BYTES`].
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let name = path.display().to_string();

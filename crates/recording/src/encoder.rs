@@ -1,0 +1,96 @@
+//! Turns records into the bytes of an MCAP file, in memory, where no write can fail.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use mcap::{Compression, McapResult, WriteOptions, Writer, records::MessageHeader, write::NoSeek};
+use sightline_tick::{InputFrame, Stage};
+
+use crate::{Record, grid::ns_of_tick, input::Batcher, stage::Differ};
+
+/// What the frame thread hands over. Packing it is left to the writer's thread.
+pub(crate) enum Item {
+    Frame(InputFrame),
+    Stage(Stage),
+    Record(Box<Record>),
+}
+
+#[derive(Clone, Default)]
+struct Spool(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Spool {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) struct Encoder {
+    writer: Writer<NoSeek<Spool>>,
+    spool: Spool,
+    channels: BTreeMap<&'static str, u16>,
+    /// Counts messages across all topics, so that a reader notices any that are missing.
+    sequence: u32,
+    json: Vec<u8>,
+    batcher: Batcher,
+    differ: Differ,
+}
+
+impl Encoder {
+    pub fn new() -> McapResult<Self> {
+        let spool = Spool::default();
+        let options = WriteOptions::new().compression(Some(Compression::Zstd)).compression_threads(0);
+        let mut writer = options.disable_seeking(true).create(NoSeek::new(spool.clone()))?;
+        let mut channels = BTreeMap::new();
+        for (topic, name, schema) in Record::schemas() {
+            let schema = schema.as_value().to_string();
+            let schema = writer.add_schema(&format!("sightline.{name}"), "jsonschema", schema.as_bytes())?;
+            channels.insert(topic, writer.add_channel(schema, topic, "json", &BTreeMap::new())?);
+        }
+        let (batcher, differ) = Default::default();
+        Ok(Self { writer, spool, channels, sequence: 0, json: Vec::new(), batcher, differ })
+    }
+
+    pub fn add(&mut self, tick: u64, item: Item) -> McapResult<()> {
+        let record = match item {
+            Item::Frame(frame) => self.batcher.push(tick, &frame).map(Record::Inputs),
+            Item::Stage(stage) => self.differ.change(tick, stage).map(Record::Stage),
+            Item::Record(record) => Some(*record),
+        };
+        record.map_or(Ok(()), |record| self.write(tick, &record))
+    }
+
+    /// Closes the chunk, and with `last` the file, and appends all new bytes to `out`.
+    pub fn drain(&mut self, last: bool, out: &mut Vec<u8>) -> McapResult<()> {
+        if let Some(inputs) = self.batcher.take() {
+            self.write(0, &Record::Inputs(inputs))?;
+        }
+        if last {
+            self.writer.finish()?;
+        } else {
+            self.writer.flush()?;
+        }
+        out.append(&mut self.spool.0.lock().unwrap_or_else(PoisonError::into_inner));
+        Ok(())
+    }
+
+    fn write(&mut self, tick: u64, record: &Record) -> McapResult<()> {
+        let span = if let Record::Inputs(inputs) = record { inputs.span() } else { tick..tick };
+        self.json.clear();
+        let topic = record.encode(&mut self.json).map_err(io::Error::from)?;
+        let header = MessageHeader {
+            channel_id: self.channels[topic],
+            sequence: self.sequence,
+            log_time: ns_of_tick(span.start),
+            publish_time: ns_of_tick(span.end),
+        };
+        self.sequence = self.sequence.wrapping_add(1);
+        self.writer.write_to_known_channel(&header, &self.json)
+    }
+}

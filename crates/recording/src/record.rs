@@ -1,0 +1,286 @@
+//! The messages of a recording, a type to a topic. Their comments become the descriptions in the JSON schemas.
+
+use std::collections::BTreeMap;
+
+use schemars::{JsonSchema, Schema, generate::SchemaSettings};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sightline_tick::{Side, Signal};
+
+use crate::{Inputs, StageChange, grid};
+
+macro_rules! records {
+    ($($variant:ident($stored:ty) = $topic:literal,)*) => {
+        /// One message of a recording.
+        #[derive(Debug, Clone, PartialEq)]
+        #[non_exhaustive]
+        pub enum Record {
+            $(#[doc = concat!("Topic `", $topic, "`.")] $variant($stored),)*
+        }
+
+        impl Record {
+            /// Every topic, with the name and the schema of its type.
+            pub(crate) fn schemas() -> Vec<(&'static str, &'static str, Schema)> {
+                let generator = || SchemaSettings::draft07().with(|it| it.inline_subschemas = true).into_generator();
+                vec![$(($topic, stringify!($variant), generator().into_root_schema_for::<$stored>())),*]
+            }
+
+            /// Appends its JSON, and answers its topic.
+            pub(crate) fn encode(&self, json: &mut Vec<u8>) -> serde_json::Result<&'static str> {
+                match self {
+                    $(Self::$variant(stored) => serde_json::to_writer(json, stored).map(|()| $topic),)*
+                }
+            }
+
+            /// `None` for a topic that a later Sightline added.
+            pub(crate) fn decode(topic: &str, json: &[u8]) -> serde_json::Result<Option<Self>> {
+                match topic {
+                    $($topic => serde_json::from_slice(json).map(|stored| Some(Self::$variant(stored))),)*
+                    _ => Ok(None),
+                }
+            }
+        }
+    };
+}
+
+records! {
+    Header(Box<Header>) = "/header",
+    Source(SourceFile) = "/source",
+    Inputs(Inputs) = "/input",
+    Stage(StageChange) = "/stage",
+    Event(Event) = "/event",
+    Said(Said) = "/said",
+    Played(Played) = "/sound",
+    Haptic(Haptic) = "/haptic",
+    TrialStart(TrialStart) = "/trial/start",
+    TrialEnd(TrialEnd) = "/trial/end",
+    Responses(Responses) = "/responses",
+    Pause(Pause) = "/pause",
+    Hashes(Hashes) = "/hash",
+    End(End) = "/end",
+}
+
+/// The first message: who did what, with which build.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Header {
+    /// Of the recording's format.
+    pub format_version: u32,
+    /// The Sightline that recorded it.
+    pub build: String,
+    /// The study's name.
+    pub study: String,
+    /// The study's title.
+    pub title: String,
+    /// The task's name.
+    pub task: String,
+    /// The participant's id.
+    pub participant: String,
+    /// Whether the participant is simulated.
+    pub simulated: bool,
+    /// What gave the input, such as `desktop` or `simulated`.
+    pub device: String,
+    /// Whether speech was available.
+    pub speech: bool,
+    /// The seed that was asked for. The participant's own is derived from it and their id.
+    pub seed: u64,
+    /// The participant's counterbalancing group, from 1.
+    pub group: u32,
+    /// The labels of their trials, in order.
+    pub order: Vec<String>,
+    /// Which of the participant's recordings this is, from 1.
+    pub sitting: u32,
+    /// The trial that it begins with, from 1.
+    pub first_trial: u32,
+    /// The questionnaire after that trial that it begins with instead, if the trial was over.
+    pub first_questionnaire: Option<String>,
+    /// The wall clock at tick 0, in milliseconds since 1970 UTC. No duration is taken from it.
+    pub started_unix_ms: u64,
+    /// Ticks in a second.
+    pub tick_hz: u64,
+    /// What the task measures, in the order of its columns.
+    pub measures: Vec<Measure>,
+}
+
+/// A number that the task reports for each trial.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Measure {
+    /// Its column.
+    pub name: String,
+    /// Empty for a count or a ratio.
+    pub unit: String,
+    /// For the codebook.
+    pub meaning: String,
+}
+
+/// A study, questionnaire, activity or scene file as it was.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceFile {
+    /// Its path as given, or `built-in` and its path.
+    pub name: String,
+    /// All of it.
+    pub text: String,
+}
+
+/// A fact, such as a mistake or a decision.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Event {
+    /// In snake case.
+    pub kind: String,
+    /// Depends on the kind.
+    pub data: Value,
+}
+
+/// Speech began, cutting short what was being said.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Said {
+    /// Spoken in turn. None is silence.
+    pub lines: Vec<String>,
+}
+
+/// A sound was played.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Played {
+    /// Which.
+    pub sound: String,
+    /// Where, in 0.1 mm.
+    pub position: [i32; 3],
+}
+
+/// An action was confirmed to a hand.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Haptic {
+    /// `left` or `right`.
+    pub side: String,
+}
+
+/// A trial begins. Its first tick is this message's.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TrialStart {
+    /// Its place in the participant's order, from 1.
+    pub trial: u32,
+    /// From 1; more after an interruption.
+    pub attempt: u32,
+    /// The block's name.
+    pub block: String,
+    /// The condition's name, or empty.
+    pub condition: String,
+    /// Whether analyses leave it out.
+    pub practice: bool,
+    /// Whether later trials start from the memory that it ends with.
+    pub remember: bool,
+    /// The task's settings.
+    pub settings: BTreeMap<String, Value>,
+    /// For what the trial draws at random.
+    pub seed: u64,
+    /// What the task remembered of the participant.
+    pub memory: Value,
+    /// Whether speech was available.
+    pub speech: bool,
+    /// What stood for the eyes when it was started.
+    pub gaze_source: String,
+}
+
+/// How a trial ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// The participant reached its end.
+    Completed,
+    /// They did not.
+    Aborted,
+    /// The operator passed over it.
+    Skipped,
+}
+
+/// The trial in progress is over.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TrialEnd {
+    /// As it started.
+    pub trial: u32,
+    /// How it ended.
+    pub status: Status,
+    /// Whether it was stopped from outside, and so is to be done again. A trial that ran out of time is not.
+    pub interrupted: bool,
+    /// Its length without pauses.
+    pub ticks: u64,
+    /// The length of its pauses.
+    pub paused_ticks: u64,
+    /// All that stood for the eyes, joined by `+`.
+    pub gaze_source: String,
+    /// Those of the header's measures that have a value.
+    pub measures: BTreeMap<String, f64>,
+    /// What the task had learned of the participant.
+    pub memory: Value,
+}
+
+/// A questionnaire was answered to its end.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Responses {
+    /// The trial that it followed.
+    pub trial: u32,
+    /// Its name.
+    pub questionnaire: String,
+    /// Whose it is.
+    pub credit: String,
+    /// In the order asked.
+    pub answers: Vec<Answer>,
+    /// What sums them up, if anything does.
+    pub score: Option<Score>,
+}
+
+/// The final answer to one question.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Answer {
+    /// The question's name.
+    pub question: String,
+    /// Its words and those at the ends of its scale, for the codebook.
+    pub meaning: String,
+    /// A number, for a scale.
+    pub value: Value,
+}
+
+/// A questionnaire's score.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Score {
+    /// Its column.
+    pub name: String,
+    /// For the codebook.
+    pub meaning: String,
+    /// The score.
+    pub value: f64,
+}
+
+/// From this tick on the run is paused, or is no longer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Pause {
+    /// Why it is paused; null when it goes on.
+    pub reason: Option<String>,
+}
+
+/// Digests of the state after a tick. The same build gives the same ones for the same inputs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Hashes {
+    /// By the name of the part.
+    pub parts: BTreeMap<String, String>,
+}
+
+/// The sitting was closed in good order.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct End {
+    /// Whether the participant has nothing left to do.
+    pub finished: bool,
+}
+
+impl From<&Signal> for Record {
+    fn from(signal: &Signal) -> Self {
+        match signal {
+            Signal::Event { kind, data } => Self::Event(Event { kind: (*kind).into(), data: data.clone() }),
+            Signal::Say(lines) => Self::Said(Said { lines: lines.clone() }),
+            Signal::Play(sound, at) => {
+                Self::Played(Played { sound: grid::name_of(sound), position: grid::pack_lengths(at.to_array()) })
+            }
+            Signal::Haptic(Side::Left) => Self::Haptic(Haptic { side: "left".into() }),
+            Signal::Haptic(Side::Right) => Self::Haptic(Haptic { side: "right".into() }),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Why a session cannot begin or end well.
+
+use std::{io, path::PathBuf};
+
+use sightline_study::LedgerError;
+
+/// Each message names the cause and, on a second line, the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SessionError {
+    /// The participant has nothing left to do.
+    #[error(
+        "`{0}` has already finished this study, and nothing was changed\n    Choose another id for a new participant."
+    )]
+    Finished(String),
+    /// Another process has the participant open.
+    #[error("`{0}` is being run by another Sightline\n    Close that one first, or choose another id.")]
+    Busy(String),
+    /// The participant cannot be enrolled.
+    #[error(transparent)]
+    Ledger(#[from] LedgerError),
+    /// An earlier recording cannot be trusted to say where the participant stands.
+    #[error("{}: {cause}\n    Restore it from a copy, or move it out of the folder to do again what it held.", path.display())]
+    Recording {
+        /// The recording.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The disk refused.
+    #[error("{}: {cause}\n    Make room on the disk, or name a folder that can be written with --data.", path.display())]
+    Io {
+        /// What was being written.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The task cannot read what it remembered.
+    #[error("the next trial cannot start: {0}\n    Continue this participant with the Sightline that they began with.")]
+    Trial(String),
+}
+
+impl SessionError {
+    pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { path: path.into(), cause }
+    }
+}

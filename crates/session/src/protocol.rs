@@ -1,0 +1,63 @@
+//! A study with everything that it names loaded and checked.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use sightline_source::{Library, Problems, Source, suggest};
+use sightline_study::Study;
+use sightline_tick::{Plan, Task};
+
+/// A study that is ready to run. No file is read after this, so an edit cannot change a run in progress.
+pub struct Protocol {
+    study: Study,
+    task: Arc<dyn Task>,
+    library: Library,
+    /// One for each of the study's runs.
+    plans: Vec<Arc<dyn Plan>>,
+}
+
+impl Protocol {
+    /// Reads a study and plans every trial of every group, reporting all problems at once. `library` is the one
+    /// that `source` came from: all that it has opened goes into the recordings.
+    pub fn load(source: &Source, library: Library, tasks: &[Arc<dyn Task>]) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
+        let Some(study) = Study::read(source, &library, &mut problems) else { return Err(problems) };
+        let name = study.task.get_ref().trim();
+        let Some(task) = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)) else {
+            let remedy = suggest(name, tasks.iter().map(|task| task.name()));
+            problems.push(source.problem(study.task.span(), format!("unknown task `{name}`"), remedy));
+            return Err(problems);
+        };
+        let plans = study.runs.iter().filter_map(|run| problems.take(task.plan(&run.settings, &study.scene, &library)));
+        let plans = plans.collect();
+        problems.or(Self { study, task: task.clone(), library, plans })
+    }
+
+    /// The study.
+    pub fn study(&self) -> &Study {
+        &self.study
+    }
+
+    /// Its task.
+    pub fn task(&self) -> &Arc<dyn Task> {
+        &self.task
+    }
+
+    /// Its scene file.
+    pub fn scene(&self) -> &Source {
+        &self.study.scene
+    }
+
+    /// Where the scene's includes are found. Files opened before [`crate::Sitting::start`] are recorded.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// Every sentence that any trial may say, once each.
+    pub fn lines(&self) -> Vec<String> {
+        self.plans.iter().flat_map(|plan| plan.lines()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub(crate) fn plan(&self, run: usize) -> &dyn Plan {
+        &*self.plans[run]
+    }
+}

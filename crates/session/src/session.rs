@@ -1,0 +1,216 @@
+//! A running session: the flow, and its recording.
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use sightline_recording::{End, Record, Recorder, quantise};
+use sightline_tick::{Body, Command, InputFrame, Outcome, Signal, Stage, TICK_HZ, Trial, seconds};
+
+use crate::{
+    Participant, Protocol, SessionError,
+    digest::Digester,
+    flow::{Flow, Step},
+    trial::time_us,
+};
+
+/// The stage is recorded at 30 Hz.
+const STAGE_EVERY_TICKS: u64 = 3;
+
+/// One participant going through a study. The same frames always give the same session.
+pub struct Session {
+    participant: Participant,
+    pub(crate) flow: Flow,
+    path: PathBuf,
+    /// With the participant's lock; `None` once finished.
+    recording: Option<(Recorder, File)>,
+    write_failure: Option<String>,
+    digester: Digester,
+    measures: BTreeMap<String, f64>,
+}
+
+/// What the participant is doing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Reading, before a trial.
+    Instructions,
+    /// The task.
+    Trial,
+    /// Answering, after a trial.
+    Questionnaire,
+    /// Nothing is left to do.
+    Finished,
+    /// The run was ended early, and can be continued in another sitting.
+    Stopped,
+}
+
+/// How a session stands, for the operator. It names the condition, so participants must not see it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// What the participant is doing.
+    pub phase: Phase,
+    /// The block's name.
+    pub block: &'a str,
+    /// The condition's name, or empty.
+    pub condition: &'a str,
+    /// The trial that is coming, running or being asked about, from 1.
+    pub trial: u32,
+    /// How many the participant does in all.
+    pub trials: u32,
+    /// The running trial's time without pauses; otherwise 0.
+    pub elapsed_s: f64,
+    /// Why it is paused, if it is.
+    pub paused: Option<&'a str>,
+    /// Of the running or last trial, at most a second old.
+    pub measures: &'a BTreeMap<String, f64>,
+    /// Why the recording cannot be written. The session stays paused until this is `None` and it is resumed.
+    pub write_failure: Option<&'a str>,
+    /// The file being written.
+    pub recording: &'a Path,
+}
+
+impl Session {
+    pub(crate) fn new(participant: Participant, flow: Flow, recorder: Recorder, path: PathBuf, lock: File) -> Self {
+        let (write_failure, digester, measures) = Default::default();
+        Self { participant, flow, path, recording: Some((recorder, lock)), write_failure, digester, measures }
+    }
+
+    /// Advances one tick. After [`Session::finish`] it only keeps the last panel in view.
+    pub fn tick(&mut self, mut frame: InputFrame) {
+        quantise(&mut frame);
+        let Some((recorder, _)) = &self.recording else { return self.flow.tick(&frame) };
+        // The pause enters as an input like any other, so that the recording replays.
+        self.write_failure = recorder.failure();
+        if let Some(failure) = &self.write_failure {
+            frame.commands.retain(|command| *command != Command::Resume);
+            if self.flow.paused.is_none() && !self.flow.is_over() {
+                frame.commands.insert(0, Command::Pause(format!("The recording cannot be written: {failure}")));
+            }
+        }
+        let tick = self.flow.tick;
+        self.flow.tick(&frame);
+
+        recorder.input(tick, frame);
+        // Keep the file in order of time: a trial's last signals come before its end, and its start after the click.
+        let (now, next): (Vec<_>, Vec<_>) = self.flow.records.drain(..).partition(|(at, _)| *at == tick);
+        let signals = self.flow.signals.iter().map(|signal| (tick, Record::from(signal)));
+        for (at, record) in now.into_iter().chain(signals).chain(next) {
+            match &record {
+                Record::TrialStart(_) => self.measures.clear(),
+                Record::TrialEnd(end) => self.measures.clone_from(&end.measures),
+                _ => {}
+            }
+            recorder.record(at, record);
+        }
+        self.flow.signals.iter().for_each(|signal| self.digester.hear(tick, signal));
+        if tick.is_multiple_of(STAGE_EVERY_TICKS) || self.flow.is_over() {
+            recorder.stage(tick, &self.flow.stage);
+        }
+        if (tick + 1).is_multiple_of(TICK_HZ) {
+            let outcome = self.trial().map(Trial::outcome);
+            let hashes = self.digester.hashes(&self.flow.stage, outcome.as_ref().unwrap_or(&Outcome::default()));
+            recorder.record(tick, Record::Hashes(hashes));
+            if let Some(outcome) = outcome {
+                self.measures = outcome.measures;
+            }
+        }
+    }
+
+    /// What there is to see and hear. The session's own panel appears once a head has been tracked.
+    pub fn stage(&self) -> &Stage {
+        &self.flow.stage
+    }
+
+    /// What happened in the last tick.
+    pub fn signals(&self) -> &[Signal] {
+        &self.flow.signals
+    }
+
+    /// The latest sample.
+    pub fn body(&self) -> &Body {
+        &self.flow.body
+    }
+
+    /// The trial, while one is running or paused.
+    pub fn trial(&self) -> Option<&dyn Trial> {
+        if let Step::Trial(running) = &self.flow.step { Some(&*running.trial) } else { None }
+    }
+
+    /// The trial that is coming, running or being asked about, from 1. Things' ids hold only while this does.
+    pub fn trial_number(&self) -> u32 {
+        self.flow.trial
+    }
+
+    /// The study, with its task, scene and lines.
+    pub fn protocol(&self) -> &Arc<Protocol> {
+        &self.flow.course.protocol
+    }
+
+    /// Who takes part.
+    pub fn participant(&self) -> &Participant {
+        &self.participant
+    }
+
+    /// The time of the next tick, to stamp its samples and edges with.
+    pub fn time_us(&self) -> u64 {
+        time_us(self.flow.tick)
+    }
+
+    /// How it stands.
+    pub fn progress(&self) -> Progress<'_> {
+        let flow = &self.flow;
+        let (phase, ticks) = match &flow.step {
+            Step::Instructions { .. } => (Phase::Instructions, 0),
+            Step::Trial(running) => (Phase::Trial, running.ticks),
+            Step::Questions { .. } => (Phase::Questionnaire, 0),
+            Step::Thanks => (Phase::Finished, 0),
+            Step::Stopped(_) => (Phase::Stopped, 0),
+        };
+        let run = flow.course.run(flow.trial);
+        Progress {
+            phase,
+            block: &run.block,
+            condition: &run.condition,
+            trial: flow.trial,
+            trials: flow.course.trials(),
+            elapsed_s: seconds(ticks),
+            paused: flow.paused.as_deref(),
+            measures: &self.measures,
+            write_failure: self.write_failure.as_deref(),
+            recording: &self.path,
+        }
+    }
+
+    /// Whether it has reached the thank-you panel or was stopped. It is then time for [`Session::finish`].
+    pub fn is_finished(&self) -> bool {
+        self.flow.is_over()
+    }
+
+    /// Closes the recording and lets go of the participant. A trial in progress is kept and marked aborted.
+    /// Dropping the session does the same, but cannot report. A second call does nothing.
+    pub fn finish(&mut self) -> Result<(), SessionError> {
+        if !self.is_finished() {
+            self.tick(InputFrame { commands: vec![Command::Abort], ..InputFrame::default() });
+        }
+        let Some((recorder, _lock)) = self.recording.take() else { return Ok(()) };
+        recorder.record(self.flow.tick, Record::End(End { finished: matches!(self.flow.step, Step::Thanks) }));
+        let written = recorder.finish();
+        self.write_failure = written.as_ref().err().map(ToString::to_string);
+        written.map_err(SessionError::io(&self.path))?;
+        if let Step::Stopped(Some(fault)) = &self.flow.step { Err(SessionError::Trial(fault.clone())) } else { Ok(()) }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        // After a panic the trial cannot be trusted to tick or report; the recorder still closes the file.
+        if !std::thread::panicking() {
+            drop(self.finish());
+        }
+    }
+}

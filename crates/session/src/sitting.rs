@@ -1,0 +1,196 @@
+//! One visit of one participant, up to the moment that its recording starts.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use sightline_recording::{Disk, FORMAT_VERSION, Header, Measure, Recorder, SourceFile};
+use sightline_study::{Ledger, LedgerError, ParticipantId};
+use sightline_tick::TICK_HZ;
+
+use crate::{
+    Protocol, Session, SessionError, digest,
+    flow::{Course, Flow},
+    history::History,
+};
+
+/// Who takes part.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Participant {
+    /// Their id within the study.
+    pub id: ParticipantId,
+    /// Whether a [`crate::Driver`] plays them.
+    pub simulated: bool,
+    /// With the id, it decides all that is drawn at random. A participant who continues keeps their first seed.
+    pub seed: u64,
+}
+
+/// What a sitting is run with. All of it is recorded.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Equipment {
+    /// Which Sightline this is.
+    pub build: String,
+    /// What gives the input, such as `desktop`. For a simulated participant `simulated` is recorded instead.
+    pub device: String,
+    /// Whether the participant can hear speech.
+    pub speech: bool,
+}
+
+/// A participant who is enrolled and has something left to do. No other process can open them while this is held.
+pub struct Sitting {
+    participant: Participant,
+    course: Course,
+    folder: PathBuf,
+    lock: File,
+}
+
+impl Sitting {
+    /// Enrols a new participant under `data/<study>`, or finds where a known one left off.
+    pub fn open(protocol: Arc<Protocol>, data: &Path, mut participant: Participant) -> Result<Self, SessionError> {
+        let study = protocol.study();
+        let (id, study_folder) = (participant.id.to_string(), data.join(&study.name));
+        let folder = study_folder.join(&id);
+        // Lock a folder that is there already before reading it, but make none for an id that is refused.
+        let lock = folder.is_dir().then(|| lock(&folder, &id)).transpose()?;
+        let history = History::read(&folder)?;
+        if let Some(header) = &history.header {
+            if header.participant != id && header.participant.to_lowercase() == id.to_lowercase() {
+                return Err(LedgerError::Case { typed: id, known: header.participant.clone() }.into());
+            }
+            if header.participant != id {
+                let cause = format!("holds the recordings of `{}`", header.participant);
+                return Err(SessionError::Recording { path: folder, cause });
+            }
+            if header.simulated != participant.simulated {
+                return Err(LedgerError::Kind { id, simulated: header.simulated }.into());
+            }
+            participant.seed = header.seed;
+        }
+        let recorded = history.header.as_ref().map(|header| &header.order[..]);
+        let group =
+            Ledger::open(&study_folder)?.enrol(&participant.id, participant.simulated, &study.orders(), recorded)?;
+        let Some(lock) = lock else {
+            fs::create_dir_all(&folder).map_err(SessionError::io(&folder))?;
+            return Self::open(protocol, data, participant);
+        };
+        let sitting = Self::new(protocol, participant, group, history, folder, lock);
+        if sitting.course.next().is_none() { Err(SessionError::Finished(id)) } else { Ok(sitting) }
+    }
+
+    /// Free play: a new id under `data/<study>`, the first group's order, and no ledger.
+    pub fn free(protocol: Arc<Protocol>, data: &Path, simulated: bool, seed: u64) -> Result<Self, SessionError> {
+        let parent = data.join(&protocol.study().name);
+        fs::create_dir_all(&parent).map_err(SessionError::io(&parent))?;
+        let prefix = if simulated { "sim" } else { "play" };
+        for id in (1..).filter_map(|number: u32| format!("{prefix}-{number:03}").parse::<ParticipantId>().ok()) {
+            let folder = parent.join(id.as_str());
+            match fs::create_dir(&folder) {
+                Ok(()) => {
+                    let lock = lock(&folder, id.as_str())?;
+                    let participant = Participant { id, simulated, seed };
+                    return Ok(Self::new(protocol, participant, 0, History::default(), folder, lock));
+                }
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                Err(cause) => return Err(SessionError::Io { path: folder, cause }),
+            }
+        }
+        Err(SessionError::Io { path: parent, cause: io::ErrorKind::StorageFull.into() })
+    }
+
+    fn new(
+        protocol: Arc<Protocol>,
+        participant: Participant,
+        group: usize,
+        history: History,
+        folder: PathBuf,
+        lock: File,
+    ) -> Self {
+        let seed = digest::derive(participant.seed, participant.id.as_str());
+        Self { participant, course: Course { protocol, group, seed, history }, folder, lock }
+    }
+
+    /// The study.
+    pub fn protocol(&self) -> &Arc<Protocol> {
+        &self.course.protocol
+    }
+
+    /// Who takes part.
+    pub fn participant(&self) -> &Participant {
+        &self.participant
+    }
+
+    /// The trial, from 1, at which or at whose questionnaire a returning participant continues.
+    pub fn resumes_at(&self) -> Option<u32> {
+        self.course.history.header.as_ref().and(self.course.next()).map(|(trial, _)| trial)
+    }
+
+    /// Starts a new recording, and the session with it.
+    pub fn start(self, equipment: Equipment) -> Result<Session, SessionError> {
+        self.start_with(equipment, Recorder::create)
+    }
+
+    /// As [`Sitting::start`], recording to another disk than the participant's folder.
+    pub fn start_on(self, equipment: Equipment, disk: Box<dyn Disk>) -> Result<Session, SessionError> {
+        self.start_with(equipment, |_, header, sources| Recorder::to(disk, header, sources))
+    }
+
+    fn start_with(
+        self,
+        equipment: Equipment,
+        create: impl FnOnce(&Path, Header, Vec<SourceFile>) -> io::Result<Recorder>,
+    ) -> Result<Session, SessionError> {
+        let header = self.header(&equipment);
+        let path = self.folder.join(format!("{:03}.mcap", header.sitting));
+        let opened = self.protocol().library().opened();
+        let sources = opened.iter().map(|source| SourceFile { name: source.name().into(), text: source.text().into() });
+        let flow = Flow::new(self.course, equipment.speech).map_err(SessionError::Trial)?;
+        let recorder = create(&path, header, sources.collect()).map_err(SessionError::io(&path))?;
+        Ok(Session::new(self.participant, flow, recorder, path, self.lock))
+    }
+
+    fn header(&self, equipment: &Equipment) -> Header {
+        let (study, task) = (self.protocol().study(), self.protocol().task());
+        let Participant { id, simulated, seed } = self.participant.clone();
+        let (first_trial, questionnaire) = self.course.next().unwrap_or_default();
+        let measure = |measure: sightline_tick::Measure| Measure {
+            name: measure.name.into(),
+            unit: measure.unit.into(),
+            meaning: measure.meaning.into(),
+        };
+        Header {
+            format_version: FORMAT_VERSION,
+            build: equipment.build.clone(),
+            study: study.name.clone(),
+            title: study.title.clone(),
+            task: task.name().into(),
+            participant: id.to_string(),
+            simulated,
+            device: if simulated { "simulated".into() } else { equipment.device.clone() },
+            speech: equipment.speech,
+            seed,
+            group: self.course.group as u32 + 1,
+            order: study.orders().swap_remove(self.course.group),
+            sitting: self.course.history.sittings.saturating_add(1),
+            first_trial,
+            first_questionnaire: questionnaire.map(|questionnaire| questionnaire.name.clone()),
+            started_unix_ms: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64),
+            tick_hz: TICK_HZ,
+            measures: task.measures().into_iter().map(measure).collect(),
+        }
+    }
+}
+
+/// The system lets go of the lock when the process ends, however it ends.
+fn lock(folder: &Path, id: &str) -> Result<File, SessionError> {
+    let path = folder.join(".lock");
+    let file = File::options().create(true).truncate(false).write(true).open(&path).map_err(SessionError::io(&path))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(SessionError::Busy(id.into())),
+        Err(TryLockError::Error(cause)) => Err(SessionError::Io { path, cause }),
+    }
+}

@@ -1,0 +1,65 @@
+//! A trial in progress, on a clock of its own that starts at 0 and stands still in a pause.
+
+use std::collections::BTreeSet;
+
+use sightline_recording::{Status, TrialEnd};
+use sightline_tick::{Body, GazeSource, InputFrame, Signal, TICK_HZ, Trial};
+
+/// The time of a tick.
+pub(crate) fn time_us(tick: u64) -> u64 {
+    tick * 1_000_000 / TICK_HZ
+}
+
+/// Moves all of a frame's times.
+pub(crate) fn shift(frame: &mut InputFrame, change: impl Fn(u64) -> u64) {
+    let samples = frame.samples.iter_mut().map(|sample| &mut sample.time_us);
+    samples.chain(frame.edges.iter_mut().map(|edge| &mut edge.time_us)).for_each(|time| *time = change(*time));
+}
+
+pub(crate) fn gaze_source(body: &Body) -> Option<&'static str> {
+    body.gaze.map(|gaze| match gaze.source {
+        GazeSource::Eye => "eye",
+        GazeSource::Head => "head",
+        GazeSource::Mouse => "mouse",
+        GazeSource::Simulated => "simulated",
+    })
+}
+
+pub(crate) struct Running {
+    pub trial: Box<dyn Trial>,
+    pub ticks: u64,
+    pub paused_ticks: u64,
+    gaze_sources: BTreeSet<&'static str>,
+}
+
+impl Running {
+    pub fn new(trial: Box<dyn Trial>) -> Self {
+        Self { trial, ticks: 0, paused_ticks: 0, gaze_sources: BTreeSet::new() }
+    }
+
+    /// Advances the trial with the frame of the recording's tick `tick`.
+    pub fn tick(&mut self, tick: u64, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>) {
+        let behind_us = time_us(tick) - time_us(self.ticks);
+        let mut own = InputFrame { samples: frame.samples.clone(), edges: frame.edges.clone(), commands: Vec::new() };
+        shift(&mut own, |time| time.saturating_sub(behind_us));
+        self.gaze_sources.extend(frame.samples.iter().filter_map(|sample| gaze_source(&sample.body)));
+        self.trial.tick(&own, body, signals);
+        self.ticks += 1;
+    }
+
+    pub fn end(&self, trial: u32, interrupted: bool) -> TrialEnd {
+        let mut outcome = self.trial.outcome();
+        // JSON has no number for these, and a table should show them as missing.
+        outcome.measures.retain(|_, value| value.is_finite());
+        TrialEnd {
+            trial,
+            status: if outcome.completed && !interrupted { Status::Completed } else { Status::Aborted },
+            interrupted,
+            ticks: self.ticks,
+            paused_ticks: self.paused_ticks,
+            gaze_source: Vec::from_iter(self.gaze_sources.iter().copied()).join("+"),
+            measures: outcome.measures,
+            memory: outcome.memory,
+        }
+    }
+}
