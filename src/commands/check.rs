@@ -1,0 +1,72 @@
+//! `sightline check`: every problem in the files that a researcher writes.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use sightline_session::Protocol;
+use sightline_source::{Problem, Problems, Shelf, Source, suggest};
+use sightline_study::Questionnaire;
+
+use crate::{launch, print};
+
+const SHELVES: [Shelf; 4] = [Shelf::Studies, Shelf::Questionnaires, Shelf::Activities, Shelf::Scenes];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Studies, questionnaires, activities and scenes: files or built-in names
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<String>,
+}
+
+pub fn run(Args { files }: Args) -> Result<()> {
+    let mut problems = Problems::default();
+    for name in &files {
+        for source in problems.take(find(name)).unwrap_or_default() {
+            if let Some(what) = problems.take(check(&source)) {
+                print(format_args!("{}: no problems in this {what}", source.name()))?;
+            }
+        }
+    }
+    if problems.is_empty() {
+        return Ok(());
+    }
+    print(&problems)?;
+    match problems.iter().count() {
+        1 => bail!("1 problem found"),
+        count => bail!("{count} problems found"),
+    }
+}
+
+/// The file of that name, or else all that is built in under it.
+fn find(name: &str) -> Result<Vec<Source>, Problem> {
+    if Path::new(name).is_file() {
+        return Ok(vec![Source::open(Path::new(name))?]);
+    }
+    let library = launch::library();
+    let found: Vec<_> = SHELVES.iter().filter_map(|&shelf| library.open(shelf, name).ok()).collect();
+    if found.is_empty() {
+        let known = SHELVES.iter().flat_map(|&shelf| library.names(shelf)).filter(|name| !name.contains('/'));
+        return Err(Problem::of_file(name, "is neither a file nor a built-in name", suggest(name, known)));
+    }
+    Ok(found)
+}
+
+/// Says what the file is, if nothing is wrong with it.
+fn check(source: &Source) -> Result<String, Problems> {
+    let (format, library) = (source.format()?, launch::library());
+    match format.get_ref().0.as_str() {
+        "study" => Protocol::load(source, library, &launch::tasks()).map(|protocol| {
+            let groups = &protocol.study().groups;
+            format!("study (trials: {}, groups: {})", groups[0].len(), groups.len())
+        }),
+        "questionnaire" => {
+            Questionnaire::read(source).map(|it| format!("questionnaire (questions: {})", it.questions.len()))
+        }
+        "activity" => sightline_kitchen::check_activity(source, &library).map(|()| "activity".into()),
+        "scene" => sightline_kitchen::check_scene(source, &library).map(|()| "scene".into()),
+        other => {
+            let remedy = suggest(other, ["study", "questionnaire", "activity", "scene"]);
+            Err(source.problem(format.span(), format!("unknown format `{other}`"), remedy).into())
+        }
+    }
+}

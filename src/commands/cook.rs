@@ -1,0 +1,25 @@
+//! `sightline cook`: free play in the kitchen.
+
+use anyhow::Result;
+
+use super::{Play, Store};
+use crate::launch;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Activity files or built-in names, cooked together as one meal
+    #[arg(value_name = "ACTIVITY", default_value = launch::DEFAULT_ACTIVITY)]
+    activities: Vec<String>,
+    /// `adaptive`, `static` or `rotating`
+    #[arg(long, value_name = "KIND", default_value = launch::DEFAULT_GUIDANCE)]
+    guidance: String,
+    #[command(flatten)]
+    store: Store,
+    #[command(flatten)]
+    play: Play,
+}
+
+pub fn run(Args { activities, guidance, store, play }: Args) -> Result<()> {
+    play.check()?;
+    play.play(launch::free_play(&activities, &guidance, &store.data, play.simulate, store.seed)?)
+}

@@ -1,0 +1,118 @@
+//! `sightline pilot`: simulated participants on every core, then their tables.
+
+use std::{
+    ops::RangeInclusive,
+    sync::{Arc, Mutex, PoisonError},
+    thread,
+};
+
+use anyhow::{Context, Result, anyhow};
+use indicatif::{ProgressBar, ProgressStyle};
+use sightline_analysis::{Export, Include};
+use sightline_session::{Participant, Protocol, SessionError, Sitting};
+
+use super::Store;
+use crate::{headless, launch, print, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A study file, or a built-in name such as `cooking`
+    study: String,
+    /// How many; they are called sim-001, sim-002 and so on
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    participants: u32,
+    #[command(flatten)]
+    store: Store,
+}
+
+struct Pilot<'a> {
+    protocol: Arc<Protocol>,
+    store: &'a Store,
+    /// The numbers of those who have not begun.
+    waiting: Mutex<RangeInclusive<u32>>,
+    bar: ProgressBar,
+}
+
+pub fn run(Args { study, participants, store }: Args) -> Result<()> {
+    let protocol = launch::study(&study)?;
+    let folder = store.data.join(&protocol.study().name);
+    let trials = protocol.study().groups[0].len() as u64 * u64::from(participants);
+    let style = ProgressStyle::with_template("Simulating {wide_bar} {pos}/{len} trials, {eta} left")?;
+    let bar = ProgressBar::new(trials).with_style(style);
+    let pilot = Pilot { protocol, store: &store, waiting: Mutex::new(1..=participants), bar };
+    let kept = thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let workers: Vec<_> = (0..cores.min(participants as usize)).map(|_| scope.spawn(|| pilot.work())).collect();
+        let results: Vec<_> = workers.into_iter().map(|worker| worker.join()).collect();
+        results.into_iter().map(|result| result.map_err(|_| anyhow!("a simulation failed"))?).sum::<Result<u32>>()
+    });
+    pilot.bar.finish_and_clear();
+    if let kept @ 1.. = kept? {
+        tell(format_args!(
+            "{kept} of {participants} had finished before and are kept as they were, with the seed and study of that \
+             time. To simulate them afresh, name another folder with --data."
+        ));
+    }
+
+    let out = folder.join("export");
+    let export = sightline_analysis::export(&folder, &out, Include::Simulated, &mut |_, _| {})?;
+    print(summary(&export))?;
+    super::export::report(&export, &out)
+}
+
+impl Pilot<'_> {
+    /// Simulates one participant after another. Answers how many it found finished already.
+    fn work(&self) -> Result<u32> {
+        let waiting = || self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = 0;
+        loop {
+            // Enrol while holding the queue, so that orders are given out the same way on any number of threads.
+            let mut queue = waiting();
+            let Some(number) = queue.next() else { return Ok(kept) };
+            let id = format!("sim-{number:03}");
+            let participant =
+                Participant { id: id.parse().map_err(anyhow::Error::msg)?, simulated: true, seed: self.store.seed };
+            let opened = Sitting::open(self.protocol.clone(), &self.store.data, participant);
+            drop(queue);
+            let mut done = 0;
+            let mut reach = |trials: u32| {
+                if trials > done {
+                    self.bar.inc(u64::from(trials - std::mem::replace(&mut done, trials)));
+                }
+            };
+            let result = match opened {
+                Ok(sitting) => headless::start(sitting)
+                    .and_then(|mut session| headless::drive(&mut session, |session| reach(session.trial_number() - 1))),
+                Err(SessionError::Finished(_)) => {
+                    kept += 1;
+                    Ok(())
+                }
+                Err(error) => Err(error.into()),
+            };
+            // What stopped this one would stop the rest.
+            result.inspect_err(|_| waiting().by_ref().for_each(drop)).context(id)?;
+            reach(self.protocol.study().groups[0].len() as u32);
+        }
+    }
+}
+
+/// A table with a column for each condition.
+fn summary(export: &Export) -> String {
+    let conditions = export.conditions();
+    let row = |name: &str, cells: Vec<String>| {
+        cells.iter().fold(format!("{name:<30}"), |row, cell| format!("{row}{cell:>22}")) + "\n"
+    };
+    let mut text =
+        "SIMULATED participants, not people. Mean (SD) of completed trials, without practice.\n\n".to_owned();
+    text += &row("", conditions.iter().map(|condition| condition.name.clone()).collect());
+    text += &row("completed", conditions.iter().map(|it| format!("{} of {}", it.completed, it.trials)).collect());
+    for (at, measure) in export.measures().iter().enumerate() {
+        let cells = conditions.iter().map(|condition| match condition.means[at] {
+            Some((mean, Some(deviation))) => format!("{mean:.2} ({deviation:.2})"),
+            Some((mean, None)) => format!("{mean:.2}"),
+            None => "-".into(),
+        });
+        text += &row(measure, cells.collect());
+    }
+    text
+}

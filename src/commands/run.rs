@@ -1,0 +1,33 @@
+//! `sightline run`: one participant through one study.
+
+use anyhow::Result;
+use sightline_session::{Participant, ParticipantId};
+
+use super::{Play, Store};
+use crate::{launch, print, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A study file, or a built-in name such as `cooking`
+    study: String,
+    /// The participant's id, such as P01
+    #[arg(long, value_name = "ID")]
+    participant: ParticipantId,
+    #[command(flatten)]
+    store: Store,
+    #[command(flatten)]
+    play: Play,
+}
+
+pub fn run(Args { study, participant: id, store, play }: Args) -> Result<()> {
+    play.check()?;
+    let participant = Participant { id: id.clone(), simulated: play.simulate, seed: store.seed };
+    let sitting = match launch::participant(&study, &store.data, participant) {
+        Err(error) if launch::is_finished(&error) => return Ok(print(error)?),
+        opened => opened?,
+    };
+    if let Some(trial) = sitting.resumes_at() {
+        tell(format_args!("Continuing {id} at trial {trial}, with seed {} as before.", sitting.participant().seed));
+    }
+    play.play(sitting)
+}

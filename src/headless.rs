@@ -1,0 +1,48 @@
+//! Plays a simulated participant with no window.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use sightline_session::{Driver, Phase, Session, Sitting};
+
+use crate::{launch, print, tell};
+
+/// Starts a sitting. A simulated participant hears the words that are said, and so needs no voice.
+pub fn start(sitting: Sitting) -> Result<Session> {
+    Ok(sitting.start(launch::equipment("simulated", true))?)
+}
+
+/// Runs a session to its end, calling `after_tick` as it goes. Nobody is there to mend a failing disk, so that ends it.
+pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Result<()> {
+    let mut driver = Driver::default();
+    while !session.is_finished() {
+        session.tick(driver.frame(session));
+        after_tick(session);
+        if let Some(reason) = session.progress().paused.map(str::to_owned) {
+            session.finish()?;
+            anyhow::bail!("{reason}\n    Run the same command again to continue.");
+        }
+    }
+    Ok(session.finish()?)
+}
+
+/// Runs one sitting at `speed` times the pace of life, or as near to that as the machine can.
+pub fn play(sitting: Sitting, speed: f64) -> Result<()> {
+    let mut session = start(sitting)?;
+    let (began, mut announced) = (Instant::now(), 0);
+    drive(&mut session, |session| {
+        let now = session.progress();
+        if now.phase == Phase::Trial && std::mem::replace(&mut announced, now.trial) != now.trial {
+            tell(format!("Trial {} of {}: {} {}", now.trial, now.trials, now.block, now.condition).trim_end());
+        }
+        let ahead = Duration::from_micros(session.time_us()).div_f64(speed).saturating_sub(began.elapsed());
+        if ahead > Duration::from_millis(2) {
+            thread::sleep(ahead);
+        }
+    })?;
+    let (id, recording) = (&session.participant().id, session.progress().recording.display());
+    Ok(print(format_args!("The simulated participant {id} has finished. Recorded to {recording}"))?)
+}

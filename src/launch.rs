@@ -1,0 +1,92 @@
+//! From names and paths to a participant who is ready to start: what the commands and the launcher share.
+
+use std::{path::Path, sync::Arc};
+
+use sightline_kitchen::Cooking;
+use sightline_session::{Equipment, Participant, Protocol, SessionError, Sitting};
+use sightline_source::{Library, Problem, Problems, Shelf, Source};
+use sightline_tick::Task;
+
+/// The version and commit of this program.
+pub const BUILD: &str = env!("SIGHTLINE_BUILD");
+
+/// The activity of free play when none is named.
+pub const DEFAULT_ACTIVITY: &str = "menu-fish";
+
+/// The guidance of free play when none is named.
+pub const DEFAULT_GUIDANCE: &str = "adaptive";
+
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
+
+const FREE_PLAY: &str = "Cook with the assistant, or just look around.\n\n\
+    Switches 1, 2 and 3 turn the heads-up display, highlights and speech on and off: use the number keys, or the \
+    panel on the wall left of the hob.\n\n\
+    To serve a dish, put its plate on a mat on the island behind you.";
+
+/// The built-in files. Take a new one for each study: all that it opens goes into that study's recordings.
+pub fn library() -> Library {
+    Library::new(BUILT_IN.iter().copied())
+}
+
+/// Every task that a study can name.
+pub fn tasks() -> Vec<Arc<dyn Task>> {
+    vec![Arc::new(Cooking)]
+}
+
+/// What a sitting is run with, for [`Sitting::start`].
+pub fn equipment(device: &str, speech: bool) -> Equipment {
+    Equipment { build: BUILD.into(), device: device.into(), speech }
+}
+
+/// Loads and checks a study, by path or built-in name.
+pub fn study(name: &str) -> Result<Arc<Protocol>, Problems> {
+    let library = library();
+    let source = library.open(Shelf::Studies, name)?;
+    Protocol::load(&source, library, &tasks()).map(Arc::new)
+}
+
+/// Enrols a participant in a study, or finds where they left off.
+pub fn participant(study_name: &str, data: &Path, participant: Participant) -> anyhow::Result<Sitting> {
+    Ok(Sitting::open(study(study_name)?, data, participant)?)
+}
+
+/// Whether an error of [`participant`] only means that they have nothing left to do.
+pub fn is_finished(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(SessionError::Finished(_)))
+}
+
+/// Opens free play in the kitchen, under a new id in `data/cook`. Activities are built-in names, or paths from the
+/// working folder.
+pub fn free_play(
+    activities: &[String],
+    guidance: &str,
+    data: &Path,
+    simulated: bool,
+    seed: u64,
+) -> anyhow::Result<Sitting> {
+    let menu = if activities.is_empty() { vec![DEFAULT_ACTIVITY.to_owned()] } else { activities.to_vec() };
+    let file = toml::toml! {
+        format = "study/1"
+        title = "Free play"
+        task = "cooking"
+        scene = "kitchen"
+        thanks = "The meal is over."
+
+        [[blocks]]
+        name = "cook"
+        title = "Free play"
+        practice = true
+        instructions = FREE_PLAY
+        settings = { menu = menu, guidance = guidance }
+    };
+    let source = Source::in_folder("cook", &file.to_string(), Path::new(""));
+    let protocol = Protocol::load(&source, library(), &tasks()).map_err(|found| {
+        // Nobody wrote this study, so its line numbers would mean nothing.
+        let mut problems = Problems::default();
+        for problem in found.iter() {
+            problems.push(Problem { line: problem.line.filter(|_| problem.file != source.name()), ..problem.clone() });
+        }
+        problems
+    })?;
+    Ok(Sitting::free(Arc::new(protocol), data, simulated, seed)?)
+}
