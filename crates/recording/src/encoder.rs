@@ -58,6 +58,9 @@ impl Encoder {
     }
 
     pub fn add(&mut self, tick: u64, item: Item) -> McapResult<()> {
+        if matches!(&item, Item::Record(record) if matches!(**record, Record::End(_))) {
+            self.write_inputs()?;
+        }
         let record = match item {
             Item::Frame(frame) => self.batcher.push(tick, &frame).map(Record::Inputs),
             Item::Stage(stage) => self.differ.change(tick, stage).map(Record::Stage),
@@ -68,9 +71,7 @@ impl Encoder {
 
     /// Closes the chunk, and with `last` the file, and appends all new bytes to `out`.
     pub fn drain(&mut self, last: bool, out: &mut Vec<u8>) -> McapResult<()> {
-        if let Some(inputs) = self.batcher.take() {
-            self.write(0, &Record::Inputs(inputs))?;
-        }
+        self.write_inputs()?;
         if last {
             self.writer.finish()?;
         } else {
@@ -78,6 +79,10 @@ impl Encoder {
         }
         out.append(&mut self.spool.0.lock().unwrap_or_else(PoisonError::into_inner));
         Ok(())
+    }
+
+    fn write_inputs(&mut self) -> McapResult<()> {
+        self.batcher.take().map_or(Ok(()), |inputs| self.write(0, &Record::Inputs(inputs)))
     }
 
     fn write(&mut self, tick: u64, record: &Record) -> McapResult<()> {

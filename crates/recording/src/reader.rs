@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::{self, BufReader, Read, Seek, SeekFrom},
+    io::{self, BufReader, Read, Seek, SeekFrom, Take},
     path::{Path, PathBuf},
 };
 
@@ -55,7 +55,9 @@ pub struct Reader {
 }
 
 struct Stream {
-    file: BufReader<File>,
+    file: Take<BufReader<File>>,
+    /// If it runs out all the same, some length in it is wrong.
+    closed: bool,
     mcap: LinearReader,
     topics: BTreeMap<u16, String>,
     sequence: u32,
@@ -86,8 +88,10 @@ impl Reader {
             .with_validate_data_section_crc(true)
             .with_validate_summary_section_crc(true)
             .with_record_length_limit(MAX_RECORD_BYTES);
+        let (file, closed) = File::open(path).and_then(written_part).map_err(ReadError::Io)?;
         let mut stream = Stream {
-            file: BufReader::new(File::open(path).map_err(ReadError::Io)?),
+            file,
+            closed,
             mcap: LinearReader::new_with_options(options),
             topics: BTreeMap::new(),
             sequence: 0,
@@ -158,9 +162,7 @@ impl Stream {
         loop {
             let (opcode, data) = match self.mcap.next_event() {
                 None => return Err(Ending::Complete),
-                Some(Err(McapError::UnexpectedEof)) => {
-                    return Err(self.early_end().unwrap_or_else(|error| damaged(&error)));
-                }
+                Some(Err(McapError::UnexpectedEof)) if !self.closed => return Err(Ending::Cut),
                 Some(Err(error)) => return Err(damaged(&error)),
                 Some(Ok(LinearReadEvent::ReadRequest(wanted))) => {
                     let read = self.file.read(self.mcap.insert(wanted.min(1 << 20)));
@@ -189,16 +191,20 @@ impl Stream {
             }
         }
     }
+}
 
-    /// A file that was closed ends in the magic bytes. If it still runs out, some length in it is wrong.
-    fn early_end(&mut self) -> io::Result<Ending> {
-        let mut tail = [0; 8];
-        let read = self.file.stream_position()?;
-        if read < 2 * tail.len() as u64 {
-            return Ok(Ending::Cut);
-        }
-        self.file.seek(SeekFrom::Start(read - tail.len() as u64))?;
-        self.file.read_exact(&mut tail)?;
-        Ok(if tail == mcap::MAGIC { Ending::Damaged("a record runs past the end".into()) } else { Ending::Cut })
+/// The part of a file that was really written, and whether it ends in the magic bytes that close one. A power cut
+/// can leave zeros where the last write should be; they count as the cut, not as damage.
+fn written_part(mut file: File) -> io::Result<(Take<BufReader<File>>, bool)> {
+    let (mut end, mut tail) = (file.metadata()?.len(), Vec::new());
+    while end > 0 && tail.is_empty() {
+        end = end.saturating_sub(4096);
+        file.seek(SeekFrom::Start(end))?;
+        (&file).take(4096).read_to_end(&mut tail)?;
+        tail.truncate(tail.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
     }
+    file.rewind()?;
+    let length = end + tail.len() as u64;
+    let closed = length > mcap::MAGIC.len() as u64 && tail.ends_with(mcap::MAGIC);
+    Ok((BufReader::new(file).take(length), closed))
 }

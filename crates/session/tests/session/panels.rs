@@ -1,0 +1,86 @@
+//! The session's panels, as a person meets them.
+
+use bevy_math::{Quat, Vec2, Vec3};
+use sightline_tick::{Body, Button, Gaze, GazeSource, InputFrame, Panel, Pose, Ray, Sample, WidgetKind};
+
+use crate::*;
+
+fn panel(session: &Session) -> &Panel {
+    &session.stage().panels[0]
+}
+
+/// Each button's label, whether it is selected and whether it is hovered.
+fn buttons(session: &Session) -> impl Iterator<Item = (&str, bool, bool, Vec3)> {
+    panel(session).widgets.iter().filter_map(|widget| match &widget.kind {
+        WidgetKind::Button { label, selected, hovered, .. } => {
+            Some((label.as_str(), *selected, *hovered, panel(session).point(widget.rect.center())))
+        }
+        _ => None,
+    })
+}
+
+fn hold(session: &mut Session, head: Pose, target: Vec3, ticks: u32, click: bool) {
+    let gaze = Some(Gaze { ray: Ray::through(head.position, target), source: GazeSource::Mouse });
+    for tick in 1..=ticks {
+        let sample = Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, hands: [None; 2] } };
+        let mut frame = InputFrame { samples: vec![sample], ..InputFrame::default() };
+        if click && tick == ticks {
+            frame.click(session.time_us(), Button::Select);
+        }
+        session.tick(frame);
+    }
+}
+
+fn press(session: &mut Session, label: &str, after_ticks: u32) {
+    let (.., target) = buttons(session).find(|(shown, ..)| *shown == label).unwrap();
+    hold(session, session.body().head.unwrap(), target, after_ticks, true);
+}
+
+#[test]
+fn answers_must_be_given_can_be_changed_and_are_scored() {
+    let lab = Lab::new(STUDY);
+    let mut session = lab.start(0);
+    play(&mut session, &mut Driver::default(), &[], at(3, Phase::Questionnaire, 0.0));
+    let selected = |session: &Session| Vec::from_iter(buttons(session).filter(|it| it.1).map(|it| it.0.to_owned()));
+    assert!(selected(&session).is_empty());
+    press(&mut session, "Next", 40);
+    assert!(buttons(&session).all(|(label, ..)| label != "Back"), "no going on without an answer");
+    press(&mut session, "15", 40);
+    assert_eq!(Vec::from_iter(buttons(&session).filter(|it| it.2).map(|it| it.0)), ["15"]);
+    press(&mut session, "Next", 1);
+    press(&mut session, "50", 5);
+    assert!(selected(&session).is_empty(), "a double click answers nothing");
+    press(&mut session, "100", 40);
+    press(&mut session, "Back", 40);
+    assert_eq!(selected(&session), ["15"]);
+    ["5", "Next", "Done"].iter().for_each(|label| press(&mut session, label, 40));
+    assert!(at(4, Phase::Instructions, 0.0)(&session));
+    let Some(Record::Responses(given)) = results(close(session)).pop() else { panic!("no responses") };
+    assert_eq!(Vec::from_iter(given.answers.iter().map(|answer| answer.value.clone())), [5, 100]);
+    assert_eq!((given.trial, given.score.unwrap().value), (3, 52.5));
+}
+
+#[test]
+fn the_panel_fits_the_view_stands_still_and_follows_a_head_that_left() {
+    let lab = Lab::new(STUDY);
+    let mut session = lab.start(0);
+    let start = Pose::upright(Vec3::new(0.0, 1.6, 0.0), 0.0);
+    let turned = Pose::new(start.position, Quat::from_rotation_y(2.0) * Quat::from_rotation_x(-0.7));
+    hold(&mut session, start, Vec3::ZERO, 1, false);
+    let first = panel(&session).pose;
+    hold(&mut session, Pose::upright(start.position, 0.6), Vec3::ZERO, 200, false);
+    hold(&mut session, turned, Vec3::ZERO, 20, false);
+    hold(&mut session, start, Vec3::ZERO, 1, false);
+    assert_eq!(panel(&session).pose, first);
+
+    for head in [start, turned, Pose::new(Vec3::ONE, turned.rotation)] {
+        hold(&mut session, head, Vec3::ZERO, 60, false);
+        for corner in [Vec2::ZERO, panel(&session).size] {
+            let seen = head.inverse().point(panel(&session).point(corner));
+            let edge = 30_f32.to_radians().tan() * -seen.z;
+            assert!((seen.z + 0.9).abs() < 0.01 && seen.y.abs() < edge && seen.x.abs() < edge * 16.0 / 9.0, "{seen}");
+        }
+    }
+    let stage = session.stage();
+    assert!(stage.things.len() == 1 && !stage.things[0].highlighted && stage.beacon.is_none(), "furnished, unguided");
+}

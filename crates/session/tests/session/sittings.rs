@@ -1,0 +1,65 @@
+//! Coming back after an interruption, and what must never be continued.
+
+use std::fs;
+
+use sightline_recording::Status;
+use sightline_study::LedgerError;
+
+use crate::*;
+
+#[test]
+fn interrupted_sittings_add_up_to_the_same_results() {
+    let lab = Lab::new(STUDY);
+    let mut all = Vec::new();
+    let stops =
+        [(2, Phase::Trial, 0.6), (2, Phase::Trial, 0.6), (3, Phase::Questionnaire, 0.0), (4, Phase::Trial, 0.1)];
+    for (sitting, (trial, phase, elapsed_s)) in stops.into_iter().enumerate() {
+        // Only the first seed counts, and only the recordings are needed.
+        let mut session = lab.start(7 + sitting as u64);
+        fs::remove_file(lab.1.path().join("toy/ledger.json")).unwrap();
+        play(&mut session, &mut Driver::default(), &[], at(trial, phase, elapsed_s));
+        all.extend(close(session));
+    }
+    assert_eq!(lab.open("P1", true, 0).unwrap().resumes_at(), Some(4));
+    all.extend(play_out(lab.start(0)));
+    let attempts =
+        all.iter().filter_map(|it| if let Record::TrialStart(it) = it { Some((it.trial, it.attempt)) } else { None });
+    assert_eq!(Vec::from_iter(attempts), [(1, 1), (2, 1), (2, 2), (2, 3), (3, 1), (4, 1), (4, 2)]);
+    assert_eq!(ends(&all).iter().filter(|end| end.interrupted && end.status == Status::Aborted).count(), 3);
+    assert_eq!(results(all), results(play_out(Lab::new(STUDY).start(7))));
+
+    assert!(matches!(lab.open("P1", true, 0), Err(SessionError::Finished(_))));
+    assert_eq!(sightline_recording::recordings_in(&lab.1.path().join("toy/P1")).unwrap().len(), 5);
+}
+
+#[test]
+fn a_participant_is_open_once_and_stays_real_or_simulated() {
+    let lab = Lab::new(STUDY);
+    let session = lab.start(0);
+    assert!(matches!(lab.open("P1", true, 0), Err(SessionError::Busy(_))));
+    drop(session);
+    assert!(matches!(lab.open("p1", true, 0), Err(SessionError::Ledger(LedgerError::Case { .. }))));
+    fs::remove_file(lab.1.path().join("toy/ledger.json")).unwrap();
+    assert!(matches!(lab.open("P1", false, 0), Err(SessionError::Ledger(LedgerError::Kind { .. }))));
+}
+
+#[test]
+fn nobody_is_continued_in_another_design_or_from_a_damaged_recording() {
+    let lab = Lab::new(STUDY);
+    let path = lab.start(0).progress().recording.to_owned();
+    let changed = Lab(Arc::new(load(&STUDY.replace("[4, 5]", "[4, 6]")).unwrap()), lab.1);
+    assert!(matches!(changed.open("P1", true, 0), Err(SessionError::Ledger(LedgerError::Changed(_)))));
+    let mut bytes = fs::read(&path).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    fs::write(&path, bytes).unwrap();
+    assert!(matches!(changed.open("P1", true, 0), Err(SessionError::Recording { .. })));
+}
+
+#[test]
+fn free_play_takes_a_new_id_each_time_and_no_ledger() {
+    let lab = Lab::new(STUDY);
+    let id = |simulated| Sitting::free(lab.0.clone(), lab.1.path(), simulated, 0).unwrap().participant().id.to_string();
+    assert_eq!([false, false, true].map(id), ["play-001", "play-002", "sim-001"]);
+    assert!(!lab.1.path().join("toy/ledger.json").exists());
+}

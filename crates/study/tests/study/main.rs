@@ -1,0 +1,6 @@
+//! Study files, questionnaires and the ledger, through the public interface.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod files;
+mod ledger;
