@@ -1,0 +1,62 @@
+//! The real binary, run from an empty folder with no display.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod cooking;
+mod usage;
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::PathBuf,
+    process::{Command, Output},
+};
+
+use tempfile::TempDir;
+
+/// A working folder.
+struct Lab(TempDir);
+
+type Row = BTreeMap<String, String>;
+
+impl Lab {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sightline"));
+        command.args(arguments.split(' ')).current_dir(&self.0).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    /// Standard output and standard error of a command that must end with `status`.
+    #[track_caller]
+    fn run(&self, arguments: &str, status: i32) -> (String, String) {
+        let Output { status: ended, stdout, stderr } = self.command(arguments).output().unwrap();
+        let (out, err) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
+        assert_eq!(ended.code(), Some(status), "sightline {arguments}\n{out}\n{err}");
+        (out, err)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn table(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    fn inspect(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("inspect {name} --json"), 0).0).unwrap()
+    }
+}
+
+/// Some columns of each row.
+fn columns(rows: &[Row], names: &str) -> Vec<String> {
+    rows.iter().map(|row| Vec::from_iter(names.split(' ').map(|name| row[name].as_str())).join(" ")).collect()
+}
