@@ -4,22 +4,25 @@
 //! and each [`Scene::model`] once.
 
 mod check;
+mod clearance;
 mod file;
 mod lettering;
 mod load;
 mod look;
+mod model;
+mod noise;
 mod part;
+mod pattern;
 mod shapes;
 
 use std::collections::BTreeMap;
 
+pub use clearance::Clearance;
 pub use look::{Beam, Effect, Light, Material, Texture};
+pub use model::{Mesh, Model, Vertex};
+pub use pattern::Pattern;
 use sightline_source::{Library, Problems, Source};
 use sightline_tick::Room;
-
-/// Temporary.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Deserialize)]
-pub struct Pattern;
 
 /// A room, its lights and props, and the models that a task may put in it. Every name in it resolves.
 #[derive(Debug, Clone)]
@@ -45,6 +48,20 @@ impl Scene {
     /// What a thing may be drawn as, in alphabetical order.
     pub fn model_names(&self) -> impl Iterator<Item = &str> {
         self.models.keys().map(String::as_str)
+    }
+
+    /// Generates the model of that name.
+    pub fn model(&self, name: &str) -> Option<Model> {
+        let mut model = Model::default();
+        model.add(self.models.get(name)?, &self.models);
+        Some(model)
+    }
+
+    /// Generates all that stands still, as one model in the world's space.
+    pub fn props(&self) -> Model {
+        let mut model = Model::default();
+        self.props.values().for_each(|prop| model.add(prop, &self.models));
+        model
     }
 
     /// The materials, by name.

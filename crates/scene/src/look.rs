@@ -17,7 +17,7 @@ pub struct Material {
     pub roughness: f32,
     /// From 0 to 1.
     pub metal: f32,
-    /// Light given off, as a multiple of its colour; 1 is as bright as a well-lit surface.
+    /// Light given off, as a multiple of its colour. From 1, it takes none from the room.
     pub glow: f32,
     /// From 0 to 1.
     pub opacity: f32,
@@ -60,6 +60,8 @@ pub enum Effect {
     Stream,
     /// Adds its colour to what is behind it, slowly throbbing.
     Glow,
+    /// Shows in front of everything, later parts over earlier ones.
+    Overlay,
 }
 
 /// A source of light.

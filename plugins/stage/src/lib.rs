@@ -3,9 +3,18 @@
 //! Insert [`Scenery`], fill [`Shown`] each frame before [`StageSystems`], and give every camera [`camera_look`].
 //! Nothing here knows a task, so a recording is drawn the same way as a live trial.
 
+mod catalogue;
+mod guide;
+mod images;
+mod imports;
+mod lights;
+mod materials;
+mod things;
+
 use std::sync::Arc;
 
 use bevy::{asset::UnapprovedPathMode, prelude::*};
+pub use lights::camera_look;
 use sightline_scene::Scene;
 use sightline_tick::{Body, Stage};
 
@@ -31,12 +40,20 @@ pub struct Shown {
 
 impl Plugin for StagePlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<Shown>();
+        let replace_scene = (catalogue::replace_catalogue, lights::replace_lights);
+        let systems = (
+            replace_scene.run_if(resource_changed_or_removed::<Scenery>),
+            lights::set_ambient_light,
+            things::place_things,
+            imports::finish_imports,
+            things::mark_things,
+        );
+        app.add_plugins(materials::plugin)
+            .init_resource::<Shown>()
+            .init_resource::<catalogue::Catalogue>()
+            .add_systems(Update, systems.chain().in_set(StageSystems));
     }
 }
-
-/// What a `Camera3d` needs to show a scene as it was lit: exposure, tone mapping and surroundings to mirror.
-pub fn camera_look() -> impl Bundle {}
 
 /// Bevy's asset plugin, allowed to read a researcher's glTF files wherever the scene file keeps them.
 pub fn asset_plugin() -> AssetPlugin {
