@@ -4,6 +4,7 @@
 mod commands;
 mod headless;
 mod launch;
+mod window;
 
 use std::{
     io::{self, Write},
@@ -34,17 +35,20 @@ enum Command {
     Export(commands::export::Args),
     /// Describe a recording
     Inspect(commands::inspect::Args),
+    /// Fetch the models that are missing, and list them all
+    Models(commands::models::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
-        None => Err(anyhow::anyhow!("name a command; `sightline --help` lists them")),
+        None => window::launcher(),
         Some(Command::Run(args)) => commands::run::run(args),
         Some(Command::Pilot(args)) => commands::pilot::run(args),
         Some(Command::Cook(args)) => commands::cook::run(args),
         Some(Command::Check(args)) => commands::check::run(args),
         Some(Command::Export(args)) => commands::export::run(args),
         Some(Command::Inspect(args)) => commands::inspect::run(args),
+        Some(Command::Models(args)) => commands::models::run(args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -4,6 +4,7 @@ pub mod check;
 pub mod cook;
 pub mod export;
 pub mod inspect;
+pub mod models;
 pub mod pilot;
 pub mod run;
 
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use sightline_session::Sitting;
 
-use crate::headless;
+use crate::{headless, window};
 
 /// Where recordings go, and what they start from.
 #[derive(clap::Args)]
@@ -40,6 +41,9 @@ pub struct Play {
     /// Open no window
     #[arg(long, requires = "simulate")]
     headless: bool,
+    /// Go without speech, and record that, instead of preparing the voice
+    #[arg(long, conflicts_with = "headless")]
+    no_speech: bool,
     /// How many times faster than life the simulated participant goes
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = speed)]
     speed: f64,
@@ -63,7 +67,7 @@ impl Play {
         if self.headless {
             return headless::play(sitting, self.speed);
         }
-        bail!("this build of Sightline has no window\n    Use --simulate --headless.")
+        window::run(sitting, self.speed, !self.no_speech)
     }
 }
 

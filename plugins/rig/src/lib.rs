@@ -1,1 +1,194 @@
-//! Sightline: rig.
+//! The desktop participant: mouse and keys become a head, a gaze and hands.
+//!
+//! The window's events wait in one queue, in order. Each [`Rig::tick`] takes them up to the next press, so a press
+//! reaches exactly one tick, with the pointer where it then was, however many ticks a frame holds.
+
+mod events;
+mod walker;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bevy::{math::ops, prelude::*, window::WindowEvent};
+use sightline_tick::{
+    Body, Button, Controls, Gaze, GazeSource, Hint, InputFrame, Panel, Pose, Puppet, Ray, Room, Sample, Trial,
+};
+
+use crate::{
+    events::{Act, Key},
+    walker::Walker,
+};
+
+/// The window's vertical field of view.
+pub const FIELD_OF_VIEW_RAD: f32 = 60_f32.to_radians();
+
+/// A key is down for at least this many ticks, so that a tap within one slow frame still does something.
+const SHORTEST_HOLD: u8 = 5;
+
+/// The rig's own controls, to show beside the task's.
+const LEGEND: [(&str, &str); 5] = [
+    ("Pointer", "gaze"),
+    ("W A S D", "walk"),
+    ("Right-drag, arrows", "look around"),
+    ("Q E", "turn"),
+    ("Hold C", "crouch"),
+];
+
+/// Feeds the window's events to the [`Rig`], while there is one.
+pub struct RigPlugin;
+
+impl Plugin for RigPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_systems(PreUpdate, gather);
+    }
+}
+
+fn gather(mut events: MessageReader<WindowEvent>, window: Query<&Window>, rig: Option<ResMut<Rig>>) {
+    match (rig, window.single()) {
+        (Some(mut rig), Ok(window)) => events.read().for_each(|event| rig.read(event, window.size())),
+        _ => events.clear(),
+    }
+}
+
+/// A participant at a desk.
+#[derive(Resource)]
+pub struct Rig {
+    /// The parts of the window that are the operator's, in logical pixels. Clicks there are dropped.
+    pub covered: Vec<Rect>,
+    reader: events::Reader,
+    queue: VecDeque<Act>,
+    /// The ticks for which each key has been down.
+    held: BTreeMap<Key, u8>,
+    /// From the window's centre, in half heights of it, `y` up.
+    pointer: Option<Vec2>,
+    locked: bool,
+    walker: Walker,
+    puppet: Option<Box<dyn Puppet>>,
+}
+
+/// What one tick takes from the desk.
+#[derive(Debug)]
+pub struct Desk {
+    /// One sample, and the buttons.
+    pub frame: InputFrame,
+    /// Escape was pressed, which is the operator's key.
+    pub escape: bool,
+}
+
+impl Rig {
+    /// Standing at the room's start, looking down at the height of a worktop.
+    pub fn new(room: Room) -> Self {
+        Self {
+            covered: Vec::new(),
+            reader: default(),
+            queue: default(),
+            held: default(),
+            pointer: None,
+            locked: false,
+            walker: Walker::new(room),
+            puppet: None,
+        }
+    }
+
+    /// Goes back to the room's start, so that every trial begins from the same place.
+    pub fn return_to_start(&mut self) {
+        self.walker.return_to_start();
+    }
+
+    /// Gives it a trial's hands, or takes them away.
+    pub fn set_puppet(&mut self, puppet: Option<Box<dyn Puppet>>) {
+        self.puppet = puppet;
+    }
+
+    /// While locked it stands still, and of all presses only Escape gets through.
+    pub fn set_locked(&mut self, locked: bool) {
+        self.locked = locked;
+    }
+
+    /// Queues an event of a window that is `size` logical pixels large.
+    pub fn read(&mut self, event: &WindowEvent, size: Vec2) {
+        // A click on the operator's Resume is dropped here, before the tick that unlocks can see it.
+        let acts = self.reader.read(event, size, &self.covered);
+        self.queue.extend(acts.into_iter().filter(|act| !(self.locked && act.is_participants())));
+    }
+
+    /// Advances one tick. `panels` are those on show, and `trial` is the one that is running, if any is.
+    pub fn tick(&mut self, time_us: u64, panels: &[Panel], trial: Option<&dyn Trial>) -> Desk {
+        let mut desk = Desk { frame: InputFrame::default(), escape: false };
+        let mut controls = Controls::default();
+        match self.next_press() {
+            Some(Act::Escape) => desk.escape = true,
+            Some(Act::Click) => controls.click = true,
+            Some(Act::Drop) => controls.drop = true,
+            Some(Act::Down(Key::Use)) => controls.use_pressed = true,
+            Some(Act::Wheel(notches)) => controls.wheel = notches,
+            Some(Act::Switch(number)) => desk.frame.click(time_us, Button::Switch(number)),
+            _ => {}
+        }
+        controls.use_held = self.held.contains_key(&Key::Use);
+        // Not in the tick of a click, which must land on what was under the pointer.
+        if !controls.click && !self.locked {
+            self.walker.step(|key| self.held.contains_key(&key));
+        }
+        self.held.values_mut().for_each(|ticks| *ticks = ticks.saturating_add(1));
+
+        let mut body = self.body();
+        let on_button = |gaze: Gaze| panels.iter().any(|panel| panel.button_at(&gaze.ray).is_some());
+        if controls.click && body.gaze.is_some_and(on_button) {
+            controls.click = false;
+            desk.frame.click(time_us, Button::Select);
+        }
+        if let (Some(puppet), Some(trial)) = (&mut self.puppet, trial) {
+            body.hands = puppet.hands(trial, &body, controls);
+        }
+        desk.frame.samples.push(Sample { time_us, body });
+        desk
+    }
+
+    /// Where the head is.
+    pub fn head(&self) -> Pose {
+        self.walker.head()
+    }
+
+    /// What the task's controls would do now.
+    pub fn hints(&self, trial: &dyn Trial, body: &Body) -> Vec<Hint> {
+        self.puppet.iter().flat_map(|puppet| puppet.hints(trial, body)).collect()
+    }
+
+    /// Every control: its own, then the task's.
+    pub fn legend(&self) -> Vec<Hint> {
+        let own = LEGEND.map(|(control, effect)| Hint { control, effect: effect.into() });
+        own.into_iter().chain(self.puppet.iter().flat_map(|puppet| puppet.legend())).collect()
+    }
+
+    /// Works through the queue as far as the next press.
+    fn next_press(&mut self) -> Option<Act> {
+        while let Some(act) = self.queue.pop_front() {
+            match act {
+                _ if self.locked && act.is_participants() => {}
+                Act::Point(pointer) => self.pointer = pointer,
+                Act::Turn(by_rad) => self.walker.turn(by_rad),
+                Act::ReleaseAll => self.held.clear(),
+                Act::Up(key) if self.held.get(&key).is_some_and(|&ticks| ticks < SHORTEST_HOLD) => {
+                    self.queue.push_front(act);
+                    break;
+                }
+                Act::Up(key) => drop(self.held.remove(&key)),
+                Act::Down(key) => {
+                    self.held.insert(key, 0);
+                    return Some(act);
+                }
+                _ => return Some(act),
+            }
+        }
+        None
+    }
+
+    fn body(&self) -> Body {
+        let head = self.head();
+        let gaze = self.pointer.map(|pointer| {
+            let ahead = (pointer * ops::tan(FIELD_OF_VIEW_RAD / 2.0)).extend(-1.0);
+            Gaze { ray: Ray::through(head.position, head.point(ahead)), source: GazeSource::Mouse }
+        });
+        Body { head: Some(head), gaze, hands: [None; 2] }
+    }
+}

@@ -1,0 +1,190 @@
+//! The launcher: a study and a participant, or a meal to cook for fun.
+
+use std::{path::PathBuf, sync::Arc};
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, egui};
+use sightline_scene::Scene;
+use sightline_session::{ParticipantId, Sitting};
+use sightline_stage::{Scenery, Shown};
+use sightline_tick::{Body, Pose, Stage};
+
+use crate::{Preparation, ending::Ending, run::Run, theme};
+
+/// What the operator asked the launcher for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Choice {
+    /// A participant in the study of this path or built-in name.
+    Study(String, ParticipantId),
+    /// Free play with these activities.
+    FreePlay(Vec<String>),
+}
+
+/// Opens a choice in a data folder, or says why not.
+type Open = fn(Choice, &std::path::Path) -> Result<Sitting, String>;
+
+/// Shows whenever no run does.
+#[derive(Resource)]
+pub struct Launcher {
+    studies: Vec<String>,
+    /// Each with whether it is chosen.
+    activities: Vec<(String, bool)>,
+    backdrop: Option<Arc<Scene>>,
+    open: Open,
+    free_play: bool,
+    study: String,
+    participant: String,
+    data: String,
+    error: Option<String>,
+}
+
+impl Launcher {
+    /// Offers built-in `studies`, and `activities` for free play, each with whether it is chosen at first.
+    pub fn new(studies: Vec<String>, activities: Vec<(String, bool)>, backdrop: Option<Scene>, open: Open) -> Self {
+        Self {
+            study: studies.first().cloned().unwrap_or_default(),
+            studies,
+            activities,
+            backdrop: backdrop.map(Arc::new),
+            open,
+            free_play: false,
+            participant: String::new(),
+            data: "data".into(),
+            error: None,
+        }
+    }
+
+    fn data_folder(&self) -> PathBuf {
+        let typed = PathBuf::from(Some(unquoted(&self.data)).filter(|typed| !typed.is_empty()).unwrap_or("data"));
+        let in_home = typed.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        in_home.unwrap_or(typed)
+    }
+
+    fn start(&self) -> Result<Preparation, String> {
+        let choice = if self.free_play {
+            let chosen: Vec<_> = self.activities.iter().filter(|(_, on)| *on).map(|(name, _)| name.clone()).collect();
+            if chosen.is_empty() {
+                return Err("Choose a menu, or at least one dish.".into());
+            }
+            Choice::FreePlay(chosen)
+        } else {
+            let id = self.participant.trim().parse::<ParticipantId>().map_err(|error| error.to_string())?;
+            Choice::Study(unquoted(&self.study).into(), id)
+        };
+        Preparation::new((self.open)(choice, &self.data_folder())?)
+    }
+
+    /// Whether Enter was pressed in the participant's field.
+    fn study_form(&mut self, ui: &mut egui::Ui) -> bool {
+        ui.label("Study");
+        ui.horizontal_wrapped(|ui| {
+            for name in &self.studies {
+                if ui.add(egui::Button::new(name).selected(self.study == *name)).clicked() {
+                    self.study.clone_from(name);
+                }
+            }
+        });
+        field(ui, &mut self.study, "path/to/study.toml");
+        ui.weak("Choose a built-in study, type a file's path, or drop the file on this window.");
+        ui.label("Participant");
+        let entered = field(ui, &mut self.participant, "such as P01").lost_focus();
+        ui.weak("An id that was interrupted continues where it stopped.");
+        entered && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    }
+
+    fn free_play_form(&mut self, ui: &mut egui::Ui) {
+        let is_menu = |name: &str| name.starts_with("menu-");
+        let mut clicked = None;
+        for (title, menus) in [("A menu", true), ("Or dishes of your choice", false)] {
+            ui.label(title);
+            ui.horizontal_wrapped(|ui| {
+                for (name, on) in self.activities.iter().filter(|(name, _)| is_menu(name) == menus) {
+                    let label = name.trim_start_matches("menu-").replace('-', " ");
+                    if ui.add(egui::Button::new(label).selected(*on)).clicked() {
+                        clicked = Some(name.clone());
+                    }
+                }
+            });
+        }
+        let Some(clicked) = clicked else { return };
+        for (name, on) in &mut self.activities {
+            *on = if *name == clicked { !*on } else { *on && !is_menu(name) && !is_menu(&clicked) };
+        }
+    }
+}
+
+/// Windows puts quotes around a copied path.
+fn unquoted(typed: &str) -> &str {
+    typed.trim().trim_matches('"')
+}
+
+fn field(ui: &mut egui::Ui, text: &mut String, hint: &str) -> egui::Response {
+    ui.add(egui::TextEdit::singleline(text).hint_text(hint).margin(egui::vec2(8.0, 5.0)).desired_width(f32::INFINITY))
+}
+
+pub(crate) fn is_in_front(
+    preparation: Option<Res<Preparation>>,
+    run: Option<Res<Run>>,
+    end: Option<Res<Ending>>,
+) -> bool {
+    preparation.is_none() && run.is_none() && end.is_none()
+}
+
+pub(crate) fn show_backdrop(
+    launcher: Res<Launcher>,
+    scenery: Option<Res<Scenery>>,
+    mut shown: ResMut<Shown>,
+    mut commands: Commands,
+) {
+    let Some(scene) = &launcher.backdrop else { return };
+    if !scenery.is_some_and(|scenery| Arc::ptr_eq(&scenery.0, scene)) {
+        commands.insert_resource(Scenery(scene.clone()));
+    }
+    let inside = scene.room().inside;
+    let corner = (inside.min + (inside.max - inside.min) * Vec3::new(0.2, 0.0, 0.78)).with_y(1.6);
+    let view =
+        Transform::from_translation(corner).looking_at(scene.room().start.point(Vec3::new(0.0, 1.1, -1.0)), Vec3::Y);
+    let body = Body { head: Some(Pose::new(corner, view.rotation)), ..default() };
+    *shown = Shown { stage: Stage::default(), body };
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    mut launcher: ResMut<Launcher>,
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut commands: Commands,
+) {
+    let (Ok(context), launcher) = (egui.ctx_mut(), &mut *launcher) else { return };
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            let field = if path_buf.is_dir() { &mut launcher.data } else { &mut launcher.study };
+            *field = path_buf.display().to_string();
+        }
+    }
+    theme::card(context, "launcher", egui::Align2::LEFT_TOP, 440.0, |ui| {
+        ui.heading("Sightline");
+        ui.horizontal(|ui| {
+            for (free_play, label) in [(false, "Run a study"), (true, "Free play")] {
+                if ui.add(egui::Button::new(label).selected(launcher.free_play == free_play)).clicked() {
+                    (launcher.free_play, launcher.error) = (free_play, None);
+                }
+            }
+        });
+        ui.separator();
+        let mut entered = false;
+        if launcher.free_play {
+            launcher.free_play_form(ui);
+        } else {
+            entered = launcher.study_form(ui);
+        }
+        ui.label("Data folder");
+        field(ui, &mut launcher.data, "data");
+        ui.weak(std::path::absolute(launcher.data_folder()).unwrap_or_default().display().to_string());
+        if theme::primary(ui, "Start").clicked() || entered {
+            launcher.error = launcher.start().map(|preparation| commands.insert_resource(preparation)).err();
+        }
+        if let Some(error) = &launcher.error {
+            theme::error(ui, error);
+        }
+    });
+}

@@ -1,0 +1,69 @@
+//! Compiles shaders before a session, so that nothing appears late in a trial.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU32, Ordering::Relaxed},
+};
+
+use bevy::{
+    prelude::*,
+    render::{Render, RenderApp, RenderSystems, render_resource::PipelineCache},
+};
+use sightline_scene::Scene;
+use sightline_stage::Shown;
+use sightline_tick::{Body, Hand, Panel, Pose, Stage, Thing};
+
+/// A new mesh takes a few frames to reach the renderer and ask for its pipeline.
+const QUIET_FRAMES: u32 = 6;
+
+/// The frames drawn since a pipeline was last waiting to be compiled.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Warmth(Arc<AtomicU32>);
+
+impl Warmth {
+    pub(crate) fn reset(&self) {
+        self.0.store(0, Relaxed);
+    }
+
+    pub(crate) fn is_warm(&self) -> bool {
+        self.0.load(Relaxed) >= QUIET_FRAMES
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let warmth = Warmth::default();
+    if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
+        renderer.insert_resource(warmth.clone()).add_systems(Render, count.in_set(RenderSystems::Cleanup));
+    }
+    app.insert_resource(warmth);
+}
+
+fn count(pipelines: Res<PipelineCache>, warmth: Res<Warmth>) {
+    if pipelines.waiting_pipelines().next().is_some() {
+        warmth.reset();
+    } else {
+        warmth.0.fetch_add(1, Relaxed);
+    }
+}
+
+/// One of everything that a trial can show, in view of `head`, and small so that it is cheap to draw.
+pub(crate) fn sampler(scene: &Scene, head: Pose) -> Shown {
+    let pose = head * Pose::upright(Vec3::NEG_Z * 0.8, 0.0);
+    let thing = |(model, index): (&str, u32)| Thing {
+        scale: Vec3::splat(0.05),
+        highlighted: true,
+        ..Thing::new(u32::MAX - index, model.into(), pose)
+    };
+    let panel =
+        |overlay| Panel { id: format!("warm {overlay}"), pose, size: Vec2::splat(0.05), overlay, widgets: Vec::new() };
+    let stage = Stage {
+        things: scene.model_names().zip(0..).map(thing).collect(),
+        panels: [false, true].map(panel).into(),
+        hums: Vec::new(),
+        beacon: Some(head.point(Vec3::Z)),
+    };
+    Shown {
+        stage,
+        body: Body { head: Some(head), gaze: None, hands: [false, true].map(|grip| Some(Hand { pose, grip })) },
+    }
+}
