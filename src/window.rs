@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow, bail};
 use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
+    render::pipelined_rendering::PipelinedRenderingPlugin,
     window::{WindowResizeConstraints, WindowResolution},
     winit::WinitSettings,
 };
@@ -26,6 +27,9 @@ use crate::{launch, print};
 
 /// Holds only the words that the dishes share.
 const VOCABULARY: &str = "cooking-basics";
+
+/// These warn of things that an operator can do nothing about, or is told of in the window.
+const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error,bevy_kira_audio=error";
 
 /// Opens the launcher, from which any number of runs can be started.
 pub fn launcher() -> Result<()> {
@@ -82,8 +86,10 @@ fn engine() -> Result<App> {
     };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::WARN, ..default() })
-        .set(sightline_stage::asset_plugin());
+        .set(LogPlugin { level: Level::WARN, filter: QUIET.into(), ..default() })
+        .set(sightline_stage::asset_plugin())
+        // It would show everything a frame later.
+        .disable::<PipelinedRenderingPlugin>();
     let mut app = App::new();
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));

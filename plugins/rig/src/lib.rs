@@ -104,6 +104,11 @@ impl Rig {
         self.locked = locked;
     }
 
+    /// Drops the presses that are waiting, Escape among them.
+    pub fn forget_presses(&mut self) {
+        self.queue.retain(|act| !act.is_participants() && !matches!(act, Act::Escape));
+    }
+
     /// Queues an event of a window that is `size` logical pixels large.
     pub fn read(&mut self, event: &WindowEvent, size: Vec2) {
         // A click on the operator's Resume is dropped here, before the tick that unlocks can see it.

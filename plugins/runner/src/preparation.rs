@@ -160,7 +160,7 @@ pub(crate) fn draw(
         ui.weak(format!("{}  ·  {}{resuming}", sitting.protocol().study().title, sitting.participant().id));
         let Voice::Failed(cause) = voice else { return draw_progress(ui, voice, *warm) };
         theme::error(ui, cause);
-        ui.label("Without speech the participant has one modality fewer, and the recording says so.");
+        ui.label("Going without speech is recorded, and the guidance will not use it.");
         let cause = cause.clone();
         ui.horizontal(|ui| {
             // The device is opened once, when the program starts.
@@ -191,6 +191,7 @@ fn draw_progress(ui: &mut egui::Ui, voice: &Voice, warm: bool) {
         Voice::Working(Job { progress: Some(Progress::Synthesis { done, total }), .. }) => {
             (format!("Synthesising speech, once only: {done} of {total} lines"), *done, *total)
         }
+        Voice::Ready(speech) if speech.is_empty() => ("No speech to play".into(), 1, 1),
         Voice::Ready(_) => ("Speech is ready".into(), 1, 1),
         Voice::Declined => ("Going on without speech".into(), 1, 1),
         _ => ("Looking for the voice".into(), 0, 1),

@@ -10,7 +10,7 @@ use sightline_audio::{Output, Playback};
 use sightline_rig::Rig;
 use sightline_session::{Driver, Phase, Session};
 use sightline_stage::Shown;
-use sightline_tick::{Command, Signal};
+use sightline_tick::{Command, InputFrame, Signal};
 
 use crate::{Launcher, RunnerPlugin, clock::Clock, ending::Ending};
 
@@ -79,18 +79,25 @@ impl Run {
         signals.extend(self.session.signals().iter().filter(|signal| !matches!(signal, Signal::Event { .. })).cloned());
     }
 
-    /// Pauses a person's trial when they cannot take part in it as the study means them to.
-    fn guard(&mut self, stall: Option<Duration>, output: Output) {
-        if self.driver.is_some() || self.session.trial().is_none() {
-            return;
-        }
-        let lost = self.audible && output != Output::Working;
-        let newly_lost = !std::mem::replace(&mut self.sound_lost, lost) && lost;
-        if let Some(stall) = stall {
+    /// Records the ticks of a stall with no input, and pauses a trial first so that none of them counts.
+    fn sit_out(&mut self, stall: Duration, ticks: u64, rig: &mut Rig) {
+        let mut commands = Vec::new();
+        if self.session.trial().is_some() {
             let reason = format!("The computer stood still for {} s, which is left out of the trial.", stall.as_secs());
-            self.commands.push_front(Command::Pause(reason));
-        } else if newly_lost {
-            self.commands.push_front(Command::Pause("The sound device has stopped, so speech cannot be heard.".into()));
+            commands.push(Command::Pause(reason));
+            rig.forget_presses();
+        }
+        // After a sleep no tick may be due, but the pause must not wait.
+        for _ in 0..ticks.max(1) {
+            self.session.tick(InputFrame { commands: std::mem::take(&mut commands), ..default() });
+        }
+    }
+
+    /// Pauses a trial once when its speech falls silent.
+    fn watch_sound(&mut self, output: Output) {
+        let lost = self.audible && self.session.trial().is_some() && output != Output::Working;
+        if !std::mem::replace(&mut self.sound_lost, lost) && lost {
+            self.commands.push_back(Command::Pause("The sound device has stopped, so speech cannot be heard.".into()));
         }
     }
 
@@ -134,10 +141,16 @@ pub(crate) fn advance(
     let speed = if simulated { run.settings.speed } else { 1.0 };
     // A paused simulation would only fill its recording faster.
     let speed = if run.is_paused() { 1.0 } else { speed };
-    let (due, stall) = run.clock.advance(began, SystemTime::now(), speed);
-    run.guard(stall, *output);
-    // After a sleep no tick may be due, but the pause must not wait.
-    for _ in 0..due.max(stall.is_some().into()) {
+    let (mut due, stall) = run.clock.advance(began, SystemTime::now(), speed);
+    if !simulated {
+        run.watch_sound(*output);
+        if let Some(stall) = stall {
+            // One tick is left for the desk, so that even the slowest machine can be used.
+            run.sit_out(stall, due.saturating_sub(1), &mut rig);
+            due = 1;
+        }
+    }
+    for _ in 0..due {
         run.tick(&mut rig, &mut playback.signals);
         if run.session.is_finished() || simulated && began.elapsed() > SIMULATION_BUDGET {
             break;
@@ -146,10 +159,15 @@ pub(crate) fn advance(
     shown.stage.clone_from(run.session.stage());
     shown.body = *run.session.body();
     playback.paused = run.is_paused();
+    if playback.paused {
+        // The pause menu stands where the session's notice would.
+        shown.stage.panels.clear();
+    }
 
     if run.session.is_finished() {
         commands.insert_resource(Ending(run.end()));
         commands.remove_resource::<Run>();
+        commands.remove_resource::<Rig>();
         // Nobody may be watching a simulation, and a script may be waiting for it.
         if simulated && launcher.is_none() {
             commands.write_message(AppExit::Success);

@@ -49,7 +49,7 @@ pub(crate) fn dim(context: &Context, alpha: u8) {
 }
 
 pub(crate) fn strip() -> Frame {
-    Frame::new().fill(CARD.gamma_multiply(0.88)).corner_radius(6).inner_margin(Margin::symmetric(12, 4))
+    Frame::new().fill(CARD.gamma_multiply(0.98)).corner_radius(6).inner_margin(Margin::symmetric(12, 4))
 }
 
 /// Shows `content` at an edge or the centre of the window, and gives what it covers.
@@ -81,6 +81,7 @@ pub(crate) fn error(ui: &mut Ui, message: &str) {
     let frame = Frame::new().fill(Color32::from_rgb(66, 26, 24)).stroke(Stroke::new(1.0, ALERT)).corner_radius(6);
     frame.inner_margin(10).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.label(message.replace("\n    ", "\n"));
+        // This font sets a backtick as an accent on its neighbour.
+        ui.label(message.replace("\n    ", "\n").replace('`', "\""));
     });
 }
