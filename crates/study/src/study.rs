@@ -22,7 +22,7 @@ const ORDERS: [&str; 2] = ["latin-square", "fixed"];
 pub struct Study {
     /// The file's name without its ending. It names the study's folder of data.
     pub name: String,
-    /// For the operator and the record. Participants never see it, as it may give the conditions away.
+    /// For the operator and the record.
     pub title: String,
     /// The task's name, and where the file gives it.
     pub task: Spanned<String>,
