@@ -1,12 +1,16 @@
-// Every lit material of a scene: a pattern, cooking by side, darkened corners and a highlight's sheen.
+// Every lit material of a scene: a pattern, cooking by side, and darkened corners.
 
 #import bevy_pbr::{
     forward_io::VertexOutput,
     mesh_functions::{get_local_from_world, get_tag},
-    mesh_view_bindings::globals,
+    mesh_view_bindings::{lights, view},
     pbr_fragment::pbr_input_from_vertex_output,
-    pbr_functions::{apply_pbr_lighting, main_pass_post_lighting_processing},
+    pbr_functions::apply_pbr_lighting,
+    shadows::sample_directional_cascade,
 }
+#ifdef TONEMAP_IN_SHADER
+#import bevy_core_pipeline::tonemapping::tone_mapping
+#endif
 
 // Twin of `Finish` in plugins/stage/src/materials.rs.
 struct Finish {
@@ -23,8 +27,7 @@ struct Finish {
     grid_scale: vec3<f32>,
     relief: f32,
     pattern_from_uv: vec4<f32>,
-    highlight: vec3<f32>,
-    cooks: u32,
+    ambient_lux: vec3<f32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> finish: Finish;
@@ -48,64 +51,93 @@ fn crowding(position: vec3<f32>, normal: vec3<f32>, height: f32) -> f32 {
     return select(0.0, crowded * crowded, inside);
 }
 
-@fragment
-fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
-    var pbr = pbr_input_from_vertex_output(in, is_front, false);
-    let position = in.world_position.xyz;
-    let normal = pbr.N;
-
-    let uv = vec2(dot(finish.pattern_from_uv.xy, in.uv), dot(finish.pattern_from_uv.zw, in.uv));
-    let texel = textureSample(pattern, pattern_sampler, uv);
-
-    // Bumps, from the pattern's slopes and the screen's derivatives, so that meshes need no tangents.
-    let slope = (texel.ba - 128.0 / 255.0) * finish.relief;
+// Tilts a normal by a pattern's slopes, using the screen's derivatives so that meshes need no tangents.
+fn bumped(normal: vec3<f32>, position: vec3<f32>, uv: vec2<f32>, slope: vec2<f32>) -> vec3<f32> {
     let across_y = cross(dpdy(position), normal);
     let across_x = cross(normal, dpdx(position));
     let area = dot(dpdx(position), across_y);
     let gradient = dot(slope, dpdx(uv)) * across_y + dot(slope, dpdy(uv)) * across_x;
-    pbr.N = normalize(normal - gradient * sign(area) / max(abs(area), 1e-14));
+    return normalize(normal - gradient * sign(area) / max(abs(area), 1e-14));
+}
 
+// A likeness of the full lighting, from the one sun that is left and a sketch of the surroundings.
+fn plain_light(in: VertexOutput, normal: vec3<f32>, eye: vec3<f32>, colour: vec3<f32>, roughness: f32, open: f32) -> vec3<f32> {
+    let matt = colour * (1.0 - finish.metal);
+    let shiny = mix(vec3(0.04), colour, finish.metal);
+    let mirrored = reflect(-eye, normal);
+    let streaks = (1.0 - roughness) * 0.4 * sin(mirrored.x * 5.0 + mirrored.z * 3.0);
+    let around = matt * (0.95 + 0.18 * normal.y) + shiny * (0.9 + 0.3 * mirrored.y + streaks);
+    var lux = finish.ambient_lux * open * around;
+
+    let sun = lights.directional_lights[0].direction_to_light;
+    var sunlit = saturate(dot(normal, sun)) * f32(lights.n_directional_lights > 0u);
+    let shadow = sample_directional_cascade(0u, 0u, in.world_position, in.world_normal, in.position.xy);
+    sunlit *= select(1.0, shadow, (lights.directional_lights[0].flags & 1u) != 0u);
+    let tightness = 2.0 / max(roughness * roughness * roughness * roughness, 0.002);
+    let glint = pow(saturate(dot(normal, normalize(sun + eye))), tightness) * (tightness + 2.0) / 8.0;
+    lux += lights.directional_lights[0].color.rgb * sunlit * (matt + shiny * glint);
+    return lux * view.exposure / 3.1416;
+}
+
+@fragment
+fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    let position = in.world_position.xyz;
+    let smooth_normal = normalize(in.world_normal);
+    let eye = normalize(view.world_position - position);
+    var normal = smooth_normal;
+    var roughness = finish.roughness;
+    var texel = vec4(0.0, vec3(128.0 / 255.0));
+#ifdef TEXTURED
+    let uv = vec2(dot(finish.pattern_from_uv.xy, in.uv), dot(finish.pattern_from_uv.zw, in.uv));
+    texel = textureSample(pattern, pattern_sampler, uv);
+    normal = bumped(normal, position, uv, (texel.ba - 128.0 / 255.0) * finish.relief);
+#endif
+    var colour = mix(finish.colour, finish.grain, texel.r);
+
+#ifdef COOKS
     // Packed by `surface_tag` in plugins/stage/src/materials.rs.
     let tag = get_tag(in.instance_index);
-    var colour = mix(finish.colour, finish.grain, texel.r);
-    var roughness = finish.roughness;
-    if finish.cooks != 0u {
-        let local = (get_local_from_world(in.instance_index) * in.world_position).xyz;
-        let sides = unpack4x8unorm(tag).xy * 2.0;
-        let middle = f32(bitcast<i32>(tag) >> 17u) / 1000.0;
-        let mottle = 0.65 * blotches(local * 150.0) + 0.35 * blotches(local * 470.0);
-        let shade = mix(sides.x, sides.y, smoothstep(-0.004, 0.004, local.y - middle + 0.002 * mottle));
-        // What faces up or down has touched the pan, and sears most.
-        let sear = smoothstep(-0.5, 0.8, mottle) * (0.35 + 0.65 * normal.y * normal.y);
-        let done = finish.done * mix(vec3(1.1), vec3(0.5, 0.3, 0.2), sear) * (1.0 - 0.25 * texel.r);
-        let charred = smoothstep(1.15, 1.85, shade + 0.2 * mottle);
-        colour = mix(colour, done, smoothstep(0.15, 0.9, shade + 0.15 * mottle));
-        colour = mix(colour, finish.burnt * (1.0 - 0.7 * mottle), charred);
-        roughness = mix(roughness, 0.95, charred);
-    }
+    let sides = unpack4x8unorm(tag).xy * 2.0;
+    let middle = f32(bitcast<i32>(tag) >> 16u) / 1000.0;
+    let local = (get_local_from_world(in.instance_index) * in.world_position).xyz;
+    let mottle = 0.65 * blotches(local * 150.0) + 0.35 * blotches(local * 470.0);
+    let shade = mix(sides.x, sides.y, smoothstep(-0.004, 0.004, local.y - middle + 0.002 * mottle));
+    // What faces up or down has touched the pan, and sears most.
+    let sear = smoothstep(-0.5, 0.8, mottle) * (0.35 + 0.65 * smooth_normal.y * smooth_normal.y);
+    let done = finish.done * mix(vec3(1.1), vec3(0.5, 0.3, 0.2), sear) * (1.0 - 0.25 * texel.r);
+    let charred = smoothstep(1.15, 1.85, shade + 0.2 * mottle);
+    colour = mix(colour, done, smoothstep(0.15, 0.9, shade + 0.15 * mottle));
+    colour = mix(colour, finish.burnt * (1.0 - 0.7 * mottle), charred);
+    roughness = mix(roughness, 0.95, charred);
+#endif
     colour *= in.color.rgb * texel.g * (255.0 / 128.0);
 
-    let open = (1.0 - 0.4 * crowding(position, normal, 0.09))
-        * (1.0 - 0.35 * crowding(position, normal, 0.24))
-        * (1.0 - 0.35 * crowding(position, normal, 0.58));
+    // A clear surface passes on less of its own colour, but mirrors as much as an opaque one.
+    let glancing = 1.0 - saturate(dot(smooth_normal, eye));
+    let opacity = mix(finish.opacity, 1.0, 0.5 * glancing * glancing * glancing);
+    var light = colour * finish.glow;
+#ifdef LIT
+#ifdef PLAIN
+    let open = 1.0 - 0.6 * crowding(position, smooth_normal, 0.26);
+    light += plain_light(in, normal, eye, colour * opacity, roughness, open) * (1.0 - finish.glow);
+#else
+    let open = (1.0 - 0.4 * crowding(position, smooth_normal, 0.09))
+        * (1.0 - 0.35 * crowding(position, smooth_normal, 0.24))
+        * (1.0 - 0.35 * crowding(position, smooth_normal, 0.58));
+    var pbr = pbr_input_from_vertex_output(in, is_front, false);
+    pbr.N = normal;
     pbr.diffuse_occlusion = vec3(open);
     pbr.specular_occlusion = open;
-
-    // A clear surface passes on less of its own colour, but mirrors as much as an opaque one.
-    let glancing = pow(1.0 - saturate(dot(normal, pbr.V)), 3.0);
-    let opacity = mix(finish.opacity, 1.0, 0.5 * glancing);
     pbr.material.base_color = vec4(colour * opacity, 1.0);
     pbr.material.perceptual_roughness = roughness;
     pbr.material.metallic = finish.metal;
-    var light = colour * finish.glow;
-    // From a glow of 1, a surface is its own light, like a lamp or the sky, and takes none from the room.
-    if finish.glow < 1.0 {
-        light += apply_pbr_lighting(pbr).rgb * (1.0 - finish.glow);
-    }
+    light += apply_pbr_lighting(pbr).rgb * (1.0 - finish.glow);
+#endif
+#endif
 
-    if (tag & 0x10000u) != 0u {
-        let pulse = 0.5 + 0.5 * sin(globals.time * 5.0);
-        light = mix(light, finish.highlight, 0.03 * pulse + 0.5 * glancing * (0.5 + 0.5 * pulse));
-    }
-    return main_pass_post_lighting_processing(pbr, vec4(light, opacity));
+#ifdef TONEMAP_IN_SHADER
+    return tone_mapping(vec4(light, opacity), view.color_grading);
+#else
+    return vec4(light, opacity);
+#endif
 }

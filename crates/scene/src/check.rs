@@ -68,11 +68,8 @@ impl Checker<'_> {
         let (span, start) = (room.start.span(), room.start.get_ref());
         let (inside, solids) = (self.solid(&room.inside), room.solids.iter().take(MAX_SOLIDS));
         let solids = solids.filter_map(|solid| self.solid(solid)).collect();
-        let checked = Room {
-            inside: *room.inside.get_ref(),
-            solids,
-            start: Pose::upright(start.at, start.yaw_deg.to_radians()),
-        };
+        let checked =
+            Room { inside: *room.inside.get_ref(), solids, start: Pose::upright(start.at, start.yaw_deg.to_radians()) };
         let finite = self.within(&span, "start", &start.at.extend(start.yaw_deg).to_array(), ANY);
         if finite && inside.is_some() && !checked.is_free(start.at.xz()) {
             let remedy = format!("Start at least {} m from the walls and solids.", Room::WALKER_RADIUS);

@@ -54,7 +54,8 @@ impl Clearance {
             mesh.triangles.iter().map(move |triangle| triangle.map(in_cells))
         });
         let last = (self.counts - 1).as_vec3();
-        let near = corners.filter(|[a, b, c]| a.min(*b).min(*c).cmplt(last).all() && a.max(*b).max(*c).min_element() > 0.0);
+        let near =
+            corners.filter(|[a, b, c]| a.min(*b).min(*c).cmplt(last).all() && a.max(*b).max(*c).min_element() > 0.0);
         let area: f32 = near.clone().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
         let spacing = (area / MOST_SAMPLES).sqrt().max(1.0);
         let along = |from: Vec3, to: Vec3, length: f32| {
@@ -64,7 +65,8 @@ impl Clearance {
         for [a, b, c] in near {
             // Rows run parallel to the shortest side, so that a sliver costs little.
             let turns = [[a, b, c], [b, c, a], [c, a, b]].into_iter();
-            let [a, b, c] = turns.min_by(|x, y| x[1].distance(x[2]).total_cmp(&y[1].distance(y[2]))).unwrap_or([a, b, c]);
+            let [a, b, c] =
+                turns.min_by(|x, y| x[1].distance(x[2]).total_cmp(&y[1].distance(y[2]))).unwrap_or([a, b, c]);
             let length = a.distance(b).max(a.distance(c));
             let rows = along(a, b, length).zip(along(a, c, length));
             for point in rows.flat_map(|(from, to)| along(from, to, from.distance(to))) {

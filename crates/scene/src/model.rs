@@ -58,7 +58,8 @@ pub struct Vertex {
 impl Model {
     /// The lowest and highest corner of a box round the meshes; both zero if there are none.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        let points = self.meshes.values().flat_map(|mesh| &mesh.vertices).map(|vertex| (vertex.position, vertex.position));
+        let points =
+            self.meshes.values().flat_map(|mesh| &mesh.vertices).map(|vertex| (vertex.position, vertex.position));
         points.reduce(|(low, high), (point, _)| (low.min(point), high.max(point))).unwrap_or_default()
     }
 

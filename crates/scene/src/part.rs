@@ -104,7 +104,11 @@ impl Checker<'_> {
             [all] => Vec3::splat(*all),
             [x, y, z] => Vec3::new(*x, *y, *z),
             _ => {
-                self.fault(span, "`scale` is neither one number nor three", "Write `scale = 2` or `scale = [1, 2, 1]`.");
+                self.fault(
+                    span,
+                    "`scale` is neither one number nor three",
+                    "Write `scale = 2` or `scale = [1, 2, 1]`.",
+                );
                 Vec3::ONE
             }
         };
@@ -139,7 +143,8 @@ impl Checker<'_> {
         }
         if let Some([a, b]) = part.span {
             let size = (b - a).abs();
-            if self.within(span, "span", [a.to_array(), b.to_array()].as_flattened(), ANY) && size.min_element() == 0.0 {
+            if self.within(span, "span", [a.to_array(), b.to_array()].as_flattened(), ANY) && size.min_element() == 0.0
+            {
                 self.fault(span, "this `span` is flat", "Make its corners differ in x, y and z.");
             }
             found.push(Shape::Box { centre: a.midpoint(b), size, round });

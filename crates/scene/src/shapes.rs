@@ -65,7 +65,8 @@ fn steps(radius: f32) -> usize {
 
 /// From `+x` to `+y`, with exact ends.
 fn quarter(steps: usize) -> impl DoubleEndedIterator<Item = Vec2> + Clone {
-    (0..=steps).map(move |step| if step == steps { Vec2::Y } else { Vec2::from_angle(FRAC_PI_2 * step as f32 / steps as f32) })
+    (0..=steps)
+        .map(move |step| if step == steps { Vec2::Y } else { Vec2::from_angle(FRAC_PI_2 * step as f32 / steps as f32) })
 }
 
 /// The edge of a slab from bottom to top, as pairs of inset and height.

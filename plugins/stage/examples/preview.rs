@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use bevy::{
-    camera::RenderTarget,
+    camera::{RenderTarget, ShadowLodOrigin},
     prelude::*,
     render::{
         RenderPlugin,
@@ -79,7 +79,8 @@ fn main() -> Result<()> {
     let mut shown = Shown::default();
     let mut models = vec![scene.props()];
     for (id, placed) in (0..).zip(arguments.thing) {
-        let unknown = || format!("there is no model `{}`. {}", placed.model, suggest(&placed.model, scene.model_names()));
+        let unknown =
+            || format!("there is no model `{}`. {}", placed.model, suggest(&placed.model, scene.model_names()));
         models.push(scene.model(&placed.model).with_context(unknown)?);
         let pose = Pose::upright(placed.at.into(), placed.yaw_deg.to_radians());
         let (scale, shade) = (placed.scale.map_or(Vec3::ONE, Vec3::from), placed.shade);
@@ -107,7 +108,7 @@ fn main() -> Result<()> {
     let image = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
     let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
     let lens = Projection::Perspective(PerspectiveProjection { fov: 60_f32.to_radians(), near: 0.03, ..default() });
-    let camera = (Camera3d::default(), RenderTarget::from(target.clone()), lens, camera_look());
+    let camera = (Camera3d::default(), RenderTarget::from(target.clone()), lens, camera_look(), ShadowLodOrigin);
     let camera = app.world_mut().spawn(camera).id();
     // Shaders, and any glTF files, take some frames to load.
     for _ in 0..if models.iter().all(|model| model.files.is_empty()) { 2 } else { 30 } {

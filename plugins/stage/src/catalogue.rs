@@ -15,7 +15,9 @@ use sightline_scene::{Clearance, Model, Scene, Vertex};
 use crate::{
     Scenery, images,
     imports::Import,
-    materials::{Animated, Halo, HaloLayer, Surface},
+    lights,
+    materials::{Animated, Halo, HaloLayer, Surface, Variant},
+    quality::Quality,
 };
 
 #[derive(Resource, Default)]
@@ -72,6 +74,7 @@ pub(crate) fn replace_catalogue(
     scenery: Option<Res<Scenery>>,
     old: Query<Entity, With<Props>>,
     server: Res<AssetServer>,
+    quality: Res<Quality>,
     mut catalogue: ResMut<Catalogue>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut images: ResMut<Assets<Image>>,
@@ -85,7 +88,7 @@ pub(crate) fn replace_catalogue(
     let Some(Scenery(scene)) = scenery.as_deref() else { return };
 
     let props = scene.props();
-    let paints = paints(scene, &props, &mut images, &mut surfaces, &mut animated);
+    let paints = paints(scene, &props, *quality, &mut images, &mut surfaces, &mut animated);
     let mut kit = |model: &Model| Kit {
         pieces: (model.meshes.iter())
             .map(|(name, mesh)| (mesh, paints[name.as_str()].clone()))
@@ -110,13 +113,13 @@ pub(crate) fn replace_catalogue(
     };
     let mut warmed = Vec::new();
     for (name, look) in scene.materials() {
-        let pipeline = (look.effect, look.opacity < 1.0);
+        let pipeline = (look.effect, look.opacity < 1.0, Variant::of(look, *quality));
         if warmed.contains(&pipeline) {
             continue;
         }
         let speck = (ChildOf(room), Mesh3d(meshes.add(convert(&[corner], &[[0; 3]], &paints[name]))), NoFrustumCulling);
         paints[name].apply(&mut commands.spawn(speck.clone()));
-        if pipeline == (None, false) {
+        if warmed.iter().all(|(effect, ..)| effect.is_some()) && look.effect.is_none() {
             for halo in &catalogue.halos {
                 commands.spawn((speck.clone(), MeshMaterial3d(halo.clone())));
             }
@@ -128,20 +131,23 @@ pub(crate) fn replace_catalogue(
 fn paints<'a>(
     scene: &'a Scene,
     props: &Model,
+    quality: Quality,
     images: &mut Assets<Image>,
     surfaces: &mut Assets<Surface>,
     animated: &mut Assets<Animated>,
 ) -> HashMap<&'a str, Paint> {
     let grid = Clearance::measure(props, &scene.room().inside);
     let clearance = images.add(images::clearance(&grid));
+    let ambient = lights::ambient_lux(scene);
     let mut patterns = HashMap::new();
     let mut paint = |look: &sightline_scene::Material| {
         if let Some(effect) = look.effect {
             return Paint::Animated(animated.add(Animated::new(look, effect)));
         }
         let pattern = look.texture.map(|texture| texture.pattern);
-        let pattern: &Handle<Image> = patterns.entry(pattern).or_insert_with(|| images.add(images::pattern(pattern)));
-        let material = surfaces.add(Surface::new(look, pattern.clone(), (&grid, clearance.clone())));
+        let pattern: &Handle<Image> =
+            patterns.entry(pattern).or_insert_with(|| images.add(images::pattern(pattern, quality == Quality::Full)));
+        let material = surfaces.add(Surface::new(look, pattern.clone(), (&grid, clearance.clone()), ambient, quality));
         Paint::Surface { material, shadows: look.shadows }
     };
     scene.materials().map(|(name, look)| (name, paint(look))).collect()

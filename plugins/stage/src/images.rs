@@ -22,11 +22,12 @@ fn image(size: UVec3, dimension: TextureDimension, format: TextureFormat, levels
 }
 
 /// `None` is a plain surface.
-pub(crate) fn pattern(pattern: Option<Pattern>) -> Image {
+pub(crate) fn pattern(pattern: Option<Pattern>, anisotropic: bool) -> Image {
     let levels = pattern.map_or_else(|| vec![vec![[0, 128, 128, 128]]], Pattern::mipmaps);
     let side = levels[0].len().isqrt() as u32;
     let (size, data) = (UVec3::new(side, side, 1), levels.concat().into_flattened());
-    let mut sampler = ImageSamplerDescriptor { anisotropy_clamp: 4, ..ImageSamplerDescriptor::linear() };
+    let anisotropy_clamp = if anisotropic { 8 } else { 1 };
+    let mut sampler = ImageSamplerDescriptor { anisotropy_clamp, ..ImageSamplerDescriptor::linear() };
     sampler.set_address_mode(ImageAddressMode::Repeat);
     Image {
         sampler: ImageSampler::Descriptor(sampler),
@@ -54,7 +55,8 @@ fn cube(side: u32, levels: u32, radiance: impl Fn(Vec3, f32) -> Vec3) -> Image {
         for level in 0..levels {
             let side = side >> level;
             for texel in 0..side * side {
-                let Vec2 { x: u, y: v } = (UVec2::new(texel % side, texel / side).as_vec2() + 0.5) / side as f32 * 2.0 - 1.0;
+                let Vec2 { x: u, y: v } =
+                    (UVec2::new(texel % side, texel / side).as_vec2() + 0.5) / side as f32 * 2.0 - 1.0;
                 // Bevy looks cube maps up with z reversed.
                 let faces = [[1.0, -v, u], [-1.0, -v, -u], [u, 1.0, -v], [u, -1.0, v], [u, -v, -1.0], [-u, -v, 1.0]];
                 let colour = radiance(Vec3::from(faces[face]).normalize(), level as f32 / (levels - 1).max(1) as f32);

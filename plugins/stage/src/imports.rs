@@ -28,7 +28,8 @@ pub(crate) fn finish_imports(
             }
             continue;
         };
-        let nested: Vec<_> = file.nodes.iter().filter_map(|node| nodes.get(node)).flat_map(|node| &node.children).collect();
+        let nested: Vec<_> =
+            file.nodes.iter().filter_map(|node| nodes.get(node)).flat_map(|node| &node.children).collect();
         let roots = file.nodes.iter().filter(|node| !nested.contains(node));
         let mut left: Vec<_> = roots.map(|node| (node, import.place)).collect();
         while let Some((node, place)) = left.pop() {

@@ -9,6 +9,7 @@ mod images;
 mod imports;
 mod lights;
 mod materials;
+mod quality;
 mod things;
 
 use std::sync::Arc;
@@ -43,7 +44,7 @@ impl Plugin for StagePlugin {
         let replace_scene = (catalogue::replace_catalogue, lights::replace_lights);
         let systems = (
             replace_scene.run_if(resource_changed_or_removed::<Scenery>),
-            lights::set_ambient_light,
+            lights::adjust_cameras,
             things::place_things,
             imports::finish_imports,
             things::mark_things,
@@ -52,6 +53,10 @@ impl Plugin for StagePlugin {
             .init_resource::<Shown>()
             .init_resource::<catalogue::Catalogue>()
             .add_systems(Update, systems.chain().in_set(StageSystems));
+    }
+
+    fn finish(&self, app: &mut App) {
+        app.init_resource::<quality::Quality>();
     }
 }
 

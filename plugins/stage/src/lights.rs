@@ -5,13 +5,13 @@ use std::f32::consts::PI;
 use bevy::{
     asset::uuid_handle,
     camera::Exposure,
-    core_pipeline::tonemapping::Tonemapping,
-    light::CascadeShadowConfigBuilder,
+    core_pipeline::{prepass::DepthPrepass, tonemapping::Tonemapping},
+    light::{CascadeShadowConfigBuilder, ShadowFilteringMethod, cluster::ClusterConfig},
     prelude::*,
 };
-use sightline_scene::Beam;
+use sightline_scene::{Beam, Light, Scene};
 
-use crate::{Scenery, images};
+use crate::{Scenery, images, quality::Quality};
 
 const AMBIENCE: Handle<Image> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c11");
 const REFLECTIONS: Handle<Image> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c12");
@@ -33,25 +33,50 @@ pub fn camera_look() -> impl Bundle {
 #[derive(Component)]
 pub(crate) struct Lamp;
 
-fn ambient_lux(scenery: &Scenery) -> Vec3 {
-    let ambient = scenery.0.lights().iter().filter(|light| light.beam == Beam::Ambient);
+pub(crate) fn ambient_lux(scene: &Scene) -> Vec3 {
+    let ambient = scene.lights().iter().filter(|light| light.beam == Beam::Ambient);
     ambient.map(|light| light.colour * light.lux).reduce(|a, b| a + b).unwrap_or(Vec3::splat(DEFAULT_AMBIENT_LUX))
+}
+
+/// Parallel rays that match a light at one point, if it reaches there.
+fn as_sun(mut light: Light, point: Vec3) -> Option<Light> {
+    let at = match light.beam {
+        Beam::Sun { .. } => return Some(light),
+        Beam::Point { at, range } if at.distance(point) < range => at,
+        Beam::Spot { at, direction, range, cone_rad }
+            if at.distance(point) < range && direction.angle_between(point - at) < cone_rad / 2.0 =>
+        {
+            at
+        }
+        _ => return None,
+    };
+    light.lux /= at.distance_squared(point).max(1.0);
+    light.beam = Beam::Sun { direction: (point - at).normalize_or(Vec3::NEG_Y) };
+    Some(light)
 }
 
 pub(crate) fn replace_lights(
     scenery: Option<Res<Scenery>>,
+    quality: Res<Quality>,
     lamps: Query<Entity, With<Lamp>>,
     mut images: ResMut<Assets<Image>>,
     mut commands: Commands,
 ) -> Result {
     lamps.iter().for_each(|lamp| commands.entity(lamp).despawn());
     let Some(scenery) = scenery else { return Ok(()) };
-    let tint = ambient_lux(&scenery) / ambient_lux(&scenery).max_element().max(1.0);
+    let tint = ambient_lux(&scenery.0) / ambient_lux(&scenery.0).max_element().max(1.0);
     images.insert(&AMBIENCE, images::ambience(tint))?;
     images.insert(&REFLECTIONS, images::reflections(tint))?;
 
     let inside = scenery.0.room().inside;
-    for light in scenery.0.lights() {
+    let lights = match *quality {
+        Quality::Full => scenery.0.lights().to_vec(),
+        Quality::Plain => {
+            let suns = scenery.0.lights().iter().filter_map(|light| as_sun(*light, inside.centre()));
+            suns.max_by(|a, b| a.lux.total_cmp(&b.lux)).into_iter().collect()
+        }
+    };
+    for light in lights {
         let (color, shadow_maps_enabled) = (LinearRgba::from_vec3(light.colour).into(), light.shadows);
         let intensity = 4.0 * PI * light.lux;
         let facing = |direction: Vec3| Transform::default().looking_to(direction, direction.any_orthonormal_vector());
@@ -61,7 +86,12 @@ pub(crate) fn replace_lights(
                 let maximum_distance = inside.min.distance(inside.max).max(1.0) * 0.8;
                 let cascades = CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance, ..default() };
                 let sun = DirectionalLight { color, illuminance: light.lux, shadow_maps_enabled, ..default() };
-                commands.spawn((Lamp, DirectionalLight { shadow_depth_bias: 0.004, ..sun }, cascades.build(), facing(direction)));
+                commands.spawn((
+                    Lamp,
+                    DirectionalLight { shadow_depth_bias: 0.004, shadow_normal_bias: 1.0, ..sun },
+                    cascades.build(),
+                    facing(direction),
+                ));
             }
             Beam::Point { at, range } => {
                 let point = PointLight { color, intensity, range, radius: 0.05, shadow_maps_enabled, ..default() };
@@ -89,9 +119,18 @@ pub(crate) fn replace_lights(
 }
 
 /// Every frame, because a headset's cameras come and go.
-pub(crate) fn set_ambient_light(scenery: If<Res<Scenery>>, mut cameras: Query<&mut EnvironmentMapLight>) {
-    let intensity = ambient_lux(&scenery).max_element() * images::HEADROOM / PI;
-    for camera in cameras.iter_mut().filter(|light| light.diffuse_map == AMBIENCE) {
-        camera.map_unchanged(|light| &mut light.intensity).set_if_neq(intensity);
+pub(crate) fn adjust_cameras(
+    scenery: If<Res<Scenery>>,
+    quality: Res<Quality>,
+    mut cameras: Query<(Entity, &mut EnvironmentMapLight)>,
+    mut commands: Commands,
+) {
+    let intensity = ambient_lux(&scenery.0.0).max_element() * images::HEADROOM / PI;
+    for (camera, light) in cameras.iter_mut().filter(|(_, light)| light.diffuse_map == AMBIENCE) {
+        if light.map_unchanged(|light| &mut light.intensity).set_if_neq(intensity) && *quality == Quality::Plain {
+            // In software, multisampling triples a frame's time, and shading each pixel only once shortens it.
+            let cheaply = (Msaa::Off, DepthPrepass, ShadowFilteringMethod::Hardware2x2, ClusterConfig::Single);
+            commands.entity(camera).insert(cheaply);
+        }
     }
 }

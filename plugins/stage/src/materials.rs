@@ -12,6 +12,8 @@ use bevy::{
 };
 use sightline_scene::{Clearance, Effect, Pattern};
 
+use crate::quality::Quality;
+
 const SURFACE_SHADER: Handle<Shader> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c01");
 const EFFECT_SHADER: Handle<Shader> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c02");
 const HALO_SHADER: Handle<Shader> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c03");
@@ -32,7 +34,9 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// A lit material of the scene.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Variant)]
 pub(crate) struct Surface {
+    variant: Variant,
     #[uniform(0)]
     finish: Finish,
     #[texture(1)]
@@ -59,12 +63,39 @@ struct Finish {
     relief: f32,
     /// Two rows.
     pattern_from_uv: Vec4,
-    highlight: Vec3,
-    cooks: u32,
+    ambient_lux: Vec3,
+}
+
+/// Which parts of the shader a surface needs. A software renderer pays even for a branch that is not taken.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    plain: bool,
+    lit: bool,
+    textured: bool,
+    cooks: bool,
+}
+
+impl Variant {
+    pub fn of(look: &sightline_scene::Material, quality: Quality) -> Self {
+        let (textured, cooks) = (look.texture.is_some(), look.shades.is_some());
+        Self { plain: quality == Quality::Plain, lit: look.glow < 1.0, textured, cooks }
+    }
+}
+
+impl From<&Surface> for Variant {
+    fn from(material: &Surface) -> Self {
+        material.variant
+    }
 }
 
 impl Surface {
-    pub fn new(look: &sightline_scene::Material, pattern: Handle<Image>, grid: (&Clearance, Handle<Image>)) -> Self {
+    pub fn new(
+        look: &sightline_scene::Material,
+        pattern: Handle<Image>,
+        grid: (&Clearance, Handle<Image>),
+        ambient_lux: Vec3,
+        quality: Quality,
+    ) -> Self {
         let ((grid, clearance), [done, burnt]) = (grid, look.shades.unwrap_or_default());
         let pattern_from_uv = look.texture.map_or(Vec4::ZERO, |texture| {
             let turn = Vec2::from_angle(texture.turn_rad);
@@ -84,19 +115,18 @@ impl Surface {
             grid_scale: (grid.counts.as_vec3() * grid.cell).recip(),
             relief: look.texture.map_or(0.0, |texture| texture.relief * Pattern::SIDE as f32),
             pattern_from_uv,
-            highlight: HIGHLIGHT,
-            cooks: look.shades.is_some().into(),
+            ambient_lux,
         };
-        Self { finish, pattern, clearance }
+        Self { variant: Variant::of(look, quality), finish, pattern, clearance }
     }
 }
 
 /// What differs between things of one material, packed so that they share a draw call: a byte for the shade of each
-/// half, a bit for the highlight, and the height where the halves meet, in signed millimetres.
-pub(crate) fn surface_tag(shade: [f32; 2], highlighted: bool, middle: f32) -> MeshTag {
+/// half, and the height where the halves meet, in signed millimetres.
+pub(crate) fn surface_tag(shade: [f32; 2], middle: f32) -> MeshTag {
     let [lower, upper] = shade.map(|shade| u32::from((shade * 127.5).round() as u8));
     let millimetres = (middle.clamp(-16.0, 16.0) * 1000.0).round() as i32;
-    MeshTag(lower | upper << 8 | u32::from(highlighted) << 16 | (millimetres << 17).cast_unsigned())
+    MeshTag(lower | upper << 8 | (millimetres << 16).cast_unsigned())
 }
 
 impl Material for Surface {
@@ -106,6 +136,20 @@ impl Material for Surface {
 
     fn alpha_mode(&self) -> AlphaMode {
         if self.finish.opacity < 1.0 { AlphaMode::Premultiplied } else { AlphaMode::Opaque }
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let Variant { plain, lit, textured, cooks } = key.bind_group_data;
+        let flags = [("PLAIN", plain), ("LIT", lit), ("TEXTURED", textured), ("COOKS", cooks)];
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.extend(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()));
+        }
+        Ok(())
     }
 }
 
@@ -256,9 +300,9 @@ mod tests {
 
     #[test]
     fn a_tag_unpacks_as_the_shader_reads_it() {
-        let tag = surface_tag([1.0, 7.0], true, -0.012).0;
+        let tag = surface_tag([1.0, 7.0], -0.012).0;
         assert_eq!(tag.to_le_bytes()[..2], [128, 255], "a shade past burnt stays burnt");
-        assert_eq!((tag & 0x10000, tag.cast_signed() >> 17), (0x10000, -12));
-        assert_eq!(surface_tag([-1.0, f32::NAN], false, 0.0).0, 0);
+        assert_eq!(tag.cast_signed() >> 16, -12);
+        assert_eq!(surface_tag([-1.0, f32::NAN], 0.0).0, 0);
     }
 }

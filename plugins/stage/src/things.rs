@@ -61,10 +61,7 @@ impl<'a> Wanted<'a> {
         let (low, high) = kit.bounds;
         let corner = |index: u8| Vec3::select(BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), high, low);
         let underside = || (0..8).map(|index| (self.transform * corner(index)).y).fold(f32::MAX, f32::min);
-        Marking {
-            surface: surface_tag(self.shade, self.highlighted, low.y.midpoint(high.y)),
-            halo: self.highlighted.then(underside),
-        }
+        Marking { surface: surface_tag(self.shade, low.y.midpoint(high.y)), halo: self.highlighted.then(underside) }
     }
 }
 
@@ -135,5 +132,65 @@ pub(crate) fn mark_things(
                 commands.spawn((ChildOf(thing), copy));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use sightline_scene::Scene;
+    use sightline_source::{Library, Source};
+    use sightline_tick::Hand;
+
+    use super::*;
+    use crate::{Scenery, catalogue::replace_catalogue, quality::Quality};
+
+    const SCENE: &str = "format = 'scene/1'
+        room = { inside = { min = [-1, 0, -1], max = [1, 1, 1] }, start.at = [0, 0, 0] }
+        models.whole.parts = [{ box = [1, 1, 1], material = 'glove' }]
+        models.cut.parts = [{ ball = [1, 1, 1], material = 'glove' }]";
+
+    /// After a frame: each model that is drawn and its height, the shades on them, and the number of halos.
+    fn show(app: &mut App, things: &[Thing]) -> (Vec<(String, f32)>, Vec<u16>, usize) {
+        app.world_mut().resource_mut::<Shown>().stage.things = things.to_vec();
+        app.update();
+        let world = app.world_mut();
+        let (mut models, mut shades, mut halos) = (Vec::new(), Vec::new(), 0);
+        for (drawn, place, children) in world.query::<(&Drawn, &Transform, &Children)>().iter(world) {
+            models.push((drawn.model.clone(), place.translation.y));
+            for child in children.iter().map(|child| world.entity(child)) {
+                match child.contains::<MeshMaterial3d<Halo>>() {
+                    true => halos += 1,
+                    false => shades.push(child.get::<MeshTag>().unwrap().0 as u16),
+                }
+            }
+        }
+        (models, shades, halos)
+    }
+
+    #[test]
+    fn entities_follow_the_stage_within_the_frame() {
+        let scene = Scene::load(&Source::new("test", SCENE), &Library::default()).unwrap();
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, AssetPlugin::default()));
+        app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<Surface>().init_asset::<Animated>();
+        app.init_asset::<Halo>().init_resource::<Shown>().init_resource::<Catalogue>();
+        app.insert_resource(Quality::Plain).insert_resource(Scenery(Arc::new(scene)));
+        app.add_systems(Startup, replace_catalogue).add_systems(Update, (place_things, mark_things).chain());
+        let one = |model: &str, height, shade, halos| (vec![(model.to_owned(), height)], vec![shade], halos);
+
+        let mut things = [Thing::new(7, "whole".into(), Pose::default())];
+        assert_eq!(show(&mut app, &things), one("whole", 0.0, 0, 0));
+        (things[0].pose.position.y, things[0].shade, things[0].highlighted) = (1.0, [2.0, 0.0], true);
+        assert_eq!(show(&mut app, &things), one("whole", 1.0, 255, 2));
+        assert_eq!(show(&mut app, &things), one("whole", 1.0, 255, 2), "halos do not pile up");
+        things[0].model = "cut".into();
+        assert_eq!(show(&mut app, &things), one("cut", 1.0, 255, 2));
+        things[0].highlighted = false;
+        assert_eq!(show(&mut app, &things), one("cut", 1.0, 255, 0));
+
+        app.world_mut().resource_mut::<Shown>().body.hands[1] = Some(Hand { pose: Pose::default(), grip: true });
+        assert_eq!(show(&mut app, &[]), one("right-hand-closed", 0.0, 0, 0));
     }
 }
