@@ -1,6 +1,7 @@
 //! Composes the plugins into the program's window.
 
 use std::{
+    num::NonZero,
     panic::{self, AssertUnwindSafe},
     path::Path,
     sync::{Arc, mpsc},
@@ -80,6 +81,7 @@ fn open(first_screen: impl Resource, speed: f64, speech: bool) -> Result<()> {
 fn engine() -> Result<App> {
     let window = Window {
         title: "Sightline".into(),
+        desired_maximum_frame_latency: NonZero::new(1),
         resolution: WindowResolution::new(1280, 720),
         resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 400.0, ..default() },
         ..default()

@@ -3,7 +3,10 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod cooking;
+mod models;
 mod usage;
+#[cfg(target_os = "linux")]
+mod window;
 
 use std::{
     collections::BTreeMap,

@@ -68,7 +68,8 @@ impl Launcher {
             }
             Choice::FreePlay(chosen)
         } else {
-            let id = self.participant.trim().parse::<ParticipantId>().map_err(|error| error.to_string())?;
+            let id =
+                self.participant.trim().parse::<ParticipantId>().map_err(|error| format!("Participant: {error}"))?;
             Choice::Study(unquoted(&self.study).into(), id)
         };
         Preparation::new((self.open)(choice, &self.data_folder())?)

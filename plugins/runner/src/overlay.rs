@@ -116,12 +116,13 @@ fn pause_menu(context: &egui::Context, run: &Run, confirming: &mut bool) -> Opti
         if *confirming {
             ui.heading("End this run?");
             ui.label("A trial in progress is kept and marked as aborted.");
-            ui.label("In a study, running this participant again continues from the start of that trial.");
+            ui.label("In a study, the same participant id continues from that trial's start.");
             ui.horizontal(|ui| {
-                *confirming = !theme::primary(ui, "Go back").clicked();
-                if ui.button(RichText::new("Yes, end the run").color(theme::ALERT)).clicked() {
+                // Not where End run was, so that a double click cannot confirm.
+                if ui.button(RichText::new("End it").color(theme::ALERT)).clicked() {
                     command = Some(Command::Abort);
                 }
+                *confirming = !theme::primary(ui, "Go back").clicked();
             });
             return;
         }

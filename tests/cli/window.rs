@@ -1,0 +1,88 @@
+//! The real window on a display of its own, driven by mouse and keys.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use sightline_recording::{Reader, Record};
+
+use crate::Lab;
+
+const RECORDING: &str = "data/cook/play-001/001.mcap";
+
+/// Ends with the test, however that ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        drop(self.0.kill());
+        drop(self.0.wait());
+    }
+}
+
+fn display() -> (Process, String) {
+    let arguments = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset".split(' ');
+    let mut server = Process(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().unwrap());
+    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (server, format!(":{number}"))
+}
+
+/// Does `nudge` until `done`. Software rendering on a busy machine takes seconds over a frame.
+fn until(lab: &Lab, what: &str, nudge: impl Fn(), mut done: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !done() {
+        let log = String::from_utf8(lab.read("log")).unwrap();
+        assert!(began.elapsed().as_secs() < 400 && !log.contains("panicked"), "never saw {what}\n{log}");
+        nudge();
+        thread::sleep(Duration::from_millis(500));
+    }
+}
+
+#[test]
+fn mouse_and_keys_start_and_pause_a_trial_and_ctrl_c_keeps_it() {
+    let (lab, (_server, display)) = (Lab::new(), display());
+    let xdotool = |arguments: &str| {
+        assert!(
+            Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &display).status().unwrap().success()
+        );
+    };
+    let records = || Reader::open(&lab.path(RECORDING)).into_iter().flatten().map(|(_, record)| record);
+    let log = File::create(lab.path("log")).unwrap();
+    // A test run in a shell's background would hand on that it ignores Ctrl+C.
+    let mut command = Command::new("env");
+    command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_sightline"), "cook", "--no-speech"]);
+    command.current_dir(lab.path("")).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "0.5");
+    // No sound card, and a renderer that can draw to this display.
+    command.env("ALSA_CONFIG_PATH", "/dev/null").env("WGPU_FORCE_FALLBACK_ADAPTER", "1");
+    let mut window = Process(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+
+    let mut is_running = || window.0.try_wait().unwrap().is_none();
+    until(&lab, "a recording", || {}, || lab.path(RECORDING).exists() || !is_running());
+    assert!(is_running(), "{}", String::from_utf8(lab.read("log")).unwrap());
+    xdotool("search --sync --name ^Sightline$ windowfocus");
+
+    let click_start = || xdotool("mousemove 468 275 mousemove 470 277 click 1");
+    let is_start =
+        |record| matches!(record, Record::TrialStart(start) if start.gaze_source == "mouse" && !start.speech);
+    until(&lab, "the trial's start", click_start, || records().any(is_start));
+    xdotool("key Escape");
+    until(&lab, "a pause", || {}, || records().any(|record| matches!(record, Record::Pause(_))));
+
+    let interrupt = Command::new("sh").args(["-c", &format!("kill -INT {}", window.0.id())]).status();
+    assert!(interrupt.unwrap().success());
+    until(&lab, "the window close", || {}, || window.0.try_wait().unwrap().is_some());
+    let log = String::from_utf8(lab.read("log")).unwrap();
+    assert!(log.contains("was stopped at trial 1 of 1. Recorded to") && !log.contains("ERROR"), "{log}");
+    assert!(records().any(|record| matches!(record, Record::TrialEnd(end) if end.interrupted)));
+    assert_eq!(lab.inspect(RECORDING)["complete"], true);
+}
+
+#[test]
+fn without_a_display_the_cause_is_named() {
+    let (_, told) = Lab::new().run("cook", 1);
+    assert!(told.contains("there is no display") && !told.contains("panicked"), "{told}");
+}
