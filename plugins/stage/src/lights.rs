@@ -38,6 +38,17 @@ pub(crate) fn ambient_lux(scene: &Scene) -> Vec3 {
     ambient.map(|light| light.colour * light.lux).reduce(|a, b| a + b).unwrap_or(Vec3::splat(DEFAULT_AMBIENT_LUX))
 }
 
+/// The light that brightens most of the room, as a sun. A strong, narrow beam must not win, so eight places vote.
+fn main_light(scene: &Scene) -> Option<Light> {
+    let inside = scene.room().inside;
+    let corner = |at: u8| Vec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), inside.max, inside.min);
+    let total = |light: Light| -> f32 {
+        (0..8).filter_map(|at| as_sun(light, corner(at).midpoint(inside.centre()))).map(|sun| sun.lux).sum()
+    };
+    let suns = scene.lights().iter().filter_map(|&light| Some((total(light), as_sun(light, inside.centre())?)));
+    suns.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sun)| sun)
+}
+
 /// Parallel rays that match a light at one point, if it reaches there.
 fn as_sun(mut light: Light, point: Vec3) -> Option<Light> {
     let at = match light.beam {
@@ -71,10 +82,7 @@ pub(crate) fn replace_lights(
     let inside = scenery.0.room().inside;
     let lights = match *quality {
         Quality::Full => scenery.0.lights().to_vec(),
-        Quality::Plain => {
-            let suns = scenery.0.lights().iter().filter_map(|light| as_sun(*light, inside.centre()));
-            suns.max_by(|a, b| a.lux.total_cmp(&b.lux)).into_iter().collect()
-        }
+        Quality::Plain => main_light(&scenery.0).into_iter().collect(),
     };
     for light in lights {
         let (color, shadow_maps_enabled) = (LinearRgba::from_vec3(light.colour).into(), light.shadows);
@@ -132,5 +140,22 @@ pub(crate) fn adjust_cameras(
             let cheaply = (Msaa::Off, DepthPrepass, ShadowFilteringMethod::Hardware2x2, ClusterConfig::Single);
             commands.entity(camera).insert(cheaply);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sightline_source::{Library, Source};
+
+    use super::*;
+
+    #[test]
+    fn the_main_light_is_the_broad_one() {
+        let text = "format = 'scene/1'
+            room = { inside = { min = [-2, 0, -2], max = [2, 2, 2] }, start.at = [0, 0, 0] }
+            lights.beam = { kind = 'spot', at = [4, 1, 0], towards = [0, 1, 0], cone_deg = 5, lux = 90000 }
+            lights.broad = { kind = 'point', at = [0, 3, 0], lux = 2000 }";
+        let light = main_light(&Scene::load(&Source::new("test", text), &Library::default()).unwrap()).unwrap();
+        assert_eq!((light.beam, light.lux), (Beam::Sun { direction: Vec3::NEG_Y }, 500.0));
     }
 }
