@@ -1,1 +1,20 @@
-//! Sightline: guidance.
+//! AMMA: an assistant that adapts to a person's progress, preferences and capabilities, after Yang et al. (2024).
+//!
+//! An [`Activity`] is read from TOML files. The application reports what it senses as [`Action`]s. A [`Tracker`],
+//! generated from the activity, works out from the state of things what is left to do, mistakes included. An
+//! [`Assistant`] adds a [`UserModel`] and a planner, and says which step to cue and how.
+//!
+//! This crate knows no particular activity, and reads no clock.
+
+mod activity;
+mod assistant;
+mod modality;
+mod planner;
+mod tracker;
+mod user_model;
+
+pub use activity::{Activity, Step, Wait, World};
+pub use assistant::{Assistant, Cue, Decision, Event, Policy, Presentation, Sequence, Slot, Timer};
+pub use modality::Modalities;
+pub use tracker::{Action, Change, Mistake, Target, Targets, Tracker, Value};
+pub use user_model::{Estimate, Estimator, Timing, UserModel};

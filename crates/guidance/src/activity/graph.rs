@@ -1,0 +1,106 @@
+//! What follows from which steps need which.
+
+use super::{Activity, Goal, Keeps, Usage};
+
+/// One cycle for each knot in a graph given as each node's needs.
+pub fn cycles(needs: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut needs = needs.to_vec();
+    let mut found = Vec::new();
+    loop {
+        let mut stuck = vec![true; needs.len()];
+        sort(&needs).into_iter().for_each(|node| stuck[node] = false);
+        let Some(start) = stuck.iter().position(|&stuck| stuck) else { return found };
+        // Every stuck node needs another, so following them must come round.
+        let mut path = vec![start];
+        while let Some(&next) = needs[path[path.len() - 1]].iter().find(|&&need| stuck[need]) {
+            if let Some(again) = path.iter().position(|&node| node == next) {
+                path.drain(..again);
+                break;
+            }
+            path.push(next);
+        }
+        path.iter().for_each(|&node| needs[node].clear());
+        found.push(path);
+    }
+}
+
+/// Nodes after their needs. Those in or behind a cycle are left out.
+fn sort(needs: &[Vec<usize>]) -> Vec<usize> {
+    let needed_by = invert(needs);
+    let mut missing: Vec<usize> = needs.iter().map(Vec::len).collect();
+    let mut sorted: Vec<usize> = (0..needs.len()).filter(|&node| missing[node] == 0).collect();
+    let mut next = 0;
+    while let Some(&node) = sorted.get(next) {
+        for &later in &needed_by[node] {
+            missing[later] -= 1;
+            if missing[later] == 0 {
+                sorted.push(later);
+            }
+        }
+        next += 1;
+    }
+    sorted
+}
+
+fn invert(needs: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut needed_by = vec![Vec::new(); needs.len()];
+    for (node, needed) in needs.iter().enumerate() {
+        needed.iter().for_each(|&need| needed_by[need].push(node));
+    }
+    needed_by
+}
+
+/// Derives the rest of each step's rule in an activity with no problems.
+pub fn link(activity: &mut Activity) {
+    let count = activity.steps.len();
+    let discards = count - activity.steps().len();
+    for step in discards..count {
+        // Work on a new item starts once the spoiled one is out of the way.
+        let rule = &activity.steps[step].rule;
+        let first = !rule.needs.iter().any(|&need| activity.steps[need].rule.item == rule.item);
+        let discard = (0..discards).find(|&discard| activity.steps[discard].rule.item_kind == rule.item_kind);
+        activity.steps[step].rule.needs.extend(discard.filter(|_| first));
+    }
+    let needs: Vec<Vec<usize>> = activity.steps.iter().map(|step| step.rule.needs.clone()).collect();
+    activity.sorted = sort(&needs);
+    let mut earlier = vec![vec![false; count]; count];
+    for &step in &activity.sorted {
+        for &need in &needs[step] {
+            earlier[step] = (0..count).map(|s| s == need || earlier[step][s] || earlier[need][s]).collect();
+        }
+    }
+    for (step, needed_by) in invert(&needs).into_iter().enumerate() {
+        let undone_by =
+            (discards..count).filter(|&other| earlier[step][other] && undoes(activity, other, step)).collect();
+        let uses = uses(activity, step);
+        let rule = &mut activity.steps[step].rule;
+        (rule.needed_by, rule.undone_by, rule.uses) = (needed_by, undone_by, uses);
+    }
+    for index in 0..activity.tasks.len() {
+        let (steps, roles) = (activity.tasks[index].steps.clone(), activity.tasks[index].roles.len());
+        // As many rounds as roles, so that things which go into each other in turn still end.
+        for step in (0..roles).flat_map(|_| steps.clone()) {
+            if let (Some(item), Some(to)) = (activity.steps[step].rule.item, activity.steps[step].rule.to) {
+                activity.roles[to].depth = activity.roles[to].depth.max(activity.roles[item].depth + 1).min(roles);
+            }
+        }
+    }
+}
+
+/// Whether doing `earlier` again overwrites what `later` achieved. Amounts that only rise never do.
+fn undoes(activity: &Activity, earlier: usize, later: usize) -> bool {
+    let (a, b) = (&activity.steps[earlier].rule, &activity.steps[later].rule);
+    let rising = [earlier, later].iter().all(|&step| activity.type_of(step).goal == Goal::AtLeast);
+    a.item == b.item && a.property == b.property && !rising
+}
+
+/// The exclusive roles in a step, and in the set-up that must last while it is done.
+fn uses(activity: &Activity, step: usize) -> Vec<usize> {
+    let setups = activity.steps[step].rule.needs.iter().filter(|&&need| activity.type_of(need).keeps == Keeps::Setup);
+    let rules = setups.chain([&step]).map(|&step| &activity.steps[step].rule);
+    let mut roles: Vec<usize> = rules.flat_map(|rule| [rule.item, rule.to, rule.with]).flatten().collect();
+    roles.retain(|&role| matches!(activity.usage_of(role), Usage::Held | Usage::Kept));
+    roles.sort_unstable();
+    roles.dedup();
+    roles
+}

@@ -1,0 +1,319 @@
+//! The state tracker. It keeps no list of what was done: it compares things as they are with the steps' goals, and
+//! works back from the tasks' ends to what is left. So any order is accepted, and recovery is the same computation
+//! as progress.
+
+mod binding;
+mod mistakes;
+mod progress;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::activity::{Activity, Goal, Step, Usage, WORST_LOSS};
+
+/// Something that the application sensed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Action<'a> {
+    /// One of the activity's action types.
+    pub name: &'a str,
+    /// The application's id of the thing that it changed.
+    pub thing: u32,
+    /// That thing's kind.
+    pub kind: &'a str,
+    /// The property that changed, and its new value.
+    pub sets: Option<(&'a str, Value)>,
+}
+
+/// The value of a property. Each starts as an amount of 0.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Value {
+    /// A count, level or progress.
+    Amount(f32),
+    /// Another thing, such as what this one is in.
+    Thing(u32),
+}
+
+impl Value {
+    fn amount(self) -> f32 {
+        match self {
+            Self::Amount(amount) => amount,
+            Self::Thing(_) => 0.0,
+        }
+    }
+}
+
+/// What an action led to.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Change {
+    /// A step that was left is done.
+    StepDone {
+        /// Its id.
+        step: String,
+    },
+    /// Steps that were done, or not needed, are left to do again.
+    Reopened {
+        /// Their ids.
+        steps: Vec<String>,
+    },
+    /// Something was done wrong.
+    Mistake(Mistake),
+    /// A task is finished, and stays so.
+    TaskDone {
+        /// Its name.
+        task: String,
+        /// From 0 to 1.
+        quality: f32,
+    },
+}
+
+/// Something done wrong.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// One of the activity's mistakes.
+    pub kind: String,
+    /// The kind of thing it was done to.
+    pub item: String,
+    /// The step that was left out or done wrong, if it is about one.
+    pub step: Option<String>,
+    /// The sentence that tells of it.
+    pub text: String,
+}
+
+/// What to point at.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Target {
+    /// This very thing.
+    Thing(u32),
+    /// Wherever a new one of this kind comes from.
+    Supply(String),
+}
+
+/// The things that a step is about now.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Targets {
+    /// What it changes.
+    pub item: Option<Target>,
+    /// Where that goes.
+    pub to: Option<Target>,
+    /// The tool or substance.
+    pub with: Option<Target>,
+}
+
+#[derive(Debug, Clone)]
+struct Object {
+    id: u32,
+    kind: usize,
+    /// By property.
+    values: Vec<Value>,
+    spoiled: bool,
+    /// Part of a finished task.
+    retired: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct Status {
+    /// Its goal is true of the world.
+    holds: bool,
+    /// It is left to do.
+    pending: bool,
+    /// A step kept `once` that has been done in its turn.
+    latched: bool,
+}
+
+/// Follows one person through one activity.
+#[derive(Debug, Clone)]
+pub struct Tracker {
+    pub(crate) activity: Arc<Activity>,
+    objects: Vec<Object>,
+    /// By role.
+    bindings: Vec<binding::Binding>,
+    /// By step.
+    status: Vec<Status>,
+    /// By task, once it is finished.
+    quality: Vec<Option<f32>>,
+    /// The task being cued, which has first claim on work that could serve several.
+    pub(crate) focus: Option<usize>,
+}
+
+impl Tracker {
+    /// Starts with the things that are there, each an id and a kind. Kinds that the activity lacks are ignored.
+    pub fn new<'a>(activity: Arc<Activity>, things: impl IntoIterator<Item = (u32, &'a str)>) -> Self {
+        let mut tracker = Self {
+            objects: Vec::new(),
+            bindings: vec![binding::Binding::default(); activity.roles.len()],
+            status: vec![Status::default(); activity.steps.len()],
+            quality: vec![None; activity.tasks.len()],
+            focus: None,
+            activity,
+        };
+        for (id, kind) in things {
+            if let Some(kind) = tracker.activity.kind(kind) {
+                tracker.add(id, kind);
+            }
+        }
+        tracker.settle();
+        tracker
+    }
+
+    /// Takes in an action. A thing not seen before is a new one.
+    pub fn observe(&mut self, action: &Action) -> Vec<Change> {
+        let Some(kind) = self.activity.kind(action.kind) else { return Vec::new() };
+        let known = self.index_of(action.thing);
+        let object = known.unwrap_or_else(|| self.add(action.thing, kind));
+        let sets = action.sets.and_then(|(name, value)| Some((self.activity.property(name)?, value)));
+        let earlier =
+            sets.map(|(property, value)| std::mem::replace(&mut self.objects[object].values[property], value));
+        let property = sets.map(|(property, _)| property);
+        let mut mistake = self.judge_thing(object, action.name, known.is_none(), property.zip(earlier));
+        let before = self.status.clone();
+        self.settle();
+        if let (None, Some(property)) = (&mistake, property.filter(|_| sets.map(|(_, value)| value) != earlier)) {
+            mistake = self.judge_steps(object, property, &before);
+        }
+        mistake.map(Change::Mistake).into_iter().chain(self.changes(&before)).collect()
+    }
+
+    /// Takes in that a thing is gone.
+    pub fn remove(&mut self, thing: u32) -> Vec<Change> {
+        self.objects.retain(|object| object.id != thing);
+        let before = self.status.clone();
+        self.settle();
+        self.changes(&before)
+    }
+
+    /// Whether every task is finished.
+    pub fn is_finished(&self) -> bool {
+        self.quality.iter().all(Option::is_some)
+    }
+
+    /// The steps left to do, in written order after any throwing away.
+    pub fn left(&self) -> impl Iterator<Item = &Step> {
+        self.pending().map(|step| &self.activity.steps[step])
+    }
+
+    /// The steps that can be done, or are going on by themselves, now.
+    pub fn next(&self) -> impl Iterator<Item = (&Step, Targets)> {
+        self.pending().filter(|&step| self.is_ready(step)).map(|step| (&self.activity.steps[step], self.targets(step)))
+    }
+
+    /// Whether a thing is part of a finished task.
+    pub fn is_retired(&self, thing: u32) -> bool {
+        self.object(thing).is_some_and(|object| object.retired)
+    }
+
+    pub(crate) fn pending(&self) -> impl Iterator<Item = usize> {
+        (0..self.status.len()).filter(|&step| self.status[step].pending)
+    }
+
+    pub(crate) fn is_pending(&self, step: usize) -> bool {
+        self.status[step].pending
+    }
+
+    pub(crate) fn is_ready(&self, step: usize) -> bool {
+        let rule = &self.activity.steps[step].rule;
+        self.is_pending(step)
+            && !rule.needs.iter().any(|&need| self.is_pending(need))
+            && rule.uses.iter().all(|&role| self.is_bound(role))
+    }
+
+    pub(crate) fn is_bound(&self, role: usize) -> bool {
+        self.bindings[role].thing.is_some()
+    }
+
+    /// How many usable things of a kind there are.
+    pub(crate) fn count(&self, kind: usize) -> usize {
+        self.objects.iter().filter(|object| object.kind == kind && !object.retired).count()
+    }
+
+    /// How far a step has come, where 1 is its goal. Only amounts that rise have parts.
+    pub(crate) fn progress(&self, step: usize) -> f32 {
+        let rising = self.activity.type_of(step).goal == Goal::AtLeast;
+        let step = &self.activity.steps[step];
+        let item = self.bound(step.rule.item).filter(|_| rising);
+        item.map_or(0.0, |object| object.values[step.rule.property].amount() / step.amount)
+    }
+
+    pub(crate) fn targets(&self, step: usize) -> Targets {
+        let (activity, rule) = (&self.activity, &self.activity.steps[step].rule);
+        let target = |role: Option<usize>| {
+            let (role, kind) = (role?, activity.roles[role?].kind);
+            match (self.bindings[role].thing, activity.kinds[kind].usage) {
+                (Some(thing), _) => Some(Target::Thing(thing)),
+                (None, Usage::Supplied) => Some(Target::Supply(activity.kinds[kind].id.clone())),
+                (None, _) => None,
+            }
+        };
+        let spoiled = || self.objects.iter().find(|object| object.kind == rule.item_kind && object.spoiled);
+        let item =
+            if rule.item.is_some() { target(rule.item) } else { spoiled().map(|object| Target::Thing(object.id)) };
+        Targets { item, to: target(rule.to), with: target(rule.with) }
+    }
+
+    fn add(&mut self, id: u32, kind: usize) -> usize {
+        let values = vec![Value::Amount(0.0); self.activity.properties.len()];
+        self.objects.push(Object { id, kind, values, spoiled: false, retired: false });
+        self.objects.len() - 1
+    }
+
+    fn index_of(&self, thing: u32) -> Option<usize> {
+        self.objects.iter().position(|object| object.id == thing)
+    }
+
+    fn object(&self, thing: u32) -> Option<&Object> {
+        self.objects.iter().find(|object| object.id == thing)
+    }
+
+    fn bound(&self, role: Option<usize>) -> Option<&Object> {
+        self.object(self.bindings[role?].thing?)
+    }
+
+    /// Tells what differs from `before`, and finishes the tasks that have nothing left.
+    fn changes(&mut self, before: &[Status]) -> Vec<Change> {
+        let activity = self.activity.clone();
+        let (mut changes, mut reopened) = (Vec::new(), Vec::new());
+        for ((step, was), now) in activity.steps.iter().zip(before).zip(&self.status) {
+            if was.pending && !now.pending && now.holds {
+                changes.push(Change::StepDone { step: step.id.clone() });
+            } else if !was.pending && now.pending {
+                reopened.push(step.id.clone());
+            }
+        }
+        if !reopened.is_empty() {
+            changes.push(Change::Reopened { steps: reopened });
+        }
+        for (index, task) in activity.tasks.iter().enumerate() {
+            if self.quality[index].is_none() && !task.steps.clone().any(|step| self.is_pending(step)) {
+                let quality = self.retire(index);
+                changes.push(Change::TaskDone { task: task.name.clone(), quality });
+            }
+        }
+        changes
+    }
+
+    /// Takes a finished task's things out of play and judges them: each excess costs in proportion to how near it
+    /// came to ruin.
+    fn retire(&mut self, task: usize) -> f32 {
+        let mut quality = 1.0;
+        for role in self.activity.tasks[task].roles.clone() {
+            let leaves = matches!(self.activity.usage_of(role), Usage::Supplied | Usage::Kept);
+            let Some(index) = self.bindings[role].thing.and_then(|thing| self.index_of(thing)).filter(|_| leaves)
+            else {
+                continue;
+            };
+            let object = &mut self.objects[index];
+            object.retired = true;
+            for (value, limit) in object.values.iter().zip(&self.activity.kinds[object.kind].limits) {
+                if let Some(limit) = limit.as_ref().filter(|limit| value.amount() > limit.good) {
+                    quality *= 1.0 - WORST_LOSS * ((value.amount() - limit.good) / (limit.ruins - limit.good)).min(1.0);
+                }
+            }
+        }
+        self.quality[task] = Some(quality);
+        quality
+    }
+}

@@ -1,0 +1,232 @@
+//! What is known of one person: how long their steps take, and which modalities they like.
+//!
+//! Durations are a Bayesian linear model of the log of the time taken over the time expected of a stranger. A step
+//! shares effects with every other (the person's pace, each modality), with its family and with its type, so what
+//! is learned of one carries over to those like it, and only as far as the evidence goes.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Activity, Modalities, Step};
+
+/// The degrees of freedom of the Student's t by which an outlier counts for less.
+const TAIL: f32 = 4.0;
+/// The template's noise counts as much as this many timings.
+const NOISE_PRIOR: f32 = 6.0;
+/// A faster step than this was under way before it was cued.
+const SHORTEST_S: f32 = 0.5;
+/// What is left of a switch's weight after each later switch of that modality, if it is for the same type of step.
+const FADE: f32 = 0.5;
+
+/// All that was observed of a person. This is the stored form: it names step types and modalities, so it still
+/// applies when the activity changes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct UserModel {
+    format: Format,
+    timings: Vec<Timing>,
+    switches: Vec<Switch>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Format {
+    #[default]
+    #[serde(rename = "user-model/1")]
+    One,
+}
+
+/// One step, from its cue to its goal, with nothing else in between.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Timing {
+    /// The step's id.
+    pub step: String,
+    /// Its type.
+    pub step_type: String,
+    /// That type's family.
+    pub family: String,
+    /// Those that were on.
+    pub modalities: Vec<String>,
+    /// What the activity expects of a stranger with every modality on.
+    pub nominal_s: f32,
+    /// What it took.
+    pub seconds: f32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Switch {
+    step_type: String,
+    family: String,
+    modality: String,
+    on: bool,
+}
+
+/// A log-normal belief about a duration.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The best single guess, in seconds.
+    pub median_s: f32,
+    /// The standard deviation of the duration's natural log: the model's doubt and the person's own variation.
+    pub spread: f32,
+}
+
+impl Estimate {
+    /// The expected seconds.
+    pub fn mean_s(self) -> f32 {
+        self.median_s * libm::expf(self.spread * self.spread / 2.0)
+    }
+
+    /// The seconds that 19 in 20 attempts stay under.
+    pub fn slow_s(self) -> f32 {
+        self.median_s * libm::expf(1.645 * self.spread)
+    }
+}
+
+/// A [`UserModel`] fitted to an activity.
+#[derive(Debug, Clone)]
+pub struct Estimator {
+    activity: Arc<Activity>,
+    model: UserModel,
+    families: Vec<String>,
+    /// The effects' means, and their covariance row by row.
+    mean: Vec<f32>,
+    covariance: Vec<f32>,
+    /// The weighted sum of squares behind the noise's variance, and its weight.
+    noise: (f32, f32),
+}
+
+impl Estimator {
+    /// Fits what was observed before.
+    pub fn new(activity: Arc<Activity>, model: UserModel) -> Self {
+        let mut families: Vec<String> = activity.step_types.iter().map(|step_type| step_type.family.clone()).collect();
+        families.sort();
+        families.dedup();
+        let template = &activity.template;
+        let (modalities, combinations) = (activity.modalities.len(), 1 << activity.modalities.len());
+        let group =
+            |own: f32, modality: f32| [vec![own], vec![modality; modalities], vec![template.interaction; combinations]];
+        let spreads = [
+            group(template.person, template.modality).concat(),
+            group(template.family, template.interaction).concat().repeat(families.len()),
+            group(template.step_type, template.interaction).concat().repeat(activity.step_types.len()),
+        ]
+        .concat();
+        let mut covariance = vec![0.0; spreads.len() * spreads.len()];
+        for (index, spread) in spreads.iter().enumerate() {
+            covariance[index * (spreads.len() + 1)] = spread * spread;
+        }
+        let noise = (NOISE_PRIOR * template.noise * template.noise, NOISE_PRIOR);
+        let UserModel { format, timings, switches } = model;
+        let model = UserModel { format, timings: Vec::new(), switches };
+        let mut estimator = Self { activity, model, families, mean: vec![0.0; spreads.len()], covariance, noise };
+        timings.into_iter().for_each(|timing| estimator.learn(timing));
+        estimator
+    }
+
+    /// What was observed, to store.
+    pub fn model(&self) -> &UserModel {
+        &self.model
+    }
+
+    /// How long a step of this activity will take with those modalities on.
+    pub fn estimate(&self, step: &Step, modalities: Modalities) -> Estimate {
+        let step_type = step.rule.step_type;
+        let family = self.family(&self.activity.step_types[step_type].family);
+        self.belief(&self.effects(family, Some(step_type), modalities), step.seconds, modalities)
+    }
+
+    /// What this model would have expected of a step that was timed.
+    pub fn predict(&self, timing: &Timing) -> Estimate {
+        let (effects, modalities) = self.effects_of(timing);
+        self.belief(&effects, timing.nominal_s, modalities)
+    }
+
+    /// Takes in a timing.
+    pub fn learn(&mut self, timing: Timing) {
+        let (effects, _) = self.effects_of(&timing);
+        let expected = self.predict(&timing);
+        let (noise, total) = (self.noise.0 / self.noise.1, expected.spread * expected.spread);
+        let surprise = libm::logf(timing.seconds.max(SHORTEST_S) / expected.median_s);
+        let weight = ((TAIL + 1.0) / (TAIL + surprise * surprise / total)).min(1.0);
+        let size = self.mean.len();
+        let along: Vec<f32> =
+            self.covariance.chunks(size).map(|row| effects.iter().map(|&effect| row[effect]).sum()).collect();
+        let variance = total - noise + noise / weight;
+        for (row, (mean, gain)) in self.covariance.chunks_mut(size).zip(self.mean.iter_mut().zip(&along)) {
+            *mean += gain * surprise / variance;
+            row.iter_mut().zip(&along).for_each(|(cell, other)| *cell -= gain / variance * other);
+        }
+        self.noise = (self.noise.0 + weight * surprise * surprise * noise / total, self.noise.1 + 1.0);
+        self.model.timings.push(timing);
+    }
+
+    /// Takes in that the person turned a modality on or off during a step.
+    pub fn learn_switch(&mut self, step: &Step, modality: usize, on: bool) {
+        let Some(modality) = self.activity.modalities.get(modality) else { return };
+        let step_type = &self.activity.step_types[step.rule.step_type];
+        let (family, modality) = (step_type.family.clone(), modality.name.clone());
+        self.model.switches.push(Switch { step_type: step_type.name.clone(), family, modality, on });
+    }
+
+    /// From -1, sure to want it off for such a step, to 1, sure to want it on.
+    pub fn preference(&self, step: &Step, modality: usize) -> f32 {
+        let Some(modality) = self.activity.modalities.get(modality) else { return 0.0 };
+        let (step_type, template) = (&self.activity.step_types[step.rule.step_type], &self.activity.template);
+        let (mut sum, mut weight) = (0.0, 0.0);
+        for switch in self.model.switches.iter().filter(|switch| switch.modality == modality.name) {
+            let likeness = match (switch.step_type == step_type.name, switch.family == step_type.family) {
+                (true, _) => 1.0,
+                (false, true) => template.same_family,
+                (false, false) => template.other_family,
+            };
+            let kept = 1.0 - FADE * likeness.min(1.0);
+            (sum, weight) = (sum * kept + if switch.on { likeness } else { -likeness }, weight * kept + likeness);
+        }
+        sum / (weight + 1.0)
+    }
+
+    /// How often a step type, and any step, was timed with just those modalities.
+    pub(crate) fn times_tried(&self, step: &Step, modalities: Modalities) -> (usize, usize) {
+        let names = self.activity.names_of(modalities);
+        let with_those = || self.model.timings.iter().filter(|timing| timing.modalities == names);
+        let name = &self.activity.step_types[step.rule.step_type].name;
+        (with_those().filter(|timing| timing.step_type == *name).count(), with_those().count())
+    }
+
+    fn family(&self, name: &str) -> Option<usize> {
+        self.families.iter().position(|family| family == name)
+    }
+
+    fn effects_of(&self, timing: &Timing) -> (Vec<usize>, Modalities) {
+        let on =
+            self.activity.modalities().enumerate().filter(|(_, name)| timing.modalities.iter().any(|on| on == name));
+        let modalities = on.fold(Modalities::default(), |set, (index, _)| set.with(index, true));
+        let step_type = self.activity.step_types.iter().position(|step_type| step_type.name == timing.step_type);
+        (self.effects(self.family(&timing.family), step_type, modalities), modalities)
+    }
+
+    /// The effects that add up for a step. The person, each family and each type have a group: an effect of their
+    /// own, one for each modality that is off, and one for the combination.
+    fn effects(&self, family: Option<usize>, step_type: Option<usize>, modalities: Modalities) -> Vec<usize> {
+        let count = self.activity.modalities.len();
+        let groups = [Some(0), family.map(|family| 1 + family), step_type.map(|index| 1 + self.families.len() + index)];
+        let within = || {
+            let off = (0..count).filter(|&modality| !modalities.has(modality)).map(|modality| 1 + modality);
+            off.chain([0, 1 + count + modalities.index()])
+        };
+        let size = 1 + count + (1 << count);
+        groups.into_iter().flatten().flat_map(|group| within().map(move |effect| group * size + effect)).collect()
+    }
+
+    fn belief(&self, effects: &[usize], nominal_s: f32, modalities: Modalities) -> Estimate {
+        let off = self.activity.modalities.iter().enumerate().filter(|(index, _)| !modalities.has(*index));
+        let stranger_s = off.fold(nominal_s, |seconds, (_, modality)| seconds * modality.without);
+        let row = |effect: usize| &self.covariance[effect * self.mean.len()..];
+        let doubt: f32 = effects.iter().map(|&a| effects.iter().map(|&b| row(a)[b]).sum::<f32>()).sum();
+        Estimate {
+            median_s: stranger_s * libm::expf(effects.iter().map(|&effect| self.mean[effect]).sum()),
+            spread: (doubt.max(0.0) + self.noise.0 / self.noise.1).sqrt(),
+        }
+    }
+}
