@@ -1,1 +1,16 @@
-//! Sightline: kitchen.
+//! The cooking task: a kitchen that senses hands, AMMA guiding in it, and those who cook there without a headset.
+//!
+//! `world` is the place and knows no guidance. `trial` joins it to an assistant, and measures. `desktop` and `cook`
+//! stand outside the tick and only make hands, with the `motion`s that they share.
+
+mod abilities;
+mod cook;
+mod desktop;
+mod layout;
+mod motion;
+mod recipes;
+mod task;
+mod trial;
+mod world;
+
+pub use task::{Cooking, check_activity, check_scene};

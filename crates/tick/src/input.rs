@@ -16,7 +16,7 @@ pub struct InputFrame {
 /// The participant's body at one moment.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Sample {
-    /// Microseconds since the recording began, on a monotonic clock.
+    /// Microseconds on a monotonic clock: since the recording began, or for a trial, its own unpaused time.
     pub time_us: u64,
     /// What was tracked.
     pub body: Body,

@@ -7,7 +7,7 @@ use crate::{
     planner::{self, Job, Problem, Rescue, Schedule, Tool, WaitEnd},
 };
 
-/// The least that is thought to be left of a step that has run long, and the time to put things down.
+/// The least that is thought to be left of a step that has run long.
 const WIND_UP_S: f32 = 3.0;
 
 impl Assistant {
@@ -19,10 +19,11 @@ impl Assistant {
         }
         let urgent = self.tracker.pending().filter(|&step| self.activity.type_of(step).urgent);
         let due = urgent.filter(|&step| self.tracker.is_ready(step)).filter_map(|step| {
-            let spoils_in_s = self.spoils_in_s(step)?;
+            let (wait, grace_s) = self.wait_before(step)?;
+            let due_in_s = grace_s * planner::grace_to_spend(self.policy.quality_weight) - self.overdue_s(wait);
             let under_way = self.estimator.estimate(&self.activity.steps[current.step], self.modalities);
             let left_s = (under_way.mean_s() - (now_s - current.since_s) as f32).max(WIND_UP_S);
-            (spoils_in_s < left_s + WIND_UP_S + self.estimate(step).slow_s()).then_some((spoils_in_s, step))
+            (due_in_s < left_s + self.estimate(step).slow_s()).then_some((due_in_s, step))
         });
         due.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, step)| step)
     }

@@ -69,6 +69,11 @@ pub struct Problem {
     pub quality_weight: f32,
 }
 
+/// The part of a wait's grace that even a slow attempt may use up: the more quality counts, the less.
+pub fn grace_to_spend(quality_weight: f32) -> f32 {
+    1.0 - 0.5 * quality_weight
+}
+
 /// Improves on the best of `hints`, which are orders of priority, and of longest-chain-first.
 pub fn plan(problem: &Problem, hints: &[Vec<usize>]) -> Schedule {
     let mut simulator = Simulator::new(problem);

@@ -8,7 +8,10 @@ const QUALITY_WORTH_S: f32 = 300.0;
 /// The cost of each second by which a slow attempt would overrun a wait's grace. It holds at every weighting.
 const RISK_COST: f32 = 20.0;
 /// Turning to another task is hard on a person, so it must gain at least this.
-const TURN_COST_S: f32 = 1.5;
+const TURN_COST_S: f32 = 3.0;
+/// The cost of each second until a wait ends. Of two plans equally long, the one that gets its waits going sooner
+/// has more to fill them with when the person turns out quicker than expected.
+const LATE_WAIT_COST: f32 = 0.03;
 
 /// One way to do the rest.
 #[derive(Debug, Clone, Default)]
@@ -100,8 +103,9 @@ impl<'a> Simulator<'a> {
         // Some weight stays on speed, to choose among plans of equal quality.
         let weight = problem.quality_weight.min(0.99);
         schedule.makespan_s = now;
-        schedule.cost =
-            (1.0 - weight) * (now + TURN_COST_S * turns) + weight * QUALITY_WORTH_S * loss + RISK_COST * risk_s;
+        let waits = problem.jobs.iter().zip(&schedule.times).filter(|(job, _)| job.unattended);
+        let time_s = now + TURN_COST_S * turns + LATE_WAIT_COST * waits.map(|(_, times)| times.1).sum::<f32>();
+        schedule.cost = (1.0 - weight) * time_s + weight * QUALITY_WORTH_S * loss + RISK_COST * risk_s;
     }
 
     fn reset(&mut self, priority: &[usize], schedule: &mut Schedule) {
@@ -138,8 +142,7 @@ impl<'a> Simulator<'a> {
     }
 
     fn is_safe(&self, mut free_at: f32) -> bool {
-        // The more quality counts, the less of a wait's grace is spent.
-        let spent = 1.0 - 0.5 * self.problem.quality_weight;
+        let spent = super::grace_to_spend(self.problem.quality_weight);
         self.looming.iter().all(|&(index, wait_end, grace_s)| {
             let (start, job) = (free_at.max(wait_end), &self.problem.jobs[index]);
             // Being free by the time a wait ends is as safe as can be.

@@ -1,0 +1,123 @@
+//! What a simulated cook makes of the guidance: from the words if there are any, and else from what is highlighted.
+
+use sightline_guidance::{Step, Targets};
+
+use crate::{
+    layout::{FixtureKind, Use},
+    world::{Item, Kitchen, Part, Place},
+};
+
+/// A step as the cook understands it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Chore {
+    /// To a part, or else to any free worktop.
+    Move {
+        what: Part,
+        to: Option<Part>,
+    },
+    /// `amount` is in strokes or millilitres. Without one, the cook goes on until the guidance moves on.
+    Work {
+        tool: u32,
+        on: u32,
+        amount: Option<f32>,
+    },
+    Turn {
+        fixture: usize,
+        level: usize,
+    },
+    Fill {
+        pot: u32,
+        sink: usize,
+        litres: f32,
+    },
+    Drain {
+        pot: u32,
+        sink: usize,
+    },
+    Wait,
+}
+
+impl Chore {
+    pub const SKILLS: usize = 6;
+
+    /// The skill that it takes. These cut across the step types that the assistant learns about.
+    pub fn skill(self, kitchen: &Kitchen) -> usize {
+        let usage = |id: u32| kitchen.item(id).and_then(Item::usage);
+        match self {
+            Self::Move { what: Part::Item(id), .. } if usage(id).is_some() => 0,
+            Self::Move { .. } => 1,
+            Self::Work { tool, .. } if matches!(usage(tool), Some(Use::Shake | Use::Pour)) => 2,
+            Self::Work { .. } => 3,
+            Self::Fill { .. } | Self::Drain { .. } => 4,
+            Self::Turn { .. } | Self::Wait => 5,
+        }
+    }
+
+    /// From a sentence, which is taken to be understood, and to make plain which things it means.
+    pub fn told(kitchen: &Kitchen, step: &Step, targets: &Targets) -> Option<Self> {
+        let [item, to, with] =
+            [&targets.item, &targets.to, &targets.with].map(|target| kitchen.part_for(target.as_ref()?));
+        let fixture = |kind| kitchen.layout.fixture(kind).map(Part::Fixture);
+        Some(match (step.action.as_str(), item?, with) {
+            _ if step.wait.is_some() => Self::Wait,
+            ("fetch", what, _) => Self::Move { what, to: fixture(FixtureKind::Board) },
+            ("discard", what, _) => Self::Move { what, to: fixture(FixtureKind::Bin) },
+            ("put", what, _) => moving(kitchen, what, to?),
+            ("turn", Part::Fixture(fixture), _) => Self::Turn { fixture, level: step.amount as usize },
+            ("fill", Part::Item(pot), Some(Part::Fixture(sink))) => Self::Fill { pot, sink, litres: step.amount },
+            ("drain", Part::Item(pot), Some(Part::Fixture(sink))) => Self::Drain { pot, sink },
+            (_, Part::Item(on), Some(Part::Item(tool))) => {
+                let is_counted = step.property != "turned" && step.action != "cut";
+                Self::Work { tool, on, amount: is_counted.then_some(step.amount) }
+            }
+            _ => return None,
+        })
+    }
+
+    /// From highlights alone. They cannot tell how much of something, or how hot.
+    pub fn guessed(kitchen: &Kitchen, highlighted: &[Part]) -> Option<Self> {
+        let item = |part: &Part| if let Part::Item(id) = part { kitchen.item(*id) } else { None };
+        let items = || highlighted.iter().filter_map(item);
+        let fixture =
+            highlighted.iter().find_map(|part| if let Part::Fixture(index) = part { Some(*index) } else { None });
+        let is_sink = fixture.is_some_and(|index| kitchen.layout.fixtures[index].kind == FixtureKind::Sink);
+        if let Some(tool) = items().find(|item| item.utensil().is_some() && !item.is_vessel()) {
+            let on = items().find(|item| item.id != tool.id)?.id;
+            return (!matches!(tool.usage(), Some(Use::Shake | Use::Pour))).then_some(Self::Work {
+                tool: tool.id,
+                on,
+                amount: None,
+            });
+        }
+        let has_knob = highlighted.iter().any(|part| matches!(part, Part::Knob(_)));
+        match (items().next(), fixture) {
+            (Some(pot), Some(sink)) if is_sink && has_knob => {
+                Some(Self::Fill { pot: pot.id, sink, litres: pot.water_litres().max(0.5) + 0.5 })
+            }
+            (Some(pot), Some(sink)) if is_sink => Some(Self::Drain { pot: pot.id, sink }),
+            (_, Some(fixture)) if has_knob => (kitchen.level(fixture) > 0).then_some(Self::Turn { fixture, level: 0 }),
+            _ => {
+                // Food moves into a vessel, and a vessel onto a fixture.
+                let mobility = |part: &&Part| match (part, item(part)) {
+                    (Part::Fixture(_), _) => 0,
+                    (_, Some(item)) if item.is_vessel() => 1,
+                    _ => 2,
+                };
+                let (what, to) = (highlighted.iter().max_by_key(mobility)?, highlighted.iter().min_by_key(mobility)?);
+                (what != to).then(|| moving(kitchen, *what, *to))
+            }
+        }
+    }
+}
+
+/// Something named with the place where it already is has to come out of it.
+fn moving(kitchen: &Kitchen, what: Part, to: Part) -> Chore {
+    let is_there = match (what, to) {
+        (Part::Item(id), Part::Fixture(index)) => {
+            kitchen.item(id).is_some_and(|item| item.place == Place::Resting(Some(index)))
+        }
+        (Part::Item(id), Part::Item(vessel)) => kitchen.item(id).and_then(Item::vessel) == Some(vessel),
+        _ => false,
+    };
+    Chore::Move { what, to: (!is_there).then_some(to) }
+}

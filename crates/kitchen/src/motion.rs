@@ -1,0 +1,298 @@
+//! The hand motions of cooking, for those who have no tracked hands: the desktop's controls and the simulated cook.
+//! They only make poses and grips. The kitchen senses those as it would a person's.
+
+use std::{collections::VecDeque, f32::consts::TAU};
+
+use bevy_math::{Quat, Vec3, ops};
+use sightline_tick::{Hand, Pose, Side, TICK_S};
+
+use crate::{
+    layout::{FixtureKind, Use},
+    world::{Item, Kitchen, LEVEL_RAD, Part},
+};
+
+/// Metres a second, for a hand that has far to go.
+const TRAVEL_SPEED: f32 = 1.8;
+/// The time constant with which an idle hand follows the body.
+const SETTLE_S: f32 = 0.1;
+
+/// A pose that a hand moves to, taking at least so long.
+#[derive(Debug, Clone, Copy)]
+pub struct Key {
+    pose: Pose,
+    grip: bool,
+    seconds: f32,
+}
+
+fn key(pose: Pose, grip: bool, seconds: f32) -> Key {
+    Key { pose, grip, seconds }
+}
+
+/// A hand that plays keys, and otherwise hangs before the body.
+#[derive(Debug, Clone)]
+pub struct Arm {
+    side: Side,
+    hand: Option<Hand>,
+    keys: VecDeque<Key>,
+    from: Pose,
+    elapsed_s: f32,
+}
+
+impl Arm {
+    pub fn new(side: Side) -> Self {
+        Self { side, hand: None, keys: VecDeque::new(), from: Pose::default(), elapsed_s: 0.0 }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.keys.is_empty()
+    }
+
+    pub fn play(&mut self, keys: impl IntoIterator<Item = Key>) {
+        self.keys.extend(keys);
+    }
+
+    /// Keeps it where it is for a tick.
+    pub fn stay(&mut self) {
+        self.play(self.hand.map(|hand| key(hand.pose, hand.grip, 0.0)));
+    }
+
+    /// Opens the hand where it is.
+    pub fn open(&mut self) {
+        self.play(self.hand.map(|hand| key(hand.pose, false, 0.15)));
+    }
+
+    /// Moves on by a tick, `slowness` times slower than the keys say.
+    pub fn step(&mut self, head: &Pose, slowness: f32) -> Hand {
+        let rest = self.rest(head);
+        let hand = self.hand.get_or_insert(Hand { pose: rest, grip: false });
+        let Some(next) = self.keys.front() else {
+            hand.pose = hand.pose.towards(&rest, TICK_S / SETTLE_S);
+            return *hand;
+        };
+        if self.elapsed_s == 0.0 {
+            self.from = hand.pose;
+        }
+        self.elapsed_s += TICK_S / slowness;
+        let travel_s = self.from.position.distance(next.pose.position) / TRAVEL_SPEED;
+        let done = (self.elapsed_s / next.seconds.max(travel_s).max(1e-3)).min(1.0);
+        // Short keys are parts of one sweep, which would judder if each started and stopped gently.
+        let eased = if next.seconds > 0.11 { done * done * (3.0 - 2.0 * done) } else { done };
+        *hand = Hand { pose: self.from.towards(&next.pose, eased), grip: next.grip };
+        if done == 1.0 {
+            self.keys.pop_front();
+            self.elapsed_s = 0.0;
+        }
+        *hand
+    }
+
+    /// In view and out of the way; a full hand a little higher, and never down in the worktop.
+    fn rest(&self, head: &Pose) -> Pose {
+        let across = if self.side == Side::Left { -1.0 } else { 1.0 };
+        let is_full = self.hand.is_some_and(|hand| hand.grip);
+        let offset = if is_full { Vec3::new(0.27, -0.21, -0.52) } else { Vec3::new(0.3, -0.29, -0.46) };
+        let position = head.point(offset * Vec3::new(across, 1.0, 1.0));
+        Pose::upright(position.with_y(position.y.max(head.position.y - 0.6)), head.yaw_rad())
+    }
+}
+
+/// A motion of a full hand: into position, a beat that can be repeated, and out again.
+#[derive(Debug, Clone)]
+pub struct Gesture {
+    pub verb: &'static str,
+    pub enter: Vec<Key>,
+    pub beat: Vec<Key>,
+    pub leave: Vec<Key>,
+    pub rhythm: Rhythm,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rhythm {
+    Once,
+    /// Nothing happens between beats, so the hand can pause there.
+    Strokes,
+    /// It pours for as long as it is held.
+    Stream,
+    /// It goes on until the vessel has no water.
+    UntilDry,
+}
+
+/// Makes motions for someone whose head is at a place.
+#[derive(Clone, Copy)]
+pub struct Motions<'a> {
+    pub kitchen: &'a Kitchen,
+    pub head: Vec3,
+}
+
+impl Motions<'_> {
+    fn facing(&self, point: Vec3) -> Quat {
+        let towards = point - self.head;
+        Quat::from_rotation_y(ops::atan2(-towards.x, -towards.z))
+    }
+
+    /// Takes an item, or a new one from a supply.
+    pub fn take(&self, part: Part) -> Vec<Key> {
+        let Some(at) = self.kitchen.position(part) else { return Vec::new() };
+        let pose = match if let Part::Item(id) = part { self.kitchen.item(id) } else { None } {
+            // What has a handle is taken along it.
+            Some(item) if item.utensil().is_some_and(|utensil| utensil.spec.grip.z != 0.0) => {
+                Pose::upright(item.grip(), item.pose.yaw_rad())
+            }
+            item => Pose::new(item.map_or(at, Item::grip), self.facing(at)),
+        };
+        vec![
+            key(raised(pose, 0.07), false, 0.2),
+            key(pose, false, 0.12),
+            key(pose, true, 0.05),
+            key(raised(pose, 0.08), true, 0.12),
+        ]
+    }
+
+    /// The point at which to let go of something so that it lands in or on a part.
+    pub fn landing(&self, part: Part) -> Option<Vec3> {
+        let above = match part {
+            Part::Item(id) => self.kitchen.item(id)?.height,
+            Part::Fixture(index) if self.kitchen.layout.fixtures[index].kind == FixtureKind::Bin => 0.08,
+            _ => 0.0,
+        };
+        Some(self.kitchen.position(part)? + Vec3::Y * above)
+    }
+
+    /// Sets the right hand's item down at a point.
+    pub fn put(&self, at: Vec3) -> Vec<Key> {
+        let Some((_, in_hand)) = self.kitchen.held(Side::Right) else { return Vec::new() };
+        let pose = holding(self.facing(at), in_hand.position, at + Vec3::Y * 0.012);
+        vec![
+            key(raised(pose, 0.07), true, 0.22),
+            key(pose, true, 0.14),
+            key(pose, false, 0.06),
+            key(raised(pose, 0.07), false, 0.12),
+        ]
+    }
+
+    /// A hand on a knob, having turned it by so many levels since it took hold.
+    pub fn on_knob(&self, fixture: usize, levels: i32, grip: bool, seconds: f32) -> Option<Key> {
+        let knob = self.kitchen.layout.fixtures[fixture].knob.as_ref()?;
+        let square_on = self.facing(knob.at) * Quat::from_rotation_x(-0.7 * knob.axis.y);
+        Some(key(
+            Pose::new(knob.grip(), Quat::from_axis_angle(knob.axis, -LEVEL_RAD * levels as f32) * square_on),
+            grip,
+            seconds,
+        ))
+    }
+
+    pub fn take_knob(&self, fixture: usize) -> Vec<Key> {
+        [(false, 0.25), (true, 0.06)]
+            .into_iter()
+            .filter_map(|(grip, seconds)| self.on_knob(fixture, 0, grip, seconds))
+            .collect()
+    }
+
+    /// Opens a door wide, or shuts it.
+    pub fn swing(&self, index: usize, open: bool) -> Vec<Key> {
+        let (door, from) = (&self.kitchen.layout.doors[index], self.kitchen.door(index));
+        let at = |part: f32| {
+            let pose = door.pose(from + (f32::from(open) - from) * part);
+            Pose::new(pose.point(door.handle), pose.rotation)
+        };
+        let arc = (1..=6).map(|step| key(at(step as f32 / 6.0), true, 0.09));
+        [key(at(0.0), false, 0.25), key(at(0.0), true, 0.06)]
+            .into_iter()
+            .chain(arc)
+            .chain([key(at(1.0), false, 0.06)])
+            .collect()
+    }
+
+    /// What the right hand's item does to a part, if anything.
+    pub fn gesture(&self, part: Part) -> Option<Gesture> {
+        let kitchen = self.kitchen;
+        let (tool, in_hand) = kitchen.held(Side::Right)?;
+        let spec = &tool.utensil()?.spec;
+        let target = if let Part::Item(id) = part { kitchen.item(id).filter(|item| !item.locked) } else { None };
+        let fixture = if let Part::Fixture(index) = part { Some(kitchen.layout.fixtures[index].kind) } else { None };
+        let food =
+            target.and_then(|item| if item.food().is_some() { Some(item) } else { kitchen.contents(item.id).last() });
+        let vessel = target.and_then(|item| if item.is_vessel() { Some(item) } else { kitchen.item(item.vessel()?) });
+        let facing = self.facing(kitchen.position(part)?);
+        let tip = in_hand.point(spec.tip);
+        let rolled = |degrees: f32| facing * Quat::from_rotation_z(degrees.to_radians());
+        let above = |item: &Item, height: f32| item.pose.position + Vec3::Y * height;
+        let rim = vessel.map_or(0.0, |vessel| vessel.height);
+        // A shaker or bottle is turned over in place, and so sheds nothing on the way.
+        let upturned = |verb, pose: Pose, beat, rhythm| {
+            let upright = Pose::new(pose.position, facing);
+            let enter = vec![key(upright, true, 0.25), key(pose, true, 0.25)];
+            Gesture { verb, enter, beat, leave: vec![key(upright, true, 0.22)], rhythm }
+        };
+        Some(match spec.usage {
+            Use::Cut => {
+                let food = food.filter(|food| kitchen.can_cut(food))?;
+                let down = holding(Quat::from_rotation_y(0.4) * rolled(90.0), tip, above(food, 0.015));
+                let up = key(raised(down, 0.1), true, 0.2);
+                Gesture {
+                    verb: "chop",
+                    enter: vec![up],
+                    beat: vec![key(down, true, 0.14), up],
+                    leave: vec![],
+                    rhythm: Rhythm::Strokes,
+                }
+            }
+            Use::Shake => {
+                let pose = holding(rolled(155.0), tip, above(food?, 0.15 + rim));
+                let beat = vec![key(raised(pose, -0.06), true, 0.08), key(pose, true, 0.18), key(pose, true, 0.3)];
+                upturned("season", pose, beat, Rhythm::Strokes)
+            }
+            Use::Pour => {
+                let pose = holding(rolled(105.0), tip, above(vessel.or(food)?, 0.13 + rim));
+                upturned("oil", pose, vec![key(pose, true, 0.2)], Rhythm::Stream)
+            }
+            Use::Flip => {
+                let under = holding(facing * Quat::from_rotation_x(-0.3), tip, above(food?, 0.008));
+                let over = holding(rolled(115.0), tip, above(food?, 0.09));
+                let beat = vec![key(under, true, 0.18), key(under, true, 0.1), key(over, true, 0.28)];
+                let clear = key(raised(under, 0.14), true, 0.22);
+                Gesture { verb: "flip", enter: vec![clear], beat, leave: vec![clear], rhythm: Rhythm::Once }
+            }
+            Use::Stir => {
+                let (vessel, dipped) = (vessel?, facing * Quat::from_rotation_x(-0.95));
+                let round = |turn: f32| {
+                    holding(dipped, tip, above(vessel, 0.02) + Quat::from_rotation_y(turn * TAU) * Vec3::X * 0.05)
+                };
+                let beat = (1..=10).map(|step| key(round(step as f32 / 10.0), true, 0.08)).collect();
+                let clear = key(raised(round(0.0), 0.1 + rim), true, 0.2);
+                Gesture {
+                    verb: "stir",
+                    enter: vec![clear, key(round(0.0), true, 0.15)],
+                    beat,
+                    leave: vec![clear],
+                    rhythm: Rhythm::Strokes,
+                }
+            }
+            Use::Pan | Use::Pot | Use::Tray | Use::Plate => {
+                let drains = fixture == Some(FixtureKind::Sink) && tool.water_litres() > 0.0;
+                let takes_food = vessel.is_some() || matches!(fixture, Some(FixtureKind::Bin | FixtureKind::Board));
+                let (verb, degrees, height) = match (drains, spec.usage) {
+                    (true, _) => ("drain over", 70.0, 0.32),
+                    _ if !takes_food || kitchen.contents(tool.id).next().is_none() => return None,
+                    (_, Use::Pot) => ("tip out onto", 115.0, tool.height + 0.05),
+                    _ => ("tip out onto", 70.0, tool.height + 0.05),
+                };
+                let over = self.landing(vessel.map_or(part, |vessel| Part::Item(vessel.id)))? + Vec3::Y * height;
+                let lip = in_hand.point(Vec3::new(-tool.radius, tool.height, 0.0));
+                let tilted = |part: f32, seconds| key(holding(rolled(degrees * part), lip, over), true, seconds);
+                let enter =
+                    [tilted(0.0, 0.3)].into_iter().chain((1..=5).map(|step| tilted(step as f32 / 5.0, 0.1))).collect();
+                let rhythm = if drains { Rhythm::UntilDry } else { Rhythm::Once };
+                Gesture { verb, enter, beat: vec![tilted(1.0, 0.25)], leave: vec![tilted(0.0, 0.3)], rhythm }
+            }
+        })
+    }
+}
+
+fn raised(pose: Pose, height: f32) -> Pose {
+    Pose::new(pose.position + Vec3::Y * height, pose.rotation)
+}
+
+/// The hand with that rotation which brings a point of its own space to a point of the world.
+fn holding(rotation: Quat, in_hand: Vec3, in_world: Vec3) -> Pose {
+    Pose::new(in_world - rotation * in_hand, rotation)
+}

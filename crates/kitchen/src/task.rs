@@ -1,0 +1,166 @@
+//! How the kitchen plugs into a study.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use sightline_guidance::{Activity, Policy, Presentation, Sequence, World};
+use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
+use sightline_tick::{Actor, Measure, Plan, Puppet, Settings, Setup, TICK_HZ, Task, Trial};
+
+use crate::{
+    cook::SimulatedCook,
+    desktop::DesktopHands,
+    layout::Layout,
+    recipes::Recipes,
+    trial::{CookingTrial, MEASURES, Memory},
+    world::Kitchen,
+};
+
+const SETTINGS: [&str; 4] = ["menu", "guidance", "quality_weight", "time_limit_s"];
+const GUIDANCE: [(&str, Sequence, Presentation); 3] = [
+    ("adaptive", Sequence::Planned, Presentation::Learned),
+    ("static", Sequence::Written, Presentation::Manual),
+    ("rotating", Sequence::Written, Presentation::Rotating),
+];
+const DEFAULT_LIMIT_S: f64 = 3600.0;
+
+/// Cooking a menu under an assistant's guidance: the task `cooking`.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cooking;
+
+impl Task for Cooking {
+    fn name(&self) -> &'static str {
+        "cooking"
+    }
+
+    fn measures(&self) -> Vec<Measure> {
+        MEASURES.into()
+    }
+
+    fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems> {
+        let mut problems = Problems::default();
+        for (key, value) in settings.values.iter().filter(|(key, _)| !SETTINGS.contains(&key.as_str())) {
+            problems.push(settings.source.problem(
+                value.span(),
+                format!("unknown setting `{key}`"),
+                suggest(key, SETTINGS),
+            ));
+        }
+        let policy = problems.take(policy(settings));
+        let quality_weight = problems.take(number(settings, "quality_weight", 0.0, 1.0));
+        let limit_s = problems.take(number(settings, "time_limit_s", 1.0, 86_400.0));
+        let layout = problems.take(Layout::load(scene, library));
+        let activity = problems.take(menu(settings, layout.as_ref(), library));
+        let (Some(mut policy), Some(quality_weight), Some(limit_s), Some(layout), Some(activity)) =
+            (policy, quality_weight, limit_s, layout, activity)
+        else {
+            return Err(problems);
+        };
+        policy.quality_weight = quality_weight.map_or(policy.quality_weight, |weight| weight as f32);
+        let recipes = Recipes::of(&activity, &layout);
+        let kitchen = Kitchen::new(Arc::new(layout), Arc::new(recipes));
+        let limit_ticks = (limit_s.unwrap_or(DEFAULT_LIMIT_S) * TICK_HZ as f64) as u64;
+        problems.or(Arc::new(Meal { activity: Arc::new(activity), kitchen, policy, limit_ticks }))
+    }
+
+    fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {
+        Box::new(SimulatedCook::new(seed, trial_seed))
+    }
+
+    fn puppet(&self) -> Box<dyn Puppet> {
+        Box::new(DesktopHands::default())
+    }
+}
+
+/// Reports all that is wrong with an activity, including what cannot be done in the built-in kitchen.
+pub fn check_activity(source: &Source, library: &Library) -> Result<(), Problems> {
+    let layout = Layout::load(&library.open(Shelf::Scenes, "kitchen")?, library)?;
+    Activity::load(std::slice::from_ref(source), library, Some(&layout)).map(drop)
+}
+
+/// Reports all that is wrong with a scene, including the kitchen in its `[task]` table if it has one.
+pub fn check_scene(source: &Source, library: &Library) -> Result<(), Problems> {
+    if Layout::is_in(source) {
+        Layout::load(source, library).map(drop)
+    } else {
+        sightline_scene::Scene::load(source, library).map(drop)
+    }
+}
+
+struct Meal {
+    activity: Arc<Activity>,
+    kitchen: Kitchen,
+    policy: Policy,
+    limit_ticks: u64,
+}
+
+impl Plan for Meal {
+    fn lines(&self) -> Vec<String> {
+        self.activity.lines()
+    }
+
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
+        let memory: Option<Memory> = serde_json::from_value(setup.memory.clone()).map_err(|error| {
+            format!("the stored user model cannot be read, and may be a newer Sightline's: {error}")
+        })?;
+        let (activity, kitchen, memory) = (self.activity.clone(), self.kitchen.clone(), memory.unwrap_or_default());
+        Ok(Box::new(CookingTrial::new(activity, kitchen, self.policy, memory, setup.speech, self.limit_ticks)))
+    }
+}
+
+fn required<'a>(settings: &'a Settings, key: &str, example: &str) -> Result<&'a Spanned<Value>, Problem> {
+    let missing = || {
+        settings.source.problem(
+            settings.span.clone(),
+            format!("`{key}` is not set"),
+            format!("Add `{key} = \"{example}\"`."),
+        )
+    };
+    settings.values.get(key).ok_or_else(missing)
+}
+
+fn policy(settings: &Settings) -> Result<Policy, Problem> {
+    let value = required(settings, "guidance", "adaptive")?;
+    let name = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
+    let known = GUIDANCE.iter().find(|(known, ..)| *known == name);
+    let unknown = || {
+        settings.source.problem(
+            value.span(),
+            format!("unknown guidance `{name}`"),
+            suggest(&name, GUIDANCE.map(|known| known.0)),
+        )
+    };
+    known.map(|&(_, sequence, presentation)| Policy::new(sequence, presentation)).ok_or_else(unknown)
+}
+
+fn number(settings: &Settings, key: &str, least: f64, most: f64) -> Result<Option<f64>, Problem> {
+    let Some(value) = settings.values.get(key) else { return Ok(None) };
+    let wrong = || {
+        settings.source.problem(
+            value.span(),
+            format!("`{key}` is {}", value.get_ref()),
+            format!("Give a number from {least} to {most}."),
+        )
+    };
+    value.get_ref().as_f64().filter(|number| (least..=most).contains(number)).map(Some).ok_or_else(wrong)
+}
+
+fn menu(settings: &Settings, layout: Option<&Layout>, library: &Library) -> Result<Activity, Problems> {
+    let value = required(settings, "menu", "menu-fish")?;
+    let problem = |message: &str| {
+        settings.source.problem(value.span(), message, "Name a dish or a menu, or give a list of them.")
+    };
+    let names = value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+    let mut problems = Problems::default();
+    let open = |name: &Value| {
+        let name = name.as_str().ok_or_else(|| problem("`menu` takes names"))?;
+        library.follow(Shelf::Activities, &Spanned::new(value.span(), name.to_owned()), &settings.source)
+    };
+    let sources: Vec<Source> = names.iter().filter_map(|name| problems.take(open(name))).collect();
+    let activity = problems.take(Activity::load(&sources, library, layout.map(|layout| layout as &dyn World)));
+    match activity.filter(|_| problems.is_empty()) {
+        Some(activity) if activity.steps().is_empty() => Err(problem("this menu has no dishes").into()),
+        Some(activity) => Ok(activity),
+        None => Err(problems),
+    }
+}

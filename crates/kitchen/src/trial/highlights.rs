@@ -1,0 +1,55 @@
+//! What the highlight modality marks, and where its arrow points.
+
+use bevy_math::Vec3;
+use sightline_guidance::Target;
+
+use super::{CookingTrial, HIGHLIGHT};
+use crate::{
+    layout::FixtureKind,
+    world::{Kitchen, Part, Place},
+};
+
+impl Kitchen {
+    /// The part that the guidance means. Food just taken from its supply is not known to the tracker yet.
+    pub fn part_for(&self, target: &Target) -> Option<Part> {
+        match target {
+            Target::Thing(id) => Some(Part::of(*id)),
+            Target::Supply(kind) => {
+                let in_hand = self.items().iter().find(|item| *item.kind == **kind && item.place == Place::Held);
+                in_hand.map(|item| Part::Item(item.id)).or_else(|| self.layout.food(kind).map(Part::Supply))
+            }
+        }
+    }
+}
+
+impl CookingTrial {
+    /// The parts of the present step, in the order in which they are wanted.
+    pub(super) fn highlighted(&self) -> Vec<Part> {
+        let Some(cue) = self.assistant.cue().filter(|cue| self.on()[HIGHLIGHT] && cue.step.wait.is_none()) else {
+            return Vec::new();
+        };
+        let part = |target: &Option<Target>| self.kitchen.part_for(target.as_ref()?);
+        let (item, to, with) = (part(&cue.targets.item), part(&cue.targets.to), part(&cue.targets.with));
+        let knob = |part| if let Some(Part::Fixture(index)) = part { Some(Part::Knob(index)) } else { None };
+        let parts = match cue.step.action.as_str() {
+            "turn" => [knob(item), item, None],
+            "fill" => [item, with, knob(with)],
+            "drain" => [item, with, None],
+            "discard" => [item, self.kitchen.layout.fixture(FixtureKind::Bin).map(Part::Fixture), None],
+            "fetch" => [item, self.kitchen.layout.fixture(FixtureKind::Board).map(Part::Fixture), None],
+            "put" => [item, to, None],
+            _ => [with, item, None],
+        };
+        parts.into_iter().flatten().collect()
+    }
+
+    /// The first highlighted part, or the second once the first is in hand.
+    pub(super) fn beacon(&self) -> Option<Vec3> {
+        let in_hand = |id: u32| self.kitchen.item(id).is_some_and(|item| item.place == Place::Held);
+        let is_carried = |part: &Part| match *part {
+            Part::Item(id) => in_hand(id) || self.kitchen.item(id).and_then(|item| item.vessel()).is_some_and(in_hand),
+            _ => false,
+        };
+        self.kitchen.position(self.highlighted().into_iter().find(|part| !is_carried(part))?)
+    }
+}

@@ -1,0 +1,168 @@
+//! What a meal measures, what it puts on the record, and what is remembered of the cook.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sightline_guidance::{Activity, Assistant, Change, Estimator, Event, Policy, Presentation, UserModel};
+use sightline_tick::{Measure, Outcome, Signal, seconds};
+
+const fn measure(name: &'static str, unit: &'static str, meaning: &'static str) -> Measure {
+    Measure { name, unit, meaning }
+}
+
+/// [`Tally::outcome`] gives their values in this order.
+pub const MEASURES: [Measure; 8] = [
+    measure(
+        "completion_time_s",
+        "s",
+        "From the first cue to the last dish served. Empty unless the meal was finished.",
+    ),
+    measure(
+        "dish_quality",
+        "",
+        "The mean over the dishes served, from 0 to 1. Overcooking and excess or wrong seasoning lower it.",
+    ),
+    measure("dishes_served", "", "How many dishes were finished."),
+    measure(
+        "mistakes",
+        "",
+        "Wrong ingredients, amounts, methods and orders, and undercooked, overcooked, burnt or dropped food.",
+    ),
+    measure("manual_switches", "", "How often the participant turned a modality on or off."),
+    measure(
+        "steps_timed",
+        "",
+        "Steps done from cue to goal with no switch and no other step in between. Prediction errors are over these.",
+    ),
+    measure(
+        "prediction_error_before_s",
+        "s",
+        "The mean absolute error of step durations predicted by the user model as it stood before personalisation.",
+    ),
+    measure(
+        "prediction_error_after_s",
+        "s",
+        "The same, on the same steps, for the user model as it stood when this trial began.",
+    ),
+];
+
+/// What is carried from one of a participant's trials to the next.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Memory {
+    format: Format,
+    /// The model as it stood when personalisation began, once it has.
+    before: Option<UserModel>,
+    pub model: UserModel,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+enum Format {
+    #[default]
+    #[serde(rename = "cooking-memory/1")]
+    One,
+}
+
+pub struct Tally {
+    before: Option<UserModel>,
+    /// The frozen models from before and after personalisation, once there has been one.
+    frozen: Option<[Estimator; 2]>,
+    errors_s: [f64; 2],
+    steps_timed: u32,
+    mistakes: u32,
+    switches: u32,
+    qualities: Vec<f64>,
+    /// By thing: the tick at which the participant last did something to it.
+    touched: BTreeMap<u32, u64>,
+}
+
+/// To a thousandth, which is finer than anything here is measured.
+pub fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
+impl Tally {
+    pub fn new(activity: &Arc<Activity>, memory: Memory, policy: &Policy) -> Self {
+        let personalises = policy.presentation == Presentation::Rotating;
+        let before = memory.before.clone().filter(|_| !personalises);
+        Self {
+            frozen: before
+                .map(|before| [before, memory.model.clone()].map(|model| Estimator::new(activity.clone(), model))),
+            before: memory.before.or(personalises.then_some(memory.model)),
+            errors_s: [0.0; 2],
+            steps_timed: 0,
+            mistakes: 0,
+            switches: 0,
+            qualities: Vec::new(),
+            touched: BTreeMap::new(),
+        }
+    }
+
+    pub fn touch(&mut self, thing: u32, tick: u64) {
+        self.touched.insert(thing, tick);
+    }
+
+    /// Counts an event, and gives its record.
+    pub fn count(&mut self, event: &Event, activity: &Activity) -> Option<Signal> {
+        let (kind, data) = match event {
+            Event::Decided(decision) => ("decision", json!(decision)),
+            Event::Changed(change @ Change::StepDone { .. }) => ("step_done", json!(change)),
+            Event::Changed(change @ Change::Reopened { .. }) => ("steps_reopened", json!(change)),
+            Event::Changed(Change::Mistake(mistake)) => {
+                self.mistakes += 1;
+                ("mistake", json!(mistake))
+            }
+            Event::Changed(Change::TaskDone { task, quality }) => {
+                self.qualities.push((*quality).into());
+                ("dish_served", json!({ "dish": task, "quality": rounded((*quality).into()) }))
+            }
+            Event::Switched(modality, on) => {
+                self.switches += 1;
+                ("switch", json!({ "modality": activity.modalities().nth(*modality), "on": on }))
+            }
+            Event::Timed(timing) => {
+                self.steps_timed += 1;
+                let took_s = rounded(timing.seconds.into());
+                let predict = |model: &Estimator| rounded(model.predict(timing).median_s.into());
+                let predicted_s = self.frozen.as_ref().map(|models| models.each_ref().map(predict));
+                for (error_s, predicted_s) in self.errors_s.iter_mut().zip(predicted_s.into_iter().flatten()) {
+                    *error_s += (predicted_s - took_s).abs();
+                }
+                let data = json!({
+                    "step": timing.step,
+                    "step_type": timing.step_type,
+                    "modalities": timing.modalities,
+                    "duration_s": took_s,
+                    "predicted_before_s": predicted_s.map(|both| both[0]),
+                    "predicted_after_s": predicted_s.map(|both| both[1]),
+                });
+                ("step_timed", data)
+            }
+            _ => return None,
+        };
+        Some(Signal::Event { kind, data })
+    }
+
+    /// After `ticks` ticks, the first of which gave the first cue.
+    pub fn outcome(&self, assistant: &Assistant, ticks: u64) -> Outcome {
+        let tracker = assistant.tracker();
+        // The oven may be turned off after the last plate is down; the meal was served before that.
+        let served = self.touched.iter().filter(|(thing, _)| tracker.is_retired(**thing)).map(|(_, &tick)| tick).max();
+        let mean = |sum: f64, count: usize| (count > 0).then(|| sum / count as f64);
+        let error_s = |model: usize| self.frozen.as_ref().and(mean(self.errors_s[model], self.steps_timed as usize));
+        let values = [
+            tracker.is_finished().then(|| seconds(served.unwrap_or(ticks.saturating_sub(1)))),
+            mean(self.qualities.iter().sum(), self.qualities.len()),
+            Some(self.qualities.len() as f64),
+            Some(self.mistakes.into()),
+            Some(self.switches.into()),
+            Some(self.steps_timed.into()),
+            error_s(0),
+            error_s(1),
+        ];
+        let measures =
+            MEASURES.iter().zip(values).filter_map(|(measure, value)| Some((measure.name.to_owned(), rounded(value?))));
+        let memory = Memory { format: Format::One, before: self.before.clone(), model: assistant.model().clone() };
+        Outcome { completed: tracker.is_finished(), measures: measures.collect(), memory: json!(memory) }
+    }
+}

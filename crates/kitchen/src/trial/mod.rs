@@ -1,0 +1,246 @@
+//! One meal: the kitchen, the assistant that guides in it, and what is measured.
+
+mod display;
+mod highlights;
+mod measures;
+
+use std::{any::Any, sync::Arc};
+
+pub use measures::{MEASURES, Memory};
+use serde_json::json;
+use sightline_guidance::{Action, Activity, Assistant, Change, Event, Policy, Step, Targets, Tracker};
+use sightline_tick::{Body, Button, InputFrame, Outcome, Signal, Sound, Stage, TICK_HZ, Trial, seconds};
+
+use crate::{
+    abilities::MODALITIES,
+    world::{Kitchen, Part, Sensed},
+};
+
+/// The places of the modalities in [`MODALITIES`].
+pub const HUD: usize = 0;
+pub const HIGHLIGHT: usize = 1;
+pub const SPEECH: usize = 2;
+
+/// How long the display tells of a mistake.
+const NOTICE_TICKS: u64 = 8 * TICK_HZ;
+
+/// A shorter wait is not announced.
+const SHORTEST_SAID_S: f64 = 1.0;
+
+pub struct CookingTrial {
+    activity: Arc<Activity>,
+    kitchen: Kitchen,
+    assistant: Assistant,
+    /// In the order of [`MODALITIES`]: the place of each among the activity's, if it can be had.
+    modalities: [Option<usize>; 3],
+    tally: measures::Tally,
+    display: display::Display,
+    /// The last mistake's sentence, and its tick.
+    notice: Option<(String, u64)>,
+    cues_given: usize,
+    /// Whether the present cue has been spoken.
+    was_said: bool,
+    tick: u64,
+    limit_ticks: u64,
+}
+
+/// All that the guidance conveys at one moment.
+pub struct Shown<'a> {
+    /// Changes with each new cue.
+    pub number: usize,
+    /// What the sentence means, if it is on the display or was said.
+    pub words: Option<(&'a Step, Targets)>,
+    pub highlighted: Vec<Part>,
+    /// In the order of [`MODALITIES`].
+    pub on: [bool; 3],
+    pub available: [bool; 3],
+}
+
+impl CookingTrial {
+    pub fn new(
+        activity: Arc<Activity>,
+        kitchen: Kitchen,
+        mut policy: Policy,
+        memory: Memory,
+        speech: bool,
+        limit_ticks: u64,
+    ) -> Self {
+        let mut modalities = MODALITIES.map(|name| activity.modalities().position(|declared| declared == name));
+        if let Some(lost) = modalities[SPEECH].take_if(|_| !speech) {
+            policy.unavailable = policy.unavailable.with(lost, true);
+        }
+        let tracker = Tracker::new(activity.clone(), kitchen.things());
+        Self {
+            assistant: Assistant::new(tracker, memory.model.clone(), policy),
+            tally: measures::Tally::new(&activity, memory, &policy),
+            display: display::Display::default(),
+            notice: None,
+            cues_given: 0,
+            was_said: false,
+            tick: 0,
+            activity,
+            kitchen,
+            modalities,
+            limit_ticks,
+        }
+    }
+
+    pub fn of(trial: &dyn Trial) -> Option<&Self> {
+        (trial as &dyn Any).downcast_ref()
+    }
+
+    pub fn kitchen(&self) -> &Kitchen {
+        &self.kitchen
+    }
+
+    /// The simulated cook learns of the guidance through this alone.
+    pub fn shown(&self) -> Shown<'_> {
+        let on = self.on();
+        let cue = self.assistant.cue().filter(|_| on[HUD] || self.was_said);
+        Shown {
+            number: self.cues_given,
+            words: cue.map(|cue| (cue.step, cue.targets)),
+            highlighted: self.highlighted(),
+            on,
+            available: self.modalities.map(|modality| modality.is_some()),
+        }
+    }
+
+    /// What the guidance calls a part.
+    pub fn name_of(&self, part: Part) -> String {
+        let layout = &self.kitchen.layout;
+        let kind = match part {
+            Part::Item(id) => self.kitchen.item(id).map_or("", |item| &item.kind),
+            Part::Supply(index) => &layout.foods[index].name,
+            Part::Fixture(index) => layout.fixtures[index].kind.name(),
+            Part::Knob(index) if layout.fixtures[index].spout.is_some() => "tap",
+            Part::Knob(index) => return format!("{}'s knob", layout.fixtures[index].kind.name()),
+            Part::Door(index) => &layout.doors[index].name,
+        };
+        self.activity.name_of(kind).unwrap_or(kind).to_owned()
+    }
+
+    /// Which of [`MODALITIES`] are on.
+    fn on(&self) -> [bool; 3] {
+        let set = self.assistant.cue().map(|cue| cue.modalities).unwrap_or_default();
+        self.modalities.map(|modality| modality.is_some_and(|modality| set.has(modality)))
+    }
+
+    fn press(&mut self, button: Button, body: &Body) {
+        let switch = match button {
+            Button::Switch(number) => Some(usize::from(number)),
+            Button::Select => body.gaze.and_then(|gaze| self.switch_panel().button_at(&gaze.ray)).map(|id| id as usize),
+            _ => None,
+        };
+        if let Some(&Some(modality)) = switch.and_then(|switch| self.modalities.get(switch)) {
+            self.assistant.switch(modality);
+        }
+    }
+
+    fn pass_on(&mut self, sensed: Sensed, signals: &mut Vec<Signal>) {
+        match sensed {
+            Sensed::Felt(signal) => signals.push(signal),
+            Sensed::Gone(thing) => {
+                self.assistant.remove(thing);
+                signals.push(Signal::Event { kind: "action", data: json!({ "action": "discard", "thing": thing }) });
+            }
+            Sensed::Did { action, thing, kind, sets } => {
+                let sets = sets.as_ref().map(|(property, value)| (&**property, *value));
+                self.assistant.observe(&Action { name: action, thing, kind: &kind, sets });
+                // Heat is not an act of the participant's, and is reported four times a second.
+                if !matches!(action, "cook" | "heat") {
+                    self.tally.touch(thing, self.tick);
+                    let (property, value) = sets.unzip();
+                    let value = value.map(|value| match value {
+                        sightline_guidance::Value::Amount(amount) => json!(measures::rounded(amount.into())),
+                        sightline_guidance::Value::Thing(place) => json!({ "thing": place }),
+                    });
+                    let data = json!({ "action": action, "thing": thing, "item": &*kind, "property": property, "value": value });
+                    signals.push(Signal::Event { kind: "action", data });
+                }
+            }
+        }
+    }
+
+    /// Lets the assistant decide, and says and records what it did.
+    fn assist(&mut self, signals: &mut Vec<Signal>) {
+        let events = self.assistant.advance(seconds(self.tick));
+        let (mut notice, mut say_cue, mut hush) = (None, false, false);
+        for event in &events {
+            match event {
+                Event::Changed(Change::Mistake(mistake)) => notice = Some(mistake.text.clone()),
+                Event::Changed(Change::StepDone { step }) if self.display.was_cued(step) => {
+                    signals.push(Signal::Play(Sound::Chime, self.display.position()));
+                }
+                Event::Changed(Change::TaskDone { .. }) => {
+                    self.kitchen.lock(|id| self.assistant.tracker().is_retired(id))
+                }
+                Event::Decided(decision) if decision.is_new => {
+                    self.display.cued(&decision.step);
+                    // A wait that is all but over would be cut off in its first word.
+                    say_cue =
+                        decision.plan.iter().any(|slot| slot.step == decision.step && slot.end_s > SHORTEST_SAID_S)
+                            || self.assistant.cue().is_some_and(|cue| cue.step.wait.is_none());
+                    (self.cues_given, self.was_said, hush) = (self.cues_given + 1, false, true);
+                }
+                Event::Switched(modality, _) if Some(*modality) == self.modalities[SPEECH] => {
+                    (say_cue, hush) = (true, true)
+                }
+                _ => {}
+            }
+            signals.extend(self.tally.count(event, &self.activity));
+        }
+        if let Some(text) = &notice {
+            self.notice = Some((text.clone(), self.tick));
+        }
+        self.notice.take_if(|(_, since)| self.tick > *since + NOTICE_TICKS);
+        if self.on()[SPEECH] && (say_cue || notice.is_some()) {
+            // A mistake cuts into the cue, so the cue is said again after it.
+            let cue = self.assistant.cue().map(|cue| cue.step.text.clone());
+            signals.push(Signal::Say(notice.into_iter().chain(cue).collect()));
+            self.was_said = true;
+        } else if hush && self.modalities[SPEECH].is_some() {
+            signals.push(Signal::Say(Vec::new()));
+        }
+    }
+}
+
+impl Trial for CookingTrial {
+    fn tick(&mut self, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>) {
+        if self.is_finished() {
+            return;
+        }
+        frame.samples.iter().for_each(|sample| self.kitchen.sense(&sample.body.hands));
+        frame.presses().for_each(|button| self.press(button, body));
+        for sensed in self.kitchen.advance() {
+            self.pass_on(sensed, signals);
+        }
+        self.assist(signals);
+        let hovered = body.gaze.and_then(|gaze| {
+            self.bare_switch_panel().hit(&gaze.ray).and_then(|_| self.switch_panel().button_at(&gaze.ray))
+        });
+        self.display.follow(body, hovered);
+        self.tick += 1;
+    }
+
+    fn stage(&self, stage: &mut Stage) {
+        self.kitchen.show(stage);
+        if self.tick == 0 || self.is_finished() {
+            return;
+        }
+        let highlighted: Vec<u32> = self.highlighted().into_iter().map(Part::id).collect();
+        stage.things.iter_mut().for_each(|thing| thing.highlighted = highlighted.contains(&thing.id));
+        stage.beacon = self.beacon();
+        stage.panels.push(self.switch_panel());
+        stage.panels.extend(self.tags());
+        stage.panels.extend(self.heads_up());
+    }
+
+    fn is_finished(&self) -> bool {
+        self.assistant.tracker().is_finished() || self.tick >= self.limit_ticks
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.tally.outcome(&self.assistant, self.tick)
+    }
+}

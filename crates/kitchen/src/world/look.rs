@@ -1,0 +1,163 @@
+//! How the kitchen looks and sounds at this tick.
+
+use std::f32::consts::PI;
+
+use bevy_math::{Quat, Vec3, ops};
+use sightline_tick::{Hum, Pose, Sound, Stage, TICK_S, Thing};
+
+use super::{Food, Item, Kitchen, POT_LITRES, Part, Utensil};
+use crate::layout::FixtureKind;
+
+const FLIP_S: f32 = 0.4;
+const SPRINKLE_S: f32 = 0.25;
+
+/// Puts a part's effects on the stage. Each has an id made of the part's and a slot of its own.
+struct Extras<'a> {
+    stage: &'a mut Stage,
+    owner: u32,
+}
+
+impl Extras<'_> {
+    fn id(&self, slot: u32) -> u32 {
+        1 << 30 | self.owner << 8 | slot
+    }
+
+    fn show(&mut self, slot: u32, model: &str, pose: Pose, scale: Vec3) -> &mut Thing {
+        let thing = Thing { scale, ..Thing::new(self.id(slot), model.into(), pose) };
+        self.stage.things.push_mut(thing)
+    }
+
+    fn hum(&mut self, slot: u32, sound: Sound, position: Vec3, gain: f32) {
+        self.stage.hums.push(Hum { id: self.id(slot), sound, position, gain: coarse(gain.min(1.0)) });
+    }
+}
+
+/// To fiftieths, so that slow changes are recorded now and then rather than at every tick.
+fn coarse(value: f32) -> f32 {
+    (value * 50.0).round() / 50.0
+}
+
+impl Kitchen {
+    pub fn show(&self, stage: &mut Stage) {
+        self.show_furniture(stage);
+        for item in &self.items {
+            let mut extras = Extras { stage, owner: item.id };
+            match &item.nature {
+                super::Nature::Utensil(utensil) => show_utensil(item, utensil, &mut extras),
+                super::Nature::Food(food) => self.show_food(item, food, &mut extras),
+            }
+        }
+        for flow in &self.flows {
+            let (model, gain) = if flow.is_oil { ("oil-stream", 0.25) } else { ("water-stream", 0.7) };
+            let mut extras = Extras { stage, owner: flow.source };
+            extras.show(
+                9,
+                model,
+                Pose::upright(flow.from, 0.0),
+                Vec3::new(1.0, (flow.from.y - flow.down_to).max(0.01), 1.0),
+            );
+            extras.hum(9, Sound::Pour, flow.from, gain);
+        }
+        for (kind, from, tick) in &self.sprinkles {
+            let age_s = (self.tick - tick) as f32 * TICK_S;
+            if age_s < SPRINKLE_S {
+                let pose = Pose::upright(*from - Vec3::Y * 0.4 * age_s, 0.0);
+                let spread = Vec3::splat(0.4 + 0.6 * age_s / SPRINKLE_S);
+                Extras { stage, owner: 0 }.show((tick % 256) as u32, &format!("sprinkle-{kind}"), pose, spread);
+            }
+        }
+    }
+
+    fn show_furniture(&self, stage: &mut Stage) {
+        let layout = &self.layout;
+        for (index, fixture) in layout.fixtures.iter().enumerate() {
+            let (owner, pose, level) =
+                (Part::Fixture(index).id(), Pose::upright(fixture.at, 0.0), self.level(index) as f32);
+            stage.things.push(Thing::new(owner, fixture.model.clone(), pose));
+            if let Some(knob) = &fixture.knob {
+                stage.things.push(Thing::new(
+                    Part::Knob(index).id(),
+                    knob.model.clone(),
+                    knob.pose(self.knobs_rad[index]),
+                ));
+            }
+            let mut extras = Extras { stage, owner };
+            match fixture.kind {
+                FixtureKind::Burner if level > 0.0 => {
+                    // A vessel spreads the flame, which is how the cook can see it.
+                    let spread = if self.occupant(index).is_some() { 1.35 + 0.25 * level } else { 0.7 + 0.15 * level };
+                    let pose = Pose::upright(fixture.at - Vec3::Y * 0.022, 0.0);
+                    extras.show(0, "flame", pose, Vec3::new(spread, 0.5 + 0.3 * level, spread));
+                }
+                FixtureKind::Oven if level > 0.0 => _ = extras.show(0, "oven-glow", pose, Vec3::ONE),
+                _ => continue,
+            }
+            extras.hum(0, Sound::Flame, fixture.at, 0.1 + 0.1 * level);
+        }
+        for (index, door) in layout.doors.iter().enumerate() {
+            stage.things.push(Thing::new(Part::Door(index).id(), door.model.clone(), door.pose(self.doors[index])));
+        }
+        for (index, food) in layout.foods.iter().enumerate() {
+            let pose = Pose::upright(food.at, food.facing_deg.to_radians());
+            stage.things.push(Thing::new(Part::Supply(index).id(), food.supply.clone(), pose));
+        }
+    }
+
+    fn show_food(&self, item: &Item, food: &Food, extras: &mut Extras) {
+        let (spec, recipe) = (&self.layout.foods[food.index], &self.recipes.foods[food.index]);
+        let shade = food.shades(recipe).map(coarse);
+        let mut pose = item.pose;
+        let flip = food.turned_at.map_or(1.0, |tick| (self.tick - tick) as f32 * TICK_S / FLIP_S);
+        if flip < 1.0 {
+            pose.position.y += 0.1 * ops::sin(flip * PI) + item.height * (1.0 - flip);
+            pose.rotation *= Quat::from_rotation_x(PI * (1.0 - flip));
+        }
+        let cut = (food.cuts as f32 / recipe.cuts as f32).min(1.0);
+        let along = |offset: f32| Pose::new(pose.point(Vec3::X * offset), pose.rotation);
+        let thing = match &spec.cut {
+            Some(pieces) if cut == 1.0 => Thing::new(item.id, pieces.clone(), pose),
+            Some(pieces) if cut > 0.0 => {
+                extras.show(0, pieces, along(spec.radius * (1.2 - cut)), Vec3::splat(0.45 + 0.5 * cut)).shade = shade;
+                Thing {
+                    scale: Vec3::new(1.0 - 0.7 * cut, 1.0, 1.0),
+                    ..Thing::new(item.id, spec.name.clone(), along(-spec.radius * cut))
+                }
+            }
+            _ => Thing::new(item.id, spec.name.clone(), pose),
+        };
+        extras.stage.things.push(Thing { shade, ..thing });
+        let shakes = food.seasonings.iter().flat_map(|(kind, &shakes)| (0..shakes.min(4)).map(move |_| kind));
+        for (kind, slot) in shakes.zip(16..48) {
+            let on_top =
+                Pose::new(pose.point(Vec3::Y * item.height), pose.rotation * Quat::from_rotation_y(slot as f32));
+            extras.show(slot, &format!("sprinkle-{kind}"), on_top, Vec3::splat(0.8));
+        }
+        if food.cooking > 0.0 {
+            let (model, above) = (if shade[0] > 1.55 { "smoke" } else { "steam" }, Pose::upright(pose.position, 0.0));
+            extras.show(1, model, above, Vec3::splat(0.6 + 0.3 * shade[0]));
+            extras.hum(1, Sound::Sizzle, pose.position, 0.6 * food.cooking);
+        }
+    }
+}
+
+fn show_utensil(item: &Item, utensil: &Utensil, extras: &mut Extras) {
+    extras.stage.things.push(Thing::new(item.id, item.kind.clone(), item.pose));
+    let spec = &utensil.spec;
+    let at_height = |height: f32| Pose::new(item.pose.point(Vec3::Y * height), item.pose.rotation);
+    if item.is_vessel() && item.oil_ml > 0.0 {
+        let radius = spec.radius * 0.75 * coarse((item.oil_ml / 20.0).sqrt().min(1.0));
+        extras.show(0, "oil-film", at_height(spec.floor + 0.001), Vec3::new(radius, 1.0, radius));
+    }
+    if utensil.water_litres > 0.02 {
+        let surface =
+            at_height(spec.floor + (spec.height - spec.floor - 0.01) * coarse(utensil.water_litres / POT_LITRES));
+        extras.show(1, "water", surface, Vec3::new(spec.radius * 0.95, 1.0, spec.radius * 0.95));
+        if utensil.warmth > 0.6 {
+            extras.show(2, "steam", Pose::upright(surface.position, 0.0), Vec3::splat(coarse(utensil.warmth)));
+        }
+        if utensil.is_boiling() {
+            extras.show(3, "bubbles", surface, Vec3::splat(spec.radius / 0.1));
+            extras.hum(3, Sound::Boil, surface.position, 0.6);
+        }
+    }
+}
