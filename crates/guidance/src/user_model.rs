@@ -14,8 +14,6 @@ use crate::{Activity, Modalities, Step};
 const TAIL: f32 = 4.0;
 /// The template's noise counts as much as this many timings.
 const NOISE_PRIOR: f32 = 6.0;
-/// A faster step than this was under way before it was cued.
-const SHORTEST_S: f32 = 0.5;
 /// What is left of a switch's weight after each later switch of that modality, if it is for the same type of step.
 const FADE: f32 = 0.5;
 
@@ -147,7 +145,7 @@ impl Estimator {
         let (effects, _) = self.effects_of(&timing);
         let expected = self.predict(&timing);
         let (noise, total) = (self.noise.0 / self.noise.1, expected.spread * expected.spread);
-        let surprise = libm::logf(timing.seconds.max(SHORTEST_S) / expected.median_s);
+        let surprise = libm::logf(timing.seconds.max(f32::EPSILON) / expected.median_s);
         let weight = ((TAIL + 1.0) / (TAIL + surprise * surprise / total)).min(1.0);
         let size = self.mean.len();
         let along: Vec<f32> =

@@ -180,11 +180,9 @@ impl DesktopHands {
     fn go_on_working(&mut self, kitchen: &Kitchen, use_held: bool) {
         let Some(work) = &mut self.work else { return };
         let rhythm = work.gesture.rhythm;
-        // The tool itself may be what the pointer has left the food for, so a further F counts wherever it points.
-        let is_more = |(press, aim): &mut (Press, Aim)| match press {
-            Press::Use => aim.part.is_none_or(|part| part == work.target || matches!(part, Part::Fixture(_))),
-            Press::Click => aim.part == Some(work.target),
-            _ => false,
+        // Food changes shape under the knife, so a further F also counts when the pointer is left on the board.
+        let is_more = |(press, aim): &mut (Press, Aim)| {
+            *press == Press::Use && aim.part.is_none_or(|part| part == work.target || matches!(part, Part::Fixture(_)))
         };
         if rhythm != Rhythm::Once && self.waiting.pop_front_if(is_more).is_some() {
             work.beats_due += 1;
@@ -258,7 +256,8 @@ fn intent(motions: Motions, press: Press, aim: Aim) -> Option<Intent> {
             _ => motions.landing(part).map(Intent::Put),
         },
         (Press::Click, Some(part @ Part::Supply(_)), Some(_)) => motions.landing(part).map(Intent::Put),
-        (Press::Click, Some(Part::Item(id)), Some(item)) => work().or_else(|| {
+        // A click may tip a vessel out, but never uses a tool: who clicks on the fish wants the fish, not more pepper.
+        (Press::Click, Some(Part::Item(id)), Some(item)) => work().filter(|_| item.is_vessel()).or_else(|| {
             let there = kitchen.item(id)?;
             let there = there.vessel().and_then(|vessel| kitchen.item(vessel)).unwrap_or(there);
             let goes_in = item.food().is_some() && there.is_vessel() && !there.locked;

@@ -125,6 +125,7 @@ pub struct StepType {
     pub action: Name,
     pub family: Option<String>,
     pub text: Name,
+    pub text_at_hand: Option<Name>,
     pub goal: Goal,
     pub property: Option<Name>,
     #[serde(default)]

@@ -69,12 +69,18 @@ pub fn link(activity: &mut Activity) {
             earlier[step] = (0..count).map(|s| s == need || earlier[step][s] || earlier[need][s]).collect();
         }
     }
-    for (step, needed_by) in invert(&needs).into_iter().enumerate() {
-        let undone_by =
-            (discards..count).filter(|&other| earlier[step][other] && undoes(activity, other, step)).collect();
+    let needed_by = invert(&needs);
+    for step in 0..count {
+        let before = || (0..count).filter(|&other| earlier[step][other]);
+        let undone_by: Vec<usize> =
+            before().filter(|&other| other >= discards && undoes(activity, other, step)).collect();
+        let is_disturbed =
+            |other: usize| undone_by.iter().any(|&setup| setup == other || needs[other].contains(&setup));
+        let waits_for = before().filter(|&other| needs[step].contains(&other) || is_disturbed(other)).collect();
         let uses = uses(activity, step);
         let rule = &mut activity.steps[step].rule;
-        (rule.needed_by, rule.undone_by, rule.uses) = (needed_by, undone_by, uses);
+        (rule.needed_by, rule.undone_by, rule.waits_for, rule.uses) =
+            (needed_by[step].clone(), undone_by, waits_for, uses);
     }
     for index in 0..activity.tasks.len() {
         let (steps, roles) = (activity.tasks[index].steps.clone(), activity.tasks[index].roles.len());

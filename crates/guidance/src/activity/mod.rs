@@ -19,6 +19,7 @@ pub(crate) mod mistakes {
     pub const WRONG_ITEM: &str = "wrong_item";
     pub const WRONG_AMOUNT: &str = "wrong_amount";
     pub const WRONG_ORDER: &str = "wrong_order";
+    pub const WRONG_CONTROL: &str = "wrong_control";
 }
 
 /// What can be done and sensed where an activity takes place, so that impossible steps are found when it is read.
@@ -77,6 +78,8 @@ pub struct Step {
     pub seconds: f32,
     /// Present if it goes on by itself.
     pub wait: Option<Wait>,
+    /// The sentence for when its item need not be fetched.
+    pub(crate) text_at_hand: Option<String>,
     pub(crate) rule: Rule,
 }
 
@@ -109,6 +112,8 @@ pub(crate) struct Rule {
     pub needed_by: Vec<usize>,
     /// Earlier steps that undo this one if they are done again.
     pub undone_by: Vec<usize>,
+    /// Steps that must not be left when it starts: its needs, and earlier ones whose set-up it would undo.
+    pub waits_for: Vec<usize>,
     /// Held and kept roles that it occupies.
     pub uses: Vec<usize>,
 }
@@ -222,7 +227,7 @@ impl Activity {
         let notices = (0..self.kinds.len()).flat_map(|kind| self.mistakes.keys().map(move |name| (name, kind)));
         let notices = notices.filter(|&(_, kind)| self.is_used(kind) || self.kinds[kind].usage == Usage::Supplied);
         let mut lines: Vec<String> = notices.map(|(name, kind)| self.notice(name, kind)).collect();
-        lines.extend(self.steps.iter().map(|step| step.text.clone()));
+        lines.extend(self.steps.iter().flat_map(|step| step.text_at_hand.iter().chain([&step.text]).cloned()));
         lines.sort();
         lines.dedup();
         lines

@@ -64,6 +64,7 @@ impl Compiler<'_> {
                 amount: 0.0,
                 seconds: placed.value.seconds,
                 wait: None,
+                text_at_hand: None,
                 rule: Rule { step_type, item_kind: kind, ..Rule::default() },
             });
         }
@@ -223,6 +224,7 @@ impl Compiler<'_> {
             |text: &Name, blanks: &[_]| wording::fill(text.get_ref(), blanks).map_err(|f| faults.push(f)).ok();
         let with = step.with.as_ref().map(|name| name.get_ref().clone());
         let text = fill(step.text.as_ref().unwrap_or(&step_type.text), &blanks)?;
+        let text_at_hand = step_type.text_at_hand.as_ref().and_then(|text| fill(text, &blanks));
         let property = fill(step_type.property.as_ref()?, &[("with", with.as_deref())])?;
         let wait = match &step_type.wait {
             Some(wait) => Some(Wait {
@@ -250,6 +252,7 @@ impl Compiler<'_> {
             amount,
             seconds: step.seconds.unwrap_or(step_type.seconds),
             wait,
+            text_at_hand,
             rule,
         };
         self.add_limit(&compiled, step_type);

@@ -97,6 +97,7 @@ fn sentences(merged: &Merged) -> BTreeMap<String, String> {
         (mistakes::WRONG_ITEM, "That is not needed."),
         (mistakes::WRONG_AMOUNT, "That is not the right amount."),
         (mistakes::WRONG_ORDER, "A step was left out."),
+        (mistakes::WRONG_CONTROL, "That should be off."),
     ];
     let declared = merged.mistakes.iter().map(|(name, text)| (name.as_str(), text.value.as_str()));
     defaults.into_iter().chain(declared).map(|(name, text)| (name.to_owned(), text.to_owned())).collect()

@@ -7,7 +7,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::{Action, Activity, Change, Estimator, Modalities, Step, Targets, Timing, Tracker, UserModel};
+use crate::{Action, Activity, Change, Estimator, Mistake, Modalities, Step, Targets, Timing, Tracker, UserModel};
+
+/// A step that is done sooner after its cue was begun before it, and is not timed.
+const SHORTEST_STEP_S: f64 = 1.0;
+/// A level that has stood this long was chosen, and not passed through.
+const LEVEL_STANDS_S: f64 = 4.0;
 
 /// How an assistant guides.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,6 +63,8 @@ pub enum Presentation {
 pub struct Cue<'a> {
     /// The step.
     pub step: &'a Step,
+    /// Its sentence, as things stood when it was cued.
+    pub text: &'a str,
     /// The title of its task, unless it is to throw something away.
     pub task: Option<&'a str>,
     /// The things it is about.
@@ -130,9 +137,20 @@ pub enum Event {
 struct Current {
     step: usize,
     since_s: f64,
+    text: String,
     modalities_reason: String,
     /// Whether its duration is that of one whole step under one combination of modalities.
     is_clean: bool,
+}
+
+/// A thing at a wrong level.
+#[derive(Debug, Clone)]
+struct Misset {
+    thing: u32,
+    level: f32,
+    since_s: f64,
+    /// Until it has been counted.
+    mistake: Option<Mistake>,
 }
 
 /// Guides one person through one activity. Tell it what happens, and call [`Assistant::advance`] every tick.
@@ -151,6 +169,7 @@ pub struct Assistant {
     /// What the last plan was made for: each step that was left, and whether it was ready.
     planned_for: Vec<(usize, bool)>,
     must_replan: bool,
+    misset: Vec<Misset>,
     cues_given: usize,
     events: Vec<Event>,
 }
@@ -170,6 +189,7 @@ impl Assistant {
             order: Vec::new(),
             planned_for: Vec::new(),
             must_replan: true,
+            misset: Vec::new(),
             cues_given: 0,
             events: Vec::new(),
         };
@@ -206,6 +226,7 @@ impl Assistant {
     /// Decides what to cue at `now_s`, and gives all that has happened since the last call.
     pub fn advance(&mut self, now_s: f64) -> Vec<Event> {
         self.close_current(now_s);
+        self.judge_levels(now_s);
         let left = || self.tracker.pending().map(|step| (step, self.tracker.is_ready(step)));
         let interruption = self.interruption(now_s);
         let changed = self.must_replan || interruption.is_some() || !left().eq(self.planned_for.iter().copied());
@@ -220,10 +241,11 @@ impl Assistant {
 
     /// What is asked now.
     pub fn cue(&self) -> Option<Cue<'_>> {
-        let index = self.current.as_ref()?.step;
+        let Current { step: index, ref text, .. } = *self.current.as_ref()?;
         let step = &self.activity.steps[index];
         Some(Cue {
             step,
+            text,
             task: step.rule.task.map(|task| self.activity.tasks[task].title.as_str()),
             targets: self.tracker.targets(index),
             modalities: self.modalities,
@@ -257,6 +279,19 @@ impl Assistant {
         self.events.extend(changes.into_iter().map(Event::Changed));
     }
 
+    /// Counts a wrong level once it has stood, and not again until it has been put right.
+    fn judge_levels(&mut self, now_s: f64) {
+        let before = std::mem::take(&mut self.misset);
+        for (thing, level, mistake) in self.tracker.misset() {
+            let known =
+                before.iter().find(|known| known.thing == thing && (known.level == level || known.mistake.is_none()));
+            let mut misset = known.cloned().unwrap_or(Misset { thing, level, since_s: now_s, mistake: Some(mistake) });
+            let chosen = misset.mistake.take_if(|_| now_s - misset.since_s >= LEVEL_STANDS_S);
+            self.events.extend(chosen.map(|mistake| Event::Changed(Change::Mistake(mistake))));
+            self.misset.push(misset);
+        }
+    }
+
     fn available(&self) -> Modalities {
         let all = Modalities::first(self.activity.modalities.len());
         (0..Modalities::MAX)
@@ -277,7 +312,7 @@ impl Assistant {
             return;
         }
         self.broken_off[current.step] = false;
-        if current.is_clean && done.any(|id| *id == step.id) {
+        if current.is_clean && now_s - current.since_s >= SHORTEST_STEP_S && done.any(|id| *id == step.id) {
             let step_type = self.activity.type_of(current.step);
             let timing = Timing {
                 step: step.id.clone(),
@@ -306,21 +341,22 @@ impl Assistant {
             let (modalities, modalities_reason) = self.choose_modalities(step);
             let begun = self.broken_off[step] || self.tracker.progress(step) > 0.0;
             let is_clean = !begun && self.activity.steps[step].wait.is_none();
-            self.current = Some(Current { step, since_s: now_s, modalities_reason, is_clean });
+            let cued = &self.activity.steps[step];
+            let at_hand =
+                cued.text_at_hand.as_ref().filter(|_| cued.rule.item.is_some_and(|role| self.tracker.is_bound(role)));
+            let text = at_hand.unwrap_or(&cued.text).clone();
+            self.current = Some(Current { step, since_s: now_s, text, modalities_reason, is_clean });
             (self.modalities, self.cues_given) = (modalities, self.cues_given + 1);
             self.tracker.focus = self.activity.steps[step].rule.task.or(self.tracker.focus);
         }
+        let Some(current) = &self.current else { return };
         self.events.push(Event::Decided(Decision {
             step: self.activity.steps[step].id.clone(),
-            text: self.activity.steps[step].text.clone(),
+            text: current.text.clone(),
             is_new,
             reason,
             modalities: self.activity.names_of(self.modalities),
-            modalities_reason: self
-                .current
-                .as_ref()
-                .map(|current| current.modalities_reason.clone())
-                .unwrap_or_default(),
+            modalities_reason: current.modalities_reason.clone(),
             plan,
         }));
     }

@@ -108,7 +108,7 @@ impl Assistant {
                 mean_s,
                 slow_s,
                 unattended: step.wait.is_some(),
-                needs: step.rule.needs.iter().filter_map(|&need| job_of[need]).collect(),
+                needs: step.rule.waits_for.iter().filter_map(|&earlier| job_of[earlier]).collect(),
                 task: step.rule.task,
                 uses: step.rule.uses.iter().copied().filter(|&role| activity.usage_of(role) == Usage::Held).collect(),
                 pressing: step.rule.task.is_none() || activity.type_of(index).urgent || self.broken_off[index],

@@ -39,15 +39,12 @@ impl Tracker {
         Some(self.mistake(mistake, index, None))
     }
 
-    /// Judges a change of a property by the steps that it bears on: was something left out, or a wrong level set?
+    /// Judges a change of a property by the steps that it bears on: was something left out?
     pub(super) fn judge_steps(&self, index: usize, property: usize, before: &[Status]) -> Option<Mistake> {
         let (activity, object) = (&self.activity, &self.objects[index]);
-        let about_this = |&step: &usize| {
-            let rule = &activity.steps[step].rule;
-            rule.property == property && rule.item.is_some_and(|role| self.bindings[role].thing == Some(object.id))
-        };
-        let steps: Vec<usize> = (0..activity.steps.len()).filter(about_this).collect();
-        for &step in &steps {
+        let about_this =
+            |&step: &usize| activity.steps[step].rule.property == property && self.is_about(step, object.id);
+        for step in (0..activity.steps.len()).filter(about_this) {
             let just_done = before[step].pending && !before[step].holds && self.status[step].holds;
             if !just_done || activity.steps[step].wait.is_some() {
                 continue;
@@ -62,10 +59,38 @@ impl Tracker {
                 return Some(self.mistake(kind, index, Some(need)));
             }
         }
-        let levels = || steps.iter().filter(|&&step| activity.type_of(step).goal == Goal::Exactly);
-        let asked_for = object.values[property] == Value::Amount(0.0) || levels().any(|&step| self.status[step].holds);
-        let missed = levels().find(|&&step| self.is_pending(step) && !asked_for)?;
-        Some(self.mistake(mistakes::WRONG_AMOUNT, index, Some(*missed)))
+        None
+    }
+
+    /// The things whose levels are set wrongly now, each with its level. Turning a knob passes through wrong levels,
+    /// so it is for the caller, who has a clock, to say when one has been chosen.
+    pub(crate) fn misset(&self) -> impl Iterator<Item = (u32, f32, Mistake)> {
+        let activity = &self.activity;
+        let tools =
+            self.objects.iter().enumerate().filter(|(_, object)| activity.kinds[object.kind].usage == Usage::Held);
+        tools.filter_map(move |(index, object)| {
+            let of_kind = |&step: &usize| {
+                activity.steps[step].rule.item_kind == object.kind && activity.type_of(step).goal == Goal::Exactly
+            };
+            let levels = || (0..activity.steps.len()).filter(of_kind);
+            let level = object.values[activity.steps[levels().next()?].rule.property].amount();
+            if level == 0.0 {
+                return None;
+            }
+            let own = || levels().filter(|&step| self.is_about(step, object.id));
+            let mistake = if own().any(|step| self.status[step].holds) {
+                return None;
+            } else if own().next().is_none() {
+                self.mistake(mistakes::WRONG_CONTROL, index, None)
+            } else {
+                self.mistake(mistakes::WRONG_AMOUNT, index, Some(own().find(|&step| self.is_pending(step))?))
+            };
+            Some((object.id, level, mistake))
+        })
+    }
+
+    fn is_about(&self, step: usize, thing: u32) -> bool {
+        self.activity.steps[step].rule.item.is_some_and(|role| self.bindings[role].thing == Some(thing))
     }
 
     fn mistake(&self, kind: &str, index: usize, step: Option<usize>) -> Mistake {

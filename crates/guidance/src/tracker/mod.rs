@@ -217,7 +217,7 @@ impl Tracker {
     pub(crate) fn is_ready(&self, step: usize) -> bool {
         let rule = &self.activity.steps[step].rule;
         self.is_pending(step)
-            && !rule.needs.iter().any(|&need| self.is_pending(need))
+            && !rule.waits_for.iter().any(|&earlier| self.is_pending(earlier))
             && rule.uses.iter().all(|&role| self.is_bound(role))
     }
 

@@ -15,7 +15,7 @@ use rand_chacha::ChaCha8Rng;
 use sightline_tick::{Actor, Button, InputFrame, Sample, Side, Trial};
 
 use crate::{
-    layout::{FixtureKind, Use},
+    layout::Use,
     trial::{CookingTrial, HUD, SPEECH, Shown},
     world::{Item, Kitchen, Part, Place},
 };
@@ -153,9 +153,7 @@ impl SimulatedCook {
                     (None, Some(to)) if slips && item.is_none_or(|item| item.food().is_some()) => {
                         (take(what), vec![Act::Fumble(to)])
                     }
-                    (_, Some(Part::Fixture(index))) if item.is_some_and(Item::is_vessel) => {
-                        (make_room(kitchen, index, what, &take), vec![Act::Put(to)])
-                    }
+                    (_, Some(place)) => (make_room(kitchen, place, what, &take), vec![Act::Put(to)]),
                     _ => (take(what), vec![Act::Put(to)]),
                 }
             }
@@ -169,9 +167,11 @@ impl SimulatedCook {
             }
             Chore::Fill { pot, sink, litres } => {
                 let is_there = kitchen.item(pot).is_some_and(|pot| pot.place == Place::Resting(Some(sink)));
-                let bring =
-                    [make_room(kitchen, sink, Part::Item(pot), &take), vec![Act::Put(Some(Part::Fixture(sink)))]]
-                        .concat();
+                let bring = [
+                    make_room(kitchen, Part::Fixture(sink), Part::Item(pot), &take),
+                    vec![Act::Put(Some(Part::Fixture(sink)))],
+                ]
+                .concat();
                 (
                     if is_there { vec![] } else { bring },
                     vec![Act::Turn { fixture: sink, level: 1 }, Act::Watch { pot, sink, litres }],
@@ -207,12 +207,13 @@ impl SimulatedCook {
     }
 }
 
-/// Takes a vessel, after moving another out of the place where it is to go.
-fn make_room(kitchen: &Kitchen, fixture: usize, vessel: Part, take: &dyn Fn(Part) -> Vec<Act>) -> Vec<Act> {
-    let is_bin = kitchen.layout.fixtures[fixture].kind == FixtureKind::Bin;
-    match kitchen.occupant(fixture).filter(|other| Part::Item(other.id) != vessel && !other.locked && !is_bin) {
-        Some(other) => [take(Part::Item(other.id)), vec![Act::Put(None), Act::Take(vessel)]].concat(),
-        None => take(vessel),
+/// Takes something, after moving a vessel out of the place where it is to go.
+fn make_room(kitchen: &Kitchen, to: Part, what: Part, take: &dyn Fn(Part) -> Vec<Act>) -> Vec<Act> {
+    let occupant = if let Part::Fixture(index) = to { kitchen.occupant(index) } else { None };
+    let in_the_way = occupant.or_else(|| kitchen.vessel_below(kitchen.position(to)? + Vec3::Y * 0.02, 0.04));
+    match in_the_way.filter(|other| !other.locked).map(|other| Part::Item(other.id)) {
+        Some(other) if other != what && other != to => [take(other), vec![Act::Put(None), Act::Take(what)]].concat(),
+        _ => take(what),
     }
 }
 

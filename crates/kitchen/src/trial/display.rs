@@ -82,7 +82,7 @@ impl CookingTrial {
             widgets.push(text(row(lines * em * 1.25 + 0.004), tone, words, em, Align::Left, bold));
         };
         paragraph(cue.task.unwrap_or("Clear up"), Tone::Accent, 0.019, true);
-        paragraph(&cue.step.text, if cue.urgent { Tone::Alert } else { Tone::Normal }, 0.025, true);
+        paragraph(cue.text, if cue.urgent { Tone::Alert } else { Tone::Normal }, 0.025, true);
         if let Some((notice, _)) = &self.notice {
             paragraph(notice, Tone::Alert, 0.021, false);
         }

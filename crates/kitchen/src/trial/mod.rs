@@ -196,7 +196,7 @@ impl CookingTrial {
         self.notice.take_if(|(_, since)| self.tick > *since + NOTICE_TICKS);
         if self.on()[SPEECH] && (say_cue || notice.is_some()) {
             // A mistake cuts into the cue, so the cue is said again after it.
-            let cue = self.assistant.cue().map(|cue| cue.step.text.clone());
+            let cue = self.assistant.cue().map(|cue| cue.text.to_owned());
             signals.push(Signal::Say(notice.into_iter().chain(cue).collect()));
             self.was_said = true;
         } else if hush && self.modalities[SPEECH].is_some() {

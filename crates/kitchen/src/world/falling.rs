@@ -55,7 +55,7 @@ impl Kitchen {
     }
 
     /// The open vessel that something falling from a point lands in.
-    pub(super) fn vessel_below(&self, point: Vec3, margin: f32) -> Option<&Item> {
+    pub fn vessel_below(&self, point: Vec3, margin: f32) -> Option<&Item> {
         let surface = self.surface_below(point);
         let open = self.items.iter().filter(|item| item.is_vessel() && item.uprightness() > 0.85 && !item.locked);
         let under = open.filter(|item| item.is_in_line(point, margin));

@@ -1,6 +1,5 @@
 //! Pans warm, water boils, and food cooks side by side.
 
-use bevy_math::Vec3;
 use sightline_guidance::Value;
 use sightline_tick::{TICK_HZ, TICK_S};
 
@@ -30,14 +29,13 @@ impl Kitchen {
         }
     }
 
-    /// The heat of the burner or oven that an item rests on. An open oven has half.
+    /// The heat of the burner or oven that an item rests on. An open door costs the oven nothing: no step asks for
+    /// it to be shut, and a slower roast would weigh most on guidance that stands by through every wait.
     fn heat_under(&self, item: &Item, kind: FixtureKind) -> f32 {
-        let Place::Resting(Some(index)) = item.place else { return 0.0 };
-        let fixture = &self.layout.fixtures[index];
-        let inside = fixture.at + Vec3::Y * 0.02;
-        let is_open =
-            self.layout.doors.iter().any(|door| door.closes.contains(inside)) && self.shut_in(inside).is_none();
-        if fixture.kind == kind { HEAT_AT_LEVEL[self.level(index)] * if is_open { 0.5 } else { 1.0 } } else { 0.0 }
+        match item.place {
+            Place::Resting(Some(index)) if self.layout.fixtures[index].kind == kind => HEAT_AT_LEVEL[self.level(index)],
+            _ => 0.0,
+        }
     }
 
     fn heat_vessel(&mut self, index: usize, reports: bool) {
@@ -92,9 +90,9 @@ impl Utensil {
 }
 
 impl Food {
-    /// The side that was done first, or until one is, the one that is further on.
+    /// The side that was done first, or until one is, the one that is cooking.
     fn first_side(&self) -> usize {
-        self.first.unwrap_or(usize::from(self.sides[1] > self.sides[0]))
+        self.first.unwrap_or(self.down)
     }
 
     /// The heat it has had, in the order of [`METHODS`].

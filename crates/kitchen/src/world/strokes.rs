@@ -16,6 +16,9 @@ const KNIFE_THROUGH: f32 = 0.03;
 const SHAKE_DROP: f32 = 0.03;
 const LOWERING_SPEED: f32 = 0.12;
 
+/// A side that is turned up this near to done is done: a cook who watches the timer starts before it ends.
+const NEARLY_DONE: f32 = 0.9;
+
 /// How far a motion has come.
 #[derive(Debug, Clone, Copy, Default)]
 pub enum Stroke {
@@ -169,6 +172,10 @@ impl Kitchen {
     pub(super) fn turn_over(&mut self, index: usize, action: &'static str) {
         let (tick, lies) = (self.tick, self.items[index].place != Place::Held);
         let Some(food) = self.items[index].food_mut() else { return };
+        let done = self.recipes.foods[food.index].doses[0].done;
+        if food.first.is_none() && food.sides[food.down] >= NEARLY_DONE * done {
+            (food.first, food.sides[food.down]) = (Some(food.down), done);
+        }
         food.down = 1 - food.down;
         food.turned_at = (lies && action == "flip").then_some(tick);
         let turned = food.first.is_some_and(|first| first != food.down);

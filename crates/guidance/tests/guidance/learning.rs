@@ -1,0 +1,131 @@
+//! The user model, and the modalities chosen with it.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+use sightline_guidance::{Estimate, Estimator, Event, Modalities, Policy, Presentation, Sequence, UserModel};
+
+use crate::{
+    planning::{Cook, adaptive, written},
+    world::activity,
+};
+
+const HUD: usize = 0;
+const HIGHLIGHT: usize = 1;
+const SPEECH: usize = 2;
+const ALL: [&str; 3] = ["hud", "highlight", "speech"];
+
+/// A model that has seen fetches, nominally of 12 s, take so long with those modalities.
+fn after_fetches(fetches: &[(&[&str], f32)]) -> UserModel {
+    let timing = |(modalities, seconds): &(&[&str], f32)| json!({ "step": "steak.fetch", "step_type": "fetch", "family": "fetch", "modalities": modalities, "nominal_s": 12, "seconds": seconds });
+    serde_json::from_value(
+        json!({ "format": "user-model/1", "timings": fetches.iter().map(timing).collect::<Vec<_>>(), "switches": [] }),
+    )
+    .unwrap()
+}
+
+fn estimate(model: &UserModel, id: &str) -> Estimate {
+    let activity = activity("menu-fish");
+    let all =
+        [HUD, HIGHLIGHT, SPEECH].into_iter().fold(Modalities::default(), |set, modality| set.with(modality, true));
+    Estimator::new(activity.clone(), model.clone())
+        .estimate(activity.steps().iter().find(|step| step.id == id).unwrap(), all)
+}
+
+fn modalities_for(cook: &Cook, id: &str) -> Vec<String> {
+    cook.decisions().find(|decision| decision.step == id).unwrap().modalities.clone()
+}
+
+#[test]
+fn evidence_moves_the_estimate_narrows_it_and_carries_over_by_likeness() {
+    let (stranger, known) = (UserModel::default(), after_fetches(&[(&ALL[..], 24.0); 12]));
+    let factor = |id| estimate(&known, id).median_s / estimate(&stranger, id).median_s;
+    assert_eq!(estimate(&stranger, "fish-fillet.fetch").median_s, 12.0);
+    let (same, similar, other) =
+        (factor("fish-fillet.fetch"), factor("boiled-potatoes.fetch"), factor("fish-fillet.salt"));
+    assert!((1.9..2.0).contains(&same) && same > similar && similar > other && other > 1.2, "{same} {similar} {other}");
+    assert!(estimate(&known, "fish-fillet.fetch").spread < estimate(&known, "fish-fillet.salt").spread);
+    assert!(estimate(&known, "fish-fillet.salt").spread < estimate(&stranger, "fish-fillet.salt").spread);
+}
+
+#[test]
+fn one_daydream_hardly_moves_the_estimate_but_an_uneven_cook_gets_more_margin() {
+    let steady = [(&ALL[..], 12.0); 8];
+    let dreamy = after_fetches(&[&steady[..], &[(&ALL[..], 300.0)]].concat());
+    assert!(estimate(&dreamy, "fish-fillet.fetch").median_s < 13.0);
+    let uneven = after_fetches(&[(&ALL[..], 6.0), (&ALL[..], 24.0)].repeat(4));
+    let margin = |model| estimate(model, "fish-fillet.fetch").slow_s() / estimate(model, "fish-fillet.fetch").median_s;
+    assert!(margin(&uneven) > 1.25 * margin(&after_fetches(&steady)));
+}
+
+#[test]
+fn the_combination_with_which_someone_was_fastest_is_used_again() {
+    let tried: [(&[&str], f32); 4] =
+        [(&ALL, 16.0), (&["highlight", "speech"], 7.0), (&["hud"], 18.0), (&["hud", "highlight"], 15.0)];
+    let cook = Cook::new(
+        "fish-fillet",
+        Policy::new(Sequence::Written, Presentation::Learned),
+        after_fetches(&tried.repeat(3)),
+        1.0,
+    );
+    assert_eq!(modalities_for(&cook, "fish-fillet.fetch"), ["highlight", "speech"]);
+}
+
+#[test]
+fn a_switch_is_followed_on_similar_steps_and_in_a_later_meal_until_it_is_reversed() {
+    let policy = Policy::new(Sequence::Written, Presentation::Learned);
+    let mut cook = Cook::new("steak", policy, UserModel::default(), 1.0).until(|cook| cook.cued() == "steak.salt");
+    cook.assistant.switch(HIGHLIGHT);
+    let cook = cook.finished();
+    assert_eq!(modalities_for(&cook, "steak.pepper"), ["hud", "speech"]);
+    assert_eq!(modalities_for(&cook, "steak.oil"), ["hud", "speech"]);
+    assert!(!cook.events.iter().any(|(_, event)| matches!(event, Event::Timed(timing) if timing.step == "steak.salt")));
+
+    let stored = serde_json::from_str(&serde_json::to_string(cook.assistant.model()).unwrap()).unwrap();
+    let mut later = Cook::new("fish-fillet", policy, stored, 1.0).until(|cook| cook.cued() == "fish-fillet.salt");
+    assert_eq!(modalities_for(&later, "fish-fillet.salt"), ["hud", "speech"]);
+    later.assistant.switch(HIGHLIGHT);
+    assert_eq!(modalities_for(&later.finished(), "fish-fillet.pepper"), ALL);
+}
+
+#[test]
+fn manual_guidance_starts_with_everything_and_stays_as_it_is_left() {
+    let mut cook = Cook::new("steak", written(), after_fetches(&[(&["speech"][..], 2.0); 9]), 1.0);
+    assert_eq!(modalities_for(&cook, "steak.fetch"), ALL);
+    cook.assistant.switch(SPEECH);
+    assert!(cook.finished().decisions().skip(1).all(|decision| decision.modalities == ["hud", "highlight"]));
+}
+
+#[test]
+fn rotation_tries_every_combination_but_never_tells_an_amount_without_words() {
+    let cook = Cook::new(
+        "menu-personalisation",
+        Policy::new(Sequence::Written, Presentation::Rotating),
+        UserModel::default(),
+        1.0,
+    )
+    .finished();
+    assert_eq!(cook.decisions().map(|decision| &decision.modalities).collect::<BTreeSet<_>>().len(), 7);
+    let amounts =
+        cook.decisions().filter(|decision| ["Shake", "Pour"].iter().any(|verb| decision.text.starts_with(verb)));
+    assert!(amounts.map(|decision| &decision.modalities).all(|modalities| *modalities != ["highlight"]));
+}
+
+#[test]
+fn a_modality_that_cannot_be_had_is_never_chosen_or_switched_on() {
+    let mut policy = adaptive();
+    policy.unavailable = Modalities::default().with(SPEECH, true);
+    let mut cook = Cook::new("steak", policy, after_fetches(&[(&["speech"][..], 2.0); 9]), 1.0);
+    cook.assistant.switch(SPEECH);
+    assert!(cook.finished().decisions().all(|decision| !decision.modalities.contains(&"speech".into())));
+}
+
+#[test]
+fn a_stored_model_of_version_1_opens_whole_and_a_newer_one_is_refused() {
+    let stored = include_str!("fixtures/user-model-1.json");
+    let model: UserModel = serde_json::from_str(stored).unwrap();
+    assert_eq!(json!(model), serde_json::from_str::<serde_json::Value>(stored).unwrap());
+    assert!(estimate(&model, "fish-fillet.fetch").median_s > 12.0);
+    let error = serde_json::from_str::<UserModel>(&stored.replace("user-model/1", "user-model/2")).unwrap_err();
+    assert!(error.to_string().contains("user-model/2"));
+}

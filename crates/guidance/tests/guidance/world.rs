@@ -1,0 +1,48 @@
+//! The least world that can carry out the built-in dishes' steps.
+
+use std::sync::Arc;
+
+use sightline_guidance::{Action, Activity, Step, Target, Targets, Tracker, Value};
+use sightline_source::{Library, Shelf};
+
+/// Their ids are their places here.
+pub const THINGS: [&str; 25] = [
+    "pan", "pan", "pot", "pot", "tray", "burner", "burner", "burner", "burner", "oven", "plate", "plate", "plate",
+    "plate", "board", "sink", "mat", "knife", "spatula", "spoon", "oil", "salt", "pepper", "paprika", "herbs",
+];
+
+pub fn library() -> Library {
+    Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap()
+}
+
+/// Names are separated by spaces.
+pub fn activity(names: &str) -> Arc<Activity> {
+    let library = library();
+    let sources: Vec<_> = names.split(' ').map(|name| library.open(Shelf::Activities, name).unwrap()).collect();
+    Arc::new(Activity::load(&sources, &library, None).unwrap_or_else(|problems| panic!("{problems}")))
+}
+
+pub fn tracker(activity: &Arc<Activity>) -> Tracker {
+    Tracker::new(activity.clone(), (0..).zip(THINGS))
+}
+
+/// The thing that a step acts on: a new one takes `fresh` as its id.
+pub fn item(targets: &Targets, fresh: u32) -> u32 {
+    if let Some(Target::Thing(id)) = targets.item { id } else { fresh }
+}
+
+/// The action that does a step, unless that is to throw something away.
+pub fn doing<'a>(step: &'a Step, targets: &Targets, fresh: u32) -> Option<Action<'a>> {
+    let value = match targets.to {
+        Some(Target::Thing(_)) if step.text.contains(" out of ") => Value::Amount(0.0),
+        Some(Target::Thing(place)) => Value::Thing(place),
+        _ => Value::Amount(step.amount),
+    };
+    let action = Action {
+        name: &step.action,
+        thing: item(targets, fresh),
+        kind: &step.item,
+        sets: Some((&step.property, value)),
+    };
+    (step.action != "discard").then_some(action)
+}

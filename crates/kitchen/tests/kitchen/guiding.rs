@@ -1,0 +1,70 @@
+//! The three modalities, and their switches.
+
+use serde_json::Value;
+use sightline_tick::{Button, InputFrame};
+
+use crate::{
+    bench::{Bench, plan},
+    mouse::Mouse,
+};
+
+fn press(mouse: &mut Mouse, button: Button) {
+    let mut frame = InputFrame::default();
+    frame.click(mouse.bench.time_us(), button);
+    mouse.bench.step(&frame);
+}
+
+fn highlighted(mouse: &Mouse) -> Vec<String> {
+    mouse.bench.stage().things.iter().filter(|thing| thing.highlighted).map(|thing| thing.model.to_string()).collect()
+}
+
+#[test]
+fn each_modality_carries_the_cue_and_can_be_switched() {
+    let mouse = &mut Mouse::new(Bench::of("steak", "static"));
+    let cue = "Bring the steak from the fridge to the board.";
+    assert_eq!(mouse.read("heads-up"), format!("Steak | {cue}"));
+    assert_eq!(highlighted(mouse), ["board", "steak-supply"]);
+    assert!(mouse.bench.stage().beacon.unwrap().distance(mouse.things("steak-supply")[0].pose.position) < 0.1);
+    assert_eq!(mouse.bench.said, [cue]);
+
+    (0..3).for_each(|switch| press(mouse, Button::Switch(switch)));
+    assert_eq!((mouse.read("heads-up"), highlighted(mouse), mouse.bench.stage().beacon), (String::new(), vec![], None));
+
+    let panel = mouse.bench.stage().panels.into_iter().find(|panel| panel.id == "switches").unwrap();
+    press(mouse.at(panel.point(panel.widgets[3].rect.center())), Button::Select);
+    assert_eq!(mouse.read("switches"), "Guidance | Display\noff | Highlights\noff | Speech\non");
+    assert_eq!(mouse.bench.said, [cue, cue]);
+    assert_eq!(mouse.bench.trial.outcome().measures["manual_switches"], 4.0);
+}
+
+#[test]
+fn without_speech_its_switch_says_so_and_the_meal_is_finished_in_silence() {
+    let mouse = &mut Mouse::new(Bench::new(&*plan("steak", "rotating"), Value::Null, false));
+    press(mouse, Button::Switch(2));
+    assert!(mouse.read("switches").ends_with("Speech\nunavailable"));
+    assert_eq!(mouse.bench.trial.outcome().measures["manual_switches"], 0.0);
+    mouse.bench.finish(1);
+    assert!(mouse.bench.said.is_empty());
+}
+
+#[test]
+fn the_heads_up_display_stays_put_for_a_glance_and_follows_a_turn() {
+    let mouse = &mut Mouse::new(Bench::of("steak", "static"));
+    let mut after_turning = |degrees: f32| {
+        let mut body = mouse.body();
+        body.head.as_mut().unwrap().rotation *= bevy_math::Quat::from_rotation_y(degrees.to_radians());
+        (0..180).for_each(|_| mouse.bench.step_as(body));
+        mouse
+            .bench
+            .stage()
+            .panels
+            .iter()
+            .find(|panel| panel.id == "heads-up")
+            .unwrap()
+            .pose
+            .yaw_rad()
+            .to_degrees()
+            .round()
+    };
+    assert_eq!([0.0, 3.0, 40.0].map(&mut after_turning), [0.0, 0.0, 40.0]);
+}
