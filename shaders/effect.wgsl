@@ -10,9 +10,10 @@
 struct Animation {
     colour: vec3<f32>,
     opacity: f32,
-    kind: u32,
 }
 
+// In the order of `Effect` in crates/scene/src/look.rs.
+const KIND = #{KIND}u;
 const FLAME = 0u;
 const WISP = 1u;
 const BUBBLE = 2u;
@@ -35,7 +36,7 @@ fn vertex(in: Vertex) -> Varyings {
     let time = globals.time + own * 20.0;
     var offset = in.position - anchor;
     var colour = vec4(animation.colour * in.color.rgb, animation.opacity);
-    switch animation.kind {
+    switch KIND {
         case FLAME: {
             let up = saturate(offset.y / 0.022);
             colour = vec4(colour.rgb + vec3(0.25, 0.55, 0.4) * pow(1.0 - up, 3.0), colour.a * (1.0 - 0.45 * up));
@@ -71,7 +72,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     var colour = in.colour.rgb;
     var alpha = in.colour.a;
     var hides = 1.0;
-    switch animation.kind {
+    switch KIND {
         case FLAME: {
             alpha *= smoothstep(0.0, 0.6, facing);
             hides = 0.8;

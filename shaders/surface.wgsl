@@ -6,7 +6,8 @@
     mesh_view_bindings::{lights, view},
     pbr_fragment::pbr_input_from_vertex_output,
     pbr_functions::apply_pbr_lighting,
-    shadows::sample_directional_cascade,
+    shadow_sampling::sample_shadow_map_hardware,
+    shadows::world_to_directional_light_local,
 }
 #ifdef TONEMAP_IN_SHADER
 #import bevy_core_pipeline::tonemapping::tone_mapping
@@ -60,6 +61,15 @@ fn bumped(normal: vec3<f32>, position: vec3<f32>, uv: vec2<f32>, slope: vec2<f32
     return normalize(normal - gradient * sign(area) / max(abs(area), 1e-14));
 }
 
+// Not Bevy's `sample_directional_cascade`, which branches on a uniform: see `Quality::Plain`.
+fn sun_shadow(position: vec4<f32>, normal: vec3<f32>) -> f32 {
+    let sun = &lights.directional_lights[0];
+    let bias = (*sun).shadow_normal_bias * (*sun).cascades[0].texel_size * normal
+        + (*sun).shadow_depth_bias * (*sun).direction_to_light;
+    let place = world_to_directional_light_local(0u, 0u, position + vec4(bias, 0.0));
+    return mix(1.0, sample_shadow_map_hardware(place.xy, place.z, i32((*sun).depth_texture_base_index)), place.w);
+}
+
 // A likeness of the full lighting, from the one sun that is left and a sketch of the surroundings.
 fn plain_light(in: VertexOutput, normal: vec3<f32>, eye: vec3<f32>, colour: vec3<f32>, roughness: f32, open: f32) -> vec3<f32> {
     let matt = colour * (1.0 - finish.metal);
@@ -71,7 +81,7 @@ fn plain_light(in: VertexOutput, normal: vec3<f32>, eye: vec3<f32>, colour: vec3
 
     let sun = lights.directional_lights[0].direction_to_light;
     var sunlit = saturate(dot(normal, sun)) * f32(lights.n_directional_lights > 0u);
-    let shadow = sample_directional_cascade(0u, 0u, in.world_position, in.world_normal, in.position.xy);
+    let shadow = sun_shadow(in.world_position, in.world_normal);
     sunlit *= select(1.0, shadow, (lights.directional_lights[0].flags & 1u) != 0u);
     let tightness = 2.0 / max(roughness * roughness * roughness * roughness, 0.002);
     let glint = pow(saturate(dot(normal, normalize(sun + eye))), tightness) * (tightness + 2.0) / 8.0;

@@ -69,6 +69,16 @@ fn mouse_and_keys_start_and_pause_a_trial_and_ctrl_c_keeps_it() {
     let is_start =
         |record| matches!(record, Record::TrialStart(start) if start.gaze_source == "mouse" && !start.speech);
     until(&lab, "the trial's start", click_start, || records().any(is_start));
+    // A shader that branches on a uniform makes Mesa 22 leak tens of megabytes a frame.
+    let memory_at = |seconds: u64| {
+        let start = records().position(is_start).unwrap();
+        let hashes = || records().skip(start).filter(|record| matches!(record, Record::Hashes(_))).count() as u64;
+        until(&lab, "the trial go on", || {}, || hashes() >= seconds);
+        let pages = std::fs::read_to_string(format!("/proc/{}/statm", window.0.id())).unwrap();
+        pages.split(' ').nth(1).unwrap().parse::<i64>().unwrap() / 256
+    };
+    let (before_mb, after_mb) = (memory_at(6), memory_at(16));
+    assert!(after_mb - before_mb < 200, "memory grew from {before_mb} to {after_mb} MB");
     xdotool("key Escape");
     until(&lab, "a pause", || {}, || records().any(|record| matches!(record, Record::Pause(_))));
 

@@ -110,9 +110,12 @@ impl Puppet for DesktopHands {
         }
         let motions = Motions { kitchen: trial.kitchen(), head: head.position };
         let held = trial.kitchen().held(Side::Right).map(|(item, _)| trial.name_of(Part::Item(item.id)));
+        let holds_tool =
+            trial.kitchen().held(Side::Right).is_some_and(|(item, _)| item.utensil().is_some() && !item.is_vessel());
         let describe = |press| {
             Some(match (intent(motions, press, aim)?, press) {
                 (Intent::Take(part), _) => hint("Click", format!("take the {}", trial.name_of(part))),
+                (Intent::Put(_), _) if holds_tool => hint("Click", format!("put the {} down", held.as_ref()?)),
                 (Intent::Put(_), _) => hint("Click", format!("put the {} here", held.as_ref()?)),
                 (Intent::Turn(fixture), Press::Click) => {
                     hint("Click or wheel", format!("turn the {}", trial.name_of(Part::Knob(fixture))))

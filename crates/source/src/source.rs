@@ -106,7 +106,11 @@ impl Source {
 
     fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         toml::from_str(&self.text).map_err(|error| {
-            let remedy = "Correct this line; text goes in straight quotes, and numbers take a decimal point.";
+            let remedy = match error.message() {
+                message if message.starts_with("missing field") => "Add that key to the table that starts here.",
+                message if message.starts_with("unknown") => "Use one of the expected names.",
+                _ => "Correct this line; text goes in straight quotes, and numbers take a decimal point.",
+            };
             self.problem(error.span().unwrap_or(0..0), error.message().trim(), remedy)
         })
     }

@@ -5,8 +5,9 @@ use sightline_tick::Pose;
 
 /// Half the width and height of what counts as in sight, as tangents: 38° and 27°, just inside a desktop window.
 const IN_SIGHT: Vec2 = Vec2::new(0.78, 0.51);
-/// The half axes of the ellipse that the arrow runs round, as tangents: near enough to the middle to be noticed.
-const ORBIT: Vec2 = Vec2::new(0.56, 0.36);
+/// The half axes of the ellipse that the arrow runs round, as tangents: far enough out not to seem to
+/// point at something in view.
+const ORBIT: Vec2 = Vec2::new(0.72, 0.36);
 /// Far enough for both eyes to fuse it.
 const DISTANCE: f32 = 0.8;
 

@@ -14,7 +14,7 @@ mod things;
 
 use std::sync::Arc;
 
-use bevy::{asset::UnapprovedPathMode, prelude::*};
+use bevy::{asset::UnapprovedPathMode, light::cluster::GlobalClusterSettings, prelude::*};
 pub use lights::camera_look;
 use sightline_scene::Scene;
 use sightline_tick::{Body, Stage};
@@ -57,6 +57,10 @@ impl Plugin for StagePlugin {
 
     fn finish(&self, app: &mut App) {
         app.init_resource::<quality::Quality>();
+        // Its shaders branch on uniforms, and a room's few lights cost the CPU nothing.
+        if let Some(mut clusters) = app.world_mut().get_resource_mut::<GlobalClusterSettings>() {
+            clusters.gpu_clustering = None;
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use bevy::{
     render::render_resource::{
         AsBindGroup, CompareFunction, Face, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
     },
-    shader::ShaderRef,
+    shader::{ShaderDefVal, ShaderRef},
 };
 use sightline_scene::{Clearance, Effect, Pattern};
 
@@ -155,8 +155,9 @@ impl Material for Surface {
 
 /// A material of the scene that has an effect.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-#[bind_group_data(OnTop)]
+#[bind_group_data(Kind)]
 pub(crate) struct Animated {
+    kind: Kind,
     #[uniform(0)]
     animation: Animation,
 }
@@ -165,23 +166,24 @@ pub(crate) struct Animated {
 struct Animation {
     colour: Vec3,
     opacity: f32,
-    /// The shader numbers the effects in the order in which they are declared.
-    kind: u32,
 }
 
+/// An effect's number. It is compiled into the shader, for the sake of [`Quality::Plain`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct OnTop(bool);
+pub(crate) struct Kind(u32);
 
-impl From<&Animated> for OnTop {
+const ON_TOP: Kind = Kind(Effect::Overlay as u32);
+
+impl From<&Animated> for Kind {
     fn from(material: &Animated) -> Self {
-        Self(material.animation.kind == Effect::Overlay as u32)
+        material.kind
     }
 }
 
 impl Animated {
     pub fn new(look: &sightline_scene::Material, effect: Effect) -> Self {
         let colour = look.colour * look.glow.max(1.0);
-        Self { animation: Animation { colour, opacity: look.opacity, kind: effect as u32 } }
+        Self { kind: Kind(effect as u32), animation: Animation { colour, opacity: look.opacity } }
     }
 }
 
@@ -200,7 +202,7 @@ impl Material for Animated {
 
     /// Only orders the drawing: bubbles and steam come after the water they rise from.
     fn depth_bias(&self) -> f32 {
-        if OnTop::from(self).0 { 100.0 } else { 0.1 }
+        if self.kind == ON_TOP { 100.0 } else { 0.1 }
     }
 
     fn enable_prepass() -> bool {
@@ -217,7 +219,10 @@ impl Material for Animated {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        if let Some(depth) = descriptor.depth_stencil.as_mut().filter(|_| key.bind_group_data.0) {
+        let kind = ShaderDefVal::UInt("KIND".into(), key.bind_group_data.0);
+        descriptor.fragment.iter_mut().for_each(|fragment| fragment.shader_defs.push(kind.clone()));
+        descriptor.vertex.shader_defs.push(kind);
+        if let Some(depth) = descriptor.depth_stencil.as_mut().filter(|_| key.bind_group_data == ON_TOP) {
             depth.depth_compare = Some(CompareFunction::Always);
         }
         Ok(())

@@ -7,7 +7,9 @@ use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 pub(crate) enum Quality {
     /// Every light, and physically based shading.
     Full,
-    /// For a machine with no GPU: the main light alone, and cheap shading.
+    /// For a machine with no GPU: the main light alone, and cheap shading. No shader in it may branch on a uniform:
+    /// Mesa 22's software driver compiles such a shader again for every draw and never frees it, which fills any
+    /// machine's memory within minutes.
     Plain,
 }
 

@@ -124,3 +124,21 @@ fn all_problems_of_a_questionnaire_come_at_once() {
         &[(3, "unknown method"), (5, "no scale"), (6, "2 to 21 points"), (7, "steps of 0"), (8, "twice")],
     );
 }
+
+#[test]
+fn version_1_of_a_study_and_a_questionnaire_opens_whole() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/study/fixtures/study-1.toml");
+    let study = read(&Source::open(path.as_ref()).unwrap()).unwrap();
+    assert_eq!((study.thanks.as_str(), study.groups.len()), ("That was all.", 4));
+    let runs: Vec<&Run> = study.groups[0].iter().map(|&run| &study.runs[run]).collect();
+    let trials: Vec<_> =
+        runs.iter().map(|run| (setting(run, "menu"), setting(run, "guidance"), run.remember)).collect();
+    let expected = [
+        ("steak", "rotating", true),
+        ("tomato-salad", "rotating", true),
+        ("menu-fish", "adaptive", false),
+        ("menu-chicken", "static", false),
+    ];
+    assert_eq!(trials, expected);
+    assert_eq!(runs[3].questionnaires[0].questions.len(), 2);
+}
