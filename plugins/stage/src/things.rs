@@ -105,7 +105,11 @@ pub(crate) fn place_things(
 /// Passes shades on to the meshes, and keeps a halo round those of a highlighted thing.
 pub(crate) fn mark_things(
     things: Query<(Entity, &Marking, &Children), Or<(Changed<Marking>, Changed<Children>)>>,
-    pieces: Query<(&Mesh3d, &Transform), (Without<MeshMaterial3d<Halo>>, Without<MeshMaterial3d<Animated>>)>,
+    pieces: Query<
+        (&Mesh3d, &Transform, Option<&MeshMaterial3d<Surface>>),
+        (Without<MeshMaterial3d<Halo>>, Without<MeshMaterial3d<Animated>>),
+    >,
+    looks: Res<Assets<Surface>>,
     mut surfaces: Query<&mut MeshTag, (With<MeshMaterial3d<Surface>>, Without<MeshMaterial3d<Halo>>)>,
     mut halos: Query<&mut MeshTag, With<MeshMaterial3d<Halo>>>,
     catalogue: Res<Catalogue>,
@@ -126,7 +130,12 @@ pub(crate) fn mark_things(
             }
         }
         let Some(halo) = halo.filter(|_| !has_halo) else { continue };
-        for (mesh, place) in pieces.iter_many(children) {
+        // An outline is the back of a copy, so through glass it would show whole and hide what is inside.
+        let is_clear = |look: Option<&MeshMaterial3d<Surface>>| {
+            look.and_then(|look| looks.get(look)).is_some_and(|look| look.alpha_mode() != AlphaMode::Opaque)
+        };
+        let all_clear = pieces.iter_many(children).all(|piece| is_clear(piece.2));
+        for (mesh, place, _) in pieces.iter_many(children).filter(|piece| all_clear || !is_clear(piece.2)) {
             for layer in &catalogue.halos {
                 let copy = (mesh.clone(), *place, MeshMaterial3d(layer.clone()), halo.clone(), NotShadowCaster);
                 commands.spawn((ChildOf(thing), copy));

@@ -16,7 +16,7 @@ const MARGIN: f32 = 0.018;
 const HUD_SLACK_DEG: f32 = 5.0;
 const HUD_GLIDE_S: f32 = 0.2;
 /// A generous mean width of a letter, in ems.
-const LETTER_WIDTH: f32 = 0.6;
+const LETTER_WIDTH: f32 = 0.55;
 
 #[derive(Debug, Clone, Default)]
 pub struct Display {
@@ -79,7 +79,7 @@ impl CookingTrial {
         };
         let mut paragraph = |words: &str, tone, em: f32, bold| {
             let lines = (words.chars().count() as f32 * em * LETTER_WIDTH / (HUD_WIDTH - 2.0 * MARGIN)).ceil();
-            widgets.push(text(row(lines * em * 1.25 + 0.004), tone, words, em, Align::Left, bold));
+            widgets.push(text(row(lines * em * 1.3 + 0.008), tone, words, em, Align::Left, bold));
         };
         paragraph(cue.task.unwrap_or("Clear up"), Tone::Accent, 0.019, true);
         paragraph(cue.text, if cue.urgent { Tone::Alert } else { Tone::Normal }, 0.025, true);

@@ -128,6 +128,13 @@ impl Kitchen {
             }
             (_, fixture, _) => {
                 let position = self.free_spot(at, item);
+                // A plate that has made way for another, and ends on the next mat, is on that mat.
+                let moved = Item { pose: Pose { position, ..item.pose }, ..item.clone() };
+                if let (_, Support::Fixture(next)) = self.support(&moved)
+                    && item.usage().is_some_and(|usage| self.layout.fixtures[next].kind.takes(usage))
+                {
+                    return self.land(index, Support::Fixture(next));
+                }
                 let on =
                     fixture.filter(|(_, fixture)| is_food && fixture.at.distance(position) <= fixture.radius + 0.05);
                 (Pose { position, ..item.pose }, Place::Resting(on.map(|(index, _)| index)))

@@ -214,3 +214,22 @@ fn a_flip_just_before_the_timer_ends_is_in_time_and_an_early_one_starts_it_again
         start_frying(mouse).to("spatula").press(CLICK).to("fish").waits_for(flips_at).press(USE).sees(then);
     }
 }
+
+#[test]
+fn a_plate_that_makes_way_onto_the_next_mat_is_on_that_mat() {
+    let mouse = &mut cooking("steak");
+    let (plates, mats) = (mouse.things("plate"), mouse.things("mat"));
+    mouse.at(plates[0].pose.position).press(CLICK).at(mats[0].pose.position).press(CLICK);
+    mouse.at(plates[1].pose.position).press(CLICK).at(Vec3::new(-0.6, 0.9, -1.4));
+    let mut hand = mouse.bench.body.hands[1].unwrap();
+    let plate = mouse.things("plate")[1].pose.position;
+    hand.pose.position += mats[0].pose.position + Vec3::new(0.19, 0.05, 0.0) - plate;
+    for grip in [true].into_iter().chain([false; 30]) {
+        mouse.bench.step_as(Body { hands: [None, Some(Hand { grip, ..hand })], ..mouse.body() });
+    }
+    let plate = mouse.things("plate")[1].pose.position;
+    assert!(
+        plate == mats[1].pose.position || mats.iter().all(|mat| mat.pose.position.distance(plate) > 0.2),
+        "{plate}"
+    );
+}
