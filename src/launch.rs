@@ -1,6 +1,9 @@
 //! From names and paths to a participant who is ready to start: what the commands and the launcher share.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use sightline_kitchen::Cooking;
 use sightline_session::{Equipment, Participant, Protocol, SessionError, Sitting};
@@ -23,6 +26,9 @@ const FREE_PLAY: &str = "Cook with the assistant, or just look around.\n\n\
     panel on the wall left of the hob.\n\n\
     To serve a dish, put its plate on a mat on the island behind you.";
 
+/// Those of a program that extends Sightline.
+static ADDED_TASKS: OnceLock<Vec<Arc<dyn Task>>> = OnceLock::new();
+
 /// The built-in files. Take a new one for each study: all that it opens goes into that study's recordings.
 pub fn library() -> Library {
     Library::new(BUILT_IN.iter().copied())
@@ -30,12 +36,18 @@ pub fn library() -> Library {
 
 /// Every task that a study can name.
 pub fn tasks() -> Vec<Arc<dyn Task>> {
-    vec![Arc::new(Cooking)]
+    let added = ADDED_TASKS.get().into_iter().flatten().cloned();
+    added.chain([Arc::new(Cooking) as _]).collect()
+}
+
+/// Makes more tasks known, once.
+pub fn add_tasks(tasks: impl IntoIterator<Item = Arc<dyn Task>>) {
+    ADDED_TASKS.get_or_init(|| tasks.into_iter().collect());
 }
 
 /// What a sitting is run with, for [`Sitting::start`].
 pub fn equipment(device: &str, speech: bool) -> Equipment {
-    Equipment { build: BUILD.into(), device: device.into(), speech }
+    Equipment { build: BUILD.into(), device: device.into(), speech, ..Equipment::default() }
 }
 
 /// Loads and checks a study, by path or built-in name.

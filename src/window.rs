@@ -78,7 +78,7 @@ fn open(first_screen: impl Resource, speed: f64, speech: bool) -> Result<()> {
 }
 
 /// Bevy with a window and a graphics card. It panics when either is missing, and offers no other way to ask.
-fn engine() -> Result<App> {
+pub fn engine() -> Result<App> {
     let window = Window {
         title: "Sightline".into(),
         desired_maximum_frame_latency: NonZero::new(1),

@@ -2,11 +2,17 @@
 
 pub mod check;
 pub mod cook;
+pub mod doctor;
 pub mod export;
 pub mod inspect;
 pub mod models;
+pub mod new;
+pub mod participants;
 pub mod pilot;
+pub mod replay;
+pub mod report;
 pub mod run;
+pub mod stats;
 
 use std::path::PathBuf;
 

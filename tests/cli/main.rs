@@ -3,7 +3,11 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod cooking;
+mod faults;
 mod models;
+mod replay;
+mod report;
+mod studies;
 mod usage;
 #[cfg(target_os = "linux")]
 mod window;

@@ -15,7 +15,7 @@ use crate::Lab;
 const RECORDING: &str = "data/cook/play-001/001.mcap";
 
 /// Ends with the test, however that ends.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -24,7 +24,7 @@ impl Drop for Process {
     }
 }
 
-fn display() -> (Process, String) {
+pub fn display() -> (Process, String) {
     let arguments = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset".split(' ');
     let mut server = Process(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().unwrap());
     let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -32,7 +32,7 @@ fn display() -> (Process, String) {
 }
 
 /// Does `nudge` until `done`. Software rendering on a busy machine takes seconds over a frame.
-fn until(lab: &Lab, what: &str, nudge: impl Fn(), mut done: impl FnMut() -> bool) {
+pub fn until(lab: &Lab, what: &str, nudge: impl Fn(), mut done: impl FnMut() -> bool) {
     let began = Instant::now();
     while !done() {
         let log = String::from_utf8(lab.read("log")).unwrap();

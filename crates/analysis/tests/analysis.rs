@@ -33,6 +33,7 @@ fn start(attempt: u32, condition: &str) -> Record {
 
 fn end(ticks: u64, error: f64) -> Record {
     Record::TrialEnd(TrialEnd {
+        dropped_frames: None,
         trial: 1,
         status: Status::Completed,
         interrupted: false,

@@ -13,5 +13,6 @@ mod voice;
 
 pub use catalogue::{MODELS, Model, ModelFile, VOICE};
 pub use error::Error;
-pub use speech::{Clip, MAX_LINE_CHARS, Progress, speak};
+pub use sightline_tick::Clip;
+pub use speech::{MAX_LINE_CHARS, Progress, speak};
 pub use store::Store;

@@ -8,6 +8,7 @@ use std::{
 
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use sha2::{Digest, Sha256};
+use sightline_tick::Clip;
 
 use crate::{
     Error, Store, VOICE,
@@ -22,15 +23,6 @@ pub const MAX_LINE_CHARS: usize = 600;
 
 /// The cache's folder. Its number rises when the same text would sound different.
 const CACHE: &str = "speech-1";
-
-/// A spoken line, in mono.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Clip {
-    /// Samples in a second.
-    pub rate_hz: u32,
-    /// The sound.
-    pub samples: Vec<i16>,
-}
 
 /// How far [`speak`] has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

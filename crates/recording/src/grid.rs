@@ -3,7 +3,7 @@
 use bevy_math::{Quat, Vec3};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use sightline_tick::{Pose, TICK_HZ};
+use sightline_tick::{Pose, Ray, TICK_HZ};
 
 /// Steps in a metre.
 const PER_METRE: f64 = 10_000.0;
@@ -47,14 +47,25 @@ pub(crate) fn unpack_thousandths<const N: usize>(packed: [i32; N]) -> [f32; N] {
 }
 
 /// `None` if it has no direction.
-pub(crate) fn pack_direction(direction: Vec3) -> Option<[i32; 3]> {
+fn pack_direction(direction: Vec3) -> Option<[i32; 3]> {
     let unit = if direction.is_normalized() { direction } else { direction.try_normalize()? };
     let packed = steps(unit.to_array(), PER_UNIT);
     Some(if unpack_direction(packed).is_normalized() { packed } else { steps(unit.normalize().to_array(), PER_UNIT) })
 }
 
-pub(crate) fn unpack_direction(packed: [i32; 3]) -> Vec3 {
+fn unpack_direction(packed: [i32; 3]) -> Vec3 {
     values(packed, PER_UNIT).into()
+}
+
+/// `None` if it is no ray at all.
+pub(crate) fn pack_ray(ray: &Ray) -> Option<[i32; 6]> {
+    let [i, j, k] = pack_direction(ray.direction).filter(|_| ray.origin.is_finite())?;
+    let [x, y, z] = pack_lengths(ray.origin.to_array());
+    Some([x, y, z, i, j, k])
+}
+
+pub(crate) fn unpack_ray([x, y, z, i, j, k]: [i32; 6]) -> Ray {
+    Ray { origin: unpack_lengths([x, y, z]).into(), direction: unpack_direction([i, j, k]) }
 }
 
 /// `None` if it is no pose at all.

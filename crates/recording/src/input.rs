@@ -2,19 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sightline_tick::{Body, Button, Command, Edge, Gaze, GazeSource, Hand, InputFrame, Ray, Sample, TICK_HZ};
+use sightline_tick::{Button, Command, Edge, InputFrame, Report, TICK_HZ};
 
-use crate::grid;
-
-const SOURCES: [GazeSource; 4] = [GazeSource::Eye, GazeSource::Head, GazeSource::Mouse, GazeSource::Simulated];
-
-// Where each part starts in a row. A part is its state and then its numbers.
-const HEAD: usize = 2;
-const GAZE: usize = 10;
-const HANDS: [usize; 2] = [17, 25];
-const COLUMNS: usize = 33;
-
-type Row = [i64; COLUMNS];
+use crate::row::{COLUMNS, Row, WIDTHS, row_of, sample_of};
 
 /// The input frames of consecutive ticks.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,10 +13,12 @@ pub struct Inputs {
     tick: u64,
     /// How many ticks, at most 90.
     ticks: u8,
-    /// A row of 33 numbers for each sample, as differences from the row before; the first row is whole. Summed, they
-    /// are: tick, time in microseconds, head (0 lost, 1 tracked; x y z; quaternion x y z w), gaze (0 lost, 1 eye,
+    /// A row of 33, 41 or 193 numbers for each sample, as differences from the row before; the first row is whole.
+    /// Summed, they are: tick, time in microseconds, head (0 lost, 1 tracked; x y z; quaternion x y z w), gaze (0 lost, 1 eye,
     /// 2 head, 3 mouse, 4 simulated; origin; direction), left and right hand (0 lost, 1 open, 2 closed; as the
-    /// head). Lengths are in 0.1 mm, directions and quaternions in 1/32768.
+    /// head). Longer rows add the gaze's age in microseconds and the pointer (0 none, 1 tracked; origin; direction),
+    /// and then the left and right fingers (0 none, 1 tracked; x y z of 25 joints in the hand's space, in 1 mm).
+    /// Other lengths are in 0.1 mm, directions and quaternions in 1/32768.
     samples: Vec<Vec<i64>>,
     /// Buttons that went down or up.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -34,6 +26,9 @@ pub struct Inputs {
     /// What the operator did.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     commands: Vec<StoredCommand>,
+    /// What the equipment told.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    reports: Vec<StoredReport>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -49,6 +44,7 @@ struct StoredEdge {
 enum StoredButton {
     Select,
     Switch(u8),
+    Key(char),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -63,6 +59,22 @@ enum Operation {
     Pause(String),
     Resume,
     Abort,
+    Skip,
+    Redo,
+    Note(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+struct StoredReport {
+    tick: u64,
+    report: Fact,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Fact {
+    DroppedFrames(u32),
+    Device { what: String, value: String },
 }
 
 /// Makes a frame exactly what its recording will give back. A pose that is not a number becomes lost tracking.
@@ -72,6 +84,7 @@ pub fn quantise(frame: &mut InputFrame) {
     }
     frame.edges.retain(|edge| stored_button(edge.button).is_some());
     frame.commands.retain(|command| operation(command).is_some());
+    frame.reports.retain(|report| fact(report).is_some());
 }
 
 impl Inputs {
@@ -90,6 +103,7 @@ impl Inputs {
             let button = match edge.button {
                 StoredButton::Select => Button::Select,
                 StoredButton::Switch(number) => Button::Switch(number),
+                StoredButton::Key(key) => Button::Key(key),
             };
             if let Some(frame) = frames.get_mut(place(edge.tick)) {
                 frame.edges.push(Edge { time_us: edge.time_us, button, pressed: edge.pressed });
@@ -101,6 +115,17 @@ impl Inputs {
                     Operation::Pause(reason) => Command::Pause(reason.clone()),
                     Operation::Resume => Command::Resume,
                     Operation::Abort => Command::Abort,
+                    Operation::Skip => Command::Skip,
+                    Operation::Redo => Command::Redo,
+                    Operation::Note(words) => Command::Note(words.clone()),
+                });
+            }
+        }
+        for stored in &self.reports {
+            if let Some(frame) = frames.get_mut(place(stored.tick)) {
+                frame.reports.push(match stored.report.clone() {
+                    Fact::DroppedFrames(count) => Report::DroppedFrames(count),
+                    Fact::Device { what, value } => Report::Device { what, value },
                 });
             }
         }
@@ -139,12 +164,17 @@ impl Batcher {
         }));
         let commands = frame.commands.iter().filter_map(operation);
         self.batch.commands.extend(commands.map(|command| StoredCommand { tick, command }));
+        self.batch.reports.extend(frame.reports.iter().filter_map(fact).map(|report| StoredReport { tick, report }));
         full
     }
 
     /// Hands over what has been gathered, if anything has.
     pub fn take(&mut self) -> Option<Inputs> {
-        Some(std::mem::take(self).batch).filter(|batch| batch.ticks > 0)
+        let mut batch = std::mem::take(self).batch;
+        let suffices = |&width: &usize| batch.samples.iter().all(|row| row[width..].iter().all(|&value| value == 0));
+        let width = WIDTHS.into_iter().find(suffices).unwrap_or(COLUMNS);
+        batch.samples.iter_mut().for_each(|row| row.truncate(width));
+        Some(batch).filter(|batch| batch.ticks > 0)
     }
 }
 
@@ -152,6 +182,7 @@ fn stored_button(button: Button) -> Option<StoredButton> {
     match button {
         Button::Select => Some(StoredButton::Select),
         Button::Switch(number) => Some(StoredButton::Switch(number)),
+        Button::Key(key) => Some(StoredButton::Key(key)),
         _ => None,
     }
 }
@@ -161,46 +192,17 @@ fn operation(command: &Command) -> Option<Operation> {
         Command::Pause(reason) => Some(Operation::Pause(reason.clone())),
         Command::Resume => Some(Operation::Resume),
         Command::Abort => Some(Operation::Abort),
+        Command::Skip => Some(Operation::Skip),
+        Command::Redo => Some(Operation::Redo),
+        Command::Note(words) => Some(Operation::Note(words.clone())),
         _ => None,
     }
 }
 
-fn row_of(tick: u64, Sample { time_us, body }: &Sample) -> Row {
-    let mut row = [0; COLUMNS];
-    (row[0], row[1]) = (tick as i64, *time_us as i64);
-    let mut put = |at: usize, state: usize, numbers: &[i32]| {
-        row[at] = state as i64;
-        row[at + 1..].iter_mut().zip(numbers).for_each(|(column, &number)| *column = number.into());
-    };
-    if let Some(head) = body.head.as_ref().and_then(grid::pack_pose) {
-        put(HEAD, 1, &head);
+fn fact(report: &Report) -> Option<Fact> {
+    match report {
+        Report::DroppedFrames(count) => Some(Fact::DroppedFrames(*count)),
+        Report::Device { what, value } => Some(Fact::Device { what: what.clone(), value: value.clone() }),
+        _ => None,
     }
-    if let Some(Gaze { ray, source }) = body.gaze.filter(|gaze| gaze.ray.origin.is_finite())
-        && let Some([i, j, k]) = grid::pack_direction(ray.direction)
-        && let Some(source) = SOURCES.iter().position(|&known| known == source)
-    {
-        let [x, y, z] = grid::pack_lengths(ray.origin.to_array());
-        put(GAZE, source + 1, &[x, y, z, i, j, k]);
-    }
-    for (at, hand) in HANDS.into_iter().zip(body.hands) {
-        if let Some(hand) = hand
-            && let Some(pose) = grid::pack_pose(&hand.pose)
-        {
-            put(at, 1 + usize::from(hand.grip), &pose);
-        }
-    }
-    row
-}
-
-fn sample_of(row: &Row) -> Sample {
-    fn numbers<const N: usize>(row: &Row, from: usize) -> [i32; N] {
-        std::array::from_fn(|column| row[from + column] as i32)
-    }
-    let pose = |at: usize| (row[at] != 0).then(|| grid::unpack_pose(numbers(row, at + 1)));
-    let gaze = SOURCES.get((row[GAZE] as usize).wrapping_sub(1)).map(|&source| {
-        let origin = grid::unpack_lengths(numbers::<3>(row, GAZE + 1)).into();
-        Gaze { ray: Ray { origin, direction: grid::unpack_direction(numbers(row, GAZE + 4)) }, source }
-    });
-    let hands = HANDS.map(|at| pose(at).map(|pose| Hand { pose, grip: row[at] == 2 }));
-    Sample { time_us: row[1] as u64, body: Body { head: pose(HEAD), gaze, hands } }
 }

@@ -10,6 +10,8 @@ mod panel;
 mod reader;
 mod record;
 mod recorder;
+mod row;
+mod space;
 mod stage;
 
 pub use input::{Inputs, quantise};
@@ -19,6 +21,7 @@ pub use record::{
     Status, TrialEnd, TrialStart,
 };
 pub use recorder::{Disk, Recorder};
+pub use space::{free_bytes, low_space};
 pub use stage::StageChange;
 
 /// The version that is written, and the newest that is read.

@@ -79,6 +79,9 @@ pub struct Header {
     pub simulated: bool,
     /// What gave the input, such as `desktop` or `simulated`.
     pub device: String,
+    /// The equipment by part, such as `runtime`, `headset` and `gpu`.
+    #[serde(default)]
+    pub devices: BTreeMap<String, String>,
     /// Whether speech was available.
     pub speech: bool,
     /// The seed that was asked for. The participant's own is derived from it and their id.
@@ -205,6 +208,9 @@ pub struct TrialEnd {
     pub ticks: u64,
     /// The length of its pauses.
     pub paused_ticks: u64,
+    /// The refreshes of a headset's display that had no new picture, outside pauses. Null without a headset.
+    #[serde(default)]
+    pub dropped_frames: Option<u64>,
     /// All that stood for the eyes, joined by `+`.
     pub gaze_source: String,
     /// Those of the header's measures that have a value.

@@ -60,7 +60,7 @@ impl Driver {
         let gaze = Some(Gaze { ray, source: GazeSource::Simulated });
         frame
             .samples
-            .push(Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, hands: [None; 2] } });
+            .push(Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, ..Body::default() } });
         self.looking_ticks = if target.is_some() { self.looking_ticks + 1 } else { 0 };
         if self.looking_ticks == CHOICE_TICKS {
             frame.click(session.time_us(), Button::Select);

@@ -6,7 +6,7 @@ use serde_json::json;
 use sightline_recording::{Answer, Pause, Record, Responses, Score, TrialStart};
 use sightline_study::{Questionnaire, Run};
 use sightline_tick::{
-    Body, Button, Command, InputFrame, Setup, Signal, Sound, Stage, TICK_HZ, Thing, Tone, Trial, WidgetKind,
+    Body, Button, Command, InputFrame, Report, Setup, Signal, Sound, Stage, TICK_HZ, Thing, Tone, Trial, WidgetKind,
 };
 
 use crate::{
@@ -127,6 +127,11 @@ impl Flow {
         self.records.clear();
         self.body = frame.samples.last().map_or(self.body, |sample| sample.body);
         frame.commands.iter().for_each(|command| self.obey(command));
+        for report in &frame.reports {
+            if let Report::Device { what, value } = report {
+                self.signals.push(Signal::Event { kind: "device", data: json!({ "what": what, "value": value }) });
+            }
+        }
         let pressed = frame.presses().any(|button| button == Button::Select);
         match (&mut self.step, &self.paused) {
             (Step::Trial(running), Some(_)) => running.paused_ticks += 1,
@@ -146,6 +151,7 @@ impl Flow {
 
     fn obey(&mut self, command: &Command) {
         match command {
+            Command::Note(text) => self.signals.push(Signal::Event { kind: "note", data: json!({ "text": text }) }),
             _ if self.is_over() => {}
             Command::Pause(reason) if self.paused.is_none() => self.set_pause(Some(reason.clone())),
             Command::Resume if self.paused.is_some() => self.set_pause(None),
@@ -163,10 +169,10 @@ impl Flow {
         self.paused = reason;
     }
 
-    /// Acts on the button that the gaze rests on, in the panel as the participant last saw it.
+    /// Acts on the button that is pointed at, in the panel as the participant last saw it.
     fn select(&mut self) {
-        let (Some(panel), Some(gaze)) = (self.stage.panels.first(), self.body.gaze) else { return };
-        let Some(button) = panel.button_at(&gaze.ray) else { return };
+        let (Some(panel), Some(ray)) = (self.stage.panels.first(), self.body.pointing()) else { return };
+        let Some(button) = panel.button_at(&ray) else { return };
         let click = Signal::Play(Sound::Click, panel.pose.position);
         match (&mut self.step, button) {
             (Step::Instructions { page, .. }, BACK) | (Step::Questions { at: page, .. }, BACK) => {
@@ -309,7 +315,7 @@ impl Flow {
             _ => pages::notice("Paused", "The clock is stopped. Everything will go on from where it was."),
         };
         let mut panel = pages::panel(pose, widgets);
-        let looked_at = self.body.gaze.and_then(|gaze| panel.button_at(&gaze.ray));
+        let looked_at = self.body.pointing().and_then(|ray| panel.button_at(&ray));
         for widget in &mut panel.widgets {
             if let WidgetKind::Button { id, hovered, .. } = &mut widget.kind {
                 *hovered = looked_at == Some(*id) && widget.tone != Tone::Quiet;

@@ -1,14 +1,9 @@
 //! A running session: the flow, and its recording.
 
-use std::{
-    collections::BTreeMap,
-    fs::File,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, fs::File, path::PathBuf, sync::Arc};
 
 use sightline_recording::{End, Record, Recorder, quantise};
-use sightline_tick::{Body, Command, InputFrame, Outcome, Signal, Stage, TICK_HZ, Trial, seconds};
+use sightline_tick::{Body, Command, InputFrame, Outcome, Signal, Stage, TICK_HZ, Trial};
 
 use crate::{
     Participant, Protocol, SessionError,
@@ -24,58 +19,23 @@ const STAGE_EVERY_TICKS: u64 = 3;
 pub struct Session {
     participant: Participant,
     pub(crate) flow: Flow,
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     /// With the participant's lock; `None` once finished.
     recording: Option<(Recorder, File)>,
-    write_failure: Option<String>,
+    pub(crate) write_failure: Option<String>,
     digester: Digester,
-    measures: BTreeMap<String, f64>,
-}
-
-/// What the participant is doing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Reading, before a trial.
-    Instructions,
-    /// The task.
-    Trial,
-    /// Answering, after a trial.
-    Questionnaire,
-    /// Nothing is left to do.
-    Finished,
-    /// The run was ended early, and can be continued in another sitting.
-    Stopped,
-}
-
-/// How a session stands, for the operator. It names the condition, so participants must not see it.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Progress<'a> {
-    /// What the participant is doing.
-    pub phase: Phase,
-    /// The block's name.
-    pub block: &'a str,
-    /// The condition's name, or empty.
-    pub condition: &'a str,
-    /// The trial that is coming, running or being asked about, from 1.
-    pub trial: u32,
-    /// How many the participant does in all.
-    pub trials: u32,
-    /// The running trial's time without pauses; otherwise 0.
-    pub elapsed_s: f64,
-    /// Why it is paused, if it is.
-    pub paused: Option<&'a str>,
-    /// Of the running or last trial, at most a second old.
-    pub measures: &'a BTreeMap<String, f64>,
-    /// Why the recording cannot be written. The session stays paused until this is `None` and it is resumed.
-    pub write_failure: Option<&'a str>,
-    /// The file being written.
-    pub recording: &'a Path,
+    pub(crate) measures: BTreeMap<String, f64>,
 }
 
 impl Session {
-    pub(crate) fn new(participant: Participant, flow: Flow, recorder: Recorder, path: PathBuf, lock: File) -> Self {
+    pub(crate) fn new(
+        participant: Participant,
+        flow: Flow,
+        recorder: Recorder,
+        path: PathBuf,
+        lock: File,
+        _voice: BTreeMap<String, sightline_tick::Clip>,
+    ) -> Self {
         let (write_failure, digester, measures) = Default::default();
         Self { participant, flow, path, recording: Some((recorder, lock)), write_failure, digester, measures }
     }
@@ -159,31 +119,6 @@ impl Session {
     /// The time of the next tick, to stamp its samples and edges with.
     pub fn time_us(&self) -> u64 {
         time_us(self.flow.tick)
-    }
-
-    /// How it stands.
-    pub fn progress(&self) -> Progress<'_> {
-        let flow = &self.flow;
-        let (phase, ticks) = match &flow.step {
-            Step::Instructions { .. } => (Phase::Instructions, 0),
-            Step::Trial(running) => (Phase::Trial, running.ticks),
-            Step::Questions { .. } => (Phase::Questionnaire, 0),
-            Step::Thanks => (Phase::Finished, 0),
-            Step::Stopped(_) => (Phase::Stopped, 0),
-        };
-        let run = flow.course.run(flow.trial);
-        Progress {
-            phase,
-            block: &run.block,
-            condition: &run.condition,
-            trial: flow.trial,
-            trials: flow.course.trials(),
-            elapsed_s: seconds(ticks),
-            paused: flow.paused.as_deref(),
-            measures: &self.measures,
-            write_failure: self.write_failure.as_deref(),
-            recording: &self.path,
-        }
     }
 
     /// Whether it has reached the thank-you panel or was stopped. It is then time for [`Session::finish`].

@@ -1,6 +1,7 @@
 //! One visit of one participant, up to the moment that its recording starts.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
@@ -10,7 +11,7 @@ use std::{
 
 use sightline_recording::{Disk, FORMAT_VERSION, Header, Measure, Recorder, SourceFile};
 use sightline_study::{Ledger, LedgerError, ParticipantId};
-use sightline_tick::TICK_HZ;
+use sightline_tick::{Clip, TICK_HZ};
 
 use crate::{
     Protocol, Session, SessionError, digest,
@@ -30,14 +31,18 @@ pub struct Participant {
 }
 
 /// What a sitting is run with. All of it is recorded.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Equipment {
     /// Which Sightline this is.
     pub build: String,
     /// What gives the input, such as `desktop`. For a simulated participant `simulated` is recorded instead.
     pub device: String,
+    /// Its parts, such as `runtime`, `headset` and `gpu`.
+    pub devices: BTreeMap<String, String>,
     /// Whether the participant can hear speech.
     pub speech: bool,
+    /// The sound of each line. One that is said is stored, once.
+    pub voice: BTreeMap<String, Clip>,
 }
 
 /// A participant who is enrolled and has something left to do. No other process can open them while this is held.
@@ -123,6 +128,11 @@ impl Sitting {
         &self.participant
     }
 
+    /// Where their recordings go.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The trial, from 1, at which or at whose questionnaire a returning participant continues.
     pub fn resumes_at(&self) -> Option<u32> {
         self.course.history.header.as_ref().and(self.course.next()).map(|(trial, _)| trial)
@@ -149,7 +159,7 @@ impl Sitting {
         let sources = opened.iter().map(|source| SourceFile { name: source.name().into(), text: source.text().into() });
         let flow = Flow::new(self.course, equipment.speech).map_err(SessionError::Trial)?;
         let recorder = create(&path, header, sources.collect()).map_err(SessionError::io(&path))?;
-        Ok(Session::new(self.participant, flow, recorder, path, self.lock))
+        Ok(Session::new(self.participant, flow, recorder, path, self.lock, equipment.voice))
     }
 
     fn header(&self, equipment: &Equipment) -> Header {
@@ -170,6 +180,7 @@ impl Sitting {
             participant: id.to_string(),
             simulated,
             device: if simulated { "simulated".into() } else { equipment.device.clone() },
+            devices: equipment.devices.clone(),
             speech: equipment.speech,
             seed,
             group: self.course.group as u32 + 1,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sightline_recording::{Status, TrialEnd};
-use sightline_tick::{Body, GazeSource, InputFrame, Signal, TICK_HZ, Trial};
+use sightline_tick::{Body, GazeSource, InputFrame, Report, Signal, TICK_HZ, Trial};
 
 /// The time of a tick.
 pub(crate) fn time_us(tick: u64) -> u64 {
@@ -29,20 +29,27 @@ pub(crate) struct Running {
     pub trial: Box<dyn Trial>,
     pub ticks: u64,
     pub paused_ticks: u64,
+    dropped_frames: Option<u64>,
     gaze_sources: BTreeSet<&'static str>,
 }
 
 impl Running {
     pub fn new(trial: Box<dyn Trial>) -> Self {
-        Self { trial, ticks: 0, paused_ticks: 0, gaze_sources: BTreeSet::new() }
+        Self { trial, ticks: 0, paused_ticks: 0, dropped_frames: None, gaze_sources: BTreeSet::new() }
     }
 
     /// Advances the trial with the frame of the recording's tick `tick`.
     pub fn tick(&mut self, tick: u64, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>) {
         let behind_us = time_us(tick) - time_us(self.ticks);
-        let mut own = InputFrame { samples: frame.samples.clone(), edges: frame.edges.clone(), commands: Vec::new() };
+        let mut own =
+            InputFrame { samples: frame.samples.clone(), edges: frame.edges.clone(), ..InputFrame::default() };
         shift(&mut own, |time| time.saturating_sub(behind_us));
         self.gaze_sources.extend(frame.samples.iter().filter_map(|sample| gaze_source(&sample.body)));
+        for report in &frame.reports {
+            if let Report::DroppedFrames(count) = report {
+                *self.dropped_frames.get_or_insert(0) += u64::from(*count);
+            }
+        }
         self.trial.tick(&own, body, signals);
         self.ticks += 1;
     }
@@ -57,6 +64,7 @@ impl Running {
             interrupted,
             ticks: self.ticks,
             paused_ticks: self.paused_ticks,
+            dropped_frames: self.dropped_frames,
             gaze_source: Vec::from_iter(self.gaze_sources.iter().copied()).join("+"),
             measures: outcome.measures,
             memory: outcome.memory,

@@ -9,7 +9,7 @@ use sightline_source::Spanned;
 use crate::keys::Keys;
 
 pub(crate) const KEYS: &Keys = &[
-    ("", &["format", "title", "task", "scene", "thanks", "settings", "blocks"]),
+    ("", &["format", "title", "task", "scene", "requires", "thanks", "settings", "blocks"]),
     (
         ".blocks",
         &[
@@ -35,6 +35,8 @@ pub(crate) struct StudyFile {
     pub title: Spanned<String>,
     pub task: Spanned<String>,
     pub scene: Spanned<String>,
+    #[serde(default)]
+    pub requires: Vec<Spanned<String>>,
     pub thanks: Option<Spanned<String>>,
     #[serde(default)]
     pub settings: Values,

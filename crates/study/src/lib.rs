@@ -6,12 +6,14 @@
 mod file;
 mod keys;
 mod ledger;
+mod need;
 mod order;
 mod participant;
 mod questionnaire;
 mod study;
 
 pub use ledger::{Ledger, LedgerError};
+pub use need::Need;
 pub use participant::ParticipantId;
 pub use questionnaire::{Question, Questionnaire, Score};
 pub use study::{Run, Study};

@@ -6,7 +6,7 @@ use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned, sugge
 use sightline_tick::Settings;
 
 use crate::{
-    Questionnaire,
+    Need, Questionnaire,
     file::{self, Block, StudyFile},
     keys::{self, check_length, check_names, tidy},
     order::latin_square,
@@ -28,6 +28,8 @@ pub struct Study {
     pub task: Spanned<String>,
     /// The scene file.
     pub scene: Source,
+    /// The equipment that a person cannot take part without.
+    pub requires: Vec<Need>,
     /// What the last panel says.
     pub thanks: String,
     /// Every different trial that some group does.
@@ -89,7 +91,8 @@ impl Study {
             groups = joined.collect();
         }
         let thanks = file.thanks.as_ref().map_or("That was the last part. Thank you for taking part.".into(), tidy);
-        Some(Self { name, title: tidy(&file.title), task: file.task, scene: scene?, thanks, runs, groups })
+        let requires = file.requires.iter().filter_map(|name| Need::read(source, name, problems)).collect();
+        Some(Self { name, requires, title: tidy(&file.title), task: file.task, scene: scene?, thanks, runs, groups })
     }
 
     /// For each group, the labels of its trials in order.

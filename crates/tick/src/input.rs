@@ -1,5 +1,7 @@
 //! Everything that enters a tick.
 
+use bevy_math::Vec3;
+
 use crate::{Pose, Ray};
 
 /// What arrived since the tick before. Each sample and edge is in exactly one frame.
@@ -11,6 +13,8 @@ pub struct InputFrame {
     pub edges: Vec<Edge>,
     /// What the operator did.
     pub commands: Vec<Command>,
+    /// What only the equipment knows.
+    pub reports: Vec<Report>,
 }
 
 /// The participant's body at one moment.
@@ -31,7 +35,17 @@ pub struct Body {
     pub gaze: Option<Gaze>,
     /// Indexed by [`Side`].
     pub hands: [Option<Hand>; 2],
+    /// How long before the sample's time the eye tracker measured the gaze; 0 if it does not say.
+    pub gaze_age_us: i32,
+    /// The ray from a hand that operates panels. Without one, the gaze does.
+    pub pointer: Option<Ray>,
+    /// The joints of hands that cameras track, indexed by [`Side`].
+    pub fingers: [Option<Fingers>; 2],
 }
+
+/// A hand's joints in the space of its [`Hand::pose`]: the wrist, four of the thumb, and five of each finger from
+/// the index to the little one, each from the root to the tip.
+pub type Fingers = [Vec3; 25];
 
 /// A gaze ray and what measured it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -88,10 +102,12 @@ pub struct Edge {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Button {
-    /// Chooses what the gaze rests on in a panel.
+    /// Chooses what [`Body::pointing`] rests on in a panel.
     Select,
     /// The task's switch of that number, from 0: the number keys on a desktop.
     Switch(u8),
+    /// A character typed on a keyboard; backspace is `\u{8}`.
+    Key(char),
 }
 
 /// An action of the operator.
@@ -104,6 +120,34 @@ pub enum Command {
     Resume,
     /// Ends the run. A trial in progress is kept and marked aborted.
     Abort,
+    /// Passes over the trial that is coming or running, which is marked skipped.
+    Skip,
+    /// Does again the trial that is running or, between trials, the last one. The earlier attempt is kept.
+    Redo,
+    /// Puts these words on the record.
+    Note(String),
+}
+
+/// Something that the equipment tells, for the record. No trial sees it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Report {
+    /// The display went this many refreshes without a new picture.
+    DroppedFrames(u32),
+    /// Something about the equipment changed, such as the controllers in use or the participant's place.
+    Device {
+        /// In snake case.
+        what: String,
+        /// What it is now.
+        value: String,
+    },
+}
+
+impl Body {
+    /// The ray that operates panels.
+    pub fn pointing(&self) -> Option<Ray> {
+        self.pointer.or(self.gaze.map(|gaze| gaze.ray))
+    }
 }
 
 impl InputFrame {

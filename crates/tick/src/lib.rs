@@ -15,11 +15,11 @@ mod stage;
 mod task;
 
 pub use desktop::{Controls, Hint, Puppet};
-pub use input::{Body, Button, Command, Edge, Gaze, GazeSource, Hand, InputFrame, Sample, Side};
+pub use input::{Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Report, Sample, Side};
 pub use panel::{Align, Panel, Tone, Widget, WidgetKind};
 pub use pose::{Pose, Ray};
 pub use room::{Room, Solid};
-pub use stage::{Hum, Signal, Sound, Stage, Thing};
+pub use stage::{Clip, Hum, Signal, Sound, Stage, Thing};
 pub use task::{Actor, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
 
 /// Ticks in a second.

@@ -101,3 +101,12 @@ pub enum Signal {
     /// Confirms an action to the hand that made it.
     Haptic(Side),
 }
+
+/// A spoken line, in mono.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Clip {
+    /// Samples in a second.
+    pub rate_hz: u32,
+    /// The sound.
+    pub samples: Vec<i16>,
+}

@@ -194,6 +194,6 @@ impl Rig {
             let ahead = (pointer * ops::tan(FIELD_OF_VIEW_RAD / 2.0)).extend(-1.0);
             Gaze { ray: Ray::through(head.position, head.point(ahead)), source: GazeSource::Mouse }
         });
-        Body { head: Some(head), gaze, hands: [None; 2] }
+        Body { head: Some(head), gaze, ..Body::default() }
     }
 }

@@ -126,7 +126,13 @@ pub(crate) fn prepare(
     };
 
     let speech = if let Voice::Ready(speech) = voice { Some(std::mem::take(speech)) } else { None };
-    let equipment = Equipment { build: settings.build.into(), device: "desktop".into(), speech: speech.is_some() };
+    let equipment = Equipment {
+        build: settings.build.into(),
+        device: "desktop".into(),
+        speech: speech.is_some(),
+        voice: speech.clone().unwrap_or_default(),
+        ..default()
+    };
     *playback = Playback { speech: speech.unwrap_or_default(), ..default() };
     *shown = Shown::default();
     commands.remove_resource::<Preparation>();

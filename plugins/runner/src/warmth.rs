@@ -64,6 +64,11 @@ pub(crate) fn sampler(scene: &Scene, head: Pose) -> Shown {
     };
     Shown {
         stage,
-        body: Body { head: Some(head), gaze: None, hands: [false, true].map(|grip| Some(Hand { pose, grip })) },
+        body: Body {
+            head: Some(head),
+            gaze: None,
+            hands: [false, true].map(|grip| Some(Hand { pose, grip })),
+            ..Body::default()
+        },
     }
 }

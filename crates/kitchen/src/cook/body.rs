@@ -114,7 +114,12 @@ impl Limbs {
         let facing = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch);
         self.head.rotation = self.head.rotation.slerp(facing, TICK_S / HEAD_TURNS_S).normalize();
         let hands = [&mut self.left, &mut self.right].map(|arm| Some(arm.step(&self.head, self.slowness)));
-        Body { head: Some(self.head), gaze: Some(Gaze { ray, source: GazeSource::Simulated }), hands }
+        Body {
+            head: Some(self.head),
+            gaze: Some(Gaze { ray, source: GazeSource::Simulated }),
+            hands,
+            ..Body::default()
+        }
     }
 
     fn place_of(&self, kitchen: &Kitchen, act: Act) -> Option<Vec3> {

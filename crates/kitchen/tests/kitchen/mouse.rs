@@ -29,7 +29,7 @@ impl Mouse {
         let ray = Ray::through(position, self.target);
         let head =
             Pose::new(position, Quat::from_rotation_y(bevy_math::ops::atan2(-ray.direction.x, -ray.direction.z)));
-        Body { head: Some(head), gaze: Some(Gaze { ray, source: GazeSource::Mouse }), hands: [None; 2] }
+        Body { head: Some(head), gaze: Some(Gaze { ray, source: GazeSource::Mouse }), ..Body::default() }
     }
 
     fn tick(&mut self, controls: Controls) {

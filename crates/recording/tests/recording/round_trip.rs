@@ -24,7 +24,12 @@ fn pose(rng: &mut ChaCha8Rng, reach: f32, turn: f32) -> Pose {
 
 fn body([head, eye, left, right]: [Pose; 4], grip: bool) -> Body {
     let gaze = Gaze { ray: Ray { origin: eye.position, direction: eye.forward() }, source: GazeSource::Eye };
-    Body { head: Some(head), gaze: Some(gaze), hands: [left, right].map(|pose| Some(Hand { pose, grip })) }
+    Body {
+        head: Some(head),
+        gaze: Some(gaze),
+        hands: [left, right].map(|pose| Some(Hand { pose, grip })),
+        ..Body::default()
+    }
 }
 
 fn frames(records: &[(u64, Record)]) -> Vec<(u64, InputFrame)> {

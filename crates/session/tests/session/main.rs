@@ -42,7 +42,7 @@ fn load(study: &str) -> Result<Protocol, Problems> {
 }
 
 fn equipment() -> Equipment {
-    Equipment { build: "test".into(), device: "desktop".into(), speech: true }
+    Equipment { build: "test".into(), device: "desktop".into(), speech: true, ..Equipment::default() }
 }
 
 /// A study and a folder for its data.

@@ -22,7 +22,7 @@ fn buttons(session: &Session) -> impl Iterator<Item = (&str, bool, bool, Vec3)> 
 fn hold(session: &mut Session, head: Pose, target: Vec3, ticks: u32, click: bool) {
     let gaze = Some(Gaze { ray: Ray::through(head.position, target), source: GazeSource::Mouse });
     for tick in 1..=ticks {
-        let sample = Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, hands: [None; 2] } };
+        let sample = Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, ..Body::default() } };
         let mut frame = InputFrame { samples: vec![sample], ..InputFrame::default() };
         if click && tick == ticks {
             frame.click(session.time_us(), Button::Select);

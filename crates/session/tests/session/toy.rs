@@ -102,9 +102,10 @@ impl Actor for Presser {
         let (head, time_s) = (Pose::upright(Vec3::new(1.0, 1.6, 2.0), 0.5), time_us as f32 / 1e6);
         let hand = Hand { pose: Pose::upright(Vec3::splat(time_s / 7.0), time_s), grip: true };
         let gaze = Gaze { ray: Ray::through(head.position, hand.pose.position), source: GazeSource::Simulated };
-        frame
-            .samples
-            .push(Sample { time_us, body: Body { head: Some(head), gaze: Some(gaze), hands: [None, Some(hand)] } });
+        frame.samples.push(Sample {
+            time_us,
+            body: Body { head: Some(head), gaze: Some(gaze), hands: [None, Some(hand)], ..Body::default() },
+        });
         if time_us - self.last_us >= self.every_us {
             self.last_us = time_us;
             frame.click(time_us, Button::Switch(0));

@@ -1,0 +1,3 @@
+//! The recording benchmark.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The report benchmark.
+
+fn main() {}

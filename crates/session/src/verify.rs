@@ -1,0 +1,1 @@
+//! Runs a recording's inputs again.

@@ -1,0 +1,94 @@
+//! Sightline as a library: call [`main`] with tasks of your own, which the types in [`tick`] describe.
+
+mod commands;
+mod headless;
+mod launch;
+mod window;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    sync::Arc,
+};
+
+use clap::{Parser, Subcommand};
+pub use sightline_source as source;
+pub use sightline_tick as tick;
+
+/// Run, record and analyse studies of assistants in XR. With no command, opens the launcher.
+#[derive(Parser)]
+#[command(name = "sightline", version = launch::BUILD)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Take one participant through a study; the same command continues an interrupted one
+    Run(commands::run::Args),
+    /// Run simulated participants with no window, and export their trials
+    Pilot(commands::pilot::Args),
+    /// Free play in the kitchen, recorded too
+    Cook(commands::cook::Args),
+    /// Report every problem in studies, questionnaires, activities and scenes
+    Check(commands::check::Args),
+    /// Write tables of trials, answers and events from recordings
+    Export(commands::export::Args),
+    /// Describe a recording
+    Inspect(commands::inspect::Args),
+    /// Make an editable copy of a built-in study
+    New(commands::new::Args),
+    /// Show progress and balance; withdraw or erase a participant
+    Participants(commands::participants::Args),
+    /// Watch a recording, make pictures or a video of it, or verify it
+    Replay(commands::replay::Args),
+    /// Write one page of statistics and plots from recordings
+    Report(commands::report::Args),
+    /// Test for differences between conditions in any long table
+    Stats(commands::stats::Args),
+    /// Check what works on this machine, and say how to mend the rest
+    Doctor(commands::doctor::Args),
+    /// Fetch the models that are missing, and list them all
+    Models(commands::models::Args),
+}
+
+/// The whole command line, with `tasks` beside the built-in ones. Results go to standard output, and all else to
+/// standard error. The exit status is 0 when done, 1 on failure and 2 on wrong usage.
+pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
+    launch::add_tasks(tasks);
+    let result = match Cli::parse().command {
+        None => window::launcher(),
+        Some(Command::Run(args)) => commands::run::run(args),
+        Some(Command::Pilot(args)) => commands::pilot::run(args),
+        Some(Command::Cook(args)) => commands::cook::run(args),
+        Some(Command::Check(args)) => commands::check::run(args),
+        Some(Command::Export(args)) => commands::export::run(args),
+        Some(Command::Inspect(args)) => commands::inspect::run(args),
+        Some(Command::New(args)) => commands::new::run(args),
+        Some(Command::Participants(args)) => commands::participants::run(args),
+        Some(Command::Replay(args)) => commands::replay::run(args),
+        Some(Command::Report(args)) => commands::report::run(args),
+        Some(Command::Stats(args)) => commands::stats::run(args),
+        Some(Command::Doctor(args)) => commands::doctor::run(args),
+        Some(Command::Models(args)) => commands::models::run(args),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints a line of results. A reader that has stopped listening, as `head` does, is no failure.
+fn print(line: impl std::fmt::Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
+        .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// Tells the operator something. Unlike `eprintln!`, it cannot panic in the middle of a run.
+fn tell(line: impl std::fmt::Display) {
+    drop(writeln!(io::stderr(), "{line}"));
+}
