@@ -108,6 +108,11 @@ impl Panel {
         Rect::from_corners(Vec2::ZERO, self.size).contains(at).then_some((at, distance))
     }
 
+    /// Whether there is anything on it to choose.
+    pub fn has_buttons(&self) -> bool {
+        self.widgets.iter().any(|widget| matches!(widget.kind, WidgetKind::Button { .. }))
+    }
+
     /// The button that a ray points at.
     pub fn button_at(&self, ray: &Ray) -> Option<u32> {
         let (at, _) = self.hit(ray)?;
