@@ -80,6 +80,22 @@ fn clearance_is_the_distance_to_the_nearest_prop() {
 }
 
 #[test]
+fn every_scene_has_the_models_that_a_headset_scales() {
+    let scene = load("").unwrap();
+    let rod = ([-1.0, -1.0, -1.0], [1.0, 1.0, 0.0]);
+    for (name, (low, high)) in [
+        ("finger-bone", rod),
+        ("pointer-ray", rod),
+        ("finger-joint", ([-1.0; 3], [1.0; 3])),
+        ("pointer-dot", ([-1.0; 3], [1.0; 3])),
+        ("teleport-mark", ([-0.22, 0.0, -0.22], [0.22, 0.0, 0.22])),
+    ] {
+        let bounds = scene.model(name).unwrap().bounds();
+        assert!(bounds.0.abs_diff_eq(low.into(), 0.1) && bounds.1.abs_diff_eq(high.into(), 0.1), "{name}: {bounds:?}");
+    }
+}
+
+#[test]
 fn the_kitchen_keeps_to_its_budget_and_its_food_to_its_stated_size() {
     let library = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
     let source = library.open(Shelf::Scenes, "kitchen").unwrap();
