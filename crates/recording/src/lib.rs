@@ -3,6 +3,7 @@
 //! A [`Recorder`] takes what happens at each tick and writes it on a thread of its own. A [`Reader`] streams it back
 //! as [`Record`]s. The types here are the format: they are kept apart from the tick's, which may change freely.
 
+mod design;
 mod encoder;
 mod grid;
 mod input;
@@ -14,6 +15,7 @@ mod row;
 mod space;
 mod stage;
 
+pub use design::{Analysis, Design, Factor, Figure};
 pub use input::{Inputs, quantise};
 pub use reader::{Ending, ReadError, Reader, recordings_in};
 pub use record::{

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sightline_tick::{Side, Signal};
 
-use crate::{Inputs, StageChange, grid};
+use crate::{Design, Inputs, StageChange, grid};
 
 macro_rules! records {
     ($($variant:ident($stored:ty) = $topic:literal,)*) => {
@@ -102,6 +102,9 @@ pub struct Header {
     pub tick_hz: u64,
     /// What the task measures, in the order of its columns.
     pub measures: Vec<Measure>,
+    /// The study's design and plan of analysis.
+    #[serde(default)]
+    pub design: Design,
 }
 
 /// A number that the task reports for each trial.
@@ -167,6 +170,9 @@ pub struct TrialStart {
     pub block: String,
     /// The condition's name, or empty.
     pub condition: String,
+    /// By factor, those between participants too.
+    #[serde(default)]
+    pub levels: BTreeMap<String, String>,
     /// Whether analyses leave it out.
     pub practice: bool,
     /// Whether later trials start from the memory that it ends with.

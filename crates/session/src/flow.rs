@@ -204,6 +204,7 @@ impl Flow {
         let attempt = self.course.history.attempts.get(&self.trial).map_or(1, |before| before.saturating_add(1));
         let (run, Setup { seed, memory, speech }) = (self.course.run(self.trial), self.setup());
         let start = TrialStart {
+            levels: Default::default(),
             trial: self.trial,
             attempt,
             block: run.block.clone(),

@@ -27,6 +27,7 @@ impl Protocol {
             problems.push(source.problem(study.task.span(), format!("unknown task `{name}`"), remedy));
             return Err(problems);
         };
+        crate::design::check(&study, &**task, source, &mut problems);
         let plans = study.runs.iter().filter_map(|run| problems.take(task.plan(&run.settings, &study.scene, &library)));
         let plans = plans.collect();
         problems.or(Self { study, task: task.clone(), library, plans })

@@ -191,6 +191,7 @@ impl Sitting {
             started_unix_ms: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64),
             tick_hz: TICK_HZ,
             measures: task.measures().into_iter().map(measure).collect(),
+            design: self.protocol().design(),
         }
     }
 }

@@ -9,7 +9,9 @@ use sightline_source::Spanned;
 use crate::keys::Keys;
 
 pub(crate) const KEYS: &Keys = &[
-    ("", &["format", "title", "task", "scene", "requires", "thanks", "settings", "blocks"]),
+    ("", &["format", "title", "task", "scene", "requires", "thanks", "settings", "blocks", "analysis"]),
+    (".analysis", &["correction", "measures"]),
+    (".analysis.measures", &["name", "title", "blocks", "by", "test"]),
     (
         ".blocks",
         &[
@@ -42,6 +44,8 @@ pub(crate) struct StudyFile {
     pub settings: Values,
     #[serde(default)]
     pub blocks: Vec<Block>,
+    #[serde(default)]
+    pub analysis: crate::Analysis,
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,7 @@
 //! A [`Study`] is read from its file and unfolds into groups, each a different order of [`Run`]s. The [`Ledger`]
 //! gives each participant the order that has been used least. Nothing here knows what a task does.
 
+mod analysis;
 mod file;
 mod keys;
 mod ledger;
@@ -12,6 +13,7 @@ mod participant;
 mod questionnaire;
 mod study;
 
+pub use analysis::{AnalysedMeasure, Analysis};
 pub use ledger::{Ledger, LedgerError};
 pub use need::Need;
 pub use participant::ParticipantId;

@@ -6,7 +6,7 @@ use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned, sugge
 use sightline_tick::Settings;
 
 use crate::{
-    Need, Questionnaire,
+    Analysis, Need, Questionnaire,
     file::{self, Block, StudyFile},
     keys::{self, check_length, check_names, tidy},
     order::latin_square,
@@ -36,6 +36,8 @@ pub struct Study {
     pub runs: Vec<Run>,
     /// For each group, its trials in order, as indices into `runs`. There is at least one group.
     pub groups: Vec<Vec<usize>>,
+    /// What the report plots and tests.
+    pub analysis: Analysis,
 }
 
 /// One trial as planned: a block under one condition, with its counterbalanced settings.
@@ -92,7 +94,18 @@ impl Study {
         }
         let thanks = file.thanks.as_ref().map_or("That was the last part. Thank you for taking part.".into(), tidy);
         let requires = file.requires.iter().filter_map(|name| Need::read(source, name, problems)).collect();
-        Some(Self { name, requires, title: tidy(&file.title), task: file.task, scene: scene?, thanks, runs, groups })
+        let analysis = file.analysis.checked(source, problems);
+        Some(Self {
+            name,
+            analysis,
+            requires,
+            title: tidy(&file.title),
+            task: file.task,
+            scene: scene?,
+            thanks,
+            runs,
+            groups,
+        })
     }
 
     /// For each group, the labels of its trials in order.

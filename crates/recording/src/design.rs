@@ -1,0 +1,79 @@
+//! What a report needs to know of the study, so that it needs neither the study file nor the task.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The study's design and its plan of analysis.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Design {
+    /// Differs between versions of the study.
+    pub digest: String,
+    /// How many counterbalancing groups there are.
+    pub groups: u32,
+    /// Each trial names its levels of these.
+    pub factors: Vec<Factor>,
+    /// How the p values of pairs are corrected: `holm` or `bonferroni`.
+    pub correction: String,
+    /// What the report tests. None stands for every measure and score.
+    pub analyses: Vec<Analysis>,
+    /// What the task adds to the report.
+    pub figures: Vec<Figure>,
+}
+
+/// Something that the study varies.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Factor {
+    /// Its column.
+    pub name: String,
+    /// Whether each participant meets only one of its levels.
+    pub between: bool,
+    /// In the study file's order.
+    pub levels: Vec<String>,
+}
+
+/// One measure to plot and test.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Analysis {
+    /// `duration_s`, a measure of the task, a score, or `questionnaire/question`.
+    pub name: String,
+    /// Its heading, or empty.
+    pub title: String,
+    /// The blocks whose trials are taken together. None stands for each block on its own.
+    pub blocks: Vec<String>,
+    /// One or two factors or settings, `condition` or `block`. None stands for the block's factors.
+    pub by: Vec<String>,
+    /// `parametric`, `ranks`, `both` or `none`.
+    pub test: String,
+}
+
+/// A figure that the report draws from a task's events or measures.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Figure {
+    /// A lane for each trial.
+    Timeline {
+        /// Its heading.
+        title: String,
+        /// The kind of event that starts a bar and ends the one before.
+        start: String,
+        /// The kind of event that ends a bar of the same name.
+        end: String,
+        /// The field of both that names the bar. The part before its first `.` decides the colour.
+        field: String,
+        /// The kinds of event that are marked, each with its label.
+        marks: Vec<(String, String)>,
+    },
+    /// Measures of one unit side by side, for each participant.
+    Comparison {
+        /// Its heading.
+        title: String,
+        /// The measures, each with its label.
+        measures: Vec<(String, String)>,
+    },
+    /// A kind that a later Sightline added.
+    #[serde(other)]
+    Unknown,
+}

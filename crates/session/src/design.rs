@@ -1,0 +1,78 @@
+//! The study's design and plan of analysis, checked against its task and put as recordings hold them.
+
+use sightline_recording::{Analysis, Design, Figure};
+use sightline_source::{Problems, Source, Spanned, suggest};
+use sightline_study::Study;
+use sightline_tick::Task;
+
+use crate::Protocol;
+
+impl Protocol {
+    /// What a recording's header says of the study, for the report.
+    pub fn design(&self) -> Design {
+        let study = self.study();
+        let word = |given: &Option<Spanned<String>>, default: &str| {
+            given.as_ref().map_or(default, |given| given.get_ref()).to_owned()
+        };
+        let names = |given: &[Spanned<String>]| given.iter().map(|name| name.get_ref().clone()).collect();
+        let analyses = study.analysis.measures.iter().map(|measure| Analysis {
+            name: measure.name.get_ref().clone(),
+            title: measure.title.as_deref().unwrap_or_default().trim().into(),
+            blocks: names(&measure.blocks),
+            by: names(&measure.by),
+            test: word(&measure.test, "parametric"),
+        });
+        Design {
+            digest: String::new(),
+            groups: study.groups.len() as u32,
+            factors: Vec::new(),
+            correction: word(&study.analysis.correction, "holm"),
+            analyses: analyses.collect(),
+            figures: self.task().figures().into_iter().map(figure).collect(),
+        }
+    }
+}
+
+/// Reports each name in `[analysis]` that the study's trials would not have.
+pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &mut Problems) {
+    let runs = || study.runs.iter().filter(|run| !run.practice);
+    let mut measures = Vec::from_iter(task.measures().iter().map(|measure| measure.name.to_owned()));
+    measures.push("duration_s".into());
+    for questionnaire in runs().flat_map(|run| &run.questionnaires) {
+        measures.extend(questionnaire.score.iter().map(|score| score.name.clone()));
+        measures.extend(questionnaire.questions.iter().map(|it| format!("{}/{}", questionnaire.name, it.name)));
+    }
+    let blocks = Vec::from_iter(runs().map(|run| run.block.clone()));
+    let mut factors = vec!["condition".to_owned(), "block".to_owned()];
+    factors.extend(runs().flat_map(|run| run.settings.values.keys().cloned()));
+
+    let mut expect = |noun: &str, name: &Spanned<String>, known: &[String]| {
+        if !known.contains(name.get_ref()) {
+            let message = format!("outside practice, this study has no {noun} `{}`", name.get_ref());
+            let remedy = suggest(name.get_ref(), known.iter().map(String::as_str));
+            problems.push(source.problem(name.span(), message, remedy));
+        }
+    };
+    for measure in &study.analysis.measures {
+        expect("measure", &measure.name, &measures);
+        measure.blocks.iter().for_each(|block| expect("block", block, &blocks));
+        measure.by.iter().for_each(|factor| expect("factor", factor, &factors));
+    }
+}
+
+fn figure(figure: sightline_tick::Figure) -> Figure {
+    let owned = |pairs: &[(&str, &str)]| pairs.iter().map(|&(name, label)| (name.into(), label.into())).collect();
+    match figure {
+        sightline_tick::Figure::Timeline { title, start, end, field, marks } => Figure::Timeline {
+            title: title.into(),
+            start: start.into(),
+            end: end.into(),
+            field: field.into(),
+            marks: owned(marks),
+        },
+        sightline_tick::Figure::Comparison { title, measures } => {
+            Figure::Comparison { title: title.into(), measures: owned(measures) }
+        }
+        _ => Figure::Unknown,
+    }
+}
