@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use sightline_guidance::{Activity, Policy, Presentation, Sequence, World};
 use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
-use sightline_tick::{Actor, Figure, Measure, Plan, Puppet, Settings, Setup, TICK_HZ, Task, Trial};
+use sightline_tick::{Actor, Measure, Plan, Puppet, Settings, Setup, TICK_HZ, Task, Trial};
 
 use crate::{
     cook::SimulatedCook,
@@ -35,19 +35,6 @@ impl Task for Cooking {
 
     fn measures(&self) -> Vec<Measure> {
         MEASURES.into()
-    }
-
-    fn figures(&self) -> Vec<Figure> {
-        let (start, end, field) = ("decision", "step_done", "step");
-        let marks = &[("mistake", "Mistake"), ("dish_served", "Dish served"), ("switch", "Modality switched")];
-        let measures = &[
-            ("prediction_error_before_s", "Before personalisation"),
-            ("prediction_error_after_s", "After personalisation"),
-        ];
-        vec![
-            Figure::Comparison { title: "Error of predicted step durations", measures },
-            Figure::Timeline { title: "Steps cued, by dish", start, end, field, marks },
-        ]
     }
 
     fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems> {

@@ -17,8 +17,6 @@ pub struct Design {
     pub correction: String,
     /// What the report tests. None stands for every measure and score.
     pub analyses: Vec<Analysis>,
-    /// What the task adds to the report.
-    pub figures: Vec<Figure>,
 }
 
 /// Something that the study varies.
@@ -46,34 +44,4 @@ pub struct Analysis {
     pub by: Vec<String>,
     /// `parametric`, `ranks`, `both` or `none`.
     pub test: String,
-}
-
-/// A figure that the report draws from a task's events or measures.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Figure {
-    /// A lane for each trial.
-    Timeline {
-        /// Its heading.
-        title: String,
-        /// The kind of event that starts a bar and ends the one before.
-        start: String,
-        /// The kind of event that ends a bar of the same name.
-        end: String,
-        /// The field of both that names the bar. The part before its first `.` decides the colour.
-        field: String,
-        /// The kinds of event that are marked, each with its label.
-        marks: Vec<(String, String)>,
-    },
-    /// Measures of one unit side by side, for each participant.
-    Comparison {
-        /// Its heading.
-        title: String,
-        /// The measures, each with its label.
-        measures: Vec<(String, String)>,
-    },
-    /// A kind that a later Sightline added.
-    #[serde(other)]
-    Unknown,
 }

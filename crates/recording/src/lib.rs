@@ -15,7 +15,7 @@ mod row;
 mod space;
 mod stage;
 
-pub use design::{Analysis, Design, Factor, Figure};
+pub use design::{Analysis, Design, Factor};
 pub use input::{Inputs, quantise};
 pub use reader::{Ending, ReadError, Reader, recordings_in};
 pub use record::{

@@ -1,6 +1,6 @@
 //! The study's design and plan of analysis, checked against its task and put as recordings hold them.
 
-use sightline_recording::{Analysis, Design, Figure};
+use sightline_recording::{Analysis, Design};
 use sightline_source::{Problems, Source, Spanned, suggest};
 use sightline_study::Study;
 use sightline_tick::Task;
@@ -28,7 +28,6 @@ impl Protocol {
             factors: Vec::new(),
             correction: word(&study.analysis.correction, "holm"),
             analyses: analyses.collect(),
-            figures: self.task().figures().into_iter().map(figure).collect(),
         }
     }
 }
@@ -57,22 +56,5 @@ pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &
         expect("measure", &measure.name, &measures);
         measure.blocks.iter().for_each(|block| expect("block", block, &blocks));
         measure.by.iter().for_each(|factor| expect("factor", factor, &factors));
-    }
-}
-
-fn figure(figure: sightline_tick::Figure) -> Figure {
-    let owned = |pairs: &[(&str, &str)]| pairs.iter().map(|&(name, label)| (name.into(), label.into())).collect();
-    match figure {
-        sightline_tick::Figure::Timeline { title, start, end, field, marks } => Figure::Timeline {
-            title: title.into(),
-            start: start.into(),
-            end: end.into(),
-            field: field.into(),
-            marks: owned(marks),
-        },
-        sightline_tick::Figure::Comparison { title, measures } => {
-            Figure::Comparison { title: title.into(), measures: owned(measures) }
-        }
-        _ => Figure::Unknown,
     }
 }

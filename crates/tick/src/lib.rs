@@ -7,7 +7,6 @@
 //! Lengths are metres. The world's floor is `y = 0`, `+y` is up, and a pose looks along its `-z`.
 
 mod desktop;
-mod figure;
 mod input;
 mod panel;
 mod pose;
@@ -16,7 +15,6 @@ mod stage;
 mod task;
 
 pub use desktop::{Controls, Hint, Puppet};
-pub use figure::Figure;
 pub use input::{Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Report, Sample, Side};
 pub use panel::{Align, Panel, Tone, Widget, WidgetKind};
 pub use pose::{Pose, Ray};

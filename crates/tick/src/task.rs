@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, sync::Arc};
 use serde_json::Value;
 use sightline_source::{Library, Problems, Source, Spanned};
 
-use crate::{Body, Figure, InputFrame, Puppet, Signal, Stage};
+use crate::{Body, InputFrame, Puppet, Signal, Stage};
 
 /// A kind of thing that participants do.
 pub trait Task: Send + Sync {
@@ -14,11 +14,6 @@ pub trait Task: Send + Sync {
 
     /// Its columns of `trials.csv`, in order.
     fn measures(&self) -> Vec<Measure>;
-
-    /// What it adds to the report, beside a plot of each measure.
-    fn figures(&self) -> Vec<Figure> {
-        Vec::new()
-    }
 
     /// Checks one trial's settings and loads all that they name. `scene` is the study's scene file.
     fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems>;
