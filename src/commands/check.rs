@@ -56,8 +56,7 @@ fn check(source: &Source) -> Result<String, Problems> {
     let (format, library) = (source.format()?, launch::library());
     match format.get_ref().0.as_str() {
         "study" => Protocol::load(source, library, &launch::tasks()).map(|protocol| {
-            let groups = &protocol.study().groups;
-            format!("study (trials: {}, groups: {})", groups[0].len(), groups.len())
+            format!("study (trials: {}, groups: {})", protocol.study().trials(), protocol.study().groups())
         }),
         "questionnaire" => {
             Questionnaire::read(source).map(|it| format!("questionnaire (questions: {})", it.questions.len()))

@@ -36,7 +36,7 @@ struct Pilot<'a> {
 pub fn run(Args { study, participants, store }: Args) -> Result<()> {
     let protocol = launch::study(&study)?;
     let folder = store.data.join(&protocol.study().name);
-    let trials = protocol.study().groups[0].len() as u64 * u64::from(participants);
+    let trials = protocol.study().trials() as u64 * u64::from(participants);
     let style = ProgressStyle::with_template("Simulating {wide_bar} {pos}/{len} trials, {eta} left")?;
     let bar = ProgressBar::new(trials).with_style(style);
     let pilot = Pilot { protocol, store: &store, waiting: Mutex::new(1..=participants), bar };
@@ -91,7 +91,7 @@ impl Pilot<'_> {
             };
             // What stopped this one would stop the rest.
             result.inspect_err(|_| waiting().by_ref().for_each(drop)).context(id)?;
-            reach(self.protocol.study().groups[0].len() as u32);
+            reach(self.protocol.study().trials() as u32);
         }
     }
 }

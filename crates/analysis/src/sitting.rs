@@ -120,8 +120,8 @@ impl Tables {
     }
 
     fn responses(&mut self, header: &Header, responses: Responses, first_row: usize) -> Result<(), ExportError> {
-        let Responses { trial, questionnaire, credit, answers, score } = responses;
-        if let Some(score) = &score {
+        let Responses { trial, questionnaire, credit, answers, scores, .. } = responses;
+        for score in &scores {
             self.trials.declare(Origin::Score, &score.name, "", format!("{} {credit}", score.meaning).trim());
         }
         let is_same = |other: &Header| (&other.study, &other.participant) == (&header.study, &header.participant);
@@ -130,7 +130,7 @@ impl Tables {
         // The trial may be in a recording that was not named; its number is still known.
         cells[4] = trial.into();
         if let Some(row) = rows.find(|row| row.start.trial == trial && !row.interrupted && is_same(&row.header)) {
-            row.scores.extend(score.map(|score| (score.name, score.value)));
+            row.scores.extend(scores.into_iter().map(|score| (score.name, score.value)));
             cells = key(header, Some(&row.start));
         }
         for answer in answers {

@@ -69,7 +69,8 @@ fn a_crashed_attempt_is_kept_and_the_score_goes_to_the_one_that_ended() {
         questionnaire: "tlx".into(),
         credit: "Hart".into(),
         answers: vec![Answer { question: "effort".into(), meaning: "How hard?".into(), value: json!(35) }],
-        score: Some(Score { name: "tlx_score".into(), meaning: "Workload.".into(), value: 35.0 }),
+        scores: vec![Score { name: "tlx_score".into(), meaning: "Workload.".into(), value: 35.0 }],
+        ..Responses::default()
     };
     write(data, "P1", 3, vec![(9, Record::Responses(responses))]);
 

@@ -19,8 +19,8 @@ pub use design::{Analysis, Design, Factor};
 pub use input::{Inputs, quantise};
 pub use reader::{Ending, ReadError, Reader, recordings_in};
 pub use record::{
-    Answer, End, Event, Haptic, Hashes, Header, Measure, Pause, Played, Record, Responses, Said, Score, SourceFile,
-    Status, TrialEnd, TrialStart,
+    Answer, Done, End, Event, Haptic, Hashes, Header, Measure, Pause, Played, Record, Responses, Said, Score,
+    SourceFile, Status, TrialEnd, TrialStart, When,
 };
 pub use recorder::{Disk, Recorder};
 pub use space::{free_bytes, low_space};

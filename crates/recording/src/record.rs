@@ -1,6 +1,6 @@
 //! The messages of a recording, a type to a topic. Their comments become the descriptions in the JSON schemas.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize};
@@ -105,6 +105,33 @@ pub struct Header {
     /// The study's design and plan of analysis.
     #[serde(default)]
     pub design: Design,
+    /// A digest of the content of each of the study's files, by the file's name.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+    /// How the study differs from the one that was run before, as the operator was told.
+    #[serde(default)]
+    pub changes: Vec<String>,
+    /// What the participant had done in earlier sittings.
+    #[serde(default)]
+    pub done: Done,
+}
+
+/// How far a participant has come. Trials are counted from 1.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Done {
+    /// Whether they have agreed to take part.
+    pub consented: bool,
+    /// How often each trial was started.
+    pub attempts: BTreeMap<u32, u32>,
+    /// The trials that are not to be done again.
+    pub over: BTreeSet<u32>,
+    /// The trials that ran to their end at least once.
+    pub ran: BTreeSet<u32>,
+    /// The questionnaires answered or skipped, each with its `when` and `trial`.
+    pub answered: BTreeSet<(When, u32, String)>,
+    /// What the remembered trials ended with.
+    pub memories: BTreeMap<u32, Value>,
 }
 
 /// A number that the task reports for each trial.
@@ -164,7 +191,7 @@ pub struct Haptic {
 pub struct TrialStart {
     /// Its place in the participant's order, from 1.
     pub trial: u32,
-    /// From 1; more after an interruption.
+    /// From 1; more after an interruption or a redo.
     pub attempt: u32,
     /// The block's name.
     pub block: String,
@@ -173,6 +200,12 @@ pub struct TrialStart {
     /// By factor, those between participants too.
     #[serde(default)]
     pub levels: BTreeMap<String, String>,
+    /// Which pass through the condition's trials it is in, from 1; 0 for the practice before them.
+    #[serde(default)]
+    pub repeat: u32,
+    /// Its row of the block's trial list, from 1; 0 without a list.
+    #[serde(default)]
+    pub item: u32,
     /// Whether analyses leave it out.
     pub practice: bool,
     /// Whether later trials start from the memory that it ends with.
@@ -225,29 +258,46 @@ pub struct TrialEnd {
     pub memory: Value,
 }
 
-/// A questionnaire was answered to its end.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// The place of a questionnaire in a study.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum When {
+    /// Before the first trial.
+    Before,
+    /// After the trials of one condition of a block.
+    #[default]
+    Condition,
+    /// After the last trial.
+    After,
+}
+
+/// A questionnaire was answered to its end, or skipped by the operator.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Responses {
-    /// The trial that it followed.
+    /// Its place in the study.
+    #[serde(default)]
+    pub when: When,
+    /// The last trial of the condition that it is about; 0 if it is before or after the whole study.
     pub trial: u32,
     /// Its name.
     pub questionnaire: String,
     /// Whose it is.
     pub credit: String,
-    /// In the order asked.
+    /// In the order written; none if it was skipped.
     pub answers: Vec<Answer>,
-    /// What sums them up, if anything does.
-    pub score: Option<Score>,
+    /// What sums them up.
+    #[serde(default)]
+    pub scores: Vec<Score>,
 }
 
 /// The final answer to one question.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
-    /// The question's name.
+    /// The question's name, or `question.option` where each option has an answer of its own.
     pub question: String,
     /// Its words and those at the ends of its scale, for the codebook.
     pub meaning: String,
-    /// A number, for a scale.
+    /// A number or text; null if an optional question was left out.
     pub value: Value,
 }
 

@@ -1,8 +1,8 @@
 //! The study's design and plan of analysis, checked against its task and put as recordings hold them.
 
-use sightline_recording::{Analysis, Design};
+use sightline_recording::{Analysis, Design, Factor};
 use sightline_source::{Problems, Source, Spanned, suggest};
-use sightline_study::Study;
+use sightline_study::{Reply, Study};
 use sightline_tick::Task;
 
 use crate::Protocol;
@@ -22,10 +22,15 @@ impl Protocol {
             by: names(&measure.by),
             test: word(&measure.test, "parametric"),
         });
+        let factors = study.factors.iter().map(|it| Factor {
+            name: it.name.clone(),
+            between: it.between,
+            levels: it.levels.clone(),
+        });
         Design {
-            digest: String::new(),
-            groups: study.groups.len() as u32,
-            factors: Vec::new(),
+            digest: sightline_study::fingerprint(self.fingerprints()),
+            groups: study.groups() as u32,
+            factors: factors.collect(),
             correction: word(&study.analysis.correction, "holm"),
             analyses: analyses.collect(),
         }
@@ -37,13 +42,16 @@ pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &
     let runs = || study.runs.iter().filter(|run| !run.practice);
     let mut measures = Vec::from_iter(task.measures().iter().map(|measure| measure.name.to_owned()));
     measures.push("duration_s".into());
-    for questionnaire in runs().flat_map(|run| &run.questionnaires) {
-        measures.extend(questionnaire.score.iter().map(|score| score.name.clone()));
-        measures.extend(questionnaire.questions.iter().map(|it| format!("{}/{}", questionnaire.name, it.name)));
+    for questionnaire in
+        runs().filter(|run| run.item <= 1).flat_map(|run| &run.questionnaires).chain(&study.before).chain(&study.after)
+    {
+        measures.extend(questionnaire.scores.iter().map(|score| score.name.clone()));
+        let cells = questionnaire.questions.iter().flat_map(|question| question.cells(&Reply::default()));
+        measures.extend(cells.map(|(name, ..)| format!("{}/{name}", questionnaire.name)));
     }
     let blocks = Vec::from_iter(runs().map(|run| run.block.clone()));
     let mut factors = vec!["condition".to_owned(), "block".to_owned()];
-    factors.extend(runs().flat_map(|run| run.settings.values.keys().cloned()));
+    factors.extend(runs().flat_map(|run| run.levels.keys().chain(run.settings.values.keys()).cloned()));
 
     let mut expect = |noun: &str, name: &Spanned<String>, known: &[String]| {
         if !known.contains(name.get_ref()) {

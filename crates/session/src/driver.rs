@@ -1,14 +1,16 @@
 //! Plays a simulated participant, through the same input frames as a person.
 
 use bevy_math::Vec3;
+use sightline_study::Kind;
 use sightline_tick::{
     Actor, Body, Button, Gaze, GazeSource, InputFrame, Panel, Pose, Ray, Sample, TICK_HZ, WidgetKind,
 };
 
 use crate::{
     Session, digest,
-    flow::Step,
-    pages::{NEXT, PANEL_ID},
+    flow::{Flow, Step},
+    form::{Form, key_button},
+    pages::{AGREE, NEXT, PANEL_ID},
     trial::{shift, time_us},
 };
 
@@ -41,8 +43,8 @@ impl Driver {
                 shift(&mut frame, |time| time + session.time_us() - time_us(running.ticks));
             }
             // Only the task knows where its participants stand.
-            Step::Instructions { coming, .. } if flow.tick == 0 => {
-                new_actor().act(&**coming, 0, &mut frame);
+            _ if flow.tick == 0 => {
+                flow.coming.iter().for_each(|coming| new_actor().act(&**coming, 0, &mut frame));
                 frame.edges.clear();
             }
             _ => self.use_panel(session, &mut frame),
@@ -53,7 +55,7 @@ impl Driver {
     fn use_panel(&mut self, session: &Session, frame: &mut InputFrame) {
         let head = session.body().head.unwrap_or(Pose::upright(Vec3::Y * 1.65, 0.0));
         let panel = session.stage().panels.iter().find(|panel| panel.id == PANEL_ID);
-        let target = panel.and_then(|panel| choose(panel, session.flow.course.seed, session.trial_number()));
+        let target = panel.and_then(|panel| place_of(panel, wish(&session.flow)));
         let wanted = target.map_or(head.forward(), |target| Ray::through(head.position, target).direction);
         let before = session.body().gaze.map_or(wanted, |gaze| gaze.ray.direction);
         let ray = Ray { origin: head.position, direction: before.lerp(wanted, 0.15).normalize_or(wanted) };
@@ -69,26 +71,43 @@ impl Driver {
     }
 }
 
-/// Where to press: a point of an unanswered scale, or else onwards. An answer depends on who is asked, the words of
-/// the question and the trial's place in the order, and so carries no effect of any condition.
-fn choose(panel: &Panel, seed: u64, trial: u32) -> Option<Vec3> {
-    let (mut words, mut points, mut next, mut answered) = (String::new(), Vec::new(), None, false);
-    for widget in &panel.widgets {
-        match &widget.kind {
-            WidgetKind::Text { text, .. } => words.push_str(text),
-            WidgetKind::Button { id: NEXT, .. } => next = Some(widget.rect),
-            WidgetKind::Button { id: ..NEXT, selected, .. } => {
-                points.push(widget.rect);
-                answered |= selected;
-            }
-            _ => {}
+fn place_of(panel: &Panel, button: u32) -> Option<Vec3> {
+    let found =
+        panel.widgets.iter().find(|widget| matches!(widget.kind, WidgetKind::Button { id, .. } if id == button));
+    found.map(|widget| panel.point(widget.rect.center()))
+}
+
+/// The button to press next.
+fn wish(flow: &Flow) -> u32 {
+    match &flow.step {
+        Step::Consent { pages, page } if *page == pages.len() => AGREE,
+        Step::Questions(form) if !form.page_is_answered() || form.takes_keys() => {
+            answer(form, flow.course.seed, flow.trial)
+        }
+        _ => NEXT,
+    }
+}
+
+/// An answer depends on who is asked, the words of the question and the trial's place in the order, and so carries
+/// no effect of any condition.
+fn answer(form: &Form, seed: u64, trial: u32) -> u32 {
+    let (asked, reply) = (form.question(), form.reply());
+    let draw = |purpose: &str| digest::derive(seed, purpose) as f64 / u64::MAX as f64;
+    let luck = draw(&format!("{trial} {} {}", asked.text, reply.picks.len()));
+    let among = |count: usize, fraction: f64| ((fraction * count as f64) as usize).min(count - 1);
+    let type_out = |text: String| text.chars().nth(reply.typed.len()).map_or(NEXT, key_button);
+    match &asked.kind {
+        Kind::Scale(scale) => {
+            among(scale.points.len(), 0.4 * draw("leaning") + 0.3 * draw(&asked.text) + 0.3 * luck) as u32
+        }
+        Kind::Pairs(_) => among(2, luck) as u32,
+        Kind::Number(range) => {
+            type_out(range.clone().take(40).nth(among(40, luck)).unwrap_or(*range.end()).to_string())
+        }
+        Kind::Text => type_out("simulated".into()),
+        Kind::Choice(options) | Kind::MultipleChoice(options) | Kind::Ranking(options) => {
+            let left: Vec<usize> = (0..options.len()).filter(|option| !reply.picks.contains(option)).collect();
+            left[among(left.len(), luck)] as u32
         }
     }
-    let draw = |purpose: &str| digest::derive(seed, purpose) as f64 / u64::MAX as f64;
-    let leaning = || 0.4 * draw("leaning") + 0.3 * draw(&words) + 0.3 * draw(&format!("{trial} {words}"));
-    let rect = match points.len() {
-        count if count > 0 && !answered => points[((leaning() * count as f64) as usize).min(count - 1)],
-        _ => next?,
-    };
-    Some(panel.point(rect.center()))
 }

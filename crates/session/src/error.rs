@@ -16,6 +16,14 @@ pub enum SessionError {
     /// Another process has the participant open.
     #[error("`{0}` is being run by another Sightline\n    Close that one first, or choose another id.")]
     Busy(String),
+    /// Nobody of that id is there.
+    #[error("there is no participant `{id}` in {}\n    Check the id and its letter case, or name their folder with --data.", folder.display())]
+    Unknown {
+        /// As it was typed.
+        id: String,
+        /// The study's folder.
+        folder: PathBuf,
+    },
     /// The participant cannot be enrolled.
     #[error(transparent)]
     Ledger(#[from] LedgerError),

@@ -1,73 +1,50 @@
 //! The order of things in a session. It touches no disk: what is to be recorded, it hands back.
 
-use std::sync::Arc;
-
-use serde_json::json;
-use sightline_recording::{Answer, Pause, Record, Responses, Score, TrialStart};
-use sightline_study::{Questionnaire, Run};
+use serde_json::{Value, json};
+use sightline_recording::{Event, Record, TrialStart};
 use sightline_tick::{
-    Body, Button, Command, InputFrame, Report, Setup, Signal, Sound, Stage, TICK_HZ, Thing, Tone, Trial, WidgetKind,
+    Body, Button, InputFrame, Report, Setup, Signal, Sound, Stage, TICK_HZ, Thing, Tone, Trial, Widget, WidgetKind,
 };
 
 use crate::{
-    Protocol, digest,
-    history::History,
-    pages::{self, BACK, NEXT},
+    course::{Course, Due},
+    digest,
+    form::{Form, Pressed},
+    form_pages,
+    history::CONSENT,
+    pages::{self, AGREE, BACK, DECLINE, NEXT},
     placement::Placement,
-    trial::{Running, gaze_source},
+    trial::{Cause, Running, gaze_source},
 };
 
 /// A new page ignores presses for this long, so that a double click cannot answer it unread.
 const SETTLE_TICKS: u64 = TICK_HZ / 4;
 
-/// One participant's way through a study. Trials are counted from 1.
-pub(crate) struct Course {
-    pub protocol: Arc<Protocol>,
-    pub group: usize,
-    /// The participant's own.
-    pub seed: u64,
-    pub history: History,
-}
-
-impl Course {
-    pub fn trials(&self) -> u32 {
-        self.protocol.study().groups[self.group].len() as u32
-    }
-
-    pub fn run(&self, trial: u32) -> &Run {
-        &self.protocol.study().runs[self.run_index(trial)]
-    }
-
-    /// The first thing not yet done: a trial, or a questionnaire after it.
-    pub fn next(&self) -> Option<(u32, Option<Arc<Questionnaire>>)> {
-        (1..=self.trials()).find_map(|trial| {
-            if !self.history.over.contains(&trial) {
-                return Some((trial, None));
-            }
-            let is_open = |asked: &&Arc<Questionnaire>| !self.history.answered.contains(&(trial, asked.name.clone()));
-            self.run(trial).questionnaires.iter().find(is_open).map(|asked| (trial, Some(asked.clone())))
-        })
-    }
-
-    fn run_index(&self, trial: u32) -> usize {
-        self.protocol.study().groups[self.group][trial as usize - 1]
-    }
-}
+const READY: &str = "Choose Start when you are ready.";
 
 pub(crate) enum Step {
-    /// The coming trial is made already, to furnish the room.
-    Instructions {
+    /// `page` goes two past `pages`: see [`pages::consent`].
+    Consent {
         pages: Vec<String>,
         page: usize,
-        coming: Box<dyn Trial>,
     },
+    /// Each page has its heading.
+    Instructions {
+        pages: Vec<(String, String)>,
+        page: usize,
+        place: String,
+    },
+    /// The ticks left until a trial starts by itself.
+    Gap(u64),
     Trial(Running),
-    Questions {
-        questionnaire: Arc<Questionnaire>,
-        at: usize,
-        chosen: Vec<Option<usize>>,
+    Questions(Form),
+    /// In ticks.
+    Break {
+        until: u64,
+        length: u64,
     },
     Thanks,
+    Declined,
     /// Ended early: by the operator, or by this fault.
     Stopped(Option<String>),
 }
@@ -77,6 +54,8 @@ pub(crate) struct Flow {
     pub step: Step,
     /// The trial that the step belongs to.
     pub trial: u32,
+    /// That trial before it starts. It is made early, to furnish the room.
+    pub coming: Option<Box<dyn Trial>>,
     /// The next tick.
     pub tick: u64,
     pub paused: Option<String>,
@@ -85,6 +64,10 @@ pub(crate) struct Flow {
     pub signals: Vec<Signal>,
     /// What the last tick left for the recording, besides its signals, each with its tick.
     pub records: Vec<(u64, Record)>,
+    /// The first trial of the turn whose instructions were read in this sitting.
+    pub briefed: Option<u32>,
+    /// The rest that is owed before the next trial.
+    pub break_due_s: Option<f64>,
     speech: bool,
     furniture: Vec<Thing>,
     placement: Placement,
@@ -97,12 +80,15 @@ impl Flow {
             course,
             step: Step::Thanks,
             trial: 1,
+            coming: None,
             tick: 0,
             paused: None,
             body: Body::default(),
             stage: Stage::default(),
             signals: Vec::new(),
             records: Vec::new(),
+            briefed: None,
+            break_due_s: None,
             speech,
             furniture: Vec::new(),
             placement: Placement::default(),
@@ -114,7 +100,7 @@ impl Flow {
     }
 
     pub fn is_over(&self) -> bool {
-        matches!(self.step, Step::Thanks | Step::Stopped(_))
+        matches!(self.step, Step::Thanks | Step::Declined | Step::Stopped(_))
     }
 
     pub fn setup(&self) -> Setup {
@@ -132,41 +118,45 @@ impl Flow {
                 self.signals.push(Signal::Event { kind: "device", data: json!({ "what": what, "value": value }) });
             }
         }
-        let pressed = frame.presses().any(|button| button == Button::Select);
         match (&mut self.step, &self.paused) {
             (Step::Trial(running), Some(_)) => running.paused_ticks += 1,
             (Step::Trial(running), None) => {
                 running.tick(self.tick, frame, &self.body, &mut self.signals);
                 if running.trial.is_finished() {
-                    self.end_trial(false);
+                    self.end_trial(Cause::Itself);
                     self.go_on_or_stop();
                 }
             }
-            (_, None) if pressed && self.tick >= self.deaf_until => self.select(),
-            _ => {}
+            (_, Some(_)) => {}
+            (Step::Gap(0 | 1), None) => self.start_trial(self.tick + 1),
+            (Step::Gap(left), None) => *left -= 1,
+            (_, None) => self.take_presses(frame),
         }
         self.show();
         self.tick += 1;
     }
 
-    fn obey(&mut self, command: &Command) {
-        match command {
-            Command::Note(text) => self.signals.push(Signal::Event { kind: "note", data: json!({ "text": text }) }),
-            _ if self.is_over() => {}
-            Command::Pause(reason) if self.paused.is_none() => self.set_pause(Some(reason.clone())),
-            Command::Resume if self.paused.is_some() => self.set_pause(None),
-            Command::Abort => {
-                self.end_trial(true);
-                self.signals.push(Signal::Say(Vec::new()));
-                (self.step, self.paused) = (Step::Stopped(None), None);
-            }
-            _ => {}
-        }
+    /// Hands a record back, and goes by it from now on just as a later sitting will.
+    pub fn record(&mut self, tick: u64, record: Record) {
+        self.course.history.add(&record);
+        self.records.push((tick, record));
     }
 
-    fn set_pause(&mut self, reason: Option<String>) {
-        self.records.push((self.tick, Record::Pause(Pause { reason: reason.clone() })));
-        self.paused = reason;
+    pub fn event(&mut self, kind: &str, data: Value) {
+        // It must not be written ahead of a trial's end that it follows.
+        let tick = self.records.last().map_or(self.tick, |&(tick, _)| tick);
+        self.record(tick, Record::Event(Event { kind: kind.into(), data }));
+    }
+
+    fn take_presses(&mut self, frame: &InputFrame) {
+        for button in frame.presses() {
+            if let (Button::Key(key), Step::Questions(form)) = (button, &mut self.step) {
+                form.type_key(key);
+            }
+        }
+        if self.tick >= self.deaf_until && frame.presses().any(|button| button == Button::Select) {
+            self.select();
+        }
     }
 
     /// Acts on the button that is pointed at, in the panel as the participant last saw it.
@@ -174,42 +164,61 @@ impl Flow {
         let (Some(panel), Some(ray)) = (self.stage.panels.first(), self.body.pointing()) else { return };
         let Some(button) = panel.button_at(&ray) else { return };
         let click = Signal::Play(Sound::Click, panel.pose.position);
+        let mut turned = true;
         match (&mut self.step, button) {
-            (Step::Instructions { page, .. }, BACK) | (Step::Questions { at: page, .. }, BACK) => {
-                *page = page.saturating_sub(1);
+            (Step::Consent { page, .. } | Step::Instructions { page, .. }, BACK) => *page = page.saturating_sub(1),
+            (Step::Consent { pages, page }, NEXT | DECLINE) if *page <= pages.len() => *page += 1,
+            (Step::Consent { .. }, AGREE) => {
+                self.event(CONSENT, json!({ "given": true }));
+                self.go_on_or_stop();
             }
+            (Step::Consent { .. }, DECLINE) => self.step = Step::Declined,
             (Step::Instructions { pages, page, .. }, NEXT) if *page + 1 < pages.len() => *page += 1,
-            (Step::Instructions { .. }, NEXT) => self.start_trial(),
-            (Step::Questions { at, chosen, .. }, NEXT) if chosen[*at].is_none() => return,
-            (Step::Questions { at, chosen, .. }, NEXT) if *at + 1 < chosen.len() => *at += 1,
-            (Step::Questions { .. }, NEXT) => self.hand_in(),
-            (Step::Questions { questionnaire, at, chosen }, point) => {
-                let asked = &questionnaire.questions[*at];
-                let Some(value) = asked.points.get(point as usize) else { return };
-                chosen[*at] = Some(point as usize);
-                let data = json!({ "questionnaire": questionnaire.name, "question": asked.name, "value": value });
-                self.signals.push(Signal::Event { kind: "answer_chosen", data });
+            (Step::Instructions { .. }, NEXT) => {
+                self.briefed = Some(*self.course.slot(self.trial).turn.start());
+                self.start_trial(self.tick + 1);
             }
+            (Step::Break { until, .. }, NEXT) if self.tick >= *until => {
+                self.event("break_ended", json!({}));
+                self.go_on_or_stop();
+            }
+            (Step::Questions(form), _) => match form.press(button) {
+                Pressed::Nothing => return,
+                Pressed::Typed => turned = false,
+                Pressed::Chose(data) => {
+                    turned = false;
+                    self.signals.push(Signal::Event { kind: "answer_chosen", data });
+                }
+                Pressed::Turned => {}
+                Pressed::HandedIn => {
+                    let responses = form.responses();
+                    self.record(self.tick, Record::Responses(responses));
+                    self.go_on_or_stop();
+                }
+            },
             _ => return,
         }
         self.signals.push(click);
-        if button >= NEXT {
+        if turned {
             self.deaf_until = self.tick + SETTLE_TICKS;
         }
     }
 
-    fn start_trial(&mut self) {
-        let Step::Instructions { coming, .. } = std::mem::replace(&mut self.step, Step::Thanks) else { return };
+    pub fn start_trial(&mut self, tick: u64) {
+        let Some(coming) = self.coming.take() else { return };
         self.step = Step::Trial(Running::new(coming));
-        let attempt = self.course.history.attempts.get(&self.trial).map_or(1, |before| before.saturating_add(1));
-        let (run, Setup { seed, memory, speech }) = (self.course.run(self.trial), self.setup());
+        let attempt = self.course.history.done.attempts.get(&self.trial).map_or(1, |before| before.saturating_add(1));
+        let (run, repeat) = (self.course.run(self.trial), self.course.slot(self.trial).repeat);
+        let Setup { seed, memory, speech } = self.setup();
         let start = TrialStart {
-            levels: Default::default(),
             trial: self.trial,
             attempt,
             block: run.block.clone(),
             condition: run.condition.clone(),
-            practice: run.practice,
+            levels: run.levels.clone(),
+            repeat,
+            item: run.item,
+            practice: run.practice || repeat == 0,
             remember: run.remember,
             settings: run.settings.values.iter().map(|(key, value)| (key.clone(), value.get_ref().clone())).collect(),
             seed,
@@ -217,45 +226,18 @@ impl Flow {
             speech,
             gaze_source: gaze_source(&self.body).unwrap_or_default().into(),
         };
-        self.records.push((self.tick + 1, Record::TrialStart(start)));
+        self.record(tick, Record::TrialStart(start));
     }
 
-    fn end_trial(&mut self, interrupted: bool) {
+    pub fn end_trial(&mut self, cause: Cause) {
         let Step::Trial(running) = &self.step else { return };
-        let end = running.end(self.trial, interrupted);
+        let end = running.end(self.trial, cause);
         self.furniture = furniture(&*running.trial);
-        if !interrupted {
-            self.course.history.over.insert(self.trial);
-            if self.course.run(self.trial).remember {
-                self.course.history.memories.insert(self.trial, end.memory.clone());
-            }
-        }
-        self.records.push((self.tick + u64::from(!interrupted), Record::TrialEnd(end)));
+        self.break_due_s = self.course.slot(self.trial).break_s.filter(|_| cause != Cause::Interrupted);
+        self.record(self.tick + u64::from(cause == Cause::Itself), Record::TrialEnd(end));
     }
 
-    fn hand_in(&mut self) {
-        let Step::Questions { questionnaire, chosen, .. } = &self.step else { return };
-        let given = questionnaire.questions.iter().zip(chosen.iter().flatten());
-        let given: Vec<_> = given.map(|(asked, &point)| (asked, asked.points[point])).collect();
-        let value = given.iter().map(|&(_, value)| f64::from(value)).sum::<f64>() / given.len() as f64;
-        let answers = given.iter().map(|&(asked, value)| {
-            let (min, max) = (asked.points[0], asked.points[asked.points.len() - 1]);
-            let meaning = format!("{} From {min} ({}) to {max} ({}).", asked.text, asked.low, asked.high);
-            Answer { question: asked.name.clone(), meaning, value: value.into() }
-        });
-        let responses = Responses {
-            trial: self.trial,
-            questionnaire: questionnaire.name.clone(),
-            credit: questionnaire.credit.clone(),
-            answers: answers.collect(),
-            score: questionnaire.score.clone().map(|score| Score { name: score.name, meaning: score.meaning, value }),
-        };
-        self.course.history.answered.insert((self.trial, questionnaire.name.clone()));
-        self.records.push((self.tick, Record::Responses(responses)));
-        self.go_on_or_stop();
-    }
-
-    fn go_on_or_stop(&mut self) {
+    pub fn go_on_or_stop(&mut self) {
         if let Err(fault) = self.go_on() {
             self.step = Step::Stopped(Some(fault));
         }
@@ -264,27 +246,62 @@ impl Flow {
     /// Moves to the first thing not yet done.
     fn go_on(&mut self) -> Result<(), String> {
         self.deaf_until = self.tick + SETTLE_TICKS;
-        let Some((trial, questionnaire)) = self.course.next() else {
+        let Some(due) = self.course.next() else {
             self.step = Step::Thanks;
             return Ok(());
         };
-        self.trial = trial;
-        let (protocol, run, setup) = (self.course.protocol.clone(), self.course.run_index(trial), self.setup());
-        let start = || protocol.plan(run).start(&setup);
-        self.step = match questionnaire {
-            Some(questionnaire) => {
-                if self.tick == 0 {
-                    self.furniture = furniture(&*start()?);
+        self.trial = self.course.trial_of(&due);
+        if self.tick == 0 || matches!(due, Due::Trial(_)) {
+            let coming = self.course.protocol.plan(self.course.slot(self.trial).run).start(&self.setup())?;
+            self.furniture = furniture(&*coming);
+            self.coming = Some(coming);
+        }
+        self.step = match due {
+            Due::Consent => Step::Consent { pages: pages::paginate(&self.course.protocol.study().consent), page: 0 },
+            Due::Questions(when, trial, questionnaire) => {
+                let seed = digest::derive(self.course.seed, &format!("questions {trial}"));
+                Step::Questions(Form::new(questionnaire, when, trial, seed))
+            }
+            Due::Trial(_) => match self.break_due_s.take() {
+                Some(length_s) => {
+                    self.event("break_started", json!({ "least_s": length_s }));
+                    Step::Break { until: self.tick + ticks(length_s), length: ticks(length_s) }
                 }
-                Step::Questions { at: 0, chosen: vec![None; questionnaire.questions.len()], questionnaire }
-            }
-            None => {
-                let coming = start()?;
-                self.furniture = furniture(&*coming);
-                Step::Instructions { pages: pages::paginate(&self.course.run(trial).instructions), page: 0, coming }
-            }
+                None => self.lead_in(),
+            },
         };
         Ok(())
+    }
+
+    /// What comes just before a trial: its turn's instructions if they have not been read, and otherwise little.
+    fn lead_in(&self) -> Step {
+        let (course, trial) = (&self.course, self.trial);
+        let (run, slot) = (course.run(trial), course.slot(trial));
+        let (first, last) = (*slot.turn.start(), *slot.turn.end());
+        let is_briefed = self.briefed == Some(first);
+        let ends_practice = trial > first && slot.repeat > 0 && course.slot(trial - 1).repeat == 0;
+        if let Some(gap_s) = run.auto_start_s.filter(|_| is_briefed && !ends_practice) {
+            return Step::Gap(ticks(gap_s));
+        }
+        let mut texts = Vec::new();
+        if !is_briefed {
+            texts.push(&*run.instructions);
+            texts.extend((slot.repeat == 0).then_some("You begin with some practice, which does not count."));
+        }
+        texts.extend(ends_practice.then_some("The practice is over. From here on, the trials count."));
+        texts.retain(|text| !text.is_empty());
+        let own = if texts.is_empty() { READY.into() } else { texts.join("\n\n") };
+        let welcome = Some(&course.protocol.study().instructions);
+        let welcome = welcome.filter(|text| !text.is_empty() && !is_briefed && course.history.done.ran.is_empty());
+        let sections = welcome.map(|text| ("Welcome", text)).into_iter().chain([(run.title.as_str(), &own)]);
+        let pages =
+            sections.flat_map(|(title, text)| pages::paginate(text).into_iter().map(move |page| (title.into(), page)));
+        let place = match course.part(trial) {
+            _ if trial > first => format!("Trial {} of {}", trial - first + 1, last - first + 1),
+            (part, parts @ 2..) => format!("Part {part} of {parts}"),
+            _ => String::new(),
+        };
+        Step::Instructions { pages: pages.collect(), page: 0, place }
     }
 
     fn show(&mut self) {
@@ -299,22 +316,12 @@ impl Flow {
                 return running.trial.stage(stage);
             }
             Step::Trial(running) => furniture(&*running.trial),
+            // The coming trial starts unannounced, so nothing of it may be seen early.
+            Step::Gap(_) => Vec::new(),
             _ => self.furniture.clone(),
         });
         self.placement.follow(self.body.head);
-        let Some(pose) = self.placement.pose() else { return };
-        let widgets = match (&self.step, &self.paused) {
-            (Step::Instructions { pages, page, .. }, None) => {
-                let place = (self.trial, self.course.trials());
-                pages::instructions(&self.course.run(self.trial).title, place, pages, *page)
-            }
-            (Step::Questions { questionnaire, at, chosen }, None) => {
-                pages::question(&questionnaire.questions[*at], (*at, chosen.len()), chosen[*at])
-            }
-            (Step::Thanks, _) => pages::notice("Thank you", &self.course.protocol.study().thanks),
-            (Step::Stopped(_), _) => pages::notice("Stopped", "The session has been stopped."),
-            _ => pages::notice("Paused", "The clock is stopped. Everything will go on from where it was."),
-        };
+        let (Some(pose), Some(widgets)) = (self.placement.pose(), self.widgets()) else { return };
         let mut panel = pages::panel(pose, widgets);
         let looked_at = self.body.pointing().and_then(|ray| panel.button_at(&ray));
         for widget in &mut panel.widgets {
@@ -322,8 +329,33 @@ impl Flow {
                 *hovered = looked_at == Some(*id) && widget.tone != Tone::Quiet;
             }
         }
-        stage.panels.push(panel);
+        self.stage.panels.push(panel);
     }
+
+    fn widgets(&self) -> Option<Vec<Widget>> {
+        Some(match &self.step {
+            Step::Thanks => pages::notice("Thank you", &self.course.protocol.study().thanks),
+            Step::Declined => pages::notice("Thank you", "You are not taking part, and this session is not kept."),
+            Step::Stopped(_) => pages::notice("Stopped", "The session has been stopped."),
+            _ if self.paused.is_some() => {
+                pages::notice("Paused", "The clock is stopped. Everything will go on from where it was.")
+            }
+            Step::Consent { pages, page } => pages::consent(pages, *page),
+            Step::Instructions { pages, page, place } => {
+                let ((title, body), next) = (&pages[*page], if page + 1 == pages.len() { "Start" } else { "Next" });
+                pages::reading(title, body, place, (*page, pages.len()), next)
+            }
+            Step::Questions(form) => form_pages::page(form),
+            Step::Break { until, length } => {
+                pages::rest(until.saturating_sub(self.tick).div_ceil(TICK_HZ), length.div_ceil(TICK_HZ))
+            }
+            Step::Gap(_) | Step::Trial(_) => return None,
+        })
+    }
+}
+
+fn ticks(seconds: f64) -> u64 {
+    (seconds * TICK_HZ as f64).round() as u64
 }
 
 /// A trial's things without any of its guidance, which would give a condition away or help off the clock.

@@ -1,14 +1,15 @@
 //! What a participant has done so far, read from their recordings and from nothing else.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-};
+use std::path::Path;
 
 use serde_json::Value;
-use sightline_recording::{Ending, Header, ReadError, Reader, Record, recordings_in};
+use sightline_recording::{Done, Ending, Header, ReadError, Reader, Record, Status, When, recordings_in};
 
 use crate::SessionError;
+
+/// The kinds of event that change what is left to do.
+pub(crate) const CONSENT: &str = "consent";
+pub(crate) const REDO: &str = "redo";
 
 /// Trials are counted from 1, as in the recordings.
 #[derive(Default)]
@@ -17,14 +18,11 @@ pub(crate) struct History {
     pub header: Option<Header>,
     /// The highest number that a recording has.
     pub sittings: u32,
-    /// How often each trial was started.
-    pub attempts: BTreeMap<u32, u32>,
-    /// The trials that ran to their end.
-    pub over: BTreeSet<u32>,
-    /// The questionnaires answered, each with the trial that it followed.
-    pub answered: BTreeSet<(u32, String)>,
-    /// What the remembered trials ended with.
-    pub memories: BTreeMap<u32, Value>,
+    pub done: Done,
+    /// Whether the last sitting that was closed ended with nothing left to do.
+    pub finished: bool,
+    /// While a trial is open, whether it is one to remember.
+    open: Option<bool>,
 }
 
 impl History {
@@ -46,7 +44,8 @@ impl History {
             if (&first.participant, first.simulated) != (&reader.header().participant, reader.header().simulated) {
                 return Err(SessionError::Recording { path, cause: "is another participant's recording".into() });
             }
-            history.add(&mut reader);
+            reader.by_ref().for_each(|(_, record)| history.add(&record));
+            history.open = None;
             if let Ending::Damaged(cause) = reader.ending() {
                 return Err(SessionError::Recording { path, cause: format!("is damaged ({cause})") });
             }
@@ -56,26 +55,43 @@ impl History {
 
     /// What a trial starts from: the memory of the last remembered trial before it.
     pub fn memory_before(&self, trial: u32) -> Value {
-        self.memories.range(..trial).next_back().map(|(_, memory)| memory.clone()).unwrap_or_default()
+        self.done.memories.range(..trial).next_back().map(|(_, memory)| memory.clone()).unwrap_or_default()
     }
 
-    fn add(&mut self, reader: &mut Reader) {
-        let mut remember = false;
-        for (_, record) in reader {
-            match record {
-                Record::TrialStart(start) => {
-                    let attempts = self.attempts.entry(start.trial).or_default();
-                    (*attempts, remember) = (start.attempt.max(*attempts), start.remember);
-                }
-                Record::TrialEnd(end) if !end.interrupted => {
-                    self.over.insert(end.trial);
-                    if remember {
-                        self.memories.insert(end.trial, end.memory);
-                    }
-                }
-                Record::Responses(responses) => drop(self.answered.insert((responses.trial, responses.questionnaire))),
-                _ => {}
+    /// Takes in a record, whether it is being read or made.
+    pub fn add(&mut self, record: &Record) {
+        let done = &mut self.done;
+        match record {
+            Record::TrialStart(start) => {
+                let attempts = done.attempts.entry(start.trial).or_default();
+                (*attempts, self.open) = (start.attempt.max(*attempts), Some(start.remember));
             }
+            Record::TrialEnd(end) => {
+                let remember = self.open.take() == Some(true);
+                done.over.extend((!end.interrupted).then_some(end.trial));
+                if !end.interrupted && end.status != Status::Skipped {
+                    done.ran.insert(end.trial);
+                    done.memories.extend(remember.then(|| (end.trial, end.memory.clone())));
+                    // What was answered before a redo was about the earlier attempt.
+                    done.answered.retain(|&(when, trial, _)| (when, trial) != (When::Condition, end.trial));
+                }
+            }
+            Record::End(end) => self.finished = end.finished,
+            Record::Responses(given) => {
+                drop(done.answered.insert((given.when, given.trial, given.questionnaire.clone())))
+            }
+            // An event within a trial is the task's, whatever it is called.
+            Record::Event(event) if self.open.is_none() => match event.kind.as_str() {
+                CONSENT => done.consented = event.data["given"] == true,
+                REDO => done.over.retain(|&trial| event.data["trial"] != trial),
+                _ => {}
+            },
+            _ => {}
         }
     }
+}
+
+/// The header of a participant's latest recording that has one.
+pub(crate) fn latest_header(folder: &Path) -> Option<Header> {
+    recordings_in(folder).ok()?.iter().rev().find_map(|path| Some(Reader::open(path).ok()?.header().clone()))
 }

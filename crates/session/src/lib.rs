@@ -5,16 +5,21 @@
 //! [`InputFrame`](sightline_tick::InputFrame) a tick, from a person or from a [`Driver`]. A session knows
 //! [`Task`](sightline_tick::Task)s, and never a kitchen.
 
+mod course;
 mod design;
 mod digest;
 mod driver;
 mod error;
 mod flow;
+mod form;
+mod form_pages;
 mod history;
+mod operator;
 mod pages;
 mod placement;
 mod progress;
 mod protocol;
+mod roster;
 mod session;
 mod sitting;
 mod trial;
@@ -24,6 +29,7 @@ pub use driver::Driver;
 pub use error::SessionError;
 pub use progress::{Phase, Progress};
 pub use protocol::Protocol;
+pub use roster::{Roster, Standing, State};
 pub use session::Session;
 pub use sightline_study::{Need, ParticipantId};
 pub use sitting::{Equipment, Participant, Sitting};

@@ -1,21 +1,22 @@
-//! The layout of the session's own panel: instructions, questions and notices.
+//! The layout of the session's own panel: instructions, consent, breaks and notices.
 //!
-//! At 0.9 m the panel spans 67 by 44 degrees, and its smallest type is 1.4 degrees.
+//! At 0.9 m the panel spans 67 by 44 degrees, and its smallest type is 1.2 degrees even in a corner.
 
 use bevy_math::{Rect, Vec2};
-use sightline_study::Question;
 use sightline_tick::{Align, Panel, Pose, Tone, Widget, WidgetKind};
 
 pub(crate) const PANEL_ID: &str = "session";
-/// The points of a scale are the buttons below these, from 0.
+/// Points and options are the buttons below these, from 0.
 pub(crate) const NEXT: u32 = 1000;
 pub(crate) const BACK: u32 = 1001;
+pub(crate) const AGREE: u32 = 1002;
+pub(crate) const DECLINE: u32 = 1003;
 
-const SIZE: Vec2 = Vec2::new(1.2, 0.72);
-const LEFT: f32 = 0.06;
-const RIGHT: f32 = SIZE.x - LEFT;
-const SMALL_EM: f32 = 0.022;
-const BODY_EM: f32 = 0.027;
+pub(crate) const SIZE: Vec2 = Vec2::new(1.2, 0.72);
+pub(crate) const LEFT: f32 = 0.06;
+pub(crate) const RIGHT: f32 = SIZE.x - LEFT;
+pub(crate) const SMALL_EM: f32 = 0.025;
+pub(crate) const BODY_EM: f32 = 0.027;
 /// What surely fits the body at [`BODY_EM`], in letters of average width.
 const COLUMNS: usize = 74;
 const LINES: usize = 11;
@@ -41,7 +42,7 @@ pub(crate) fn paginate(text: &str) -> Vec<String> {
 }
 
 /// Logic has no font, so this estimates, on the safe side.
-fn lines_needed(text: &str) -> usize {
+pub(crate) fn lines_needed(text: &str) -> usize {
     let letter_width = |letter: char| match letter {
         '\u{2e80}'.. => 2.0,
         'm' | 'w' => 1.5,
@@ -66,47 +67,53 @@ fn lines_needed(text: &str) -> usize {
     lines
 }
 
-/// One page of instructions. `part` counts trials from 1.
-pub(crate) fn instructions(title: &str, (part, parts): (u32, u32), pages: &[String], page: usize) -> Vec<Widget> {
-    let mut place = if parts > 1 { vec![format!("Part {part} of {parts}")] } else { Vec::new() };
-    if pages.len() > 1 {
-        place.push(format!("Page {} of {}", page + 1, pages.len()));
-    }
+/// Page `page` of `pages`, from 0. `place` says where in the study it is, and may be empty.
+pub(crate) fn reading(title: &str, body: &str, place: &str, (page, pages): (usize, usize), next: &str) -> Vec<Widget> {
+    let counted = if pages > 1 { format!("Page {} of {pages}", page + 1) } else { String::new() };
+    let place = Vec::from_iter([place, &counted].into_iter().filter(|part| !part.is_empty()));
     let mut widgets = vec![
         text(Rect::new(LEFT, 0.035, RIGHT, 0.115), title, 0.04, Align::Left, Tone::Accent, true),
-        text(Rect::new(LEFT, 0.125, RIGHT, 0.585), &pages[page], BODY_EM, Align::Left, Tone::Normal, false),
+        text(Rect::new(LEFT, 0.125, RIGHT, 0.585), body, BODY_EM, Align::Left, Tone::Normal, false),
     ];
-    let next = if page + 1 == pages.len() { "Start" } else { "Next" };
     widgets.extend(footer(&place.join("  ·  "), page > 0, next, true));
     widgets
 }
 
-/// Question `at` of `count`, from 0, with the point that is chosen.
-pub(crate) fn question(asked: &Question, (at, count): (usize, usize), chosen: Option<usize>) -> Vec<Widget> {
-    let points = asked.points.len();
-    let width = (RIGHT - LEFT).min(points as f32 * 0.16);
-    let (left, step) = ((SIZE.x - width) / 2.0, width / points as f32);
-    let (reach, middle) = (width.max(0.8) / 2.0, SIZE.x / 2.0);
-    let end = |from: f32, to: f32, words: &str, align| {
-        text(Rect::new(middle + from, 0.46, middle + to, 0.55), words, BODY_EM, align, Tone::Normal, true)
-    };
-    let mut widgets = vec![
-        text(Rect::new(LEFT, 0.035, RIGHT, 0.115), &asked.title, 0.04, Align::Center, Tone::Accent, true),
-        text(Rect::new(LEFT, 0.12, RIGHT, 0.335), &asked.text, 0.031, Align::Center, Tone::Normal, false),
-        end(-reach, -0.02, &asked.low, Align::Left),
-        end(0.02, reach, &asked.high, Align::Right),
-    ];
-    for (index, value) in asked.points.iter().enumerate() {
-        // A scale without numbers has a taller mark in the middle, as on paper.
-        let top = if !asked.numbered && 2 * index + 1 == points { 0.345 } else { 0.37 };
-        let x = left + step * index as f32;
-        let label = if asked.numbered { value.to_string() } else { String::new() };
-        let em = if points > 11 { SMALL_EM } else { BODY_EM };
-        let rect = Rect::new(x + 0.003, top, x + step - 0.003, 0.46);
-        widgets.push(button(rect, index as u32, &label, em, Tone::Normal, chosen == Some(index)));
+/// The pages of a consent form, then the question, then a check that a refusal is meant. The answers are away from
+/// Next, so that paging through cannot give one.
+pub(crate) fn consent(pages: &[String], page: usize) -> Vec<Widget> {
+    if let Some(body) = pages.get(page) {
+        return reading("Before you begin", body, "", (page, pages.len()), "Next");
     }
-    let next = if at + 1 == count { "Done" } else { "Next" };
-    widgets.extend(footer(&format!("Question {} of {count}", at + 1), at > 0, next, chosen.is_some()));
+    let answer =
+        |left: f32, id, label| button(Rect::new(left, 0.44, left + 0.36, 0.55), id, label, 0.031, Tone::Normal, false);
+    let (title, body, answers) = if page == pages.len() {
+        let body = "Do you agree to take part, on the terms that you have just read?";
+        ("Your consent", body, vec![answer(0.2, AGREE, "I agree"), answer(0.64, DECLINE, "I do not agree")])
+    } else {
+        (
+            "Not taking part",
+            "This ends the session, and its recording is deleted.",
+            vec![answer(0.42, DECLINE, "End the session")],
+        )
+    };
+    [heading(title, body), answers, vec![back()]].concat()
+}
+
+/// A break, with `left_s` of `length_s` to go.
+pub(crate) fn rest(left_s: u64, length_s: u64) -> Vec<Widget> {
+    let body = match left_s {
+        0 => "Choose Continue when you are ready.".into(),
+        _ => format!("You can go on in {}:{:02}.", left_s / 60, left_s % 60),
+    };
+    let kind = WidgetKind::Bar { fraction: 1.0 - left_s as f32 / length_s.max(1) as f32 };
+    let bar = Widget { rect: Rect::new(0.3, 0.45, SIZE.x - 0.3, 0.47), tone: Tone::Accent, kind };
+    [heading("Take a break", &body), vec![bar], footer("", false, "Continue", left_s == 0)].concat()
+}
+
+fn heading(title: &str, body: &str) -> Vec<Widget> {
+    let mut widgets = notice(title, body);
+    widgets[1].rect.max.y = 0.42;
     widgets
 }
 
@@ -122,20 +129,27 @@ pub(crate) fn panel(pose: Pose, widgets: Vec<Widget>) -> Panel {
     Panel { id: PANEL_ID.into(), pose, size: SIZE, overlay: true, widgets }
 }
 
-fn footer(place: &str, back: bool, next: &str, ready: bool) -> Vec<Widget> {
-    let row = |left: f32, right: f32| Rect::new(left, 0.6, right, 0.68);
-    let mut widgets = vec![text(row(0.3, SIZE.x - 0.3), place, SMALL_EM, Align::Center, Tone::Quiet, false)];
-    widgets.extend(back.then(|| button(row(LEFT, LEFT + 0.22), BACK, "Back", 0.03, Tone::Normal, false)));
+pub(crate) fn footer(place: &str, can_go_back: bool, next: &str, ready: bool) -> Vec<Widget> {
+    let mut widgets = vec![text(footer_row(0.3, SIZE.x - 0.3), place, SMALL_EM, Align::Center, Tone::Quiet, false)];
+    widgets.extend(can_go_back.then(back));
     let tone = if ready { Tone::Accent } else { Tone::Quiet };
-    widgets.push(button(row(RIGHT - 0.22, RIGHT), NEXT, next, 0.03, tone, false));
+    widgets.push(button(footer_row(RIGHT - 0.22, RIGHT), NEXT, next, 0.03, tone, false));
     widgets
 }
 
-fn text(rect: Rect, text: &str, em: f32, align: Align, tone: Tone, bold: bool) -> Widget {
+pub(crate) fn text(rect: Rect, text: &str, em: f32, align: Align, tone: Tone, bold: bool) -> Widget {
     Widget { rect, tone, kind: WidgetKind::Text { text: text.into(), em, align, bold } }
 }
 
-fn button(rect: Rect, id: u32, label: &str, em: f32, tone: Tone, selected: bool) -> Widget {
+fn back() -> Widget {
+    button(footer_row(LEFT, LEFT + 0.22), BACK, "Back", 0.03, Tone::Normal, false)
+}
+
+fn footer_row(left: f32, right: f32) -> Rect {
+    Rect::new(left, 0.6, right, 0.68)
+}
+
+pub(crate) fn button(rect: Rect, id: u32, label: &str, em: f32, tone: Tone, selected: bool) -> Widget {
     Widget { rect, tone, kind: WidgetKind::Button { id, label: label.into(), em, selected, hovered: false } }
 }
 

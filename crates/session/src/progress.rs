@@ -1,6 +1,6 @@
 //! How a session stands, for the operator.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, fmt, path::Path};
 
 use sightline_tick::seconds;
 
@@ -10,16 +10,28 @@ use crate::{Session, flow::Step};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
-    /// Reading, before a trial.
+    /// Reading the terms, and deciding.
+    Consent,
+    /// Reading or waiting, before a trial.
     Instructions,
     /// The task.
     Trial,
-    /// Answering, after a trial.
+    /// Answering.
     Questionnaire,
+    /// Resting.
+    Break,
     /// Nothing is left to do.
     Finished,
     /// The run was ended early, and can be continued in another sitting.
     Stopped,
+    /// They did not agree to take part. [`Session::finish`] deletes the recording.
+    Declined,
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 /// How a session stands, for the operator. It names the condition, so participants must not see it.
@@ -44,6 +56,14 @@ pub struct Progress<'a> {
     pub measures: &'a BTreeMap<String, f64>,
     /// Why the recording cannot be written. The session stays paused until this is `None` and it is resumed.
     pub write_failure: Option<&'a str>,
+    /// Whether there is a trial, a break or a questionnaire to pass over.
+    pub can_skip: bool,
+    /// Whether there is a trial to do again.
+    pub can_redo: bool,
+    /// Which that is.
+    pub redo_trial: Option<u32>,
+    /// Whether a keyboard's keys are now letters and digits of an answer.
+    pub typing: bool,
     /// The file being written.
     pub recording: &'a Path,
 }
@@ -53,9 +73,12 @@ impl Session {
     pub fn progress(&self) -> Progress<'_> {
         let flow = &self.flow;
         let (phase, ticks) = match &flow.step {
-            Step::Instructions { .. } => (Phase::Instructions, 0),
+            Step::Consent { .. } => (Phase::Consent, 0),
+            Step::Break { .. } => (Phase::Break, 0),
+            Step::Declined => (Phase::Declined, 0),
+            Step::Instructions { .. } | Step::Gap(_) => (Phase::Instructions, 0),
             Step::Trial(running) => (Phase::Trial, running.ticks),
-            Step::Questions { .. } => (Phase::Questionnaire, 0),
+            Step::Questions(_) => (Phase::Questionnaire, 0),
             Step::Thanks => (Phase::Finished, 0),
             Step::Stopped(_) => (Phase::Stopped, 0),
         };
@@ -70,6 +93,10 @@ impl Session {
             paused: flow.paused.as_deref(),
             measures: &self.measures,
             write_failure: self.write_failure.as_deref(),
+            can_skip: flow.skippable().is_some(),
+            can_redo: flow.redo_trial().is_some(),
+            redo_trial: flow.redo_trial(),
+            typing: flow.paused.is_none() && matches!(&flow.step, Step::Questions(form) if form.takes_keys()),
             recording: &self.path,
         }
     }

@@ -1,6 +1,9 @@
 //! A study with everything that it names loaded and checked.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, OnceLock},
+};
 
 use sightline_source::{Library, Problems, Source, suggest};
 use sightline_study::Study;
@@ -13,6 +16,7 @@ pub struct Protocol {
     library: Library,
     /// One for each of the study's runs.
     plans: Vec<Arc<dyn Plan>>,
+    fingerprints: OnceLock<BTreeMap<String, String>>,
 }
 
 impl Protocol {
@@ -28,9 +32,16 @@ impl Protocol {
             return Err(problems);
         };
         crate::design::check(&study, &**task, source, &mut problems);
-        let plans = study.runs.iter().filter_map(|run| problems.take(task.plan(&run.settings, &study.scene, &library)));
-        let plans = plans.collect();
-        problems.or(Self { study, task: task.clone(), library, plans })
+        let (mut plans, mut known) = (Vec::new(), BTreeMap::<String, Arc<dyn Plan>>::new());
+        for run in &study.runs {
+            let values = Vec::from_iter(run.settings.values.iter().map(|(key, value)| (key, value.get_ref())));
+            let key = format!("{values:?}");
+            match known.get(&key).cloned().map_or_else(|| task.plan(&run.settings, &study.scene, &library), Ok) {
+                Ok(plan) => plans.push(known.entry(key).or_insert(plan).clone()),
+                Err(found) => found.iter().for_each(|problem| problems.push(run.locate(problem.clone()))),
+            }
+        }
+        problems.or(Self { study, task: task.clone(), library, plans, fingerprints: OnceLock::new() })
     }
 
     /// The study.
@@ -56,6 +67,11 @@ impl Protocol {
     /// Every sentence that any trial may say, once each.
     pub fn lines(&self) -> Vec<String> {
         self.plans.iter().flat_map(|plan| plan.lines()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Of the files opened when it is first asked, which is after the scene's includes are.
+    pub(crate) fn fingerprints(&self) -> &BTreeMap<String, String> {
+        self.fingerprints.get_or_init(|| sightline_study::fingerprints(&self.library.opened()))
     }
 
     pub(crate) fn plan(&self, run: usize) -> &dyn Plan {

@@ -136,6 +136,9 @@ impl Session {
         recorder.record(self.flow.tick, Record::End(End { finished: matches!(self.flow.step, Step::Thanks) }));
         let written = recorder.finish();
         self.write_failure = written.as_ref().err().map(ToString::to_string);
+        if matches!(self.flow.step, Step::Declined) {
+            return crate::roster::decline(&self.path, &self.participant.id);
+        }
         written.map_err(SessionError::io(&self.path))?;
         if let Step::Stopped(Some(fault)) = &self.flow.step { Err(SessionError::Trial(fault.clone())) } else { Ok(()) }
     }

@@ -10,12 +10,13 @@ use std::{
 };
 
 use sightline_recording::{Disk, FORMAT_VERSION, Header, Measure, Recorder, SourceFile};
-use sightline_study::{Ledger, LedgerError, ParticipantId};
+use sightline_study::{LedgerError, ParticipantId};
 use sightline_tick::{Clip, TICK_HZ};
 
 use crate::{
-    Protocol, Session, SessionError, digest,
-    flow::{Course, Flow},
+    Protocol, Roster, Session, SessionError,
+    course::{Course, Due},
+    flow::Flow,
     history::History,
 };
 
@@ -51,14 +52,16 @@ pub struct Sitting {
     course: Course,
     folder: PathBuf,
     lock: File,
+    /// How the study differs from the one that was run before.
+    changes: Option<String>,
 }
 
 impl Sitting {
     /// Enrols a new participant under `data/<study>`, or finds where a known one left off.
     pub fn open(protocol: Arc<Protocol>, data: &Path, mut participant: Participant) -> Result<Self, SessionError> {
         let study = protocol.study();
-        let (id, study_folder) = (participant.id.to_string(), data.join(&study.name));
-        let folder = study_folder.join(&id);
+        let id = participant.id.to_string();
+        let folder = data.join(&study.name).join(&id);
         // Lock a folder that is there already before reading it, but make none for an id that is refused.
         let lock = folder.is_dir().then(|| lock(&folder, &id)).transpose()?;
         let history = History::read(&folder)?;
@@ -75,14 +78,24 @@ impl Sitting {
             }
             participant.seed = header.seed;
         }
-        let recorded = history.header.as_ref().map(|header| &header.order[..]);
-        let group =
-            Ledger::open(&study_folder)?.enrol(&participant.id, participant.simulated, &study.orders(), recorded)?;
+        let mut roster = Roster::open(protocol.clone(), data)?;
+        if roster.ledger.withdrawal(&id).is_some() {
+            return Err(LedgerError::Withdrawn(id).into());
+        }
+        let recorded = history.header.as_ref().map(|header| Course::recorded(protocol.clone(), header));
+        let recorded = match recorded {
+            Some(None) if history.finished => return Err(SessionError::Finished(id)),
+            Some(None) => return Err(LedgerError::Changed(id).into()),
+            found => found.flatten().map(|course| course.group),
+        };
+        let group = roster.ledger.enrol(&participant.id, participant.simulated, &study.orders(), recorded)?;
         let Some(lock) = lock else {
+            drop(roster);
             fs::create_dir_all(&folder).map_err(SessionError::io(&folder))?;
             return Self::open(protocol, data, participant);
         };
-        let sitting = Self::new(protocol, participant, group, history, folder, lock);
+        let changes = roster.changes(&participant.id, participant.simulated);
+        let sitting = Self { changes, ..Self::new(protocol, participant, group, history, folder, lock) };
         if sitting.course.next().is_none() { Err(SessionError::Finished(id)) } else { Ok(sitting) }
     }
 
@@ -114,8 +127,8 @@ impl Sitting {
         folder: PathBuf,
         lock: File,
     ) -> Self {
-        let seed = digest::derive(participant.seed, participant.id.as_str());
-        Self { participant, course: Course { protocol, group, seed, history }, folder, lock }
+        let course = Course::new(protocol, group, participant.id.as_str(), participant.seed, history);
+        Self { participant, course, folder, lock, changes: None }
     }
 
     /// The study.
@@ -135,7 +148,14 @@ impl Sitting {
 
     /// The trial, from 1, at which or at whose questionnaire a returning participant continues.
     pub fn resumes_at(&self) -> Option<u32> {
-        self.course.history.header.as_ref().and(self.course.next()).map(|(trial, _)| trial)
+        self.course.history.header.as_ref().and(self.course.next()).map(|due| self.course.trial_of(&due))
+    }
+
+    /// What the operator should know before the start, each with its remedy on a second line.
+    pub fn notices(&self) -> Vec<String> {
+        let remedy = "If you go on, that is recorded, and the report says who did which version.";
+        let changes = self.changes.iter().map(|changes| format!("{changes}\n    {remedy}"));
+        changes.chain(sightline_recording::low_space(&self.folder)).collect()
     }
 
     /// Starts a new recording, and the session with it.
@@ -165,7 +185,7 @@ impl Sitting {
     fn header(&self, equipment: &Equipment) -> Header {
         let (study, task) = (self.protocol().study(), self.protocol().task());
         let Participant { id, simulated, seed } = self.participant.clone();
-        let (first_trial, questionnaire) = self.course.next().unwrap_or_default();
+        let due = self.course.next().unwrap_or(Due::Trial(1));
         let measure = |measure: sightline_tick::Measure| Measure {
             name: measure.name.into(),
             unit: measure.unit.into(),
@@ -184,20 +204,23 @@ impl Sitting {
             speech: equipment.speech,
             seed,
             group: self.course.group as u32 + 1,
-            order: study.orders().swap_remove(self.course.group),
+            order: self.course.order(),
             sitting: self.course.history.sittings.saturating_add(1),
-            first_trial,
-            first_questionnaire: questionnaire.map(|questionnaire| questionnaire.name.clone()),
+            first_trial: self.course.trial_of(&due),
+            first_questionnaire: if let Due::Questions(.., asked) = due { Some(asked.name.clone()) } else { None },
             started_unix_ms: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64),
             tick_hz: TICK_HZ,
             measures: task.measures().into_iter().map(measure).collect(),
+            files: self.protocol().fingerprints().clone(),
+            changes: Vec::from_iter(self.changes.clone()),
+            done: self.course.history.done.clone(),
             design: self.protocol().design(),
         }
     }
 }
 
 /// The system lets go of the lock when the process ends, however it ends.
-fn lock(folder: &Path, id: &str) -> Result<File, SessionError> {
+pub(crate) fn lock(folder: &Path, id: &str) -> Result<File, SessionError> {
     let path = folder.join(".lock");
     let file = File::options().create(true).truncate(false).write(true).open(&path).map_err(SessionError::io(&path))?;
     match file.try_lock() {

@@ -25,6 +25,16 @@ pub(crate) fn gaze_source(body: &Body) -> Option<&'static str> {
     })
 }
 
+/// What ends a trial.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// It came to its end, or to the end of its time.
+    Itself,
+    /// It is to be done again.
+    Interrupted,
+    Skipped,
+}
+
 pub(crate) struct Running {
     pub trial: Box<dyn Trial>,
     pub ticks: u64,
@@ -54,14 +64,18 @@ impl Running {
         self.ticks += 1;
     }
 
-    pub fn end(&self, trial: u32, interrupted: bool) -> TrialEnd {
+    pub fn end(&self, trial: u32, cause: Cause) -> TrialEnd {
         let mut outcome = self.trial.outcome();
-        // JSON has no number for these, and a table should show them as missing.
-        outcome.measures.retain(|_, value| value.is_finite());
+        // JSON has no number for these, and a table should show them as missing. A trial that never ran has none.
+        outcome.measures.retain(|_, value| value.is_finite() && self.ticks > 0);
         TrialEnd {
             trial,
-            status: if outcome.completed && !interrupted { Status::Completed } else { Status::Aborted },
-            interrupted,
+            status: match cause {
+                Cause::Itself if outcome.completed => Status::Completed,
+                Cause::Skipped => Status::Skipped,
+                _ => Status::Aborted,
+            },
+            interrupted: cause == Cause::Interrupted,
             ticks: self.ticks,
             paused_ticks: self.paused_ticks,
             dropped_frames: self.dropped_frames,

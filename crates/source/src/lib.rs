@@ -6,8 +6,10 @@
 mod library;
 mod problem;
 mod source;
+mod table;
 
 pub use library::{Library, Shelf};
 pub use problem::{Problem, Problems, suggest};
 pub use source::{MAX_BYTES, Source};
+pub use table::{Row, Table};
 pub use toml::Spanned;

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs, io,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
@@ -17,6 +17,8 @@ use crate::{Problem, Source, suggest};
 pub enum Shelf {
     /// `assets/activities`
     Activities,
+    /// Trial lists in CSV. None is built in.
+    Lists,
     /// `assets/questionnaires`
     Questionnaires,
     /// `scenes`
@@ -29,6 +31,7 @@ impl Shelf {
     fn folder_and_noun(self) -> (&'static str, &'static str) {
         match self {
             Self::Activities => ("assets/activities/", "activity"),
+            Self::Lists => ("assets/lists/", "trial list"),
             Self::Questionnaires => ("assets/questionnaires/", "questionnaire"),
             Self::Scenes => ("scenes/", "scene"),
             Self::Studies => ("assets/studies/", "study"),
@@ -73,11 +76,21 @@ impl Library {
         self.built_in.keys().filter_map(move |path| path.strip_prefix(folder)?.strip_suffix(".toml"))
     }
 
-    /// Opens what was named on the command line: a path, or else a built-in name.
+    /// Opens what was named on the command line: a file, a folder with a file of its own name in it, or else a
+    /// built-in name.
     pub fn open(&self, shelf: Shelf, name: &str) -> Result<Source, Problem> {
-        let path = Path::new(name);
-        let found = if path.is_file() { Some(Source::open(path)?) } else { self.built_in(shelf, name) };
+        let found = match Self::file(name) {
+            Some(path) => Some(Source::open(&path)?),
+            None => self.built_in(shelf, name),
+        };
         self.remember(shelf, name, found).map_err(|(message, remedy)| Problem::of_file(name, message, remedy))
+    }
+
+    /// The file that a name on the command line stands for, if it stands for one.
+    pub fn file(name: &str) -> Option<PathBuf> {
+        let path = Path::new(name);
+        let inside = path.file_name().map(|own| path.join(format!("{}.toml", own.to_string_lossy())));
+        [path.to_owned()].into_iter().chain(inside).find(|path| path.is_file())
     }
 
     /// Opens what the file `from` names: a file beside it (`.toml` may be left out), or else a built-in name.
@@ -107,6 +120,9 @@ impl Library {
 
     fn remember(&self, shelf: Shelf, name: &str, found: Option<Source>) -> Result<Source, (String, String)> {
         let Some(source) = found else {
+            if shelf == Shelf::Lists {
+                return Err((format!("there is no file `{name}`"), "Give its path from this file's folder.".into()));
+            }
             let message = format!("`{name}` is neither a file nor a built-in {}", shelf.folder_and_noun().1);
             return Err((message, suggest(name.trim_end_matches(".toml"), self.names(shelf))));
         };

@@ -37,20 +37,8 @@ impl Source {
 
     /// Reads a file of at most [`MAX_BYTES`].
     pub fn open(path: &Path) -> Result<Self, Problem> {
-        let name = path.display().to_string();
-        let mut text = String::new();
-        let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text));
-        match read {
-            Err(error) => {
-                Err(Problem::of_file(name, format!("cannot be read: {error}"), "Name a text file saved as UTF-8."))
-            }
-            Ok(bytes) if bytes as u64 > MAX_BYTES => Err(Problem::of_file(
-                name,
-                format!("is larger than {} MiB", MAX_BYTES >> 20),
-                "Split it with `include`.",
-            )),
-            Ok(_) => Ok(Self { path: Some(path.into()), ..Self::new(&name, &text) }),
-        }
+        let text = read_text(path, MAX_BYTES)?;
+        Ok(Self { path: Some(path.into()), ..Self::new(&path.display().to_string(), &text) })
     }
 
     /// What messages call this file.
@@ -114,4 +102,19 @@ impl Source {
             self.problem(error.span().unwrap_or(0..0), error.message().trim(), remedy)
         })
     }
+}
+
+pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, Problem> {
+    let fault = |message: String, remedy: &str| Problem::of_file(path.display(), message, remedy);
+    let unreadable = |error| fault(format!("cannot be read: {error}"), "Name a text file saved as UTF-8.");
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    if bytes.len() as u64 > max_bytes {
+        return Err(fault(format!("is larger than {} MiB", max_bytes >> 20), "Split it into several files."));
+    }
+    let remedy = "Save it as UTF-8, which a spreadsheet calls \"CSV UTF-8\".";
+    String::from_utf8(bytes)
+        .ok()
+        .filter(|text| !text.contains('\0'))
+        .ok_or_else(|| fault("is not UTF-8 text".into(), remedy))
 }

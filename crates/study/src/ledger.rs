@@ -1,6 +1,9 @@
 //! Who has been given which order: `ledger.json` in a study's folder, format `ledger/1`.
+//!
+//! A withdrawal is a file in the participant's own folder, so that it goes wherever their recordings are copied.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -11,10 +14,12 @@ use serde::{Deserialize, Serialize};
 use crate::ParticipantId;
 
 const FORMAT: &str = "ledger/1";
+const WITHDRAWN: &str = "withdrawn.txt";
 
 /// A study's participants. Other processes wait to open it for as long as this is held.
 #[derive(Debug)]
 pub struct Ledger {
+    folder: PathBuf,
     path: PathBuf,
     file: LedgerFile,
     _lock: File,
@@ -63,6 +68,11 @@ pub enum LedgerError {
         "the study's blocks or conditions have changed since `{0}` began\n    Restore the study file to continue them, or choose another id."
     )]
     Changed(String),
+    /// They are not to be run.
+    #[error(
+        "`{0}` has withdrawn from this study\n    Choose another id, or undo that with `participants --reinstate {0}`."
+    )]
+    Withdrawn(String),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -71,12 +81,16 @@ struct LedgerFile {
     participants: Vec<Entry>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Entry {
-    id: String,
-    simulated: bool,
-    /// Spelled out, so that an edit of the study cannot change what it means.
-    order: Vec<String>,
+/// One participant in the ledger.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// As it was first typed.
+    pub id: String,
+    /// Whether they are simulated.
+    pub simulated: bool,
+    /// One of [`crate::Study::orders`], spelled out so that an edit of the study cannot change what it means.
+    pub order: Vec<String>,
 }
 
 impl Ledger {
@@ -96,22 +110,81 @@ impl Ledger {
             }
             Err(cause) => return Err(LedgerError::Io { path, cause }),
         };
-        Ok(Self { path, file, _lock: lock })
+        Ok(Self { folder: folder.into(), path, file, _lock: lock })
     }
 
-    /// The participant's group, as an index into `orders`. A new participant gets the first of the orders used least
-    /// among their own kind, real or simulated. `recorded` is the order in their recordings, if they have any: it
-    /// holds even if the ledger was lost.
+    /// The ids of those who have withdrawn from the study in `folder`, or declined to take part. It changes nothing,
+    /// and needs no ledger.
+    pub fn withdrawn(folder: &Path) -> Result<Vec<String>, LedgerError> {
+        let list = || {
+            let mut ids = Vec::new();
+            for entry in fs::read_dir(folder)? {
+                let entry = entry?;
+                if entry.path().join(WITHDRAWN).is_file() {
+                    ids.push(entry.file_name().to_string_lossy().into_owned());
+                }
+            }
+            ids.sort();
+            Ok(ids)
+        };
+        list().or_else(|cause: io::Error| match cause.kind() {
+            io::ErrorKind::NotFound => Ok(Vec::new()),
+            _ => Err(LedgerError::Io { path: folder.into(), cause }),
+        })
+    }
+
+    /// Everyone, in the order of enrolling.
+    pub fn entries(&self) -> &[Entry] {
+        &self.file.participants
+    }
+
+    /// Why a participant has withdrawn, which may be empty; `None` if they have not.
+    pub fn withdrawal(&self, id: &str) -> Option<String> {
+        let path = self.folder.join(id).join(WITHDRAWN);
+        path.is_file().then(|| fs::read_to_string(path).unwrap_or_default().trim().into())
+    }
+
+    /// Gives a participant's order to the next one and marks their data to be left out, or with `None` undoes that.
+    pub fn set_withdrawal(&self, id: &ParticipantId, reason: Option<&str>) -> Result<(), LedgerError> {
+        let folder = self.folder.join(id.as_str());
+        let path = folder.join(WITHDRAWN);
+        let done = match reason {
+            Some(reason) => {
+                fs::create_dir_all(&folder).and_then(|()| write_whole(&path, format!("{reason}\n").as_bytes()))
+            }
+            None => fs::remove_file(&path),
+        };
+        done.map_err(|cause| LedgerError::Io { path, cause })
+    }
+
+    /// Takes a participant out, as if they had never been enrolled.
+    pub fn forget(&mut self, id: &ParticipantId) -> Result<(), LedgerError> {
+        self.file.participants.retain(|entry| entry.id != id.as_str());
+        self.save()
+    }
+
+    /// The group that the next new participant of a kind gets: the first of those with the fewest who have not
+    /// withdrawn.
+    pub fn next_group(&self, simulated: bool, orders: &[Vec<String>]) -> Result<usize, LedgerError> {
+        let withdrawn = Self::withdrawn(&self.folder)?;
+        let counted =
+            self.entries().iter().filter(|entry| entry.simulated == simulated && !withdrawn.contains(&entry.id));
+        let mut uses = BTreeMap::<&[String], usize>::new();
+        counted.for_each(|entry| *uses.entry(&entry.order).or_default() += 1);
+        Ok((0..orders.len()).min_by_key(|&group| uses.get(&orders[group][..])).unwrap_or(0))
+    }
+
+    /// The participant's group, as an index into `orders`. Real and simulated participants are balanced apart.
+    /// `recorded` is the group in their recordings, if they have any: it holds even if the ledger was lost.
     pub fn enrol(
         &mut self,
         id: &ParticipantId,
         simulated: bool,
         orders: &[Vec<String>],
-        recorded: Option<&[String]>,
+        recorded: Option<usize>,
     ) -> Result<usize, LedgerError> {
-        let entries = &mut self.file.participants;
-        let known = entries.iter().position(|entry| entry.id.to_lowercase() == id.as_str().to_lowercase());
-        if let Some(entry) = known.map(|at| &entries[at]) {
+        let known = self.entries().iter().position(|entry| entry.id.to_lowercase() == id.as_str().to_lowercase());
+        if let Some(entry) = known.map(|at| &self.entries()[at]) {
             if entry.id != id.as_str() {
                 return Err(LedgerError::Case { typed: id.to_string(), known: entry.id.clone() });
             }
@@ -119,35 +192,34 @@ impl Ledger {
                 return Err(LedgerError::Kind { id: id.to_string(), simulated: entry.simulated });
             }
         }
-        let place = |order: &[String]| orders.iter().position(|other| other == order);
-        let uses = |group: &usize| {
-            entries.iter().filter(|entry| entry.simulated == simulated && entry.order == orders[*group]).count()
-        };
-        let group = match recorded {
-            Some(order) => place(order),
-            // Someone who has not begun can be given another order when theirs has left the study.
-            None => known.and_then(|at| place(&entries[at].order)).or_else(|| (0..orders.len()).min_by_key(uses)),
-        };
-        let group = group.ok_or_else(|| LedgerError::Changed(id.to_string()))?;
-        let order = orders[group].clone();
+        // Someone who has not begun can be given another order when theirs has left the study.
+        let given = known.and_then(|at| orders.iter().position(|order| *order == self.entries()[at].order));
+        let group = recorded.or(given).map_or_else(|| self.next_group(simulated, orders), Ok)?;
+        let (entries, order) = (&mut self.file.participants, orders[group].clone());
         match known {
             Some(at) if entries[at].order == order => return Ok(group),
             Some(at) => entries[at].order = order,
             None => entries.push(Entry { id: id.to_string(), simulated, order }),
         }
-        self.save().map_err(|cause| LedgerError::Io { path: self.path.clone(), cause })?;
-        Ok(group)
+        self.save().map(|()| group)
     }
 
-    /// A crash leaves the old ledger or the new one, never a part.
-    fn save(&self) -> io::Result<()> {
-        let draft = self.path.with_extension("json.new");
-        let mut file = File::create(&draft)?;
-        file.write_all(&serde_json::to_vec_pretty(&self.file)?)?;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(draft, &self.path)
+    fn save(&self) -> Result<(), LedgerError> {
+        let written = serde_json::to_vec_pretty(&self.file)
+            .map_err(io::Error::from)
+            .and_then(|json| write_whole(&self.path, &json));
+        written.map_err(|cause| LedgerError::Io { path: self.path.clone(), cause })
     }
+}
+
+/// A crash leaves the old file or the new one, never a part.
+fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_extension("new");
+    let mut file = File::create(&draft)?;
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    drop(file);
+    fs::rename(draft, path)
 }
 
 fn parse(bytes: &[u8]) -> Result<LedgerFile, String> {

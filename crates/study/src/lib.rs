@@ -1,21 +1,37 @@
 //! What a study asks of whom: study files, questionnaires, counterbalanced orders and the participant ledger.
 //!
 //! A [`Study`] is read from its file and unfolds into groups, each a different order of [`Run`]s. The [`Ledger`]
-//! gives each participant the order that has been used least. Nothing here knows what a task does.
+//! gives each participant the group that has been used least, and their seed does any shuffling. Nothing here knows
+//! what a task does.
 
 mod analysis;
+mod block;
+mod factor;
 mod file;
+mod fingerprint;
 mod keys;
 mod ledger;
+mod list;
 mod need;
 mod order;
 mod participant;
+mod question;
 mod questionnaire;
+mod reply;
+mod schema;
+mod score;
 mod study;
 
 pub use analysis::{AnalysedMeasure, Analysis};
-pub use ledger::{Ledger, LedgerError};
+pub use block::{Run, Slot};
+pub use factor::Factor;
+pub use fingerprint::{fingerprint, fingerprints};
+pub use ledger::{Entry, Ledger, LedgerError};
 pub use need::Need;
 pub use participant::ParticipantId;
-pub use questionnaire::{Question, Questionnaire, Score};
-pub use study::{Run, Study};
+pub use question::{Choice, Kind, Question, Scale};
+pub use questionnaire::Questionnaire;
+pub use reply::Reply;
+pub use schema::schemas;
+pub use score::Score;
+pub use study::Study;

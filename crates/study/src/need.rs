@@ -1,6 +1,8 @@
 //! The equipment that a study can require.
 
-use sightline_source::{Problems, Source, Spanned, suggest};
+use sightline_source::{Problems, Source, Spanned};
+
+use crate::keys::one_of;
 
 const NAMES: [(&str, Need); 3] =
     [("headset", Need::Headset), ("eye-tracker", Need::EyeTracker), ("passthrough", Need::Passthrough)];
@@ -19,12 +21,7 @@ pub enum Need {
 
 impl Need {
     pub(crate) fn read(source: &Source, name: &Spanned<String>, problems: &mut Problems) -> Option<Self> {
-        let typed = name.get_ref().trim().to_lowercase().replace([' ', '_'], "-");
-        let found = NAMES.iter().find(|(known, _)| *known == typed).map(|&(_, need)| need);
-        if found.is_none() {
-            let remedy = suggest(&typed, NAMES.map(|(known, _)| known));
-            problems.push(source.problem(name.span(), format!("unknown equipment `{}`", name.get_ref()), remedy));
-        }
-        found
+        let found = one_of(source, "equipment", name, &NAMES.map(|(known, _)| known), problems)?;
+        NAMES.iter().find(|(known, _)| *known == found).map(|&(_, need)| need)
     }
 }

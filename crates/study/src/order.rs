@@ -1,4 +1,9 @@
-//! Counterbalanced orders.
+//! Counterbalanced and shuffled orders.
+
+use sha2::{Digest, Sha256};
+
+/// What a study file calls them. The first is the default.
+pub(crate) const NAMES: [&str; 4] = ["latin-square", "permutation", "shuffle", "fixed"];
 
 /// A balanced Latin square (Williams's design): each of `n` items is in every position, and follows every other
 /// item, equally often. That takes `n` orders when `n` is even, and `2n` when it is odd.
@@ -15,9 +20,64 @@ pub(crate) fn latin_square(n: usize) -> Vec<Vec<usize>> {
     orders
 }
 
+/// Every order of `n` items. Each `n` in turn are rotations of one, and so have every item in every position.
+pub(crate) fn permutations(n: usize) -> Vec<Vec<usize>> {
+    let mut cycles = vec![vec![0]];
+    for item in 1..n {
+        let inserted = |cycle: &[usize], at: usize| [&cycle[..at], &[item], &cycle[at..]].concat();
+        cycles = cycles.iter().flat_map(|cycle| (1..=item).rev().map(move |at| inserted(cycle, at))).collect();
+    }
+    cycles.iter().flat_map(|cycle| (0..n).map(move |by| [&cycle[by..], &cycle[..by]].concat())).collect()
+}
+
+/// `0..n` sorted by SHA-256, so that a seed gives the same order in every version of every library.
+pub(crate) fn shuffled(n: usize, seed: u64, purpose: &str) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..n).collect();
+    order.sort_by_cached_key(|item| Sha256::digest(format!("{seed} {purpose} {item}")));
+    order
+}
+
+/// Which of a block's `n` orders a group gets, when the blocks before have `earlier` combinations. All combinations
+/// come up, and each `n` groups in turn have each of this block's orders once.
+pub(crate) fn cross(group: usize, earlier: usize, n: usize) -> usize {
+    let common = (1..=n).map(|times| times * earlier).find(|multiple| multiple % n == 0).unwrap_or(1);
+    let group = group % (earlier * n);
+    (group + group / common) % n
+}
+
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
+
+    #[test]
+    fn permutations_are_all_there_and_balanced_early() {
+        for (n, count) in [(1, 1), (2, 2), (3, 6), (4, 24), (6, 720)] {
+            let orders = permutations(n);
+            assert_eq!((orders.len(), BTreeSet::from_iter(&orders).len()), (count, count));
+            for (square, place) in orders.chunks(n).flat_map(|square| (0..n).map(move |place| (square, place))) {
+                assert_eq!(BTreeSet::from_iter(square.iter().map(|order| order[place])).len(), n);
+            }
+        }
+    }
+
+    #[test]
+    fn shuffles_are_even() {
+        let orders: Vec<_> = (0..6000).map(|seed| shuffled(3, seed, "x")).collect();
+        for order in permutations(3) {
+            assert!((900..1100).contains(&orders.iter().filter(|other| **other == order).count()));
+        }
+    }
+
+    #[test]
+    fn crossing_meets_every_combination_and_keeps_each_block_balanced() {
+        for (earlier, n) in (1..=12).flat_map(|earlier| (1..=12).map(move |n| (earlier, n))) {
+            let picks: Vec<_> = (0..earlier * n).map(|group| (group % earlier, cross(group, earlier, n))).collect();
+            assert_eq!(BTreeSet::from_iter(&picks).len(), earlier * n);
+            assert!(picks.chunks(n).all(|round| BTreeSet::from_iter(round.iter().map(|pick| pick.1)).len() == n));
+        }
+    }
 
     #[test]
     fn positions_and_neighbours_are_equally_common() {

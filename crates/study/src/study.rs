@@ -1,21 +1,21 @@
-//! A checked study, unfolded into the order of trials that each group goes through.
+//! A checked study, and the trials that each participant goes through.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
-use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
-use sightline_tick::Settings;
+use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned};
 
 use crate::{
-    Analysis, Need, Questionnaire,
-    file::{self, Block, StudyFile},
-    keys::{self, check_length, check_names, tidy},
-    order::latin_square,
+    Analysis, Factor, Need, Questionnaire, Run, Slot,
+    block::{Block, Reading},
+    factor::{self, Cell},
+    file::StudyFile,
+    keys::{self, check_names, tidy, words},
+    order, questionnaire,
 };
 
 const MAX_BLOCKS: usize = 100;
-const MAX_CONDITIONS: usize = 16;
-const MAX_GROUPS: usize = 1024;
-const ORDERS: [&str; 2] = ["latin-square", "fixed"];
+pub(crate) const MAX_GROUPS: usize = 1024;
+pub(crate) const MAX_TRIALS: usize = 10_000;
 
 /// A study.
 #[derive(Debug, Clone)]
@@ -30,52 +30,44 @@ pub struct Study {
     pub scene: Source,
     /// The equipment that a person cannot take part without.
     pub requires: Vec<Need>,
+    /// What a participant must agree to first; empty if the study does not ask.
+    pub consent: String,
+    /// Read once, before the first trial's own; may be empty.
+    pub instructions: String,
+    /// Answered before the first trial.
+    pub before: Vec<Arc<Questionnaire>>,
+    /// Answered after the last.
+    pub after: Vec<Arc<Questionnaire>>,
     /// What the last panel says.
     pub thanks: String,
-    /// Every different trial that some group does.
+    /// Those between participants, then those within, in the order written.
+    pub factors: Vec<Factor>,
+    /// Every different trial that someone may do.
     pub runs: Vec<Run>,
-    /// For each group, its trials in order, as indices into `runs`. There is at least one group.
-    pub groups: Vec<Vec<usize>>,
     /// What the report plots and tests.
     pub analysis: Analysis,
-}
-
-/// One trial as planned: a block under one condition, with its counterbalanced settings.
-#[derive(Debug, Clone)]
-pub struct Run {
-    /// Tells it from the study's other runs, such as `meal/adaptive/menu=menu-fish`.
-    pub label: String,
-    /// The block's name.
-    pub block: String,
-    /// The condition's name; empty in a block without conditions.
-    pub condition: String,
-    /// The heading that the participant sees.
-    pub title: String,
-    /// What the participant reads first.
-    pub instructions: String,
-    /// Whether analyses leave it out.
-    pub practice: bool,
-    /// Whether later trials start from what the task learned in this one.
-    pub remember: bool,
-    /// For the task.
-    pub settings: Settings,
-    /// Answered after it.
-    pub questionnaires: Vec<Arc<Questionnaire>>,
+    between: Vec<Cell>,
+    blocks: Vec<Block>,
+    groups: usize,
+    trials: usize,
 }
 
 impl Study {
     /// Reads a study and adds all that is wrong with it to `problems`. A study is returned whenever there is enough
     /// of it for the task to check its settings too; it may be run only if no problem was added.
     pub fn read(source: &Source, library: &Library, problems: &mut Problems) -> Option<Self> {
-        let file: StudyFile = keys::parse(source, "study", file::KEYS, problems)?;
+        let file: StudyFile = keys::parse(source, "study", problems)?;
         let name = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if name.trim_matches(['.', ' ']).is_empty() {
             problems.push(Problem::of_file(source.name(), "this name cannot name a folder", "Rename the file."));
         }
         let scene = problems.take(library.follow(Shelf::Scenes, &file.scene, source));
-        if let Some(thanks) = &file.thanks {
-            check_length(source, thanks, 400, problems);
-        }
+        let [consent, instructions] =
+            [&file.consent, &file.instructions].map(|text| words(source, text, 20_000, problems));
+        let thanks = words(source, &file.thanks, 400, problems);
+        let [before, after] =
+            [&file.before, &file.after].map(|names| questionnaire::follow(source, names, library, problems));
+        let requires = file.requires.iter().filter_map(|name| Need::read(source, name, problems)).collect();
         if !(1..=MAX_BLOCKS).contains(&file.blocks.len()) {
             let message = format!("this study has {} blocks", file.blocks.len());
             problems.push(source.problem(0..0, message, format!("Give it from 1 to {MAX_BLOCKS} `[[blocks]]`.")));
@@ -83,148 +75,75 @@ impl Study {
         }
         check_names(source, "block", file.blocks.iter().map(|block| &block.name), problems);
 
-        let (mut runs, mut groups) = (Vec::new(), vec![Vec::new()]);
-        for block in &file.blocks {
-            let template = template(source, &file, block, library, problems);
-            let Some(orders) = unfold(source, block, &template, MAX_GROUPS / groups.len(), &mut runs, problems) else {
-                continue;
-            };
-            let joined = orders.iter().flat_map(|order| groups.iter().map(move |group| [&group[..], order].concat()));
-            groups = joined.collect();
-        }
-        let thanks = file.thanks.as_ref().map_or("That was the last part. Thank you for taking part.".into(), tidy);
-        let requires = file.requires.iter().filter_map(|name| Need::read(source, name, problems)).collect();
-        let analysis = file.analysis.checked(source, problems);
+        let mut factors = Vec::new();
+        let between = factor::cross(source, &file.between, true, &mut factors, problems)?;
+        let (groups, runs) = (between.len(), Vec::new());
+        let mut reading =
+            Reading { source, library, file: &file, between: &between, groups, trials: 0, factors, runs, problems };
+        let blocks = file.blocks.iter().filter_map(|block| reading.block(block)).collect();
+        let Reading { groups, trials, factors, runs, .. } = reading;
         Some(Self {
             name,
-            analysis,
-            requires,
             title: tidy(&file.title),
+            analysis: file.analysis.checked(source, problems),
             task: file.task,
             scene: scene?,
-            thanks,
+            requires,
+            consent,
+            instructions,
+            before,
+            after,
+            thanks: if thanks.is_empty() {
+                "That was the last part. Thank you for taking part.".into()
+            } else {
+                thanks
+            },
+            factors,
             runs,
+            between,
+            blocks,
             groups,
+            trials,
         })
     }
 
-    /// For each group, the labels of its trials in order.
+    /// How many participants it takes to be fully balanced. They are in groups from 0, one in each.
+    pub fn groups(&self) -> usize {
+        self.groups
+    }
+
+    /// How many trials each participant does, practice included.
+    pub fn trials(&self) -> usize {
+        self.trials
+    }
+
+    /// For each group, what tells it from the others: its levels between participants, and the turns of the blocks
+    /// that are counterbalanced. So a change to anything else leaves the ledger's counts as they are.
     pub fn orders(&self) -> Vec<Vec<String>> {
-        self.groups.iter().map(|group| group.iter().map(|&run| self.runs[run].label.clone()).collect()).collect()
-    }
-}
-
-/// What all runs of a block have in common.
-fn template(source: &Source, file: &StudyFile, block: &Block, library: &Library, problems: &mut Problems) -> Run {
-    for (text, most) in [(&block.title, 40), (&block.instructions, 20_000)] {
-        text.iter().for_each(|text| check_length(source, text, most, problems));
-    }
-    check_names(source, "questionnaire", &block.questionnaires, problems);
-    let mut questionnaires: Vec<Arc<Questionnaire>> = Vec::new();
-    for name in &block.questionnaires {
-        let Some(found) = problems.take(library.follow(Shelf::Questionnaires, name, source)) else { continue };
-        let Some(read) = problems.take(Questionnaire::read(&found)) else { continue };
-        let column = |questionnaire: &Questionnaire| questionnaire.score.as_ref().map(|score| score.name.clone());
-        let mut others = questionnaires.iter().filter(|other| other.name != read.name);
-        if let Some(shared) = column(&read).filter(|_| others.any(|other| column(other) == column(&read))) {
-            let message = format!("two questionnaires of this block call their score `{shared}`");
-            problems.push(source.problem(name.span(), message, "Rename one of the scores."));
-        }
-        questionnaires.push(Arc::new(read));
-    }
-    let values = file.settings.clone().into_iter().chain(block.settings.clone()).collect();
-    Run {
-        label: tidy(&block.name),
-        block: tidy(&block.name),
-        condition: String::new(),
-        title: block.title.as_ref().map_or("Instructions".into(), tidy),
-        instructions: block.instructions.as_ref().map_or("Choose Start when you are ready.".into(), tidy),
-        practice: block.practice,
-        remember: block.remember,
-        settings: Settings { source: source.clone(), span: block.name.span(), values },
-        questionnaires,
-    }
-}
-
-/// The orders of one block, at most `room` of them, adding the runs that they need to `runs`.
-///
-/// The order of conditions changes from each order to the next, and counterbalanced settings more slowly. So a study
-/// that stops early is still balanced in what matters most.
-fn unfold(
-    source: &Source,
-    block: &Block,
-    template: &Run,
-    room: usize,
-    runs: &mut Vec<Run>,
-    problems: &mut Problems,
-) -> Option<Vec<Vec<usize>>> {
-    let count = block.conditions.len().max(1);
-    if count > MAX_CONDITIONS {
-        let remedy = format!("Use at most {MAX_CONDITIONS}.");
-        problems.push(source.problem(block.name.span(), format!("this block has {count} conditions"), remedy));
-        return None;
-    }
-    check_names(source, "condition", block.conditions.iter().map(|condition| &condition.name), problems);
-    let square = latin_square(count);
-    let mut condition_orders = square.clone();
-    if let Some(order) = &block.order {
-        match order.get_ref().trim().to_lowercase().as_str() {
-            "latin-square" => {}
-            "fixed" => condition_orders = vec![(0..count).collect()],
-            other => {
-                problems.push(source.problem(order.span(), format!("unknown order `{other}`"), suggest(other, ORDERS)))
-            }
-        }
+        let order = |group: usize| {
+            let levels = self.between[group % self.between.len()].levels.iter();
+            let turns = self.block_orders(group).filter(|(block, _)| block.orders() > 1);
+            let levels = levels.map(|(factor, level)| format!("{factor}={level}"));
+            levels.chain(turns.flat_map(|(block, order)| block.labels(order))).collect()
+        };
+        (0..self.groups).map(order).collect()
     }
 
-    let mut factors = Vec::new();
-    for (name, values) in &block.counterbalance {
-        let set_too = block.conditions.iter().map(|condition| &condition.settings).chain([&block.settings]);
-        for value in set_too.filter_map(|settings| settings.get(name)) {
-            let message = format!("`{name}` is set here, and counterbalanced too");
-            problems.push(source.problem(value.span(), message, "Remove one of the two."));
+    /// The trials of a participant of a group, in order. `seed` is their own, and decides what is shuffled.
+    pub fn schedule(&self, group: usize, seed: u64) -> Vec<Slot> {
+        let mut slots = Vec::with_capacity(self.trials);
+        for (block, order) in self.block_orders(group) {
+            block.schedule(group % self.between.len(), order, seed, &mut slots);
         }
-        let given = values.get_ref().len();
-        if given != count || count < 2 {
-            let message = format!("`{name}` has {given} values for {} conditions", block.conditions.len());
-            let remedy = "Give the block two or more conditions, and this list one value for each.";
-            problems.push(source.problem(values.span(), message, remedy));
-        }
-        if given > 0 {
-            factors.push((name, values.get_ref()));
-        }
-    }
-    let total = factors.iter().fold(condition_orders.len(), |total, _| total.saturating_mul(square.len()));
-    if total > room {
-        let message = format!("with this block the study needs more than {MAX_GROUPS} groups");
-        problems.push(source.problem(block.name.span(), message, "Counterbalance less, or use `order = \"fixed\"`."));
-        return None;
+        slots
     }
 
-    let mut known = BTreeMap::new();
-    let mut run_at = |order: usize, place: usize| {
-        let condition = condition_orders[order % condition_orders.len()][place];
-        let mut rest = order / condition_orders.len();
-        let mut choices = Vec::new();
-        for (_, values) in &factors {
-            choices.push(square[rest % square.len()][place] % values.len());
-            rest /= square.len();
-        }
-        *known.entry((condition, choices)).or_insert_with_key(|(_, choices)| {
-            let mut run = template.clone();
-            if let Some(condition) = block.conditions.get(condition) {
-                run.condition = tidy(&condition.name);
-                run.label = format!("{}/{}", run.label, run.condition);
-                run.settings.values.extend(condition.settings.clone());
-            }
-            for ((name, values), &choice) in factors.iter().zip(choices) {
-                let value = values[choice].get_ref();
-                run.label = format!("{}/{name}={}", run.label, value.as_str().map_or(value.to_string(), Into::into));
-                run.settings.values.insert((*name).clone(), values[choice].clone());
-            }
-            runs.push(run);
-            runs.len() - 1
+    /// The levels between participants change from each group to the next, so that their numbers stay level.
+    fn block_orders(&self, group: usize) -> impl Iterator<Item = (&Block, usize)> {
+        self.blocks.iter().scan(1, move |earlier, block| {
+            let order = order::cross(group / self.between.len(), *earlier, block.orders());
+            *earlier *= block.orders();
+            Some((block, order))
         })
-    };
-    Some((0..total).map(|order| (0..count).map(|place| run_at(order, place)).collect()).collect())
+    }
 }

@@ -28,7 +28,7 @@ blocks = [
 const MOOD: &str = r#"format = "questionnaire/1"
 title = "Mood"
 scale = { min = 0, max = 100, step = 5 }
-score = { name = "mood", method = "mean" }
+scores = [{ name = "mood", method = "mean" }]
 questions = [
     { name = "calm", text = "Calm?", low = "No", high = "Yes" },
     { name = "glad", text = "Glad?", low = "No", high = "Yes" },

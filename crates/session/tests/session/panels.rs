@@ -57,7 +57,7 @@ fn answers_must_be_given_can_be_changed_and_are_scored() {
     assert!(at(4, Phase::Instructions, 0.0)(&session));
     let Some(Record::Responses(given)) = results(close(session)).pop() else { panic!("no responses") };
     assert_eq!(Vec::from_iter(given.answers.iter().map(|answer| answer.value.clone())), [5, 100]);
-    assert_eq!((given.trial, given.score.unwrap().value), (3, 52.5));
+    assert_eq!((given.trial, given.scores[0].value), (3, 52.5));
 }
 
 #[test]

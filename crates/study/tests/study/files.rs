@@ -3,30 +3,34 @@
 use std::collections::BTreeSet;
 
 use sightline_source::{Library, Problems, Shelf, Source};
-use sightline_study::{Questionnaire, Run, Study};
+use sightline_study::{Kind, Questionnaire, Run, Study};
 
 const HEAD: &str = "format = 'study/1'\ntitle = 'T'\ntask = 'toy'\nscene = 'kitchen'\n";
 
-fn library() -> Library {
+pub fn library() -> Library {
     Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap()
 }
 
-fn read(source: &Source) -> Result<Study, Problems> {
+pub fn read(source: &Source) -> Result<Study, Problems> {
     let mut problems = Problems::default();
     let study = Study::read(source, &library(), &mut problems);
     problems.or(study).map(Option::unwrap)
 }
 
-fn study(blocks: &str) -> Result<Study, Problems> {
+pub fn study(blocks: &str) -> Result<Study, Problems> {
     read(&Source::new("mine.toml", &format!("{HEAD}{blocks}")))
 }
 
-fn setting<'a>(run: &'a Run, key: &str) -> &'a str {
+pub fn setting<'a>(run: &'a Run, key: &str) -> &'a str {
     run.settings.values[key].get_ref().as_str().unwrap()
 }
 
+pub fn runs(study: &Study, group: usize, seed: u64) -> Vec<&Run> {
+    study.schedule(group, seed).iter().map(|slot| &study.runs[slot.run]).collect()
+}
+
 #[track_caller]
-fn assert_problems(problems: &Problems, expected: &[(usize, &str)]) {
+pub fn assert_problems(problems: &Problems, expected: &[(usize, &str)]) {
     assert_eq!(problems.iter().count(), expected.len(), "{problems}");
     for (problem, (line, words)) in problems.iter().zip(expected) {
         assert!(problem.line == Some(*line) && problem.to_string().contains(words), "{line} {words}:\n{problems}");
@@ -36,10 +40,10 @@ fn assert_problems(problems: &Problems, expected: &[(usize, &str)]) {
 #[test]
 fn cooking_crosses_order_with_menu_and_hides_the_condition() {
     let study = read(&library().open(Shelf::Studies, "cooking").unwrap()).unwrap();
-    assert_eq!((study.name.as_str(), study.groups.len()), ("cooking", 4));
+    assert_eq!((study.name.as_str(), study.groups()), ("cooking", 4));
     let mut firsts = BTreeSet::new();
-    for group in &study.groups {
-        let runs: Vec<&Run> = group.iter().map(|&run| &study.runs[run]).collect();
+    for group in 0..4 {
+        let runs = runs(&study, group, 0);
         let flags: Vec<_> = runs.iter().map(|run| (run.practice, run.remember, run.questionnaires.len())).collect();
         assert_eq!(flags, [(true, false, 0), (true, true, 0), (false, false, 1), (false, false, 1)]);
         let (first, second) = (runs[2], runs[3]);
@@ -61,7 +65,7 @@ fn the_most_particular_setting_holds() {
          conditions = [{ name = 'p', settings = { c = 'condition' } }, { name = 'q' }, { name = 'r' }]",
     )
     .unwrap();
-    assert_eq!(study.orders(), [["x/p", "x/q", "x/r"]]);
+    assert_eq!(Vec::from_iter(runs(&study, 0, 0).iter().map(|run| &run.label)), ["x/p", "x/q", "x/r"]);
     assert_eq!(["a", "b", "c"].map(|key| setting(&study.runs[0], key)), ["study", "block", "condition"]);
 }
 
@@ -107,14 +111,16 @@ fn a_study_saved_on_windows_reads_the_same() {
 fn nasa_tlx_has_six_scales_of_21_points() {
     let tlx = Questionnaire::read(&library().open(Shelf::Questionnaires, "nasa-tlx").unwrap()).unwrap();
     assert_eq!(tlx.questions.len(), 6);
-    assert!(tlx.questions.iter().all(|question| question.points == Vec::from_iter((0..=20).map(|point| point * 5))));
-    let performance = tlx.questions.iter().find(|question| question.name == "performance").unwrap();
-    assert_eq!((performance.low.as_str(), performance.high.as_str()), ("Perfect", "Failure"));
+    for question in &tlx.questions {
+        let Kind::Scale(scale) = &question.kind else { panic!("{question:?}") };
+        assert_eq!(scale.points, Vec::from_iter((0..=20).map(|point| point * 5)));
+        assert_eq!(scale.high, if question.name == "performance" { "Failure" } else { "Very high" });
+    }
 }
 
 #[test]
 fn all_problems_of_a_questionnaire_come_at_once() {
-    let text = "format = 'questionnaire/1'\ntitle = 'Q'\nscore = { name = 's', method = 'sum' }\nquestions = [\n\
+    let text = "format = 'questionnaire/1'\ntitle = 'Q'\nscores = [{ name = 's', method = 'median' }]\nquestions = [\n\
         { name = 'a', text = '?', low = 'l', high = 'h' },\n\
         { name = 'b', text = '?', low = 'l', high = 'h', scale = { min = 0, max = 100 } },\n\
         { name = 'c', text = '?', low = 'l', high = 'h', scale = { min = 1, max = 7, step = 0 } },\n\
@@ -129,8 +135,8 @@ fn all_problems_of_a_questionnaire_come_at_once() {
 fn version_1_of_a_study_and_a_questionnaire_opens_whole() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/study/fixtures/study-1.toml");
     let study = read(&Source::open(path.as_ref()).unwrap()).unwrap();
-    assert_eq!((study.thanks.as_str(), study.groups.len()), ("That was all.", 4));
-    let runs: Vec<&Run> = study.groups[0].iter().map(|&run| &study.runs[run]).collect();
+    assert_eq!((study.thanks.as_str(), study.groups()), ("That was all.", 4));
+    let runs = runs(&study, 0, 0);
     let trials: Vec<_> =
         runs.iter().map(|run| (setting(run, "menu"), setting(run, "guidance"), run.remember)).collect();
     let expected = [

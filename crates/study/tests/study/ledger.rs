@@ -36,11 +36,23 @@ fn enrolling_at_once_loses_nobody() {
 }
 
 #[test]
-fn a_recorded_order_holds_without_the_ledger_but_not_without_the_study() {
+fn a_recorded_order_holds_without_the_ledger() {
     let folder = tempfile::tempdir().unwrap();
     let (mut ledger, id) = (Ledger::open(folder.path()).unwrap(), "P7".parse().unwrap());
-    assert_eq!(ledger.enrol(&id, false, &orders(), Some(&["c".into()])).unwrap(), 2);
-    assert!(matches!(ledger.enrol(&id, false, &orders()[..2], Some(&["c".into()])), Err(LedgerError::Changed(_))));
+    assert_eq!(ledger.enrol(&id, false, &orders(), Some(2)).unwrap(), 2);
+    assert_eq!(ledger.entries()[0].order, ["c"]);
+}
+
+#[test]
+fn whoever_withdraws_the_next_participant_gets_their_order() {
+    for leaver in 0..7 {
+        let folder = tempfile::tempdir().unwrap();
+        let groups = Vec::from_iter((0..7).map(|n| enrol(folder.path(), &format!("P{n}"), false).unwrap()));
+        let id = format!("P{leaver}");
+        Ledger::open(folder.path()).unwrap().set_withdrawal(&id.parse().unwrap(), Some("Felt ill.")).unwrap();
+        assert_eq!(Ledger::withdrawn(folder.path()).unwrap(), [id]);
+        assert_eq!(["next", "then"].map(|id| enrol(folder.path(), id, false).unwrap()), [groups[leaver], 3]);
+    }
 }
 
 #[test]
