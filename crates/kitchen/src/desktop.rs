@@ -79,7 +79,7 @@ impl Default for DesktopHands {
 impl Puppet for DesktopHands {
     fn hands(&mut self, trial: &dyn Trial, body: &Body, controls: Controls) -> [Option<Hand>; 2] {
         let (Some(trial), Some(head)) = (CookingTrial::of(trial), body.head) else { return [None; 2] };
-        let motions = Motions { kitchen: trial.kitchen(), head: head.position };
+        let motions = Motions { kitchen: trial.kitchen(), head: head.position, side: Side::Right };
         let aim = body.gaze.map_or(Aim { part: None, point: head.position }, |gaze| trial.kitchen().aim(&gaze.ray));
         let presses = [
             (controls.click, Press::Click),
@@ -108,7 +108,7 @@ impl Puppet for DesktopHands {
                 .into_iter()
                 .collect();
         }
-        let motions = Motions { kitchen: trial.kitchen(), head: head.position };
+        let motions = Motions { kitchen: trial.kitchen(), head: head.position, side: Side::Right };
         let held = trial.kitchen().held(Side::Right).map(|(item, _)| trial.name_of(Part::Item(item.id)));
         let holds_tool =
             trial.kitchen().held(Side::Right).is_some_and(|(item, _)| item.utensil().is_some() && !item.is_vessel());
@@ -217,7 +217,7 @@ impl DesktopHands {
                 _ => (turn.level + 1) % levels,
             };
             turn.idle_s = 0.0;
-            self.left.play(Motions { kitchen, head: turn.head }.on_knob(
+            self.left.play(Motions { kitchen, head: turn.head, side: Side::Right }.on_knob(
                 turn.fixture,
                 turn.level - turn.from_level,
                 true,

@@ -22,10 +22,16 @@ pub struct Key {
     pose: Pose,
     grip: bool,
     seconds: f32,
+    /// A flick of the wrist, which takes a slow cook no longer.
+    is_flick: bool,
 }
 
 fn key(pose: Pose, grip: bool, seconds: f32) -> Key {
-    Key { pose, grip, seconds }
+    Key { pose, grip, seconds, is_flick: false }
+}
+
+fn flick(pose: Pose, seconds: f32) -> Key {
+    Key { is_flick: true, ..key(pose, true, seconds) }
 }
 
 /// A hand that plays keys, and otherwise hangs before the body.
@@ -72,7 +78,7 @@ impl Arm {
         if self.elapsed_s == 0.0 {
             self.from = hand.pose;
         }
-        self.elapsed_s += TICK_S / slowness;
+        self.elapsed_s += TICK_S / if next.is_flick { 1.0 } else { slowness };
         let travel_s = self.from.position.distance(next.pose.position) / TRAVEL_SPEED;
         let done = (self.elapsed_s / next.seconds.max(travel_s).max(1e-3)).min(1.0);
         // Short keys are parts of one sweep, which would judder if each started and stopped gently.
@@ -121,6 +127,8 @@ pub enum Rhythm {
 pub struct Motions<'a> {
     pub kitchen: &'a Kitchen,
     pub head: Vec3,
+    /// The hand that carries and works.
+    pub side: Side,
 }
 
 impl Motions<'_> {
@@ -157,9 +165,9 @@ impl Motions<'_> {
         Some(self.kitchen.position(part)? + Vec3::Y * above)
     }
 
-    /// Sets the right hand's item down at a point.
+    /// Sets the working hand's item down at a point.
     pub fn put(&self, at: Vec3) -> Vec<Key> {
-        let Some((_, in_hand)) = self.kitchen.held(Side::Right) else { return Vec::new() };
+        let Some((_, in_hand)) = self.kitchen.held(self.side) else { return Vec::new() };
         let pose = holding(self.facing(at), in_hand.position, at + Vec3::Y * 0.012);
         vec![
             key(raised(pose, 0.07), true, 0.22),
@@ -202,10 +210,10 @@ impl Motions<'_> {
             .collect()
     }
 
-    /// What the right hand's item does to a part, if anything.
+    /// What the working hand's item does to a part, if anything.
     pub fn gesture(&self, part: Part) -> Option<Gesture> {
         let kitchen = self.kitchen;
-        let (tool, in_hand) = kitchen.held(Side::Right)?;
+        let (tool, in_hand) = kitchen.held(self.side)?;
         let spec = &tool.utensil()?.spec;
         let target = if let Part::Item(id) = part { kitchen.item(id).filter(|item| !item.locked) } else { None };
         let fixture = if let Part::Fixture(index) = part { Some(kitchen.layout.fixtures[index].kind) } else { None };
@@ -214,7 +222,8 @@ impl Motions<'_> {
         let vessel = target.and_then(|item| if item.is_vessel() { Some(item) } else { kitchen.item(item.vessel()?) });
         let facing = self.facing(kitchen.position(part)?);
         let tip = in_hand.point(spec.tip);
-        let rolled = |degrees: f32| facing * Quat::from_rotation_z(degrees.to_radians());
+        let mirror = if self.side == Side::Left { -1.0 } else { 1.0 };
+        let rolled = |degrees: f32| facing * Quat::from_rotation_z(mirror * degrees.to_radians());
         let above = |item: &Item, height: f32| item.pose.position + Vec3::Y * height;
         let rim = vessel.map_or(0.0, |vessel| vessel.height);
         // A shaker or bottle is turned over in place, and so sheds nothing on the way.
@@ -226,7 +235,7 @@ impl Motions<'_> {
         Some(match spec.usage {
             Use::Cut => {
                 let food = food.filter(|food| kitchen.can_cut(food))?;
-                let down = holding(Quat::from_rotation_y(0.4) * rolled(90.0), tip, above(food, 0.015));
+                let down = holding(Quat::from_rotation_y(0.4 * mirror) * rolled(-90.0), tip, above(food, 0.015));
                 let up = key(raised(down, 0.1), true, 0.2);
                 Gesture {
                     verb: "chop",
@@ -238,7 +247,12 @@ impl Motions<'_> {
             }
             Use::Shake => {
                 let pose = holding(rolled(155.0), tip, above(food?, 0.15 + rim));
-                let beat = vec![key(raised(pose, -0.06), true, 0.08), key(pose, true, 0.18), key(pose, true, 0.3)];
+                let beat = vec![
+                    key(pose, true, 0.1),
+                    flick(raised(pose, -0.06), 0.08),
+                    flick(pose, 0.18),
+                    key(pose, true, 0.2),
+                ];
                 upturned("season", pose, beat, Rhythm::Strokes)
             }
             Use::Pour => {
@@ -277,7 +291,7 @@ impl Motions<'_> {
                     _ => ("tip out onto", 70.0, tool.height + 0.05),
                 };
                 let over = self.landing(vessel.map_or(part, |vessel| Part::Item(vessel.id)))? + Vec3::Y * height;
-                let lip = in_hand.point(Vec3::new(-tool.radius, tool.height, 0.0));
+                let lip = in_hand.point(Vec3::new(-mirror * tool.radius, tool.height, 0.0));
                 let tilted = |part: f32, seconds| key(holding(rolled(degrees * part), lip, over), true, seconds);
                 let enter =
                     [tilted(0.0, 0.3)].into_iter().chain((1..=5).map(|step| tilted(step as f32 / 5.0, 0.1))).collect();

@@ -60,8 +60,10 @@ pub struct Limbs {
     walking_speed: f32,
     head: Pose,
     looks_at: Vec3,
-    left: Arm,
-    right: Arm,
+    /// The hand that carries and works. The other turns knobs and swings doors.
+    pub side: Side,
+    working: Arm,
+    helping: Arm,
     /// The corners still to pass, the last first.
     route: Vec<Vec2>,
     /// Whether the walk for the first act has been made.
@@ -72,14 +74,16 @@ pub struct Limbs {
 impl Limbs {
     pub fn new(start: Pose, person: &Person) -> Self {
         let head = Pose { position: start.position + Vec3::Y * person.eye_height, ..start };
+        let [side, other] = if person.is_left_handed { [Side::Left, Side::Right] } else { [Side::Right, Side::Left] };
         Self {
             acts: VecDeque::new(),
             slowness: 1.0,
             walking_speed: person.walking_speed,
             head,
             looks_at: head.point(Vec3::new(0.0, -0.4, -1.0)),
-            left: Arm::new(Side::Left),
-            right: Arm::new(Side::Right),
+            side,
+            working: Arm::new(side),
+            helping: Arm::new(other),
             route: Vec::new(),
             has_walked: false,
             work: None,
@@ -88,7 +92,7 @@ impl Limbs {
 
     /// Whether the hands are between motions.
     pub fn can_stop(&self) -> bool {
-        self.left.is_idle() && self.right.is_idle() && self.work.is_none()
+        self.helping.is_idle() && self.working.is_idle() && self.work.is_none()
     }
 
     /// Drops what was planned, but for tidying that is due next.
@@ -104,7 +108,7 @@ impl Limbs {
             let at = self.head.position.xz().move_towards(corner, self.walking_speed * TICK_S);
             self.head.position = Vec3::new(at.x, self.head.position.y, at.y);
             self.route.pop_if(|corner| *corner == at);
-        } else if self.left.is_idle() && self.right.is_idle() {
+        } else if self.helping.is_idle() && self.working.is_idle() {
             if self.work.is_some() { self.go_on_working(kitchen, cue) } else { self.next(kitchen) }
         }
         let ray = Ray::through(self.head.position, self.looks_at);
@@ -113,7 +117,10 @@ impl Limbs {
             (ops::atan2(-ray.direction.x, -ray.direction.z), 0.8 * ops::asin(ray.direction.y.clamp(-1.0, 1.0)));
         let facing = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch);
         self.head.rotation = self.head.rotation.slerp(facing, TICK_S / HEAD_TURNS_S).normalize();
-        let hands = [&mut self.left, &mut self.right].map(|arm| Some(arm.step(&self.head, self.slowness)));
+        let mut hands = [&mut self.helping, &mut self.working].map(|arm| Some(arm.step(&self.head, self.slowness)));
+        if self.side == Side::Left {
+            hands.reverse();
+        }
         Body {
             head: Some(self.head),
             gaze: Some(Gaze { ray, source: GazeSource::Simulated }),
@@ -123,12 +130,12 @@ impl Limbs {
     }
 
     fn place_of(&self, kitchen: &Kitchen, act: Act) -> Option<Vec3> {
-        let motions = Motions { kitchen, head: self.head.position };
+        let motions = Motions { kitchen, head: self.head.position, side: self.side };
         match act {
             Act::Take(part) | Act::Work(part, _) | Act::Fumble(part) => kitchen.position(part),
             Act::Put(Some(part)) => motions.landing(part),
             Act::Put(None) => {
-                let (item, _) = kitchen.held(Side::Right)?;
+                let (item, _) = kitchen.held(self.side)?;
                 let home = item.utensil().map(|utensil| utensil.spec.home.position);
                 let worktop = || legs::worktop_near(kitchen, self.head.position.xz(), item);
                 home.filter(|_| !item.is_vessel()).or_else(worktop).or(home)
@@ -153,11 +160,11 @@ impl Limbs {
             }
             return;
         }
-        let motions = Motions { kitchen, head: self.head.position };
+        let motions = Motions { kitchen, head: self.head.position, side: self.side };
         let inside = place + Vec3::Y * 0.02;
         let reaches_in = matches!(act, Act::Take(_) | Act::Put(_) | Act::Work(..));
         if let Some(door) = kitchen.shut_in(inside).filter(|_| reaches_in) {
-            return self.left.play(motions.swing(door, true));
+            return self.helping.play(motions.swing(door, true));
         }
         self.acts.pop_front();
         self.has_walked = false;
@@ -166,18 +173,18 @@ impl Limbs {
         match act {
             Act::Pause(seconds) if seconds > TICK_S => self.acts.push_front(Act::Pause(seconds - TICK_S)),
             Act::Pause(_) => {}
-            Act::Take(part) => self.right.play(motions.take(part)),
-            Act::Put(_) => self.right.play(motions.put(place)),
-            Act::Fumble(_) => self.right.open(),
-            Act::Shut(door) => self.left.play(motions.swing(door, false)),
+            Act::Take(part) => self.working.play(motions.take(part)),
+            Act::Put(_) => self.working.play(motions.put(place)),
+            Act::Fumble(_) => self.working.open(),
+            Act::Shut(door) => self.helping.play(motions.swing(door, false)),
             Act::Work(part, until) => {
                 self.work = motions.gesture(part).map(|gesture| (gesture, until, 0));
-                self.right.play(self.work.iter().flat_map(|(gesture, ..)| gesture.enter.iter().copied()));
+                self.working.play(self.work.iter().flat_map(|(gesture, ..)| gesture.enter.iter().copied()));
             }
             Act::Turn { fixture, level } => {
                 let by = level as i32 - kitchen.level(fixture) as i32;
-                self.left.play(motions.take_knob(fixture));
-                self.left.play(
+                self.helping.play(motions.take_knob(fixture));
+                self.helping.play(
                     [(true, 0.12 + 0.12 * by.abs() as f32), (false, 0.1)]
                         .into_iter()
                         .filter_map(|(grip, seconds)| motions.on_knob(fixture, by, grip, seconds)),
@@ -200,14 +207,14 @@ impl Limbs {
         let goes_on = match *until {
             Until::Beats(count) => *beats < count,
             Until::Oil(id, millilitres) => kitchen.item(id).is_some_and(|item| item.oil_ml < millilitres),
-            Until::Dry => kitchen.held(Side::Right).is_some_and(|(pot, _)| pot.water_litres() > 0.0),
+            Until::Dry => kitchen.held(self.side).is_some_and(|(pot, _)| pot.water_litres() > 0.0),
             Until::CueEnds(number) => number == cue,
         };
         if goes_on && *beats < MAX_BEATS {
             *beats += 1;
-            self.right.play(gesture.beat.iter().copied());
+            self.working.play(gesture.beat.iter().copied());
         } else {
-            self.right.play(gesture.leave.iter().copied());
+            self.working.play(gesture.leave.iter().copied());
             self.work = None;
         }
     }

@@ -79,7 +79,7 @@ impl SimulatedCook {
                 chore.and_then(|chore| self.indulge(chore.skill(kitchen), shown))
             }
             (_, Some(Chore::Wait)) => {
-                let holds = kitchen.held(Side::Right).map(|_| Act::Put(None));
+                let holds = kitchen.held(limbs.side).map(|_| Act::Put(None));
                 limbs.acts.extend(holds.into_iter().chain([Act::Pause(SECOND_LOOK_S)]));
                 None
             }
@@ -89,7 +89,7 @@ impl SimulatedCook {
                 if self.happens(self.person.daydreams) {
                     limbs.acts.push_back(Act::Pause(around(&mut self.random, 15.0, 0.5)));
                 }
-                let acts = self.acts(kitchen, chore);
+                let acts = self.acts(kitchen, chore, limbs.side);
                 limbs.acts.extend(acts.into_iter().chain([Act::Pause(SECOND_LOOK_S)]));
                 (self.mind, self.attempts) = (Mind::Doing, self.attempts + 1);
                 None
@@ -121,9 +121,9 @@ impl SimulatedCook {
     }
 
     /// The acts that make up a chore, or a slip's version of it.
-    fn acts(&mut self, kitchen: &Kitchen, chore: Chore) -> Vec<Act> {
+    fn acts(&mut self, kitchen: &Kitchen, chore: Chore, side: Side) -> Vec<Act> {
         let slips = self.happens(self.person.slips);
-        let held = kitchen.held(Side::Right).map(|(item, _)| Part::Item(item.id));
+        let held = kitchen.held(side).map(|(item, _)| Part::Item(item.id));
         let take = |part: Part| {
             if held == Some(part) {
                 vec![]

@@ -31,6 +31,7 @@ pub struct Person {
     pub fussiness: f32,
     pub slips: f32,
     pub daydreams: f32,
+    pub is_left_handed: bool,
 }
 
 /// The voice's pace.
@@ -65,6 +66,7 @@ impl Person {
             fussiness: random.random_range(0.1..0.7),
             slips: around(random, 0.03, 0.6),
             daydreams: around(random, 0.008, 0.7),
+            is_left_handed: random.random_bool(0.1),
         }
     }
 

@@ -1,19 +1,21 @@
 //! One meal: the kitchen, the assistant that guides in it, and what is measured.
 
 mod display;
+mod following;
 mod highlights;
 mod measures;
+mod timeline;
 
 use std::{any::Any, sync::Arc};
 
 pub use measures::{MEASURES, Memory};
 use serde_json::json;
 use sightline_guidance::{Action, Activity, Assistant, Change, Event, Policy, Step, Targets, Tracker};
-use sightline_tick::{Body, Button, InputFrame, Outcome, Signal, Sound, Stage, TICK_HZ, Trial, seconds};
+use sightline_tick::{Body, Button, InputFrame, Outcome, Side, Signal, Sound, Stage, TICK_HZ, Trial, seconds};
 
 use crate::{
     abilities::MODALITIES,
-    world::{Kitchen, Part, Sensed},
+    world::{Kitchen, Part, SIDES, Sensed},
 };
 
 /// The places of the modalities in [`MODALITIES`].
@@ -126,14 +128,26 @@ impl CookingTrial {
         self.modalities.map(|modality| modality.is_some_and(|modality| set.has(modality)))
     }
 
-    fn press(&mut self, button: Button, body: &Body) {
-        let switch = match button {
-            Button::Switch(number) => Some(usize::from(number)),
-            Button::Select => body.gaze.and_then(|gaze| self.switch_panel().button_at(&gaze.ray)).map(|id| id as usize),
-            _ => None,
+    /// The switch on the wall that is pointed at, and by which hand if it is by a hand.
+    fn pointed_switch(&self, body: &Body) -> Option<(u32, Option<Side>)> {
+        let ray = body.pointing()?;
+        self.bare_switch_panel().hit(&ray)?;
+        let off = |side: Side| Some((side, body.hands[side as usize]?.pose.position.distance(body.pointer?.origin)));
+        let side = SIDES.into_iter().filter_map(off).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(side, _)| side);
+        // A pinch both takes and selects, and a hand on a pan often points at the wall behind it.
+        let is_free = side.is_none_or(|side| !self.kitchen.is_busy(side));
+        Some((self.switch_panel().button_at(&ray).filter(|_| is_free)?, side))
+    }
+
+    fn press(&mut self, button: Button, body: &Body, signals: &mut Vec<Signal>) {
+        let (switch, side) = match button {
+            Button::Switch(number) => (Some(usize::from(number)), None),
+            Button::Select => self.pointed_switch(body).map(|(id, side)| (id as usize, side)).unzip(),
+            _ => return,
         };
         if let Some(&Some(modality)) = switch.and_then(|switch| self.modalities.get(switch)) {
             self.assistant.switch(modality);
+            signals.extend(side.flatten().map(Signal::Haptic));
         }
     }
 
@@ -170,7 +184,7 @@ impl CookingTrial {
             match event {
                 Event::Changed(Change::Mistake(mistake)) => notice = Some(mistake.text.clone()),
                 Event::Changed(Change::StepDone { step }) if self.display.was_cued(step) => {
-                    signals.push(Signal::Play(Sound::Chime, self.display.position()));
+                    signals.push(Signal::Play(Sound::Chime, self.display.follower.ahead()));
                 }
                 Event::Changed(Change::TaskDone { .. }) => {
                     self.kitchen.lock(|id| self.assistant.tracker().is_retired(id))
@@ -188,7 +202,9 @@ impl CookingTrial {
                 }
                 _ => {}
             }
-            signals.extend(self.tally.count(event, &self.activity));
+            let record = self.tally.count(event, &self.activity);
+            let drawn = timeline::entry(event, self.assistant.cue().map(|cue| cue.step), record.as_ref());
+            signals.extend(record.into_iter().chain(drawn));
         }
         if let Some(text) = &notice {
             self.notice = Some((text.clone(), self.tick));
@@ -210,16 +226,14 @@ impl Trial for CookingTrial {
         if self.is_finished() {
             return;
         }
-        frame.samples.iter().for_each(|sample| self.kitchen.sense(&sample.body.hands));
-        frame.presses().for_each(|button| self.press(button, body));
+        frame.samples.iter().for_each(|sample| self.kitchen.sense(&sample.body));
+        frame.presses().for_each(|button| self.press(button, body, signals));
         for sensed in self.kitchen.advance() {
             self.pass_on(sensed, signals);
         }
         self.assist(signals);
-        let hovered = body.gaze.and_then(|gaze| {
-            self.bare_switch_panel().hit(&gaze.ray).and_then(|_| self.switch_panel().button_at(&gaze.ray))
-        });
-        self.display.follow(body, hovered);
+        self.display.hovered = self.pointed_switch(body).map(|(id, _)| id);
+        self.display.follower.follow(body, &self.kitchen);
         self.tick += 1;
     }
 
@@ -227,6 +241,10 @@ impl Trial for CookingTrial {
         self.kitchen.show(stage);
         if self.tick == 0 || self.is_finished() {
             return;
+        }
+        // At a desk the hands go by themselves, and the hints say what a click would take.
+        if self.display.follower.in_headset {
+            self.kitchen.show_reach(stage);
         }
         let highlighted: Vec<u32> = self.highlighted().into_iter().map(Part::id).collect();
         stage.things.iter_mut().for_each(|thing| thing.highlighted = highlighted.contains(&thing.id));

@@ -1,7 +1,7 @@
 //! Where things go when they are let go. They fall straight down and land upright, which keeps a trial repeatable
 //! and never sends a fillet skidding under the fridge.
 
-use bevy_math::{Vec2, Vec3, Vec3Swizzles};
+use bevy_math::{Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::{Pose, Sound, TICK_S};
 
@@ -10,6 +10,13 @@ use crate::layout::FixtureKind;
 
 /// A thing let go this far under a surface was meant to be on it: hands pass through furniture.
 const SUNK: f32 = 0.07;
+/// In solid furniture, where it cannot have been meant to be, it comes up from as deep as this.
+const BURIED: f32 = 0.2;
+/// A thing let go this far past an edge, or into a wall, was meant for the surface beside it.
+const PAST_EDGE: f32 = 0.05;
+const INTO_WALL: f32 = 0.3;
+/// A thing let go this far outside a vessel, or a fixture that takes it, was meant for that.
+const NEAR_MISS: f32 = 0.04;
 /// A utensil left higher than this might not be reached again, so it goes back to its place.
 const HIGHEST: f32 = 1.75;
 const GRAVITY: f32 = 9.8;
@@ -32,6 +39,27 @@ impl Kitchen {
             && self.shut_in(raised).is_none()
     }
 
+    /// A point in the top of furniture or under the floor, brought up to the surface. Any other stays where it is.
+    pub(super) fn surfaced(&self, point: Vec3) -> Vec3 {
+        let around = self.layout.room.solids.iter().filter(|solid| solid.contains(point));
+        let tops = around.map(|solid| solid.max.y).filter(|top| top - point.y <= BURIED);
+        point.with_y(tops.fold(point.y.max(0.0), f32::max))
+    }
+
+    /// The point from which a thing let go at another falls: out of the furniture, and back over an edge just missed.
+    pub(super) fn way_out(&self, point: Vec3) -> Option<Vec3> {
+        let out = [self.surfaced(point), point - Vec3::Y * SUNK].into_iter().find(|&point| self.is_clear(point));
+        let is_on_furniture = |&spot: &Vec3| {
+            let surface = self.surface_below(spot);
+            surface > 0.0 && spot.y - surface < BURIED && self.is_clear(spot)
+        };
+        match out {
+            Some(out) if self.surface_below(out) > 0.0 => Some(out),
+            Some(out) => spiral(out, 0.015, PAST_EDGE).find(is_on_furniture).or(Some(out)),
+            None => spiral(point, 0.035, INTO_WALL).map(|spot| self.surfaced(spot)).find(is_on_furniture),
+        }
+    }
+
     /// The height of the furniture or floor under a point.
     pub fn surface_below(&self, point: Vec3) -> f32 {
         let under = self.layout.room.solids.iter().filter(|solid| solid.covers(point.xz(), 0.0));
@@ -49,13 +77,12 @@ impl Kitchen {
             edges.iter().all(|&edge| self.is_clear(edge) && self.surface_below(edge) == height)
                 && !others.any(|other| other.is_in_line(*spot, item.radius * 0.9))
         };
-        // A sunflower spiral: each point is a little further out than the last.
-        let spiral = (0..160).map(|step| Vec2::from_angle(step as f32 * 2.4) * 0.035 * (step as f32).sqrt());
-        spiral.map(|offset| near + Vec3::new(offset.x, 0.0, offset.y)).find(is_free).unwrap_or(near)
+        spiral(near, 0.035, 0.442).find(is_free).unwrap_or(near)
     }
 
     /// The open vessel that something falling from a point lands in.
     pub fn vessel_below(&self, point: Vec3, margin: f32) -> Option<&Item> {
+        let point = self.surfaced(point);
         let surface = self.surface_below(point);
         let open = self.items.iter().filter(|item| item.is_vessel() && item.uprightness() > 0.85 && !item.locked);
         let under = open.filter(|item| item.is_in_line(point, margin));
@@ -71,7 +98,7 @@ impl Kitchen {
             item.pose.position.y -= speed * TICK_S;
             item.place = Place::Falling { speed };
             if item.pose.position.y <= height {
-                item.pose = Pose::upright(item.pose.position.with_y(height), item.pose.yaw_rad());
+                item.pose = Pose::upright(item.pose.position.with_y(height), heading_rad(&item.pose));
                 self.land(index, support);
             }
         }
@@ -79,7 +106,7 @@ impl Kitchen {
 
     fn support(&self, item: &Item) -> (f32, Support) {
         let at = item.pose.position;
-        if let Some(vessel) = self.vessel_below(at, 0.025).filter(|_| item.food().is_some()) {
+        if let Some(vessel) = self.vessel_below(at, NEAR_MISS).filter(|_| item.food().is_some()) {
             return (vessel.pose.position.y, Support::Vessel(vessel.id));
         }
         let surface = self.surface_below(at);
@@ -97,7 +124,8 @@ impl Kitchen {
             };
             // Whatever is let go inside the bin is in it, however deep.
             let depth = if fixture.kind == FixtureKind::Bin { (fixture.at.y - at.y).max(0.0) } else { 0.0 };
-            has_room && is_under(fixture.at - Vec3::Y * depth, fixture.radius)
+            let attracts = fixture.kind == FixtureKind::Bin || item.usage().is_some_and(|it| fixture.kind.takes(it));
+            has_room && is_under(fixture.at - Vec3::Y * depth, fixture.radius + if attracts { NEAR_MISS } else { 0.0 })
         });
         match fixtures.min_by(|a, b| a.1.at.distance(at).total_cmp(&b.1.at.distance(at))) {
             Some((index, bin)) if bin.kind == FixtureKind::Bin => {
@@ -185,6 +213,21 @@ impl Kitchen {
         let aside = Vec2::from_angle(others * 2.4) * (spec.radius - food.radius * 0.8).max(0.0) * others.min(1.0);
         Pose::upright(Vec3::new(aside.x, spec.floor + 0.008 * others.min(4.0), aside.y), 0.3 + others)
     }
+}
+
+/// A sunflower spiral on the level, out to a radius: each point is a little further from the middle than the last.
+fn spiral(middle: Vec3, spacing: f32, radius: f32) -> impl Iterator<Item = Vec3> {
+    let steps = (0..).map(move |step| (step as f32 * 2.4, spacing * (step as f32).sqrt()));
+    steps.take_while(move |(_, out)| *out <= radius).map(move |(angle_rad, out)| {
+        let offset = Vec2::from_angle(angle_rad) * out;
+        middle + Vec3::new(offset.x, 0.0, offset.y)
+    })
+}
+
+/// The way that a thing points, however it is rolled: a knife let go edge down still points away.
+fn heading_rad(pose: &Pose) -> f32 {
+    let forward = pose.forward();
+    if forward.y.abs() < 0.9 { ops::atan2(-forward.x, -forward.z) } else { pose.yaw_rad() }
 }
 
 impl super::Food {

@@ -1,118 +1,193 @@
-//! Taking hold of things, moving them, turning knobs, swinging doors and letting go.
+//! Following a hand: taking hold of things, moving them and letting go, through flickering grips and lost tracking.
 
-use std::f32::consts::{FRAC_PI_4, PI, TAU};
+use bevy_math::Vec3;
+use sightline_tick::{Body, Hand, Pose, Side};
 
-use bevy_math::{Quat, Vec3, Vec3Swizzles, ops};
-use sightline_guidance::Value;
-use sightline_tick::{Hand, Pose, Side, Sound};
+use super::{
+    Food, Item, Kitchen, Nature, Part, Place, SIDES,
+    continuity::{jumped, leap},
+    liquids::Tipping,
+    strokes::Stroke,
+    ticks,
+};
 
-use super::{Food, Item, Kitchen, Nature, Part, Place, Sensed, strokes::Stroke};
+/// A hand that closed too early takes what it comes to within this time, and one that closes too late what it left.
+const EARLY: u64 = ticks(0.3);
+const LATE: u64 = ticks(0.2);
+/// A grip that opens for less than this has only flickered.
+const FLICKER: u64 = ticks(0.06);
+/// A motion goes on across a loss of tracking that is no longer than this.
+const BRIDGED: u64 = ticks(0.12);
+/// How long a thing takes to slide into its seat in the hand.
+const SEATING: u64 = ticks(0.12);
 
-/// A knob's turn from one level to the next.
-pub const LEVEL_RAD: f32 = FRAC_PI_4;
-
-/// How far from a thing a closing hand still takes it.
-const REACH: f32 = 0.07;
-
+/// Food let go with its top this far down, about 127 degrees, has been turned over.
+const TURNED_OVER: f32 = -0.6;
 /// Supplies give no more while this much food lies about.
 const MAX_FOOD: usize = 60;
 
 #[derive(Debug, Clone, Default)]
 pub struct Grasp {
-    closed: bool,
-    pub hold: Option<Hold>,
+    /// Where it was last tracked, and at which tick.
+    seen: Option<(Pose, u64)>,
+    is_lost: bool,
+    fingers: Fingers,
+    /// What it would take, and when that was last in reach.
+    near: Option<(Part, u64)>,
+    hold: Option<Hold>,
+    /// What the other hand has taken from it while it stayed closed.
+    shares: Option<u32>,
     pub stroke: Stroke,
+    pub tipping: Tipping,
+}
+
+/// Those with a tick have been so since then.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Fingers {
+    #[default]
+    Open,
+    /// Closed, and on nothing so far.
+    Closing(u64),
+    Closed,
+    Opening(u64),
+    /// Found open after a break, such as a pause with the controller laid down. It holds on until it has closed again.
+    Clinging,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Hold {
-    /// `clear` is where the item last was outside all furniture.
-    Item { id: u32, in_hand: Pose, clear: Vec3 },
-    /// With the hand's rotation at the last sample, and the level when it took hold.
-    Knob { fixture: usize, hand: Quat, level: usize },
-    /// With the hand's bearing from the hinge at the last sample.
-    Door { door: usize, bearing_rad: f32 },
+enum Hold {
+    /// It slides from `taken` to `seat`, both in the hand's space. `clear` is where it last was outside all furniture.
+    Item { id: u32, taken: Pose, seat: Pose, since: u64, clear: Vec3 },
+    /// With its level when the hand took hold.
+    Knob { fixture: usize, level: usize },
+    /// With how open it was.
+    Door { door: usize, open: f32 },
 }
 
 impl Kitchen {
+    /// Moves the head and hands. Each sample counts, so a grip shorter than a tick is not missed.
+    pub fn sense(&mut self, body: &Body) {
+        let head = self.head.zip(body.head);
+        let leap = head.and_then(|((before, tick), now)| leap(&before, &now, self.tick - tick));
+        self.head = body.head.map(|head| (head, self.tick)).or(self.head);
+        for (side, hand) in body.hands.iter().enumerate() {
+            // A hand that is not tracked keeps what it holds, where it last was.
+            if let Some(hand) = hand {
+                self.follow_hand(side, hand, leap);
+            }
+            self.hands[side].is_lost = hand.is_none();
+        }
+    }
+
     /// The item in a hand, and its pose in that hand's space.
     pub fn held(&self, side: Side) -> Option<(&Item, Pose)> {
-        let Some(Hold::Item { id, in_hand, .. }) = self.hands[side as usize].hold else { return None };
-        Some((self.item(id)?, in_hand))
+        let Some(Hold::Item { id, seat, .. }) = self.hands[side as usize].hold else { return None };
+        Some((self.item(id)?, seat))
     }
 
-    /// The fixtures whose knobs are being turned.
-    pub fn knobs_in_hand(&self) -> impl Iterator<Item = usize> {
-        self.hands
-            .iter()
-            .filter_map(|hand| if let Some(Hold::Knob { fixture, .. }) = hand.hold { Some(fixture) } else { None })
+    /// The fixture whose knob a hand is turning.
+    pub fn knob_in(&self, side: Side) -> Option<usize> {
+        if let Some(Hold::Knob { fixture, .. }) = self.hands[side as usize].hold { Some(fixture) } else { None }
     }
 
-    pub(super) fn follow_hand(&mut self, side: usize, hand: &Hand) {
-        let was_closed = std::mem::replace(&mut self.hands[side].closed, hand.grip);
-        if hand.grip && !was_closed {
-            self.take(side, hand.pose);
+    /// What an empty hand would take if it closed now.
+    pub fn about_to_take(&self, side: Side) -> Option<Part> {
+        let grasp = &self.hands[side as usize];
+        grasp.near.filter(|_| !grasp.is_lost && grasp.fingers == Fingers::Open).map(|(part, _)| part)
+    }
+
+    /// Whether a hand holds something, or is about to.
+    pub fn is_busy(&self, side: Side) -> bool {
+        let grasp = &self.hands[side as usize];
+        grasp.hold.is_some() || grasp.near.is_some()
+    }
+
+    /// The place among the items of the one that a hand can work with: it is tracked, and has a firm hold.
+    pub(super) fn wielded(&self, side: usize) -> Option<usize> {
+        let grasp = &self.hands[side];
+        let Some(Hold::Item { id, since, .. }) = grasp.hold else { return None };
+        self.index_of(id).filter(|_| !grasp.is_lost && self.tick > since + SEATING)
+    }
+
+    /// Lets go for the hands that have stayed open.
+    pub(super) fn release(&mut self) {
+        for side in 0..SIDES.len() {
+            let grasp = &mut self.hands[side];
+            if matches!(grasp.fingers, Fingers::Opening(since) if self.tick >= since + FLICKER) && !grasp.is_lost {
+                grasp.fingers = Fingers::Open;
+                self.let_go(side);
+            }
         }
-        self.hands[side].hold = self.hands[side].hold.and_then(|hold| self.drag(side, hold, hand.pose));
-        if !hand.grip
-            && let Some(hold) = self.hands[side].hold.take()
-        {
-            self.let_go(side, hold);
-        }
     }
 
-    /// The nearest thing within reach of a hand.
-    fn nearest(&self, at: Vec3) -> Option<Part> {
-        let items = self
-            .items
-            .iter()
-            .filter(|item| !item.locked && self.shut_in(item.pose.position + Vec3::Y * 0.02).is_none());
-        let items = items.map(|item| {
-            let local = item.pose.inverse().point(at);
-            let beside = (local.xz().length() - item.radius).max(0.0);
-            let to_body = ops::hypot(beside, local.y - local.y.clamp(0.0, item.height));
-            // A hand in a pan is after the food in it, and one by a handle is after that handle's owner.
-            let penalty = if item.is_vessel() { 0.05 } else { 0.02 };
-            (Part::Item(item.id), at.distance(item.grip()).min(to_body + penalty))
+    fn follow_hand(&mut self, side: usize, hand: &Hand, leap: Option<Pose>) {
+        let (tick, grasp) = (self.tick, &mut self.hands[side]);
+        let before = grasp.seen.replace((hand.pose, tick)).filter(|(before, then)| {
+            !(grasp.is_lost && tick - then > BRIDGED || jumped(before, &hand.pose, tick - then, leap))
         });
-        let layout = &self.layout;
-        let knobs = (0..layout.fixtures.len()).map(|index| (Part::Knob(index), 0.0));
-        let doors = (0..layout.doors.len()).map(|index| (Part::Door(index), 0.07));
-        let supplies =
-            (0..layout.foods.len()).filter(|&index| self.shut_in(layout.foods[index].at + Vec3::Y * 0.02).is_none());
-        let others = knobs.chain(doors).chain(supplies.map(|index| (Part::Supply(index), 0.08)));
-        let others = others
-            .filter_map(|(part, size)| Some((part, (self.position(part)?.distance(at) - size).max(0.0) + size / 4.0)));
-        items
-            .chain(others)
-            .filter(|(_, distance)| *distance <= REACH)
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(part, _)| part)
+        if before.is_none() {
+            (grasp.stroke, grasp.tipping, grasp.near) = Default::default();
+        }
+        grasp.fingers = match (grasp.fingers, hand.grip, grasp.hold) {
+            (_, false, None) => Fingers::Open,
+            (fingers @ (Fingers::Opening(_) | Fingers::Clinging), false, _) => fingers,
+            (_, false, Some(Hold::Item { .. })) if before.is_none() => Fingers::Clinging,
+            (_, false, _) => Fingers::Opening(tick),
+            (Fingers::Open, true, _) => Fingers::Closing(tick),
+            (Fingers::Closing(since), true, _) if tick < since + EARLY => Fingers::Closing(since),
+            (_, true, _) => Fingers::Closed,
+        };
+        grasp.shares = grasp.shares.filter(|_| hand.grip);
+        match grasp.fingers {
+            Fingers::Open | Fingers::Closing(_) => self.reach(side, hand),
+            // What is let go stays where the fingers opened, however the hand flies on.
+            Fingers::Opening(_) => {}
+            Fingers::Closed | Fingers::Clinging => {
+                grasp.near = None;
+                self.drag(side, before.map_or(hand.pose, |(before, _)| before), hand.pose);
+            }
+        }
     }
 
-    fn take(&mut self, side: usize, hand: Pose) {
-        let hold = match self.nearest(hand.position) {
-            Some(Part::Item(id)) => self.pick_up(id, hand),
-            Some(Part::Supply(food)) => self.supply(food, hand).and_then(|id| self.pick_up(id, hand)),
-            Some(Part::Knob(fixture)) => Some(Hold::Knob { fixture, hand: hand.rotation, level: self.level(fixture) }),
-            Some(Part::Door(door)) => Some(Hold::Door { door, bearing_rad: self.bearing(door, hand.position) }),
-            Some(Part::Fixture(_)) | None => None,
+    fn reach(&mut self, side: usize, hand: &Hand) {
+        let before = self.hands[side].near.filter(|(_, tick)| self.tick < tick + LATE);
+        let now = self.in_reach(hand.pose.position, before.map(|(part, _)| part));
+        self.hands[side].near = now.map(|part| (part, self.tick)).or(before);
+        let Some((part, _)) = self.hands[side].near.filter(|_| hand.grip) else { return };
+        let hold = match part {
+            Part::Item(id) => self.pick_up(side, id, hand.pose),
+            Part::Supply(food) => self.supply(food, hand.pose).and_then(|id| self.pick_up(side, id, hand.pose)),
+            Part::Knob(fixture) if self.knob_in(SIDES[1 - side]) != Some(fixture) => {
+                Some(Hold::Knob { fixture, level: self.level(fixture) })
+            }
+            Part::Door(door) => {
+                self.swings[door] = None;
+                Some(Hold::Door { door, open: self.doors[door] })
+            }
+            Part::Knob(_) | Part::Fixture(_) => None,
         };
+        self.take(side, hold);
+    }
+
+    fn take(&mut self, side: usize, hold: Option<Hold>) {
         if hold.is_some() {
+            let Grasp { seen, is_lost, .. } = self.hands[side];
+            self.hands[side] = Grasp { seen, is_lost, hold, fingers: Fingers::Closed, ..Grasp::default() };
             self.confirm(side);
         }
-        (self.hands[side].hold, self.hands[side].stroke) = (hold, Stroke::default());
     }
 
-    fn pick_up(&mut self, id: u32, hand: Pose) -> Option<Hold> {
-        // It may be passed from the other hand.
-        for other in &mut self.hands {
-            other.hold = other.hold.filter(|hold| !matches!(hold, Hold::Item { id: held, .. } if *held == id));
+    fn pick_up(&mut self, side: usize, id: u32, hand: Pose) -> Option<Hold> {
+        let index = self.index_of(id).filter(|&index| !self.items[index].locked)?;
+        let other = &mut self.hands[1 - side];
+        if other.hold.take_if(|hold| matches!(hold, Hold::Item { id: held, .. } if *held == id)).is_some() {
+            other.shares = (other.fingers == Fingers::Closed).then_some(id);
+            other.fingers = if other.shares.is_some() { Fingers::Closed } else { Fingers::Open };
         }
-        let index = self.index_of(id)?;
-        let item = &mut self.items[index];
-        item.place = Place::Held;
-        Some(Hold::Item { id, in_hand: hand.inverse() * item.pose, clear: item.pose.position })
+        self.items[index].place = Place::Held;
+        let item = &self.items[index];
+        let (taken, seat) = (hand.inverse() * item.pose, self.seat(item, SIDES[side], &hand));
+        Some(Hold::Item { id, taken, seat, since: self.tick, clear: item.pose.position })
     }
 
     fn supply(&mut self, index: usize, hand: Pose) -> Option<u32> {
@@ -135,73 +210,50 @@ impl Kitchen {
         Some(id)
     }
 
-    fn bearing(&self, door: usize, hand: Vec3) -> f32 {
-        let from_hinge = hand - self.layout.doors[door].hinge;
-        ops::atan2(-from_hinge.z, from_hinge.x)
-    }
-
-    fn drag(&mut self, side: usize, hold: Hold, hand: Pose) -> Option<Hold> {
-        Some(match hold {
-            Hold::Item { id, in_hand, clear } => {
-                let (index, pose) = (self.index_of(id)?, hand * in_hand);
+    /// Moves what a hand holds as the hand goes from one pose to the next.
+    fn drag(&mut self, side: usize, before: Pose, hand: Pose) {
+        let keeps_hold = match self.hands[side].hold {
+            Some(Hold::Item { id, taken, seat, since, clear }) => self.index_of(id).is_some_and(|index| {
+                let seated = (self.tick - since) as f32 / SEATING as f32;
+                let pose = hand * if seated < 1.0 { taken.towards(&seat, seated) } else { seat };
+                let clear = if self.is_clear(pose.position) { pose.position } else { clear };
                 self.items[index].pose = pose;
-                Hold::Item { id, in_hand, clear: if self.is_clear(pose.position) { pose.position } else { clear } }
-            }
-            Hold::Knob { fixture, hand: before, level } => {
-                let spec = &self.layout.fixtures[fixture];
-                let (knob, most) = (spec.knob.as_ref()?, (spec.kind.levels().len() - 1) as f32 * LEVEL_RAD);
-                let turn = hand.rotation * before.inverse();
-                let twist = wrapped(2.0 * ops::atan2(turn.xyz().dot(knob.axis), turn.w));
-                let (at, was) = (knob.at, self.level(fixture));
-                self.knobs_rad[fixture] = (self.knobs_rad[fixture] - twist).clamp(0.0, most);
-                if self.level(fixture) != was {
-                    self.play(Sound::Click, at);
-                    self.confirm(side);
-                }
-                Hold::Knob { fixture, hand: hand.rotation, level }
-            }
-            Hold::Door { door, bearing_rad } => {
-                let now = self.bearing(door, hand.position);
-                let swung = wrapped(now - bearing_rad) / self.layout.doors[door].open_deg.to_radians();
-                self.doors[door] = (self.doors[door] + swung).clamp(0.0, 1.0);
-                Hold::Door { door, bearing_rad: now }
-            }
-        })
-    }
-
-    fn let_go(&mut self, side: usize, hold: Hold) {
-        match hold {
-            Hold::Item { id, clear, .. } => {
-                let Some(index) = self.index_of(id) else { return };
-                if !self.is_clear(self.items[index].pose.position) {
-                    self.items[index].pose.position = clear;
-                }
-                if self.items[index].uprightness() < -0.2 {
-                    self.turn_over(index, "flip");
-                }
-                self.items[index].place = Place::Falling { speed: 0.0 };
-            }
-            // A level counts once the hand has left, so that passing through one is not choosing it.
-            Hold::Knob { fixture, level: before, .. } => {
-                let level = self.level(fixture);
-                self.knobs_rad[fixture] = level as f32 * LEVEL_RAD;
-                if level != before {
-                    let (thing, kind) = (Part::Fixture(fixture).id(), self.layout.fixtures[fixture].kind.name().into());
-                    let sets = Some(("level".into(), Value::Amount(level as f32)));
-                    self.sensed.push(Sensed::Did { action: "turn", thing, kind, sets });
-                }
-            }
-            Hold::Door { door, .. } if self.doors[door] < 0.12 => {
-                self.doors[door] = 0.0;
-                self.play(Sound::Thud, self.layout.doors[door].hinge);
-                self.confirm(side);
-            }
-            Hold::Door { .. } => {}
+                self.hands[side].hold = Some(Hold::Item { id, taken, seat, since, clear });
+                true
+            }),
+            Some(Hold::Knob { fixture, .. }) => self.twist(side, fixture, &before, &hand),
+            Some(Hold::Door { door, .. }) => self.swing(door, before.position, hand.position),
+            None => true,
+        };
+        if !keeps_hold {
+            self.let_go(side);
         }
     }
-}
 
-/// The same angle, within half a turn of 0.
-pub fn wrapped(angle_rad: f32) -> f32 {
-    (angle_rad + PI).rem_euclid(TAU) - PI
+    fn let_go(&mut self, side: usize) {
+        let Some(hold) = self.hands[side].hold.take() else { return };
+        self.confirm(side);
+        match hold {
+            Hold::Item { id, clear, .. } => self.put_down(side, id, clear),
+            Hold::Knob { fixture, level } => self.leave_knob(fixture, level),
+            Hold::Door { door, open } => self.leave_door(door, open),
+        }
+    }
+
+    fn put_down(&mut self, side: usize, id: u32, clear: Vec3) {
+        let Some(index) = self.index_of(id) else { return };
+        // What was carried in both hands stays in the one that is still closed on it.
+        let other = &self.hands[1 - side];
+        if let Some((hand, _)) = other.seen.filter(|_| other.shares == Some(id))
+            && self.is_at_hand(&self.items[index], hand.position)
+        {
+            let hold = self.pick_up(1 - side, id, hand);
+            return self.take(1 - side, hold);
+        }
+        self.items[index].pose.position = self.way_out(self.items[index].pose.position).unwrap_or(clear);
+        if self.items[index].uprightness() < TURNED_OVER {
+            self.turn_over(index, "flip");
+        }
+        self.items[index].place = Place::Falling { speed: 0.0 };
+    }
 }

@@ -5,11 +5,14 @@ use std::f32::consts::PI;
 use bevy_math::{Quat, Vec3, ops};
 use sightline_tick::{Hum, Pose, Sound, Stage, TICK_S, Thing};
 
-use super::{Food, Item, Kitchen, POT_LITRES, Part, Utensil};
+use super::{Food, Item, Kitchen, POT_LITRES, Part, SIDES, Utensil};
 use crate::layout::FixtureKind;
 
 const FLIP_S: f32 = 0.4;
 const SPRINKLE_S: f32 = 0.25;
+/// What a hand is about to take grows by this many metres, and a door gives by this much of its swing.
+const SWELL: f32 = 0.008;
+const GIVE: f32 = 0.02;
 
 /// Puts a part's effects on the stage. Each has an id made of the part's and a slot of its own.
 struct Extras<'a> {
@@ -65,6 +68,25 @@ impl Kitchen {
                 let spread = Vec3::splat(0.4 + 0.6 * age_s / SPRINKLE_S);
                 Extras { stage, owner: 0 }.show((tick % 256) as u32, &format!("sprinkle-{kind}"), pose, spread);
             }
+        }
+    }
+
+    /// Marks, among the things on the stage, what each hand would take. It is by size: colour is the guidance's.
+    pub fn show_reach(&self, stage: &mut Stage) {
+        let [left, right] = SIDES.map(|side| self.about_to_take(side));
+        for part in [left, right.filter(|_| right != left)].into_iter().flatten() {
+            let Some(thing) = stage.things.iter_mut().find(|thing| thing.id == part.id()) else { continue };
+            let radius = match part {
+                Part::Door(index) => {
+                    let open = self.doors[index];
+                    thing.pose = self.layout.doors[index].pose(open + GIVE.copysign(0.5 - open));
+                    continue;
+                }
+                Part::Item(id) => self.item(id).map_or(0.0, |item| item.radius),
+                Part::Supply(_) => 0.13,
+                Part::Knob(_) | Part::Fixture(_) => 0.0,
+            };
+            thing.scale *= 1.0 + SWELL / radius.max(0.06);
         }
     }
 

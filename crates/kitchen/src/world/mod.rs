@@ -1,29 +1,40 @@
-//! The kitchen as a place. It senses nothing of the participant but the poses and grips of two hands, and it knows
-//! nothing of guidance: it only reports what was done to what.
+//! The kitchen as a place. It acts on nothing of the participant but the poses and grips of two hands; the head only
+//! tells it how far an arm is stretched, and when the whole body has leapt. It knows nothing of guidance: it only
+//! reports what was done to what.
 
 mod aim;
+mod continuity;
 mod falling;
 mod grasp;
+mod handles;
 mod heat;
 mod liquids;
 mod look;
+mod reach;
+mod shaking;
 mod strokes;
 
 use std::{collections::BTreeMap, sync::Arc};
 
 pub use aim::Aim;
 use bevy_math::{Vec3, Vec3Swizzles};
-pub use grasp::LEVEL_RAD;
+pub use continuity::{leap, turn_rad, wrapped};
+pub use handles::LEVEL_RAD;
 pub use liquids::{LEAST_TO_BOIL_LITRES, POT_LITRES};
 use sightline_guidance::Value;
-use sightline_tick::{Hand, Pose, Side, Signal, Sound};
+use sightline_tick::{Pose, Side, Signal, Sound, TICK_HZ};
 
 use crate::{
     layout::{self, Layout, MAX_EACH, Use},
     recipes::Recipes,
 };
 
-const SIDES: [Side; 2] = [Side::Left, Side::Right];
+pub const SIDES: [Side; 2] = [Side::Left, Side::Right];
+
+/// The whole ticks in a time.
+pub const fn ticks(seconds: f32) -> u64 {
+    (seconds * TICK_HZ as f32) as u64
+}
 
 /// Anything that can be pointed at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -206,8 +217,12 @@ pub struct Kitchen {
     items: Vec<Item>,
     /// By fixture: how far its knob is turned clockwise.
     knobs_rad: Vec<f32>,
-    /// By door: from 0, shut, to 1.
+    levels: Vec<usize>,
+    /// By door: from 0, shut, to 1, and the end that it is swinging to by itself.
     doors: Vec<f32>,
+    swings: Vec<Option<f32>>,
+    /// Where it was last tracked, and at which tick.
+    head: Option<(Pose, u64)>,
     hands: [grasp::Grasp; 2],
     flows: Vec<liquids::Flow>,
     /// Seasoning in the air: which, from where, and since which tick.
@@ -239,7 +254,10 @@ impl Kitchen {
         Self {
             items: items.collect(),
             knobs_rad: vec![0.0; layout.fixtures.len()],
+            levels: vec![0; layout.fixtures.len()],
             doors: vec![0.0; layout.doors.len()],
+            swings: vec![None; layout.doors.len()],
+            head: None,
             hands: Default::default(),
             flows: Vec::new(),
             sprinkles: Vec::new(),
@@ -251,18 +269,10 @@ impl Kitchen {
         }
     }
 
-    /// Moves a hand. Each sample counts, so a grip shorter than a tick is not missed.
-    pub fn sense(&mut self, hands: &[Option<Hand>; 2]) {
-        for (side, hand) in hands.iter().enumerate() {
-            // A hand that is not tracked keeps what it holds, where it last was.
-            if let Some(hand) = hand {
-                self.follow_hand(side, hand);
-            }
-        }
-    }
-
     /// Lets a tick pass, and gives what happened in it.
     pub fn advance(&mut self) -> Vec<Sensed> {
+        self.release();
+        self.finish_swings();
         self.carry_contents();
         (0..self.hands.len()).for_each(|side| self.follow_stroke(side));
         self.pour();
@@ -302,7 +312,7 @@ impl Kitchen {
     }
 
     pub fn level(&self, fixture: usize) -> usize {
-        (self.knobs_rad[fixture] / LEVEL_RAD).round() as usize
+        self.levels[fixture]
     }
 
     /// From 0, shut, to 1.

@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde_json::{Value, json};
 use sightline_kitchen::Cooking;
 use sightline_source::{Library, Problems, Shelf, Source, Spanned};
-use sightline_tick::{Actor, Body, InputFrame, Plan, Sample, Settings, Setup, Signal, Stage, TICK_HZ, Task, Trial};
+use sightline_tick::{
+    Actor, Body, InputFrame, Plan, Sample, Settings, Setup, Side, Signal, Stage, TICK_HZ, Task, Trial,
+};
 
 pub fn library() -> Library {
     Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap()
@@ -31,12 +33,13 @@ pub struct Bench {
     /// Each with its second.
     pub events: Vec<(f64, &'static str, Value)>,
     pub said: Vec<String>,
+    pub haptics: Vec<(f64, Side)>,
 }
 
 impl Bench {
     pub fn new(plan: &dyn Plan, memory: Value, speech: bool) -> Self {
         let trial = plan.start(&Setup { seed: 0, memory, speech }).unwrap();
-        Self { trial, body: Body::default(), tick: 0, events: Vec::new(), said: Vec::new() }
+        Self { trial, body: Body::default(), tick: 0, events: Vec::new(), said: Vec::new(), haptics: Vec::new() }
     }
 
     pub fn of(menu: &str, guidance: &str) -> Self {
@@ -55,7 +58,8 @@ impl Bench {
             match signal {
                 Signal::Event { kind, data } => self.events.push((sightline_tick::seconds(self.tick), kind, data)),
                 Signal::Say(lines) => self.said.extend(lines),
-                _ => {}
+                Signal::Haptic(side) => self.haptics.push((sightline_tick::seconds(self.tick), side)),
+                Signal::Play(..) => {}
             }
         }
         self.tick += 1;
@@ -73,9 +77,12 @@ impl Bench {
 
     /// Lets a simulated cook go on to the end, which must be a finished meal.
     pub fn finish(&mut self, cook: u64) -> BTreeMap<String, f64> {
-        let mut actor = Cooking.actor(cook, cook + 1000);
+        self.finish_with(cook, &mut *Cooking.actor(cook, cook + 1000))
+    }
+
+    pub fn finish_with(&mut self, cook: u64, actor: &mut dyn Actor) -> BTreeMap<String, f64> {
         while !self.trial.is_finished() {
-            self.step_by(&mut *actor);
+            self.step_by(actor);
         }
         let outcome = self.trial.outcome();
         assert!(

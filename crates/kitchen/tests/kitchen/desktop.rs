@@ -178,7 +178,8 @@ fn only_a_brisk_downward_motion_of_an_upturned_shaker_seasons() {
     assert_eq!(shakes_after(&mut [Some((salt, 0.0))].into_iter().chain(wave(0.0, 0.04, 30))), 0, "upright");
     assert_eq!(shakes_after(&mut wave(2.8, 0.04, 400)), 0, "slow");
     assert_eq!(shakes_after(&mut wave(2.8, 0.005, 10)), 0, "a tremor");
-    assert_eq!(shakes_after(&mut [None; 90].into_iter().chain(wave(2.8, 0.04, 30))), 3, "after lost tracking");
+    let regained = [None; 90].into_iter().chain([wave(2.8, 0.04, 30).next().unwrap(); 15]);
+    assert_eq!(shakes_after(&mut regained.chain(wave(2.8, 0.04, 30))), 3, "after lost tracking");
 }
 
 #[test]

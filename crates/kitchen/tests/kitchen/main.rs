@@ -1,9 +1,14 @@
 //! The cooking task as a study uses it: through input frames, the stage and events.
 #![allow(clippy::unwrap_used, reason = "test helpers")]
 
+mod acts;
 mod bench;
+mod courses;
 mod desktop;
 mod files;
 mod guiding;
+mod human;
 mod mouse;
+mod reading;
 mod simulated;
+mod steadiness;

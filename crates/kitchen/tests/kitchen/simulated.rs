@@ -91,6 +91,18 @@ fn the_measures_can_be_worked_out_from_the_events() {
             .all(|it| it["reason"] != "" && it["modalities_reason"] != "" && it["plan"][0].is_object())
     );
 
+    // The report's figures are drawn from events of their own, which must agree with these.
+    let marks = |label: &str| bench.all("timeline_mark").filter(|mark| mark["label"] == label).count() as f64;
+    assert_eq!(
+        ["mistake", "dish served", "manual switch"].map(marks),
+        ["mistakes", "dishes_served", "manual_switches"].map(|name| measures[name])
+    );
+    let spans = bench.texts("timeline_span", "label");
+    assert_eq!(spans.len(), bench.all("decision").filter(|it| it["is_new"] == true).count());
+    assert!(spans.contains(&"waiting") && spans.contains(&"seasoning"));
+    let off = |it: &Value| (it["predicted"][1][1].as_f64().unwrap() - it["actual"].as_f64().unwrap()).abs();
+    assert!((mean(bench.all("prediction").map(off).collect()) - measures["prediction_error_after_s"]).abs() < 0.002);
+
     // The assistant went on learning, but the models that are judged did not: like steps get like predictions.
     assert_ne!(bench.trial.outcome().memory, memory);
     let mut bench = Bench::new(&*plan("menu-fish", "static"), memory, true);
@@ -152,8 +164,8 @@ fn the_kitchen_cannot_be_wrecked() {
             let (from, to) =
                 (somewhere(&mouse, random), somewhere(&mouse, random) + Vec3::from(random.random::<[f32; 3]>()) - 0.4);
             let turn = Quat::from_scaled_axis((Vec3::from(random.random::<[f32; 3]>()) - 0.5) * 3.0);
-            for tick in 0..=40 {
-                let pose = Pose::upright(from, 0.0).towards(&Pose::new(to, turn), tick as f32 / 40.0);
+            for tick in 0..50 {
+                let pose = Pose::upright(from, 0.0).towards(&Pose::new(to, turn), (tick as f32 / 40.0).min(1.0));
                 mouse.bench.step_as(Body { hands: [Some(Hand { pose, grip: tick < 40 }), None], ..mouse.body() });
             }
         }
