@@ -282,7 +282,8 @@ impl Assistant {
     /// Counts a wrong level once it has stood, and not again until it has been put right.
     fn judge_levels(&mut self, now_s: f64) {
         let before = std::mem::take(&mut self.misset);
-        for (thing, level, mistake) in self.tracker.misset() {
+        for (level, mistake) in self.tracker.misset() {
+            let thing = mistake.thing;
             let known =
                 before.iter().find(|known| known.thing == thing && (known.level == level || known.mistake.is_none()));
             let mut misset = known.cloned().unwrap_or(Misset { thing, level, since_s: now_s, mistake: Some(mistake) });

@@ -62,9 +62,9 @@ impl Tracker {
         None
     }
 
-    /// The things whose levels are set wrongly now, each with its level. Turning a knob passes through wrong levels,
+    /// The levels that are set wrongly now, each with its mistake. Turning a knob passes through wrong levels,
     /// so it is for the caller, who has a clock, to say when one has been chosen.
-    pub(crate) fn misset(&self) -> impl Iterator<Item = (u32, f32, Mistake)> {
+    pub(crate) fn misset(&self) -> impl Iterator<Item = (f32, Mistake)> {
         let activity = &self.activity;
         let tools =
             self.objects.iter().enumerate().filter(|(_, object)| activity.kinds[object.kind].usage == Usage::Held);
@@ -85,7 +85,7 @@ impl Tracker {
             } else {
                 self.mistake(mistakes::WRONG_AMOUNT, index, Some(own().find(|&step| self.is_pending(step))?))
             };
-            Some((object.id, level, mistake))
+            Some((level, mistake))
         })
     }
 
@@ -98,6 +98,7 @@ impl Tracker {
         Mistake {
             kind: kind.into(),
             item: self.activity.kinds[item].id.clone(),
+            thing: self.objects[index].id,
             step: step.map(|step| self.activity.steps[step].id.clone()),
             text: self.activity.notice(kind, item),
         }

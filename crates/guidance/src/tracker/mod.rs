@@ -77,6 +77,8 @@ pub struct Mistake {
     pub kind: String,
     /// The kind of thing it was done to.
     pub item: String,
+    /// The application's id of that thing.
+    pub thing: u32,
     /// The step that was left out or done wrong, if it is about one.
     pub step: Option<String>,
     /// The sentence that tells of it.

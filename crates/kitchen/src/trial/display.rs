@@ -22,6 +22,10 @@ const SWITCH_DEG: f32 = 1.25;
 const SWITCHES_READ_FROM: f32 = 1.65;
 /// A tag floats this much nearer than its thing, so that it is not drawn over what is in front of it.
 const TAG_NEARER: f32 = 0.12;
+/// A tag is this far to the side of its thing, and above it.
+const TAG_OFFSET: f32 = 0.09;
+/// A mistake that is told in place has lines this many ems long.
+const NOTICE_EMS: f32 = 14.0;
 /// A generous mean width of a letter, in ems.
 const LETTER_WIDTH: f32 = 0.55;
 
@@ -74,7 +78,7 @@ impl CookingTrial {
         paragraph(cue.task.unwrap_or("Clear up"), Tone::Accent, note, true);
         paragraph(cue.text, if cue.urgent { Tone::Alert } else { Tone::Normal }, large, true);
         if let Some((notice, _)) = &self.notice {
-            paragraph(notice, Tone::Alert, note, false);
+            paragraph(&notice.text, Tone::Alert, note, false);
         }
         for timer in self.assistant.timers() {
             let line = row(1.4 * note);
@@ -162,21 +166,47 @@ impl CookingTrial {
         tags.into_iter().filter_map(|(part, words)| self.tag(part, words)).collect()
     }
 
-    /// Beside a part, away from the working hand, facing the participant and as large wherever they stand.
+    /// Beside a part, away from the working hand.
     fn tag(&self, part: Part, words: String) -> Option<Panel> {
-        let (follower, kitchen) = (&self.display.follower, &self.kitchen);
-        let (head, at) = (follower.head, kitchen.position(part)?);
+        let kitchen = &self.kitchen;
         let works = |side: Side| kitchen.knob_in(side).is_some() || kitchen.held(side).is_some();
         let away = if works(Side::Left) && !works(Side::Right) { 1.0 } else { -1.0 };
+        let size_ems = Vec2::new(words.chars().count().max(6) as f32 * LETTER_WIDTH + 1.2, 1.9);
+        let place = (Vec2::new(away, 1.0) * TAG_OFFSET, Vec2::X * away * size_ems.x / 2.0);
+        self.label(format!("tag-{}", part.id()), part, place, size_ems, Tone::Normal, &words)
+    }
+
+    /// With highlights alone, a mistake's sentence hangs over its thing, clear of that thing's tag.
+    pub(super) fn notice_in_place(&self) -> Option<Panel> {
+        let (part, words, _) = self.pointed_out()?;
+        // Lines break between words, and so fall short.
+        let lines = (words.chars().count() as f32 * LETTER_WIDTH / (0.85 * NOTICE_EMS)).ceil();
+        let size_ems = Vec2::new(NOTICE_EMS, 1.3 * lines + 0.6);
+        let place = (Vec2::Y * TAG_OFFSET, Vec2::Y * (1.2 + size_ems.y / 2.0));
+        self.label("notice".into(), part, place, size_ems, Tone::Alert, words)
+    }
+
+    /// Words that face the participant, as large wherever they stand. `place` is from the part to their middle, as
+    /// the participant sees it: so many metres, and so many ems more.
+    fn label(
+        &self,
+        id: String,
+        part: Part,
+        place: (Vec2, Vec2),
+        size_ems: Vec2,
+        tone: Tone,
+        words: &str,
+    ) -> Option<Panel> {
+        let follower = &self.display.follower;
+        let (head, at) = (follower.head, self.kitchen.position(part)?);
         let at = at.move_towards(head.position, TAG_NEARER.min(at.distance(head.position) / 3.0));
         let turned_to = |point: Vec3| if follower.in_headset { facing(head.position, point) } else { head.rotation };
-        let beside = at + turned_to(at) * Vec3::new(0.09 * away, 0.09, 0.0);
+        let beside = at + turned_to(at) * place.0.extend(0.0);
         // To a millimetre, so that its text is not laid out again at every tick.
         let em = (span(TAG_DEG, head.position.distance(beside)) * 1000.0).ceil() / 1000.0;
-        let size = Vec2::new(words.chars().count().max(6) as f32 * LETTER_WIDTH + 1.2, 1.9) * em;
-        let middle = beside + turned_to(at) * Vec3::X * away * size.x / 2.0;
+        let (size, middle) = (size_ems * em, beside + turned_to(at) * (place.1 * em).extend(0.0));
         let pose = Pose::new(middle, turned_to(middle));
-        let widgets = vec![text(Rect::from_corners(Vec2::ZERO, size), Tone::Normal, words, em, Align::Center, true)];
-        Some(Panel { id: format!("tag-{}", part.id()), pose, size, overlay: true, widgets })
+        let widgets = vec![text(Rect::from_corners(Vec2::ZERO, size), tone, words, em, Align::Center, true)];
+        Some(Panel { id, pose, size, overlay: true, widgets })
     }
 }

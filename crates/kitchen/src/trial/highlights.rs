@@ -3,11 +3,14 @@
 use bevy_math::Vec3;
 use sightline_guidance::Target;
 
-use super::{CookingTrial, HIGHLIGHT};
+use super::{CookingTrial, HIGHLIGHT, HUD, SPEECH};
 use crate::{
     layout::FixtureKind,
-    world::{Kitchen, Part, Place},
+    world::{Kitchen, Part, Place, ticks},
 };
+
+/// How long the arrow leaves the cue for a mistake.
+const POINTING_OUT: u64 = ticks(3.0);
 
 impl Kitchen {
     /// The part that the guidance means. Food just taken from its supply is not known to the tracker yet.
@@ -43,8 +46,24 @@ impl CookingTrial {
         parts.into_iter().flatten().collect()
     }
 
-    /// The first highlighted part, or the second once the first is in hand.
+    /// The last mistake's part, sentence and age in ticks, while highlights are all that can tell of it.
+    pub(super) fn pointed_out(&self) -> Option<(Part, &str, u64)> {
+        let on = self.on();
+        let (mistake, since) = self.notice.as_ref().filter(|_| on[HIGHLIGHT] && !on[HUD] && !on[SPEECH])?;
+        let part = match Part::of(mistake.thing) {
+            Part::Fixture(index) if self.kitchen.layout.fixtures[index].knob.is_some() => Part::Knob(index),
+            part => part,
+        };
+        Some((part, &mistake.text, self.tick - since))
+    }
+
+    /// A fresh mistake, unless the cue cannot wait. Otherwise the first highlighted part that is not in hand.
     pub(super) fn beacon(&self) -> Option<Vec3> {
+        let can_wait = self.assistant.cue().is_none_or(|cue| !cue.urgent);
+        let mistaken = self.pointed_out().filter(|(.., age)| can_wait && *age < POINTING_OUT);
+        if let Some(at) = mistaken.and_then(|(part, ..)| self.kitchen.position(part)) {
+            return Some(at);
+        }
         let in_hand = |id: u32| self.kitchen.item(id).is_some_and(|item| item.place == Place::Held);
         let is_carried = |part: &Part| match *part {
             Part::Item(id) => in_hand(id) || self.kitchen.item(id).and_then(|item| item.vessel()).is_some_and(in_hand),

@@ -10,7 +10,7 @@ use std::{any::Any, sync::Arc};
 
 pub use measures::{MEASURES, Memory};
 use serde_json::json;
-use sightline_guidance::{Action, Activity, Assistant, Change, Event, Policy, Step, Targets, Tracker};
+use sightline_guidance::{Action, Activity, Assistant, Change, Event, Mistake, Policy, Step, Targets, Tracker};
 use sightline_tick::{Body, Button, InputFrame, Outcome, Side, Signal, Sound, Stage, TICK_HZ, Trial, seconds};
 
 use crate::{
@@ -23,7 +23,7 @@ pub const HUD: usize = 0;
 pub const HIGHLIGHT: usize = 1;
 pub const SPEECH: usize = 2;
 
-/// How long the display tells of a mistake.
+/// How long a mistake is shown.
 const NOTICE_TICKS: u64 = 8 * TICK_HZ;
 
 /// A shorter wait is not announced.
@@ -37,8 +37,8 @@ pub struct CookingTrial {
     modalities: [Option<usize>; 3],
     tally: measures::Tally,
     display: display::Display,
-    /// The last mistake's sentence, and its tick.
-    notice: Option<(String, u64)>,
+    /// The last mistake, and its tick.
+    notice: Option<(Mistake, u64)>,
     cues_given: usize,
     /// Whether the present cue has been spoken.
     was_said: bool,
@@ -182,7 +182,9 @@ impl CookingTrial {
         let (mut notice, mut say_cue, mut hush) = (None, false, false);
         for event in &events {
             match event {
-                Event::Changed(Change::Mistake(mistake)) => notice = Some(mistake.text.clone()),
+                Event::Changed(Change::Mistake(mistake)) => {
+                    (notice, self.notice) = (Some(mistake.text.clone()), Some((mistake.clone(), self.tick)));
+                }
                 Event::Changed(Change::StepDone { step }) if self.display.was_cued(step) => {
                     signals.push(Signal::Play(Sound::Chime, self.display.follower.ahead()));
                 }
@@ -205,9 +207,6 @@ impl CookingTrial {
             let record = self.tally.count(event, &self.activity);
             let drawn = timeline::entry(event, self.assistant.cue().map(|cue| cue.step), record.as_ref());
             signals.extend(record.into_iter().chain(drawn));
-        }
-        if let Some(text) = &notice {
-            self.notice = Some((text.clone(), self.tick));
         }
         self.notice.take_if(|(_, since)| self.tick > *since + NOTICE_TICKS);
         if self.on()[SPEECH] && (say_cue || notice.is_some()) {
@@ -251,6 +250,7 @@ impl Trial for CookingTrial {
         stage.beacon = self.beacon();
         stage.panels.push(self.switch_panel());
         stage.panels.extend(self.tags());
+        stage.panels.extend(self.notice_in_place());
         stage.panels.extend(self.heads_up());
     }
 

@@ -1,11 +1,12 @@
 //! The three modalities, and their switches.
 
+use bevy_math::{Quat, Vec3};
 use serde_json::Value;
 use sightline_tick::{Button, InputFrame};
 
 use crate::{
     bench::{Bench, plan},
-    mouse::Mouse,
+    mouse::{CLICK, Mouse},
 };
 
 fn press(mouse: &mut Mouse, button: Button) {
@@ -38,6 +39,33 @@ fn each_modality_carries_the_cue_and_can_be_switched() {
 }
 
 #[test]
+fn with_highlights_alone_a_mistake_is_told_at_its_thing_and_the_cue_is_not() {
+    let mouse = &mut Mouse::new(Bench::of("steak", "static"));
+    [0, 2].into_iter().for_each(|switch| press(mouse, Button::Switch(switch)));
+    let (knob, cued) = (mouse.things("knob")[1].pose.position, mouse.bench.stage().beacon);
+    mouse.at(knob + Vec3::Y * 0.02).press(CLICK);
+    while mouse.bench.all("mistake").count() == 0 {
+        assert!(mouse.read("notice").is_empty() && mouse.wait(0.1).bench.tick < 900);
+    }
+    let (stage, sentence) = (mouse.bench.stage(), "That is the wrong knob. Turn it off again.");
+    let notice = stage.panels.iter().find(|panel| panel.id == "notice").unwrap();
+    assert_eq!([mouse.read("notice"), mouse.read("heads-up")], [sentence, ""]);
+    assert!(notice.pose.position.distance(knob) < 0.3 && stage.beacon.unwrap().distance(knob) < 0.05);
+    assert!(crate::reading::smallest_deg(notice, mouse.body().head.unwrap().position) >= 1.2);
+    assert_eq!(highlighted(mouse), ["board", "steak-supply"]);
+    assert_eq!(mouse.wait(3.0).bench.stage().beacon, cued);
+
+    // It is not told twice over, nor to someone who has turned everything off.
+    for switch in 0..3 {
+        press(mouse, Button::Switch(switch));
+        assert_eq!(mouse.read("notice"), "");
+        press(mouse, Button::Switch(switch));
+        assert_eq!(mouse.read("notice"), sentence);
+    }
+    assert_eq!(mouse.wait(5.0).read("notice"), "");
+}
+
+#[test]
 fn without_speech_its_switch_says_so_and_the_meal_is_finished_in_silence() {
     let mouse = &mut Mouse::new(Bench::new(&*plan("steak", "rotating"), Value::Null, false));
     press(mouse, Button::Switch(2));
@@ -52,7 +80,7 @@ fn the_heads_up_display_stays_put_for_a_glance_and_follows_a_turn() {
     let mouse = &mut Mouse::new(Bench::of("steak", "static"));
     let mut after_turning = |degrees: f32| {
         let mut body = mouse.body();
-        body.head.as_mut().unwrap().rotation *= bevy_math::Quat::from_rotation_y(degrees.to_radians());
+        body.head.as_mut().unwrap().rotation *= Quat::from_rotation_y(degrees.to_radians());
         (0..180).for_each(|_| mouse.bench.step_as(body));
         mouse
             .bench

@@ -15,7 +15,7 @@ fn panel(bench: &Bench, id: &str) -> Panel {
 }
 
 /// The angle of the smallest em on a panel, at the far end of its line.
-fn smallest_deg(panel: &Panel, eye: Vec3) -> f32 {
+pub fn smallest_deg(panel: &Panel, eye: Vec3) -> f32 {
     let sizes = panel.widgets.iter().filter_map(|widget| match widget.kind {
         WidgetKind::Text { em, .. } | WidgetKind::Button { em, .. } => {
             let ends = [widget.rect.min.x, widget.rect.max.x].map(|x| Vec2::new(x, widget.rect.center().y));
