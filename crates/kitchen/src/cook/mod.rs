@@ -177,7 +177,12 @@ impl SimulatedCook {
                     vec![Act::Turn { fixture: sink, level: 1 }, Act::Watch { pot, sink, litres }],
                 )
             }
-            Chore::Drain { pot, sink } => (take(Part::Item(pot)), vec![Act::Work(Part::Fixture(sink), Until::Dry)]),
+            Chore::Drain { pot, sink } => {
+                // A tap that was left running would fill the pot again.
+                let tap_off = (kitchen.level(sink) > 0).then_some(Act::Turn { fixture: sink, level: 0 });
+                let first = tap_off.into_iter().chain(take(Part::Item(pot))).collect();
+                (first, vec![Act::Work(Part::Fixture(sink), Until::Dry)])
+            }
             Chore::Wait => (vec![], vec![]),
         };
         [first, then].concat()
