@@ -1,1 +1,21 @@
-//! Sightline's playback.
+//! A recording as a function of time, with no engine. See `docs/replay.md`.
+//!
+//! [`Replay::open`] reads a recording through once, for its [`Story`] and an index. [`Replay::moment`] then gives
+//! what there was at any tick, and a [`Playhead`] says which tick that is. Nothing here builds on an earlier answer
+//! in a way that could change a later one, so seeking and playing through cannot differ.
+
+mod annotations;
+mod heat;
+mod playhead;
+mod replay;
+mod sound;
+mod story;
+mod surfaces;
+
+pub use annotations::{Annotation, Annotations};
+pub use heat::Heat;
+pub use playhead::{Playhead, clock};
+pub use replay::{HEAD_MODEL, Moment, Replay, ReplayError};
+pub use sound::{Mixer, Soundtrack};
+pub use story::{Mark, MarkKind, Plan, Slot, Story, TrialSpan};
+pub use surfaces::{Hit, Surfaces};

@@ -7,14 +7,15 @@ use std::{
 };
 
 use mcap::{Compression, McapResult, WriteOptions, Writer, records::MessageHeader, write::NoSeek};
-use sightline_tick::{InputFrame, Stage};
+use sightline_tick::{Clip, InputFrame, Stage};
 
-use crate::{Record, grid::ns_of_tick, input::Batcher, stage::Differ};
+use crate::{Record, Voice, grid::ns_of_tick, input::Batcher, stage::Differ};
 
 /// What the frame thread hands over. Packing it is left to the writer's thread.
 pub(crate) enum Item {
     Frame(InputFrame),
     Stage(Stage),
+    Voice(String, Clip),
     Record(Box<Record>),
 }
 
@@ -64,6 +65,7 @@ impl Encoder {
         let record = match item {
             Item::Frame(frame) => self.batcher.push(tick, &frame).map(Record::Inputs),
             Item::Stage(stage) => self.differ.change(tick, stage).map(Record::Stage),
+            Item::Voice(line, clip) => Some(Record::Voice(Voice::pack(line, &clip))),
             Item::Record(record) => Some(*record),
         };
         record.map_or(Ok(()), |record| self.write(tick, &record))
@@ -88,9 +90,9 @@ impl Encoder {
     fn write(&mut self, tick: u64, record: &Record) -> McapResult<()> {
         let span = if let Record::Inputs(inputs) = record { inputs.span() } else { tick..tick };
         self.json.clear();
-        let topic = record.encode(&mut self.json).map_err(io::Error::from)?;
+        record.encode(&mut self.json).map_err(io::Error::from)?;
         let header = MessageHeader {
-            channel_id: self.channels[topic],
+            channel_id: self.channels[record.topic()],
             sequence: self.sequence,
             log_time: ns_of_tick(span.start),
             publish_time: ns_of_tick(span.end),

@@ -1,9 +1,12 @@
 //! Recordings: the versioned types on disk, and their MCAP writer and reader. See `docs/recordings.md`.
 //!
 //! A [`Recorder`] takes what happens at each tick and writes it on a thread of its own. A [`Reader`] streams it back
-//! as [`Record`]s. The types here are the format: they are kept apart from the tick's, which may change freely.
+//! as [`Record`]s, and a [`Seeker`] finds the stage and the body at any tick.
+//!
+//! The types here are the format: they are kept apart from the tick's, which may change freely.
 
 mod design;
+mod disk;
 mod encoder;
 mod grid;
 mod input;
@@ -12,19 +15,27 @@ mod reader;
 mod record;
 mod recorder;
 mod row;
+mod seeker;
+mod sources;
 mod space;
 mod stage;
+mod stream;
+mod voice;
 
 pub use design::{Analysis, Design, Factor};
+pub use disk::Disk;
 pub use input::{Inputs, quantise};
 pub use reader::{Ending, ReadError, Reader, recordings_in};
 pub use record::{
-    Answer, Done, End, Event, Haptic, Hashes, Header, Measure, Pause, Played, Record, Responses, Said, Score,
-    SourceFile, Status, TrialEnd, TrialStart, When,
+    Answer, Done, End, Event, Haptic, Hashes, Header, Measure, Pause, Played, Record, Responses, Said, Score, Status,
+    TrialEnd, TrialStart, When,
 };
-pub use recorder::{Disk, Recorder};
+pub use recorder::Recorder;
+pub use seeker::Seeker;
+pub use sources::SourceFile;
 pub use space::{free_bytes, low_space};
 pub use stage::StageChange;
+pub use voice::Voice;
 
 /// The version that is written, and the newest that is read.
 pub const FORMAT_VERSION: u32 = 1;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sightline_tick::{Side, Signal};
 
-use crate::{Design, Inputs, StageChange, grid};
+use crate::{Design, Inputs, SourceFile, StageChange, Voice, grid};
 
 macro_rules! records {
     ($($variant:ident($stored:ty) = $topic:literal,)*) => {
@@ -25,10 +25,17 @@ macro_rules! records {
                 vec![$(($topic, stringify!($variant), generator().into_root_schema_for::<$stored>())),*]
             }
 
-            /// Appends its JSON, and answers its topic.
-            pub(crate) fn encode(&self, json: &mut Vec<u8>) -> serde_json::Result<&'static str> {
+            /// Its topic.
+            pub fn topic(&self) -> &'static str {
                 match self {
-                    $(Self::$variant(stored) => serde_json::to_writer(json, stored).map(|()| $topic),)*
+                    $(Self::$variant(_) => $topic,)*
+                }
+            }
+
+            /// Appends its JSON.
+            pub(crate) fn encode(&self, json: &mut Vec<u8>) -> serde_json::Result<()> {
+                match self {
+                    $(Self::$variant(stored) => serde_json::to_writer(json, stored),)*
                 }
             }
 
@@ -50,6 +57,7 @@ records! {
     Stage(StageChange) = "/stage",
     Event(Event) = "/event",
     Said(Said) = "/said",
+    Voice(Voice) = "/voice",
     Played(Played) = "/sound",
     Haptic(Haptic) = "/haptic",
     TrialStart(TrialStart) = "/trial/start",
@@ -143,15 +151,6 @@ pub struct Measure {
     pub unit: String,
     /// For the codebook.
     pub meaning: String,
-}
-
-/// A study, questionnaire, activity or scene file as it was.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SourceFile {
-    /// Its path as given, or `built-in` and its path.
-    pub name: String,
-    /// All of it.
-    pub text: String,
 }
 
 /// A fact, such as a mistake or a decision.
@@ -319,10 +318,10 @@ pub struct Pause {
     pub reason: Option<String>,
 }
 
-/// Digests of the state after a tick. The same build gives the same ones for the same inputs.
+/// Digests of the state. The same build gives the same ones for the same inputs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hashes {
-    /// By the name of the part.
+    /// By the name of the part: four hex digits for each tick, the last for this message's.
     pub parts: BTreeMap<String, String>,
 }
 
@@ -331,6 +330,13 @@ pub struct Hashes {
 pub struct End {
     /// Whether the participant has nothing left to do.
     pub finished: bool,
+}
+
+impl Played {
+    /// As views take it. `None` for a sound that a later Sightline added.
+    pub fn signal(&self) -> Option<Signal> {
+        Some(Signal::Play(grid::named(&self.sound)?, grid::unpack_lengths(self.position).into()))
+    }
 }
 
 impl From<&Signal> for Record {

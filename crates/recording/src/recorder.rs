@@ -2,38 +2,27 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Write},
+    io,
     path::Path,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
-use sightline_tick::{InputFrame, Stage};
+use sightline_tick::{Clip, InputFrame, Stage};
 
 use crate::{
-    Header, Record, SourceFile,
+    Disk, Header, Record, SourceFile,
+    disk::Drive,
     encoder::{Encoder, Item},
 };
 
 /// With the time that the write itself takes, a crash loses less than a second.
-const FLUSH_EVERY: Duration = Duration::from_millis(750);
+const FLUSH_EVERY: Duration = Duration::from_millis(500);
 /// Only a simulation that outruns the clock fills the queue this far between flushes.
 const WAKE_AT_ITEMS: usize = 1024;
 /// Over two minutes of a live run. Past it the caller waits, so that memory stays bounded.
 const WAIT_AT_ITEMS: usize = 16 * WAKE_AT_ITEMS;
-
-/// Where a recording goes: a file, or in tests a disk that fails.
-pub trait Disk: Write + Send {
-    /// Makes what was written outlast a power cut.
-    fn sync(&mut self) -> io::Result<()>;
-}
-
-impl Disk for File {
-    fn sync(&mut self) -> io::Result<()> {
-        self.sync_data()
-    }
-}
 
 /// Writes one recording. When a write fails, it keeps the bytes and tries again until the disk takes them.
 pub struct Recorder {
@@ -69,7 +58,8 @@ impl Recorder {
     pub fn create(path: &Path, header: Header, sources: Vec<SourceFile>) -> io::Result<Self> {
         let (encoder, opening) = Self::opening(header, sources)?;
         let file = File::create_new(path)?;
-        Self::spawn(Box::new(file), encoder, opening).inspect_err(|_| drop(fs::remove_file(path)))
+        let spawned = Drive::new(file).and_then(|drive| Self::spawn(Box::new(drive), encoder, opening));
+        spawned.inspect_err(|_| drop(fs::remove_file(path)))
     }
 
     /// As [`Recorder::create`], to any disk.
@@ -88,10 +78,23 @@ impl Recorder {
         self.push(tick, Item::Stage(stage.clone()), false);
     }
 
+    /// Records the sound of a line.
+    pub fn voice(&self, tick: u64, line: String, clip: Clip) {
+        self.push(tick, Item::Voice(line, clip), false);
+    }
+
     /// Records anything else.
     pub fn record(&self, tick: u64, record: Record) {
         let urgent = matches!(record, Record::TrialEnd(_) | Record::Responses(_));
         self.push(tick, Item::Record(Box::new(record)), urgent);
+    }
+
+    /// Ends the chunk now instead of at the next half second, and waits until the writer has taken it.
+    pub fn flush(&self) {
+        let mut state = self.shared.lock();
+        state.urgent = true;
+        self.shared.changed.notify_all();
+        drop(self.shared.changed.wait_while(state, |state| state.urgent && !state.stopped));
     }
 
     /// Why the last write failed, for as long as writes go on failing.
@@ -113,7 +116,7 @@ impl Recorder {
     }
 
     fn spawn(mut disk: Box<dyn Disk>, encoder: Encoder, mut opening: Vec<u8>) -> io::Result<Self> {
-        store(&mut *disk, &mut opening, true)?;
+        store(&mut *disk, &mut opening).and_then(|()| disk.sync())?;
         let shared = Arc::<Shared>::default();
         let theirs = shared.clone();
         let thread = thread::Builder::new().name("recorder".into()).spawn(move || {
@@ -164,6 +167,7 @@ fn write_until_closed(shared: &Shared, mut encoder: Encoder, disk: &mut dyn Disk
         let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
         let (items, urgent, last) =
             (std::mem::take(&mut state.queue), std::mem::take(&mut state.urgent), state.closing);
+        let failing = state.failure.is_some();
         drop(state);
         shared.changed.notify_all();
 
@@ -172,10 +176,15 @@ fn write_until_closed(shared: &Shared, mut encoder: Encoder, disk: &mut dyn Disk
         if sync {
             synced_at = Instant::now();
         }
-        let stored = store(disk, &mut unwritten, sync);
+        let stored = store(disk, &mut unwritten);
         if last {
-            return stored;
+            return stored.and_then(|()| disk.sync());
         }
+        let stored = stored.and_then(|()| match (sync, failing) {
+            (false, _) => Ok(()),
+            (true, false) => disk.sync_soon(),
+            (true, true) => disk.sync(),
+        });
         // A failure ends only when the disk has confirmed all of it.
         if sync || stored.is_err() {
             shared.lock().failure = stored.err().map(|error| error.to_string());
@@ -194,7 +203,7 @@ fn encode(
 }
 
 /// Unlike `write_all`, this leaves in `bytes` exactly what the disk did not take.
-fn store(disk: &mut dyn Disk, bytes: &mut Vec<u8>, sync: bool) -> io::Result<()> {
+fn store(disk: &mut dyn Disk, bytes: &mut Vec<u8>) -> io::Result<()> {
     while !bytes.is_empty() {
         match disk.write(bytes) {
             Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
@@ -203,5 +212,5 @@ fn store(disk: &mut dyn Disk, bytes: &mut Vec<u8>, sync: bool) -> io::Result<()>
             Err(error) => return Err(error),
         }
     }
-    if sync { disk.sync() } else { Ok(()) }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::{io, path::Path};
 
 /// Hours of recording, with room left for the system.
-const ENOUGH_BYTES: u64 = 1_000_000_000;
+const ENOUGH_MB: u64 = 1000;
 
 /// The room on the disk that holds `folder`, or that would once it is made.
 pub fn free_bytes(folder: &Path) -> io::Result<u64> {
@@ -11,9 +11,11 @@ pub fn free_bytes(folder: &Path) -> io::Result<u64> {
     fs4::available_space(folder.ancestors().find(|folder| folder.exists()).unwrap_or(&folder))
 }
 
-/// A warning with its remedy, if there is little room for recordings in `folder`.
+/// A warning with its remedy, if there is little room for recordings in `folder`: less than
+/// `SIGHTLINE_LOW_DISK_MB`, or than 1000 MB.
 pub fn low_space(folder: &Path) -> Option<String> {
-    let megabytes = free_bytes(folder).ok().filter(|&bytes| bytes < ENOUGH_BYTES)? / 1_000_000;
+    let enough = std::env::var("SIGHTLINE_LOW_DISK_MB").ok().and_then(|text| text.trim().parse().ok());
+    let megabytes = Some(free_bytes(folder).ok()? / 1_000_000).filter(|&free| free < enough.unwrap_or(ENOUGH_MB))?;
     Some(format!(
         "Disk space is low: {megabytes} MB are free for {}.\n    Make room, or name another folder with --data.",
         folder.display()

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use bevy_math::{Vec3, Vec3Swizzles, ops};
-use sightline_source::{Problems, Source, Spanned};
+use sightline_source::{Library, Problems, Source, Spanned};
 use sightline_tick::{Pose, Room, Solid};
 
 use crate::{
@@ -20,6 +20,7 @@ const MAX_SOLIDS: usize = 1000;
 /// Where faults in one file go. After a fault, a method returns a stand-in so that checking can go on.
 pub(crate) struct Checker<'a> {
     pub source: &'a Source,
+    pub library: &'a Library,
     pub problems: &'a mut Problems,
 }
 

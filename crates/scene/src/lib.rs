@@ -6,6 +6,7 @@
 mod check;
 mod clearance;
 mod file;
+mod gltf;
 mod lettering;
 mod load;
 mod look;

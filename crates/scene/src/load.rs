@@ -86,11 +86,11 @@ impl Loader {
             }
         }
         self.read.extend(self.open.pop());
-        self.declare(source, &file);
+        self.declare(source, &file, library);
     }
 
-    fn declare(&mut self, source: &Source, file: &File) {
-        let mut check = Checker { source, problems: &mut self.problems };
+    fn declare(&mut self, source: &Source, file: &File, library: &Library) {
+        let mut check = Checker { source, library, problems: &mut self.problems };
         let names = self.materials.len() + self.models.len() + self.props.len();
         if names + file.materials.len() + file.models.len() + file.props.len() > MAX_NAMES {
             let message = format!("a scene has at most {MAX_NAMES} materials, models and props");

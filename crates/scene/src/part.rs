@@ -62,17 +62,8 @@ impl Checker<'_> {
     }
 
     fn gltf(&mut self, name: &Spanned<String>) -> Option<PathBuf> {
-        let folder = self.source.path().and_then(|path| path.parent());
-        let path = folder.and_then(|folder| std::path::absolute(folder.join(name.get_ref().replace('\\', "/"))).ok());
-        let is_gltf = |path: &PathBuf| {
-            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gltf") || end.eq_ignore_ascii_case("glb"))
-        };
-        let found = path.filter(|path| is_gltf(path) && path.is_file());
-        if found.is_none() {
-            let remedy = "Give the path of a .gltf or .glb file, starting from this file's folder.";
-            self.fault(&name.span(), format!("there is no glTF file `{}`", name.get_ref()), remedy);
-        }
-        found
+        let file = self.problems.take(self.library.embed("glTF", name, self.source, crate::gltf::self_contained))?;
+        Some(file.path().unwrap_or(file.name().as_ref()).into())
     }
 
     fn part(&mut self, span: &Range<usize>, part: &file::Part, model: &file::Model) -> Option<Part> {

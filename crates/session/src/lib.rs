@@ -33,4 +33,4 @@ pub use roster::{Roster, Standing, State};
 pub use session::Session;
 pub use sightline_study::{Need, ParticipantId};
 pub use sitting::{Equipment, Participant, Sitting};
-pub use verify::*;
+pub use verify::{Verification, VerifyError, verify};

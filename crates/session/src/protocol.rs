@@ -11,6 +11,7 @@ use sightline_tick::{Plan, Task};
 
 /// A study that is ready to run. No file is read after this, so an edit cannot change a run in progress.
 pub struct Protocol {
+    pub(crate) source: Source,
     study: Study,
     task: Arc<dyn Task>,
     library: Library,
@@ -41,7 +42,14 @@ impl Protocol {
                 Err(found) => found.iter().for_each(|problem| problems.push(run.locate(problem.clone()))),
             }
         }
-        problems.or(Self { study, task: task.clone(), library, plans, fingerprints: OnceLock::new() })
+        problems.or(Self {
+            source: source.clone(),
+            study,
+            task: task.clone(),
+            library,
+            plans,
+            fingerprints: OnceLock::new(),
+        })
     }
 
     /// The study.

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs::File, path::PathBuf, sync::Arc};
 
 use sightline_recording::{End, Record, Recorder, quantise};
-use sightline_tick::{Body, Command, InputFrame, Outcome, Signal, Stage, TICK_HZ, Trial};
+use sightline_tick::{Body, Clip, Command, InputFrame, Signal, Stage, TICK_HZ, Trial};
 
 use crate::{
     Participant, Protocol, SessionError,
@@ -24,6 +24,8 @@ pub struct Session {
     recording: Option<(Recorder, File)>,
     pub(crate) write_failure: Option<String>,
     digester: Digester,
+    /// The sound of each line that has not been said yet.
+    voice: BTreeMap<String, Clip>,
     pub(crate) measures: BTreeMap<String, f64>,
 }
 
@@ -34,10 +36,10 @@ impl Session {
         recorder: Recorder,
         path: PathBuf,
         lock: File,
-        _voice: BTreeMap<String, sightline_tick::Clip>,
+        voice: BTreeMap<String, Clip>,
     ) -> Self {
         let (write_failure, digester, measures) = Default::default();
-        Self { participant, flow, path, recording: Some((recorder, lock)), write_failure, digester, measures }
+        Self { participant, flow, path, recording: Some((recorder, lock)), write_failure, digester, voice, measures }
     }
 
     /// Advances one tick. After [`Session::finish`] it only keeps the last panel in view.
@@ -63,18 +65,23 @@ impl Session {
             match &record {
                 Record::TrialStart(_) => self.measures.clear(),
                 Record::TrialEnd(end) => self.measures.clone_from(&end.measures),
+                Record::Said(said) => {
+                    let new = said.lines.iter().filter_map(|line| self.voice.remove_entry(line));
+                    new.for_each(|(line, clip)| recorder.voice(at, line, clip));
+                }
                 _ => {}
             }
             recorder.record(at, record);
         }
-        self.flow.signals.iter().for_each(|signal| self.digester.hear(tick, signal));
+        self.digester.add(&self.flow.body, &self.flow.stage, &self.flow.signals);
         if tick.is_multiple_of(STAGE_EVERY_TICKS) || self.flow.is_over() {
             recorder.stage(tick, &self.flow.stage);
         }
         if (tick + 1).is_multiple_of(TICK_HZ) {
             let outcome = self.trial().map(Trial::outcome);
-            let hashes = self.digester.hashes(&self.flow.stage, outcome.as_ref().unwrap_or(&Outcome::default()));
-            recorder.record(tick, Record::Hashes(hashes));
+            if let Some(hashes) = self.digester.take(outcome.as_ref()) {
+                recorder.record(tick, Record::Hashes(hashes));
+            }
             if let Some(outcome) = outcome {
                 self.measures = outcome.measures;
             }
@@ -126,21 +133,35 @@ impl Session {
         self.flow.is_over()
     }
 
+    /// Goes on with no recording, for measuring what recording costs.
+    #[doc(hidden)]
+    pub fn stop_recording(&mut self) {
+        self.recording = None;
+    }
+
     /// Closes the recording and lets go of the participant. A trial in progress is kept and marked aborted.
     /// Dropping the session does the same, but cannot report. A second call does nothing.
     pub fn finish(&mut self) -> Result<(), SessionError> {
-        if !self.is_finished() {
-            self.tick(InputFrame { commands: vec![Command::Abort], ..InputFrame::default() });
-        }
-        let Some((recorder, _lock)) = self.recording.take() else { return Ok(()) };
-        recorder.record(self.flow.tick, Record::End(End { finished: matches!(self.flow.step, Step::Thanks) }));
-        let written = recorder.finish();
+        let Some((written, _lock)) = self.close() else { return Ok(()) };
         self.write_failure = written.as_ref().err().map(ToString::to_string);
         if matches!(self.flow.step, Step::Declined) {
             return crate::roster::decline(&self.path, &self.participant.id);
         }
         written.map_err(SessionError::io(&self.path))?;
         if let Step::Stopped(Some(fault)) = &self.flow.step { Err(SessionError::Trial(fault.clone())) } else { Ok(()) }
+    }
+
+    /// Ends the recording and nothing else. Gives how that went, and the participant's lock.
+    pub(crate) fn close(&mut self) -> Option<(std::io::Result<()>, File)> {
+        if !self.is_finished() {
+            self.tick(InputFrame { commands: vec![Command::Abort], ..InputFrame::default() });
+        }
+        let (recorder, lock) = self.recording.take()?;
+        if let Some(hashes) = self.digester.take(None) {
+            recorder.record(self.flow.tick - 1, Record::Hashes(hashes));
+        }
+        recorder.record(self.flow.tick, Record::End(End { finished: matches!(self.flow.step, Step::Thanks) }));
+        Some((recorder.finish(), lock))
     }
 }
 

@@ -175,10 +175,9 @@ impl Sitting {
     ) -> Result<Session, SessionError> {
         let header = self.header(&equipment);
         let path = self.folder.join(format!("{:03}.mcap", header.sitting));
-        let opened = self.protocol().library().opened();
-        let sources = opened.iter().map(|source| SourceFile { name: source.name().into(), text: source.text().into() });
+        let sources = SourceFile::all(&self.protocol().source, self.protocol().library());
         let flow = Flow::new(self.course, equipment.speech).map_err(SessionError::Trial)?;
-        let recorder = create(&path, header, sources.collect()).map_err(SessionError::io(&path))?;
+        let recorder = create(&path, header, sources).map_err(SessionError::io(&path))?;
         Ok(Session::new(self.participant, flow, recorder, path, self.lock, equipment.voice))
     }
 

@@ -8,7 +8,7 @@ mod problem;
 mod source;
 mod table;
 
-pub use library::{Library, Shelf};
+pub use library::{Library, Link, Shelf};
 pub use problem::{Problem, Problems, suggest};
 pub use source::{MAX_BYTES, Source};
 pub use table::{Row, Table};

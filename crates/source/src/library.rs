@@ -44,13 +44,30 @@ impl Shelf {
 pub struct Library {
     built_in: BTreeMap<String, Source>,
     opened: Mutex<Vec<Source>>,
+    links: Mutex<BTreeMap<Link, Source>>,
+}
+
+/// One file naming another.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    /// The [`Source::name`] of the file that does the naming.
+    pub by: String,
+    /// What it wants, such as `scene`.
+    pub kind: String,
+    /// The name as it is written there.
+    pub name: String,
 }
 
 impl Library {
     /// From pairs of a path in the repository, such as `scenes/kitchen.toml`, and its text.
     pub fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let source = |(path, text): (&str, &str)| (path.to_owned(), Source::new(&format!("built-in {path}"), text));
-        Self { built_in: files.into_iter().map(source).collect(), opened: Mutex::default() }
+        Self { built_in: files.into_iter().map(source).collect(), ..Self::default() }
+    }
+
+    /// The files of a recording, each found by the [`Library::links`] that it had then.
+    pub fn recorded(links: impl IntoIterator<Item = (Link, Source)>) -> Self {
+        Self { links: Mutex::new(links.into_iter().collect()), ..Self::default() }
     }
 
     /// Takes the built-in files from a checkout, for tests and tools that do not embed them.
@@ -95,6 +112,54 @@ impl Library {
 
     /// Opens what the file `from` names: a file beside it (`.toml` may be left out), or else a built-in name.
     pub fn follow(&self, shelf: Shelf, name: &Spanned<String>, from: &Source) -> Result<Source, Problem> {
+        self.linked(shelf.folder_and_noun().1, name, from, || self.find(shelf, name, from))
+    }
+
+    /// Opens a file of another `kind` than text, at a path from the folder of `from`. `read` makes text of it, so
+    /// that it can be recorded, or gives a message and a remedy.
+    pub fn embed(
+        &self,
+        kind: &str,
+        name: &Spanned<String>,
+        from: &Source,
+        read: impl FnOnce(&Path) -> Result<String, (String, String)>,
+    ) -> Result<Source, Problem> {
+        self.linked(kind, name, from, || {
+            let spelled = name.get_ref().replace('\\', "/");
+            let beside = from.path().and_then(Path::parent).map(|folder| folder.join(spelled));
+            let Some(path) = beside.and_then(|path| std::path::absolute(path).ok()).filter(|path| path.is_file())
+            else {
+                let message = format!("there is no {kind} file `{}`", name.get_ref());
+                return Err(from.problem(name.span(), message, "Give its path, starting from this file's folder."));
+            };
+            let text = read(&path).map_err(|(message, remedy)| from.problem(name.span(), message, remedy))?;
+            Ok(self.keep(Source::in_folder(&path.to_string_lossy(), &text, Path::new(""))))
+        })
+    }
+
+    /// Each place where a file was named.
+    pub fn links(&self, source: &Source) -> Vec<Link> {
+        let links = self.links.lock().unwrap_or_else(PoisonError::into_inner);
+        links.iter().filter(|(_, found)| found.name() == source.name()).map(|(link, _)| link.clone()).collect()
+    }
+
+    /// A name keeps the meaning that it first had.
+    fn linked(
+        &self,
+        kind: &str,
+        name: &Spanned<String>,
+        from: &Source,
+        find: impl FnOnce() -> Result<Source, Problem>,
+    ) -> Result<Source, Problem> {
+        let link = Link { by: from.name().into(), kind: kind.into(), name: name.get_ref().clone() };
+        let links = || self.links.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = links().get(&link) {
+            return Ok(known.clone());
+        }
+        find().inspect(|found| drop(links().insert(link, found.clone())))
+    }
+
+    fn find(&self, shelf: Shelf, name: &Spanned<String>, from: &Source) -> Result<Source, Problem> {
         let spelled = name.get_ref().replace('\\', "/");
         let beside = from.path().and_then(Path::parent).and_then(|folder| {
             let paths = [folder.join(&spelled), folder.join(format!("{spelled}.toml"))];
@@ -126,10 +191,14 @@ impl Library {
             let message = format!("`{name}` is neither a file nor a built-in {}", shelf.folder_and_noun().1);
             return Err((message, suggest(name.trim_end_matches(".toml"), self.names(shelf))));
         };
+        Ok(self.keep(source))
+    }
+
+    fn keep(&self, source: Source) -> Source {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         if !opened.contains(&source) {
             opened.push(source.clone());
         }
-        Ok(source)
+        source
     }
 }

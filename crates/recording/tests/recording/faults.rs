@@ -11,24 +11,49 @@ use sightline_recording::{Disk, Ending, Event, Header, ReadError, Reader, Record
 
 use crate::{VERSION_1, header, read};
 
+/// Where each chunk of a whole file ends, and how many messages there are up to there. It shares no code with ours.
+fn chunk_ends(bytes: &[u8]) -> Vec<(usize, usize)> {
+    let summary = mcap::Summary::read(bytes).unwrap().unwrap();
+    let ends = summary.chunk_indexes.iter().scan(0, |messages, chunk| {
+        *messages += summary.stream_chunk(bytes, chunk).unwrap().count();
+        Some(((chunk.chunk_start_offset + chunk.chunk_length) as usize, *messages))
+    });
+    ends.collect()
+}
+
 #[test]
-fn a_cut_anywhere_gives_what_came_before_it() {
+fn a_cut_at_any_byte_gives_every_whole_chunk_before_it() {
     let folder = tempfile::tempdir().unwrap();
     let (path, bytes, (whole, _)) = (folder.path().join("cut.mcap"), fs::read(VERSION_1).unwrap(), read(VERSION_1));
-    let mut counts = Vec::new();
-    for length in (0..bytes.len()).step_by(29).chain(bytes.len() - 40..bytes.len()) {
-        fs::write(&path, &bytes[..length]).unwrap();
-        match Reader::open(&path) {
-            Err(ReadError::Empty) => assert!(counts.is_empty(), "{length}"),
-            _ => {
-                let (records, ending) = read(&path);
-                assert!(ending == Ending::Cut && whole.starts_with(&records), "{length}: {ending:?}");
-                counts.push(records.len());
-            }
-        }
+    fs::write(&path, &bytes).unwrap();
+    let (file, ends) = (fs::File::options().write(true).open(&path).unwrap(), chunk_ends(&bytes));
+    assert!(ends.len() >= 3 && ends.last().unwrap().1 == whole.len() + 1);
+    // The summary after the last chunk is most of a short file, and is all of one kind.
+    let (last, _) = *ends.last().unwrap();
+    let is_wanted = |length: &usize| *length < last + 400 || length.is_multiple_of(37) || *length > bytes.len() - 80;
+    for length in (0..bytes.len()).rev().filter(is_wanted) {
+        file.set_len(length as u64).unwrap();
+        let Some((_, messages)) = ends.iter().rfind(|(end, _)| *end <= length) else {
+            assert!(matches!(Reader::open(&path), Err(ReadError::Empty)), "{length}");
+            continue;
+        };
+        let (records, ending) = read(&path);
+        assert!(ending == Ending::Cut && records == whole[..messages - 1], "{length}: {ending:?}, {}", records.len());
     }
-    counts.dedup();
-    assert!(counts.is_sorted() && counts.len() >= 3 && counts.last() == Some(&whole.len()), "{counts:?}");
+}
+
+#[test]
+fn a_changed_length_in_a_file_that_was_cut_does_not_pass_for_the_cut() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, bytes) = (folder.path().join("bad.mcap"), fs::read(VERSION_1).unwrap());
+    let chunks = mcap::Summary::read(&bytes).unwrap().unwrap().chunk_indexes;
+    let cut = chunk_ends(&bytes).last().unwrap().0;
+    for record in chunks[1].message_index_offsets.values().chain([&chunks[1].chunk_start_offset]) {
+        let mut changed = bytes[..cut].to_vec();
+        changed[*record as usize + 3] ^= 0x10;
+        fs::write(&path, changed).unwrap();
+        assert!(matches!(read(&path).1, Ending::Damaged(_)), "{record}");
+    }
 }
 
 #[test]

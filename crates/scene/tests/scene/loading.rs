@@ -12,7 +12,8 @@ fn from_files(files: &[(String, String)]) -> Result<Scene, Problems> {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("sub")).unwrap();
     for (name, text) in files {
-        fs::write(folder.path().join(name), format!("format = 'scene/1'\n{text}")).unwrap();
+        let format = if name.ends_with(".toml") { "format = 'scene/1'\n" } else { "" };
+        fs::write(folder.path().join(name), format!("{format}{text}")).unwrap();
     }
     let library = Library::new([("scenes/fixture.toml", VERSION_1)]);
     Scene::load(&Source::open(&folder.path().join(&files[0].0)).unwrap(), &library)
@@ -97,7 +98,7 @@ fn a_missing_include_is_not_blamed_on_the_names_it_declares() {
 fn a_gltf_file_is_found_beside_the_scene_and_placed_with_its_part() {
     let text = "include = ['fixture']\n[models.pan]\ngltf = 'sub/pan.gltf'\nscale = 0.5\n\
                 [props.pan]\nparts = [{ model = 'pan', at = [1, 0, 0] }]";
-    let props = from_files(&files([("a.toml", text), ("sub/pan.gltf", "")])).unwrap().props();
+    let props = from_files(&files([("a.toml", text), ("sub/pan.gltf", "{}")])).unwrap().props();
     let (path, place) = &props.files[0];
     assert!(path.is_absolute() && path.ends_with("sub/pan.gltf"));
     assert_eq!(place.transform_point3(Vec3::Y), Vec3::new(1.0, 0.5, 0.0));

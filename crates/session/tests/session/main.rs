@@ -6,6 +6,7 @@ mod panels;
 mod running;
 mod sittings;
 mod toy;
+mod verifying;
 
 use std::{path::Path, sync::Arc};
 

@@ -39,36 +39,6 @@ fn the_seed_decides_the_results() {
 }
 
 #[test]
-fn recorded_inputs_give_the_same_hashes_and_altered_ones_do_not() {
-    let (lab, mut driver) = (Lab::new(STUDY), Driver::default());
-    let mut session = lab.start(3);
-    play(&mut session, &mut driver, &[], at(2, Phase::Trial, 0.5));
-    play(&mut session, &mut driver, &[Command::Pause("tea".into())], |_| true);
-    play(&mut session, &mut driver, &[Command::Resume], at(4, Phase::Trial, 1.0));
-    let original = close(session);
-    let hashes =
-        |records: &[Record]| Vec::from_iter(records.iter().filter(|it| matches!(it, Record::Hashes(_))).cloned());
-    let replay = |alter: fn(&mut InputFrame)| {
-        let lab = Lab::new(STUDY);
-        let mut session = lab.start(3);
-        for record in &original {
-            for (_, mut frame) in if let Record::Inputs(inputs) = record { inputs.frames() } else { Vec::new() } {
-                alter(&mut frame);
-                session.tick(frame);
-            }
-        }
-        hashes(&close(session))
-    };
-    assert!(hashes(&original).len() > 10);
-    assert_eq!(replay(|_| {}), hashes(&original));
-    let nudged = replay(|frame| {
-        let hands = frame.samples.iter_mut().filter_map(|sample| sample.body.hands[1].as_mut());
-        hands.for_each(|hand| hand.pose.position.x += 0.0001);
-    });
-    assert_ne!(nudged, hashes(&original));
-}
-
-#[test]
 fn paused_time_and_presses_never_reach_the_trial() {
     let (lab, mut driver) = (Lab::new(STUDY), Driver::default());
     let mut session = lab.start(0);

@@ -1,0 +1,248 @@
+//! What happened in a recording: its trials, the marks of its timeline, and the assistant's plans.
+
+use std::{collections::BTreeSet, ops::Range, sync::Arc};
+
+use serde::Deserialize;
+use serde_json::Value;
+use sightline_recording::{Event, Record, Status};
+use sightline_tick::seconds;
+
+/// The end of what is still going on.
+const OPEN: u64 = u64::MAX;
+
+/// All of it is in order of time.
+#[derive(Debug, Default)]
+pub struct Story {
+    trials: Vec<TrialSpan>,
+    pauses: Vec<Range<u64>>,
+    marks: Vec<Mark>,
+    plans: Vec<Plan>,
+    /// Hours of plans name the same few steps over and over.
+    steps: BTreeSet<Arc<str>>,
+}
+
+/// One attempt at a trial.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct TrialSpan {
+    /// Pauses included.
+    pub ticks: Range<u64>,
+    /// Its number, block and condition.
+    pub label: String,
+    /// `None` if the recording ends within it.
+    pub status: Option<Status>,
+}
+
+/// Something to find on the timeline.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mark {
+    /// When.
+    pub tick: u64,
+    /// What sort.
+    pub kind: MarkKind,
+    /// What happened.
+    pub text: String,
+}
+
+/// The sorts of [`Mark`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum MarkKind {
+    /// A trial's start or end, a pause, or a questionnaire.
+    Trial,
+    /// A step was done.
+    Step,
+    /// The participant was told what to do.
+    Cue,
+    /// Something was done wrong.
+    Mistake,
+    /// The operator wrote or did something.
+    Note,
+    /// Added afterwards, in the viewer.
+    Annotation,
+    /// Any other event of the task.
+    Event,
+}
+
+/// A decision of the assistant, with the plan behind it.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// When it was made.
+    #[serde(skip)]
+    pub tick: u64,
+    /// The id of the step that is cued.
+    pub step: String,
+    /// Its sentence.
+    pub text: String,
+    /// Why this step.
+    pub reason: String,
+    /// Those that were on.
+    #[serde(default)]
+    pub modalities: Vec<String>,
+    /// Why those.
+    #[serde(default)]
+    pub modalities_reason: String,
+    /// All that was left to do.
+    #[serde(rename = "plan")]
+    pub slots: Vec<Slot>,
+    /// Every task that the trial's plans have named so far, in order of appearance.
+    #[serde(skip)]
+    pub tasks: Vec<Arc<str>>,
+}
+
+/// A bar of the Gantt chart.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub struct Slot {
+    /// The step's id: its task, a dot, and its own name.
+    pub step: Arc<str>,
+    /// Since the plan was made.
+    pub start_s: f32,
+    /// Likewise.
+    pub end_s: f32,
+}
+
+impl MarkKind {
+    /// All of them.
+    pub const ALL: [Self; 7] =
+        [Self::Trial, Self::Step, Self::Cue, Self::Mistake, Self::Note, Self::Annotation, Self::Event];
+
+    /// In the singular.
+    pub fn name(self) -> &'static str {
+        ["trial", "step", "cue", "mistake", "note", "annotation", "event"][self as usize]
+    }
+}
+
+impl Mark {
+    /// Whether each word of `query` is in its text or the name of its kind, in any case.
+    pub fn matches(&self, query: &str) -> bool {
+        let text = format!("{} {}", self.kind.name(), self.text).to_lowercase();
+        query.split_whitespace().all(|word| text.contains(&word.to_lowercase()))
+    }
+}
+
+impl Story {
+    /// Every attempt at a trial.
+    pub fn trials(&self) -> &[TrialSpan] {
+        &self.trials
+    }
+
+    /// The ticks in which the run was paused.
+    pub fn pauses(&self) -> &[Range<u64>] {
+        &self.pauses
+    }
+
+    /// The recording's own marks, without annotations.
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+
+    /// The trial that is running at a tick, or else the last before it.
+    pub fn latest_trial(&self, tick: u64) -> Option<&TrialSpan> {
+        self.trials[..self.trials.partition_point(|trial| trial.ticks.start <= tick)].last()
+    }
+
+    /// The plan in force at a tick.
+    pub fn plan_at(&self, tick: u64) -> Option<&Plan> {
+        let trial = self.latest_trial(tick).filter(|trial| trial.ticks.contains(&tick))?;
+        let plan = self.plans[..self.plans.partition_point(|plan| plan.tick <= tick)].last();
+        plan.filter(|plan| plan.tick >= trial.ticks.start)
+    }
+
+    /// How long some ticks lasted on a trial's clock, which stands still in a pause.
+    pub fn unpaused_s(&self, ticks: Range<u64>) -> f64 {
+        let overlap = |pause: &Range<u64>| pause.end.min(ticks.end).saturating_sub(pause.start.max(ticks.start));
+        seconds(ticks.end.saturating_sub(ticks.start).saturating_sub(self.pauses.iter().map(overlap).sum()))
+    }
+
+    /// Whether the run was paused at a tick.
+    pub fn is_paused(&self, tick: u64) -> bool {
+        self.pauses.get(self.pauses.partition_point(|pause| pause.end <= tick)).is_some_and(|next| next.start <= tick)
+    }
+
+    pub(crate) fn add(&mut self, tick: u64, record: Record) {
+        let (kind, text) = match record {
+            Record::TrialStart(start) => {
+                let again = if start.attempt > 1 { format!("(attempt {})", start.attempt) } else { String::new() };
+                let parts = [format!("Trial {}:", start.trial), start.block, start.condition, again];
+                let label = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ");
+                self.trials.push(TrialSpan { ticks: tick..OPEN, label: label.clone(), status: None });
+                (MarkKind::Trial, label)
+            }
+            Record::TrialEnd(end) => {
+                if let Some(trial) = self.trials.last_mut().filter(|trial| trial.ticks.end == OPEN) {
+                    (trial.ticks.end, trial.status) = (tick, Some(end.status));
+                }
+                let status = format!("{:?}", end.status).to_lowercase();
+                (MarkKind::Trial, format!("Trial {} {status} after {:.1} s", end.trial, seconds(end.ticks)))
+            }
+            Record::Responses(responses) => (MarkKind::Trial, format!("Questionnaire {}", responses.questionnaire)),
+            Record::Pause(pause) => {
+                self.pauses.last_mut().into_iter().for_each(|last| last.end = last.end.min(tick));
+                let Some(reason) = pause.reason else { return };
+                self.pauses.push(tick..OPEN);
+                (MarkKind::Trial, format!("Pause: {reason}"))
+            }
+            Record::Said(said) if !said.lines.is_empty() => {
+                let mut now = self.marks.iter().rev().take_while(|mark| mark.tick == tick);
+                if now.any(|mark| matches!(mark.kind, MarkKind::Cue | MarkKind::Mistake)) {
+                    return;
+                }
+                (MarkKind::Cue, said.lines.join(" "))
+            }
+            Record::Event(event) => self.describe(tick, &event),
+            _ => return,
+        };
+        self.marks.push(Mark { tick, kind, text });
+    }
+
+    fn describe(&mut self, tick: u64, Event { kind, data }: &Event) -> (MarkKind, String) {
+        let field = |name: &str| data[name].as_str();
+        let in_words = || format!("{}{}", kind.replace('_', " "), fields(data));
+        if let Some(mut plan) = (kind == "decision").then(|| Plan::deserialize(data).ok()).flatten() {
+            plan.tasks = self.plan_at(tick).map(|last| last.tasks.clone()).unwrap_or_default();
+            for slot in &mut plan.slots {
+                let task = slot.step.split_once('.').map(|(task, _)| task);
+                let new = task.filter(|task| plan.tasks.iter().all(|known| **known != **task));
+                plan.tasks.extend(new.map(Into::into));
+                slot.step = self.steps.get(&slot.step).cloned().unwrap_or(slot.step.clone());
+                self.steps.insert(slot.step.clone());
+            }
+            let mark = match data["is_new"].as_bool() {
+                Some(false) => (MarkKind::Event, format!("planned again: {}", plan.reason)),
+                _ => (MarkKind::Cue, plan.text.clone()),
+            };
+            self.plans.push(Plan { tick, ..plan });
+            return mark;
+        }
+        match (kind.as_str(), field("step"), field("text")) {
+            ("step_done", Some(step), _) => (MarkKind::Step, format!("Done: {step}")),
+            ("mistake", _, Some(text)) => {
+                let sort = field("kind").map(|sort| format!(" ({})", sort.replace('_', " ")));
+                (MarkKind::Mistake, format!("{text}{}", sort.unwrap_or_default()))
+            }
+            ("note", _, Some(text)) => (MarkKind::Note, text.into()),
+            ("mistake", ..) => (MarkKind::Mistake, in_words()),
+            ("skip" | "redo" | "abort", ..) => (MarkKind::Note, format!("The operator chose {}", in_words())),
+            _ => (MarkKind::Event, in_words()),
+        }
+    }
+
+    /// Ends what the recording leaves open.
+    pub(crate) fn close(&mut self, ticks: u64) {
+        let spans = self.trials.iter_mut().map(|trial| &mut trial.ticks).chain(&mut self.pauses);
+        spans.for_each(|span| span.end = span.end.min(ticks).max(span.start));
+        self.marks.sort_by_key(|mark| mark.tick);
+    }
+}
+
+/// The plain fields of an event, to read and to search.
+fn fields(data: &Value) -> String {
+    let plain = data.as_object().into_iter().flatten().filter_map(|(name, value)| match value {
+        Value::String(text) => Some(format!(", {name} {text}")),
+        Value::Number(_) | Value::Bool(_) => Some(format!(", {name} {value}")),
+        _ => None,
+    });
+    plain.collect::<String>().replacen(',', ":", 1)
+}

@@ -1,0 +1,109 @@
+//! Where a gaze ray lands: on a panel, a thing or the room, by their own triangles.
+
+use std::collections::BTreeMap;
+
+use bevy_math::Vec3;
+use sightline_scene::{Model, Scene};
+use sightline_tick::{Ray, Room, Solid, Stage};
+
+const TRIANGLES_IN_LEAF: usize = 8;
+
+/// Where a ray ends.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// In the world.
+    pub point: Vec3,
+    /// On a panel, and so not on the scene behind it.
+    pub is_panel: bool,
+}
+
+/// A scene's opaque triangles, sorted for rays.
+pub struct Surfaces {
+    props: Tree,
+    models: BTreeMap<String, Tree>,
+    /// Stands in for glTF props, whose triangles only the engine reads.
+    solids: Option<Room>,
+}
+
+impl Surfaces {
+    /// Generates every model, which takes a moment.
+    pub fn new(scene: &Scene) -> Self {
+        let opaque = scene.materials().filter(|(_, look)| look.effect.is_none() && look.opacity >= 1.0);
+        let opaque: Vec<&str> = opaque.map(|(name, _)| name).collect();
+        let tree = |model: &Model| {
+            let meshes = model.meshes.iter().filter(|(material, _)| opaque.contains(&material.as_str()));
+            let triangles = meshes.flat_map(|(_, mesh)| {
+                mesh.triangles.iter().map(|corners| corners.map(|corner| mesh.vertices[corner as usize].position))
+            });
+            Tree::new(triangles.collect())
+        };
+        let props = scene.props();
+        let models = scene.model_names().filter_map(|name| Some((name.to_owned(), tree(&scene.model(name)?))));
+        let solids = (!props.files.is_empty()).then(|| scene.room().clone());
+        Self { props: tree(&props), models: models.collect(), solids }
+    }
+
+    /// The first thing that a ray meets, as the participant saw it: a heads-up display hides even what is nearer.
+    pub fn cast(&self, stage: &Stage, ray: &Ray) -> Option<Hit> {
+        let mut nearest = self.props.cast(ray, self.solids.as_ref().map_or(f32::INFINITY, |room| room.cast(ray)));
+        for thing in &stage.things {
+            let Some(tree) = self.models.get(&*thing.model) else { continue };
+            // The direction is scaled with the rest, so distances along it stay those of the world.
+            let (local, scale) = (thing.pose.inverse(), thing.scale.max(Vec3::splat(1e-4)));
+            let ray =
+                Ray { origin: local.point(ray.origin) / scale, direction: local.rotation * ray.direction / scale };
+            nearest = tree.cast(&ray, nearest);
+        }
+        let panels = stage.panels.iter().filter_map(|panel| Some((panel.hit(ray)?.1, panel.overlay)));
+        let panel = panels.filter(|&(distance, overlay)| overlay || distance <= nearest).map(|hit| hit.0);
+        let panel = panel.reduce(f32::min);
+        let distance = Some(panel.unwrap_or(nearest)).filter(|distance| distance.is_finite())?;
+        Some(Hit { point: ray.at(distance), is_panel: panel.is_some() })
+    }
+}
+
+/// Boxes within boxes.
+enum Tree {
+    Leaf(Vec<[Vec3; 3]>),
+    Fork(Solid, Box<[Tree; 2]>),
+}
+
+impl Tree {
+    fn new(mut triangles: Vec<[Vec3; 3]>) -> Self {
+        if triangles.len() <= TRIANGLES_IN_LEAF {
+            return Self::Leaf(triangles);
+        }
+        let around = |points: &mut dyn Iterator<Item = Vec3>| {
+            points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
+        };
+        let middle = |[a, b, c]: &[Vec3; 3]| a + b + c;
+        let (min, max) = around(&mut triangles.as_flattened().iter().copied());
+        let (low, high) = around(&mut triangles.iter().map(middle));
+        let (axis, half) = ((high - low).max_position(), triangles.len() / 2);
+        triangles.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+        let upper = triangles.split_off(half);
+        triangles.shrink_to_fit();
+        Self::Fork(Solid { min: min - 1e-5, max: max + 1e-5 }, Box::new([triangles, upper].map(Self::new)))
+    }
+
+    /// The distance to the first triangle that faces the ray, or `limit` if none is nearer.
+    fn cast(&self, ray: &Ray, limit: f32) -> f32 {
+        match self {
+            Self::Leaf(triangles) => triangles.iter().filter_map(|it| meet(ray, it)).fold(limit, f32::min),
+            Self::Fork(bounds, halves) if bounds.crossing(ray).is_some_and(|(enter, _)| enter < limit) => {
+                halves.iter().fold(limit, |limit, half| half.cast(ray, limit))
+            }
+            Self::Fork(..) => limit,
+        }
+    }
+}
+
+/// Möller and Trumbore's test.
+fn meet(ray: &Ray, &[a, b, c]: &[Vec3; 3]) -> Option<f32> {
+    let (along, across, from_a) = (b - a, c - a, ray.origin - a);
+    let (side, up) = (ray.direction.cross(across), from_a.cross(along));
+    let area = along.dot(side);
+    let (u, v, distance) = (from_a.dot(side) / area, ray.direction.dot(up) / area, across.dot(up) / area);
+    (area > 0.0 && u >= -1e-6 && v >= -1e-6 && u + v <= 1.0 + 1e-6 && distance > 0.0).then_some(distance)
+}
