@@ -6,8 +6,12 @@ use std::{
 };
 
 use serde::Deserialize;
+use sightline_tick::TICK_HZ;
 
-use crate::{FORMAT_VERSION, Header, Record, stream::Stream};
+use crate::{
+    FORMAT_VERSION, Header, Record,
+    stream::{Message, Stream},
+};
 
 /// Most of a recording's bytes, and none of its results.
 const BULK: [&str; 5] = ["/input", "/stage", "/voice", "/hash", "/source"];
@@ -45,7 +49,13 @@ pub enum Ending {
 pub struct Reader {
     header: Header,
     pub(crate) stream: Stream,
-    results_only: bool,
+    wanted: Wanted,
+}
+
+enum Wanted {
+    All,
+    Results,
+    InputsFrom(u64),
 }
 
 /// The `.mcap` files directly in a folder, by name.
@@ -77,12 +87,18 @@ impl Reader {
         if format_version > FORMAT_VERSION.into() {
             return Err(ReadError::Newer(format_version));
         }
-        Ok(Self { header: serde_json::from_slice(&json).map_err(foreign)?, stream, results_only: false })
+        Ok(Self { header: serde_json::from_slice(&json).map_err(foreign)?, stream, wanted: Wanted::All })
     }
 
     /// Passes over inputs, the stage, sources, hashes and the sound of speech without parsing them.
     pub fn results_only(mut self) -> Self {
-        self.results_only = true;
+        self.wanted = Wanted::Results;
+        self
+    }
+
+    /// Parses only inputs, and of those only the messages that can hold `tick` or a later one.
+    pub fn inputs_from(mut self, tick: u64) -> Self {
+        self.wanted = Wanted::InputsFrom(tick);
         self
     }
 
@@ -107,7 +123,11 @@ impl Iterator for Reader {
     type Item = (u64, Record);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let is_wanted = |topic: &str| !(self.results_only && BULK.contains(&topic));
-        self.stream.next(|message| if is_wanted(message.topic) { message.record() } else { Ok(None) }).ok()
+        let is_wanted = |message: &Message| match self.wanted {
+            Wanted::All => true,
+            Wanted::Results => !BULK.contains(&message.topic),
+            Wanted::InputsFrom(tick) => message.topic == "/input" && message.tick + TICK_HZ > tick,
+        };
+        self.stream.next(|message| if is_wanted(&message) { message.record() } else { Ok(None) }).ok()
     }
 }
