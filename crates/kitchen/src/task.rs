@@ -39,16 +39,10 @@ impl Task for Cooking {
 
     fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems> {
         let mut problems = Problems::default();
-        for (key, value) in settings.values.iter().filter(|(key, _)| !SETTINGS.contains(&key.as_str())) {
-            problems.push(settings.source.problem(
-                value.span(),
-                format!("unknown setting `{key}`"),
-                suggest(key, SETTINGS),
-            ));
-        }
+        problems.take(settings.only(&SETTINGS));
         let policy = problems.take(policy(settings));
-        let quality_weight = problems.take(number(settings, "quality_weight", 0.0, 1.0));
-        let limit_s = problems.take(number(settings, "time_limit_s", 1.0, 86_400.0));
+        let quality_weight = problems.take(settings.number("quality_weight", 0.0..=1.0));
+        let limit_s = problems.take(settings.number("time_limit_s", 1.0..=86_400.0));
         let layout = problems.take(Layout::load(scene, library));
         let activity = problems.take(menu(settings, layout.as_ref(), library));
         let (Some(mut policy), Some(quality_weight), Some(limit_s), Some(layout), Some(activity)) =
@@ -131,18 +125,6 @@ fn policy(settings: &Settings) -> Result<Policy, Problem> {
         )
     };
     known.map(|&(_, sequence, presentation)| Policy::new(sequence, presentation)).ok_or_else(unknown)
-}
-
-fn number(settings: &Settings, key: &str, least: f64, most: f64) -> Result<Option<f64>, Problem> {
-    let Some(value) = settings.values.get(key) else { return Ok(None) };
-    let wrong = || {
-        settings.source.problem(
-            value.span(),
-            format!("`{key}` is {}", value.get_ref()),
-            format!("Give a number from {least} to {most}."),
-        )
-    };
-    value.get_ref().as_f64().filter(|number| (least..=most).contains(number)).map(Some).ok_or_else(wrong)
 }
 
 fn menu(settings: &Settings, layout: Option<&Layout>, library: &Library) -> Result<Activity, Problems> {

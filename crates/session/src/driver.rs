@@ -20,8 +20,7 @@ const CHOICE_TICKS: u64 = TICK_HZ;
 /// Makes each tick's frame: the task's actor in trials, and gaze and presses of its own on the session's panels.
 #[derive(Default)]
 pub struct Driver {
-    /// With the number of its trial.
-    actor: Option<(u32, Box<dyn Actor>)>,
+    actor: Option<Box<dyn Actor>>,
     looking_ticks: u64,
 }
 
@@ -36,8 +35,8 @@ impl Driver {
         match &flow.step {
             _ if flow.paused.is_some() => {}
             Step::Trial(running) => {
-                self.actor.take_if(|(trial, _)| *trial != flow.trial);
-                let (_, actor) = self.actor.get_or_insert_with(|| (flow.trial, new_actor()));
+                self.actor.take_if(|_| running.ticks == 0);
+                let actor = self.actor.get_or_insert_with(new_actor);
                 // The actor lives on the trial's clock, so that neither pauses nor resuming change what it does.
                 actor.act(&*running.trial, time_us(running.ticks), &mut frame);
                 shift(&mut frame, |time| time + session.time_us() - time_us(running.ticks));

@@ -78,7 +78,7 @@ impl History {
             }
             Record::End(end) => self.finished = end.finished,
             Record::Responses(given) => {
-                drop(done.answered.insert((given.when, given.trial, given.questionnaire.clone())))
+                done.answered.insert((given.when, given.trial, given.questionnaire.clone()));
             }
             // An event within a trial is the task's, whatever it is called.
             Record::Event(event) if self.open.is_none() => match event.kind.as_str() {

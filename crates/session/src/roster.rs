@@ -172,8 +172,10 @@ impl Roster {
         });
         let dropped = before.files.keys().filter(|name| !now.contains_key(*name));
         let changes: Vec<_> = edited.chain(dropped.map(|name| format!("{name} is no longer used"))).collect();
-        (!changes.is_empty())
-            .then(|| format!("The study has changed since {} was run: {}.", before.participant, changes.join(", ")))
+        // It goes into this participant's recording, where another's id would outlast that one's erasure.
+        let since =
+            if before.participant == id.as_str() { "this participant's last sitting" } else { "the last participant" };
+        (!changes.is_empty()).then(|| format!("The study has changed since {since}: {}.", changes.join(", ")))
     }
 
     fn state(&self, history: History) -> State {

@@ -1,7 +1,5 @@
 //! Tables as they are really saved.
 
-#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
-
 use sightline_source::{Problem, Source, Table};
 
 fn read(text: &str, required: &[&str]) -> Result<Table, Problem> {

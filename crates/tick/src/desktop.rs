@@ -37,3 +37,19 @@ pub trait Puppet: Send + Sync {
     /// All of the task's controls, to show at the edge of the window.
     fn legend(&self) -> Vec<Hint>;
 }
+
+pub(crate) struct NoHands;
+
+impl Puppet for NoHands {
+    fn hands(&mut self, _: &dyn Trial, _: &Body, _: Controls) -> [Option<Hand>; 2] {
+        [None; 2]
+    }
+
+    fn hints(&self, _: &dyn Trial, _: &Body) -> Vec<Hint> {
+        Vec::new()
+    }
+
+    fn legend(&self) -> Vec<Hint> {
+        vec![Hint { control: "Click", effect: "choose".into() }]
+    }
+}

@@ -1,9 +1,9 @@
 //! How a task plugs in. The runner knows these traits, and never a kitchen.
 
-use std::{any::Any, collections::BTreeMap, sync::Arc};
+use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
 use serde_json::Value;
-use sightline_source::{Library, Problems, Source, Spanned};
+use sightline_source::{Library, Problem, Problems, Source, Spanned, suggest};
 
 use crate::{Body, InputFrame, Puppet, Signal, Stage};
 
@@ -22,8 +22,10 @@ pub trait Task: Send + Sync {
     /// `trial_seed` decides their luck in this one.
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor>;
 
-    /// Its desktop controls, for one trial.
-    fn puppet(&self) -> Box<dyn Puppet>;
+    /// Its desktop controls, for one trial. A task that is all gaze and panels needs none.
+    fn puppet(&self) -> Box<dyn Puppet> {
+        Box::new(crate::desktop::NoHands)
+    }
 }
 
 /// One trial's settings, as a study file gives them.
@@ -35,6 +37,31 @@ pub struct Settings {
     pub span: std::ops::Range<usize>,
     /// The values, each with its place in that file.
     pub values: BTreeMap<String, Spanned<Value>>,
+}
+
+impl Settings {
+    /// Reports each setting that is not one of `known`.
+    pub fn only(&self, known: &[&str]) -> Result<(), Problems> {
+        let mut problems = Problems::default();
+        for (key, value) in self.values.iter().filter(|(key, _)| !known.contains(&key.as_str())) {
+            problems.push(self.source.problem(
+                value.span(),
+                format!("unknown setting `{key}`"),
+                suggest(key, known.to_vec()),
+            ));
+        }
+        problems.or(())
+    }
+
+    /// A setting that, if it is given, must be a number in `range`.
+    pub fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, Problem> {
+        let Some(value) = self.values.get(key) else { return Ok(None) };
+        let wrong = || {
+            let remedy = format!("Give a number from {} to {}.", range.start(), range.end());
+            self.source.problem(value.span(), format!("`{key}` is {}", value.get_ref()), remedy)
+        };
+        value.get_ref().as_f64().filter(|number| range.contains(number)).map(Some).ok_or_else(wrong)
+    }
 }
 
 /// A number that a task reports for each trial.
@@ -51,7 +78,9 @@ pub struct Measure {
 /// A trial that is checked and ready to start any number of times.
 pub trait Plan: Send + Sync {
     /// Every sentence that it may say, so that they can be synthesised beforehand.
-    fn lines(&self) -> Vec<String>;
+    fn lines(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Starts it. Fails only if [`Setup::memory`] cannot be read.
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String>;

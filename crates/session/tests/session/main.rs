@@ -2,15 +2,18 @@
 
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod operator;
 mod panels;
 mod running;
 mod sittings;
 mod toy;
 mod verifying;
+mod whole;
 
 use std::{path::Path, sync::Arc};
 
-use sightline_recording::{Reader, Record, TrialEnd};
+use serde_json::{Value, json};
+use sightline_recording::{Reader, Record, Responses, TrialEnd, TrialStart};
 use sightline_session::{Driver, Equipment, Participant, Phase, Protocol, Session, SessionError, Sitting};
 use sightline_source::{Library, Problems, Shelf};
 use sightline_tick::Command;
@@ -36,8 +39,13 @@ questions = [
 ]"#;
 
 fn load(study: &str) -> Result<Protocol, Problems> {
-    let files =
-        [("assets/studies/toy.toml", study), ("assets/questionnaires/mood.toml", MOOD), ("scenes/room.toml", "")];
+    let files = [
+        ("assets/studies/toy.toml", study),
+        ("assets/questionnaires/mood.toml", MOOD),
+        ("assets/questionnaires/kinds.toml", include_str!("../../../study/tests/study/fixtures/kinds-1.toml")),
+        ("assets/questionnaires/tlx.toml", include_str!("../../../../assets/questionnaires/nasa-tlx-weighted.toml")),
+        ("scenes/room.toml", ""),
+    ];
     let library = Library::new(files);
     Protocol::load(&library.open(Shelf::Studies, "toy")?, library, &[Arc::new(toy::Toy)])
 }
@@ -76,6 +84,10 @@ fn play(session: &mut Session, driver: &mut Driver, commands: &[Command], mut do
     panic!("stuck at {:?}", session.progress());
 }
 
+fn reach(session: &mut Session, done: impl FnMut(&Session) -> bool) {
+    play(session, &mut Driver::default(), &[], done);
+}
+
 fn at(trial: u32, phase: Phase, elapsed_s: f64) -> impl Fn(&Session) -> bool {
     move |session| {
         let now = session.progress();
@@ -99,6 +111,19 @@ fn records(path: &Path) -> Vec<Record> {
 
 fn ends(records: &[Record]) -> Vec<&TrialEnd> {
     records.iter().filter_map(|record| if let Record::TrialEnd(end) = record { Some(end) } else { None }).collect()
+}
+
+fn starts(records: &[Record]) -> Vec<&TrialStart> {
+    records.iter().filter_map(|it| if let Record::TrialStart(start) = it { Some(start) } else { None }).collect()
+}
+
+fn responses(records: &[Record]) -> Vec<&Responses> {
+    records.iter().filter_map(|it| if let Record::Responses(given) = it { Some(given) } else { None }).collect()
+}
+
+fn events(records: &[Record], kind: &str) -> Vec<Value> {
+    let events = records.iter().filter_map(|it| if let Record::Event(event) = it { Some(event) } else { None });
+    events.filter(|event| event.kind == kind).map(|event| event.data.clone()).collect()
 }
 
 /// All that ends up as numbers in a paper.

@@ -20,9 +20,12 @@ fn buttons(session: &Session) -> impl Iterator<Item = (&str, bool, bool, Vec3)> 
 }
 
 fn hold(session: &mut Session, head: Pose, target: Vec3, ticks: u32, click: bool) {
-    let gaze = Some(Gaze { ray: Ray::through(head.position, target), source: GazeSource::Mouse });
+    // As in a headset: the eyes are elsewhere, and a hand points.
+    let gaze = Some(Gaze { ray: Ray::through(head.position, Vec3::ZERO), source: GazeSource::Eye });
+    let pointer = Some(Ray::through(head.point(Vec3::new(0.2, -0.3, -0.2)), target));
     for tick in 1..=ticks {
-        let sample = Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, ..Body::default() } };
+        let sample =
+            Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, pointer, ..Body::default() } };
         let mut frame = InputFrame { samples: vec![sample], ..InputFrame::default() };
         if click && tick == ticks {
             frame.click(session.time_us(), Button::Select);
@@ -31,8 +34,16 @@ fn hold(session: &mut Session, head: Pose, target: Vec3, ticks: u32, click: bool
     }
 }
 
-fn press(session: &mut Session, label: &str, after_ticks: u32) {
-    let (.., target) = buttons(session).find(|(shown, ..)| *shown == label).unwrap();
+/// The texts on the session's panel, if it is on show.
+pub fn words(session: &Session) -> Vec<String> {
+    let widgets = session.stage().panels.iter().flat_map(|panel| &panel.widgets);
+    widgets
+        .filter_map(|it| if let WidgetKind::Text { text, .. } = &it.kind { Some(text.clone()) } else { None })
+        .collect()
+}
+
+pub fn press(session: &mut Session, label: &str, after_ticks: u32) {
+    let (.., target) = buttons(session).find(|(shown, ..)| *shown == label).unwrap_or_else(|| panic!("no {label}"));
     hold(session, session.body().head.unwrap(), target, after_ticks, true);
 }
 
@@ -83,4 +94,65 @@ fn the_panel_fits_the_view_stands_still_and_follows_a_head_that_left() {
     }
     let stage = session.stage();
     assert!(stage.things.len() == 1 && !stage.things[0].highlighted && stage.beacon.is_none(), "furnished, unguided");
+}
+
+fn asking(questionnaires: &str) -> Lab {
+    Lab::new(&crate::whole::WHOLE.replace("before = [\"mood\"]", &format!("before = {questionnaires}")))
+}
+
+#[test]
+fn every_kind_of_question_is_answered_by_pointing_alone_and_text_by_keys_too() {
+    let lab = asking("['kinds']");
+    let mut session = lab.start(0);
+    reach(&mut session, at(1, Phase::Questionnaire, 0.0));
+    let all = |session: &mut Session, labels: &str| labels.split('|').for_each(|label| press(session, label, 30));
+    all(&mut session, "1|Next|Left|Right|Next|Speech|Text|Arrows|Text|Next");
+    all(&mut session, "Gaze|Phone|1.  Gaze|Head|Next|Gaze|Next");
+    for _ in 0..3 {
+        let shown = |label: &&str| buttons(&session).any(|(shown, ..)| shown == *label);
+        let [liked, other] = Vec::from_iter(["Blue", "Red", "Green"].into_iter().filter(shown))[..] else { panic!() };
+        all(&mut session, &format!("Next|{other}|Next|Back|{liked}|Next"));
+    }
+    assert!(session.progress().typing);
+    all(&mut session, "7|Next|Delete|4|2|Next|Shift|O|k|k|Delete|,|Space");
+    let mut frame = InputFrame::default();
+    "größerr\u{8}\t".chars().for_each(|key| frame.click(session.time_us(), Button::Key(key)));
+    session.tick(frame);
+    all(&mut session, "Next|Leave out");
+    assert!(!session.progress().typing);
+    let records = close(session);
+    let given = responses(&records)[0];
+    let answers = serde_json::Map::from_iter(given.answers.iter().map(|it| (it.question.clone(), it.value.clone())));
+    let expected = json!({
+        "hard": 1, "hand": "Right", "used.Speech": 1, "used.Text": 0, "used.Arrows": 1,
+        "best.Gaze": 3, "best.Head": 2, "best.Phone": 1, "liked.Red": 1, "liked.Green": 0, "liked.Blue": 2,
+        "age": 42, "why": "Ok, größer", "more": null,
+    });
+    assert_eq!((Value::from(answers), given.scores[0].value), (expected, 10.0));
+}
+
+#[test]
+fn on_every_page_type_is_over_1_2_degrees_and_nothing_overlaps() {
+    let lab = asking("['kinds', 'tlx']");
+    let (mut session, mut pages) = (lab.start(0), std::collections::BTreeSet::new());
+    reach(&mut session, |session| {
+        if session.stage().panels.is_empty() || !pages.insert(words(session)) {
+            return session.is_finished();
+        }
+        let (panel, eye) = (panel(session), session.body().head.unwrap().position);
+        for (at, widget) in panel.widgets.iter().enumerate() {
+            assert!(widget.rect.min.min_element() > 0.0 && widget.rect.max.cmplt(panel.size).all());
+            assert!(
+                panel.widgets[..at].iter().all(|it| it.rect.intersect(widget.rect).size().min_element() < 1e-4),
+                "{widget:?}"
+            );
+            let (WidgetKind::Text { em, .. } | WidgetKind::Button { em, .. }) = widget.kind else { continue };
+            for corner in [widget.rect.min, widget.rect.max - Vec2::Y * em] {
+                let [top, bottom] = [corner, corner + Vec2::Y * em].map(|point| panel.point(point) - eye);
+                assert!(top.angle_between(bottom).to_degrees() > 1.2, "{widget:?}");
+            }
+        }
+        session.is_finished()
+    });
+    assert!(pages.len() > 50, "{}", pages.len());
 }

@@ -27,10 +27,6 @@ impl Task for Toy {
     fn actor(&self, _: u64, trial_seed: u64) -> Box<dyn Actor> {
         Box::new(Presser { every_us: 300_000 + trial_seed % 200_000, last_us: 0 })
     }
-
-    fn puppet(&self) -> Box<dyn Puppet> {
-        unimplemented!("no test opens a window")
-    }
 }
 
 /// Runs out of time after this.

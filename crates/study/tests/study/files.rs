@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sightline_source::{Library, Problems, Shelf, Source};
 use sightline_study::{Kind, Questionnaire, Run, Study};
 
-const HEAD: &str = "format = 'study/1'\ntitle = 'T'\ntask = 'toy'\nscene = 'kitchen'\n";
+pub const HEAD: &str = "format = 'study/1'\ntitle = 'T'\ntask = 'toy'\nscene = 'kitchen'\n";
 
 pub fn library() -> Library {
     Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap()
@@ -147,4 +147,12 @@ fn version_1_of_a_study_and_a_questionnaire_opens_whole() {
     ];
     assert_eq!(trials, expected);
     assert_eq!(runs[3].questionnaires[0].questions.len(), 2);
+}
+
+#[test]
+fn version_1_of_a_mixed_design_and_of_every_kind_of_question_opens_whole() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/study/fixtures/design-1.toml");
+    let study = read(&Source::open(path.as_ref()).unwrap()).unwrap();
+    assert_eq!((study.groups(), study.trials(), study.runs[0].auto_start_s), (12, 15, Some(0.5)));
+    assert_eq!(Vec::from_iter(study.before.iter().chain(&study.after).map(|it| it.questions.len())), [5, 10, 8]);
 }
