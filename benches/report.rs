@@ -1,3 +1,68 @@
-//! The report benchmark.
+//! The real program's time for the report, and its time and memory for exports, on pilots of the cooking study.
+//!
+//! The pilots take minutes, and are kept in the build folder for the next run.
 
-fn main() {}
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+
+const MAX_REPORT_S: f64 = 5.0;
+const MAX_RATIO: f64 = 12.0;
+const MAX_EXPORT_MB: f64 = 300.0;
+
+/// The seconds that a command takes, and the most memory that it holds, in MB.
+fn run(folder: &Path, arguments: &str) -> Result<(f64, Option<f64>)> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sightline"));
+    let (started, mut peak_mb) = (Instant::now(), None);
+    let mut child = command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).spawn()?;
+    loop {
+        peak_mb = peak_so_far_mb(child.id()).or(peak_mb);
+        if let Some(status) = child.try_wait()? {
+            ensure!(status.success(), "sightline {arguments} failed");
+            return Ok((started.elapsed().as_secs_f64(), peak_mb));
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// `None` on systems other than Linux.
+fn peak_so_far_mb(process: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kib: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kib * 1024.0 / 1e6)
+}
+
+fn main() -> Result<()> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("report-pilots");
+    fs::create_dir_all(&folder)?;
+    let mut medians = Vec::new();
+    for count in [12, 120] {
+        run(&folder, &format!("pilot cooking --participants {count} --data {count}"))?;
+        let once = |_| run(&folder, &format!("report {count} --out {count}.html")).map(|(took_s, _)| took_s);
+        let mut times = (0..3).map(once).collect::<Result<Vec<_>>>()?;
+        times.sort_by(f64::total_cmp);
+        println!("report of {count:<3}           {:.2} s (from {:.2} to {:.2})", times[1], times[0], times[2]);
+        medians.push(times[1]);
+    }
+    let ratio = medians[1] / medians[0];
+    println!("120 against 12          {ratio:.1} times as long");
+
+    let mut most_mb = 0.0_f64;
+    for (count, format) in [(12, "csv"), (12, "parquet"), (12, "bids"), (120, "parquet")] {
+        let (took_s, peak_mb) = run(&folder, &format!("export {count} --out tables --format {format}"))?;
+        fs::remove_dir_all(folder.join("tables"))?;
+        let memory = peak_mb.map_or("memory is measured on Linux only".into(), |peak| format!("{peak:.0} MB at most"));
+        println!("export of {count:<3} {format:<9} {took_s:.1} s, {memory}");
+        most_mb = most_mb.max(peak_mb.unwrap_or(0.0));
+    }
+    ensure!(medians[0] < MAX_REPORT_S, "the report of 12 should take under {MAX_REPORT_S} s");
+    ensure!(ratio <= MAX_RATIO, "the report of 120 should take at most {MAX_RATIO} times as long");
+    ensure!(most_mb < MAX_EXPORT_MB, "an export should hold under {MAX_EXPORT_MB} MB");
+    Ok(())
+}

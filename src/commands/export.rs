@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use sightline_analysis::{Export, Include};
+use sightline_analysis::{Export, ExportOptions, Progress, Remarks};
 
 use crate::{print, tell};
 
@@ -16,25 +16,54 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The tables' format
-    #[arg(long, default_value = "csv", value_parser = ["csv"])]
-    format: String,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Csv)]
+    format: Format,
+    /// Leave out gaze and poses, which are nearly all of the size and time
+    #[arg(long)]
+    no_samples: bool,
 }
 
-pub fn run(Args { data, out, format: _ }: Args) -> Result<()> {
-    let style = ProgressStyle::with_template("Exporting {wide_bar} {pos}/{len} recordings")?;
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Csv,
+    Parquet,
+    Bids,
+}
+
+pub fn run(Args { data, out, format, no_samples }: Args) -> Result<()> {
+    let mut options = ExportOptions::default();
+    options.without_samples = no_samples;
+    options.format = match format {
+        Format::Csv => sightline_analysis::Format::Csv,
+        Format::Parquet => sightline_analysis::Format::Parquet,
+        Format::Bids => sightline_analysis::Format::Bids,
+    };
+    let export = with_progress("Exporting", |progress| sightline_analysis::export(&data, &out, &options, progress))??;
+    report(&export, &out)
+}
+
+/// Shows how many participants some work has got through.
+pub fn with_progress<T>(verb: &str, work: impl FnOnce(Progress) -> T) -> Result<T> {
+    let style =
+        ProgressStyle::with_template(&format!("{verb} {{wide_bar}} {{pos}}/{{len}} participants, {{eta}} left"))?;
     let bar = ProgressBar::no_length().with_style(style);
-    let export = sightline_analysis::export(&data, &out, Include::All, &mut |done, total| {
+    let result = work(&mut |done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     });
     bar.finish_and_clear();
-    report(&export?, &out)
+    Ok(result)
 }
 
 /// Says what was written and what was not. Fails if a recording could not be read in full.
 pub fn report(export: &Export, out: &Path) -> Result<()> {
-    export.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
-    print(format_args!("Exported {} trials to {}", export.trials(), out.join("trials.csv").display()))?;
-    ensure!(export.faults.is_empty(), "the tables lack what could not be read:\n{}", export.faults.join("\n"));
+    conclude(&export.remarks, format!("Exported {} trials to {}", export.trials(), out.display()))
+}
+
+/// Tells the notes and prints the result, then fails if there were faults.
+pub fn conclude(remarks: &Remarks, result: String) -> Result<()> {
+    remarks.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+    print(result)?;
+    ensure!(remarks.faults.is_empty(), "all else is written, but these need attention:\n{}", remarks.faults.join("\n"));
     Ok(())
 }

@@ -8,10 +8,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
-use sightline_analysis::{Export, Include};
+use sightline_analysis::{Export, ExportOptions};
 use sightline_session::{Participant, Protocol, SessionError, Sitting};
 
-use super::Store;
+use super::{Store, export::with_progress};
 use crate::{headless, launch, print, tell};
 
 #[derive(clap::Args)]
@@ -55,7 +55,9 @@ pub fn run(Args { study, participants, store }: Args) -> Result<()> {
     }
 
     let out = folder.join("export");
-    let export = sightline_analysis::export(&folder, &out, Include::Simulated, &mut |_, _| {})?;
+    let mut options = ExportOptions::default();
+    (options.only_simulated, options.without_samples) = (true, true);
+    let export = with_progress("Exporting", |progress| sightline_analysis::export(&folder, &out, &options, progress))??;
     print(summary(&export))?;
     super::export::report(&export, &out)
 }

@@ -1,14 +1,22 @@
-//! Tables from recordings, and from nothing else. See `docs/recordings.md`.
+//! Tables and the report, from recordings and nothing else. See `docs/tables.md` and `docs/report.md`.
 //!
-//! [`export`] streams each recording once. Events and answers go straight to their tables; only a row for each trial
-//! is held, because the columns of `trials.csv` are known only at the end.
+//! Both find the recordings under a folder, sort them by participant, and read one participant at a time. So both
+//! agree on who is left out and on which attempt counts. [`export`] streams samples and events straight to their
+//! tables; [`report`] keeps a row for each trial. [`read_long`] prepares any long table for the same statistics.
 
-mod codebook;
+mod error;
 mod export;
-mod sitting;
-mod summary;
-mod table;
-mod trials;
+mod folder;
+mod long;
+mod participant;
+mod report;
+mod samples;
 
-pub use export::{Export, ExportError, Include, export};
-pub use summary::Condition;
+pub use error::AnalysisError;
+pub use export::{Condition, Export, ExportOptions, Format, export};
+pub use folder::Remarks;
+pub use long::{Columns, read_long};
+pub use report::{ReportOptions, report};
+
+/// Is told how many participants are done, of how many.
+pub type Progress<'a> = &'a mut dyn FnMut(usize, usize);

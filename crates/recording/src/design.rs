@@ -40,7 +40,7 @@ pub struct Analysis {
     pub title: String,
     /// The blocks whose trials are taken together. None stands for each block on its own.
     pub blocks: Vec<String>,
-    /// One or two factors or settings, `condition` or `block`. None stands for the block's factors.
+    /// Up to three factors or settings, `condition` or `block`. None stands for the block's factors.
     pub by: Vec<String>,
     /// `parametric`, `ranks`, `both` or `none`.
     pub test: String,

@@ -46,6 +46,7 @@ pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &
         runs().filter(|run| run.item <= 1).flat_map(|run| &run.questionnaires).chain(&study.before).chain(&study.after)
     {
         measures.extend(questionnaire.scores.iter().map(|score| score.name.clone()));
+        measures.extend(questionnaire.questions.iter().map(|it| format!("{}/{}", questionnaire.name, it.name)));
         let cells = questionnaire.questions.iter().flat_map(|question| question.cells(&Reply::default()));
         measures.extend(cells.map(|(name, ..)| format!("{}/{name}", questionnaire.name)));
     }

@@ -57,6 +57,11 @@ impl Table {
         &self.rows
     }
 
+    /// Keeps only some rows, each with its line.
+    pub fn retain(&mut self, keep: impl FnMut(&Row) -> bool) {
+        self.rows.retain(keep);
+    }
+
     /// Whether a column holds something, and nothing but what is written like a number or a missing one.
     pub fn is_numeric(&self, column: usize) -> bool {
         let mut cells = self.rows.iter().map(|row| &row.cells[column]).filter(|cell| !is_missing(cell)).peekable();

@@ -35,7 +35,7 @@ pub struct AnalysedMeasure {
     #[serde(default)]
     #[schemars(with = "Vec<String>", skip_serializing_if = "Vec::is_empty")]
     pub blocks: Vec<Spanned<String>>,
-    /// One or two factors or settings, `condition` or `block`. By default, the block's factors.
+    /// Up to three factors or settings, `condition` or `block`. By default, the block's factors.
     #[serde(default)]
     #[schemars(with = "Vec<String>", skip_serializing_if = "Vec::is_empty")]
     pub by: Vec<Spanned<String>>,
@@ -58,12 +58,14 @@ impl Analysis {
                 *name.get_mut() = name.get_ref().trim().to_owned();
             }
             match &measure.by[..] {
-                [_, _, third, ..] => {
-                    let remedy = "Name one or two, or `condition` for every combination as one factor.";
-                    problems.push(source.problem(third.span(), "`by` has more than two factors", remedy));
+                [_, _, _, fourth, ..] => {
+                    let remedy = "Name up to three, or `condition` for every combination as one factor.";
+                    problems.push(source.problem(fourth.span(), "`by` has more than three factors", remedy));
                 }
-                [first, second] if first.get_ref() == second.get_ref() => {
-                    problems.push(source.problem(second.span(), "`by` names this twice", "Remove one of them."));
+                [first, again] | [first, again, _] | [first, _, again] | [_, first, again]
+                    if first.get_ref() == again.get_ref() =>
+                {
+                    problems.push(source.problem(again.span(), "`by` names this twice", "Remove one of them."));
                 }
                 _ => {}
             }

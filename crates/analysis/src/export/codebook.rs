@@ -1,0 +1,168 @@
+//! The fixed columns of each table, with what they mean. The tables' headers and the codebook both come from here.
+
+use std::borrow::Cow::Borrowed;
+
+use super::table::{
+    Column,
+    Kind::{self, Flag, Real, Text, Whole},
+};
+
+pub(crate) const fn column(name: &'static str, kind: Kind, unit: &'static str, meaning: &'static str) -> Column {
+    Column { name: Borrowed(name), kind, unit: Borrowed(unit), meaning: Borrowed(meaning) }
+}
+
+const STUDY: Column = column("study", Text, "", "The study's name.");
+const PARTICIPANT: Column = column("participant", Text, "", "The participant's id.");
+const SIMULATED: Column =
+    column("simulated", Flag, "", "Whether the participant is simulated. Never pool these with people.");
+const SITTING: Column = column("sitting", Whole, "", "Which of the participant's recordings this is from, from 1.");
+const DEVICE: Column = column("device", Text, "", "What gave the input: desktop, headset or simulated.");
+const GROUP: Column = column("group", Whole, "", "The participant's counterbalancing group, from 1.");
+const TIME: Column = column("time_s", Real, "s", "Time since the recording began.");
+const TRIAL_TIME: Column =
+    column("trial_time_s", Real, "s", "Time since the trial began, without pauses; empty outside a trial.");
+const PAUSED: Column = column("paused", Flag, "", "Whether a trial was paused. Its time is then empty.");
+
+/// Every table but that of participants starts with these.
+const KEY: [Column; 8] = [
+    STUDY,
+    PARTICIPANT,
+    column("block", Text, "", "The block's name in the study file."),
+    column("condition", Text, "", "The levels of its factors, joined by +; empty where nothing varies."),
+    column("trial", Whole, "", "The trial's place in this participant's order, from 1."),
+    column("attempt", Whole, "", "From 1. A trial that is interrupted or redone has a further attempt."),
+    column("practice", Flag, "", "Whether the trial is practice, to be left out of analyses."),
+    SIMULATED,
+];
+
+pub(crate) fn trials() -> Vec<Column> {
+    keyed([
+        DEVICE,
+        column(
+            "gaze_source",
+            Text,
+            "",
+            "What stood for the eyes: eye, head, mouse or simulated; several are joined by +.",
+        ),
+        column("status", Text, "", "completed, aborted (interrupted, or out of time) or skipped."),
+        column("duration_s", Real, "s", "The trial's length from its start to its end, without pauses."),
+        column("paused_s", Real, "s", "The length of its pauses."),
+        column("interrupted", Flag, "", "Whether the operator or a crash stopped it, so that it was to be done again."),
+        column("analysed", Flag, "", "Whether it counts: the last completed attempt at a trial that is not practice."),
+        column("dropped_frames", Whole, "", "Refreshes of a headset's display without a new picture, outside pauses."),
+        column(
+            "repeat",
+            Whole,
+            "",
+            "Which pass through the condition's trials it is in, from 1; 0 for practice before them.",
+        ),
+        column("item", Whole, "", "Its row of the block's trial list, from 1; empty without a list."),
+        GROUP,
+        column("speech", Flag, "", "Whether speech was available."),
+        column("seed", Text, "", "The --seed that the participant began with."),
+        SITTING,
+        column("revision", Text, "", "A digest of the study's files, which differs if the study was changed."),
+    ])
+}
+
+pub(crate) fn participants() -> Vec<Column> {
+    vec![
+        STUDY,
+        PARTICIPANT,
+        SIMULATED,
+        column("device", Text, "", "What gave the input in their sittings; several are joined by +."),
+        GROUP,
+        column("sittings", Whole, "", "How many recordings they have."),
+        column("trials_analysed", Whole, "", "How many of their trials count."),
+        column("complete", Flag, "", "Whether they reached the end and completed every trial that is not practice."),
+    ]
+}
+
+pub(crate) fn responses() -> Vec<Column> {
+    keyed([
+        DEVICE,
+        column("when", Text, "", "before or after the whole study, or after the condition whose last trial is named."),
+        column("analysed", Flag, "", "Whether it counts: the last answer given, and not about practice."),
+        column("questionnaire", Text, "", "The questionnaire's name."),
+        column("question", Text, "", "The question's name, or question.option where each option has an answer."),
+        column("value", Text, "", "The final answer, a number or text. The codebook has each question."),
+        column("number", Real, "", "The same if it is a number, and otherwise empty."),
+    ])
+}
+
+pub(crate) fn events() -> Vec<Column> {
+    keyed([
+        SITTING,
+        TIME,
+        TRIAL_TIME,
+        column("kind", Text, "", "What happened, such as trial_started, paused, note, said or an event of the task."),
+        column("data", Text, "", "Its details, as JSON."),
+    ])
+}
+
+pub(crate) fn gaze() -> Vec<Column> {
+    let mut columns = keyed([
+        SITTING,
+        column("time_s", Real, "s", "When the gaze was measured, since the recording began."),
+        TRIAL_TIME,
+        PAUSED,
+        column(
+            "gaze_source",
+            Text,
+            "",
+            "eye, head, mouse or simulated; empty while the gaze is lost, as is all that follows.",
+        ),
+        column("x_deg", Real, "deg", "The gaze's azimuth in the head: positive to the right of straight ahead."),
+        column("y_deg", Real, "deg", "The gaze's elevation in the head: positive above straight ahead."),
+    ]);
+    columns.extend(ray());
+    columns
+}
+
+pub(crate) fn ray() -> impl Iterator<Item = Column> {
+    let origin =
+        axes("origin_", "xyz", "_m", "m", "Where the gaze starts in the world, whose floor is y = 0 with y up");
+    origin.chain(axes("direction_", "xyz", "", "", "The gaze's unit vector in the world"))
+}
+
+pub(crate) fn poses() -> Vec<Column> {
+    let mut columns = keyed([SITTING, TIME, TRIAL_TIME, PAUSED]);
+    for (part, words) in [("head", "head"), ("left", "left hand"), ("right", "right hand")] {
+        let place = format!("The {words} in the world, whose floor is y = 0 with y up; empty while it is lost");
+        columns.extend(axes(&format!("{part}_"), "xyz", "_m", "m", &place));
+        columns.extend(axes(
+            &format!("{part}_q"),
+            "xyzw",
+            "",
+            "",
+            &format!("The {words}'s quaternion; unturned, it points along -z"),
+        ));
+        if part != "head" {
+            let (name, meaning) = (format!("{part}_grip").into(), format!("Whether the {words} is closed.").into());
+            columns.push(Column { name, kind: Flag, unit: Borrowed(""), meaning });
+        }
+    }
+    columns
+}
+
+pub(crate) const CODEBOOK: [Column; 5] = [
+    column("table", Text, "", ""),
+    column("column", Text, "", ""),
+    column("unit", Text, "", ""),
+    column("meaning", Text, "", ""),
+    column("type", Text, "", ""),
+];
+
+fn keyed<const N: usize>(own: [Column; N]) -> Vec<Column> {
+    KEY.into_iter().chain(own).collect()
+}
+
+fn axes(prefix: &str, letters: &str, suffix: &str, unit: &'static str, meaning: &str) -> std::vec::IntoIter<Column> {
+    let column = |axis: char| Column {
+        name: format!("{prefix}{axis}{suffix}").into(),
+        kind: Real,
+        unit: Borrowed(unit),
+        meaning: format!("{meaning}: {axis}.").into(),
+    };
+    Vec::from_iter(letters.chars().map(column)).into_iter()
+}

@@ -1,0 +1,75 @@
+//! Reads every participant, on all cores, and keeps what the report shows.
+
+use std::{
+    convert::Infallible,
+    sync::{
+        atomic::{AtomicUsize, Ordering},
+        mpsc,
+    },
+    thread,
+};
+
+use super::figures;
+use crate::{Progress, Remarks, folder::Recordings, participant::Participant, samples::each_sample};
+
+/// Each holds a participant's events while it reads.
+const MAX_THREADS: usize = 8;
+
+pub(super) struct Gathered {
+    pub participant: Participant,
+    /// For each attempt; counted only in those that are analysed.
+    pub tracking: Vec<Tracking>,
+}
+
+/// Samples outside pauses.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Tracking {
+    pub samples: u64,
+    pub with_gaze: u64,
+    pub with_head: u64,
+}
+
+pub(super) fn all(participants: &[Recordings], remarks: &mut Remarks, progress: Progress) -> Vec<Gathered> {
+    let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+    let mut results = Vec::new();
+    progress(0, participants.len());
+    thread::scope(|scope| {
+        for sender in vec![sender; thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)] {
+            let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let mut own = places.map_while(|at| Some((at, one(participants.get(at)?))));
+            scope.spawn(move || own.try_for_each(|result| sender.send(result).ok()));
+        }
+        for result in receiver {
+            results.push(result);
+            progress(results.len(), participants.len());
+        }
+    });
+    results.sort_by_key(|(at, _)| *at);
+    let keep = |(_, (gathered, own)): (usize, (Gathered, Remarks))| {
+        remarks.faults.extend(own.faults);
+        remarks.notes.extend(own.notes);
+        gathered
+    };
+    results.into_iter().map(keep).collect()
+}
+
+fn one(recordings: &Recordings) -> (Gathered, Remarks) {
+    let mut remarks = Remarks::default();
+    let mut participant = Participant::read(recordings.clone(), &mut remarks);
+    participant.events.retain(|event| event.kind == "note" || figures::KINDS.contains(&event.kind.as_str()));
+    participant.events.shrink_to_fit();
+    let mut tracking = vec![Tracking::default(); participant.attempts.len()];
+    for sitting in &recordings.sittings {
+        let mut own = participant.attempts.iter().filter(|it| it.header.sitting == sitting.header.sitting);
+        let Some(first) = own.find(|attempt| attempt.analysed) else { continue };
+        let Ok(()) = each_sample::<Infallible>(&participant, sitting, first.span.start, |moment| {
+            if let Some((at, _)) = moment.attempt.filter(|(_, attempt)| attempt.analysed && !moment.is_paused()) {
+                tracking[at].samples += 1;
+                tracking[at].with_gaze += u64::from(moment.sample.body.gaze.is_some());
+                tracking[at].with_head += u64::from(moment.sample.body.head.is_some());
+            }
+            Ok(())
+        });
+    }
+    (Gathered { participant, tracking }, remarks)
+}

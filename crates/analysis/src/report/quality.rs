@@ -1,0 +1,160 @@
+//! What was left out, how good the rest is, and what a reader must know before trusting a number.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sightline_recording::{Header, Status};
+use sightline_stats::fixed;
+use sightline_tick::seconds;
+
+use super::{
+    Member, Part, counted, distinct,
+    gather::Tracking,
+    page::{Block, Entry},
+};
+use crate::participant::Attempt;
+
+pub(super) fn warnings(part: &Part) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let mut differ = |what: &str, of: &dyn Fn(&Attempt) -> String| {
+        let mut kinds = BTreeMap::<String, BTreeSet<&str>>::new();
+        for member in &part.members {
+            for (_, attempt) in member.outcomes.iter().filter(|(_, attempt)| attempt.analysed) {
+                kinds.entry(of(attempt)).or_default().insert(member.id());
+            }
+        }
+        kinds.remove("");
+        if kinds.len() > 1 {
+            let each = kinds.into_iter().map(|(kind, ids)| format!("{kind} ({})", Vec::from_iter(ids).join(", ")));
+            warnings.push(format!("{what}, and all are analysed together: {}.", Vec::from_iter(each).join("; ")));
+        }
+    };
+    differ("The study was changed between sittings", &|it| format!("revision {}", it.header.design.digest));
+    differ("Trials are from different devices", &|it| it.header.device.clone());
+    differ("Different things stood for the eyes", &|it| it.gaze_source.clone());
+    differ("Not all trials had speech", &|it| if it.start.speech { "with" } else { "without" }.into());
+    if part.is_replanned {
+        warnings.push("The measures and tests are those of the study file as it is now, not as last recorded.".into());
+    }
+    warnings
+}
+
+pub(super) fn exclusions(part: &Part) -> Vec<Entry> {
+    let mut rows = Vec::from_iter(
+        part.withdrawn.iter().map(|&id| vec![id.to_owned(), "Withdrawn: nothing of theirs is used.".into()]),
+    );
+    let mut practice = 0;
+    for member in &part.members {
+        let own = |attempt: &&Attempt| member.headers.iter().any(|header| header.sitting == attempt.header.sitting);
+        let attempts = Vec::from_iter(member.participant.attempts.iter().filter(own));
+        practice += attempts.iter().filter(|attempt| attempt.start.practice).count();
+        let left_out = attempts.into_iter().filter(|attempt| !attempt.analysed && !attempt.start.practice);
+        let mut lines = Vec::from_iter(left_out.map(|attempt| why(member, attempt)));
+        let skipped = member.participant.forms.iter().map(|it| &it.responses).filter(|it| it.answers.is_empty());
+        lines.extend(skipped.map(|it| format!("The questionnaire {} was skipped.", it.questionnaire)));
+        if let elsewhere @ 1.. = member.participant.outcomes().len() - member.outcomes.len() {
+            lines.push(format!("{} on another device, and reported apart.", counted(elsewhere, "trial")));
+        }
+        if let left @ 1.. = member.participant.trials_left() {
+            lines.push(format!(
+                "Unfinished: {left} of {} not done.",
+                counted(member.participant.header().order.len(), "trial")
+            ));
+        }
+        if !lines.is_empty() {
+            rows.push(vec![member.id().into(), lines.join("\n")]);
+        }
+    }
+    let practice = match practice {
+        0 => "There are no practice trials.".into(),
+        1 => "One practice trial is left out.".into(),
+        _ => format!("{practice} practice trials are left out."),
+    };
+    let blocks = match rows.is_empty() {
+        true => vec![Block::text(format!("{practice} No participant and no other trial is excluded."))],
+        false => vec![
+            Block::text(format!(
+                "{practice} So is all that follows. Whoever then lacks a condition is named under each measure."
+            )),
+            Block::table(["Participant", "Left out"], rows, 2),
+        ],
+    };
+    vec![Entry::new("", blocks)]
+}
+
+fn why(member: &Member, attempt: &Attempt) -> String {
+    let cause = match attempt.status {
+        Status::Completed => "was done again",
+        Status::Skipped => "was skipped",
+        Status::Aborted if attempt.interrupted => "was interrupted",
+        Status::Aborted => "ended without being completed",
+    };
+    let counting = member.participant.attempts.iter().find(|it| it.analysed && it.start.trial == attempt.start.trial);
+    let instead = counting.map(|it| format!("; attempt {} counts", it.start.attempt)).unwrap_or_default();
+    format!("Trial {} ({}), attempt {}, {cause}{instead}.", attempt.start.trial, attempt.place(), attempt.start.attempt)
+}
+
+pub(super) fn entries(part: &Part) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    if part.outcomes().next().is_some() {
+        let head = [
+            "Participant",
+            "Gaze from",
+            "Sittings",
+            "Trials",
+            "Samples a second",
+            "Gaze tracked",
+            "Head tracked",
+            "Dropped frames",
+            "Paused (s)",
+        ];
+        let table = Block::table(head, part.members.iter().map(row).collect(), 2);
+        entries.push(Entry::new("", [Block::aside("Over each participant’s analysed trials."), table]));
+    }
+    let headers = || part.members.iter().flat_map(|member| member.headers.iter().map(move |&header| (member, header)));
+    let equipment = |(_, header): (_, &Header)| {
+        header.devices.clone().into_iter().chain([("Sightline".into(), header.build.clone())])
+    };
+    let equipment =
+        BTreeSet::from_iter(headers().flat_map(equipment)).into_iter().map(|(what, name)| format!("{what}: {name}"));
+    entries.push(Entry::new("", [Block::aside(format!("Recorded with {}.", Vec::from_iter(equipment).join("; ")))]));
+
+    let changes =
+        headers().flat_map(|(member, header)| header.changes.iter().map(|it| vec![member.id().into(), it.clone()]));
+    let notes = part.members.iter().flat_map(|member| {
+        let notes = member.participant.events.iter().filter(|event| event.kind == "note");
+        notes.map(|note| {
+            let trial = note.attempt.map(|at| format!(", trial {}", member.participant.attempts[at].start.trial));
+            let when = format!("sitting {}, {:.0} s{}", note.sitting, seconds(note.tick), trial.unwrap_or_default());
+            vec![member.id().into(), when, note.data["text"].as_str().unwrap_or_default().into()]
+        })
+    });
+    let tables = [
+        ("Changes to the study", &["Before", "Change"][..], Vec::from_iter(changes)),
+        ("The operator’s notes", &["Participant", "When", "Note"], Vec::from_iter(notes)),
+    ];
+    let tables = tables.into_iter().filter(|(.., rows)| !rows.is_empty());
+    entries.extend(tables.map(|(title, head, rows)| Entry::new(title, [Block::table(head.iter().copied(), rows, 3)])));
+    entries
+}
+
+fn row(member: &Member) -> Vec<String> {
+    let analysed = || member.outcomes.iter().filter(|(_, attempt)| attempt.analysed);
+    let attempts = || analysed().map(|(_, attempt)| attempt);
+    let total = |of: fn(&Tracking) -> u64| analysed().map(|&(at, _)| of(&member.tracking[at])).sum::<u64>();
+    let (samples, length_s) = (total(|it| it.samples), seconds(attempts().map(|attempt| attempt.ticks).sum()));
+    // Rounded down, so that only flawless tracking reads 100%.
+    let share = |count: u64| (1000 * count).checked_div(samples).map(|it| format!("{}%", fixed(it as f64 / 10.0, 1)));
+    let sources = distinct(attempts().flat_map(|attempt| attempt.gaze_source.split('+')).filter(|it| !it.is_empty()));
+    let cells = [
+        Some(member.id().into()),
+        Some(sources.join(", ")).filter(|sources| !sources.is_empty()),
+        Some(member.headers.len().to_string()),
+        Some(format!("{} of {}", analysed().count(), member.outcomes.len())),
+        (length_s > 0.0).then(|| fixed(samples as f64 / length_s, 1)),
+        share(total(|it| it.with_gaze)),
+        share(total(|it| it.with_head)),
+        attempts().filter_map(|attempt| attempt.dropped_frames).reduce(u64::saturating_add).map(|it| it.to_string()),
+        Some(fixed(seconds(attempts().map(|attempt| attempt.paused_ticks).sum()), 0)),
+    ];
+    cells.into_iter().map(|cell| cell.unwrap_or("–".into())).collect()
+}

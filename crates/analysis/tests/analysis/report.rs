@@ -1,0 +1,151 @@
+//! What the report says.
+
+use sightline_analysis::ReportOptions;
+
+use super::{tables::looking, *};
+
+/// The page, and its text with a space between cells.
+fn report(lab: &Lab, options: &ReportOptions) -> (String, String) {
+    sightline_analysis::report(&lab.path("data"), &lab.path("report.html"), options, &mut |_, _| {}).unwrap();
+    let html = fs::read_to_string(lab.path("report.html")).unwrap();
+    let spaced = html.replace("</td>", " ");
+    let text =
+        String::from_iter(spaced.split('<').filter_map(|tag| Some(tag.split_once('>')?.1))).replace("&#x2f;", "/");
+    (html, text)
+}
+
+#[track_caller]
+fn says(text: &str, phrases: &[&str]) {
+    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "`{phrase}` is not in: {text}"));
+}
+
+fn planned(mut header: Header, analyses: &[(&str, &str)]) -> Header {
+    let analysis =
+        |&(name, test): &(&str, &str)| Analysis { name: name.into(), test: test.into(), ..Analysis::default() };
+    (header.design.analyses, header.design.groups) = (analyses.iter().map(analysis).collect(), 2);
+    header
+}
+
+#[test]
+fn only_what_counts_is_tested_and_all_else_is_named() {
+    let (lab, plan) = (Lab::new(), |id| planned(header(id, 1), &[("error", "parametric")]));
+    for (id, errors) in
+        [("P1", [1.0, 3.0]), ("P2", [2.0, 3.0]), ("P3", [3.0, 6.0]), ("P4", [4.0, 8.0]), ("gone", [70.0, 0.0])]
+    {
+        lab.both(plan(id), errors);
+    }
+    lab.withdraw("gone");
+    lab.sit(plan("P5"), |it| {
+        it.complete(TrialStart { practice: true, ..start(1, 1, "a") }, 90.0).complete(start(2, 1, "a"), 80.0);
+        it.event("note", json!({ "text": "sneezed" })).complete(start(2, 2, "a"), 5.0).complete(start(3, 1, "b"), 5.0);
+    });
+    lab.sit(plan("P6"), |it| {
+        it.complete(start(1, 1, "a"), 60.0).begin(start(2, 1, "b")).end(Status::Skipped, 0, 0.0).done()
+    });
+    lab.sit(plan("P7"), Sitting::done);
+
+    let (html, text) = report(&lab, &ReportOptions::default());
+    // The figures are scipy's for these five pairs.
+    says(
+        &text,
+        &["a 5 3.00 1.58 [1.04, 4.96] 3.00", "t(4) = −2.83, p = .047", "sneezed", "One practice trial is left out"],
+    );
+    says(&text, &["gone Withdrawn", "P5 Trial 2 (meal/a), attempt 1, was done again; attempt 2 counts", "was skipped"]);
+    says(&text, &["lack of a value: P6 (b)", "no value at all: P7", "P7 Unfinished: 2 of 2 trials not done"]);
+    says(&text, &["Not balanced: it takes 5 more complete participants for each of the 2 groups to have 5"]);
+    assert_eq!(html.matches("<circle").count(), 11);
+    assert!(!text.contains("SIMULATED DATA.") && !text.contains("NaN"));
+}
+
+#[test]
+fn people_simulations_and_devices_are_reported_apart() {
+    let lab = Lab::new();
+    for (id, device, error) in [("P1", "desktop", 1.0), ("P2", "headset", 11.0), ("sim1", "simulated", 101.0)] {
+        lab.both(planned(Header { device: device.into(), ..header(id, 1) }, &[("error", "both")]), [error, 0.0]);
+    }
+    let mut options = ReportOptions::default();
+    let (html, text) = report(&lab, &options);
+    says(&text, &["a 1 1.00", "a 1 11.00", "a 1 101.00", "too few participants with complete data (N = 1)"]);
+    let bannered = Vec::from_iter(html.split("<article").skip(1).map(|part| part.matches("SIMULATED DATA").count()));
+    assert_eq!(bannered, [0, 0, 3], "on the page, in the figure, and in its file");
+
+    options.pool_devices = true;
+    says(&report(&lab, &options).1, &["a 2 6.00", "a 1 101.00", "different devices, and all are analysed together"]);
+}
+
+#[test]
+fn the_design_decides_the_tests() {
+    let lab = Lab::new();
+    for person in 0..8_u32 {
+        let analyses =
+            [("error", "parametric"), ("form/effort", "ranks"), ("form/rank", "ranks"), ("form/best", "none")];
+        let mut header = planned(header(&format!("P{person}"), 1), &analyses);
+        let factor = |name: &str, between, levels: [&str; 2]| Factor {
+            name: name.into(),
+            between,
+            levels: levels.map(Into::into).into(),
+        };
+        header.design.factors =
+            vec![factor("skill", true, ["novice", "expert"]), factor("cue", false, ["voice", "arrow"])];
+        (header.design.digest, header.group) = (format!("r{}", person / 7), 1 + person / 4);
+        let skill = ["novice", "expert"][person as usize % 2];
+        lab.sit(header, |it| {
+            for trial in 0..2 {
+                let cue = ["voice", "arrow"][((trial + person / 4) % 2) as usize];
+                let levels = [("skill".into(), skill.into()), ("cue".into(), cue.into())].into();
+                let error = f64::from((person * 7 + trial * 3) % 5 + if cue == "voice" { 10 } else { 0 });
+                it.complete(TrialStart { levels, ..start(trial + 1, 1, &format!("{skill}+{cue}")) }, error);
+                it.answer(When::Condition, &[("effort", json!(error))]);
+            }
+            let ranks = [("rank.x", json!(1)), ("rank.y", json!(2 + person % 2)), ("rank.z", json!(3 - person % 2))];
+            it.answer(When::After, &[&ranks[..], &[("best", json!("voice"))]].concat());
+        });
+    }
+    let text = report(&lab, &ReportOptions::default()).1;
+    says(&text, &["A two-way mixed ANOVA", "a significant main effect of cue, F(1, 6)", "interaction of skill × cue"]);
+    says(
+        &text,
+        &["novice / voice 4", "place in the order, F(1, 5)", "Mann–Whitney test of skill", "Friedman test", "voice 8"],
+    );
+    says(&text, &["Balanced: each of the 2 groups has 4", "The study was changed", "revision r1 (P7)"]);
+
+    let mut options = ReportOptions::default();
+    options.study = Some(("study".into(), planned(Header::default(), &[("duration_s", "both")]).design));
+    says(&report(&lab, &options).1, &["as it is now", "all values are the same"]);
+}
+
+#[test]
+fn a_task_adds_figures_and_text_from_the_data_stays_text() {
+    let lab = Lab::new();
+    let text = "</svg><script>&'\"#%\u{1}語";
+    for (id, actual) in [("P1", 4.0), ("P2", 6.0)] {
+        lab.sit(planned(Header { title: text.into(), ..header(id, 1) }, &[("error", "both")]), |it| {
+            it.begin(start(1, 1, text)).event("timeline_span", json!({ "label": text }));
+            it.stand(45, looking(sightline_tick::GazeSource::Eye)).event("timeline_mark", json!({ "label": "slip" }));
+            it.stand(15, Body::default()).event("note", json!({ "text": text }));
+            it.event(
+                "prediction",
+                json!({ "quantity": "time", "unit": text, "actual": actual, "predicted": [["old", 1], ["new", 5]] }),
+            );
+            it.end(Status::Completed, 60, 1.0).done();
+        });
+    }
+    let (html, words) = report(&lab, &ReportOptions::default());
+    says(&words, &["Prediction error: time", "old 2 4.00", "new 2 1.00", "Timelines", "slip", "90.0 75.0% 75.0% 3"]);
+    assert!(!html.contains("<script") && !html.replace("http://www.w3.org/2000/svg", "").contains("http"));
+    let script = r#"
+import html.parser, urllib.parse, xml.etree.ElementTree as xml
+class Page(html.parser.HTMLParser):
+    def handle_starttag(self, tag, pairs):
+        link = dict(pairs)
+        if "download" in link:
+            figure = xml.fromstring(urllib.parse.unquote(link["href"].split(",", 1)[1]))
+            print(link["download"], "<script>&'" in "".join(figure.itertext()))
+Page().feed(open("report.html").read())
+"#;
+    let files = lab.python(script);
+    assert_eq!(
+        Vec::from_iter(files.lines()),
+        ["study-error.svg True", "study-prediction-error-time.svg True", "study-timeline-1.svg True"]
+    );
+}
