@@ -50,7 +50,7 @@ enum Fingers {
     Closing(u64),
     Closed,
     Opening(u64),
-    /// Found open after a break, such as a pause with the controller laid down. It holds on until it has closed again.
+    /// Found open after it was lost, as fingers often are by mistake. It holds on until it has closed again.
     Clinging,
 }
 
@@ -122,16 +122,16 @@ impl Kitchen {
 
     fn follow_hand(&mut self, side: usize, hand: &Hand, leap: Option<Pose>) {
         let (tick, grasp) = (self.tick, &mut self.hands[side]);
-        let before = grasp.seen.replace((hand.pose, tick)).filter(|(before, then)| {
-            !(grasp.is_lost && tick - then > BRIDGED || jumped(before, &hand.pose, tick - then, leap))
-        });
+        let seen = grasp.seen.replace((hand.pose, tick));
+        let is_back = grasp.is_lost && seen.is_some_and(|(_, then)| tick - then > BRIDGED);
+        let before = seen.filter(|(before, then)| !is_back && !jumped(before, &hand.pose, tick - then, leap));
         if before.is_none() {
             (grasp.stroke, grasp.tipping, grasp.near) = Default::default();
         }
         grasp.fingers = match (grasp.fingers, hand.grip, grasp.hold) {
             (_, false, None) => Fingers::Open,
             (fingers @ (Fingers::Opening(_) | Fingers::Clinging), false, _) => fingers,
-            (_, false, Some(Hold::Item { .. })) if before.is_none() => Fingers::Clinging,
+            (_, false, Some(Hold::Item { .. })) if is_back => Fingers::Clinging,
             (_, false, _) => Fingers::Opening(tick),
             (Fingers::Open, true, _) => Fingers::Closing(tick),
             (Fingers::Closing(since), true, _) if tick < since + EARLY => Fingers::Closing(since),

@@ -174,14 +174,20 @@ fn a_flickering_grip_keeps_hold_and_so_does_a_hand_that_comes_back_open() {
 }
 
 #[test]
-fn a_hand_that_was_seen_to_open_has_let_go_though_it_is_lost_at_once() {
-    let mut human = Human::new(0);
-    take(&mut human, "knife");
-    human.grip_after(0.0, false);
-    human.wait(0.02);
-    human.lost_for_s = 0.5;
-    human.wait(1.5);
-    assert_eq!(human.bench.texts("action", "action"), ["put"]);
+fn a_hand_that_was_seen_to_open_has_let_go_though_it_is_lost_or_turned_at_once() {
+    for is_lost in [true, false] {
+        let mut human = Human::new(0);
+        take(&mut human, "knife");
+        human.grip_after(0.0, false);
+        if is_lost {
+            human.wait(0.02);
+            human.lost_for_s = 0.5;
+        } else {
+            human.snap_turn(30.0);
+        }
+        human.wait(1.5);
+        assert_eq!(human.bench.texts("action", "action"), ["put"]);
+    }
 }
 
 #[test]
