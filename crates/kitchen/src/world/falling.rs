@@ -17,6 +17,8 @@ const PAST_EDGE: f32 = 0.05;
 const INTO_WALL: f32 = 0.3;
 /// A thing let go this far outside a vessel, or a fixture that takes it, was meant for that.
 const NEAR_MISS: f32 = 0.04;
+/// Nothing comes to rest nearer to a knob, or a hand that went for the knob would take it instead.
+const KNOB_ROOM: f32 = 0.03;
 /// A utensil left higher than this might not be reached again, so it goes back to its place.
 const HIGHEST: f32 = 1.75;
 const GRAVITY: f32 = 9.8;
@@ -66,7 +68,7 @@ impl Kitchen {
         under.map(|solid| solid.max.y).filter(|&top| top <= point.y + SUNK).fold(0.0, f32::max)
     }
 
-    /// The nearest point of the same surface where an item is clear of the edge and of all else that rests there.
+    /// The nearest point of the same surface where an item is clear of the edge, of knobs and of all that rests there.
     pub fn free_spot(&self, near: Vec3, item: &Item) -> Vec3 {
         let height = self.surface_below(near);
         let is_free = |spot: &Vec3| {
@@ -74,8 +76,10 @@ impl Kitchen {
             let others =
                 self.items.iter().filter(|other| other.id != item.id && matches!(other.place, Place::Resting(_)));
             let mut others = others.filter(|other| (other.pose.position.y - spot.y).abs() < 0.1);
+            let mut knobs = self.layout.fixtures.iter().filter_map(|fixture| fixture.knob.as_ref());
             edges.iter().all(|&edge| self.is_clear(edge) && self.surface_below(edge) == height)
                 && !others.any(|other| other.is_in_line(*spot, item.radius * 0.9))
+                && !knobs.any(|knob| knob.at.distance(*spot) < item.radius + KNOB_ROOM)
         };
         spiral(near, 0.035, 0.442).find(is_free).unwrap_or(near)
     }

@@ -245,6 +245,18 @@ fn food_steadied_by_one_hand_is_cut_by_the_other() {
 }
 
 #[test]
+fn a_shaker_set_down_on_a_knob_leaves_the_knob_free() {
+    let mut human = Human::new(0);
+    let (salt, knob) = (take(&mut human, "salt"), human.things("knob")[0].pose.position);
+    human.go_to(knob);
+    let wrist = human.levelled(salt);
+    let down = human.bringing(salt, [0.0; 3], wrist, knob);
+    human.reach(down);
+    human.let_go(salt, down);
+    assert!((0.05..0.15).contains(&human.thing(salt).unwrap().pose.position.distance(knob)));
+}
+
+#[test]
 fn only_what_a_hand_would_take_swells() {
     let mut human = Human::new(0);
     let swollen = |human: &Human| -> Vec<String> {
