@@ -58,8 +58,7 @@ impl Source {
 
     /// A fault at a span of bytes, such as [`Spanned::span`] gives.
     pub fn problem(&self, span: Range<usize>, message: impl Into<String>, remedy: impl Into<String>) -> Problem {
-        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-        Problem { line: Some(line), ..Problem::of_file(&self.name, message, remedy) }
+        Problem { line: Some(self.line_at(span.start)), ..Problem::of_file(&self.name, message, remedy) }
     }
 
     /// The kind and version in the file's `format = "kind/version"` line.
@@ -92,14 +91,26 @@ impl Source {
         self.deserialize()
     }
 
+    fn line_at(&self, byte: usize) -> usize {
+        1 + self.text.bytes().take(byte).filter(|&byte| byte == b'\n').count()
+    }
+
     fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         toml::from_str(&self.text).map_err(|error| {
+            let span = error.span().unwrap_or(0..0);
+            let line = self.text.lines().nth(self.line_at(span.start) - 1).unwrap_or_default();
             let remedy = match error.message() {
                 message if message.starts_with("missing field") => "Add that key to the table that starts here.",
                 message if message.starts_with("unknown") => "Use one of the expected names.",
+                message if message.starts_with("invalid type: string") => {
+                    "Write a number without quotes, and a list in [ ]."
+                }
+                message if message.starts_with("carriage return") => "Save the file with LF or CRLF line ends.",
+                _ if line.trim_start().starts_with("```") => "Remove this line, which is Markdown's and not TOML's.",
+                _ if line.contains('\u{a0}') => "This line has a no-break space in it; type a plain space instead.",
                 _ => "Correct this line; text goes in straight quotes, and numbers take a decimal point.",
             };
-            self.problem(error.span().unwrap_or(0..0), error.message().trim(), remedy)
+            self.problem(span, error.message().trim(), remedy)
         })
     }
 }
