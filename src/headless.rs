@@ -31,6 +31,7 @@ pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Res
 
 /// Runs one sitting at `speed` times the pace of life, or as near to that as the machine can.
 pub fn play(sitting: Sitting, speed: f64) -> Result<()> {
+    sitting.notices().iter().for_each(tell);
     let mut session = start(sitting)?;
     let (began, mut announced) = (Instant::now(), 0);
     drive(&mut session, |session| {

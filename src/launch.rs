@@ -6,7 +6,7 @@ use std::{
 };
 
 use sightline_kitchen::Cooking;
-use sightline_session::{Equipment, Participant, Protocol, SessionError, Sitting};
+use sightline_session::{Equipment, Participant, Protocol, Sitting};
 use sightline_source::{Library, Problem, Problems, Shelf, Source};
 use sightline_tick::Task;
 
@@ -54,17 +54,19 @@ pub fn equipment(device: &str, speech: bool) -> Equipment {
 pub fn study(name: &str) -> Result<Arc<Protocol>, Problems> {
     let library = library();
     let source = library.open(Shelf::Studies, name)?;
-    Protocol::load(&source, library, &tasks()).map(Arc::new)
+    protocol(&source, library).map(Arc::new)
+}
+
+/// Loads and checks a study with its scene, which a task need not read itself.
+pub fn protocol(source: &Source, library: Library) -> Result<Protocol, Problems> {
+    let protocol = Protocol::load(source, library, &tasks())?;
+    sightline_scene::Scene::load(protocol.scene(), protocol.library())?;
+    Ok(protocol)
 }
 
 /// Enrols a participant in a study, or finds where they left off.
 pub fn participant(study_name: &str, data: &Path, participant: Participant) -> anyhow::Result<Sitting> {
     Ok(Sitting::open(study(study_name)?, data, participant)?)
-}
-
-/// Whether an error of [`participant`] only means that they have nothing left to do.
-pub fn is_finished(error: &anyhow::Error) -> bool {
-    matches!(error.downcast_ref(), Some(SessionError::Finished(_)))
 }
 
 /// Opens free play in the kitchen, under a new id in `data/cook`. Activities are built-in names, or paths from the

@@ -11,6 +11,7 @@ use std::{
     sync::Arc,
 };
 
+pub use bevy::math;
 use clap::{Parser, Subcommand};
 pub use sightline_source as source;
 pub use sightline_tick as tick;

@@ -1,10 +1,7 @@
 //! `sightline check`: every problem in the files that a researcher writes.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
-use sightline_session::Protocol;
-use sightline_source::{Problem, Problems, Shelf, Source, suggest};
+use sightline_source::{Library, Problem, Problems, Shelf, Source, suggest};
 use sightline_study::Questionnaire;
 
 use crate::{launch, print};
@@ -39,8 +36,8 @@ pub fn run(Args { files }: Args) -> Result<()> {
 
 /// The file of that name, or else all that is built in under it.
 fn find(name: &str) -> Result<Vec<Source>, Problem> {
-    if Path::new(name).is_file() {
-        return Ok(vec![Source::open(Path::new(name))?]);
+    if let Some(path) = Library::file(name) {
+        return Ok(vec![Source::open(&path)?]);
     }
     let library = launch::library();
     let found: Vec<_> = SHELVES.iter().filter_map(|&shelf| library.open(shelf, name).ok()).collect();
@@ -55,7 +52,7 @@ fn find(name: &str) -> Result<Vec<Source>, Problem> {
 fn check(source: &Source) -> Result<String, Problems> {
     let (format, library) = (source.format()?, launch::library());
     match format.get_ref().0.as_str() {
-        "study" => Protocol::load(source, library, &launch::tasks()).map(|protocol| {
+        "study" => launch::protocol(source, library).map(|protocol| {
             format!("study (trials: {}, groups: {})", protocol.study().trials(), protocol.study().groups())
         }),
         "questionnaire" => {

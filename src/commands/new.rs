@@ -1,8 +1,59 @@
-//! `sightline new`.
+//! `sightline new`: an editable copy of a built-in study.
+
+use std::{collections::BTreeMap, fs, path::PathBuf};
+
+use anyhow::{Context, Result, bail};
+use sightline_source::{Shelf, Source, Spanned, suggest};
+
+use crate::{launch, print};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A new or empty folder; its name becomes the study's
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The built-in study to copy
+    #[arg(long, value_name = "STUDY", default_value = "cooking")]
+    from: String,
+}
 
-pub fn run(Args {}: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(Args { folder, from }: Args) -> Result<()> {
+    let library = launch::library();
+    // Following a name from nowhere finds what is built in, whatever the working folder holds.
+    let Ok(study) = library.follow(Shelf::Studies, &Spanned::new(0..0, from.clone()), &Source::new("", "")) else {
+        bail!("`{from}` is not a built-in study\n    {}", suggest(&from, library.names(Shelf::Studies)));
+    };
+    let absolute = std::path::absolute(&folder)?;
+    let name = absolute.file_name().and_then(|name| name.to_str()).filter(|name| !name.starts_with('.'));
+    let name = name.with_context(|| format!("{} cannot name a study\n    Name a new folder.", folder.display()))?;
+    if folder.is_file() || fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        bail!("{} is in use, and nothing was changed\n    Name a new or empty folder.", folder.display());
+    }
+
+    let (schemas, mut files) = (sightline_study::schemas(), BTreeMap::new());
+    for source in launch::protocol(&study, library)?.library().opened() {
+        // A scene is large and seldom changed. One's own can include it.
+        let Some((_, own_name)) = source.name().split_once("assets/").and_then(|(_, path)| path.split_once('/')) else {
+            continue;
+        };
+        let kind = source.format().ok().map(|format| format.into_inner().0);
+        let schema = schemas.iter().find(|(known, _)| kind.as_deref() == Some(known));
+        let first_line = schema.map(|(kind, _)| format!("#:schema ./{kind}.schema.json\n")).unwrap_or_default();
+        let file = if source == study { format!("{name}.toml") } else { own_name.to_owned() };
+        if files.insert(file.to_lowercase(), (file, first_line + source.text())).is_some() {
+            bail!("the study uses a file that is called `{name}` too\n    Choose another name for the folder.");
+        }
+    }
+    let schemas = schemas.map(|(kind, schema)| (format!("{kind}.schema.json"), format!("{schema:#}\n")));
+    fs::create_dir_all(&folder).with_context(|| format!("{} cannot be made", folder.display()))?;
+    for (file, text) in files.into_values().chain(schemas) {
+        let path = folder.join(file);
+        fs::write(&path, text).with_context(|| format!("{} cannot be written", path.display()))?;
+    }
+    let path = folder.join(format!("{name}.toml"));
+    Ok(print(format_args!(
+        "Edit {}. The other files beside it are those that it uses, and schemas for your editor.\n\
+         Then try it with `sightline check` and `sightline pilot`.",
+        path.display()
+    ))?)
 }

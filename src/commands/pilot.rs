@@ -2,7 +2,7 @@
 
 use std::{
     ops::RangeInclusive,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, Once, PoisonError},
     thread,
 };
 
@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use sightline_analysis::{Export, ExportOptions};
 use sightline_session::{Participant, Protocol, SessionError, Sitting};
+use sightline_study::LedgerError;
 
 use super::{Store, export::with_progress};
 use crate::{headless, launch, print, tell};
@@ -31,6 +32,7 @@ struct Pilot<'a> {
     /// The numbers of those who have not begun.
     waiting: Mutex<RangeInclusive<u32>>,
     bar: ProgressBar,
+    warned: Once,
 }
 
 pub fn run(Args { study, participants, store }: Args) -> Result<()> {
@@ -39,7 +41,7 @@ pub fn run(Args { study, participants, store }: Args) -> Result<()> {
     let trials = protocol.study().trials() as u64 * u64::from(participants);
     let style = ProgressStyle::with_template("Simulating {wide_bar} {pos}/{len} trials, {eta} left")?;
     let bar = ProgressBar::new(trials).with_style(style);
-    let pilot = Pilot { protocol, store: &store, waiting: Mutex::new(1..=participants), bar };
+    let pilot = Pilot { protocol, store: &store, waiting: Mutex::new(1..=participants), bar, warned: Once::new() };
     let kept = thread::scope(|scope| {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let workers: Vec<_> = (0..cores.min(participants as usize)).map(|_| scope.spawn(|| pilot.work())).collect();
@@ -75,6 +77,9 @@ impl Pilot<'_> {
             let participant =
                 Participant { id: id.parse().map_err(anyhow::Error::msg)?, simulated: true, seed: self.store.seed };
             let opened = Sitting::open(self.protocol.clone(), &self.store.data, participant);
+            for notice in opened.iter().flat_map(Sitting::notices) {
+                self.warned.call_once(|| self.bar.suspend(|| tell(notice)));
+            }
             drop(queue);
             let mut done = 0;
             let mut reach = |trials: u32| {
@@ -85,7 +90,7 @@ impl Pilot<'_> {
             let result = match opened {
                 Ok(sitting) => headless::start(sitting)
                     .and_then(|mut session| headless::drive(&mut session, |session| reach(session.trial_number() - 1))),
-                Err(SessionError::Finished(_)) => {
+                Err(SessionError::Finished(_) | SessionError::Ledger(LedgerError::Withdrawn(_))) => {
                     kept += 1;
                     Ok(())
                 }

@@ -1,7 +1,7 @@
 //! `sightline run`: one participant through one study.
 
 use anyhow::Result;
-use sightline_session::{Participant, ParticipantId};
+use sightline_session::{Participant, ParticipantId, SessionError, Sitting};
 
 use super::{Play, Store};
 use crate::{launch, print, tell};
@@ -20,10 +20,11 @@ pub struct Args {
 }
 
 pub fn run(Args { study, participant: id, store, play }: Args) -> Result<()> {
+    let protocol = launch::study(&study)?;
     play.check()?;
     let participant = Participant { id: id.clone(), simulated: play.simulate, seed: store.seed };
-    let sitting = match launch::participant(&study, &store.data, participant) {
-        Err(error) if launch::is_finished(&error) => return Ok(print(error)?),
+    let sitting = match Sitting::open(protocol, &store.data, participant) {
+        Err(error @ SessionError::Finished(_)) => return Ok(print(error)?),
         opened => opened?,
     };
     if let Some(trial) = sitting.resumes_at() {
