@@ -17,8 +17,8 @@ const GAP: f32 = 0.006;
 /// Options and keys stand in four rows between these heights.
 const ROWS: (f32, f32) = (0.29, 0.59);
 const ROW: f32 = (ROWS.1 - ROWS.0) / 4.0;
-/// A key that is repeated is that many keys wide.
-const KEYBOARD: [&str; 4] = ["1234567890\u{8}\u{8}", "qwertyuiop-'", "asdfghjkl?^^", "zxcvbnm,.   "];
+/// A key that is repeated is that many keys wide. The space bar is in the middle, so that missing it cannot press Next.
+const KEYBOARD: [&str; 4] = ["1234567890\u{8}\u{8}", "qwertyuiop-'", "asdfghjkl?^^", "zxcv   bnm,."];
 const KEYPAD: [&str; 4] = ["123", "456", "789", "0\u{8}\u{8}"];
 
 pub(crate) fn page(form: &Form) -> Vec<Widget> {

@@ -146,7 +146,7 @@ fn back() -> Widget {
 }
 
 fn footer_row(left: f32, right: f32) -> Rect {
-    Rect::new(left, 0.6, right, 0.68)
+    Rect::new(left, 0.612, right, 0.692)
 }
 
 pub(crate) fn button(rect: Rect, id: u32, label: &str, em: f32, tone: Tone, selected: bool) -> Widget {

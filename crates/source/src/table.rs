@@ -10,7 +10,7 @@ const MAX_TABLE_BYTES: u64 = 256 << 20;
 const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', 0];
 /// The header is looked for in this many rows.
 const SAMPLE_ROWS: usize = 200;
-const MISSING: [&str; 8] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"];
+const MISSING: [&str; 7] = ["", "na", "n/a", "#n/a", "nan", "null", "-"];
 
 /// A table with named columns. Its separator, a title above its header and its empty rows make no difference.
 #[derive(Debug, Clone, PartialEq, Eq)]

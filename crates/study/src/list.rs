@@ -77,6 +77,13 @@ fn whole_if_it_is(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
 }
 
+/// A cell of a column that is not all numbers, such as one of `100`, `200` and `none`.
 fn word(cell: &str) -> Option<Value> {
-    (!cell.is_empty()).then(|| cell.to_lowercase().parse::<bool>().map_or_else(|_| cell.into(), Value::from))
+    let number = cell
+        .parse()
+        .ok()
+        .map(whole_if_it_is)
+        .filter(|number| number.to_string().as_str() == cell && number.is_number());
+    let truth = cell.to_lowercase().parse::<bool>().ok().map(Value::from);
+    (!cell.is_empty()).then(|| number.or(truth).unwrap_or_else(|| cell.into()))
 }

@@ -112,6 +112,8 @@ fn a_list_from_a_spreadsheet_is_the_same_as_one_inline() {
     ] {
         assert_eq!(settings(with_list(csv).unwrap()), inline, "{csv}");
     }
+    let mixed = json!([{ "delay": 100 }, { "delay": "none" }, { "delay": "007" }]);
+    assert_eq!(json!(settings(with_list("delay\n100\nnone\n007").unwrap())), mixed);
     assert_problems(&with_list("size,word\n1,a\n\"1,500\",b").unwrap_err(), &[(3, "decimals or thousands")]);
     assert_problems(&with_list("size,word\n").unwrap_err(), &[(7, "no trials")]);
 }
