@@ -1,3 +1,105 @@
-//! The frame benchmark.
+//! The main world's time for a frame in the kitchen, with recording on, and what the frame asks of a renderer.
+//!
+//! The plugins are the program's own, at 90 Hz, with a camera for each eye and the operator's. Only the render world is
+//! left out. A simulated participant cooks, and the time it takes to think counts too.
 
-fn main() {}
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, anyhow, ensure};
+use bevy::{
+    camera::visibility::VisibleEntities,
+    prelude::*,
+    render::{RenderPlugin, settings::WgpuSettings},
+    winit::WinitPlugin,
+};
+use sightline_runner::{Preparation, RunnerPlugin};
+use sightline_session::{Protocol, Sitting};
+use sightline_source::{Library, Source};
+use sightline_stage::{Shown, StageSystems, camera_look};
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 90);
+const FRAMES: usize = 90 * 150;
+
+const STUDY: &str = "format = 'study/1'
+    title = 'Frames'
+    task = 'cooking'
+    scene = 'kitchen'
+    [[blocks]]
+    name = 'cook'
+    title = 'Cook'
+    instructions = 'Cook.'
+    settings = { menu = 'menu-fish', guidance = 'adaptive' }";
+
+#[derive(Component)]
+struct Eye(f32);
+
+fn main() -> Result<()> {
+    let data = tempfile::tempdir()?;
+    let library = Library::from_checkout(env!("CARGO_MANIFEST_DIR"))?;
+    let study = Source::new("frames", STUDY);
+    let protocol = Protocol::load(&study, library, &[Arc::new(sightline_kitchen::Cooking)])?;
+    let sitting = Sitting::free(Arc::new(protocol), data.path(), true, 1)?;
+    let mut app = app(Preparation::new(sitting, false).map_err(|error| anyhow!(error))?);
+
+    let (mut times, mut meshes, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+    let (began, mut next) = (Instant::now(), Instant::now());
+    while times.len() < FRAMES {
+        ensure!(began.elapsed() < FRAME * FRAMES as u32 * 2, "the trial did not run");
+        next = Instant::now().max(next + FRAME);
+        std::thread::sleep(next.saturating_duration_since(Instant::now()));
+        let started = Instant::now();
+        app.update();
+        let (took, stage) = (started.elapsed(), &app.world().resource::<Shown>().stage);
+        if !stage.panels.is_empty() && stage.panels.iter().all(|panel| panel.id != "session" && !panel.id.starts_with("warm")) {
+            times.push(took.as_secs_f64() * 1e3);
+            let seen = seen(app.world_mut());
+            meshes.push(seen.len() as f64);
+            triangles.push(seen.iter().sum::<usize>() as f64);
+        }
+    }
+    for (name, values, digits) in
+        [("frame, ms", &mut times, 2), ("meshes in an eye", &mut meshes, 0), ("triangles in an eye", &mut triangles, 0)]
+    {
+        values.sort_by(f64::total_cmp);
+        let [median, p99, most] = [0.5, 0.99, 1.0].map(|share| values[((values.len() - 1) as f64 * share) as usize]);
+        println!("{name:<24}median {median:.digits$}, p99 {p99:.digits$}, most {most:.digits$}");
+    }
+    Ok(())
+}
+
+fn app(preparation: Preparation) -> App {
+    let no_renderer = RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
+    let (report, leave) = (Arc::new(drop), Arc::new(drop));
+    let mut app = App::new();
+    app.add_plugins(DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>())
+        .add_plugins((sightline_stage::StagePlugin, sightline_panels::PanelsPlugin))
+        .add_plugins((sightline_rig::RigPlugin, sightline_audio::AudioPlugin))
+        .add_plugins(RunnerPlugin { build: "benchmark", speed: 1.0, speech: false, fit: default(), report, leave })
+        .insert_resource(preparation)
+        .add_systems(Update, follow_head.after(StageSystems));
+    for (order, offset_m) in [(1, -0.032), (2, 0.032)] {
+        let lens = Projection::from(PerspectiveProjection { fov: 100_f32.to_radians(), near: 0.04, ..default() });
+        app.world_mut().spawn((Eye(offset_m), Camera3d::default(), Camera { order, ..default() }, lens, camera_look()));
+    }
+    app.finish();
+    app.cleanup();
+    app
+}
+
+fn follow_head(shown: Res<Shown>, mut eyes: Query<(&Eye, &mut Transform)>) {
+    let head = shown.body.head.unwrap_or_default();
+    for (Eye(offset_m), mut place) in &mut eyes {
+        *place = Transform::from_translation(head.point(Vec3::X * *offset_m)).with_rotation(head.rotation);
+    }
+}
+
+/// The triangles of each mesh that one eye sees.
+fn seen(world: &mut World) -> Vec<usize> {
+    let mut eyes = world.query_filtered::<&VisibleEntities, With<Eye>>();
+    let visible = eyes.iter(world).take(1).flat_map(|visible| visible.iter(std::any::TypeId::of::<Mesh3d>()));
+    let meshes = visible.filter_map(|&entity| world.resource::<Assets<Mesh>>().get(world.get::<Mesh3d>(entity)?));
+    meshes.map(|mesh| mesh.indices().map_or(mesh.count_vertices(), |indices| indices.len()) / 3).collect()
+}

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 # shellcheck disable=SC2034 # The scripts that source this file use it.
 run_packages=(build-essential pkg-config libasound2-dev libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
-    libx11-xcb1 libvulkan1 mesa-vulkan-drivers espeak-ng ca-certificates)
+    libx11-xcb1 libvulkan1 mesa-vulkan-drivers libopenxr-dev espeak-ng ca-certificates)
 
 # Cargo runs in the checkout, but a relative CARGO_TARGET_DIR means the caller's folder.
 case ${CARGO_TARGET_DIR:-} in
@@ -54,4 +54,15 @@ need_packages() {
     "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 </dev/null ||
         fail "The packages could not be installed. Check the network, or ask an administrator to run:" \
             "    apt-get install ${missing[*]}"
+}
+
+# Others' readers, with which the tests open what Sightline writes. Exports their interpreter as SIGHTLINE_PYTHON.
+need_python() {
+    local venv=$HOME/.cache/sightline/python wanted=$root/tests/requirements.txt
+    export SIGHTLINE_PYTHON=$venv/bin/python
+    cmp --silent "$wanted" "$venv/requirements.txt" && return
+    echo "Installing Python packages for the tests" >&2
+    { python3 -m venv --clear "$venv" && "$SIGHTLINE_PYTHON" -m pip install --quiet --requirement "$wanted"; } >&2 ||
+        fail "The Python packages could not be installed. Check the network, and that Python is 3.10 or newer."
+    cp "$wanted" "$venv/requirements.txt"
 }

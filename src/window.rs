@@ -4,18 +4,21 @@ use std::{
     num::NonZero,
     panic::{self, AssertUnwindSafe},
     path::Path,
-    sync::{Arc, mpsc},
+    process,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use anyhow::{Result, anyhow, bail};
 use bevy::{
+    app::PluginGroupBuilder,
     log::{Level, LogPlugin},
     prelude::*,
-    render::pipelined_rendering::PipelinedRenderingPlugin,
-    window::{WindowResizeConstraints, WindowResolution},
-    winit::WinitSettings,
+    render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
+    window::{ExitCondition, PresentMode, WindowResizeConstraints, WindowResolution},
+    winit::{WinitPlugin, WinitSettings},
 };
 use sightline_audio::AudioPlugin;
+use sightline_headset::Fit;
 use sightline_panels::PanelsPlugin;
 use sightline_rig::RigPlugin;
 use sightline_runner::{Choice, Launcher, Preparation, RunnerPlugin};
@@ -23,53 +26,91 @@ use sightline_scene::Scene;
 use sightline_session::{Participant, Sitting};
 use sightline_source::Shelf;
 use sightline_stage::StagePlugin;
+use sightline_xr::{About, XrPlugin};
 
-use crate::{launch, print};
+use crate::{launch, print, tell};
 
 /// Holds only the words that the dishes share.
 const VOCABULARY: &str = "cooking-basics";
 
 /// These warn of things that an operator can do nothing about, or is told of in the window.
-const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error,bevy_kira_audio=error";
+const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error,bevy_kira_audio=error,bevy_mod_openxr=error";
+
+/// How runs are played in a window.
+pub struct Options {
+    /// The headset to draw to, if any.
+    pub headset: Option<About>,
+    pub fit: Fit,
+    /// The pace of a simulated participant.
+    pub speed: f64,
+    /// False to do without it unasked.
+    pub speech: bool,
+}
 
 /// Opens the launcher, from which any number of runs can be started.
 pub fn launcher() -> Result<()> {
+    let headset = find_headset();
     let library = launch::library();
     let names = |shelf| library.names(shelf).filter(|name| !name.contains('/') && *name != VOCABULARY);
     let studies = names(Shelf::Studies).map(String::from).collect();
     let activities = names(Shelf::Activities).map(|name| (name.into(), name == launch::DEFAULT_ACTIVITY)).collect();
     let backdrop = library.open(Shelf::Scenes, "kitchen").ok().and_then(|source| Scene::load(&source, &library).ok());
-    open(Launcher::new(studies, activities, backdrop, open_choice), 1.0, true)
+    let launcher = Launcher::new(studies, activities, backdrop, headset.clone().err(), open_choice);
+    open(launcher, Options { headset: headset.ok(), fit: Fit::default(), speed: 1.0, speech: true })
 }
 
-/// Runs one sitting. `speed` paces a simulated participant, and `speech` is false to do without it unasked.
-pub fn run(sitting: Sitting, speed: f64, speech: bool) -> Result<()> {
-    open(Preparation::new(sitting).map_err(anyhow::Error::msg)?, speed, speech)
+/// Runs one sitting.
+pub fn run(sitting: Sitting, options: Options) -> Result<()> {
+    open(Preparation::new(sitting, options.headset.is_some()).map_err(anyhow::Error::msg)?, options)
 }
 
-fn open_choice(choice: Choice, data: &Path) -> Result<Sitting, String> {
+/// The headset if there is one. Otherwise it says that the desktop will do, and why.
+pub fn find_headset() -> Result<About, String> {
+    sightline_xr::probe().map_err(|why| {
+        tell(format_args!("No headset, so this runs on the desktop: {why}"));
+        why.to_string()
+    })
+}
+
+fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<Sitting, String> {
     let sitting = match choice {
-        Choice::Study(study, id) => launch::participant(&study, data, Participant { id, simulated: false, seed: 0 }),
+        Choice::Study(study, id) => {
+            let protocol = launch::study(&study).map_err(|problems| problems.to_string())?;
+            sightline_runner::unmet(&protocol.study().requires, headset).map_or(Ok(()), Err)?;
+            Sitting::open(protocol, data, Participant { id, simulated: false, seed: 0 }).map_err(anyhow::Error::from)
+        }
         Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, data, false, 0),
     };
     sitting.map_err(|error| error.to_string())
 }
 
-fn open(first_screen: impl Resource, speed: f64, speech: bool) -> Result<()> {
-    let (fail, failures) = mpsc::channel();
+fn open(first_screen: impl Resource, Options { headset, fit, speed, speech }: Options) -> Result<()> {
+    let failures = Arc::new(Mutex::new(Vec::new()));
+    let (reported, left) = (failures.clone(), failures.clone());
     let report = Arc::new(move |ended: Result<String, String>| match ended {
         Ok(told) => drop(print(told)),
-        Err(failure) => drop(fail.send(failure)),
+        Err(failure) => reported.lock().unwrap_or_else(PoisonError::into_inner).push(failure),
     });
-    let mut app = engine()?;
+    let leave = Arc::new(move |exit| {
+        let failed = outcome(&left, exit).inspect_err(|error| tell(format_args!("error: {error}"))).is_err();
+        process::exit(failed.into());
+    });
+    let mut app = match headset {
+        Some(about) => headset_engine(about)?,
+        None => engine()?,
+    };
     // The operator may be in another window, and the trial goes on.
     app.insert_resource(WinitSettings::continuous())
         .insert_resource(first_screen)
         .add_plugins((StagePlugin, PanelsPlugin, RigPlugin, AudioPlugin))
-        .add_plugins(RunnerPlugin { build: launch::BUILD, speed, speech, report });
+        .add_plugins(RunnerPlugin { build: launch::BUILD, speed, speech, fit, report, leave });
     // This consumes the app, so a run in progress has closed its recording and reported when it returns.
     let exit = app.run();
-    let failures: Vec<String> = failures.try_iter().collect();
+    outcome(&failures, exit)
+}
+
+fn outcome(failures: &Mutex<Vec<String>>, exit: AppExit) -> Result<()> {
+    let failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
     match exit {
         _ if !failures.is_empty() => bail!("{}", failures.join("\n")),
         AppExit::Success => Ok(()),
@@ -77,21 +118,56 @@ fn open(first_screen: impl Resource, speed: f64, speech: bool) -> Result<()> {
     }
 }
 
-/// Bevy with a window and a graphics card. It panics when either is missing, and offers no other way to ask.
+/// Bevy with a window and a graphics card.
 pub fn engine() -> Result<App> {
+    start(bevy_plugins().set(window(PresentMode::Fifo)))
+}
+
+/// Bevy with a graphics card and no window, whose shaders are ready in the frame that needs them. Add plugins, and
+/// then call `finish`, `cleanup` and `update`.
+pub fn offscreen() -> Result<App> {
+    let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+    let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
+    start(bevy_plugins().set(no_window).set(renderer).disable::<WinitPlugin>())
+}
+
+fn headset_engine(about: About) -> Result<App> {
+    // The headset paces the frames, and the monitor must not.
+    let mut app = start(sightline_xr::plugins(bevy_plugins()).set(window(PresentMode::AutoNoVsync)))?;
+    if !sightline_xr::is_drawing(&app) {
+        bail!(
+            "{} was found, but cannot be drawn to\n    Update the graphics driver, and connect the headset to the card \
+             that its runtime uses. --desktop runs without it.",
+            about.name
+        );
+    }
+    tell(format_args!("Using the headset {} through {}.", about.name, about.runtime));
+    app.add_plugins(XrPlugin(about));
+    Ok(app)
+}
+
+fn window(present_mode: PresentMode) -> WindowPlugin {
     let window = Window {
         title: "Sightline".into(),
+        present_mode,
         desired_maximum_frame_latency: NonZero::new(1),
         resolution: WindowResolution::new(1280, 720),
         resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 400.0, ..default() },
         ..default()
     };
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+    WindowPlugin { primary_window: Some(window), ..default() }
+}
+
+fn bevy_plugins() -> PluginGroupBuilder {
+    DefaultPlugins
         .set(LogPlugin { level: Level::WARN, filter: QUIET.into(), ..default() })
         .set(sightline_stage::asset_plugin())
         // It would show everything a frame later.
-        .disable::<PipelinedRenderingPlugin>();
+        .disable::<PipelinedRenderingPlugin>()
+}
+
+/// Bevy panics when the display or the graphics card is missing, and offers no other way to ask.
+fn start(plugins: PluginGroupBuilder) -> Result<App> {
     let mut app = App::new();
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));

@@ -20,6 +20,6 @@ pub struct Args {
 }
 
 pub fn run(Args { activities, guidance, store, play }: Args) -> Result<()> {
-    play.check()?;
-    play.play(launch::free_play(&activities, &guidance, &store.data, play.simulate, store.seed)?)
+    let headset = play.check(&[])?;
+    play.play(headset, launch::free_play(&activities, &guidance, &store.data, play.simulate, store.seed)?)
 }

@@ -16,8 +16,10 @@ pub mod stats;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use sightline_session::Sitting;
+use anyhow::{Context, Result, anyhow};
+use sightline_headset::Fit;
+use sightline_session::{Need, Sitting};
+use sightline_xr::About;
 
 use crate::{headless, window};
 
@@ -38,9 +40,21 @@ pub struct Play {
     /// Use a headset, or fail
     #[arg(long, conflicts_with_all = ["desktop", "headless"])]
     xr: bool,
-    /// Use a window, mouse and keys
+    /// Use a window, mouse and keys, even if there is a headset
     #[arg(long)]
     desktop: bool,
+    /// In a headset: the left hand points, and the buttons swap sides
+    #[arg(long, conflicts_with_all = ["desktop", "headless"])]
+    left_handed: bool,
+    /// In a headset: raise a seated participant's eyes to a standing height
+    #[arg(long, conflicts_with_all = ["desktop", "headless"])]
+    seated: bool,
+    /// In a headset: operate panels by gaze instead of a hand's ray
+    #[arg(long, conflicts_with_all = ["desktop", "headless"])]
+    point_by_gaze: bool,
+    /// In a headset: use tracked hands even while the runtime reports controllers
+    #[arg(long, conflicts_with_all = ["desktop", "headless"])]
+    tracked_hands: bool,
     /// Let a simulated participant play
     #[arg(long)]
     pub simulate: bool,
@@ -56,24 +70,31 @@ pub struct Play {
 }
 
 impl Play {
-    /// Refuses what cannot be done, before anyone is enrolled.
-    pub fn check(&self) -> Result<()> {
+    /// Finds the headset to use, if any, and refuses what cannot be done before anyone is enrolled.
+    pub fn check(&self, requires: &[Need]) -> Result<Option<About>> {
         if self.speed != 1.0 && !self.simulate {
             let message = "--speed paces a simulated participant, so it needs --simulate\n";
             clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, message).exit();
         }
-        if self.xr {
-            bail!("this build of Sightline has no headset support\n    Leave out --xr to run on the desktop.");
-        }
-        Ok(())
+        // A simulated participant needs no equipment. A headset only watches them.
+        let requires = if self.simulate { &[] } else { requires };
+        let headset = match () {
+            () if self.xr => Some(sightline_xr::probe().context("--xr needs a headset")?),
+            () if self.desktop || self.simulate => None,
+            () if !requires.is_empty() => Some(sightline_xr::probe().context("the study requires a headset")?),
+            () => window::find_headset().ok(),
+        };
+        sightline_runner::unmet(requires, headset.as_ref()).map_or(Ok(headset), |why| Err(anyhow!(why)))
     }
 
-    /// Plays a sitting until it is over or stopped.
-    pub fn play(&self, sitting: Sitting) -> Result<()> {
+    /// Plays a sitting until it is over or stopped, with the headset that [`Play::check`] found.
+    pub fn play(&self, headset: Option<About>, sitting: Sitting) -> Result<()> {
         if self.headless {
             return headless::play(sitting, self.speed);
         }
-        window::run(sitting, self.speed, !self.no_speech)
+        let Self { left_handed, seated, point_by_gaze: point_with_gaze, tracked_hands, speed, .. } = *self;
+        let fit = Fit { left_handed, seated, point_with_gaze, tracked_hands, ..Fit::default() };
+        window::run(sitting, window::Options { headset, fit, speed, speech: !self.no_speech })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turns each reading of the headset into the participant's body and buttons.
 
 use bevy_math::{Vec2, Vec3};
-use sightline_tick::{Body, Button, Gaze, GazeSource, Hand, Panel, Pose, Ray, Report, Room, Side};
+use sightline_tick::{Body, Button, Gaze, GazeSource, Hand, Panel, Pose, Ray, Report, Room, Side, WidgetKind};
 
 use crate::{
     Tracking,
@@ -208,9 +208,10 @@ impl Wearer {
         if pulled && still {
             arm.chose = true;
         } else if pulled && !arm.closed && !grasp.squeeze {
-            if arm.pointing.is_on_panel()
-                && ray.is_some_and(|ray| panels.iter().any(|panel| panel.button_at(&ray).is_some()))
-            {
+            // A task does not mark the button that a hand points at by chance while it reaches for something.
+            let is_heard = self.fit.point_with_gaze || self.pointing == side;
+            let is_offered = |panel: &Panel| ray.and_then(|ray| panel.button_at(&ray)).is_some_and(|at| !is_heard || is_hovered(panel, at));
+            if arm.pointing.is_on_panel() && panels.iter().any(is_offered) {
                 (arm.chose, self.pointing) = (true, side);
                 moment.clicks.push(Button::Select);
                 moment.buzzes.push(SIDES[side]);
@@ -305,6 +306,10 @@ impl Wearer {
             }
         }
     }
+}
+
+fn is_hovered(panel: &Panel, button: u32) -> bool {
+    panel.widgets.iter().any(|widget| matches!(widget.kind, WidgetKind::Button { id, hovered: true, .. } if id == button))
 }
 
 fn report(what: &str, value: &str) -> Report {

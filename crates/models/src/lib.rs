@@ -13,6 +13,7 @@ mod voice;
 
 pub use catalogue::{MODELS, Model, ModelFile, VOICE};
 pub use error::Error;
+pub use phonemes::check as check_espeak;
 pub use sightline_tick::Clip;
 pub use speech::{MAX_LINE_CHARS, Progress, speak};
 pub use store::Store;

@@ -26,7 +26,7 @@ pub(crate) fn phonemes(text: &str, language: &str) -> Result<String, Error> {
 }
 
 /// Fails unless espeak-ng runs.
-pub(crate) fn check() -> Result<(), Error> {
+pub fn check() -> Result<(), Error> {
     phonemes("yes", "en").map(drop)
 }
 

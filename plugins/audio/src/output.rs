@@ -25,6 +25,19 @@ pub enum Output {
     Stalled,
 }
 
+impl Output {
+    /// Opens the device as a run would, and waits to see whether it plays.
+    pub fn probe() -> Self {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, AssetPlugin::default(), bevy_kira_audio::AudioPlugin, plugin));
+        while *app.world().resource::<Self>() == Self::Starting {
+            app.update();
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        *app.world().resource::<Self>()
+    }
+}
+
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Output>().add_systems(PreUpdate, watch);
 }

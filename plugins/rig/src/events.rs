@@ -36,6 +36,7 @@ pub(crate) enum Act {
     Drop,
     Wheel(i32),
     Switch(u8),
+    Type(char),
     Escape,
 }
 
@@ -49,6 +50,8 @@ impl Act {
 /// The mouse as of the latest event.
 #[derive(Default)]
 pub(crate) struct Reader {
+    /// Keys give their letters, and no longer walk.
+    pub(crate) typing: bool,
     pixel: Option<Vec2>,
     dragging: bool,
     notches: f32,
@@ -81,6 +84,10 @@ impl Reader {
                 let whole = self.notches.trunc();
                 self.notches -= whole;
                 Vec::from_iter((whole != 0.0).then_some(Act::Wheel(whole as i32)))
+            }
+            WindowEvent::KeyboardInput(input) if self.typing && input.state.is_pressed() && input.key_code != KeyCode::Escape => {
+                let letters = input.text.iter().flat_map(|text| text.chars());
+                letters.filter(|&letter| !letter.is_control() || letter == '\u{8}').map(Act::Type).collect()
             }
             WindowEvent::KeyboardInput(input) if !input.repeat => {
                 Vec::from_iter(key(input.key_code, input.state.is_pressed()))

@@ -104,6 +104,11 @@ impl Rig {
         self.locked = locked;
     }
 
+    /// While a text is asked for, keys give their letters and nothing else.
+    pub fn set_typing(&mut self, typing: bool) {
+        self.reader.typing = typing;
+    }
+
     /// Drops the presses that are waiting, Escape among them.
     pub fn forget_presses(&mut self) {
         self.queue.retain(|act| !act.is_participants() && !matches!(act, Act::Escape));
@@ -127,6 +132,7 @@ impl Rig {
             Some(Act::Down(Key::Use)) => controls.use_pressed = true,
             Some(Act::Wheel(notches)) => controls.wheel = notches,
             Some(Act::Switch(number)) => desk.frame.click(time_us, Button::Switch(number)),
+            Some(Act::Type(letter)) => desk.frame.click(time_us, Button::Key(letter)),
             _ => {}
         }
         controls.use_held = self.held.contains_key(&Key::Use);

@@ -12,7 +12,7 @@ const LONGEST: Duration = Duration::from_secs(600);
 
 pub(crate) struct Clock {
     last: (Instant, SystemTime),
-    /// The part of a tick that is left over.
+    /// The part of a tick that is left over, from -0.5 to 1.5.
     owed: f64,
 }
 
@@ -25,11 +25,21 @@ impl Clock {
     pub(crate) fn advance(&mut self, now: Instant, wall: SystemTime, speed: f64) -> (u64, Option<Duration>) {
         let (before, wall_before) = std::mem::replace(&mut self.last, (now, wall));
         let passed = now.duration_since(before);
-        let due = self.owed + passed.min(LONGEST).as_secs_f64() * speed * TICK_HZ as f64;
-        self.owed = due.fract();
+        let earned = passed.min(LONGEST).as_secs_f64() * speed * TICK_HZ as f64;
+        let owed = self.owed + earned;
+        // At the tick's own rate, a frame's jitter must not become two ticks and then none: held things would judder.
+        let is_in_step = (0.7..1.3).contains(&earned) && (0.5..2.5).contains(&owed);
+        let due = if is_in_step { 1.0 } else { owed.floor().max(0.0) };
+        self.owed = owed - due;
         // On Linux only the wall clock shows that the machine slept. It never counts towards a duration.
         let gap = passed.max(wall.duration_since(wall_before).unwrap_or_default());
         (due as u64, (gap > STALL).then_some(gap))
+    }
+
+    /// The time of the last call on the recording's clock, which runs one tick behind so that a tick can hold what
+    /// arrived during it. `next_us` is the time of the first of the `due` ticks.
+    pub(crate) fn time_us(&self, next_us: u64, due: u64) -> u64 {
+        next_us.saturating_add_signed(((due as f64 + self.owed - 1.0) * 1e6 / TICK_HZ as f64) as i64)
     }
 }
 
@@ -46,6 +56,23 @@ mod tests {
             let frames: Vec<_> = times.map(|time| clock.advance(start + time, wall + time, 1.0)).collect();
             assert_eq!(frames.iter().map(|(ticks, _)| ticks).sum::<u64>(), 60 * TICK_HZ);
             assert!(frames.iter().all(|(_, stall)| stall.is_none()));
+        }
+    }
+
+    #[test]
+    fn a_jittery_90_hz_gives_one_tick_a_frame_and_samples_keep_their_own_time() {
+        for (hz, steady) in [(90, true), (72, false), (120, false)] {
+            let (start, wall) = (Instant::now(), SystemTime::now());
+            let (mut clock, mut ticks) = (Clock::new(start, wall), 0);
+            for frame in 1..=900_u64 {
+                let time = Duration::from_micros(frame * 1_000_000 / hz + frame * 7919 % 2000 - 1000);
+                let (due, _) = clock.advance(start + time, wall + time, 1.0);
+                let stamp_us = clock.time_us(ticks * 1_000_000 / TICK_HZ, due);
+                assert!(due == 1 || !steady, "{due} ticks in frame {frame}");
+                assert!(frame < 3 || (stamp_us + 11_111).abs_diff(time.as_micros() as u64) <= 2);
+                ticks += due;
+            }
+            assert!(ticks.abs_diff(900 * TICK_HZ / hz) <= 1);
         }
     }
 

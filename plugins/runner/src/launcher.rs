@@ -1,6 +1,9 @@
-//! The launcher: a study and a participant, or a meal to cook for fun.
+//! The launcher: a study and a participant, a meal to cook for fun, or a recording to watch.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
@@ -8,8 +11,9 @@ use sightline_scene::Scene;
 use sightline_session::{ParticipantId, Sitting};
 use sightline_stage::{Scenery, Shown};
 use sightline_tick::{Body, Pose, Stage};
+use sightline_xr::{About, Headset};
 
-use crate::{Preparation, ending::Ending, run::Run, theme};
+use crate::{Preparation, ending::Ending, fitting, recordings::Recordings, run::Run, theme, wearing::Wearing};
 
 /// What the operator asked the launcher for.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,8 +24,15 @@ pub enum Choice {
     FreePlay(Vec<String>),
 }
 
-/// Opens a choice in a data folder, or says why not.
-type Open = fn(Choice, &std::path::Path) -> Result<Sitting, String>;
+/// Opens a choice in a data folder, for this headset or else the desktop, or says why not.
+type Open = fn(Choice, &Path, Option<&About>) -> Result<Sitting, String>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tab {
+    Study,
+    FreePlay,
+    Replay,
+}
 
 /// Shows whenever no run does.
 #[derive(Resource)]
@@ -31,7 +42,11 @@ pub struct Launcher {
     activities: Vec<(String, bool)>,
     backdrop: Option<Arc<Scene>>,
     open: Open,
-    free_play: bool,
+    tab: Tab,
+    /// Why there is no headset, if there is none.
+    no_headset: Option<String>,
+    on_desktop: bool,
+    recordings: Recordings,
     study: String,
     participant: String,
     data: String,
@@ -40,14 +55,18 @@ pub struct Launcher {
 
 impl Launcher {
     /// Offers built-in `studies`, and `activities` for free play, each with whether it is chosen at first.
-    pub fn new(studies: Vec<String>, activities: Vec<(String, bool)>, backdrop: Option<Scene>, open: Open) -> Self {
+    /// `no_headset` is the cause and the remedy, if there is none.
+    pub fn new(studies: Vec<String>, activities: Vec<(String, bool)>, backdrop: Option<Scene>, no_headset: Option<String>, open: Open) -> Self {
         Self {
             study: studies.first().cloned().unwrap_or_default(),
             studies,
             activities,
             backdrop: backdrop.map(Arc::new),
             open,
-            free_play: false,
+            tab: Tab::Study,
+            no_headset,
+            on_desktop: false,
+            recordings: default(),
             participant: String::new(),
             data: "data".into(),
             error: None,
@@ -60,8 +79,8 @@ impl Launcher {
         in_home.unwrap_or(typed)
     }
 
-    fn start(&self) -> Result<Preparation, String> {
-        let choice = if self.free_play {
+    fn start(&self, headset: Option<&About>) -> Result<Preparation, String> {
+        let choice = if self.tab == Tab::FreePlay {
             let chosen: Vec<_> = self.activities.iter().filter(|(_, on)| *on).map(|(name, _)| name.clone()).collect();
             if chosen.is_empty() {
                 return Err("Choose a menu, or at least one dish.".into());
@@ -72,7 +91,7 @@ impl Launcher {
                 self.participant.trim().parse::<ParticipantId>().map_err(|error| format!("Participant: {error}"))?;
             Choice::Study(unquoted(&self.study).into(), id)
         };
-        Preparation::new((self.open)(choice, &self.data_folder())?)
+        Preparation::new((self.open)(choice, &self.data_folder(), headset)?, headset.is_some())
     }
 
     /// Whether Enter was pressed in the participant's field.
@@ -153,11 +172,16 @@ pub(crate) fn draw(
     mut egui: EguiContexts,
     mut launcher: ResMut<Launcher>,
     mut drops: MessageReader<FileDragAndDrop>,
+    (headset, mut wearing): (Option<Res<Headset>>, Option<ResMut<Wearing>>),
     mut commands: Commands,
 ) {
     let (Ok(context), launcher) = (egui.ctx_mut(), &mut *launcher) else { return };
     for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+        let FileDragAndDrop::DroppedFile { path_buf, .. } = drop else { continue };
+        if path_buf.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mcap")) {
+            launcher.recordings.watch(path_buf);
+            launcher.tab = Tab::Replay;
+        } else {
             let field = if path_buf.is_dir() { &mut launcher.data } else { &mut launcher.study };
             *field = path_buf.display().to_string();
         }
@@ -165,24 +189,41 @@ pub(crate) fn draw(
     theme::card(context, "launcher", egui::Align2::LEFT_TOP, 440.0, |ui| {
         ui.heading("Sightline");
         ui.horizontal(|ui| {
-            for (free_play, label) in [(false, "Run a study"), (true, "Free play")] {
-                if ui.add(egui::Button::new(label).selected(launcher.free_play == free_play)).clicked() {
-                    (launcher.free_play, launcher.error) = (free_play, None);
+            for (tab, label) in [(Tab::Study, "Run a study"), (Tab::FreePlay, "Free play"), (Tab::Replay, "Replay")] {
+                if ui.add(egui::Button::new(label).selected(launcher.tab == tab)).clicked() {
+                    (launcher.tab, launcher.error) = (tab, None);
                 }
             }
         });
         ui.separator();
         let mut entered = false;
-        if launcher.free_play {
-            launcher.free_play_form(ui);
-        } else {
-            entered = launcher.study_form(ui);
+        match launcher.tab {
+            Tab::Study => entered = launcher.study_form(ui),
+            Tab::FreePlay => launcher.free_play_form(ui),
+            Tab::Replay => {}
         }
         ui.label("Data folder");
         field(ui, &mut launcher.data, "data");
-        ui.weak(std::path::absolute(launcher.data_folder()).unwrap_or_default().display().to_string());
+        let folder = launcher.data_folder();
+        ui.weak(std::path::absolute(&folder).unwrap_or_default().display().to_string());
+        if launcher.tab == Tab::Replay {
+            return launcher.recordings.show(ui, &folder);
+        }
+        if let Some(why) = &launcher.no_headset {
+            ui.colored_label(theme::WARNING, "No headset was found, so this runs on the desktop.").on_hover_text(why);
+        }
+        if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()) {
+            ui.horizontal_wrapped(|ui| {
+                ui.radio_value(&mut launcher.on_desktop, false, format!("In the headset ({})", headset.about.name));
+                ui.radio_value(&mut launcher.on_desktop, true, "On the desktop");
+            });
+            if !launcher.on_desktop {
+                fitting::settings(ui, wearing, &headset.about);
+            }
+        }
         if theme::primary(ui, "Start").clicked() || entered {
-            launcher.error = launcher.start().map(|preparation| commands.insert_resource(preparation)).err();
+            let about = headset.as_ref().map(|headset| &headset.about).filter(|_| !launcher.on_desktop);
+            launcher.error = launcher.start(about).map(|preparation| commands.insert_resource(preparation)).err();
         }
         if let Some(error) = &launcher.error {
             theme::error(ui, error);

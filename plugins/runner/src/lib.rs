@@ -5,28 +5,40 @@
 //! stage, panels and audio plugins read.
 
 mod clock;
+mod console;
 mod ending;
+mod fitting;
+mod health;
 mod launcher;
 mod overlay;
 mod preparation;
+mod recordings;
 mod run;
-mod theme;
+pub mod theme;
 mod voice;
 mod warmth;
+mod watch;
+mod wearing;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 use sightline_audio::AudioSystems;
+use sightline_headset::Fit;
 use sightline_rig::FIELD_OF_VIEW_RAD;
 use sightline_stage::{Shown, StageSystems, camera_look};
+use sightline_xr::Headset;
 
 pub use crate::{
+    fitting::unmet,
     launcher::{Choice, Launcher},
     preparation::Preparation,
     voice::progress_bar,
 };
+
+/// The height of the operator's view of a headset: about what its wearer sees.
+const HEADSET_VIEW_RAD: f32 = 85_f32.to_radians();
 
 /// Add it after the stage, panels, rig and audio plugins, and insert a [`Launcher`] or a [`Preparation`].
 #[derive(Resource, Clone)]
@@ -37,43 +49,82 @@ pub struct RunnerPlugin {
     pub speed: f64,
     /// False if the operator has chosen beforehand to do without speech.
     pub speech: bool,
+    /// How a headset is fitted at first.
+    pub fit: Fit,
     /// Hears how each run ended, however it ended: where its data is, or what went wrong.
     pub report: Arc<dyn Fn(Result<String, String>) + Send + Sync>,
+    /// With a headset, `App::run` must not return. This is called instead, and is to end the process.
+    pub leave: Arc<dyn Fn(AppExit) + Send + Sync>,
 }
 
 impl Plugin for RunnerPlugin {
     fn build(&self, app: &mut App) {
         let advance = (
+            wearing::read,
             launcher::show_backdrop.run_if(resource_exists::<Launcher>.and_then(launcher::is_in_front)),
             preparation::prepare.run_if(resource_exists::<Preparation>),
             run::advance.run_if(resource_exists::<run::Run>),
+            wearing::show_aids,
             follow_head,
         );
         let screens = (
             theme::apply.run_if(run_once),
             launcher::draw.run_if(resource_exists::<Launcher>.and_then(launcher::is_in_front)),
             preparation::draw.run_if(resource_exists::<Preparation>),
-            overlay::draw.run_if(resource_exists::<run::Run>),
+            (overlay::draw, console::draw).chain().run_if(resource_exists::<run::Run>),
             ending::draw.run_if(resource_exists::<ending::Ending>),
         );
-        app.add_plugins((EguiPlugin::default(), warmth::plugin))
+        app.add_plugins((EguiPlugin::default(), warmth::plugin, health::plugin))
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
             .insert_resource(self.clone())
+            .init_resource::<console::Console>()
             .add_systems(Startup, spawn_camera)
+            .add_systems(Last, leave_headset.after(bevy::window::ExitSystems).run_if(resource_exists::<Headset>))
             .add_systems(Update, advance.chain().before(StageSystems).before(AudioSystems))
             .add_systems(EguiPrimaryContextPass, screens.chain());
     }
 }
 
 fn spawn_camera(mut commands: Commands) {
-    let projection = PerspectiveProjection { fov: FIELD_OF_VIEW_RAD, near: 0.05, ..default() };
+    let projection = PerspectiveProjection { near: 0.05, ..default() };
     commands.spawn((Camera3d::default(), Projection::from(projection), camera_look(), PrimaryEguiContext));
 }
 
-fn follow_head(shown: Res<Shown>, mut camera: Single<&mut Transform, With<PrimaryEguiContext>>) {
+fn follow_head(
+    shown: Res<Shown>,
+    run: Option<Res<run::Run>>,
+    camera: Single<(&mut Transform, &mut Projection), With<PrimaryEguiContext>>,
+) {
+    let (mut place, projection) = camera.into_inner();
     if let Some(head) = shown.body.head {
-        (camera.translation, camera.rotation) = (head.position, head.rotation);
+        (place.translation, place.rotation) = (head.position, head.rotation);
     }
+    let wanted = if run.is_some_and(|run| run.is_worn()) { HEADSET_VIEW_RAD } else { FIELD_OF_VIEW_RAD };
+    if matches!(*projection, Projection::Perspective(ref lens) if lens.fov != wanted)
+        && let Projection::Perspective(lens) = projection.into_inner()
+    {
+        lens.fov = wanted;
+    }
+}
+
+/// Ends the process when the headset is lost or the window closes. Tearing down a session whose runtime has died can
+/// crash or hang, so the recording is closed first and the rest is left to the system.
+fn leave_headset(world: &mut World) {
+    let lost = world.resource::<Headset>().lost.clone();
+    let exit = world.resource::<Messages<AppExit>>().iter_current_update_messages().next().cloned();
+    if lost.is_none() && exit.is_none() {
+        return;
+    }
+    let run = world.remove_resource::<run::Run>();
+    if let (Some(mut run), Some(why)) = (run, &lost) {
+        run.lose_headset(why);
+    }
+    let settings = world.resource::<RunnerPlugin>();
+    if let Some(why) = lost {
+        let remedy = "All that was done is recorded. Start the runtime again; in a study, the same command continues.";
+        (settings.report)(Err(format!("the headset was lost: {why}\n    {remedy}")));
+    }
+    (settings.leave)(exit.unwrap_or(AppExit::Success));
 }
 
 /// Tells the operator at the terminal. Unlike `eprintln!`, it cannot panic.

@@ -6,13 +6,16 @@ use bevy_egui::{
     egui::{self, Align2, RichText},
 };
 use sightline_audio::Output;
+use sightline_headset::Eyes;
 use sightline_rig::Rig;
-use sightline_session::Phase;
 use sightline_tick::{Command, Hint};
 
 use crate::{
-    run::{BY_OPERATOR, Run},
+    console::{self, Console},
+    run::Run,
     theme,
+    watch::BY_OPERATOR,
+    wearing::Wearing,
 };
 
 #[derive(Default)]
@@ -26,11 +29,15 @@ pub(crate) fn draw(
     mut run: ResMut<Run>,
     mut rig: ResMut<Rig>,
     output: Res<Output>,
+    console: Res<Console>,
+    wearing: Option<Res<Wearing>>,
     keys: Res<ButtonInput<KeyCode>>,
     mut state: Local<State>,
 ) {
     let Ok(context) = egui.ctx_mut() else { return };
-    state.legend_hidden ^= keys.just_pressed(KeyCode::KeyH);
+    let typing = run.session.progress().typing;
+    state.legend_hidden ^= keys.just_pressed(KeyCode::KeyH) && !run.keys_taken && !typing;
+    let eyes = wearing.filter(|_| run.is_worn()).map(|wearing| (wearing.wearer.fit.eye_gaze, wearing.eyes()));
     let (simulated, paused) = (run.session.participant().simulated, run.session.progress().paused.is_some());
     let mut covered = Vec::new();
 
@@ -38,6 +45,8 @@ pub(crate) fn draw(
         () if simulated && !run.audible => Some("SIMULATED participant  ·  speech is not played aloud"),
         () if simulated => Some("SIMULATED participant"),
         () if run.audible && *output != Output::Working => Some("No sound: check the headphones or speakers"),
+        () if eyes == Some((true, Eyes::Silent)) => Some("The eye tracker sends nothing: gaze is recorded as lost"),
+        () if matches!(eyes, Some((false, _))) => Some("Head gaze stands in for eye gaze"),
         () => None,
     };
     if let Some(words) = banner {
@@ -48,16 +57,17 @@ pub(crate) fn draw(
     }
 
     let hint = |control, effect: &str| Hint { control, effect: effect.into() };
-    let mut controls = if state.legend_hidden || simulated { Vec::new() } else { rig.legend() };
+    let mut controls = if state.legend_hidden || typing || !run.is_at_desk() { Vec::new() } else { rig.legend() };
     if !controls.is_empty() && run.session.trial().is_none() {
         controls.insert(1, hint("Click", "choose"));
     }
     if !state.legend_hidden {
-        controls.extend([hint("Esc", "pause"), hint("H", "hide this")]);
+        controls.extend([hint("Esc", "pause"), hint("F1", "operator's console")]);
+        controls.extend((!typing).then(|| hint("H", "hide this")));
         covered.push(legend(context, &controls));
     }
 
-    if paused {
+    if paused && !console.is_open(&run) {
         let command = pause_menu(context, &run, &mut state.confirming);
         run.commands.extend(command);
     } else {
@@ -128,17 +138,11 @@ fn pause_menu(context: &egui::Context, run: &Run, confirming: &mut bool) -> Opti
         }
         ui.heading("Paused");
         if let Some(failure) = progress.write_failure {
-            let remedy = "Make room on the disk or connect it again. Resume is possible once writing works.";
-            theme::error(ui, &format!("The recording cannot be written: {failure}\n{remedy}"));
+            theme::error(ui, &console::unwritable(failure));
         } else if let Some(reason) = progress.paused.filter(|reason| *reason != BY_OPERATOR) {
             ui.colored_label(theme::WARNING, reason);
         }
-        let seconds = progress.elapsed_s as u64;
-        let doing = match progress.phase {
-            Phase::Instructions => "instructions".into(),
-            Phase::Questionnaire => "questionnaire".into(),
-            _ => format!("{}:{:02} so far", seconds / 60, seconds % 60),
-        };
+        let doing = console::doing(&progress);
         ui.label(format!(
             "{}  ·  part {} of {}  ·  {doing}",
             run.session.participant().id,
@@ -148,7 +152,7 @@ fn pause_menu(context: &egui::Context, run: &Run, confirming: &mut bool) -> Opti
         theme::bar(ui, progress.trial.saturating_sub(1) as f32 / progress.trials.max(1) as f32);
         ui.weak(format!("Recording to {}", progress.recording.display()));
         ui.horizontal(|ui| {
-            if ui.add_enabled_ui(progress.write_failure.is_none(), |ui| theme::primary(ui, "Resume")).inner.clicked() {
+            if ui.add_enabled_ui(run.can_resume(), |ui| theme::primary(ui, "Resume")).inner.clicked() {
                 command = Some(Command::Resume);
             }
             *confirming = ui.button("End run").clicked();

@@ -1,26 +1,29 @@
-//! Before a session: speech and shaders are made ready, and the operator decides if speech cannot be had.
+//! Before a session: speech, shaders and the headset are made ready, and the operator decides on what is amiss.
 
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use bevy::prelude::*;
+use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 use bevy_egui::{EguiContexts, egui};
 use sightline_audio::{Output, Playback};
 use sightline_models::Progress;
 use sightline_rig::Rig;
 use sightline_scene::Scene;
-use sightline_session::{Equipment, Sitting};
-use sightline_stage::{Scenery, Shown};
+use sightline_session::{Equipment, Need, Sitting};
+use sightline_stage::{RealRoom, Scenery, Shown};
+use sightline_xr::Headset;
 
 use crate::{
     Launcher, RunnerPlugin,
     ending::Ending,
+    fitting::{self, Verdict},
     run::Run,
     tell, theme,
     voice::{Job, Speech},
     warmth::{self, Warmth},
+    wearing::Wearing,
 };
 
 /// A shader that never arrives must not keep a participant waiting for ever.
@@ -40,6 +43,10 @@ pub struct Preparation {
     voice: Voice,
     warming_since: Option<Instant>,
     warm: bool,
+    /// Whether the participant takes part in the headset.
+    worn: bool,
+    /// What the operator has yet to acknowledge.
+    notices: Vec<String>,
 }
 
 enum Voice {
@@ -53,11 +60,16 @@ enum Voice {
 }
 
 impl Preparation {
-    /// Fails with every problem of the study's scene.
-    pub fn new(sitting: Sitting) -> Result<Self, String> {
+    /// For a participant at the desk, or else `worn`. Fails with every problem of the study's scene.
+    pub fn new(sitting: Sitting, worn: bool) -> Result<Self, String> {
         let protocol = sitting.protocol();
         let scene = Scene::load(protocol.scene(), protocol.library()).map_err(|problems| problems.to_string())?;
+        let (mut notices, simulated) = (sitting.notices(), sitting.participant().simulated);
+        // Nobody may be there to acknowledge them.
+        notices.retain(|_| !simulated);
         Ok(Self {
+            worn: worn && !simulated,
+            notices,
             sitting: Some(sitting),
             scene: Arc::new(scene),
             voice: Voice::Wanted,
@@ -104,47 +116,78 @@ impl Voice {
 pub(crate) fn prepare(
     mut preparation: ResMut<Preparation>,
     settings: Res<RunnerPlugin>,
-    output: Res<Output>,
-    warmth: Res<Warmth>,
+    (output, warmth, gpu): (Res<Output>, Res<Warmth>, Option<Res<RenderAdapterInfo>>),
+    (headset, wearing): (Option<ResMut<Headset>>, Option<ResMut<Wearing>>),
+    launcher: Option<Res<Launcher>>,
     mut shown: ResMut<Shown>,
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    let Preparation { sitting, scene, voice, warming_since, warm } = &mut *preparation;
-    let since = warming_since.get_or_insert_with(|| {
+    let Preparation { sitting: waiting, scene, voice, warming_since, warm, worn, notices } = &mut *preparation;
+    let Some(sitting) = waiting else { return };
+    let Some(since) = warming_since else {
         commands.insert_resource(Scenery(scene.clone()));
-        *shown = warmth::sampler(scene, Rig::new(scene.room().clone()).head());
+        commands.remove_resource::<RealRoom>();
         warmth.reset();
-        Instant::now()
-    });
-    *warm = warmth.is_warm() || since.elapsed() > LONGEST_WARMING;
-    if let Some(sitting) = sitting {
-        voice.advance(sitting, settings.speech, *output);
-    }
-    let Some(sitting) = sitting.take_if(|_| *warm && matches!(voice, Voice::Ready(_) | Voice::Declined)) else {
-        return;
+        return *warming_since = Some(Instant::now());
     };
+    voice.advance(sitting, settings.speech, *output);
+    let mut headset = headset.zip(wearing).filter(|_| *worn);
+    let head = match &headset {
+        Some((_, wearing)) => wearing.moment.body.head.filter(|_| wearing.wearer.is_present()),
+        None => Some(Rig::new(scene.room().clone()).head()),
+    };
+    // The eyes' cameras have pipelines of their own, and draw only while the headset is worn.
+    let Some(head) = head else {
+        warmth.reset();
+        return (*since, *warm) = (Instant::now(), false);
+    };
+    *warm |= warmth.is_warm() || since.elapsed() > LONGEST_WARMING;
+    *shown = if *warm { Shown::default() } else { warmth::sampler(scene, head) };
+
+    let requires = sitting.protocol().study().requires.clone();
+    let verdict = headset.as_ref().map(|(headset, wearing)| fitting::judge(&headset.about, wearing.eyes(), &requires));
+    let is_ready = *warm && notices.is_empty() && matches!(voice, Voice::Ready(_) | Voice::Declined);
+    let Some(sitting) = waiting.take_if(|_| is_ready && verdict != Some(Verdict::Unknown)) else { return };
+    commands.remove_resource::<Preparation>();
 
     let speech = if let Voice::Ready(speech) = voice { Some(std::mem::take(speech)) } else { None };
-    let equipment = Equipment {
+    let mut equipment = Equipment {
         build: settings.build.into(),
-        device: "desktop".into(),
+        device: if *worn { "headset" } else { "desktop" }.into(),
+        devices: gpu.map(|gpu| ("gpu".into(), gpu.name.clone())).into_iter().collect(),
         speech: speech.is_some(),
         voice: speech.clone().unwrap_or_default(),
-        ..default()
     };
+    if let Some((headset, wearing)) = &mut headset {
+        equipment.devices.extend(fitting::devices(&headset.about));
+        wearing.wearer.fit.eye_gaze = verdict == Some(Verdict::Eyes);
+        wearing.restart();
+        headset.passthrough = requires.contains(&Need::Passthrough);
+        if headset.passthrough {
+            commands.insert_resource(RealRoom);
+        }
+    }
+    if let Some(Verdict::Head(announcement)) = &verdict {
+        tell(announcement);
+    }
     *playback = Playback { speech: speech.unwrap_or_default(), ..default() };
-    *shown = Shown::default();
-    commands.remove_resource::<Preparation>();
-    match sitting.start(equipment) {
+    let started = match verdict {
+        Some(Verdict::Refused(why)) => Err(why),
+        _ => sitting.start(equipment).map_err(|error| error.to_string()),
+    };
+    match started {
         Ok(session) => {
             tell(&format!("Recording to {}", session.progress().recording.display()));
             commands.insert_resource(Rig::new(scene.room().clone()));
-            commands.insert_resource(Run::new(session, !playback.speech.is_empty(), settings.clone()));
+            commands.insert_resource(Run::new(session, *worn, !playback.speech.is_empty(), settings.clone()));
         }
         Err(error) => {
-            (settings.report)(Err(error.to_string()));
-            commands.insert_resource(Ending(Err(error.to_string())));
+            (settings.report)(Err(error.clone()));
+            commands.insert_resource(Ending(Err(error)));
+            if launcher.is_none() {
+                commands.write_message(AppExit::Success);
+            }
         }
     }
 }
@@ -155,32 +198,48 @@ pub(crate) fn draw(
     settings: Res<RunnerPlugin>,
     output: Res<Output>,
     launcher: Option<Res<Launcher>>,
+    (headset, mut wearing): (Option<Res<Headset>>, Option<ResMut<Wearing>>),
     mut commands: Commands,
 ) {
-    let Preparation { sitting: Some(sitting), voice, warm, .. } = &mut *preparation else { return };
+    let Preparation { sitting: Some(sitting), voice, warm, worn, notices, .. } = &mut *preparation else { return };
     let Ok(context) = egui.ctx_mut() else { return };
     theme::dim(context, 255);
     theme::card(context, "preparation", egui::Align2::CENTER_CENTER, 560.0, |ui| {
         ui.heading(if matches!(voice, Voice::Failed(_)) { "Speech cannot be had" } else { "Getting ready" });
         let resuming = sitting.resumes_at().map(|trial| format!("  ·  continues at part {trial}")).unwrap_or_default();
         ui.weak(format!("{}  ·  {}{resuming}", sitting.protocol().study().title, sitting.participant().id));
-        let Voice::Failed(cause) = voice else { return draw_progress(ui, voice, *warm) };
-        theme::error(ui, cause);
-        ui.label("Going without speech is recorded, and the guidance will not use it.");
-        let cause = cause.clone();
+        notices.iter().for_each(|notice| theme::error(ui, notice));
+        let failure = if let Voice::Failed(cause) = voice { Some(cause.clone()) } else { None };
+        if let Some(cause) = &failure {
+            theme::error(ui, cause);
+            ui.label("Going without speech is recorded, and the guidance will not use it.");
+        } else {
+            draw_progress(ui, voice, *warm);
+        }
+        if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()).filter(|_| *worn) {
+            match wearing.wearer.is_present() {
+                true => ui.label(format!("{} is worn", headset.about.name)),
+                false => ui.colored_label(theme::WARNING, "Put the headset on, and close its own menu."),
+            };
+            fitting::settings(ui, wearing, &headset.about);
+        }
         ui.horizontal(|ui| {
             // The device is opened once, when the program starts.
-            if *output != Output::Missing && theme::primary(ui, "Retry").clicked() {
+            if failure.is_some() && *output != Output::Missing && theme::primary(ui, "Retry").clicked() {
                 *voice = Voice::Wanted;
             }
-            if ui.button("Continue without speech").clicked() {
+            if failure.is_some() && ui.button("Continue without speech").clicked() {
                 *voice = Voice::Declined;
+            }
+            if !notices.is_empty() && ui.button("Start all the same").clicked() {
+                notices.clear();
             }
             if launcher.is_some() && ui.button("Back").clicked() {
                 commands.remove_resource::<Preparation>();
             }
             if ui.button("Quit").clicked() {
-                (settings.report)(Err(format!("the run was not started: {cause}")));
+                let cause = failure.as_ref().or(notices.first()).map(|cause| format!(": {cause}")).unwrap_or_default();
+                (settings.report)(Err(format!("the run was not started{cause}")));
                 commands.write_message(AppExit::Success);
             }
         });

@@ -1,4 +1,4 @@
-//! The run: one session, fed from the desk or by the simulated participant.
+//! The run: one session, fed from the desk, from the headset or by the simulated participant.
 
 use std::{
     collections::VecDeque,
@@ -7,15 +7,20 @@ use std::{
 
 use bevy::prelude::*;
 use sightline_audio::{Output, Playback};
+use sightline_headset::Eyes;
 use sightline_rig::Rig;
-use sightline_session::{Driver, Phase, Session};
+use sightline_session::{Driver, Need, Phase, Session};
 use sightline_stage::Shown;
-use sightline_tick::{Command, InputFrame, Signal};
+use sightline_tick::{Command, InputFrame, Report, Signal};
+use sightline_xr::Headset;
 
-use crate::{Launcher, RunnerPlugin, clock::Clock, ending::Ending};
-
-/// The recorded reason for a pause by Escape.
-pub(crate) const BY_OPERATOR: &str = "Paused by the operator.";
+use crate::{
+    Launcher, RunnerPlugin,
+    clock::Clock,
+    ending::Ending,
+    watch::{BY_OPERATOR, Faults, TAKEN_OFF},
+    wearing::Wearing,
+};
 
 /// A simulation that cannot keep its pace gives way to drawing after this long.
 const SIMULATION_BUDGET: Duration = Duration::from_millis(250);
@@ -27,53 +32,110 @@ pub(crate) struct Run {
     pub(crate) commands: VecDeque<Command>,
     /// Whether lines are spoken aloud.
     pub(crate) audible: bool,
-    driver: Option<Driver>,
+    /// The operator is typing, so the keys are not the participant's.
+    pub(crate) keys_taken: bool,
+    /// In the running or last trial.
+    pub(crate) dropped_frames: u64,
+    pub(crate) faults: Faults,
+    source: Source,
     clock: Clock,
-    /// The trial that the rig has a puppet for.
-    handled: Option<u32>,
-    sound_lost: bool,
+    /// The number and the clock of the trial that the last tick found, to tell when one begins.
+    last_trial: Option<(u32, f64)>,
     settings: RunnerPlugin,
     ended: bool,
 }
 
+enum Source {
+    Desk,
+    /// With the readings that wait for a tick.
+    Headset(InputFrame),
+    Simulated(Driver),
+}
+
 impl Run {
-    pub(crate) fn new(session: Session, audible: bool, settings: RunnerPlugin) -> Self {
+    pub(crate) fn new(session: Session, worn: bool, audible: bool, settings: RunnerPlugin) -> Self {
+        let source = match () {
+            () if session.participant().simulated => Source::Simulated(default()),
+            () if worn => Source::Headset(default()),
+            () => Source::Desk,
+        };
         Self {
-            driver: session.participant().simulated.then(Driver::default),
             session,
             commands: default(),
             audible,
+            keys_taken: false,
+            dropped_frames: 0,
+            faults: default(),
+            source,
             clock: Clock::new(Instant::now(), SystemTime::now()),
-            handled: None,
-            sound_lost: false,
+            last_trial: None,
             settings,
             ended: false,
         }
     }
 
-    fn is_paused(&self) -> bool {
+    pub(crate) fn is_paused(&self) -> bool {
         self.session.progress().paused.is_some()
     }
 
-    fn tick(&mut self, rig: &mut Rig, signals: &mut Vec<Signal>) {
-        let command = self.commands.pop_front();
-        // The tick that resumes needs its hands, or the participant would drop what they hold.
-        let running = command.as_ref().map_or(!self.is_paused(), |command| *command == Command::Resume);
-        let trial = self.session.trial().filter(|_| self.driver.is_none());
-        let number = trial.map(|_| self.session.trial_number());
-        if std::mem::replace(&mut self.handled, number) != number {
-            rig.set_puppet(number.map(|_| self.session.protocol().task().puppet()));
-            if number.is_some() {
-                rig.return_to_start();
-            }
+    /// Whether the participant is in the headset.
+    pub(crate) fn is_worn(&self) -> bool {
+        matches!(self.source, Source::Headset(_))
+    }
+
+    /// Whether the participant sits at this window, and so sees all that it shows.
+    pub(crate) fn is_at_desk(&self) -> bool {
+        matches!(self.source, Source::Desk)
+    }
+
+    pub(crate) fn waits_for_trigger(&self) -> bool {
+        self.session.progress().paused == Some(TAKEN_OFF) && self.can_resume()
+    }
+
+    pub(crate) fn can_resume(&self) -> bool {
+        !self.faults.absent && self.session.progress().write_failure.is_none()
+    }
+
+    pub(crate) fn requires(&self, need: Need) -> bool {
+        self.session.protocol().study().requires.contains(&need)
+    }
+
+    /// `is_last` in its frame: the headset's reading was taken during that tick.
+    fn tick(&mut self, is_last: bool, rig: &mut Rig, wearing: Option<&mut Wearing>, signals: &mut Vec<Signal>) {
+        let command = self.commands.pop_front().filter(|command| *command != Command::Resume || !self.faults.absent);
+        let running = match command {
+            // The tick that resumes needs its hands, or the participant would drop what they hold.
+            Some(Command::Resume) => true,
+            Some(Command::Pause(_)) => false,
+            _ => !self.is_paused(),
+        };
+        let (trial, at_desk) = (self.session.trial(), self.is_at_desk());
+        let now = trial.map(|_| (self.session.trial_number(), self.session.progress().elapsed_s));
+        let before = std::mem::replace(&mut self.last_trial, now);
+        let begins = now.is_some_and(|now| before.is_none_or(|before| now.0 != before.0 || now.1 < before.1));
+        if begins {
+            self.dropped_frames = 0;
+            rig.return_to_start();
+            wearing.into_iter().for_each(|wearing| wearing.wearer.return_to_start());
         }
-        rig.set_locked(!running || self.driver.is_some());
+        if begins || trial.is_none() {
+            rig.set_puppet((begins && at_desk).then(|| self.session.protocol().task().puppet()));
+        }
+        rig.set_locked(!running || !at_desk || self.keys_taken);
+        rig.set_typing(self.session.progress().typing);
         let desk = rig.tick(self.session.time_us(), &self.session.stage().panels, trial.filter(|_| running));
         if desk.escape {
             self.commands.push_back(if running { Command::Pause(BY_OPERATOR.into()) } else { Command::Resume });
         }
 
-        let mut frame = self.driver.as_mut().map_or(desk.frame, |driver| driver.frame(&self.session));
+        let mut frame = match &mut self.source {
+            Source::Desk => desk.frame,
+            Source::Headset(waiting) if is_last => std::mem::take(waiting),
+            Source::Headset(_) => InputFrame::default(),
+            Source::Simulated(driver) => driver.frame(&self.session),
+        };
+        // So that a trial with none has 0 in its table, and one with no headset has nothing.
+        frame.reports.extend((begins && self.is_worn()).then_some(Report::DroppedFrames(0)));
         frame.commands.extend(command);
         self.session.tick(frame);
         signals.extend(self.session.signals().iter().filter(|signal| !matches!(signal, Signal::Event { .. })).cloned());
@@ -93,11 +155,22 @@ impl Run {
         }
     }
 
-    /// Pauses a trial once when its speech falls silent.
-    fn watch_sound(&mut self, output: Output) {
-        let lost = self.audible && self.session.trial().is_some() && output != Output::Working;
-        if !std::mem::replace(&mut self.sound_lost, lost) && lost {
-            self.commands.push_back(Command::Pause("The sound device has stopped, so speech cannot be heard.".into()));
+    /// Pauses a trial when its equipment fails, and lets a participant who is back in the headset go on.
+    fn watch(&mut self, output: Output, wearing: Option<&Wearing>) {
+        let in_trial = self.session.trial().is_some();
+        let wearing = wearing.filter(|_| in_trial && self.is_worn());
+        let faults = Faults {
+            absent: wearing.is_some_and(|wearing| !wearing.wearer.is_present()),
+            no_sound: in_trial && self.audible && output != Output::Working,
+            no_eyes: wearing.is_some_and(|wearing| wearing.eyes() == Eyes::Silent) && self.requires(Need::EyeTracker),
+        };
+        let is_pausing = self.is_paused() || matches!(self.commands.front(), Some(Command::Pause(_)));
+        match self.faults.update(faults) {
+            Some(reason) if !is_pausing => self.commands.push_front(Command::Pause(reason.into())),
+            _ if self.waits_for_trigger() && wearing.is_some_and(|wearing| wearing.moment.triggered) => {
+                self.commands.push_back(Command::Resume);
+            }
+            _ => {}
         }
     }
 
@@ -105,21 +178,28 @@ impl Run {
     fn end(&mut self) -> Result<String, String> {
         self.ended = true;
         let finished = self.session.finish();
-        let (progress, id) = (self.session.progress(), &self.session.participant().id);
+        let (progress, participant) = (self.session.progress(), self.session.participant());
         let path = std::path::absolute(progress.recording).unwrap_or_else(|_| progress.recording.into());
-        let who = if self.driver.is_some() { format!("The simulated participant {id}") } else { id.to_string() };
-        let how = match progress.phase {
-            Phase::Finished => "has finished".into(),
-            _ => format!("was stopped at trial {} of {}", progress.trial, progress.trials),
-        };
-        let told = finished.map(|()| format!("{who} {how}. Recorded to {}", path.display()));
+        let who = format!("{}{}", if participant.simulated { "The simulated participant " } else { "" }, participant.id);
+        let recorded = format!("Recorded to {}", path.display());
+        let told = finished.map(|()| match progress.phase {
+            Phase::Finished => format!("{who} has finished. {recorded}"),
+            Phase::Declined => format!("{who} declined to take part, and nothing of this sitting was kept."),
+            _ => format!("{who} was stopped at trial {} of {}. {recorded}", progress.trial, progress.trials),
+        });
         let told = told.map_err(|error| error.to_string());
         (self.settings.report)(told.clone());
         told
     }
+
+    /// Puts on the record why the run is about to be dropped.
+    pub(crate) fn lose_headset(&mut self, why: &str) {
+        let reports = vec![Report::Device { what: "lost".into(), value: why.into() }];
+        self.session.tick(InputFrame { reports, commands: vec![Command::Abort], ..default() });
+    }
 }
 
-/// Closing the window and Ctrl+C both end here.
+/// Closing the window, Ctrl+C and losing the headset all end here.
 impl Drop for Run {
     fn drop(&mut self) {
         if !self.ended && !std::thread::panicking() {
@@ -131,27 +211,37 @@ impl Drop for Run {
 pub(crate) fn advance(
     mut run: ResMut<Run>,
     mut rig: ResMut<Rig>,
+    mut wearing: Option<ResMut<Wearing>>,
+    headset: Option<ResMut<Headset>>,
     output: Res<Output>,
     launcher: Option<Res<Launcher>>,
     mut shown: ResMut<Shown>,
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    let (began, simulated) = (Instant::now(), run.driver.is_some());
-    let speed = if simulated { run.settings.speed } else { 1.0 };
+    let (run, began) = (&mut *run, Instant::now());
+    let simulated = run.session.participant().simulated;
     // A paused simulation would only fill its recording faster.
-    let speed = if run.is_paused() { 1.0 } else { speed };
+    let speed = if simulated && !run.is_paused() { run.settings.speed } else { 1.0 };
     let (mut due, stall) = run.clock.advance(began, SystemTime::now(), speed);
+    let now_us = run.clock.time_us(run.session.time_us(), due);
     if !simulated {
-        run.watch_sound(*output);
+        run.watch(*output, wearing.as_deref());
         if let Some(stall) = stall {
-            // One tick is left for the desk, so that even the slowest machine can be used.
+            // One tick is left for the participant, so that even the slowest machine can be used.
             run.sit_out(stall, due.saturating_sub(1), &mut rig);
             due = 1;
         }
     }
-    for _ in 0..due {
-        run.tick(&mut rig, &mut playback.signals);
+    let counts = run.session.trial().is_some() && !run.is_paused();
+    let mut worn = wearing.as_deref_mut().zip(headset).filter(|_| run.is_worn());
+    if let (Source::Headset(waiting), Some((wearing, headset))) = (&mut run.source, &worn) {
+        let dropped_frames = if counts { headset.tracking.dropped_frames } else { 0 };
+        wearing.add_to(waiting, now_us, dropped_frames);
+        run.dropped_frames += u64::from(dropped_frames);
+    }
+    for left in (0..due).rev() {
+        run.tick(left == 0, &mut rig, worn.as_mut().map(|(wearing, _)| &mut **wearing), &mut playback.signals);
         if run.session.is_finished() || simulated && began.elapsed() > SIMULATION_BUDGET {
             break;
         }
@@ -159,12 +249,20 @@ pub(crate) fn advance(
     shown.stage.clone_from(run.session.stage());
     shown.body = *run.session.body();
     playback.paused = run.is_paused();
-    if playback.paused {
+    if let Some((wearing, headset)) = &mut worn {
+        shown.body = wearing.moment.body;
+        headset.buzzes.extend(playback.signals.iter().filter_map(|signal| match signal {
+            Signal::Haptic(side) => Some(*side),
+            _ => None,
+        }));
+    } else if playback.paused && run.is_at_desk() {
         // The pause menu stands where the session's notice would.
         shown.stage.panels.clear();
     }
 
     if run.session.is_finished() {
+        // They would hang in the air.
+        (shown.body.hands, shown.body.fingers, shown.body.pointer) = default();
         commands.insert_resource(Ending(run.end()));
         commands.remove_resource::<Run>();
         commands.remove_resource::<Rig>();

@@ -8,14 +8,20 @@ use bevy_egui::{
     },
 };
 
-pub(crate) const INK: Color32 = Color32::from_rgb(236, 239, 244);
-pub(crate) const ACCENT: Color32 = Color32::from_rgb(112, 200, 255);
-pub(crate) const WARNING: Color32 = Color32::from_rgb(255, 200, 87);
-pub(crate) const ALERT: Color32 = Color32::from_rgb(255, 134, 112);
-const CARD: Color32 = Color32::from_rgb(19, 23, 30);
+/// Text.
+pub const INK: Color32 = Color32::from_rgb(236, 239, 244);
+/// What is chosen, or most likely wanted.
+pub const ACCENT: Color32 = Color32::from_rgb(112, 200, 255);
+/// What needs a look.
+pub const WARNING: Color32 = Color32::from_rgb(255, 200, 87);
+/// What is wrong.
+pub const ALERT: Color32 = Color32::from_rgb(255, 134, 112);
+pub(crate) const GOOD: Color32 = Color32::from_rgb(126, 217, 150);
+pub(crate) const CARD: Color32 = Color32::from_rgb(19, 23, 30);
 const BUTTON: Color32 = Color32::from_rgb(48, 57, 72);
 
-pub(crate) fn apply(mut egui: EguiContexts) {
+/// Sets the font and the style. Run it once, in egui's pass.
+pub fn apply(mut egui: EguiContexts) {
     let Ok(context) = egui.ctx_mut() else { return };
     let family = InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Highest };
     context.add_font(FontInsert::new("Noto Sans", egui::FontData::from_static(notosans::REGULAR_TTF), vec![family]));
@@ -84,4 +90,20 @@ pub(crate) fn error(ui: &mut Ui, message: &str) {
         // This font sets a backtick as an accent on its neighbour.
         ui.label(message.replace("\n    ", "\n").replace('`', "\""));
     });
+}
+
+/// A fact of the console: its name, and its value in a colour.
+pub(crate) fn fact(ui: &mut Ui, name: &str, value: impl Into<String>, colour: Color32) {
+    ui.horizontal_top(|ui| {
+        ui.allocate_ui_with_layout(egui::vec2(128.0, 0.0), egui::Layout::top_down(egui::Align::Min), |ui| {
+            ui.set_width(128.0);
+            ui.weak(name);
+        });
+        ui.add(egui::Label::new(RichText::new(value).color(colour)).wrap());
+    });
+}
+
+/// Minutes and seconds.
+pub(crate) fn clock(seconds: f64) -> String {
+    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
 }

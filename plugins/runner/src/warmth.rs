@@ -32,8 +32,11 @@ impl Warmth {
 
 pub(crate) fn plugin(app: &mut App) {
     let warmth = Warmth::default();
+    // With no renderer, as in a benchmark, there is nothing to wait for.
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         renderer.insert_resource(warmth.clone()).add_systems(Render, count.in_set(RenderSystems::Cleanup));
+    } else {
+        app.add_systems(Update, |warmth: Res<Warmth>| warmth.0.store(QUIET_FRAMES, Relaxed));
     }
     app.insert_resource(warmth);
 }

@@ -13,7 +13,7 @@ use bevy::{
 use sightline_scene::{Clearance, Model, Scene, Vertex};
 
 use crate::{
-    Scenery, images,
+    RealRoom, Scenery, images,
     imports::Import,
     lights,
     materials::{Animated, Halo, HaloLayer, Surface, Variant},
@@ -126,6 +126,10 @@ pub(crate) fn replace_catalogue(
         }
         warmed.push(pipeline);
     }
+}
+
+pub(crate) fn hide_props(real: Option<Res<RealRoom>>, mut props: Single<&mut Visibility, With<Props>>) {
+    props.set_if_neq(if real.is_some() { Visibility::Hidden } else { Visibility::Inherited });
 }
 
 fn paints<'a>(

@@ -8,6 +8,7 @@ mod guide;
 mod images;
 mod imports;
 mod lights;
+mod limbs;
 mod materials;
 mod quality;
 mod things;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use bevy::{asset::UnapprovedPathMode, light::cluster::GlobalClusterSettings, prelude::*};
 pub use lights::camera_look;
+pub use limbs::rod;
 use sightline_scene::Scene;
 use sightline_tick::{Body, Stage};
 
@@ -29,6 +31,10 @@ pub struct StageSystems;
 /// The scene to draw. Inserting another replaces the room, which takes a moment; removing it clears the room.
 #[derive(Resource, Debug, Clone)]
 pub struct Scenery(pub Arc<Scene>);
+
+/// While this exists the scene's props are hidden, so that a headset can show the real room around the things.
+#[derive(Resource, Debug, Clone, Copy)]
+pub struct RealRoom;
 
 /// What to draw in the scene this frame.
 #[derive(Resource, Debug, Clone, Default)]
@@ -44,6 +50,7 @@ impl Plugin for StagePlugin {
         let replace_scene = (catalogue::replace_catalogue, lights::replace_lights);
         let systems = (
             replace_scene.run_if(resource_changed_or_removed::<Scenery>),
+            catalogue::hide_props,
             lights::adjust_cameras,
             things::place_things,
             imports::finish_imports,

@@ -9,6 +9,7 @@ use crate::{
     Shown,
     catalogue::{Catalogue, Kit},
     guide,
+    limbs::{self, Limb},
     materials::{Animated, Halo, Surface, surface_tag},
 };
 
@@ -19,6 +20,9 @@ const HANDS: [[&str; 2]; 2] = [["left-hand-open", "left-hand-closed"], ["right-h
 enum Role {
     Thing(u32),
     Hand(usize),
+    /// By side, and then in turn.
+    Finger(usize, usize),
+    Pointer(usize),
     Arrow,
 }
 
@@ -57,6 +61,11 @@ impl<'a> Wanted<'a> {
         Self { transform, shade: thing.shade, highlighted: thing.highlighted, ..plain }
     }
 
+    fn limb((model, (pose, scale)): Limb) -> Self {
+        let plain = Self::plain(model, pose);
+        Self { transform: plain.transform.with_scale(scale.max(Vec3::splat(1e-4))), ..plain }
+    }
+
     fn marking(&self, kit: &Kit) -> Marking {
         let (low, high) = kit.bounds;
         let corner = |index: u8| Vec3::select(BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), high, low);
@@ -67,11 +76,20 @@ impl<'a> Wanted<'a> {
 
 fn wanted(Shown { stage, body }: &Shown) -> HashMap<Role, Wanted<'_>> {
     let things = stage.things.iter().map(|thing| (Role::Thing(thing.id), Wanted::thing(thing)));
-    let hands = body.hands.iter().enumerate().filter_map(|(side, hand)| {
-        hand.map(|hand| (Role::Hand(side), Wanted::plain(HANDS[side][usize::from(hand.grip)], hand.pose)))
-    });
+    let mut wanted: HashMap<_, _> = things.collect();
+    for (side, hand) in body.hands.iter().enumerate().filter_map(|(side, hand)| Some((side, (*hand)?))) {
+        if let Some(fingers) = &body.fingers[side] {
+            let limbs = limbs::hand(hand.pose, fingers).enumerate();
+            wanted.extend(limbs.map(|(index, limb)| (Role::Finger(side, index), Wanted::limb(limb))));
+        } else {
+            wanted.insert(Role::Hand(side), Wanted::plain(HANDS[side][usize::from(hand.grip)], hand.pose));
+        }
+    }
+    let pointer = body.pointer.into_iter().flat_map(|ray| limbs::pointer(ray, &stage.panels)).enumerate();
+    wanted.extend(pointer.map(|(index, limb)| (Role::Pointer(index), Wanted::limb(limb))));
     let arrow = body.head.zip(stage.beacon).and_then(|(head, beacon)| guide::arrow(head, beacon));
-    things.chain(hands).chain(arrow.map(|pose| (Role::Arrow, Wanted::plain("arrow", pose)))).collect()
+    wanted.extend(arrow.map(|pose| (Role::Arrow, Wanted::plain("arrow", pose))));
+    wanted
 }
 
 pub(crate) fn place_things(

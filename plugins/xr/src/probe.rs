@@ -71,7 +71,7 @@ pub(crate) fn wanted() -> ExtensionSet {
     wanted
 }
 
-/// Asks the active runtime for its headset.
+/// Asks the active runtime for its headset. Call it before any thread is started.
 pub fn probe() -> Result<About, NoHeadset> {
     let entry = raw::entry()?;
     let offered = entry.enumerate_extensions().map_err(|error| NoHeadset::Runtime(error.to_string()))?;
