@@ -11,6 +11,8 @@ mod studies;
 mod usage;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod xr;
 
 use std::{
     collections::BTreeMap,

@@ -64,8 +64,8 @@ impl Lab {
     }
 
     /// One large button, a metre ahead.
-    fn show_button(&mut self) {
-        let kind = WidgetKind::Button { id: 0, label: String::new(), em: 0.03, selected: false, hovered: false };
+    fn show_button(&mut self, hovered: bool) {
+        let kind = WidgetKind::Button { id: 0, label: String::new(), em: 0.03, selected: false, hovered };
         let widgets = vec![Widget { rect: Rect::new(0.0, 0.0, 1.0, 1.0), tone: Tone::Normal, kind }];
         let pose = Pose::upright(Vec3::new(1.0, 1.5, 0.0), 0.0);
         self.panels = vec![Panel { id: "page".into(), pose, size: Vec2::ONE, overlay: true, widgets }];
@@ -158,7 +158,7 @@ fn controllers_held_as_for_a_handshake_give_palms_that_face_each_other() {
 #[test]
 fn the_trigger_chooses_where_it_rests_on_a_button_and_otherwise_grabs() {
     let mut lab = Lab::new(Fit::default());
-    lab.show_button();
+    lab.show_button(true);
     lab.wait(0.05);
     lab.now.controllers[1].trigger = 1.0;
     assert!(lab.wait(1.0).clicks.is_empty() && lab.grips(), "the ray was only passing");
@@ -174,9 +174,18 @@ fn the_trigger_chooses_where_it_rests_on_a_button_and_otherwise_grabs() {
 }
 
 #[test]
+fn a_button_that_the_task_does_not_offer_leaves_the_hand_free_to_grab() {
+    let mut lab = Lab::new(Fit::default());
+    lab.show_button(false);
+    lab.wait(1.0);
+    lab.now.controllers[1].trigger = 1.0;
+    assert!(lab.wait(0.1).clicks.is_empty() && lab.grips());
+}
+
+#[test]
 fn gaze_can_do_the_pointing() {
     let mut lab = Lab::new(Fit { point_with_gaze: true, ..Fit::default() });
-    lab.show_button();
+    lab.show_button(true);
     lab.now.controllers[1].aim.as_mut().unwrap().rotation = Quat::from_rotation_y(2.0);
     lab.wait(0.5);
     lab.now.controllers[1].trigger = 1.0;

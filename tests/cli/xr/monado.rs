@@ -1,0 +1,90 @@
+//! Monado on a display of its own, with a headset and two Index controllers that the test moves.
+
+use std::{
+    fs::File,
+    io::Write,
+    process::{Command, Stdio},
+};
+
+use bevy::math::{Vec2, Vec3};
+use sightline_tick::Pose;
+
+use crate::{
+    Lab,
+    window::{Process, display, until},
+};
+
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/monado");
+
+pub struct Monado {
+    pub service: Process,
+    pub head: Pose,
+    pub hands: [Controller; 2],
+    display: (Process, String),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Controller {
+    pub on: bool,
+    pub pose: Pose,
+    pub trigger: f32,
+    pub squeeze: f32,
+    pub stick: Vec2,
+    /// How far the fingers are curled, if cameras track them.
+    pub curl: Option<f32>,
+}
+
+impl Monado {
+    pub fn start(lab: &Lab) -> Self {
+        let (display, log) = (display(), File::create(lab.path("log")).unwrap());
+        let mut service = script(lab, &display.1, "service");
+        service.env("XRT_COMPOSITOR_SCALE_PERCENTAGE", "25").stdin(Stdio::piped());
+        let service = Process(service.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+        let hands = [-0.2, 0.2].map(|x| Controller {
+            on: true,
+            pose: Pose::upright(Vec3::new(x, 1.2, -0.3), 0.0),
+            ..Controller::default()
+        });
+        let mut monado = Self { service, head: Pose::upright(Vec3::Y * 1.6, 0.0), hands, display };
+        let is_up = || lab.path("monado_comp_ipc").exists() || monado.service.0.try_wait().unwrap().is_some();
+        until(lab, "Monado start", || {}, is_up);
+        assert!(lab.path("monado_comp_ipc").exists(), "{}", String::from_utf8(lab.read("log")).unwrap());
+        monado.send();
+        monado
+    }
+
+    /// The real binary, with this runtime, no sound card and a small window.
+    pub fn sightline(&self, lab: &Lab, arguments: &str) -> Command {
+        let mut command = script(lab, &self.display.1, "run");
+        command.arg(env!("CARGO_BIN_EXE_sightline")).args(arguments.split(' '));
+        command.env("ALSA_CONFIG_PATH", "/dev/null").env("WINIT_X11_SCALE_FACTOR", "0.25");
+        command
+    }
+
+    /// What the compositor shows, as 64 by 32 pixels of red, green and blue.
+    pub fn capture(&self) -> Vec<u8> {
+        let pipeline = "xwd -silent -name Monado | ffmpeg -v error -f xwd_pipe -i - -s 64x32 -pix_fmt rgb24 -f rawvideo -";
+        let raise = "xdotool search --name ^Monado$ windowraise; sleep 2";
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{raise}; {pipeline}")]).env("DISPLAY", &self.display.1).output().unwrap().stdout
+    }
+
+    /// Sends the remote driver's packet, version 3.
+    pub fn send(&mut self) {
+        let floats = |values: &[f32]| Vec::from_iter(values.iter().flat_map(|value| value.to_le_bytes()));
+        let pose = |pose: Pose| [floats(&pose.rotation.to_array()), floats(&pose.position.to_array())].concat();
+        let mut packet = [b"mndrmt3\0".to_vec(), vec![0; 96], pose(self.head), vec![0; 4]].concat();
+        for hand in self.hands {
+            packet.extend([pose(hand.pose), vec![0; 24], floats(&[hand.curl.unwrap_or(0.0); 5])].concat());
+            packet.extend(floats(&[hand.trigger, hand.squeeze, 0.0, hand.stick.x, hand.stick.y, 0.0, 0.0, 0.0]));
+            packet.extend([hand.curl.is_some().into(), hand.on.into()].into_iter().chain([0; 14]));
+        }
+        self.service.0.stdin.as_mut().unwrap().write_all(&packet).unwrap();
+    }
+}
+
+fn script(lab: &Lab, display: &str, verb: &str) -> Command {
+    let mut command = Command::new("bash");
+    command.args([SCRIPT, verb]).current_dir(lab.path("")).env("XDG_RUNTIME_DIR", lab.path("")).env("DISPLAY", display);
+    command
+}
