@@ -31,7 +31,6 @@ fn wrong_usage_is_status_2_and_leaves_nothing_behind() {
 fn failures_are_status_1_name_their_cause_and_leave_nothing_behind() {
     let lab = Lab::new();
     for (arguments, words) in [
-        ("run cooking --participant P1 --xr", "no headset support"),
         ("pilot cookin --participants 1", "Did you mean `cooking`?"),
         ("export nowhere --out tables", "nowhere"),
         ("inspect nothing.mcap", "nothing.mcap: cannot be read"),

@@ -4,7 +4,7 @@ mod monado;
 
 use std::{
     fs::{self, File},
-    process::Command,
+    process::{Command, Stdio},
 };
 
 use bevy::math::{Quat, Vec2, Vec3};
@@ -57,8 +57,12 @@ impl Recorded {
     }
 
     fn has_device(&self, what: &str, value: &str) -> bool {
+        self.count_device(what, value) > 0
+    }
+
+    fn count_device(&self, what: &str, value: &str) -> usize {
         let is_it = |data: &serde_json::Value| data["what"] == what && data["value"] == value;
-        self.records.iter().any(|record| matches!(record, Record::Event(event) if is_it(&event.data)))
+        self.records.iter().filter(|record| matches!(record, Record::Event(event) if is_it(&event.data))).count()
     }
 
     fn place_of(&self, model: &str) -> Vec3 {
@@ -146,10 +150,23 @@ fn a_participant_chooses_grabs_and_turns_and_killing_the_runtime_loses_nothing()
     }
     assert_ne!(eye(0), eye(32), "the eyes must see from different places");
 
+    // Another program takes the focus, as the runtime's menu would.
+    let pauses = |seen: &Recorded| seen.records.iter().filter(|record| matches!(record, Record::Pause(_))).count();
+    let mut other = monado.sightline(&lab, "cook --no-speech --data other");
+    let other = Process(other.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    expect(&lab, &mut monado, "a pause", |seen| seen.has_device("worn", "false") && pauses(seen) == 1);
+    drop(other);
+    monado.hands[1].squeeze = 0.0;
+    let seen = expect(&lab, &mut monado, "the focus return", |seen| seen.count_device("worn", "true") == 2);
+    assert_eq!(pauses(&seen), 1, "it waits for the participant");
+    monado.hands[1].trigger = 1.0;
+    expect(&lab, &mut monado, "the trial go on", |seen| pauses(seen) == 2);
+
     monado.hands[1].stick = Vec2::X;
     let before = expect(&lab, &mut monado, "a snap turn", |seen| {
         seen.has_device("moved", "turned") && (seen.body.head.unwrap().yaw_rad().to_degrees() + 30.0).abs() < 0.5
     });
+    assert!(before.place_of("salt").y > salt.y + 0.15, "the salt was held all through the pause and the turn");
 
     monado.service.0.kill().unwrap();
     assert_eq!(ended(&lab, &mut app), Some(1), "{}", log(&lab));
@@ -160,6 +177,7 @@ fn a_participant_chooses_grabs_and_turns_and_killing_the_runtime_loses_nothing()
     let end = after.records.iter().find_map(|record| if let Record::TrialEnd(end) = record { Some(end) } else { None });
     let end = end.unwrap();
     assert!(end.status == Status::Aborted && end.gaze_source == "head" && end.dropped_frames.unwrap() > 0, "{end:?}");
+    assert!(end.paused_ticks > 0);
     lab.run(&format!("replay {RECORDING} --verify"), 0);
     lab.run("export data --out tables", 0);
     assert_eq!(lab.table("tables/trials.csv")[0]["device"], "headset");
