@@ -21,7 +21,7 @@ pub struct Args {
 
 pub fn run(Args { study, participant: id, store, play }: Args) -> Result<()> {
     let protocol = launch::study(&study)?;
-    play.check()?;
+    let headset = play.check(&protocol.study().requires)?;
     let participant = Participant { id: id.clone(), simulated: play.simulate, seed: store.seed };
     let sitting = match Sitting::open(protocol, &store.data, participant) {
         Err(error @ SessionError::Finished(_)) => return Ok(print(error)?),
@@ -30,5 +30,5 @@ pub fn run(Args { study, participant: id, store, play }: Args) -> Result<()> {
     if let Some(trial) = sitting.resumes_at() {
         tell(format_args!("Continuing {id} at trial {trial}, with seed {} as before.", sitting.participant().seed));
     }
-    play.play(sitting)
+    play.play(headset, sitting)
 }

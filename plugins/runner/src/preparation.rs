@@ -65,6 +65,7 @@ impl Preparation {
         let protocol = sitting.protocol();
         let scene = Scene::load(protocol.scene(), protocol.library()).map_err(|problems| problems.to_string())?;
         let (mut notices, simulated) = (sitting.notices(), sitting.participant().simulated);
+        notices.iter().for_each(|notice| tell(notice));
         // Nobody may be there to acknowledge them.
         notices.retain(|_| !simulated);
         Ok(Self {
