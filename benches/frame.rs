@@ -53,7 +53,9 @@ fn main() -> Result<()> {
         let started = Instant::now();
         app.update();
         let (took, stage) = (started.elapsed(), &app.world().resource::<Shown>().stage);
-        if !stage.panels.is_empty() && stage.panels.iter().all(|panel| panel.id != "session" && !panel.id.starts_with("warm")) {
+        if !stage.panels.is_empty()
+            && stage.panels.iter().all(|panel| panel.id != "session" && !panel.id.starts_with("warm"))
+        {
             times.push(took.as_secs_f64() * 1e3);
             let seen = seen(app.world_mut());
             meshes.push(seen.len() as f64);
@@ -71,7 +73,8 @@ fn main() -> Result<()> {
 }
 
 fn app(preparation: Preparation) -> App {
-    let no_renderer = RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
+    let no_renderer =
+        RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
     let (report, leave) = (Arc::new(drop), Arc::new(drop));
     let mut app = App::new();
     app.add_plugins(DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>())

@@ -99,7 +99,11 @@ fn openxr(headset: &Result<About, NoHeadset>) -> Vec<(&'static str, Finding)> {
         ("openxr-runtime", Ok(format!("{}, with {}", about.runtime, about.name))),
         ("extensions", Ok("XR_KHR_vulkan_enable2, the only one that is required".into())),
         offer("eye-gaze", about.eye_gaze && about.eye_tracker, &no_eyes),
-        offer("hand-tracking", about.hand_tracking, "no XR_EXT_hand_tracking\nUse controllers, or switch it on in the runtime."),
+        offer(
+            "hand-tracking",
+            about.hand_tracking,
+            "no XR_EXT_hand_tracking\nUse controllers, or switch it on in the runtime.",
+        ),
         offer("passthrough", about.passthrough, "not offered\nOnly AR studies need it. Allow it in the runtime."),
         offer(
             "presence",

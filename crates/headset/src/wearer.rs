@@ -210,7 +210,9 @@ impl Wearer {
         } else if pulled && !arm.closed && !grasp.squeeze {
             // A task does not mark the button that a hand points at by chance while it reaches for something.
             let is_heard = self.fit.point_with_gaze || self.pointing == side;
-            let is_offered = |panel: &Panel| ray.and_then(|ray| panel.button_at(&ray)).is_some_and(|at| !is_heard || is_hovered(panel, at));
+            let is_offered = |panel: &Panel| {
+                ray.and_then(|ray| panel.button_at(&ray)).is_some_and(|at| !is_heard || is_hovered(panel, at))
+            };
             if arm.pointing.is_on_panel() && panels.iter().any(is_offered) {
                 (arm.chose, self.pointing) = (true, side);
                 moment.clicks.push(Button::Select);
@@ -309,7 +311,10 @@ impl Wearer {
 }
 
 fn is_hovered(panel: &Panel, button: u32) -> bool {
-    panel.widgets.iter().any(|widget| matches!(widget.kind, WidgetKind::Button { id, hovered: true, .. } if id == button))
+    panel
+        .widgets
+        .iter()
+        .any(|widget| matches!(widget.kind, WidgetKind::Button { id, hovered: true, .. } if id == button))
 }
 
 fn report(what: &str, value: &str) -> Report {

@@ -85,7 +85,9 @@ impl Reader {
                 self.notches -= whole;
                 Vec::from_iter((whole != 0.0).then_some(Act::Wheel(whole as i32)))
             }
-            WindowEvent::KeyboardInput(input) if self.typing && input.state.is_pressed() && input.key_code != KeyCode::Escape => {
+            WindowEvent::KeyboardInput(input)
+                if self.typing && input.state.is_pressed() && input.key_code != KeyCode::Escape =>
+            {
                 let letters = input.text.iter().flat_map(|text| text.chars());
                 letters.filter(|&letter| !letter.is_control() || letter == '\u{8}').map(Act::Type).collect()
             }

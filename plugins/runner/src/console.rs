@@ -174,7 +174,10 @@ impl Console {
             (Command::Skip, phase) => (format!("Skip this {phase}? That is recorded."), "Skip it"),
             (Command::Redo, _) => {
                 let trial = progress.redo_trial.unwrap_or(progress.trial);
-                (format!("Do trial {trial} again? Every attempt is kept, and the last completed one counts."), "Redo it")
+                (
+                    format!("Do trial {trial} again? Every attempt is kept, and the last completed one counts."),
+                    "Redo it",
+                )
             }
             _ => ("End this run? The same participant id continues from this trial's start.".into(), "End it"),
         };

@@ -88,7 +88,8 @@ impl Health {
                     Some(_) => "bare hand".into(),
                     None => format!("{} controller", headset.tracking.controllers[side].kind),
                 };
-                let state = body.hands[side].map(|hand| format!("{kind}, {}", if hand.grip { "closed" } else { "open" }));
+                let state =
+                    body.hands[side].map(|hand| format!("{kind}, {}", if hand.grip { "closed" } else { "open" }));
                 fact(ui, name, state.as_deref().unwrap_or("lost"), either(state.is_some()));
             }
         }

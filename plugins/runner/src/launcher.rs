@@ -56,7 +56,13 @@ pub struct Launcher {
 impl Launcher {
     /// Offers built-in `studies`, and `activities` for free play, each with whether it is chosen at first.
     /// `no_headset` is the cause and the remedy, if there is none.
-    pub fn new(studies: Vec<String>, activities: Vec<(String, bool)>, backdrop: Option<Scene>, no_headset: Option<String>, open: Open) -> Self {
+    pub fn new(
+        studies: Vec<String>,
+        activities: Vec<(String, bool)>,
+        backdrop: Option<Scene>,
+        no_headset: Option<String>,
+        open: Open,
+    ) -> Self {
         Self {
             study: studies.first().cloned().unwrap_or_default(),
             studies,

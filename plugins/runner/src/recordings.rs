@@ -57,7 +57,8 @@ impl Recordings {
 fn newest(data: &Path) -> Vec<PathBuf> {
     let inside = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let files = inside(data.into()).flat_map(inside).flat_map(inside);
-    let mut files: Vec<_> = files.filter(|file| file.extension().is_some_and(|extension| extension == "mcap")).collect();
+    let mut files: Vec<_> =
+        files.filter(|file| file.extension().is_some_and(|extension| extension == "mcap")).collect();
     files.sort_by_cached_key(|file| std::cmp::Reverse(file.metadata().and_then(|file| file.modified()).ok()));
     files.truncate(SHOWN);
     files

@@ -180,7 +180,8 @@ impl Run {
         let finished = self.session.finish();
         let (progress, participant) = (self.session.progress(), self.session.participant());
         let path = std::path::absolute(progress.recording).unwrap_or_else(|_| progress.recording.into());
-        let who = format!("{}{}", if participant.simulated { "The simulated participant " } else { "" }, participant.id);
+        let who =
+            format!("{}{}", if participant.simulated { "The simulated participant " } else { "" }, participant.id);
         let recorded = format!("Recorded to {}", path.display());
         let told = finished.map(|()| match progress.phase {
             Phase::Finished => format!("{who} has finished. {recorded}"),

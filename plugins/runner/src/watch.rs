@@ -21,8 +21,11 @@ impl Faults {
     pub(crate) fn update(&mut self, now: Self) -> Option<&'static str> {
         let before = std::mem::replace(self, now);
         // First those that the participant cannot dismiss.
-        let reasons =
-            [(now.no_sound && !before.no_sound, NO_SOUND), (now.no_eyes && !before.no_eyes, NO_EYES), (now.absent, TAKEN_OFF)];
+        let reasons = [
+            (now.no_sound && !before.no_sound, NO_SOUND),
+            (now.no_eyes && !before.no_eyes, NO_EYES),
+            (now.absent, TAKEN_OFF),
+        ];
         reasons.into_iter().find_map(|(is_new, reason)| is_new.then_some(reason))
     }
 }

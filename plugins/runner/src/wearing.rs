@@ -73,7 +73,9 @@ pub(crate) fn show_aids(wearing: If<Res<Wearing>>, run: If<Res<Run>>, mut shown:
     let arc = path.windows(2).step_by(2).map(|ends| ("pointer-ray", rod(ends[0], ends[1], 0.006)));
     let marks = arc.chain(landing.map(|pose| ("teleport-mark", (pose, Vec3::ONE))));
     stage.things.extend(
-        marks.zip(FIRST_AID_ID..).map(|((model, (pose, scale)), id)| Thing { scale, ..Thing::new(id, model.into(), pose) }),
+        marks
+            .zip(FIRST_AID_ID..)
+            .map(|((model, (pose, scale)), id)| Thing { scale, ..Thing::new(id, model.into(), pose) }),
     );
     if !run.is_worn() {
         return;

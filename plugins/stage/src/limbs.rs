@@ -46,7 +46,8 @@ mod tests {
 
     #[test]
     fn every_bone_ends_at_its_joint_and_each_finger_starts_at_the_wrist() {
-        let fingers: Fingers = std::array::from_fn(|joint| Vec3::new(joint as f32, (joint * joint) as f32, 0.0) / 100.0);
+        let fingers: Fingers =
+            std::array::from_fn(|joint| Vec3::new(joint as f32, (joint * joint) as f32, 0.0) / 100.0);
         let pose = Pose::upright(Vec3::ONE, 1.0);
         let bones: Vec<_> = hand(pose, &fingers).filter(|limb| limb.0 == "finger-bone").map(|limb| limb.1).collect();
         for ((bone, scale), joint) in bones.iter().zip(&fingers[1..]) {

@@ -63,7 +63,8 @@ impl Monado {
 
     /// What the compositor shows, as 64 by 32 pixels of red, green and blue.
     pub fn capture(&self) -> Vec<u8> {
-        let pipeline = "xwd -silent -name Monado | ffmpeg -v error -f xwd_pipe -i - -s 64x32 -pix_fmt rgb24 -f rawvideo -";
+        let pipeline =
+            "xwd -silent -name Monado | ffmpeg -v error -f xwd_pipe -i - -s 64x32 -pix_fmt rgb24 -f rawvideo -";
         let raise = "xdotool search --name ^Monado$ windowraise; sleep 2";
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("{raise}; {pipeline}")]).env("DISPLAY", &self.display.1).output().unwrap().stdout
