@@ -64,7 +64,12 @@ pub(crate) struct Event {
 }
 
 impl Attempt {
-    fn new(header: &Arc<Header>, start: TrialStart, tick: u64) -> Self {
+    fn new(header: &Arc<Header>, mut start: TrialStart, tick: u64) -> Self {
+        // Conditions that a block lists one by one are the levels of a factor too.
+        let within = header.design.factors.iter().any(|it| !it.between && start.levels.contains_key(&it.name));
+        if let Some(own) = own_condition(header, &start).filter(|_| !within).map(str::to_owned) {
+            start.levels.insert("condition".into(), own);
+        }
         Self {
             header: header.clone(),
             gaze_source: start.gaze_source.clone(),
@@ -93,6 +98,11 @@ impl Attempt {
         (seconds(self.ticks) * 1000.0).round() / 1000.0
     }
 
+    /// Its condition without the levels between participants, if anything is left.
+    pub fn own_condition(&self) -> Option<&str> {
+        own_condition(&self.header, &self.start)
+    }
+
     pub fn is_paused(&self, now: u64) -> bool {
         self.pauses.iter().any(|pause| pause.contains(&now))
     }
@@ -107,6 +117,11 @@ impl Attempt {
         (self.span.end, self.ticks) = (now, self.clock(now));
         self.paused_ticks = now.saturating_sub(self.span.start) - self.ticks;
     }
+}
+
+fn own_condition<'a>(header: &Header, start: &'a TrialStart) -> Option<&'a str> {
+    let between = header.design.factors.iter().filter(|it| it.between).filter_map(|it| start.levels.get(&it.name));
+    start.condition.get(between.map(|level| level.len() + 1).sum()..).filter(|own| !own.is_empty())
 }
 
 impl Participant {

@@ -239,8 +239,8 @@ impl Writer<'_> {
             }
         };
         let (opening, joint) = match outcome {
-            Ok((p, sign)) if p < ALPHA && sign > 0.0 => ("significantly higher values in ", " than in "),
-            Ok((p, _)) if p < ALPHA => ("significantly lower values in ", " than in "),
+            Ok((p, sign)) if p < ALPHA && sign > 0.0 => ("significantly higher values for ", " than for "),
+            Ok((p, _)) if p < ALPHA => ("significantly lower values for ", " than for "),
             Ok(_) => ("no significant difference between ", " and "),
             Err(_) => ("no result for ", " against "),
         };

@@ -59,6 +59,8 @@ pub fn digits_for(values: impl IntoIterator<Item = f64>) -> usize {
 
 /// A number to so many decimals, with a true minus sign, and none before a zero.
 pub fn fixed(value: f64, digits: usize) -> String {
+    // Formatting would round a half to even, which readers of a paper do not expect.
+    let value = value * (1.0 + f64::EPSILON);
     let size = if value.abs() < 1e12 { format!("{:.digits$}", value.abs()) } else { format!("{:.3e}", value.abs()) };
     if value < 0.0 && size.contains(|digit| ('1'..='9').contains(&digit)) { format!("−{size}") } else { size }
 }
@@ -79,6 +81,6 @@ pub(crate) fn p(p: f64) -> String {
         0.9995.. => "*p* > .999".into(),
         // Three decimals would show a significant p as .050.
         0.0495..0.05 => format!("*p* = {}", &format!("{:.4}", p.min(0.0499))[1..]),
-        _ => format!("*p* = {}", &format!("{p:.3}")[1..]),
+        _ => format!("*p* = {}", &fixed(p, 3)[1..]),
     }
 }

@@ -85,7 +85,7 @@ fn results_are_worded_in_apa_style() {
     let sample = within(&[&[1.0, 3.0], &[2.0, 3.0], &[3.0, 6.0], &[4.0, 8.0], &[5.0, 5.0]]);
     assert_eq!(
         text(&sample),
-        "A paired t test showed significantly lower values in L0 (M = 3.00 s, SD = 1.58) than in L1 (M = 5.00 s, \
+        "A paired t test showed significantly lower values for L0 (M = 3.00 s, SD = 1.58) than for L1 (M = 5.00 s, \
          SD = 2.12), t(4) = −2.83, p = .047, difference = −2.00 s, 95% CI [−3.96, −0.04], dz = −1.26, 95% CI [−2.93, 0.40].\n\
          A Wilcoxon signed-rank test showed no significant difference between L0 (Mdn = 3.00 s) and L1 (Mdn = 5.00 s), \
          W = 0, exact p = .125, rrb = −1.00 (one pair without a difference is dropped).\n\
@@ -152,6 +152,11 @@ fn the_unit_of_the_values_changes_no_p() {
     for (scale, offset) in [(1e-12, 0.0), (1e90, 0.0), (1.0, 1e7)] {
         agree(&format!("{scale}, {offset}"), &results(1.0, 0.0), &results(scale, offset));
     }
+}
+
+#[test]
+fn halves_round_up_and_zero_has_no_sign() {
+    assert_eq!([0.125, -0.125, -0.001].map(|value| fixed(value, 2)), ["0.13", "−0.13", "0.00"]);
 }
 
 #[test]

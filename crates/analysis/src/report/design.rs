@@ -1,6 +1,6 @@
 //! What was varied, who had which order, and who took part.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use sightline_recording::When;
@@ -23,8 +23,15 @@ pub(super) fn entries(part: &Part) -> Vec<Entry> {
         let kind = if it.between { "between participants" } else { "within participants" };
         vec![it.name.clone(), kind.into(), it.levels.join(", ")]
     });
-    if !part.design.factors.is_empty() {
-        entries.push(Entry::new("", [Block::table(["Factor", "Varied", "Levels"], factors.collect(), 3)]));
+    let listed = part.blocks().into_iter().filter_map(|block| {
+        let own =
+            part.outcomes().filter(|it| it.start.block == block).filter_map(|it| it.start.levels.get("condition"));
+        let levels = Vec::from_iter(BTreeSet::from_iter(own).into_iter().cloned()).join(", ");
+        (!levels.is_empty()).then(|| vec![format!("condition, in {block}"), "within participants".into(), levels])
+    });
+    let factors = Vec::from_iter(factors.chain(listed));
+    if !factors.is_empty() {
+        entries.push(Entry::new("", [Block::table(["Factor", "Varied", "Levels"], factors, 3)]));
     }
     entries.push(Entry::new("Orders", [Block::text(balance(part)), orders(part)]));
     entries.extend(part.blocks().into_iter().filter_map(|block| places(part, block)));

@@ -44,7 +44,7 @@ pub(super) fn entries(part: &Part) -> Vec<Entry> {
         return vec![Entry::new("", [Block::text("There are no trials outside practice, and so nothing to analyse.")])];
     }
     let mut method = vec![Block::aside(METHOD)];
-    let mut analyses = part.design.analyses.clone();
+    let mut analyses = part.plan.analyses.clone();
     if analyses.is_empty() {
         method.push(Block::aside("The study file names no measures under [analysis], so all of them are shown."));
         let scores = part.members.iter().flat_map(|it| &it.forms).flat_map(|form| &form.responses.scores);
@@ -141,21 +141,21 @@ enum Split<'a> {
 }
 
 impl Datum<'_> {
-    fn level(&self, split: Split, part: &Part) -> Option<String> {
+    fn level(&self, split: Split) -> Option<String> {
         let name = match split {
             Split::Option => return self.option.map(Into::into),
             Split::When => return Some(if self.when == When::Before { "before" } else { "after" }.into()),
             Split::Named(name) => name,
         };
-        let Some(Attempt { start, .. }) = self.attempt else { return self.member.participant.level(name).cloned() };
-        let within = part.design.factors.iter().filter(|it| !it.between).filter_map(|it| start.levels.get(&it.name));
+        let Some(attempt @ Attempt { start, .. }) = self.attempt else {
+            return self.member.participant.level(name).cloned();
+        };
         let setting =
             || start.settings.get(name).map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into));
         start.levels.get(name).cloned().or_else(|| match name {
             "block" => Some(start.block.clone()),
             "condition" => {
-                let levels = Vec::from_iter(within.map(String::as_str)).join("+");
-                [levels, start.condition.clone()].into_iter().find(|level| !level.is_empty())
+                Some(attempt.own_condition().unwrap_or(&start.condition).to_owned()).filter(|it| !it.is_empty())
             }
             _ => setting(),
         })
@@ -166,14 +166,15 @@ fn sample(part: &Part, by: &[String], mut data: Vec<&Datum>) -> Result<Sample, D
     let (is_once, has_options) =
         (data.iter().all(|it| it.attempt.is_none()), data.iter().any(|it| it.option.is_some()));
     data.retain(|datum| datum.option.is_some() == has_options);
-    let varies = |split: &Split| BTreeSet::from_iter(data.iter().filter_map(|it| it.level(*split, part))).len() > 1;
+    let varies = |split: &Split| BTreeSet::from_iter(data.iter().filter_map(|it| it.level(*split))).len() > 1;
     let named = |between: bool| {
         part.design.factors.iter().filter(move |it| it.between == between).map(|it| Split::Named(&it.name))
     };
     let mut splits = Vec::from_iter(by.iter().map(|name| Split::Named(name)));
     if splits.is_empty() {
+        let is_listed = data.iter().filter_map(|it| it.attempt).any(|it| it.start.levels.contains_key("condition"));
         splits.extend(named(true).chain(named(false).filter(|_| !is_once)).filter(varies));
-        if splits.len() > 3 - usize::from(has_options) || splits.is_empty() && !is_once {
+        if is_listed || splits.len() > 3 - usize::from(has_options) || splits.is_empty() && !is_once {
             splits = named(true).filter(varies).chain([Split::Named("condition")]).collect();
         }
     }
@@ -202,7 +203,7 @@ fn sample(part: &Part, by: &[String], mut data: Vec<&Datum>) -> Result<Sample, D
 
 /// With each datum's level. `None` if none has one.
 fn factor(part: &Part, split: Split, data: &[&Datum]) -> Option<(Factor, Vec<usize>)> {
-    let own = Vec::from_iter(data.iter().map(|datum| datum.level(split, part)));
+    let own = Vec::from_iter(data.iter().map(|datum| datum.level(split)));
     own.iter().flatten().next()?;
     let own = Vec::from_iter(own.into_iter().map(|level| level.unwrap_or_else(|| "(none)".into())));
     let mut levels = distinct(own.iter().cloned());
@@ -223,10 +224,13 @@ fn factor(part: &Part, split: Split, data: &[&Datum]) -> Option<(Factor, Vec<usi
             levels.sort_by(|a, b| number(a).total_cmp(&number(b)).then(a.cmp(b)));
         }
     }
-    // A setting is between participants if nobody met two of its values.
     let ids = || data.iter().map(|datum| datum.member.id());
-    let is_nested = BTreeSet::from_iter(ids().zip(&own)).len() == BTreeSet::from_iter(ids()).len()
-        && matches!(split, Split::Named(name) if name != "block");
+    let is_nested = match split {
+        Split::Named("condition") => data.iter().filter_map(|it| it.attempt).all(|it| it.own_condition().is_none()),
+        Split::Named("block") | Split::Option | Split::When => false,
+        // A setting is between participants if nobody met two of its values.
+        Split::Named(_) => BTreeSet::from_iter(ids().zip(&own)).len() == BTreeSet::from_iter(ids()).len(),
+    };
     let places = BTreeMap::from_iter(levels.iter().zip(0..));
     let own = own.iter().map(|level| places[level]).collect();
     Some((Factor { name: name.into(), between: declared.map_or(is_nested, |it| it.between), levels }, own))
@@ -252,7 +256,7 @@ pub(super) fn entry(part: &Part, shown: &Shown, sample: Result<Sample, DesignErr
         "Each dot is a participant’s mean. Diamonds are the mean of all, with its 95% confidence interval.{hollow}"
     );
     let figure = Block::figure(plot::draw(&sample, &label, part.header.simulated), &file_name(part, title), caption);
-    let correction = if part.design.correction == "bonferroni" { Correction::Bonferroni } else { Correction::Holm };
+    let correction = if part.plan.correction == "bonferroni" { Correction::Bonferroni } else { Correction::Holm };
     let sentences = sample.analyse().sentences(unit, *tests, correction);
     let present = BTreeSet::from_iter(sample.people.iter().map(|person| person.id.as_str()));
     let absent = Vec::from_iter(part.members.iter().map(Member::id).filter(|id| !present.contains(id))).join(", ");

@@ -44,6 +44,8 @@ struct Part<'a> {
     /// Of the latest recording.
     header: &'a Header,
     design: &'a Design,
+    /// Whose measures and tests are followed.
+    plan: &'a Design,
     devices: BTreeSet<&'a str>,
     members: Vec<Member<'a>>,
     withdrawn: Vec<&'a str>,
@@ -116,7 +118,8 @@ fn parts<'a>(
         let gone = withdrawn.iter().filter(|it| it.study == *study && it.simulated.unwrap_or(false) == simulated);
         Some(Part {
             header,
-            design: options.study.as_ref().map_or(&header.design, |(_, design)| design),
+            design: &header.design,
+            plan: options.study.as_ref().map_or(&header.design, |(_, design)| design),
             devices: headers().map(|header| header.device.as_str()).collect(),
             withdrawn: gone.map(|it| it.id.as_str()).collect(),
             is_replanned: options.study.as_ref().is_some_and(|(_, design)| {

@@ -25,7 +25,7 @@ pub(super) fn draw(sample: &Sample, label: &str, simulated: bool) -> String {
     let values = Vec::from_iter(sample.people.iter().flat_map(|person| person.values.iter().flatten().copied()));
     let ends = || values.iter().copied().chain(summaries.iter().flatten().flat_map(|it| it.ci).flatten());
     let (low, high) = (ends().reduce(f64::min).unwrap_or(0.0), ends().reduce(f64::max).unwrap_or(0.0));
-    let axis = Axis::covering(low, high, 6.0, values.iter().all(|value| value.fract() == 0.0));
+    let axis = Axis::covering(low, high, 6.0, ends().all(|value| value.fract() == 0.0));
     let titles = Vec::from_iter(wrapped(label, HEIGHT).iter().take(3).map(|line| fitted(line, HEIGHT + 30.0)));
     let numbers = axis.ticks().iter().map(|(_, text)| width(text)).fold(0.0, f64::max);
     let left = 22.0 + LINE * titles.len() as f64 + numbers;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sightline_recording::{Header, Status};
+use sightline_recording::Status;
 use sightline_stats::fixed;
 use sightline_tick::seconds;
 
@@ -111,11 +111,9 @@ pub(super) fn entries(part: &Part) -> Vec<Entry> {
         entries.push(Entry::new("", [Block::aside("Over each participant’s analysed trials."), table]));
     }
     let headers = || part.members.iter().flat_map(|member| member.headers.iter().map(move |&header| (member, header)));
-    let equipment = |(_, header): (_, &Header)| {
-        header.devices.clone().into_iter().chain([("Sightline".into(), header.build.clone())])
-    };
-    let equipment =
-        BTreeSet::from_iter(headers().flat_map(equipment)).into_iter().map(|(what, name)| format!("{what}: {name}"));
+    let builds = BTreeSet::from_iter(headers().map(|(_, header)| format!("Sightline {}", header.build)));
+    let devices = BTreeSet::from_iter(headers().flat_map(|(_, header)| &header.devices));
+    let equipment = builds.into_iter().chain(devices.into_iter().map(|(what, name)| format!("{name} ({what})")));
     entries.push(Entry::new("", [Block::aside(format!("Recorded with {}.", Vec::from_iter(equipment).join("; ")))]));
 
     let changes =

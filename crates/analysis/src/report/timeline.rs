@@ -9,9 +9,14 @@ const WIDTH: f64 = 720.0;
 const LANE: f64 = 22.0;
 const BAR: f64 = 11.0;
 /// Each about 7 units across, around the origin.
-const MARKS: [&str; 5] =
-    ["M-3.5 -3h7L0 3.5z", "M0 -4L4 0L0 4L-4 0z", "M-1 -4h2v8h-2z", "M-3 -3h6v6h-6z", "M-3.5 3h7L0 -3.5z"];
-const MARK_COLOURS: [&str; 3] = [INK, "#b3261e", "#6b4fa0"];
+const MARKS: [&str; 5] = [
+    "M-3.5 -3h7L0 3.5z",
+    "M0 -4L4 0L0 4L-4 0z",
+    "M0 -1.5l2.6 -2.6l1.5 1.5L1.5 0l2.6 2.6l-1.5 1.5L0 1.5l-2.6 2.6l-1.5 -1.5L-1.5 0l-2.6 -2.6l1.5 -1.5z",
+    "M-3 -3h6v6h-6z",
+    "M-3.5 3h7L0 -3.5z",
+];
+const MARK_COLOURS: [&str; 3] = [INK, "#6b4fa0", "#b3261e"];
 
 pub(super) struct Lane<'a> {
     pub participant: &'a str,

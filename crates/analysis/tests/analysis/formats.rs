@@ -28,7 +28,7 @@ fn csv_and_parquet_read_the_same_in_pandas() {
     let lab = Lab::new();
     awkward_study(&lab, &["P1", "P2"]);
     // More rows than one group of a Parquet file holds.
-    lab.sit(header("P3", 1), |it| it.stand(50_100, looking(GazeSource::Eye)).done());
+    lab.sit(header("P3", 1), |it| it.stand(50_100, Body::default()).done());
     lab.export(Format::Csv);
     lab.export(Format::Parquet);
     let script = r#"
@@ -36,8 +36,10 @@ import json, pandas as pd
 for name in ["trials", "participants", "responses", "events", "gaze", "poses"]:
     text = pd.read_csv(f"out/{name}.csv", dtype={"seed": str, "value": str}).replace("'=1+1", "=1+1")
     typed = pd.read_parquet(f"out/{name}.parquet")
-    plain = lambda table: table.astype(object).where(table.notna(), None)
-    pd.testing.assert_frame_equal(plain(text), plain(typed), check_dtype=False)
+    assert list(text) == list(typed) and len(text) == len(typed), name
+    for column in text:
+        given = typed[column].notna()
+        assert text[column].notna().equals(given) and (text[column][given] == typed[column][given]).all(), column
 trials = pd.read_parquet("out/trials.parquet")
 note = pd.read_csv("out/events.csv").query("kind == 'note'").data.iloc[0]
 types = [trials[column].dtype.kind for column in ["trial", "practice", "error", "on"]]

@@ -132,7 +132,7 @@ fn a_task_adds_figures_and_text_from_the_data_stays_text() {
     }
     let (html, words) = report(&lab, &ReportOptions::default());
     says(&words, &["Prediction error: time", "old 2 4.00", "new 2 1.00", "Timelines", "slip", "90.0 75.0% 75.0% 3"]);
-    assert!(!html.contains("<script") && !html.replace("http://www.w3.org/2000/svg", "").contains("http"));
+    assert!(!html.contains("<script") && !html.replace("http://www.w3.org/2000/svg", "").contains("://"));
     let script = r#"
 import html.parser, urllib.parse, xml.etree.ElementTree as xml
 class Page(html.parser.HTMLParser):
@@ -148,4 +148,37 @@ Page().feed(open("report.html").read())
         Vec::from_iter(files.lines()),
         ["study-error.svg True", "study-prediction-error-time.svg True", "study-timeline-1.svg True"]
     );
+}
+
+#[test]
+fn listed_conditions_are_a_factor_beside_one_between_participants() {
+    let lab = Lab::new();
+    for (person, pace) in ["a+", "b", "a+", "b"].into_iter().enumerate() {
+        let mut header = planned(header(&format!("P{person}"), 1), &[("error", "parametric")]);
+        header.design.factors =
+            vec![Factor { name: "pace".into(), between: true, levels: vec!["a+".into(), "b".into()] }];
+        let trial = |trial, name| TrialStart {
+            levels: [("pace".into(), pace.into())].into(),
+            ..start(trial, 1, &format!("{pace}+{name}"))
+        };
+        lab.sit(header, |it| {
+            it.complete(trial(1, "x"), 1.0 + person as f64).complete(trial(2, "y"), (person * person) as f64).done()
+        });
+    }
+    says(
+        &report(&lab, &ReportOptions::default()).1,
+        &["two-way mixed ANOVA", "a+ / x 2 2.00", "b / y 2 5.00", "within participants x, y"],
+    );
+    lab.export(Format::Csv);
+    assert_eq!(lab.table("trials.csv", "condition pace factor_condition")[0], "a++x|a+|x");
+}
+
+#[test]
+fn first_trials_alone_are_not_taken_for_groups() {
+    let lab = Lab::new();
+    for (person, condition) in ["a", "b", "a", "b"].into_iter().enumerate() {
+        lab.sit(header(&format!("P{person}"), 1), |it| it.complete(start(1, 1, condition), person as f64).done());
+    }
+    let text = report(&lab, &ReportOptions::default()).1;
+    assert!(text.contains("4 participants are left out") && !text.contains("Welch"));
 }
