@@ -116,8 +116,15 @@ impl Reading<'_> {
         let (mut factors, mut levels) = (Vec::new(), Vec::new());
         for &column in &by {
             let (names, own) = self.levels(column, Some(person))?;
-            let is_nested = BTreeSet::from_iter(people.iter().zip(&own)).len() == ids.len() && names.len() > 1;
+            let met = BTreeSet::from_iter(own.iter().zip(&people));
+            let is_nested = met.len() == ids.len() && names.len() > 1;
             let name = self.table.columns()[column].clone();
+            for alone in Vec::from_iter(met).chunk_by(|a, b| a.0 == b.0).filter(|_| ids.len() > 2).take(100) {
+                if let [(level, person)] = *alone {
+                    self.notes
+                        .push(format!("Only {} has the {name} `{}`: is it misspelt?", ids[*person], names[*level]));
+                }
+            }
             factors.push(Factor { name, between: between.contains(&column) || is_nested, levels: names });
             levels.push(own);
         }

@@ -44,6 +44,11 @@ fn faults_name_their_line_and_remedy() {
 }
 
 #[test]
+fn a_misspelt_condition_is_pointed_out() {
+    assert!(read(&CLEAN.replace("B,y", "B,y."), |_| {}).unwrap().1.contains("Only B has the condition `y.`"));
+}
+
+#[test]
 fn groups_are_recognised_or_declared() {
     let found = read("participant,condition,value\nA,x,1\nB,x,2\nC,y,4\nD,y,7\n", |_| {}).unwrap().0;
     assert_eq!((&found["one_way_anova"]["df2"], &found["pairs"][0]["mann_whitney"]["u_a"]), (&json!(2), &json!(0.0)));
