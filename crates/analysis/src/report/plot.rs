@@ -59,7 +59,7 @@ impl Plot<'_> {
 
     /// Which side of the participants the mean is on. Of two conditions, the first has it outside, clear of the lines.
     fn side(&self, cell: usize) -> f64 {
-        if self.run == 2 && cell.is_multiple_of(2) { -1.0 } else { 1.0 }
+        if self.run == 2 && self.slot > 100.0 && cell.is_multiple_of(2) { -1.0 } else { 1.0 }
     }
 
     fn people(&mut self, digits: usize) {
