@@ -39,7 +39,7 @@ pub(super) fn width(text: &str) -> f64 {
             } else if letter.is_uppercase() {
                 8.4
             } else {
-                6.3
+                6.8
             }
         })
         .sum()
