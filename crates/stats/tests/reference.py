@@ -121,7 +121,9 @@ def anova(data, within, between):
         # In a balanced design each effect is tested against its interaction with participants.
         group, a, b = between[0], *within
         numbered = data.assign(s=data.groupby([group, a, b]).cumcount().astype(str))
-        table = sm.stats.anova_lm(ols(f"value ~ {group} * {a} * {b} + {group}:s + {group}:s:{a} + {group}:s:{b}", numbered).fit())
+        table = sm.stats.anova_lm(
+            ols(f"value ~ {group} * {a} * {b} + {group}:s + {group}:s:{a} + {group}:s:{b}", numbered).fit()
+        )
         errors = {"": f"{group}:s", a: f"{group}:s:{a}", b: f"{group}:s:{b}", f"{a}:{b}": "Residual"}
         terms = [group, a, b, f"{group}:{a}", f"{group}:{b}", f"{a}:{b}", f"{group}:{a}:{b}"]
         pairs = [(table.loc[term], table.loc[errors[term.removeprefix(group).lstrip(":")]]) for term in terms]
