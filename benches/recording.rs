@@ -1,3 +1,209 @@
-//! The recording benchmark.
+//! What recording costs in time, bytes and memory, and how quickly a long recording opens and seeks.
+//!
+//! A simulated participant does the cooking study with a headset's noise added. For the long recordings that sitting
+//! is written again and again, in the half-second chunks of a live run.
 
-fn main() {}
+use std::{
+    fs,
+    path::Path,
+    process::Command,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use bevy::math::{Quat, Vec3, ops};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use sightline_kitchen::Cooking;
+use sightline_playback::{Heat, Replay, Surfaces};
+use sightline_recording::{Reader, Record, Recorder, quantise};
+use sightline_session::{Driver, Equipment, Participant, Protocol, Session, Sitting};
+use sightline_source::{Library, Problems, Shelf};
+use sightline_tick::{InputFrame, Ray, Stage, TICK_HZ, seconds};
+
+const HOUR_TICKS: u64 = 3600 * TICK_HZ;
+const RUNS: usize = 3;
+
+fn main() -> Result<()> {
+    if let Some(path) = std::env::var_os("SIGHTLINE_BENCH_OPEN") {
+        return open_and_seek(path.as_ref());
+    }
+    let folder = tempfile::tempdir()?;
+    for (name, fingers, hours) in [("controllers", false, &[1][..]), ("tracked hands", true, &[1, 10])] {
+        let data = folder.path().join(name);
+        let frames = cook(&data, fingers)?;
+        println!("with {name}, {:.1} minutes of the cooking study", seconds(frames.len() as u64) / 60.0);
+        frame_cost(&data, &frames)?;
+        for &hours in hours {
+            let long = data.join(format!("{hours}.mcap"));
+            write_long(&data.join("0/cooking/P1/001.mcap"), &frames, hours, &long)?;
+            // In a process of its own, whose memory holds nothing else.
+            ensure!(Command::new(std::env::current_exe()?).env("SIGHTLINE_BENCH_OPEN", &long).status()?.success());
+            fs::remove_file(long)?;
+        }
+    }
+    Ok(())
+}
+
+fn start(data: &Path) -> Result<Session> {
+    let library = Library::from_checkout(env!("CARGO_MANIFEST_DIR"))?;
+    let study = library.open(Shelf::Studies, "cooking").map_err(Problems::from)?;
+    let protocol = Arc::new(Protocol::load(&study, library, &[Arc::new(Cooking)])?);
+    let participant = Participant { id: "P1".parse().map_err(anyhow::Error::msg)?, simulated: true, seed: 1 };
+    Ok(Sitting::open(protocol, data, participant)?.start(Equipment { speech: true, ..Equipment::default() })?)
+}
+
+/// Records one sitting, and gives its frames. Every number of every sample trembles, as a tracker's do: positions
+/// by up to 0.5 mm, angles by 0.1°, gaze by 0.5°, and finger joints by 1 mm on top of opening and closing.
+fn cook(data: &Path, fingers: bool) -> Result<Vec<InputFrame>> {
+    let (mut session, mut driver, mut frames) = (start(&data.join("0"))?, Driver::default(), Vec::new());
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut noise = |reach: f32| Vec3::from_array([(); 3].map(|()| rng.random_range(-reach..reach)));
+    while !session.is_finished() {
+        let mut frame = driver.frame(&session);
+        for sample in &mut frame.samples {
+            let (body, time_s) = (&mut sample.body, sample.time_us as f32 / 1e6);
+            for pose in body.head.iter_mut().chain(body.hands.iter_mut().flatten().map(|hand| &mut hand.pose)) {
+                pose.position += noise(0.0005);
+                pose.rotation *= Quat::from_scaled_axis(noise(0.1_f32.to_radians()));
+            }
+            let mut shake = |ray: Ray, degrees: f32| Ray {
+                origin: ray.origin + noise(0.0005),
+                direction: (ray.direction + noise(degrees.to_radians())).normalize(),
+            };
+            body.pointer = body.gaze.map(|gaze| shake(gaze.ray, 0.1));
+            body.gaze.iter_mut().for_each(|gaze| gaze.ray = shake(gaze.ray, 0.5));
+            body.gaze_age_us = 8000 + noise(3000.0).x as i32;
+            sample.time_us += noise(300.0).x.abs() as u64;
+            let mut joint = |index: usize| {
+                let (finger, along) = ((index / 5) as f32, (index % 5) as f32 * 0.025);
+                let curl = 0.7 + 0.7 * ops::sin(2.0 * time_s + finger);
+                Vec3::new(0.02 * finger, -along * ops::sin(curl), -along * ops::cos(curl)) + noise(0.001)
+            };
+            body.fingers = [(); 2].map(|()| fingers.then(|| std::array::from_fn(&mut joint)));
+        }
+        quantise(&mut frame);
+        frames.push(frame.clone());
+        session.tick(frame);
+    }
+    session.finish()?;
+    Ok(frames)
+}
+
+/// Two sessions take the same frames tick by tick, one of them recording. Each tick's time is its median over the
+/// runs, which leaves out what other programs took.
+fn frame_cost(data: &Path, frames: &[InputFrame]) -> Result<()> {
+    let mut times = vec![[[Duration::ZERO; RUNS]; 3]; frames.len()];
+    for run in 0..RUNS {
+        let mut sessions = [start(&data.join(format!("on {run}")))?, start(&data.join(format!("off {run}")))?];
+        sessions[1].stop_recording();
+        for (tick, (frame, times)) in frames.iter().zip(&mut times).enumerate() {
+            for which in [tick % 2, 1 - tick % 2] {
+                let (frame, began) = (frame.clone(), Instant::now());
+                sessions[which].tick(frame);
+                times[which][run] = began.elapsed();
+            }
+            // Both round their frames, which is done only for the recording's sake.
+            let (mut frame, began) = (frame.clone(), Instant::now());
+            quantise(std::hint::black_box(&mut frame));
+            times[2][run] = began.elapsed();
+        }
+    }
+    let median_us = |mut runs: [Duration; RUNS]| runs.select_nth_unstable(RUNS / 2).1.as_secs_f64() * 1e6;
+    let ticks: Vec<[f64; 3]> = times.into_iter().map(|tick| tick.map(median_us)).collect();
+    let [on, off, rounding] = [0, 1, 2].map(|at| ticks.iter().map(|tick| tick[at]).sum::<f64>() / ticks.len() as f64);
+    let mut costs: Vec<f64> = ticks.iter().map(|[on, off, rounding]| on - off + rounding).collect();
+    costs.sort_by(f64::total_cmp);
+    println!(
+        "  frame thread          {:.1} µs a tick ({on:.1} on, {:.1} off); 99 in 100 ticks under {:.0} µs, 999 in 1000 under {:.0} µs",
+        on - off + rounding,
+        off - rounding,
+        costs[costs.len() * 99 / 100],
+        costs[costs.len() * 999 / 1000]
+    );
+    Ok(())
+}
+
+fn write_long(source: &Path, frames: &[InputFrame], hours: u64, path: &Path) -> Result<()> {
+    let mut reader = Reader::open(source)?;
+    let (mut sources, mut by_tick) = (Vec::new(), vec![Vec::new(); frames.len()]);
+    for (tick, record) in reader.by_ref() {
+        match record {
+            Record::Source(file) => sources.push(file),
+            Record::Inputs(_) | Record::End(_) => {}
+            other => by_tick[(tick as usize).min(frames.len() - 1)].push(other),
+        }
+    }
+    let (recorder, mut stage) = (Recorder::create(path, reader.header().clone(), sources)?, Stage::default());
+    let mut settled_mb = 0.0;
+    for (tick, (frame, records)) in (0..hours * HOUR_TICKS).zip(frames.iter().zip(&by_tick).cycle()) {
+        let mut frame = frame.clone();
+        let later_us = (tick - tick % frames.len() as u64) * 1_000_000 / TICK_HZ;
+        frame.samples.iter_mut().for_each(|sample| sample.time_us += later_us);
+        recorder.input(tick, frame);
+        for record in records {
+            match record {
+                Record::Stage(change) => change.apply(&mut stage),
+                other => recorder.record(tick, other.clone()),
+            }
+        }
+        if tick % 3 == 0 {
+            recorder.stage(tick, &stage);
+        }
+        if tick % (TICK_HZ / 2) == 0 {
+            recorder.flush();
+        }
+        if tick == HOUR_TICKS / 6 {
+            settled_mb = memory_mb("VmRSS")?;
+        }
+    }
+    let grown_mb = memory_mb("VmRSS")? - settled_mb;
+    recorder.finish()?;
+    let megabytes = fs::metadata(path)?.len() as f64 / 1e6;
+    println!("  {hours:>2} h recording        {:.2} MB a minute", megabytes / hours as f64 / 60.0);
+    println!("     while writing      memory grew by {grown_mb:.1} MB after the first 10 minutes");
+    Ok(())
+}
+
+fn open_and_seek(path: &Path) -> Result<()> {
+    let (before_mb, began) = (memory_mb("VmRSS")?, Instant::now());
+    let mut replay = Replay::open(path)?;
+    let scene = replay.scene()?;
+    replay.moment(0)?;
+    println!(
+        "     opening            {:.2} s, with {} marks",
+        began.elapsed().as_secs_f64(),
+        replay.story().marks().len()
+    );
+
+    let (mut rng, mut times_ms) = (ChaCha8Rng::seed_from_u64(2), Vec::new());
+    for _ in 0..300 {
+        let (tick, began) = (rng.random_range(0..replay.ticks()), Instant::now());
+        // All that a frame of the viewer reads: the moment, and four seconds of trails.
+        replay.moment(tick)?;
+        (tick.saturating_sub(4 * TICK_HZ)..tick).rev().step_by(3).try_for_each(|tick| replay.body(tick).map(drop))?;
+        times_ms.push(began.elapsed().as_secs_f64() * 1000.0);
+    }
+    times_ms.sort_by(f64::total_cmp);
+    println!("     seeking            median {:.1} ms, slowest of 300 {:.1} ms", times_ms[150], times_ms[299]);
+
+    let trials = replay.story().trials().iter().map(|trial| trial.ticks.clone());
+    let longest = trials.max_by_key(|ticks| ticks.end - ticks.start).context("there is no trial")?;
+    let (surfaces, mut heat, began) = (Surfaces::new(&scene), Heat::new(&scene.room().inside), Instant::now());
+    heat.follow(&mut replay, &surfaces, longest.end - 1, usize::MAX)?;
+    let minutes = seconds(longest.end - longest.start) / 60.0;
+    println!("     heat map           {:.2} s for a trial of {minutes:.1} minutes", began.elapsed().as_secs_f64());
+    println!("     memory for all     at most {:.0} MB", memory_mb("VmHWM")? - before_mb);
+    Ok(())
+}
+
+/// Not a number where the system does not tell.
+fn memory_mb(field: &str) -> Result<f64> {
+    if !cfg!(target_os = "linux") {
+        return Ok(f64::NAN);
+    }
+    let status = fs::read_to_string("/proc/self/status")?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1));
+    Ok(kibibytes.context("no such field")?.parse::<f64>()? * 1024.0 / 1e6)
+}

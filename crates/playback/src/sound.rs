@@ -42,11 +42,6 @@ impl Soundtrack {
     /// Outside these speeds, playing is silent.
     pub const SPEEDS: RangeInclusive<f64> = 0.5..=2.0;
 
-    /// Whether the sound of any speech was stored.
-    pub fn has_voice(&self) -> bool {
-        !self.voice.is_empty()
-    }
-
     /// Changes whenever speech starts, stops, or is held by a pause.
     pub fn utterance(&self, tick: u64) -> usize {
         self.speech.partition_point(|speech| speech.tick <= tick)

@@ -116,3 +116,14 @@ fn the_playhead_keeps_within_its_recording_and_its_speeds() {
     assert!((0..3_240_000).step_by(7).all(|tick| Playhead::tick_at(sightline_tick::seconds(tick)) == tick));
     assert_eq!([clock(5399, 2), clock(9, 1), clock(324_450, 0)], ["0:59.98", "0:00.1", "1:00:05"]);
 }
+
+#[test]
+fn version_1_still_plays() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../recording/tests/fixtures/version-1.mcap");
+    let mut replay = sightline_playback::Replay::open(path.as_ref()).unwrap();
+    assert!(replay.scene().unwrap().model("ball").is_some());
+    let last = replay.story().trials()[0].ticks.end - 1;
+    let Moment { stage, body } = replay.moment(last).unwrap();
+    assert_eq!((&*stage.things[0].model, body.head.unwrap().position), ("ball", Vec3::new(1.0, 1.6, 2.0)));
+    assert_eq!(replay.soundtrack().speech_from(sightline_tick::seconds(last)).unwrap().samples[..3], [0, 258, -2]);
+}

@@ -140,7 +140,7 @@ fn version_1_still_reads() {
     let (records, ending) = read(VERSION_1);
     assert_eq!(ending, Ending::Complete);
     let kinds = std::collections::HashSet::<_>::from_iter(records.iter().map(|(_, it)| std::mem::discriminant(it)));
-    assert_eq!(kinds.len(), 13, "every topic after the header");
+    assert_eq!(kinds.len(), 14, "every topic after the header");
 
     let frames = frames(&records);
     assert!(frames.iter().map(|(tick, _)| *tick).eq(0..frames.len() as u64));
@@ -155,6 +155,7 @@ fn version_1_still_reads() {
                 assert_eq!((end.status, end.ticks, end.paused_ticks), (Status::Completed, 61, 20));
                 assert_eq!((&*stage.things[0].model, stage.hums[0].sound), ("ball", Sound::Boil));
             }
+            Record::Voice(voice) => assert_eq!(voice.clip().unwrap().samples, [0, 258, -2]),
             Record::Hashes(_) if !started => assert_eq!(stage.panels[0].widgets[0].tone, Tone::Accent),
             _ => {}
         }
