@@ -6,7 +6,7 @@ use std::{
 };
 
 use sightline_kitchen::Cooking;
-use sightline_session::{Equipment, Participant, Protocol, Sitting};
+use sightline_session::{Equipment, Protocol, Sitting};
 use sightline_source::{Library, Problem, Problems, Shelf, Source};
 use sightline_tick::Task;
 
@@ -62,11 +62,6 @@ pub fn protocol(source: &Source, library: Library) -> Result<Protocol, Problems>
     let protocol = Protocol::load(source, library, &tasks())?;
     sightline_scene::Scene::load(protocol.scene(), protocol.library())?;
     Ok(protocol)
-}
-
-/// Enrols a participant in a study, or finds where they left off.
-pub fn participant(study_name: &str, data: &Path, participant: Participant) -> anyhow::Result<Sitting> {
-    Ok(Sitting::open(study(study_name)?, data, participant)?)
 }
 
 /// Opens free play in the kitchen, under a new id in `data/cook`. Activities are built-in names, or paths from the
