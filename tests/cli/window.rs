@@ -1,14 +1,17 @@
 //! The real window on a display of its own, driven by mouse and keys.
 
 use std::{
+    cell::OnceCell,
     fs::File,
     io::{BufRead, BufReader},
     process::{Child, Command, Stdio},
+    sync::{Mutex, MutexGuard, PoisonError},
     thread,
     time::{Duration, Instant},
 };
 
 use sightline_recording::{Reader, Record};
+use sightline_tick::Button;
 
 use crate::Lab;
 
@@ -24,7 +27,11 @@ impl Drop for Process {
     }
 }
 
+/// Waits until no other test has one: two software renderers would stall each other, and a stall pauses a trial.
 pub fn display() -> (Process, String) {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    thread_local!(static TURN: OnceCell<MutexGuard<'static, ()>> = const { OnceCell::new() });
+    TURN.with(|turn| _ = turn.get_or_init(|| ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner)));
     let arguments = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset".split(' ');
     let mut server = Process(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().unwrap());
     let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -43,7 +50,7 @@ pub fn until(lab: &Lab, what: &str, nudge: impl Fn(), mut done: impl FnMut() -> 
 }
 
 #[test]
-fn mouse_and_keys_start_and_pause_a_trial_and_ctrl_c_keeps_it() {
+fn mouse_and_keys_start_annotate_and_pause_a_trial_and_ctrl_c_keeps_it() {
     let (lab, (_server, display)) = (Lab::new(), display());
     let xdotool = |arguments: &str| {
         assert!(
@@ -54,7 +61,7 @@ fn mouse_and_keys_start_and_pause_a_trial_and_ctrl_c_keeps_it() {
     let log = File::create(lab.path("log")).unwrap();
     // A test run in a shell's background would hand on that it ignores Ctrl+C.
     let mut command = Command::new("env");
-    command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_sightline"), "cook", "--no-speech"]);
+    command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_sightline"), "cook", "--desktop", "--no-speech"]);
     command.current_dir(lab.path("")).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "0.5");
     // No sound card, and a renderer that can draw to this display.
     command.env("ALSA_CONFIG_PATH", "/dev/null").env("WGPU_FORCE_FALLBACK_ADAPTER", "1");
@@ -79,6 +86,19 @@ fn mouse_and_keys_start_and_pause_a_trial_and_ctrl_c_keeps_it() {
     };
     let (before_mb, after_mb) = (memory_at(6), memory_at(16));
     assert!(after_mb - before_mb < 200, "memory grew from {before_mb} to {after_mb} MB");
+
+    // Three seconds of the trial are some frames, however slow they are.
+    let mut seconds = 16;
+    for step in ["key F1", "mousemove 550 74", "click 1", "type was-123", "key Return"] {
+        xdotool(step);
+        seconds += 3;
+        memory_at(seconds);
+    }
+    let is_note = |record| matches!(record, Record::Event(event) if event.data["text"] == "was-123");
+    until(&lab, "the operator's note", || {}, || records().any(is_note));
+    let frames =
+        records().flat_map(|record| if let Record::Inputs(inputs) = record { inputs.frames() } else { vec![] });
+    assert!(frames.flat_map(|(_, frame)| frame.edges).all(|edge| edge.button == Button::Select), "a note is no switch");
     xdotool("key Escape");
     until(&lab, "a pause", || {}, || records().any(|record| matches!(record, Record::Pause(_))));
 
@@ -93,6 +113,6 @@ fn mouse_and_keys_start_and_pause_a_trial_and_ctrl_c_keeps_it() {
 
 #[test]
 fn without_a_display_the_cause_is_named() {
-    let (_, told) = Lab::new().run("cook", 1);
+    let (_, told) = Lab::new().run("cook --desktop", 1);
     assert!(told.contains("there is no display") && !told.contains("panicked"), "{told}");
 }

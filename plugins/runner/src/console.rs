@@ -73,31 +73,33 @@ pub(crate) fn draw(
         }
     }
     let mut worn = wearing.as_deref_mut().zip(headset.as_deref()).filter(|_| run.is_worn());
-    let covered = theme::pin(context, "console", Align2::RIGHT_TOP, theme::strip().inner_margin(12), |ui| {
-        let height = (context.content_rect().height() - 40.0).max(1.0);
-        ui.set_width(WIDTH);
-        ui.set_max_height(height);
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (egui::vec2(6.0, 3.0), egui::vec2(9.0, 3.0));
-        egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
-            show_progress(ui, &run);
-            let command = console.buttons(ui, &run);
-            let note = console.take_note(ui, &mut run);
-            run.commands.extend(command.into_iter().chain(note));
-            ui.separator();
-            health.show(ui, &run, *output, worn.as_ref().map(|(wearing, headset)| (&**wearing, *headset)));
-            if let Some((wearing, headset)) = &mut worn {
+    let covered =
+        theme::pin(context, "console", Align2::RIGHT_TOP, theme::strip().fill(theme::CARD).inner_margin(12), |ui| {
+            let height = (context.content_rect().height() - 40.0).max(1.0);
+            ui.set_width(WIDTH);
+            ui.set_max_height(height);
+            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
+                (egui::vec2(6.0, 3.0), egui::vec2(9.0, 3.0));
+            egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
+                show_progress(ui, &run);
+                let command = console.buttons(ui, &run);
+                let note = console.take_note(ui, &mut run);
+                run.commands.extend(command.into_iter().chain(note));
                 ui.separator();
-                fitting::settings(ui, wearing, &headset.about);
-                // Never within a trial, whose gaze would then be of two kinds.
-                let is_free = run.session.trial().is_none() && !run.requires(Need::EyeTracker);
-                if is_free && (wearing.wearer.fit.eye_gaze || wearing.eyes() == Eyes::Working) {
-                    ui.checkbox(&mut wearing.wearer.fit.eye_gaze, "Gaze from the eyes");
+                health.show(ui, &run, *output, worn.as_ref().map(|(wearing, headset)| (&**wearing, *headset)));
+                if let Some((wearing, headset)) = &mut worn {
+                    ui.separator();
+                    fitting::settings(ui, wearing, &headset.about);
+                    // Never within a trial, whose gaze would then be of two kinds.
+                    let is_free = run.session.trial().is_none() && !run.requires(Need::EyeTracker);
+                    if is_free && (wearing.wearer.fit.eye_gaze || wearing.eyes() == Eyes::Working) {
+                        ui.checkbox(&mut wearing.wearer.fit.eye_gaze, "Gaze from the eyes");
+                    }
                 }
-            }
-            ui.separator();
-            show_measures(ui, &run);
+                ui.separator();
+                show_measures(ui, &run);
+            });
         });
-    });
     rig.covered.push(Rect::new(covered.min.x, covered.min.y, covered.max.x, covered.max.y));
 }
 

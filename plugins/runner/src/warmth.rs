@@ -11,7 +11,7 @@ use bevy::{
 };
 use sightline_scene::Scene;
 use sightline_stage::Shown;
-use sightline_tick::{Body, Hand, Panel, Pose, Stage, Thing};
+use sightline_tick::{Body, Panel, Pose, Stage, Thing};
 
 /// A new mesh takes a few frames to reach the renderer and ask for its pipeline.
 const QUIET_FRAMES: u32 = 6;
@@ -49,29 +49,21 @@ fn count(pipelines: Res<PipelineCache>, warmth: Res<Warmth>) {
     }
 }
 
-/// One of everything that a trial can show, in view of `head`, and small so that it is cheap to draw.
+/// One of everything that a trial can show, in view of `head`, and too small for a participant in the headset to see.
 pub(crate) fn sampler(scene: &Scene, head: Pose) -> Shown {
     let pose = head * Pose::upright(Vec3::NEG_Z * 0.8, 0.0);
     let thing = |(model, index): (&str, u32)| Thing {
-        scale: Vec3::splat(0.05),
+        scale: Vec3::splat(1e-4),
         highlighted: true,
         ..Thing::new(u32::MAX - index, model.into(), pose)
     };
     let panel =
-        |overlay| Panel { id: format!("warm {overlay}"), pose, size: Vec2::splat(0.05), overlay, widgets: Vec::new() };
+        |overlay| Panel { id: format!("warm {overlay}"), pose, size: Vec2::splat(1e-3), overlay, widgets: Vec::new() };
     let stage = Stage {
         things: scene.model_names().zip(0..).map(thing).collect(),
         panels: [false, true].map(panel).into(),
         hums: Vec::new(),
-        beacon: Some(head.point(Vec3::Z)),
+        beacon: None,
     };
-    Shown {
-        stage,
-        body: Body {
-            head: Some(head),
-            gaze: None,
-            hands: [false, true].map(|grip| Some(Hand { pose, grip })),
-            ..Body::default()
-        },
-    }
+    Shown { stage, body: Body { head: Some(head), ..Body::default() } }
 }

@@ -29,7 +29,8 @@ pub(crate) fn install(app: &mut App) {
         let message = panic.payload_as_str().unwrap_or_default();
         // When a session cannot be made, it is the systems that need one that panic.
         if panic.location().is_some_and(|at| at.file().contains("bevy_mod_openxr")) || message.contains("Oxr") {
-            FAILURE.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message.into());
+            let cause = message.rsplit("value: ").next().unwrap_or(message);
+            FAILURE.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(cause.into());
         } else {
             usual(panic);
         }

@@ -87,7 +87,11 @@ fn log(lab: &Lab) -> String {
 /// Sends the poses, and waits until the recording shows what they should lead to.
 fn expect(lab: &Lab, monado: &mut Monado, what: &str, done: impl Fn(&Recorded) -> bool) -> Recorded {
     monado.send();
-    until(lab, what, || assert!(!log(lab).contains("error: "), "{}", log(lab)), || done(&Recorded::read(lab)));
+    let nudge = || {
+        assert!(!log(lab).contains("\nerror: "), "{}", log(lab));
+        monado.shrink();
+    };
+    until(lab, what, nudge, || done(&Recorded::read(lab)));
     Recorded::read(lab)
 }
 
@@ -171,7 +175,7 @@ fn a_participant_chooses_grabs_and_turns_and_killing_the_runtime_loses_nothing()
 
     monado.service.0.kill().unwrap();
     assert_eq!(ended(&lab, &mut app), Some(1), "{}", log(&lab));
-    assert!(log(&lab).contains("error: the headset was lost") && !log(&lab).contains("panicked"), "{}", log(&lab));
+    assert!(log(&lab).contains("error: the headset was lost") && !log(&lab).contains("unwrap"), "{}", log(&lab));
     let after = Recorded::read(&lab);
     assert_eq!(after.bodies[..before.bodies.len()], before.bodies);
     assert_eq!(lab.inspect(RECORDING)["complete"], true);

@@ -63,11 +63,16 @@ impl Monado {
 
     /// What the compositor shows, as 64 by 32 pixels of red, green and blue.
     pub fn capture(&self) -> Vec<u8> {
-        let pipeline =
-            "xwd -silent -name Monado | ffmpeg -v error -f xwd_pipe -i - -s 64x32 -pix_fmt rgb24 -f rawvideo -";
-        let raise = "xdotool search --name ^Monado$ windowraise; sleep 2";
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("{raise}; {pipeline}")]).env("DISPLAY", &self.display.1).output().unwrap().stdout
+        self.shell("xwd -silent -name Monado | ffmpeg -v error -f xwd_pipe -i - -s 64x32 -pix_fmt rgb24 -f rawvideo -")
+    }
+
+    /// The compositor draws all the time, and at its own size would leave the program no processor.
+    pub fn shrink(&self) {
+        self.shell("xdotool search --name ^Monado$ windowsize 128 64 windowmove 800 0");
+    }
+
+    fn shell(&self, line: &str) -> Vec<u8> {
+        Command::new("sh").args(["-c", line]).env("DISPLAY", &self.display.1).output().unwrap().stdout
     }
 
     /// Sends the remote driver's packet, version 3.
