@@ -252,7 +252,10 @@ fn without_a_runtime_a_headset_is_refused_with_cause_and_remedy_and_a_fallback_i
 #[test]
 fn a_machine_with_only_the_versioned_loader_is_told_so() {
     let lab = Lab::new();
-    let output = Monado::start(&lab).sightline(&lab, "cook --xr").env("SIGHTLINE_MONADO_VERSIONED_ONLY", "1").output();
-    let told = String::from_utf8(output.unwrap().stderr).unwrap();
-    assert!(told.contains("only the versioned OpenXR loader") && told.contains("libopenxr-dev"), "{told}");
+    // It hides the one that this machine has installed.
+    fs::write(lab.path("libopenxr_loader.so"), "").unwrap();
+    let monado = Monado::start(&lab);
+    let mut app = spawn(&lab, monado.sightline(&lab, "cook --xr").env("SIGHTLINE_MONADO_UNVERSIONED", lab.path("")));
+    assert_eq!(ended(&lab, &mut app), Some(1));
+    assert!(log(&lab).contains("only the versioned OpenXR loader") && log(&lab).contains("libopenxr-dev"));
 }
