@@ -63,7 +63,8 @@ impl Monado {
 
     /// What the compositor shows, as 64 by 32 pixels of red, green and blue.
     pub fn capture(&self) -> Vec<u8> {
-        self.shell("xwd -silent -name Monado | ffmpeg -v error -f xwd_pipe -i - -s 64x32 -pix_fmt rgb24 -f rawvideo -")
+        let grab = "ffmpeg -v error -f x11grab -draw_mouse 0 -video_size 128x64 -i $DISPLAY+800,0 -frames:v 1";
+        self.shell(&format!("{grab} -s 64x32 -pix_fmt rgb24 -f rawvideo -"))
     }
 
     /// The compositor draws all the time, and at its own size would leave the program no processor.
