@@ -185,7 +185,8 @@ fn speed(text: &str) -> Result<f64, String> {
 
 fn size(text: &str) -> Result<UVec2, String> {
     // Video halves the resolution of colour.
-    let side = |text: &str| text.trim().parse().ok().filter(|side: &u32| (64..=8192).contains(side) && side % 2 == 0);
+    let side =
+        |text: &str| text.trim().parse().ok().filter(|side: &u32| (64..=8192).contains(side) && side.is_multiple_of(2));
     let size =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or("give two even numbers from 64 to 8192, such as 1920x1080".into())
