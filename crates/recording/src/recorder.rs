@@ -198,7 +198,11 @@ fn encode(
     last: bool,
     out: &mut Vec<u8>,
 ) -> io::Result<()> {
-    let added = items.into_iter().try_for_each(|(tick, item)| encoder.add(tick, item));
+    let added = items.into_iter().zip(1..).try_for_each(|((tick, item), count): (_, usize)| {
+        encoder.add(tick, item)?;
+        // A cut loses its whole chunk, so a writer that has fallen behind must not make one of all that waited.
+        if count.is_multiple_of(WAKE_AT_ITEMS) { encoder.drain(false, out) } else { Ok(()) }
+    });
     added.and_then(|()| encoder.drain(last, out)).map_err(io::Error::other)
 }
 
