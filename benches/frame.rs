@@ -21,7 +21,7 @@ use sightline_source::{Library, Source};
 use sightline_stage::{Shown, StageSystems, camera_look};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 90);
-const FRAMES: usize = 90 * 150;
+const FRAMES: usize = 90 * 90;
 
 const STUDY: &str = "format = 'study/1'
     title = 'Frames'

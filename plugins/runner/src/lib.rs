@@ -22,7 +22,7 @@ mod wearing;
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 use sightline_audio::AudioSystems;
 use sightline_headset::Fit;
@@ -82,6 +82,13 @@ impl Plugin for RunnerPlugin {
             .add_systems(Last, leave_headset.after(bevy::window::ExitSystems).run_if(resource_exists::<Headset>))
             .add_systems(Update, advance.chain().before(StageSystems).before(AudioSystems))
             .add_systems(EguiPrimaryContextPass, screens.chain());
+    }
+
+    fn cleanup(&self, app: &mut App) {
+        // A frame's systems are many and tiny, and waking a thread for each takes longer than running it.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
     }
 }
 
