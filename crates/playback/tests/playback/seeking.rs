@@ -72,13 +72,16 @@ fn a_file_that_is_cut_or_damaged_plays_up_to_there() {
     let (tape, _) = eventful();
     let (bytes, mut whole) = (fs::read(tape.path()).unwrap(), tape.open());
     let mut changed = bytes.clone();
-    changed[bytes.len() / 2..][..64].fill(0x5a);
+    // Within a chunk: damage to the index between two of them is reported too, but loses no record.
+    let chunk = (bytes.len() / 2..).find(|&at| bytes[at..].starts_with(b"zstd")).unwrap();
+    changed[chunk + 32..][..64].fill(0x5a);
     let broken = Tape::new(|_| {});
     for (bytes, is_cut) in [(&bytes[..bytes.len() / 2], true), (&changed[..], false)] {
         fs::write(broken.path(), bytes).unwrap();
         let mut replay = broken.open();
         assert!(if is_cut { *replay.ending() == Ending::Cut } else { matches!(replay.ending(), Ending::Damaged(_)) });
-        assert!((1000..TICKS).contains(&replay.ticks()) && replay.scene().is_ok());
+        assert!((1000..TICKS).contains(&replay.ticks()), "{:?} after {} ticks", replay.ending(), replay.ticks());
+        assert!(replay.scene().is_ok());
         let tick = replay.ticks() / 3 * 3 - 3;
         assert!(replay.moment(tick).unwrap() == whole.moment(tick).unwrap());
         assert!(replay.moment(u64::from(u32::MAX)).is_ok());
