@@ -126,7 +126,7 @@ fn a_participant_chooses_grabs_and_turns_and_killing_the_runtime_loses_nothing()
     monado.hands[1].trigger = 1.0;
     let seen = expect(&lab, &mut monado, "the trial start", |seen| {
         seen.records.iter().any(|record| matches!(record, Record::TrialStart(_)))
-            && seen.stage.panels[0].id != "session"
+            && seen.stage.panels.iter().all(|panel| panel.id != "session")
     });
 
     let salt = seen.place_of("salt") + Vec3::Y * 0.05;
