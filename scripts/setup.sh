@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 # shellcheck disable=SC2034 # The scripts that source this file use it.
-run_packages=(build-essential pkg-config libasound2-dev libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
+run_packages=(build-essential cmake libclang-dev pkg-config libasound2-dev libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
     libx11-xcb1 libvulkan1 mesa-vulkan-drivers libopenxr-dev espeak-ng ca-certificates)
 
 # Cargo runs in the checkout, but a relative CARGO_TARGET_DIR means the caller's folder.

@@ -1,0 +1,1 @@
+//! Gaze: visual angles, fixations and saccades, selection and validation.

@@ -1,0 +1,1 @@
+//! Language models: chat, vision, speaking and embeddings, off the frame thread.

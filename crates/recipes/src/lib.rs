@@ -1,0 +1,1 @@
+//! Turns recipes as people write them into activity files.

@@ -1,0 +1,1 @@
+//! The task of pointing at a cross on a TV.
