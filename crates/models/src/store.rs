@@ -8,13 +8,10 @@ use std::{
     time::Duration,
 };
 
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use sightline_source::{Problem, Source};
+use sightline_source::Problem;
 
-use crate::{Error, Model, ModelFile, download::download};
-
-const SETTINGS: &str = "sightline.toml";
+use crate::{Error, Model, ModelFile, Settings, download::download};
 
 /// Where models are kept, and where missing ones come from.
 #[derive(Debug, Clone)]
@@ -32,11 +29,17 @@ impl Store {
         Self { folder: folder.into(), endpoint, patience: Duration::from_secs(60) }
     }
 
-    /// The store in the first of: `flag`, `SIGHTLINE_MODELS_DIR`, `models_dir` in the working folder's
-    /// `sightline.toml`, and the user's cache folder.
+    /// The store in `flag`, or else the one that [`Settings::load`] names.
     pub fn locate(flag: Option<&Path>) -> Result<Self, Error> {
-        let variable = env::var_os("SIGHTLINE_MODELS_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        choose(flag, variable, Path::new(SETTINGS)).map(Self::new).map_err(Error::Settings)
+        flag.map_or_else(|| Self::of(&Settings::load().map_err(Error::Settings)?), |folder| Ok(Self::new(folder)))
+    }
+
+    /// The store that `settings` name, or else the one in the user's cache folder.
+    pub fn of(settings: &Settings) -> Result<Self, Error> {
+        let cache = || Some(dirs::cache_dir()?.join("sightline").join("models"));
+        let unknown =
+            || Problem::of_file("the models folder", "this user has no cache folder", "Set SIGHTLINE_MODELS_DIR.");
+        settings.models_dir.clone().or_else(cache).map(Self::new).ok_or_else(|| Error::Settings(unknown()))
     }
 
     /// Downloads from another hub, and gives up when it is silent for `patience`.
@@ -94,62 +97,4 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         let _ = fs::remove_file(&part);
         Error::Disk { path: path.into(), cause }
     })
-}
-
-fn choose(flag: Option<&Path>, variable: Option<PathBuf>, settings: &Path) -> Result<PathBuf, Problem> {
-    #[derive(Deserialize)]
-    struct Settings {
-        models_dir: Option<PathBuf>,
-    }
-    if let Some(folder) = flag.map(PathBuf::from).or(variable) {
-        return Ok(folder);
-    }
-    if settings.exists() {
-        let source = Source::open(settings)?;
-        let remedy = r"Correct this line. A Windows path goes in single quotes: models_dir = 'D:\models'";
-        let parsed: Settings = toml::from_str(source.text())
-            .map_err(|error| source.problem(error.span().unwrap_or(0..0), error.message().trim(), remedy))?;
-        if let Some(folder) = parsed.models_dir {
-            // In double quotes, the `\t` of "D:\tools" is a tab.
-            if folder.to_string_lossy().contains(char::is_control) {
-                let at = source.text().find("models_dir").unwrap_or(0);
-                return Err(source.problem(at..at, "a backslash in `models_dir` was read as an escape", remedy));
-            }
-            let in_home = folder.strip_prefix("~").ok().zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
-            return Ok(in_home.unwrap_or(folder));
-        }
-    }
-    let unknown =
-        || Problem::of_file("the models folder", "this user has no cache folder", "Set SIGHTLINE_MODELS_DIR.");
-    Ok(dirs::cache_dir().ok_or_else(unknown)?.join("sightline").join("models"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn chosen(flag: Option<&str>, variable: Option<&str>, settings: &str) -> Result<PathBuf, Problem> {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join(SETTINGS), settings).unwrap();
-        choose(flag.map(Path::new), variable.map(PathBuf::from), &folder.path().join(SETTINGS))
-    }
-
-    #[test]
-    fn flag_beats_environment_beats_file_beats_cache() {
-        let file = "\u{feff}other = 1\r\nmodels_dir = 'file'\r\n";
-        assert_eq!(chosen(Some("flag"), Some("variable"), file).unwrap(), Path::new("flag"));
-        assert_eq!(chosen(None, Some("variable"), file).unwrap(), Path::new("variable"));
-        assert_eq!(chosen(None, None, file).unwrap(), Path::new("file"));
-        assert_eq!(chosen(None, None, "").unwrap(), dirs::cache_dir().unwrap().join("sightline/models"));
-        assert_eq!(chosen(None, None, "models_dir = '~/m'").unwrap(), dirs::home_dir().unwrap().join("m"));
-    }
-
-    #[test]
-    fn a_windows_path_in_double_quotes_is_explained() {
-        for path in [r"D:\models", r"D:\tools"] {
-            let problem = chosen(None, None, &format!("\nmodels_dir = \"{path}\"")).unwrap_err();
-            assert_eq!(problem.line, Some(2));
-            assert!(problem.remedy.contains("single quotes"));
-        }
-    }
 }

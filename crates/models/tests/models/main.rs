@@ -1,6 +1,8 @@
 //! Downloads against a faulty hub on loopback, and the real voice.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic too")]
 
+mod settings;
+
 use std::{
     fs,
     io::{BufRead, BufReader, Read, Write},
