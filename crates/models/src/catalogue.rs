@@ -31,7 +31,7 @@ impl Model {
     }
 }
 
-/// Every model.
+/// The models that are used as they are published.
 pub const MODELS: &[Model] = &[VOICE];
 
 /// The Piper voice that speaks the guidance.

@@ -35,7 +35,7 @@ pub(crate) fn download(
     })?;
     // One byte more than is due shows a wrong file without reading an endless one.
     let mut body = response.into_body().into_reader().take(file.bytes + 1);
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(file.bytes as usize + 1);
     while io::copy(&mut (&mut body).take(1 << 16), &mut bytes).map_err(|error| failed(error.to_string()))? > 0 {
         progress(file.bytes.min(bytes.len() as u64));
     }

@@ -45,6 +45,16 @@ pub enum Error {
         /// What went wrong.
         cause: io::Error,
     },
+    /// Intact weights did not become the pinned ggml file.
+    #[error(
+        "{model} could not be converted: {cause}\n    Report this, and meanwhile set `whisper_model` to a ggml file."
+    )]
+    Conversion {
+        /// Its name.
+        model: &'static str,
+        /// What went wrong.
+        cause: String,
+    },
     /// espeak-ng is missing or failed.
     #[error(
         "espeak-ng, which speech needs for pronunciation, {cause}\n    \

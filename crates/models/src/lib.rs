@@ -7,11 +7,13 @@
 mod catalogue;
 mod download;
 mod error;
+mod ggml;
 mod phonemes;
 mod settings;
 mod speech;
 mod store;
 mod voice;
+mod whisper;
 
 pub use catalogue::{MODELS, Model, ModelFile, VOICE};
 pub use error::Error;
@@ -20,3 +22,4 @@ pub use settings::{Secret, Settings, VoiceService};
 pub use sightline_tick::Clip;
 pub use speech::{MAX_LINE_CHARS, Progress, speak};
 pub use store::Store;
+pub use whisper::{WHISPER, WHISPERS, Whisper};

@@ -78,7 +78,7 @@ impl Store {
         Ok(())
     }
 
-    fn is_intact(&self, model: &Model, file: &ModelFile) -> bool {
+    pub(crate) fn is_intact(&self, model: &Model, file: &ModelFile) -> bool {
         let mut hash = Sha256::new();
         let read = File::open(self.path(model, file)).and_then(|mut opened| io::copy(&mut opened, &mut hash));
         read.is_ok() && format!("{:x}", hash.finalize()) == file.sha256
