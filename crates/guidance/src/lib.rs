@@ -13,7 +13,7 @@ mod planner;
 mod tracker;
 mod user_model;
 
-pub use activity::{Activity, Step, Wait, World};
+pub use activity::{Activity, Confirmed, PERSON, Resource, Step, Translate, Wait, World, WrittenId};
 pub use assistant::{Assistant, Cue, Decision, Event, Policy, Presentation, Sequence, Slot, Timer};
 pub use modality::Modalities;
 pub use tracker::{Action, Change, Mistake, Target, Targets, Tracker, Value};

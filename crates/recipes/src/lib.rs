@@ -1,1 +1,66 @@
-//! Turns recipes as people write them into activity files.
+//! Other people's formats as activities: Cooklang, schema.org recipes and task graphs.
+//!
+//! Each is turned into the text of an activity file, which `import` gives to be edited and [`load`] reads at once.
+//! So a recipe and its imported file behave alike.
+
+mod draft;
+mod json;
+mod task_graph;
+
+use std::path::Path;
+
+use draft::Draft;
+use sightline_guidance::{Activity, World};
+use sightline_source::{Library, Problem, Problems, Shelf, Source};
+
+/// Loads files and built-in names, in any format, as one activity.
+pub fn open(names: &[String], library: &Library) -> Result<Activity, Problems> {
+    let mut problems = Problems::default();
+    let sources: Vec<Source> =
+        names.iter().filter_map(|name| problems.take(library.open(Shelf::Activities, name))).collect();
+    match problems.take(load(&sources, library, None)) {
+        Some(activity) => problems.or(activity),
+        None => Err(problems),
+    }
+}
+
+/// As [`Activity::load`], for files in any format. Problems have their lines in those files.
+pub fn load(sources: &[Source], library: &Library, world: Option<&dyn World>) -> Result<Activity, Problems> {
+    Activity::load_translated(sources, library, world, translate).map_err(|found| {
+        let mut found: Vec<Problem> = found.iter().cloned().collect();
+        let included = library.opened().into_iter().filter(|source| !sources.contains(source));
+        for source in included.chain(sources.iter().cloned()).filter(|source| format(source).is_some()) {
+            let Ok(draft) = draft(&source) else { continue };
+            let written = draft.write();
+            for problem in found.iter_mut().filter(|problem| problem.file == source.name()) {
+                let at = written.origin(problem.line.unwrap_or(1));
+                problem.line = source.problem(at..at, "", "").line;
+            }
+        }
+        found.into_iter().fold(Problems::default(), |mut problems, problem| {
+            problems.push(problem);
+            problems
+        })
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Json,
+}
+
+fn format(source: &Source) -> Option<Format> {
+    let extension = Path::new(source.name()).extension()?.to_string_lossy().to_lowercase();
+    (extension == "json").then_some(Format::Json)
+}
+
+fn translate(source: &Source) -> Result<Source, Problems> {
+    if format(source).is_none() {
+        return Ok(source.clone());
+    }
+    Ok(Source::new(source.name(), &draft(source)?.write().text))
+}
+
+fn draft(source: &Source) -> Result<Draft, Problems> {
+    task_graph::read(source)
+}

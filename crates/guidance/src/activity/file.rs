@@ -5,6 +5,8 @@ use std::{collections::BTreeMap, ops::Range};
 use serde::{Deserialize, de::IgnoredAny};
 use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned};
 
+use super::{Translate, WrittenId};
+
 const VERSION: u32 = 1;
 const MAX_INCLUDE_DEPTH: usize = 8;
 
@@ -20,6 +22,8 @@ struct File {
     include: Vec<Name>,
     modalities: Option<Spanned<Vec<Modality>>>,
     user_model: Option<Spanned<Template>>,
+    #[serde(default)]
+    resources: BTreeMap<String, Spanned<u32>>,
     #[serde(default)]
     things: BTreeMap<String, Spanned<Thing>>,
     #[serde(default)]
@@ -187,10 +191,11 @@ pub struct Task {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
-    pub id: Name,
+    pub id: Spanned<WrittenId>,
+    /// Absent for a step that the person confirms.
     #[serde(rename = "type")]
-    pub step_type: Name,
-    pub item: Name,
+    pub step_type: Option<Name>,
+    pub item: Option<Name>,
     pub to: Option<Name>,
     pub with: Option<Name>,
     pub amount: Option<f32>,
@@ -198,9 +203,15 @@ pub struct Step {
     pub grace_s: Option<f32>,
     pub text: Option<Name>,
     #[serde(default)]
-    pub after: Vec<Name>,
+    pub after: Vec<Spanned<WrittenId>>,
     #[serde(default)]
-    pub follows: Vec<Name>,
+    pub follows: Vec<Spanned<WrittenId>>,
+    pub uses: Option<BTreeMap<String, u32>>,
+    pub timer: Option<String>,
+    #[serde(default)]
+    pub items: Vec<String>,
+    #[serde(default)]
+    pub tools: Vec<String>,
 }
 
 fn one() -> f32 {
@@ -230,6 +241,7 @@ pub struct Merged {
     pub titles: Vec<String>,
     pub modalities: Option<Placed<Vec<Modality>>>,
     pub template: Option<Placed<Template>>,
+    pub resources: BTreeMap<String, Placed<u32>>,
     pub things: BTreeMap<String, Placed<Thing>>,
     pub actions: BTreeMap<String, Placed<Action>>,
     pub mistakes: BTreeMap<String, Placed<String>>,
@@ -239,19 +251,26 @@ pub struct Merged {
 }
 
 impl Merged {
-    pub fn read(sources: &[Source], library: &Library) -> Result<Self, Problems> {
+    pub fn read(sources: &[Source], library: &Library, translate: Translate) -> Result<Self, Problems> {
         let (mut merged, mut problems) = (Self::default(), Problems::default());
         for source in sources {
-            merged.add(source, library, &mut Vec::new(), &mut problems);
+            merged.add(source, (library, translate), &mut Vec::new(), &mut problems);
         }
         problems.or(merged)
     }
 
-    fn add(&mut self, source: &Source, library: &Library, open: &mut Vec<Source>, problems: &mut Problems) {
+    fn add(
+        &mut self,
+        source: &Source,
+        (library, translate): (&Library, Translate),
+        open: &mut Vec<Source>,
+        problems: &mut Problems,
+    ) {
         if self.seen.iter().any(|seen| seen.text() == source.text()) {
             return;
         }
         self.seen.push(source.clone());
+        let Some(source) = &problems.take(translate(source)) else { return };
         let Some(file) = problems.take(source.parse::<File>("activity", VERSION)) else { return };
         open.push(source.clone());
         for name in &file.include {
@@ -263,7 +282,7 @@ impl Merged {
                 let message = format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep");
                 problems.push(source.problem(name.span(), message, "Include the files from one place."));
             } else {
-                self.add(&included, library, open, problems);
+                self.add(&included, (library, translate), open, problems);
             }
         }
         open.pop();
@@ -275,6 +294,7 @@ impl Merged {
         }
         self.modalities = file.modalities.map(|list| Placed::new(list, source)).or(self.modalities.take());
         self.template = file.user_model.map(|template| Placed::new(template, source)).or(self.template.take());
+        self.resources.extend(placed(file.resources, source));
         self.things.extend(placed(file.things, source));
         self.actions.extend(placed(file.actions, source));
         self.mistakes.extend(placed(file.mistakes, source));

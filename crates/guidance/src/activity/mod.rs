@@ -1,5 +1,6 @@
 //! An activity, checked and with every name resolved.
 
+mod confirmed;
 mod file;
 mod graph;
 mod shape;
@@ -9,6 +10,7 @@ mod wording;
 
 use std::{collections::BTreeMap, ops::Range};
 
+pub use confirmed::{Confirmed, PERSON, Resource, WrittenId};
 pub(crate) use file::{Goal, Keeps, Modality, Template, Usage};
 use sightline_source::{Library, Problem, Problems, Source};
 
@@ -34,10 +36,14 @@ pub trait World {
     fn modalities(&self) -> &[&str];
 }
 
+/// Makes an activity file of a file in another format, and leaves an activity file as it is.
+pub type Translate = fn(&Source) -> Result<Source, Problems>;
+
 /// Tasks made of steps, and the vocabulary that they are written in.
 #[derive(Debug)]
 pub struct Activity {
     title: String,
+    resources: Vec<Resource>,
     pub(crate) modalities: Vec<Modality>,
     pub(crate) template: Template,
     pub(crate) kinds: Vec<Kind>,
@@ -60,6 +66,8 @@ pub struct Activity {
 pub struct Step {
     /// `task.step`, unique in the activity.
     pub id: String,
+    /// As its file gives it, unique in its task.
+    pub written_id: WrittenId,
     /// The sentence that cues it.
     pub text: String,
     /// The action type that does it.
@@ -78,9 +86,20 @@ pub struct Step {
     pub seconds: f32,
     /// Present if it goes on by itself.
     pub wait: Option<Wait>,
+    /// Places in [`Activity::resources`], each with the amount that it occupies from its start to its end.
+    pub uses: Vec<(usize, u32)>,
+    /// Present if nothing senses it. Its `item` and `property` are then empty.
+    pub confirmed: Option<Confirmed>,
     /// The sentence for when its item need not be fetched.
     pub(crate) text_at_hand: Option<String>,
     pub(crate) rule: Rule,
+}
+
+impl Step {
+    /// Whether it takes `seconds` whoever does it: it is a wait, or its time is stated.
+    pub fn has_fixed_time(&self) -> bool {
+        self.wait.is_some() || self.confirmed.as_ref().is_some_and(|confirmed| confirmed.timer.is_some())
+    }
 }
 
 /// How a step goes on by itself.
@@ -100,6 +119,7 @@ pub(crate) struct Rule {
     pub step_type: usize,
     /// Absent for a step of throwing away, as is `item`.
     pub task: Option<usize>,
+    /// No kind's, for a confirmed step.
     pub item_kind: usize,
     pub item: Option<usize>,
     pub to_kind: Option<usize>,
@@ -177,7 +197,17 @@ impl Activity {
     /// Reads files as one activity and reports all that is wrong with them. With a `world`, that includes steps
     /// which cannot be done in it. An activity of vocabulary alone has no tasks.
     pub fn load(sources: &[Source], library: &Library, world: Option<&dyn World>) -> Result<Self, Problems> {
-        let merged = file::Merged::read(sources, library)?;
+        Self::load_translated(sources, library, world, |source| Ok(source.clone()))
+    }
+
+    /// As [`Activity::load`], with every file, included ones too, passed through `translate` first.
+    pub fn load_translated(
+        sources: &[Source],
+        library: &Library,
+        world: Option<&dyn World>,
+        translate: Translate,
+    ) -> Result<Self, Problems> {
+        let merged = file::Merged::read(sources, library, translate)?;
         let mut problems = Problems::default();
         let mut activity = vocabulary::compile(&merged, world, &mut problems);
         if let (Some(first), None) = (sources.first(), &merged.modalities) {
@@ -200,6 +230,11 @@ impl Activity {
     /// The tasks' steps, in written order.
     pub fn steps(&self) -> &[Step] {
         &self.steps[self.tasks.first().map_or(self.steps.len(), |task| task.steps.start)..]
+    }
+
+    /// What steps occupy. The first is the [`PERSON`].
+    pub fn resources(&self) -> &[Resource] {
+        &self.resources
     }
 
     /// The steps that come directly before one of this activity's.
@@ -242,7 +277,8 @@ impl Activity {
     }
 
     pub(crate) fn is_used(&self, kind: usize) -> bool {
-        self.roles.iter().any(|role| role.kind == kind)
+        let mut named = self.steps.iter().filter_map(|step| step.confirmed.as_ref()).flat_map(|step| &step.items);
+        self.roles.iter().any(|role| role.kind == kind) || named.any(|item| *item == self.kinds[kind].id)
     }
 
     pub(crate) fn type_of(&self, step: usize) -> &StepType {
@@ -257,7 +293,13 @@ impl Activity {
     /// keeps the number of sentences to synthesise small.
     pub(crate) fn notice(&self, mistake: &str, kind: usize) -> String {
         let named = self.is_used(kind) && self.kinds[kind].usage == Usage::Supplied;
-        let text = self.mistakes.get(mistake).map_or("", String::as_str);
-        if named { text.replace("{item}", &self.kinds[kind].name) } else { wording::without_item(text) }
+        match self.mistakes.get(mistake).filter(|_| named) {
+            Some(text) => text.replace("{item}", &self.kinds[kind].name),
+            None => self.notice_of_no_item(mistake),
+        }
+    }
+
+    pub(crate) fn notice_of_no_item(&self, mistake: &str) -> String {
+        wording::without_item(self.mistakes.get(mistake).map_or("", String::as_str))
     }
 }

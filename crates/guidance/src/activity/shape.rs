@@ -11,7 +11,7 @@ use super::{
 /// Finds cycles, and steps that could never be asked for or never all hold.
 pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], merged: &Merged, problems: &mut Problems) {
     let steps = &placed.value.steps;
-    let id = |offset: usize| steps[offset].get_ref().id.get_ref().as_str();
+    let id = |offset: usize| steps[offset].get_ref().id.get_ref().to_string();
     let problem = |offset: usize, message: String, remedy: &str| -> Problem {
         placed.source.problem(steps[offset].span(), message, remedy)
     };
@@ -19,11 +19,12 @@ pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], merged: &Merged,
         problems.push(placed.problem("this task has no steps", "Add some, or remove the task."));
     }
     for cycle in graph::cycles(needs) {
-        let path: Vec<&str> = cycle.iter().chain(&cycle[..1]).map(|&offset| id(offset)).collect();
+        let path: Vec<String> = cycle.iter().chain(&cycle[..1]).map(|&offset| id(offset)).collect();
         let message = format!("these steps wait for each other in a cycle: {}", path.join(" needs "));
-        problems.push(problem(cycle[0], message, "Take one of them out of an `after` or `follows`."));
+        problems.push(problem(cycle[0], message, "Remove one of these dependencies."));
     }
-    let type_of = |offset: usize| Some(&merged.step_types.get(steps[offset].get_ref().step_type.get_ref())?.value);
+    let type_of =
+        |offset: usize| Some(&merged.step_types.get(steps[offset].get_ref().step_type.as_ref()?.get_ref())?.value);
     let clash = |a: usize, b: usize| {
         let (Some(type_a), Some(type_b)) = (type_of(a), type_of(b)) else { return false };
         let (a, b) = (steps[a].get_ref(), steps[b].get_ref());
@@ -71,7 +72,8 @@ pub fn check_against(
         let needs: Option<Vec<&Step>> = needs.iter().map(|&need| steps[need].as_ref()).collect();
         let (Some(step), Some(needs)) = (step, needs) else { continue };
         let mut kinds = [Some(&step.item), step.to.as_ref(), step.with.as_ref()].into_iter().flatten();
-        if kinds.all(|kind| world.count(kind).is_some())
+        if step.confirmed.is_none()
+            && kinds.all(|kind| world.count(kind).is_some())
             && let Some((message, remedy)) = world.objection(step, &needs)
         {
             let message = format!("step `{}` is impossible: {message}", written.get_ref().id.get_ref());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sightline_source::{Problems, Source, Spanned, suggest};
 
 use super::{
-    Activity, FREE_GRACE, Goal, Limit, Role, Rule, Step, Task, Usage, Wait, World,
+    Activity, FREE_GRACE, Goal, Limit, PERSON, Role, Rule, Step, Task, Usage, Wait, World, WrittenId, confirmed,
     file::{self, Merged, Name, Placed},
     graph, mistakes, shape,
     vocabulary::{find, out_of_range},
@@ -55,6 +55,7 @@ impl Compiler<'_> {
             let filled = filled.map_err(|(message, remedy)| placed.source.problem(text.span(), message, remedy));
             self.activity.steps.push(Step {
                 id: format!("discard.{id}"),
+                written_id: WrittenId::Text(id.clone()),
                 text: self.problems.take(filled).unwrap_or_default(),
                 action: placed.value.action.get_ref().clone(),
                 property: String::new(),
@@ -64,6 +65,8 @@ impl Compiler<'_> {
                 amount: 0.0,
                 seconds: placed.value.seconds,
                 wait: None,
+                uses: vec![(PERSON, 1)],
+                confirmed: None,
                 text_at_hand: None,
                 rule: Rule { step_type, item_kind: kind, ..Rule::default() },
             });
@@ -84,15 +87,16 @@ impl Compiler<'_> {
         let mut ids = BTreeMap::new();
         for (offset, step) in task.steps.iter().enumerate() {
             let id = &step.get_ref().id;
-            if *ids.entry(id.get_ref().clone()).or_insert(offset) != offset {
+            if *ids.entry(id.get_ref().to_string()).or_insert(offset) != offset {
                 let message = format!("two steps of `{name}` are called `{}`", id.get_ref());
                 self.problems.push(source.problem(id.span(), message, "Rename one."));
             }
         }
         let (mut needs, mut compiled) = (Vec::new(), Vec::new());
         for step in &task.steps {
-            let mut resolve = |names: &[Name]| -> Vec<usize> {
-                names.iter().filter_map(|name| Some(*find(&ids, name, "step", source, self.problems)?.1)).collect()
+            let mut resolve = |names: &[Spanned<WrittenId>]| -> Vec<usize> {
+                let names = names.iter().map(|name| Name::new(name.span(), name.get_ref().to_string()));
+                names.filter_map(|name| Some(*find(&ids, &name, "step", source, self.problems)?.1)).collect()
             };
             let strict = resolve(&step.get_ref().after);
             let mut all = [strict.clone(), resolve(&step.get_ref().follows)].concat();
@@ -144,14 +148,24 @@ impl Compiler<'_> {
 
     fn step(&mut self, task: &file::Task, spanned: &Spanned<file::Step>, source: &Source) -> Option<Step> {
         let step = spanned.get_ref();
-        let step_type = find(&self.merged.step_types, &step.step_type, "step type", source, self.problems);
-        let item = self.role(&step.item, source);
+        let Some(step_type) = &step.step_type else {
+            return confirmed::step(self.activity, task, spanned, source, self.problems);
+        };
+        let step_type = find(&self.merged.step_types, step_type, "step type", source, self.problems);
+        let item = step.item.as_ref().and_then(|item| self.role(item, source));
         let [to, with] = [&step.to, &step.with].map(|name| name.as_ref().map(|name| self.role(name, source)));
         let mut faults = out_of_range(&[
             ("seconds", step.seconds, 0.1),
             ("amount", step.amount, 0.0),
             ("grace_s", step.grace_s, 1.0),
         ]);
+        if step.item.is_none() {
+            faults.push(("`item` is missing".into(), "Name the thing that it changes.".into()));
+        }
+        if step.timer.is_some() || !step.items.is_empty() || !step.tools.is_empty() {
+            let message = "only a step without a `type` has `timer`, `items` or `tools`";
+            faults.push((message.into(), "Remove them, or the `type`.".into()));
+        }
         let known = |role: Option<Option<usize>>| role.map_or(Some(None), |role| role.map(Some));
         let compiled = match (step_type, item, known(to), known(with)) {
             (Some((index, placed)), Some(item), Some(to), Some(with)) => {
@@ -208,7 +222,7 @@ impl Compiler<'_> {
         let amount = amount.unwrap_or(0.0);
         let activity = &*self.activity;
         let name = |role: Option<usize>| role.map(|role| activity.kinds[activity.roles[role].kind].name.as_str());
-        let main = task.steps.iter().filter_map(|step| activity.kind(step.get_ref().item.get_ref()));
+        let main = task.steps.iter().filter_map(|step| activity.kind(step.get_ref().item.as_ref()?.get_ref()));
         let main = main.map(|kind| &activity.kinds[kind]).find(|kind| kind.usage == Usage::Supplied);
         let word = step_type.amount_words.get(amount as usize).filter(|_| amount.fract() == 0.0);
         let amount_text = word.cloned().unwrap_or_else(|| amount.to_string());
@@ -241,17 +255,28 @@ impl Compiler<'_> {
             faults.push((format!("action `{action}` does not set `{property}`"), remedy));
         }
         rule.property = activity.property(&property)?;
+        let mut uses = confirmed::uses(activity, step, faults);
+        match (&wait, uses.first()) {
+            (Some(_), Some((PERSON, _))) => {
+                faults.push(("a wait does not occupy the person".into(), "Take `person` out of `uses`.".into()));
+            }
+            (Some(_), _) | (None, Some((PERSON, _))) => {}
+            (None, _) => uses.insert(0, (PERSON, 1)),
+        }
         let compiled = Step {
             id: format!("{}.{}", task.name.get_ref(), step.id.get_ref()),
+            written_id: step.id.get_ref().clone(),
             text,
             action: action.clone(),
             property,
-            item: step.item.get_ref().clone(),
+            item: step.item.as_ref()?.get_ref().clone(),
             to: step.to.as_ref().map(|name| name.get_ref().clone()),
             with,
             amount,
             seconds: step.seconds.unwrap_or(step_type.seconds),
             wait,
+            uses,
+            confirmed: None,
             text_at_hand,
             rule,
         };

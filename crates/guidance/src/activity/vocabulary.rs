@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sightline_source::{Problems, Source, suggest};
 
 use super::{
-    Activity, Goal, Kind, Limit, StepType, Usage, World,
+    Activity, Goal, Kind, Limit, StepType, Usage, World, confirmed,
     file::{self, Merged, Name, Placed},
     mistakes, wording,
 };
@@ -51,6 +51,7 @@ pub fn compile(merged: &Merged, world: Option<&dyn World>, problems: &mut Proble
     });
     Activity {
         title: String::new(),
+        resources: confirmed::resources(merged, problems),
         modalities: merged.modalities.as_ref().map(|list| list.value.clone()).unwrap_or_default(),
         template: merged.template.as_ref().map(|template| template.value.clone()).unwrap_or_default(),
         kinds: kinds.collect(),
@@ -180,6 +181,9 @@ fn check_step_type(name: &str, placed: &Placed<file::StepType>, merged: &Merged,
     ]);
     if step_type.property.is_none() && step_type.goal != Goal::Gone {
         faults.push((format!("step type `{name}` has no `property`"), "Name one that its action sets.".into()));
+    }
+    if confirmed::is_built_in(name) {
+        faults.push((format!("the name `{name}` is taken"), "Rename the step type.".into()));
     }
     if step_type.wait.is_some() && step_type.goal != Goal::AtLeast {
         faults.push((format!("step type `{name}` waits, so its value must rise"), "Set `goal = \"at_least\"`.".into()));

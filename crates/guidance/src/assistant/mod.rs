@@ -209,6 +209,12 @@ impl Assistant {
         self.take(changes);
     }
 
+    /// Takes the person's word that a step which nothing senses, known by its id, is done.
+    pub fn confirm(&mut self, step: &str) {
+        let changes = self.tracker.confirm(step);
+        self.take(changes);
+    }
+
     /// The person turns a modality on if it is off, and off if it is on. One that cannot be had stays off.
     pub fn switch(&mut self, modality: usize) {
         let Some(current) = &mut self.current else { return };
@@ -225,6 +231,8 @@ impl Assistant {
 
     /// Decides what to cue at `now_s`, and gives all that has happened since the last call.
     pub fn advance(&mut self, now_s: f64) -> Vec<Event> {
+        let changes = self.tracker.pass_time(now_s);
+        self.take(changes);
         self.close_current(now_s);
         self.judge_levels(now_s);
         let left = || self.tracker.pending().map(|step| (step, self.tracker.is_ready(step)));
@@ -341,7 +349,7 @@ impl Assistant {
             }
             let (modalities, modalities_reason) = self.choose_modalities(step);
             let begun = self.broken_off[step] || self.tracker.progress(step) > 0.0;
-            let is_clean = !begun && self.activity.steps[step].wait.is_none();
+            let is_clean = !begun && !self.activity.steps[step].has_fixed_time();
             let cued = &self.activity.steps[step];
             let at_hand =
                 cued.text_at_hand.as_ref().filter(|_| cued.rule.item.is_some_and(|role| self.tracker.is_bound(role)));

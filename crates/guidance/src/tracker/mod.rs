@@ -3,6 +3,7 @@
 //! as progress.
 
 mod binding;
+mod confirmed;
 mod mistakes;
 mod progress;
 
@@ -136,6 +137,10 @@ pub struct Tracker {
     bindings: Vec<binding::Binding>,
     /// By step.
     status: Vec<Status>,
+    /// By step.
+    marks: Vec<confirmed::Mark>,
+    /// The time of the last [`Tracker::pass_time`].
+    now_s: f64,
     /// By task, once it is finished.
     quality: Vec<Option<f32>>,
     /// The task being cued, which has first claim on work that could serve several.
@@ -149,6 +154,8 @@ impl Tracker {
             objects: Vec::new(),
             bindings: vec![binding::Binding::default(); activity.roles.len()],
             status: vec![Status::default(); activity.steps.len()],
+            marks: vec![confirmed::Mark::default(); activity.steps.len()],
+            now_s: 0.0,
             quality: vec![None; activity.tasks.len()],
             focus: None,
             activity,
@@ -234,6 +241,9 @@ impl Tracker {
 
     /// How far a step has come, where 1 is its goal. Only amounts that rise have parts.
     pub(crate) fn progress(&self, step: usize) -> f32 {
+        if self.activity.steps[step].confirmed.is_some() {
+            return self.confirmed_progress(step);
+        }
         let rising = self.activity.type_of(step).goal == Goal::AtLeast;
         let step = &self.activity.steps[step];
         let item = self.bound(step.rule.item).filter(|_| rising);

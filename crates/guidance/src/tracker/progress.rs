@@ -81,6 +81,9 @@ impl Tracker {
 
     fn holds(&self, step: usize) -> bool {
         let rule = &self.activity.steps[step].rule;
+        if self.activity.steps[step].confirmed.is_some() {
+            return self.marks[step].is_done;
+        }
         if rule.item.is_none() {
             return !self.objects.iter().any(|object| object.kind == rule.item_kind && object.spoiled);
         }
