@@ -4,11 +4,13 @@
 //! [`Problems`], each with its file, line and remedy.
 
 mod library;
+mod long;
 mod problem;
 mod source;
 mod table;
 
 pub use library::{Library, Link, Shelf};
+pub use long::{Cells, LongTable};
 pub use problem::{Problem, Problems, suggest};
 pub use source::{MAX_BYTES, Source};
 pub use table::{Row, Table};

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use crate::{Problem, Source, source::read_text};
 
 /// The largest table that [`Table::open`] reads.
-const MAX_TABLE_BYTES: u64 = 256 << 20;
+pub(crate) const MAX_TABLE_BYTES: u64 = 256 << 20;
 /// In order of preference. The last is in no text, and so stands for a table of one column.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', 0];
 /// The header is looked for in this many rows.
@@ -16,7 +16,7 @@ const MISSING: [&str; 7] = ["", "na", "n/a", "#n/a", "nan", "null", "-"];
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Table {
     file: String,
-    separator: u8,
+    pub(crate) separator: u8,
     header: Row,
     rows: Vec<Row>,
 }
@@ -71,33 +71,21 @@ impl Table {
     /// A column's number in each row; `None` for an empty cell or `NA`. The decimal mark is a point or a comma, and
     /// is decided for the whole column. Where it could as well be a mark of thousands, the column is refused.
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>, Problem> {
-        let cells = || self.rows.iter().map(|row| (row.line, row.cells[column].as_str()));
-        let with = |mark: char| cells().filter(move |(_, cell)| cell.contains(mark) && looks_numeric(cell));
-        let name = &self.columns()[column];
-        let remedy = "Save the numbers with one kind of decimal mark, and with no mark between thousands.";
-        if let Some((line, cell)) = with(',').next() {
-            if let Some((other_line, other)) = with('.').next() {
-                let message =
-                    format!("`{name}` has a comma in `{cell}`, and a point in `{other}` on line {other_line}");
-                return Err(self.problem(line, message, remedy));
-            }
-            // Spreadsheets separate by semicolons just where the comma is the decimal mark.
-            if self.separator != b';' && with(',').all(|(_, cell)| could_be_thousands(cell)) {
-                return Err(self.problem(
-                    line,
-                    format!("the comma in `{cell}` may mark decimals or thousands"),
-                    remedy,
-                ));
-            }
-        }
-        let number = |(line, cell): (usize, &str)| match parse_number(cell) {
+        let mut marks = Marks::default();
+        self.rows.iter().for_each(|row| marks.note(row.line, &row.cells[column]));
+        marks.check(self, column, |line| line)?;
+        let number = |row: &Row| self.number(column, &row.cells[column], || row.line);
+        self.rows.iter().map(number).collect()
+    }
+
+    pub(crate) fn number(&self, column: usize, cell: &str, line: impl Fn() -> usize) -> Result<Option<f64>, Problem> {
+        match parse_number(cell) {
             None if !is_missing(cell) => {
-                let remedy = "Give a plain number such as 1.5, or leave the cell empty.";
-                Err(self.problem(line, format!("`{name}` is `{cell}`, which is not a number"), remedy))
+                let message = format!("`{}` is `{cell}`, which is not a number", self.columns()[column]);
+                Err(self.problem(line(), message, "Give a plain number such as 1.5, or leave the cell empty."))
             }
             number => Ok(number),
-        };
-        cells().map(number).collect()
+        }
     }
 
     /// A fault on one of its lines.
@@ -105,8 +93,8 @@ impl Table {
         Problem { line: Some(line), ..Problem::of_file(&self.file, message, remedy) }
     }
 
-    fn parse(file: &str, text: &str, required: &[&str]) -> Result<Self, Problem> {
-        let text = text.trim_start_matches('\u{feff}');
+    /// The table with no rows yet, and its header as it is typed, which is the row with most of the `required` names.
+    pub(crate) fn heading(file: &str, text: &str, required: &[&str]) -> Result<(Self, Row), Problem> {
         let required: Vec<String> = required.iter().map(|name| plain(name)).collect();
         let guesses = SEPARATORS.iter().rev().filter_map(|&separator| {
             let sample: Vec<Row> = rows(text, separator).take(SAMPLE_ROWS).collect();
@@ -118,31 +106,49 @@ impl Table {
         let Some((_, separator, at)) = guesses.max_by_key(|(merit, ..)| *merit) else {
             return Err(Problem::of_file(file, "has no row of column names", "Put the names above the columns."));
         };
-        let mut below = rows(text, separator).skip(at);
-        let typed = below.next().unwrap_or(Row { line: 1, cells: Vec::new() });
+        let typed = rows(text, separator).nth(at).unwrap_or(Row { line: 1, cells: Vec::new() });
         let header = Row { line: typed.line, cells: typed.cells.iter().map(|name| plain(name)).collect() };
-        let mut table = Self { file: file.into(), separator, header, rows: Vec::new() };
-        table.check_header(&required)?;
+        Ok((Self { file: file.into(), separator, header, rows: Vec::new() }, typed))
+    }
+
+    fn parse(file: &str, text: &str, required: &[&str]) -> Result<Self, Problem> {
+        let text = text.trim_start_matches('\u{feff}');
+        let (mut table, typed) = Self::heading(file, text, required)?;
+        table.check_header(required)?;
+        let below = rows(text, table.separator).skip_while(|row| row.line <= typed.line);
         // Tables that were joined end to end repeat their header.
         for mut row in below.filter(|row| row.cells != typed.cells) {
-            if width(&row) > typed.cells.len() {
-                let message = format!("this row has {} cells, and the header has {}", width(&row), typed.cells.len());
-                let remedy = "Put double quotes around a cell that holds the separator, such as \"1,5\".";
-                return Err(table.problem(row.line, message, remedy));
-            }
-            if row.cells.iter().any(|cell| swallowed_rows(cell, separator, typed.cells.len())) {
-                let remedy = "Close the double quote that opens on this line, or remove it.";
-                return Err(table.problem(row.line, "a quoted cell runs on over the following rows", remedy));
-            }
+            table.check_row(row.cells.iter().map(String::as_str), || row.line)?;
             row.cells.resize(typed.cells.len(), String::new());
             table.rows.push(row);
         }
         Ok(table)
     }
 
-    fn check_header(&self, required: &[String]) -> Result<(), Problem> {
+    pub(crate) fn check_row<'a>(
+        &self,
+        cells: impl Iterator<Item = &'a str>,
+        line: impl Fn() -> usize,
+    ) -> Result<(), Problem> {
+        let (columns, mut width, mut runs_on) = (self.columns().len(), 0, false);
+        for (at, cell) in cells.enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            (width, runs_on) = (at + 1, runs_on || swallowed_rows(cell, self.separator, columns));
+        }
+        if width > columns {
+            let message = format!("this row has {width} cells, and the header has {columns}");
+            let remedy = "Put double quotes around a cell that holds the separator, such as \"1,5\".";
+            return Err(self.problem(line(), message, remedy));
+        }
+        if runs_on {
+            let remedy = "Close the double quote that opens on this line, or remove it.";
+            return Err(self.problem(line(), "a quoted cell runs on over the following rows", remedy));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_header(&self, required: &[&str]) -> Result<(), Problem> {
         let columns = self.columns();
-        if let Some(missing) = required.iter().find(|name| !columns.contains(name)) {
+        if let Some(missing) = required.iter().find(|name| self.column(name).is_none()) {
             let message = format!("there is no column `{missing}` among {}", columns.join(", "));
             return Err(self.problem(self.header.line, message, format!("Name the columns {}.", required.join(", "))));
         }
@@ -156,24 +162,68 @@ impl Table {
     }
 }
 
+/// The decimal marks that a column's cells have, each with the place of the first such cell.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Marks {
+    comma: Option<(usize, String)>,
+    point: Option<(usize, String)>,
+    has_decimal_comma: bool,
+}
+
+impl Marks {
+    pub fn note(&mut self, place: usize, cell: &str) {
+        if cell.contains(',') && !self.has_decimal_comma && looks_numeric(cell) {
+            self.comma.get_or_insert_with(|| (place, cell.into()));
+            self.has_decimal_comma = !could_be_thousands(cell);
+        }
+        if self.point.is_none() && cell.contains('.') && looks_numeric(cell) {
+            self.point = Some((place, cell.into()));
+        }
+    }
+
+    /// Refuses a column whose commas could be misread.
+    pub fn check(&self, table: &Table, column: usize, line_of: impl Fn(usize) -> usize) -> Result<(), Problem> {
+        let Some((place, cell)) = &self.comma else { return Ok(()) };
+        let message = match &self.point {
+            Some((other_place, other)) => {
+                let (name, other_line) = (&table.columns()[column], line_of(*other_place));
+                format!("`{name}` has a comma in `{cell}`, and a point in `{other}` on line {other_line}")
+            }
+            // Spreadsheets separate by semicolons just where the comma is the decimal mark.
+            None if table.separator == b';' || self.has_decimal_comma => return Ok(()),
+            None => format!("the comma in `{cell}` may mark decimals or thousands"),
+        };
+        let remedy = "Save the numbers with one kind of decimal mark, and with no mark between thousands.";
+        Err(table.problem(line_of(*place), message, remedy))
+    }
+}
+
+pub(crate) fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+}
+
+/// Where the row that the reader has placed at `position` starts, and how many lines end from `from` up to there.
+pub(crate) fn lines_up_to(text: &str, from: usize, position: usize) -> (usize, usize) {
+    let bytes = text.as_bytes();
+    // The reader's position is where the row before ended, which is before any empty lines.
+    let start = position + bytes[position..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+    let ends_line = |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+    (start, (from..start).filter(ends_line).count())
+}
+
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    let (bytes, mut counted, mut line) = (text.as_bytes(), 0, 1);
+    let (mut counted, mut line) = (0, 1);
     // Reading valid UTF-8 from memory, with rows of any length, cannot fail.
-    let rows = reader.into_records().flatten().map(move |record| {
-        // The reader's position is where the row before ended, which is before any empty lines.
-        let mut start = record.position().map_or(counted, |position| position.byte() as usize);
-        start += bytes[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-        let ends_line = |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-        line += (std::mem::replace(&mut counted, start)..start).filter(ends_line).count();
+    let rows = reader(text, separator).into_records().flatten().map(move |record| {
+        let (start, lines) = lines_up_to(text, counted, record.position().map_or(counted, |at| at.byte() as usize));
+        (counted, line) = (start, line + lines);
         Row { line, cells: record.iter().map(|cell| unquote(cell).into()).collect() }
     });
     rows.filter(|row| width(row) > 0)
 }
 
 /// The reader keeps the quotes of a cell that has a space before them.
-fn unquote(cell: &str) -> &str {
+pub(crate) fn unquote(cell: &str) -> &str {
     let bare = cell.trim();
     let inner = bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     inner.filter(|inner| cell.starts_with(' ') && !inner.contains('"')).unwrap_or(bare)
@@ -223,7 +273,10 @@ fn is_missing(cell: &str) -> bool {
 }
 
 fn parse_number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").replace('\u{2212}', "-").parse().ok().filter(|number: &f64| number.is_finite())
+    cell.parse()
+        .or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse())
+        .ok()
+        .filter(|number: &f64| number.is_finite())
 }
 
 fn looks_numeric(cell: &str) -> bool {
