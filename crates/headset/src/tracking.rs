@@ -14,6 +14,8 @@ pub struct Tracking {
     pub worn: bool,
     /// Between the eyes.
     pub head: Option<Pose>,
+    /// From a tracker on the chest.
+    pub chest: Option<Pose>,
     /// From the eye tracker.
     pub eye: Option<EyeSample>,
     /// Left and right.

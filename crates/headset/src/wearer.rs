@@ -63,6 +63,8 @@ pub struct Moment {
 pub struct Wearer {
     /// May be changed at any time; the next reading reports it.
     pub fit: Fit,
+    /// Set it while the task [uses a clicker](sightline_tick::Task::uses_clicker).
+    pub clicker: bool,
     feet: Feet,
     hands: [Arm; 2],
     /// The hand whose ray operates panels.
@@ -98,6 +100,7 @@ impl Wearer {
     pub fn new(room: Room, fit: Fit) -> Self {
         Self {
             fit,
+            clicker: false,
             feet: Feet::new(room),
             hands: Default::default(),
             pointing: 1,
@@ -150,7 +153,7 @@ impl Wearer {
         let still = paused || !self.present;
         for side in 0..2 {
             self.close_hand(side, tracking, panels, still, &mut moment);
-            if still {
+            if still || self.clicker {
                 (self.hands[side].leap, self.hands[side].held_s) = (None, [0.0; 2]);
             } else {
                 self.push_stick(side, tracking, &mut moment);
@@ -194,7 +197,7 @@ impl Wearer {
         arm.pointing.steady(grasp.aim, tracking.passed_s);
         let aim = arm.pointing.ray;
         let is_raised = aim.zip(tracking.head).is_some_and(|(aim, head)| head.position.y - aim.origin.y < RAISED_M);
-        let may_leap = grasp.fingers.is_some() && is_raised && !arm.closed && !still;
+        let may_leap = grasp.fingers.is_some() && is_raised && !arm.closed && !still && !self.clicker;
         let aim = aim.map(|aim| self.in_world(aim));
         let spot = aim.filter(|_| may_leap).and_then(|aim| self.feet.spot(aim));
         let ray = if self.fit.point_with_gaze { self.gaze(tracking).map(|gaze| gaze.ray) } else { aim };
@@ -207,6 +210,9 @@ impl Wearer {
         arm.chose &= grasp.trigger;
         if pulled && still {
             arm.chose = true;
+        } else if pulled && self.clicker && !panels.iter().any(Panel::has_buttons) {
+            arm.chose = true;
+            moment.clicks.push(Button::Select);
         } else if pulled && !arm.closed && !grasp.squeeze {
             // A task does not mark the button that a hand points at by chance while it reaches for something.
             let is_heard = self.fit.point_with_gaze || self.pointing == side;
@@ -280,6 +286,7 @@ impl Wearer {
             hands: hands.map(|arm| arm.grasp.pose.map(|pose| Hand { pose: origin * pose, grip: arm.closed })),
             pointer: pointer.map(|ray| self.in_world(ray)),
             fingers: hands.map(|arm| arm.grasp.fingers),
+            chest: tracking.chest.map(|chest| origin * chest),
         }
     }
 

@@ -13,12 +13,12 @@ pub struct Inputs {
     tick: u64,
     /// How many ticks, at most 90.
     ticks: u8,
-    /// A row of 33, 41 or 193 numbers for each sample, as differences from the row before; the first row is whole.
+    /// A row of 33, 41, 193 or 201 numbers for each sample, as differences from the row before; the first row is whole.
     /// Summed, they are: tick, time in microseconds, head (0 lost, 1 tracked; x y z; quaternion x y z w), gaze (0 lost, 1 eye,
     /// 2 head, 3 mouse, 4 simulated; origin; direction), left and right hand (0 lost, 1 open, 2 closed; as the
     /// head). Longer rows add the gaze's age in microseconds and the pointer (0 none, 1 tracked; origin; direction),
-    /// and then the left and right fingers (0 none, 1 tracked; x y z of 25 joints in the hand's space, in 1 mm).
-    /// Other lengths are in 0.1 mm, directions and quaternions in 1/32768.
+    /// and then the left and right fingers (0 none, 1 tracked; x y z of 25 joints in the hand's space, in 1 mm),
+    /// and then the chest (as the head). Other lengths are in 0.1 mm, directions and quaternions in 1/32768.
     samples: Vec<Vec<i64>>,
     /// Buttons that went down or up.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -29,6 +29,9 @@ pub struct Inputs {
     /// What the equipment told.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     reports: Vec<StoredReport>,
+    /// When an onset reached the display: the tick that was told, and the time in microseconds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    displayed: Vec<[u64; 2]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -62,6 +65,8 @@ enum Operation {
     Skip,
     Redo,
     Note(String),
+    Validate,
+    Override(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -118,6 +123,8 @@ impl Inputs {
                     Operation::Skip => Command::Skip,
                     Operation::Redo => Command::Redo,
                     Operation::Note(words) => Command::Note(words.clone()),
+                    Operation::Validate => Command::Validate,
+                    Operation::Override(reason) => Command::Override(reason.clone()),
                 });
             }
         }
@@ -127,6 +134,11 @@ impl Inputs {
                     Fact::DroppedFrames(count) => Report::DroppedFrames(count),
                     Fact::Device { what, value } => Report::Device { what, value },
                 });
+            }
+        }
+        for &[tick, time_us] in &self.displayed {
+            if let Some(frame) = frames.get_mut(place(tick)) {
+                frame.displayed_us = Some(time_us);
             }
         }
         (0..).map(|offset| self.tick.wrapping_add(offset)).zip(frames).collect()
@@ -165,6 +177,7 @@ impl Batcher {
         let commands = frame.commands.iter().filter_map(operation);
         self.batch.commands.extend(commands.map(|command| StoredCommand { tick, command }));
         self.batch.reports.extend(frame.reports.iter().filter_map(fact).map(|report| StoredReport { tick, report }));
+        self.batch.displayed.extend(frame.displayed_us.map(|time_us| [tick, time_us]));
         full
     }
 
@@ -195,6 +208,8 @@ fn operation(command: &Command) -> Option<Operation> {
         Command::Skip => Some(Operation::Skip),
         Command::Redo => Some(Operation::Redo),
         Command::Note(words) => Some(Operation::Note(words.clone())),
+        Command::Validate => Some(Operation::Validate),
+        Command::Override(reason) => Some(Operation::Override(reason.clone())),
         _ => None,
     }
 }

@@ -349,6 +349,7 @@ impl From<&Signal> for Record {
             }
             Signal::Haptic(Side::Left) => Self::Haptic(Haptic { side: "left".into() }),
             Signal::Haptic(Side::Right) => Self::Haptic(Haptic { side: "right".into() }),
+            Signal::Onset => Self::Event(Event { kind: "onset".into(), data: serde_json::json!({}) }),
         }
     }
 }

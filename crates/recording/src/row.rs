@@ -13,9 +13,10 @@ const HANDS: [usize; 2] = [17, 25];
 const GAZE_AGE: usize = 33;
 const POINTER: usize = 34;
 const FINGERS: [usize; 2] = [41, 117];
-pub(crate) const COLUMNS: usize = 193;
+const CHEST: usize = 193;
+pub(crate) const COLUMNS: usize = 201;
 /// A message's rows stop at the first of these past which all are 0.
-pub(crate) const WIDTHS: [usize; 3] = [GAZE_AGE, FINGERS[0], COLUMNS];
+pub(crate) const WIDTHS: [usize; 4] = [GAZE_AGE, FINGERS[0], CHEST, COLUMNS];
 
 pub(crate) type Row = [i64; COLUMNS];
 
@@ -26,8 +27,10 @@ pub(crate) fn row_of(tick: u64, Sample { time_us, body }: &Sample) -> Row {
         row[at] = state as i64;
         row[at + 1..].iter_mut().zip(numbers).for_each(|(column, &number)| *column = number.into());
     };
-    if let Some(head) = body.head.as_ref().and_then(grid::pack_pose) {
-        put(HEAD, 1, &head);
+    for (at, pose) in [(HEAD, body.head), (CHEST, body.chest)] {
+        if let Some(pose) = pose.as_ref().and_then(grid::pack_pose) {
+            put(at, 1, &pose);
+        }
     }
     if let Some(gaze) = body.gaze
         && let Some(ray) = grid::pack_ray(&gaze.ray)
@@ -69,6 +72,7 @@ pub(crate) fn sample_of(row: &Row) -> Sample {
         gaze_age_us: row[GAZE_AGE] as i32,
         pointer: (row[POINTER] != 0).then(|| ray(POINTER)),
         fingers: FINGERS.map(|at| (row[at] != 0).then(|| joints(at))),
+        chest: pose(CHEST),
     };
     Sample { time_us: row[1] as u64, body }
 }

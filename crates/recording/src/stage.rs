@@ -33,6 +33,9 @@ pub struct StageChange {
     /// The place to look next, or an empty list for none.
     #[serde(skip_serializing_if = "is_default")]
     beacon: Option<Vec<[i32; 3]>>,
+    /// The ray that the task measures with, as origin and direction, or an empty list for none.
+    #[serde(skip_serializing_if = "is_default")]
+    aim: Option<Vec<[i32; 6]>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -91,6 +94,9 @@ impl StageChange {
         if let Some(beacon) = &self.beacon {
             stage.beacon = beacon.first().map(|&place| grid::unpack_lengths(place).into());
         }
+        if let Some(aim) = &self.aim {
+            stage.aim = aim.first().map(|&ray| grid::unpack_ray(ray));
+        }
     }
 }
 
@@ -103,6 +109,7 @@ pub(crate) struct Differ {
     panels: Vec<StoredPanel>,
     hums: Vec<StoredHum>,
     beacon: Vec<[i32; 3]>,
+    aim: Vec<[i32; 6]>,
 }
 
 impl Differ {
@@ -142,6 +149,7 @@ impl Differ {
         change.hums = if_changed(&mut self.hums, stage.hums.iter().map(pack_hum).collect());
         let beacon = stage.beacon.iter().map(|place| grid::pack_lengths(place.to_array()));
         change.beacon = if_changed(&mut self.beacon, beacon.collect());
+        change.aim = if_changed(&mut self.aim, stage.aim.iter().filter_map(grid::pack_ray).collect());
         (!is_default(&change)).then_some(change)
     }
 }

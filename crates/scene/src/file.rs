@@ -108,6 +108,7 @@ pub(crate) struct Model {
     pub parts: Vec<Spanned<Part>>,
     pub gltf: Option<Spanned<String>>,
     pub scale: Option<Spanned<f32>>,
+    pub viewfinder: Option<Spanned<crate::Viewfinder>>,
 }
 
 #[derive(Deserialize)]

@@ -19,7 +19,7 @@ mod shapes;
 use std::collections::BTreeMap;
 
 pub use clearance::Clearance;
-pub use look::{Beam, Effect, Light, Material, Texture};
+pub use look::{Beam, Effect, Light, Material, Texture, Viewfinder};
 pub use model::{Mesh, Model, Vertex};
 pub use pattern::Pattern;
 use sightline_source::{Library, Problems, Source};
@@ -56,6 +56,11 @@ impl Scene {
         let mut model = Model::default();
         model.add(self.models.get(name)?, &self.models);
         Some(model)
+    }
+
+    /// The live picture on the model of that name, if it has one.
+    pub fn viewfinder(&self, name: &str) -> Option<Viewfinder> {
+        self.models.get(name)?.viewfinder
     }
 
     /// Generates all that stands still, as one model in the world's space.

@@ -91,3 +91,13 @@ pub enum Beam {
     /// A lamp with a cone of this full angle.
     Spot { at: Vec3, direction: Vec3, range: f32, cone_rad: f32 },
 }
+
+/// A screen about a model's origin, facing `+z`, with a live picture of what lies along `-z`.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Viewfinder {
+    /// Width and height in metres.
+    pub size: bevy_math::Vec2,
+    /// The camera's field of view, from the bottom of the picture to its top.
+    pub fov_deg: f32,
+}

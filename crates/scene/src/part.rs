@@ -22,6 +22,7 @@ pub(crate) struct Design {
     pub parts: Vec<Part>,
     pub gltf: Option<PathBuf>,
     pub scale: f32,
+    pub viewfinder: Option<crate::Viewfinder>,
 }
 
 #[derive(Debug, Clone)]
@@ -58,6 +59,11 @@ impl Checker<'_> {
             parts: model.parts.iter().filter_map(|part| self.part(&part.span(), part.get_ref(), model)).collect(),
             gltf: model.gltf.as_ref().and_then(|name| self.gltf(name)),
             scale: self.number("scale", model.scale.as_ref(), SIZE).unwrap_or(1.0),
+            viewfinder: model.viewfinder.as_ref().map(|given| {
+                self.within(&given.span(), "size", &given.get_ref().size.to_array(), 0.01..=10.0);
+                self.within(&given.span(), "fov_deg", &[given.get_ref().fov_deg], 5.0..=140.0);
+                *given.get_ref()
+            }),
         }
     }
 

@@ -31,6 +31,7 @@ impl Digester {
         }
         stage.panels.iter().for_each(|panel| panels.panel(panel));
         panels.numbers(stage.beacon.iter().flat_map(|place| place.to_array()));
+        stage.aim.iter().for_each(|aim| _ = things.ray(aim));
         for hum in &stage.hums {
             hums.word(hum.id.into()).word(hum.sound as u64).numbers(hum.position.extend(hum.gain).to_array());
         }
@@ -103,6 +104,7 @@ impl Mix {
         self.word(body.gaze_age_us as u64).maybe(&body.head, Self::pose);
         self.maybe(&body.gaze, |mix, gaze| mix.ray(&gaze.ray).word(gaze.source as u64));
         self.maybe(&body.pointer, Self::ray);
+        body.chest.iter().for_each(|chest| _ = self.pose(chest));
         for (hand, fingers) in body.hands.iter().zip(&body.fingers) {
             self.maybe(hand, |mix, hand| mix.pose(&hand.pose).word(hand.grip.into()));
             self.maybe(fingers, |mix, joints| mix.numbers(joints.iter().flat_map(|joint| joint.to_array())));

@@ -3,7 +3,7 @@
 use bevy_math::Vec3;
 use sightline_study::Kind;
 use sightline_tick::{
-    Actor, Body, Button, Gaze, GazeSource, InputFrame, Panel, Pose, Ray, Sample, TICK_HZ, WidgetKind,
+    Actor, Body, Button, Gaze, GazeSource, InputFrame, Panel, Pose, Ray, Sample, Signal, TICK_HZ, WidgetKind,
 };
 
 use crate::{
@@ -40,6 +40,7 @@ impl Driver {
                 // The actor lives on the trial's clock, so that neither pauses nor resuming change what it does.
                 actor.act(&*running.trial, time_us(running.ticks), &mut frame);
                 shift(&mut frame, |time| time + session.time_us() - time_us(running.ticks));
+                frame.displayed_us = flow.signals.contains(&Signal::Onset).then(|| session.time_us());
             }
             // Only the task knows where its participants stand.
             _ if flow.tick == 0 => {

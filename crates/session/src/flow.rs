@@ -132,6 +132,10 @@ impl Flow {
             (Step::Gap(left), None) => *left -= 1,
             (_, None) => self.take_presses(frame),
         }
+        // With no gap, not even one tick shows an empty room.
+        if matches!(self.step, Step::Gap(0)) && self.paused.is_none() {
+            self.start_trial(self.tick + 1);
+        }
         self.show();
         self.tick += 1;
     }
@@ -309,7 +313,7 @@ impl Flow {
         stage.things.clear();
         stage.panels.clear();
         stage.hums.clear();
-        stage.beacon = None;
+        (stage.beacon, stage.aim) = (None, None);
         stage.things.extend(match &self.step {
             Step::Trial(running) if self.paused.is_none() => {
                 self.placement = Placement::default();

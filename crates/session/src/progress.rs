@@ -50,6 +50,10 @@ pub struct Progress<'a> {
     pub trials: u32,
     /// The running trial's time without pauses; otherwise 0.
     pub elapsed_s: f64,
+    /// Whether the next tick is the first of a trial.
+    pub trial_begins: bool,
+    /// The pictures that a headset missed in the running trial.
+    pub dropped_frames: u64,
     /// Why it is paused, if it is.
     pub paused: Option<&'a str>,
     /// Of the running or last trial, at most a second old.
@@ -82,6 +86,7 @@ impl Session {
             Step::Thanks => (Phase::Finished, 0),
             Step::Stopped(_) => (Phase::Stopped, 0),
         };
+        let running = if let Step::Trial(running) = &flow.step { Some(running) } else { None };
         let run = flow.course.run(flow.trial);
         Progress {
             phase,
@@ -90,6 +95,8 @@ impl Session {
             trial: flow.trial,
             trials: flow.course.trials(),
             elapsed_s: seconds(ticks),
+            trial_begins: running.is_some_and(|running| running.ticks + running.paused_ticks == 0),
+            dropped_frames: running.and_then(|running| running.dropped_frames).unwrap_or(0),
             paused: flow.paused.as_deref(),
             measures: &self.measures,
             write_failure: self.write_failure.as_deref(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sightline_recording::{Status, TrialEnd};
-use sightline_tick::{Body, GazeSource, InputFrame, Report, Signal, TICK_HZ, Trial};
+use sightline_tick::{Body, Command, GazeSource, InputFrame, Report, Signal, TICK_HZ, Trial};
 
 /// The time of a tick.
 pub(crate) fn time_us(tick: u64) -> u64 {
@@ -13,7 +13,8 @@ pub(crate) fn time_us(tick: u64) -> u64 {
 /// Moves all of a frame's times.
 pub(crate) fn shift(frame: &mut InputFrame, change: impl Fn(u64) -> u64) {
     let samples = frame.samples.iter_mut().map(|sample| &mut sample.time_us);
-    samples.chain(frame.edges.iter_mut().map(|edge| &mut edge.time_us)).for_each(|time| *time = change(*time));
+    let edges = frame.edges.iter_mut().map(|edge| &mut edge.time_us);
+    samples.chain(edges).chain(&mut frame.displayed_us).for_each(|time| *time = change(*time));
 }
 
 pub(crate) fn gaze_source(body: &Body) -> Option<&'static str> {
@@ -39,7 +40,7 @@ pub(crate) struct Running {
     pub trial: Box<dyn Trial>,
     pub ticks: u64,
     pub paused_ticks: u64,
-    dropped_frames: Option<u64>,
+    pub dropped_frames: Option<u64>,
     gaze_sources: BTreeSet<&'static str>,
 }
 
@@ -51,8 +52,8 @@ impl Running {
     /// Advances the trial with the frame of the recording's tick `tick`.
     pub fn tick(&mut self, tick: u64, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>) {
         let behind_us = time_us(tick) - time_us(self.ticks);
-        let mut own =
-            InputFrame { samples: frame.samples.clone(), edges: frame.edges.clone(), ..InputFrame::default() };
+        let mut own = InputFrame { reports: Vec::new(), ..frame.clone() };
+        own.commands.retain(|command| *command == Command::Resume);
         shift(&mut own, |time| time.saturating_sub(behind_us));
         self.gaze_sources.extend(frame.samples.iter().filter_map(|sample| gaze_source(&sample.body)));
         for report in &frame.reports {

@@ -28,6 +28,14 @@ pub struct Hint {
 
 /// Makes the motions that tracked hands would. It stands outside the tick: only the hands it returns enter.
 pub trait Puppet: Send + Sync {
+    /// Lets the mouse, which arrives as the gaze, turn the head or the chest instead. It comes before the hands.
+    fn steer(&mut self, _trial: &dyn Trial, _body: &mut Body) {}
+
+    /// Whether the mouse's arrow would tell the participant something that they must not see.
+    fn hides_cursor(&self, _trial: &dyn Trial) -> bool {
+        false
+    }
+
     /// The hands for the next tick, given the head and gaze in `body`.
     fn hands(&mut self, trial: &dyn Trial, body: &Body, controls: Controls) -> [Option<Hand>; 2];
 

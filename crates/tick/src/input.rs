@@ -11,10 +11,12 @@ pub struct InputFrame {
     pub samples: Vec<Sample>,
     /// Buttons that went down or up, oldest first.
     pub edges: Vec<Edge>,
-    /// What the operator did.
+    /// What the operator did. A trial sees only [`Command::Resume`], which tells it that it was paused.
     pub commands: Vec<Command>,
     /// What only the equipment knows.
     pub reports: Vec<Report>,
+    /// When the picture of the last [`crate::Signal::Onset`] reached the display, as [`Sample::time_us`].
+    pub displayed_us: Option<u64>,
 }
 
 /// The participant's body at one moment.
@@ -41,6 +43,8 @@ pub struct Body {
     pub pointer: Option<Ray>,
     /// The joints of hands that cameras track, indexed by [`Side`].
     pub fingers: [Option<Fingers>; 2],
+    /// A tracker on the chest, turned however it was strapped on.
+    pub chest: Option<Pose>,
 }
 
 /// A hand's joints in the space of its [`Hand::pose`]: the wrist, four of the thumb, and five of each finger from
@@ -126,6 +130,10 @@ pub enum Command {
     Redo,
     /// Puts these words on the record.
     Note(String),
+    /// Checks the gaze: again at once if a validation is on show, and otherwise before the next trial.
+    Validate,
+    /// Goes on without a validation that has passed, for this reason.
+    Override(String),
 }
 
 /// Something that the equipment tells, for the record. No trial sees it.

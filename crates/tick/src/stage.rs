@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Panel, Pose, Side};
+use crate::{Panel, Pose, Ray, Side};
 
 /// All that moves, shows or hums in the scene at one tick.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Stage {
     pub hums: Vec<Hum>,
     /// Where the participant should look next. Views show an arrow while it is out of sight.
     pub beacon: Option<Vec3>,
+    /// The ray that the task measures with. A replay draws it, and the participant never sees it.
+    pub aim: Option<Ray>,
 }
 
 /// One of the scene's models, somewhere.
@@ -100,6 +102,8 @@ pub enum Signal {
     Play(Sound, Vec3),
     /// Confirms an action to the hand that made it.
     Haptic(Side),
+    /// This tick's stage shows something whose time matters. [`crate::InputFrame::displayed_us`] will tell that time.
+    Onset,
 }
 
 /// A spoken line, in mono.

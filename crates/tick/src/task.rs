@@ -26,6 +26,12 @@ pub trait Task: Send + Sync {
     fn puppet(&self) -> Box<dyn Puppet> {
         Box::new(crate::desktop::NoHands)
     }
+
+    /// Whether participants stay on the spot with a clicker: in a trial, every click, trigger or pinch is then
+    /// [`crate::Button::Select`], wherever it points.
+    fn uses_clicker(&self) -> bool {
+        false
+    }
 }
 
 /// One trial's settings, as a study file gives them.

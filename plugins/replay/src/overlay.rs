@@ -18,6 +18,7 @@ use crate::{
 };
 
 const GAZE: Color32 = Color32::from_rgb(255, 64, 96);
+const AIM: Color32 = Color32::from_rgb(0, 130, 255);
 const SHADE: Color32 = Color32::from_rgba_premultiplied(8, 10, 14, 215);
 /// Further apart than this in a thirtieth of a second is a teleport, and no path.
 const LEAP_M: f32 = 0.5;
@@ -44,8 +45,16 @@ pub(crate) fn draw(
         legend.push((name, colour));
     }
     if view.gaze {
-        gaze(&painter, &lens, &seen, outside);
+        let gaze = seen.bodies.first().and_then(|body| body.gaze).map(|gaze| gaze.ray);
+        if let Some(gaze) = gaze {
+            let ends = [gaze.origin, seen.hit.map_or(gaze.at(20.0), |hit| hit.point)];
+            ray(&painter, &lens, ends, outside, if outside { 7.0 } else { 12.0 }, GAZE);
+        }
         legend.push(("gaze", GAZE));
+    }
+    if let Some(ends) = seen.aim {
+        ray(&painter, &lens, ends, true, 7.0, AIM);
+        legend.push(("selecting ray", AIM));
     }
 
     let mut corner = inner.left_top();
@@ -57,11 +66,12 @@ pub(crate) fn draw(
         corner.y = heat_scale(&painter, corner, &warmth).top() - 4.0;
     }
     // A lone ring needs no key.
-    for (name, colour) in legend.into_iter().rev().filter(|_| view.trails) {
+    let has_key = view.trails || seen.aim.is_some();
+    for (name, colour) in legend.into_iter().rev().filter(|_| has_key) {
         corner.x = tag(&painter, corner, Align2::RIGHT_BOTTOM, name, 12.0, colour).left() - 3.0;
     }
     if let Some(line) = replay.soundtrack().caption(seconds(seen.tick)).filter(|_| view.captions) {
-        let above = if view.trails { corner.y - 30.0 } else { corner.y - 4.0 };
+        let above = if has_key { corner.y - 30.0 } else { corner.y - 4.0 };
         tag(&painter, pos2(inner.center().x, above), Align2::CENTER_BOTTOM, &format!("“{line}”"), 16.0, INK);
     }
 }
@@ -97,15 +107,14 @@ fn trail(painter: &Painter, lens: &Lens, places: &[Option<Vec3>], colour: Color3
     }
 }
 
-fn gaze(painter: &Painter, lens: &Lens, seen: &Seen, with_ray: bool) {
-    let Some(ray) = seen.bodies.first().and_then(|body| body.gaze).map(|gaze| gaze.ray) else { return };
-    let end = seen.hit.map_or(ray.at(20.0), |hit| hit.point);
-    for stroke in [Stroke::new(4.0, Color32::from_white_alpha(170)), Stroke::new(2.2, GAZE)] {
-        if let Some(ends) = lens.line([ray.origin, end]).filter(|_| with_ray) {
+/// A ring where it lands, and perhaps the line to there.
+fn ray(painter: &Painter, lens: &Lens, [start, end]: [Vec3; 2], with_line: bool, radius: f32, colour: Color32) {
+    for stroke in [Stroke::new(4.0, Color32::from_white_alpha(170)), Stroke::new(2.2, colour)] {
+        if let Some(ends) = lens.line([start, end]).filter(|_| with_line) {
             painter.line_segment(ends, stroke);
         }
         if let Some([centre, _]) = lens.line([end; 2]) {
-            painter.circle_stroke(centre, if with_ray { 7.0 } else { 12.0 } - stroke.width / 2.0, stroke);
+            painter.circle_stroke(centre, radius - stroke.width / 2.0, stroke);
         }
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use sightline_playback::{HEAD_MODEL, Hit, Moment, Replay, ReplayError};
 use sightline_stage::Shown;
-use sightline_tick::{Body, TICK_HZ, Thing};
+use sightline_tick::{Body, Ray, TICK_HZ, Thing};
 
 use crate::{CameraMode, Now, Solids, View};
 
@@ -18,6 +18,8 @@ pub(crate) struct Seen {
     pub bodies: Vec<Body>,
     /// Where the gaze lands.
     pub hit: Option<Hit>,
+    /// The ray that the task measures with, from its start to where it lands.
+    pub aim: Option<[Vec3; 2]>,
     /// Why the file can no longer be read.
     pub failure: Option<String>,
 }
@@ -39,7 +41,11 @@ pub(crate) fn look(
         Ok(read) => read,
         Err(error) => return seen.failure = Some(format!("{}: {error}", replay.path().display())),
     };
-    *seen = Seen { tick, bodies, hit: body.gaze.and_then(|gaze| solids.cast(&stage, &gaze.ray)), failure: None };
+    // From a little way out, so that a phone does not stop its own ray.
+    let lands =
+        |ray: Ray| solids.cast(&stage, &Ray { origin: ray.at(0.15), ..ray }).map_or(ray.at(20.0), |hit| hit.point);
+    let aim = stage.aim.map(|ray| [ray.origin, lands(ray)]);
+    *seen = Seen { tick, bodies, aim, hit: body.gaze.and_then(|gaze| solids.cast(&stage, &gaze.ray)), failure: None };
     if view.camera != CameraMode::FirstPerson {
         stage.things.extend(body.head.map(|head| Thing::new(u32::MAX, HEAD_MODEL.into(), head)));
         // From anywhere else, what is drawn over everything would hide the participant.

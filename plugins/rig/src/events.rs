@@ -33,6 +33,8 @@ pub(crate) enum Act {
     Up(Key),
     ReleaseAll,
     Click,
+    /// A key that a presenter's clicker sends, or the space bar.
+    Clicker,
     Drop,
     Wheel(i32),
     Switch(u8),
@@ -116,6 +118,7 @@ fn key(code: KeyCode, pressed: bool) -> Option<Act> {
         ArrowDown => Key::LookDown,
         KeyC => Key::Crouch,
         KeyF => Key::Use,
+        Space | PageDown => return pressed.then_some(Act::Clicker),
         KeyG => return pressed.then_some(Act::Drop),
         Escape => return pressed.then_some(Act::Escape),
         _ => {

@@ -61,6 +61,7 @@ pub struct Rig {
     /// From the window's centre, in half heights of it, `y` up.
     pointer: Option<Vec2>,
     locked: bool,
+    clicker: bool,
     walker: Walker,
     puppet: Option<Box<dyn Puppet>>,
 }
@@ -84,6 +85,7 @@ impl Rig {
             held: default(),
             pointer: None,
             locked: false,
+            clicker: false,
             walker: Walker::new(room),
             puppet: None,
         }
@@ -102,6 +104,11 @@ impl Rig {
     /// While locked it stands still, and of all presses only Escape gets through.
     pub fn set_locked(&mut self, locked: bool) {
         self.locked = locked;
+    }
+
+    /// With a clicker it stays at the start, facing straight ahead, and in a trial every click is Select.
+    pub fn set_clicker(&mut self, clicker: bool) {
+        self.clicker = clicker;
     }
 
     /// While a text is asked for, keys give their letters and nothing else.
@@ -128,6 +135,7 @@ impl Rig {
         match self.next_press() {
             Some(Act::Escape) => desk.escape = true,
             Some(Act::Click) => controls.click = true,
+            Some(Act::Clicker) => controls.click = self.clicker,
             Some(Act::Drop) => controls.drop = true,
             Some(Act::Down(Key::Use)) => controls.use_pressed = true,
             Some(Act::Wheel(notches)) => controls.wheel = notches,
@@ -137,18 +145,21 @@ impl Rig {
         }
         controls.use_held = self.held.contains_key(&Key::Use);
         // Not in the tick of a click, which must land on what was under the pointer.
-        if !controls.click && !self.locked {
+        if self.clicker {
+            self.walker.stand_level();
+        } else if !controls.click && !self.locked {
             self.walker.step(|key| self.held.contains_key(&key));
         }
         self.held.values_mut().for_each(|ticks| *ticks = ticks.saturating_add(1));
 
         let mut body = self.body();
         let on_button = |gaze: Gaze| panels.iter().any(|panel| panel.button_at(&gaze.ray).is_some());
-        if controls.click && body.gaze.is_some_and(on_button) {
+        if controls.click && (self.clicker && trial.is_some() || body.gaze.is_some_and(on_button)) {
             controls.click = false;
             desk.frame.click(time_us, Button::Select);
         }
         if let (Some(puppet), Some(trial)) = (&mut self.puppet, trial) {
+            puppet.steer(trial, &mut body);
             body.hands = puppet.hands(trial, &body, controls);
         }
         desk.frame.samples.push(Sample { time_us, body });
@@ -165,10 +176,16 @@ impl Rig {
         self.puppet.iter().flat_map(|puppet| puppet.hints(trial, body)).collect()
     }
 
+    /// Whether the participant must not see the mouse's arrow.
+    pub fn hides_cursor(&self, trial: &dyn Trial) -> bool {
+        self.puppet.as_ref().is_some_and(|puppet| puppet.hides_cursor(trial))
+    }
+
     /// Every control: its own, then the task's.
     pub fn legend(&self) -> Vec<Hint> {
         let own = LEGEND.map(|(control, effect)| Hint { control, effect: effect.into() });
-        own.into_iter().chain(self.puppet.iter().flat_map(|puppet| puppet.legend())).collect()
+        let kept = if self.clicker { usize::from(self.puppet.is_none()) } else { own.len() };
+        own.into_iter().take(kept).chain(self.puppet.iter().flat_map(|puppet| puppet.legend())).collect()
     }
 
     /// Works through the queue as far as the next press.

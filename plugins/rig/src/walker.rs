@@ -31,6 +31,12 @@ impl Walker {
         *self = Self::new(self.room.clone());
     }
 
+    /// At the start, looking straight ahead.
+    pub(crate) fn stand_level(&mut self) {
+        self.return_to_start();
+        self.pitch_rad = 0.0;
+    }
+
     pub(crate) fn head(&self) -> Pose {
         let position = Vec3::new(self.feet.x, self.room.start.position.y + self.eye_height, self.feet.y);
         Pose::new(position, Quat::from_rotation_y(self.yaw_rad) * Quat::from_rotation_x(self.pitch_rad))

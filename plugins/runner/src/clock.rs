@@ -41,6 +41,12 @@ impl Clock {
     pub(crate) fn time_us(&self, next_us: u64, due: u64) -> u64 {
         next_us.saturating_add_signed(((due as f64 + self.owed - 1.0) * 1e6 / TICK_HZ as f64) as i64)
     }
+
+    /// Any `instant` on the recording's clock, given the [`Clock::time_us`] of the last call.
+    pub(crate) fn time_of(&self, instant: Instant, last_us: u64) -> u64 {
+        let (later, earlier) = (instant.duration_since(self.last.0), self.last.0.duration_since(instant));
+        (last_us + later.as_micros() as u64).saturating_sub(earlier.as_micros() as u64)
+    }
 }
 
 #[cfg(test)]
@@ -70,6 +76,10 @@ mod tests {
                 let stamp_us = clock.time_us(ticks * 1_000_000 / TICK_HZ, due);
                 assert!(due == 1 || !steady, "{due} ticks in frame {frame}");
                 assert!(frame < 3 || (stamp_us + 11_111).abs_diff(time.as_micros() as u64) <= 2);
+                let [before, after] =
+                    [start + time - Duration::from_millis(3), start + time + Duration::from_millis(20)];
+                assert_eq!(clock.time_of(before, stamp_us), stamp_us.saturating_sub(3000));
+                assert_eq!(clock.time_of(after, stamp_us), stamp_us + 20_000);
                 ticks += due;
             }
             assert!(ticks.abs_diff(900 * TICK_HZ / hz) <= 1);

@@ -63,7 +63,7 @@ pub(crate) fn draw(
         return;
     }
     if let Some(gaze) = shown.body.gaze.filter(|_| !run.is_at_desk()) {
-        let on_panel = shown.stage.panels.iter().filter_map(|panel| Some(panel.hit(&gaze.ray)?.1)).reduce(f32::min);
+        let on_panel = sightline_stage::nearest_hit(&gaze.ray, &shown.stage.panels);
         let target = gaze.ray.at(on_panel.unwrap_or_else(|| scenery.0.room().cast(&gaze.ray)).max(0.2));
         if let Ok(at) = camera.0.world_to_viewport(camera.1, target) {
             let painter = context.layer_painter(egui::LayerId::background());

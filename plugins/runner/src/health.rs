@@ -110,8 +110,9 @@ impl Health {
         let colour = if longest_ms > 1.5 * 1e3 / refresh_hz.unwrap_or(30.0) { WARNING } else { GOOD };
         fact(ui, "Frame time", format!("{mean_ms:.1} ms, worst {longest_ms:.0}"), colour);
         if let Some(hz) = refresh_hz {
-            let colour = if run.dropped_frames > 0 { WARNING } else { GOOD };
-            fact(ui, "Dropped frames", format!("{} at {hz:.0} Hz", run.dropped_frames), colour);
+            let dropped = run.session.progress().dropped_frames;
+            let colour = if dropped > 0 { WARNING } else { GOOD };
+            fact(ui, "Dropped frames", format!("{dropped} at {hz:.0} Hz"), colour);
         }
         let (sound, colour) = match output {
             Output::Working if run.audible => ("playing, with speech", GOOD),

@@ -6,6 +6,7 @@
 
 mod clock;
 mod console;
+mod display;
 mod ending;
 mod fitting;
 mod health;
@@ -74,7 +75,7 @@ impl Plugin for RunnerPlugin {
             (overlay::draw, console::draw).chain().run_if(resource_exists::<run::Run>),
             ending::draw.run_if(resource_exists::<ending::Ending>),
         );
-        app.add_plugins((EguiPlugin::default(), warmth::plugin, health::plugin))
+        app.add_plugins((EguiPlugin::default(), display::plugin, warmth::plugin, health::plugin))
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
             .insert_resource(self.clone())
             .init_resource::<console::Console>()

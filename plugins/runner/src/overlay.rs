@@ -1,6 +1,6 @@
 //! What the window shows over a run. The participant may be looking, so nothing here names a block or a condition.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::CursorOptions};
 use bevy_egui::{
     EguiContexts,
     egui::{self, Align2, RichText},
@@ -32,6 +32,7 @@ pub(crate) fn draw(
     console: Res<Console>,
     wearing: Option<Res<Wearing>>,
     keys: Res<ButtonInput<KeyCode>>,
+    mut cursor: Single<&mut CursorOptions>,
     mut state: Local<State>,
 ) {
     let Ok(context) = egui.ctx_mut() else { return };
@@ -66,6 +67,10 @@ pub(crate) fn draw(
         controls.extend((!typing).then(|| hint("H", "hide this")));
         covered.push(legend(context, &controls));
     }
+
+    let is_hidden = run.session.trial().is_some_and(|trial| rig.hides_cursor(trial));
+    let is_visible = !is_hidden || paused || console.is_open(&run);
+    cursor.reborrow().map_unchanged(|cursor| &mut cursor.visible).set_if_neq(is_visible);
 
     if paused && !console.is_open(&run) {
         let command = pause_menu(context, &run, &mut state.confirming);

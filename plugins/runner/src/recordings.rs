@@ -9,6 +9,7 @@ use std::{
 
 use bevy_egui::egui;
 use crossbeam_channel::{Receiver, bounded};
+use sightline_recording::recordings_in;
 
 use crate::theme;
 
@@ -56,9 +57,8 @@ impl Recordings {
 /// Those in `data/<study>/<participant>/`.
 fn newest(data: &Path) -> Vec<PathBuf> {
     let inside = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let files = inside(data.into()).flat_map(inside).flat_map(inside);
-    let mut files: Vec<_> =
-        files.filter(|file| file.extension().is_some_and(|extension| extension == "mcap")).collect();
+    let participants = inside(data.into()).flat_map(inside);
+    let mut files = Vec::from_iter(participants.flat_map(|folder| recordings_in(&folder).unwrap_or_default()));
     files.sort_by_cached_key(|file| std::cmp::Reverse(file.metadata().and_then(|file| file.modified()).ok()));
     files.truncate(SHOWN);
     files

@@ -17,6 +17,7 @@ use sightline_xr::Headset;
 use crate::{
     Launcher, RunnerPlugin,
     clock::Clock,
+    display::Display,
     ending::Ending,
     watch::{BY_OPERATOR, Faults, TAKEN_OFF},
     wearing::Wearing,
@@ -34,13 +35,11 @@ pub(crate) struct Run {
     pub(crate) audible: bool,
     /// The operator is typing, so the keys are not the participant's.
     pub(crate) keys_taken: bool,
-    /// In the running or last trial.
-    pub(crate) dropped_frames: u64,
     pub(crate) faults: Faults,
     source: Source,
     clock: Clock,
-    /// The number and the clock of the trial that the last tick found, to tell when one begins.
-    last_trial: Option<(u32, f64)>,
+    /// When an onset reached the display, until a tick has been told.
+    displayed_us: Option<u64>,
     settings: RunnerPlugin,
     ended: bool,
 }
@@ -64,11 +63,10 @@ impl Run {
             commands: default(),
             audible,
             keys_taken: false,
-            dropped_frames: 0,
             faults: default(),
             source,
             clock: Clock::new(Instant::now(), SystemTime::now()),
-            last_trial: None,
+            displayed_us: None,
             settings,
             ended: false,
         }
@@ -110,17 +108,15 @@ impl Run {
             _ => !self.is_paused(),
         };
         let (trial, at_desk) = (self.session.trial(), self.is_at_desk());
-        let now = trial.map(|_| (self.session.trial_number(), self.session.progress().elapsed_s));
-        let before = std::mem::replace(&mut self.last_trial, now);
-        let begins = now.is_some_and(|now| before.is_none_or(|before| now.0 != before.0 || now.1 < before.1));
+        let begins = self.session.progress().trial_begins;
         if begins {
-            self.dropped_frames = 0;
             rig.return_to_start();
             wearing.into_iter().for_each(|wearing| wearing.wearer.return_to_start());
         }
         if begins || trial.is_none() {
             rig.set_puppet((begins && at_desk).then(|| self.session.protocol().task().puppet()));
         }
+        rig.set_clicker(self.session.protocol().task().uses_clicker());
         rig.set_locked(!running || !at_desk || self.keys_taken);
         rig.set_typing(self.session.progress().typing);
         let desk = rig.tick(self.session.time_us(), &self.session.stage().panels, trial.filter(|_| running));
@@ -137,6 +133,7 @@ impl Run {
         // So that a trial with none has 0 in its table, and one with no headset has nothing.
         frame.reports.extend((begins && self.is_worn()).then_some(Report::DroppedFrames(0)));
         frame.commands.extend(command);
+        frame.displayed_us = frame.displayed_us.or(self.displayed_us.take());
         self.session.tick(frame);
         signals.extend(self.session.signals().iter().filter(|signal| !matches!(signal, Signal::Event { .. })).cloned());
     }
@@ -217,6 +214,7 @@ pub(crate) fn advance(
     output: Res<Output>,
     launcher: Option<Res<Launcher>>,
     mut shown: ResMut<Shown>,
+    mut display: ResMut<Display>,
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
@@ -226,6 +224,7 @@ pub(crate) fn advance(
     let speed = if simulated && !run.is_paused() { run.settings.speed } else { 1.0 };
     let (mut due, stall) = run.clock.advance(began, SystemTime::now(), speed);
     let now_us = run.clock.time_us(run.session.time_us(), due);
+    run.displayed_us = display.take_time().map(|lit| run.clock.time_of(lit, now_us)).or(run.displayed_us);
     if !simulated {
         run.watch(*output, wearing.as_deref());
         if let Some(stall) = stall {
@@ -239,13 +238,16 @@ pub(crate) fn advance(
     if let (Source::Headset(waiting), Some((wearing, headset))) = (&mut run.source, &worn) {
         let dropped_frames = if counts { headset.tracking.dropped_frames } else { 0 };
         wearing.add_to(waiting, now_us, dropped_frames);
-        run.dropped_frames += u64::from(dropped_frames);
     }
+    let told = playback.signals.len();
     for left in (0..due).rev() {
         run.tick(left == 0, &mut rig, worn.as_mut().map(|(wearing, _)| &mut **wearing), &mut playback.signals);
         if run.session.is_finished() || simulated && began.elapsed() > SIMULATION_BUDGET {
             break;
         }
+    }
+    if !simulated && playback.signals[told..].contains(&Signal::Onset) {
+        display.time_picture(worn.as_ref().and_then(|(_, headset)| headset.lit));
     }
     shown.stage.clone_from(run.session.stage());
     shown.body = *run.session.body();

@@ -105,5 +105,5 @@ pub(crate) fn fact(ui: &mut Ui, name: &str, value: impl Into<String>, colour: Co
 
 /// Minutes and seconds.
 pub(crate) fn clock(seconds: f64) -> String {
-    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+    sightline_playback::clock((seconds * sightline_tick::TICK_HZ as f64) as u64, 0)
 }

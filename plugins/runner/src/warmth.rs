@@ -62,8 +62,7 @@ pub(crate) fn sampler(scene: &Scene, head: Pose) -> Shown {
     let stage = Stage {
         things: scene.model_names().zip(0..).map(thing).collect(),
         panels: [false, true].map(panel).into(),
-        hums: Vec::new(),
-        beacon: None,
+        ..default()
     };
     Shown { stage, body: Body { head: Some(head), ..Body::default() } }
 }

@@ -61,6 +61,7 @@ pub(crate) fn read(
     };
     let run = run.as_deref().filter(|run| run.is_worn());
     let panels = run.map_or(&[][..], |run| &run.session.stage().panels);
+    wearing.wearer.clicker = run.is_some_and(|run| run.session.protocol().task().uses_clicker());
     wearing.eyes.watch(&headset.tracking);
     wearing.moment = wearing.wearer.read(&headset.tracking, panels, run.is_some_and(Run::is_paused));
     headset.origin = wearing.wearer.origin();
@@ -90,6 +91,7 @@ pub(crate) fn show_aids(wearing: If<Res<Wearing>>, run: If<Res<Run>>, mut shown:
     let words = match () {
         () if run.waits_for_trigger() => "Pull a trigger or pinch to go on.",
         () if run.is_paused() || run.session.trial().is_some() => return,
+        () if wearing.wearer.clicker => "Point, and pull a trigger or pinch to choose.",
         () if body.fingers.iter().any(Option::is_some) => {
             "Pinch to choose. Pinch or make a fist to grab.\nTo move, point at the floor and pinch."
         }

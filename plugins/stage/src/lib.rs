@@ -12,12 +12,13 @@ mod limbs;
 mod materials;
 mod quality;
 mod things;
+mod viewfinder;
 
 use std::sync::Arc;
 
 use bevy::{asset::UnapprovedPathMode, light::cluster::GlobalClusterSettings, prelude::*};
 pub use lights::camera_look;
-pub use limbs::rod;
+pub use limbs::{nearest_hit, rod};
 use sightline_scene::Scene;
 use sightline_tick::{Body, Stage};
 
@@ -47,7 +48,7 @@ pub struct Shown {
 
 impl Plugin for StagePlugin {
     fn build(&self, app: &mut App) {
-        let replace_scene = (catalogue::replace_catalogue, lights::replace_lights);
+        let replace_scene = (catalogue::replace_catalogue, lights::replace_lights, viewfinder::replace_finders);
         let systems = (
             replace_scene.run_if(resource_changed_or_removed::<Scenery>),
             catalogue::hide_props,
@@ -55,8 +56,9 @@ impl Plugin for StagePlugin {
             things::place_things,
             imports::finish_imports,
             things::mark_things,
+            viewfinder::follow_things,
         );
-        app.add_plugins(materials::plugin)
+        app.add_plugins((materials::plugin, viewfinder::plugin))
             .init_resource::<Shown>()
             .init_resource::<catalogue::Catalogue>()
             .add_systems(Update, systems.chain().in_set(StageSystems));

@@ -29,11 +29,15 @@ pub(crate) fn hand(pose: Pose, fingers: &Fingers) -> impl Iterator<Item = Limb> 
     })
 }
 
+/// How far along a ray the first of some panels is.
+pub fn nearest_hit<'a>(ray: &Ray, panels: impl IntoIterator<Item = &'a Panel>) -> Option<f32> {
+    panels.into_iter().filter_map(|panel| Some(panel.hit(ray)?.1)).reduce(f32::min)
+}
+
 /// It shows only where it is of use: on a panel with buttons, or while one stands in front of the participant.
 pub(crate) fn pointer(ray: Ray, panels: &[Panel]) -> impl Iterator<Item = Limb> + use<> {
     let with_buttons = || panels.iter().filter(|panel| panel.has_buttons());
-    let hit = with_buttons().filter_map(|panel| Some(panel.hit(&ray)?.1)).reduce(f32::min);
-    let length = hit.or(with_buttons().any(|panel| panel.overlay).then_some(STUB_M));
+    let length = nearest_hit(&ray, with_buttons()).or(with_buttons().any(|panel| panel.overlay).then_some(STUB_M));
     length.into_iter().flat_map(move |length| {
         let dot = (Pose::upright(ray.at(length), 0.0), Vec3::splat(RAY_RADIUS_M * 2.5));
         [("pointer-ray", rod(ray.origin, ray.at(length), RAY_RADIUS_M)), ("pointer-dot", dot)]

@@ -4,6 +4,7 @@ use openxr::{Action, ActionSet, ActionTy, Binding, Haptic, Instance, Path, Posef
 use sightline_headset::Controller;
 
 const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
+const CHEST_TRACKER: &str = "/user/vive_tracker_htcx/role/chest/input/grip/pose";
 
 /// Paths below a hand's `input`; empty for a control that it lacks.
 pub(crate) struct Profile {
@@ -59,7 +60,11 @@ pub(crate) const PROFILES: [Profile; 4] = [
 
 /// A controller's pose to bind the gaze action to, such as `/user/hand/left/input/aim/pose`.
 pub(crate) fn gaze_stand_in() -> Option<String> {
-    std::env::var("SIGHTLINE_GAZE_STAND_IN").ok().filter(|path| !path.is_empty())
+    stand_in("SIGHTLINE_GAZE_STAND_IN")
+}
+
+fn stand_in(variable: &str) -> Option<String> {
+    std::env::var(variable).ok().filter(|path| !path.is_empty())
 }
 
 pub(crate) struct Actions {
@@ -75,6 +80,7 @@ pub(crate) struct Actions {
     pub buttons: [Action<bool>; 2],
     pub haptic: Action<Haptic>,
     pub gaze: Action<Posef>,
+    pub chest: Action<Posef>,
 }
 
 impl Actions {
@@ -95,10 +101,11 @@ impl Actions {
             ],
             haptic: set.create_action("tick", "Confirmation", &hands)?,
             gaze: set.create_action("gaze", "Gaze", &[])?,
+            chest: set.create_action("chest", "Chest", &[])?,
             set,
             hands,
         };
-        let stand_in = gaze_stand_in();
+        let (chest_stand_in, stand_in) = (stand_in("SIGHTLINE_CHEST_STAND_IN"), gaze_stand_in());
         for profile in &PROFILES {
             let mut bindings = Vec::new();
             for (hand, buttons) in HANDS.into_iter().zip(profile.buttons) {
@@ -116,12 +123,18 @@ impl Actions {
                 ]);
             }
             bindings.push(bind(instance, &actions.gaze, stand_in.clone())?);
+            bindings.push(bind(instance, &actions.chest, chest_stand_in.clone())?);
             suggest(instance, profile.path, bindings)?;
         }
         if eye_gaze && stand_in.is_none() {
             let gaze = bind(instance, &actions.gaze, Some("/user/eyes_ext/input/gaze_ext/pose".into()))?;
             // A runtime that refuses this sends no gaze, and that is caught and announced.
             _ = suggest(instance, "/interaction_profiles/ext/eye_gaze_interaction", vec![gaze]);
+        }
+        if instance.exts().htcx_vive_tracker_interaction.is_some() && chest_stand_in.is_none() {
+            let chest = bind(instance, &actions.chest, Some(CHEST_TRACKER.into()))?;
+            // Without it the chest is estimated, and each trial says so.
+            _ = suggest(instance, "/interaction_profiles/htc/vive_tracker_htcx", vec![chest]);
         }
         Ok(actions)
     }

@@ -1,5 +1,7 @@
 //! Reads head, eyes, controllers and hands for each picture, and sends haptics back.
 
+use std::time::{Duration, Instant};
+
 use bevy::prelude::*;
 use bevy_mod_openxr::{
     helper_traits::{ToQuat, ToVec3},
@@ -33,6 +35,7 @@ struct Devices {
     floor: Space,
     head: Space,
     gaze: Space,
+    chest: Space,
     arms: [Arm; 2],
     /// In the order of [`PROFILES`].
     profiles: Vec<Path>,
@@ -53,14 +56,27 @@ fn connect(session: If<Res<OxrSession>>, mut headset: ResMut<Headset>, mut comma
 
 fn read(devices: If<Res<Devices>>, session: Res<OxrSession>, frame: Res<OxrFrameState>, mut headset: ResMut<Headset>) {
     let (at, has_eyes) = (frame.predicted_display_time, headset.about.eye_gaze);
+    headset.lit = instant_of(session.instance(), at);
     let tracking = &mut headset.tracking;
     tracking.head = devices.locate(&devices.head, at);
     // On any failure all the rest stays lost.
     if session.sync_actions(&[(&devices.actions.set).into()]).is_ok() {
         tracking.eye = has_eyes.then(|| devices.eye(&session, at)).flatten();
+        tracking.chest = devices.locate(&devices.chest, at);
         tracking.controllers = [0, 1].map(|side| devices.controller(&session, side, at).unwrap_or_default());
         tracking.joints = [0, 1].map(|side| devices.joints(side, at));
     }
+}
+
+/// A time of the runtime's that is yet to come, on the computer's clock.
+fn instant_of(instance: &openxr::Instance, time: Time) -> Option<Instant> {
+    let extensions = instance.exts();
+    #[cfg(windows)]
+    extensions.khr_win32_convert_performance_counter_time.as_ref()?;
+    #[cfg(not(windows))]
+    extensions.khr_convert_timespec_time.as_ref()?;
+    let ahead_ns = time.as_nanos() - instance.now().ok()?.as_nanos();
+    Some(Instant::now() + Duration::from_nanos(ahead_ns.try_into().ok()?))
 }
 
 fn buzz(devices: Option<Res<Devices>>, session: Option<Res<OxrSession>>, mut headset: ResMut<Headset>) {
@@ -91,6 +107,7 @@ impl Devices {
             floor: session.create_reference_space(ReferenceSpaceType::STAGE, Posef::IDENTITY)?,
             head: session.create_reference_space(ReferenceSpaceType::VIEW, Posef::IDENTITY)?,
             gaze: actions.gaze.create_space(session, Path::NULL, Posef::IDENTITY)?,
+            chest: actions.chest.create_space(session, Path::NULL, Posef::IDENTITY)?,
             arms: [arm(0, openxr::Hand::LEFT)?, arm(1, openxr::Hand::RIGHT)?],
             profiles: PROFILES.iter().map(|profile| instance.string_to_path(profile.path)).collect::<Result<_, _>>()?,
             actions,

@@ -28,6 +28,8 @@ pub struct Headset {
     pub about: About,
     /// For this frame's picture.
     pub tracking: Tracking,
+    /// When the runtime expects this frame's picture to be lit, if it can tell that by the computer's clock.
+    pub lit: Option<std::time::Instant>,
     /// The OpenXR session's state, such as `FOCUSED`.
     pub state: String,
     /// The display's rate; 0 until it is known.

@@ -68,6 +68,9 @@ pub(crate) fn wanted() -> ExtensionSet {
     wanted.ext_hand_tracking = true;
     wanted.ext_user_presence = true;
     wanted.fb_passthrough = true;
+    wanted.htcx_vive_tracker_interaction = true;
+    wanted.khr_convert_timespec_time = cfg!(not(windows));
+    wanted.khr_win32_convert_performance_counter_time = cfg!(windows);
     wanted
 }
 

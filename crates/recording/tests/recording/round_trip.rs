@@ -58,6 +58,8 @@ fn any_quantised_frames_come_back_exactly() {
             frame.click(tick, if rng.random() { Button::Select } else { Button::Switch(rng.random()) });
             frame.commands = vec![Command::Pause("\"why\"\n".into()), Command::Resume, Command::Abort];
         }
+        frame.displayed_us = (tick % 7 == 0).then_some(tick * 11_111 + 30_000);
+        frame.samples.iter_mut().for_each(|it| it.body.chest = it.body.head.filter(|_| tick % 200 < 50));
         let raw = frame.clone();
         quantise(&mut frame);
         for (raw, rounded) in raw.samples.iter().zip(&frame.samples) {
@@ -113,6 +115,7 @@ fn changes_rebuild_the_stage_and_a_still_one_costs_nothing() {
         panels: vec![Panel { id: "hud".into(), pose: at(2.0), size: Vec2::ONE, overlay: true, widgets: vec![bar] }],
         hums: vec![Hum { id: 3, sound: Sound::Sizzle, position: Vec3::X, gain: 0.25 }],
         beacon: Some(Vec3::Y),
+        aim: Some(sightline_tick::Ray { origin: Vec3::Y, direction: Vec3::NEG_Z }),
     };
     let mut moved = full.clone();
     moved.things =
