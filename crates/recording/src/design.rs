@@ -1,5 +1,7 @@
 //! What a report needs to know of the study, so that it needs neither the study file nor the task.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +17,8 @@ pub struct Design {
     pub factors: Vec<Factor>,
     /// How the p values of pairs are corrected: `holm` or `bonferroni`.
     pub correction: String,
+    /// Whether Greenhouse and Geisser's correction is made whatever Mauchly's test shows.
+    pub always_correct_sphericity: bool,
     /// What the report tests. None stands for every measure and score.
     pub analyses: Vec<Analysis>,
 }
@@ -44,4 +48,10 @@ pub struct Analysis {
     pub by: Vec<String>,
     /// `parametric`, `ranks`, `both` or `none`.
     pub test: String,
+    /// None, or the two measures that say where across and up each trial lies on a map of this one.
+    pub map: Vec<String>,
+    /// What others found, by condition, to stand beside the results.
+    pub published: BTreeMap<String, String>,
+    /// Where they did.
+    pub published_in: String,
 }

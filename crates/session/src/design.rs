@@ -21,6 +21,9 @@ impl Protocol {
             blocks: names(&measure.blocks),
             by: names(&measure.by),
             test: word(&measure.test, "parametric"),
+            map: measure.map.as_ref().map(|axes| names(axes)).unwrap_or_default(),
+            published: measure.published.iter().map(|(key, text)| (key.get_ref().clone(), text.clone())).collect(),
+            published_in: measure.published_in.clone().unwrap_or_default(),
         });
         let factors = study.factors.iter().map(|it| Factor {
             name: it.name.clone(),
@@ -32,6 +35,7 @@ impl Protocol {
             groups: study.groups() as u32,
             factors: factors.collect(),
             correction: word(&study.analysis.correction, "holm"),
+            always_correct_sphericity: word(&study.analysis.sphericity, "mauchly") == "always",
             analyses: analyses.collect(),
         }
     }
@@ -41,6 +45,7 @@ impl Protocol {
 pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &mut Problems) {
     let runs = || study.runs.iter().filter(|run| !run.practice);
     let mut measures = Vec::from_iter(task.measures().iter().map(|measure| measure.name.to_owned()));
+    let of_task = measures.clone();
     measures.push("duration_s".into());
     for questionnaire in
         runs().filter(|run| run.item <= 1).flat_map(|run| &run.questionnaires).chain(&study.before).chain(&study.after)
@@ -54,6 +59,8 @@ pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &
     let mut factors = vec!["condition".to_owned(), "block".to_owned()];
     factors.extend(runs().flat_map(|run| run.levels.keys().chain(run.settings.values.keys()).cloned()));
 
+    let levels = Vec::from_iter(runs().flat_map(|run| run.levels.values().chain([&run.condition]).cloned()));
+
     let mut expect = |noun: &str, name: &Spanned<String>, known: &[String]| {
         if !known.contains(name.get_ref()) {
             let message = format!("outside practice, this study has no {noun} `{}`", name.get_ref());
@@ -65,5 +72,7 @@ pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &
         expect("measure", &measure.name, &measures);
         measure.blocks.iter().for_each(|block| expect("block", block, &blocks));
         measure.by.iter().for_each(|factor| expect("factor", factor, &factors));
+        measure.map.iter().flatten().for_each(|axis| expect("measure of the task", axis, &of_task));
+        measure.published.keys().for_each(|level| expect("condition", level, &levels));
     }
 }

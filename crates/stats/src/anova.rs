@@ -43,6 +43,9 @@ pub(crate) struct Sphericity {
     pub mauchly: Option<Mauchly>,
     #[serde(skip)]
     pub contrasts: usize,
+    /// The correction is made whatever Mauchly's test shows.
+    #[serde(skip)]
+    pub is_planned: bool,
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -53,6 +56,13 @@ pub(crate) struct Mauchly {
     pub p: f64,
 }
 
+impl Sphericity {
+    /// Whether Mauchly's test rejects it, or cannot be computed.
+    pub(crate) fn is_doubtful(&self) -> bool {
+        self.mauchly.is_none_or(|mauchly| mauchly.p < 0.05)
+    }
+}
+
 impl FTest {
     pub fn new(squares: f64, df1: usize, error: f64, df2: usize) -> Self {
         let f = squares / df1 as f64 / (error / df2 as f64);
@@ -60,9 +70,9 @@ impl FTest {
         Self { f, df1, df2, p, partial_eta_sq: squares / (squares + error), sphericity: None }
     }
 
-    /// Greenhouse and Geisser's correction, unless Mauchly's test shows no need for it.
+    /// Greenhouse and Geisser's correction, if it was planned or Mauchly's test shows a need for it.
     pub fn correction(&self) -> Option<Sphericity> {
-        self.sphericity.filter(|it| it.contrasts > 1 && it.mauchly.is_none_or(|mauchly| mauchly.p < 0.05))
+        self.sphericity.filter(|it| it.contrasts > 1 && (it.is_planned || it.is_doubtful()))
     }
 
     /// The p that is reported.
@@ -189,7 +199,7 @@ fn sphericity(test: &FTest, residuals: &[Vec<f64>], error: f64, free: usize, cel
         let (first, second) = (tails::chi2(chi2, df as f64), tails::chi2(chi2, df as f64 + 4.0));
         Mauchly { w: log_w.exp(), chi2, df, p: (first + weight * (second - first)).clamp(0.0, 1.0) }
     });
-    Sphericity { gg_epsilon, p_gg, mauchly, contrasts }
+    Sphericity { gg_epsilon, p_gg, mauchly, contrasts, is_planned: false }
 }
 
 /// Of a symmetric matrix with a mean diagonal of 1; `None` if it is singular.

@@ -146,11 +146,14 @@ impl Writer<'_> {
                 Some(it) => {
                     let figures =
                         format!("*W* = {}, χ²({}) = {}, {}", fraction(it.w), it.df, fixed(it.chi2, 2), p(it.p));
-                    match test.correction() {
-                        Some(_) => {
+                    match (sphericity.is_doubtful(), sphericity.is_planned) {
+                        (true, _) => {
                             format!(" Mauchly’s test showed a violation of sphericity, {figures}, so {corrected}.")
                         }
-                        None => format!(" Mauchly’s test showed no violation of sphericity, {figures}."),
+                        (false, true) => {
+                            format!(" As planned, {corrected}, whatever Mauchly’s test shows ({figures}).")
+                        }
+                        (false, false) => format!(" Mauchly’s test showed no violation of sphericity, {figures}."),
                     }
                 }
             });

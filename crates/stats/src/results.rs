@@ -33,6 +33,14 @@ impl Sample {
     }
 }
 
+impl Results<'_> {
+    /// Has the sentences apply Greenhouse and Geisser's correction whatever Mauchly's test shows.
+    pub fn always_correct_sphericity(&mut self) {
+        let tests = self.effects.iter_mut().filter_map(|effect| effect.test.as_mut().ok());
+        tests.filter_map(|test| test.sphericity.as_mut()).for_each(|sphericity| sphericity.is_planned = true);
+    }
+}
+
 #[derive(Serialize)]
 struct NamedEffect<'a> {
     factors: Vec<&'a str>,

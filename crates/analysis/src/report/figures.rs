@@ -66,7 +66,7 @@ fn predictions(part: &Part) -> Vec<Entry> {
         let (title, label) = (format!("Prediction error: {quantity}"), "Mean absolute error".into());
         let meaning =
             format!("How far each model’s prediction of {quantity} was from what happened, in analysed trials.");
-        measures::entry(part, &Shown { title, label, unit, meaning, tests: Tests::Parametric }, sample)
+        measures::entry(part, &Shown { title, label, unit, meaning, tests: Tests::Parametric, plan: None }, sample)
     };
     quantities.into_iter().map(entry).collect()
 }

@@ -7,7 +7,7 @@ use sightline_recording::{Analysis, When};
 use sightline_stats::{Correction, DesignError, Factor, Observation, Sample, Tests, digits_for, fixed};
 
 use super::{
-    Member, Part, distinct,
+    Member, Part, distinct, map,
     page::{Block, Entry},
     plot,
 };
@@ -18,13 +18,15 @@ const METHOD: &str = "Tests are two-sided, at α = .05, on each participant’s 
     out, and of several attempts at a trial the last completed one counts. No correction is made across measures.";
 
 /// How a measure is presented.
-pub(super) struct Shown {
+pub(super) struct Shown<'a> {
     pub title: String,
     /// On the plot's axis, before the unit.
     pub label: String,
     pub unit: String,
     pub meaning: String,
     pub tests: Tests,
+    /// If the study file names it.
+    pub plan: Option<&'a Analysis>,
 }
 
 /// One value of a measure, or the lack of one.
@@ -85,8 +87,19 @@ fn analyse(part: &Part, analysis: &Analysis) -> Vec<Entry> {
         if data.iter().any(|datum| datum.value.is_string()) {
             return Entry::new(title, [Block::aside(&meaning), tally(&data)]);
         }
-        let shown = Shown { title, label: label.clone(), unit: unit.clone(), meaning: meaning.clone(), tests };
-        entry(part, &shown, sample(part, &analysis.by, data))
+        let shown = Shown {
+            title,
+            label: label.clone(),
+            unit: unit.clone(),
+            meaning: meaning.clone(),
+            tests,
+            plan: Some(analysis),
+        };
+        let mut entry = entry(part, &shown, sample(part, &analysis.by, data.clone()));
+        if let [across, up] = &analysis.map[..] {
+            entry.blocks.push(by_place(part, &shown, [across, up], &data));
+        }
+        entry
     };
     scopes.iter().map(each).collect()
 }
@@ -186,10 +199,7 @@ fn sample(part: &Part, by: &[String], mut data: Vec<&Datum>) -> Result<Sample, D
         factors.retain(|(factor, _)| factor.levels.len() > 1);
     }
     if factors.is_empty() {
-        factors.push((
-            Factor { name: "participants".into(), between: true, levels: vec!["all".into()] },
-            vec![0; data.len()],
-        ));
+        factors.push(everyone(data.len()));
     }
     factors.sort_by_key(|(factor, _)| !factor.between);
     let observations = data.iter().enumerate().map(|(at, datum)| Observation {
@@ -236,18 +246,50 @@ fn factor(part: &Part, split: Split, data: &[&Datum]) -> Option<(Factor, Vec<usi
     Some((Factor { name: name.into(), between: declared.map_or(is_nested, |it| it.between), levels }, own))
 }
 
+fn with_unit(label: &str, unit: &str) -> String {
+    if unit.is_empty() { label.into() } else { format!("{label} ({unit})") }
+}
+
+/// The map of a measure over two others.
+fn by_place(part: &Part, shown: &Shown, axes: [&String; 2], data: &[&Datum]) -> Block {
+    let (factor, levels) = factor(part, Split::Named("condition"), data).unwrap_or_else(|| everyone(data.len()));
+    let points = Vec::from_iter(data.iter().zip(levels).filter_map(|(datum, condition)| {
+        let [across, up] = axes.map(|axis| datum.attempt?.measures.get(axis).copied());
+        Some(map::Point {
+            condition,
+            participant: datum.member.id(),
+            place: [across?, up?],
+            value: datum.value.as_f64()?,
+        })
+    }));
+    let unit = |name: &str| part.header.measures.iter().find(|it| it.name == name).map_or("", |it| &it.unit);
+    let ([across, up], label) = (axes.map(|axis| with_unit(axis, unit(axis))), with_unit(&shown.label, &shown.unit));
+    match map::draw(&points, &factor.levels, [&label, &across, &up], part.header.simulated) {
+        Ok(svg) => {
+            let caption = "At each place, the mean of all participants who have a value there. Darker is more.";
+            Block::figure(svg, &file_name(part, &format!("{} map", shown.title)), caption)
+        }
+        Err(cause) => Block::text(format!("There is no map: {cause}.")),
+    }
+}
+
+/// For data that nothing splits.
+fn everyone(count: usize) -> (Factor, Vec<usize>) {
+    (Factor { name: "participants".into(), between: true, levels: vec!["all".into()] }, vec![0; count])
+}
+
 /// Of a figure.
 pub(super) fn file_name(part: &Part, title: &str) -> String {
     format!("{} {title} {}", part.header.study, if part.header.simulated { "simulated" } else { "" })
 }
 
 pub(super) fn entry(part: &Part, shown: &Shown, sample: Result<Sample, DesignError>) -> Entry {
-    let Shown { title, label, unit, meaning, tests } = shown;
+    let Shown { title, label, unit, meaning, tests, plan } = shown;
     let sample = match sample {
         Ok(sample) => sample,
         Err(error) => return Entry::new(title, [Block::text(format!("This cannot be analysed: {error}."))]),
     };
-    let label = if unit.is_empty() { label.clone() } else { format!("{label} ({unit})") };
+    let label = with_unit(label, unit);
     let hollow = match sample.people.iter().any(|it| !it.missing.is_empty() && it.values.iter().any(Option::is_some)) {
         true => " Hollow dots are incomplete participants, who are in no mean or test.",
         false => "",
@@ -257,18 +299,27 @@ pub(super) fn entry(part: &Part, shown: &Shown, sample: Result<Sample, DesignErr
     );
     let figure = Block::figure(plot::draw(&sample, &label, part.header.simulated), &file_name(part, title), caption);
     let correction = if part.plan.correction == "bonferroni" { Correction::Bonferroni } else { Correction::Holm };
-    let sentences = sample.analyse().sentences(unit, *tests, correction);
+    let mut results = sample.analyse();
+    if part.plan.always_correct_sphericity {
+        results.always_correct_sphericity();
+    }
+    let sentences = results.sentences(unit, *tests, correction);
     let present = BTreeSet::from_iter(sample.people.iter().map(|person| person.id.as_str()));
     let absent = Vec::from_iter(part.members.iter().map(Member::id).filter(|id| !present.contains(id))).join(", ");
     let absent = (!absent.is_empty()).then(|| Block::text(format!("Left out, with no value at all: {absent}.")));
     let meaning = (!meaning.is_empty()).then(|| Block::aside(meaning));
     Entry::new(
         title,
-        meaning.into_iter().chain([figure, summaries(&sample)]).chain(absent).chain([Block::Sentences { sentences }]),
+        meaning
+            .into_iter()
+            .chain([figure, summaries(&sample, *plan)])
+            .chain(absent)
+            .chain([Block::Sentences { sentences }]),
     )
 }
 
-fn summaries(sample: &Sample) -> Block {
+fn summaries(sample: &Sample, plan: Option<&Analysis>) -> Block {
+    let plan = plan.filter(|plan| !plan.published.is_empty());
     let summaries = sample.summaries();
     let digits = digits_for(summaries.iter().flatten().map(|it| it.sd.unwrap_or(it.mean)));
     let number = |value: Option<f64>| value.map_or("–".into(), |value| fixed(value, digits));
@@ -277,10 +328,13 @@ fn summaries(sample: &Sample) -> Block {
             it.and_then(|it| it.ci).map(|[low, high]| format!("[{}, {}]", fixed(low, digits), fixed(high, digits)));
         let (mean, sd, median) =
             (number(it.map(|it| it.mean)), number(it.and_then(|it| it.sd)), number(it.map(|it| it.median)));
-        vec![name, it.map_or(0, |it| it.n).to_string(), mean, sd, interval.unwrap_or("–".into()), median]
+        let published = plan.map(|plan| plan.published.get(&name).map_or("–", String::as_str).to_owned());
+        let own = [name, it.map_or(0, |it| it.n).to_string(), mean, sd, interval.unwrap_or("–".into()), median];
+        own.into_iter().chain(published).collect()
     });
     let factors = Vec::from_iter(sample.factors.iter().map(|factor| factor.name.as_str())).join(" / ");
-    Block::table([factors.as_str(), "n", "Mean", "SD", "95% CI", "Median"], rows.collect(), 1)
+    let source = plan.map(|plan| if plan.published_in.is_empty() { "Published" } else { &plan.published_in });
+    Block::table([factors.as_str(), "n", "Mean", "SD", "95% CI", "Median"].into_iter().chain(source), rows.collect(), 1)
 }
 
 /// How often each answer in words was given, in each condition.

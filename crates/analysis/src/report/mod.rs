@@ -3,6 +3,7 @@
 mod design;
 mod figures;
 mod gather;
+mod map;
 mod measures;
 mod page;
 mod plot;
@@ -123,7 +124,8 @@ fn parts<'a>(
             devices: headers().map(|header| header.device.as_str()).collect(),
             withdrawn: gone.map(|it| it.id.as_str()).collect(),
             is_replanned: options.study.as_ref().is_some_and(|(_, design)| {
-                (&design.analyses, &design.correction) != (&header.design.analyses, &header.design.correction)
+                let plan = |it: &'a Design| (&it.analyses, &it.correction, it.always_correct_sphericity);
+                plan(design) != plan(&header.design)
             }),
             members,
         })
