@@ -6,6 +6,7 @@ use std::{
 };
 
 use sightline_kitchen::Cooking;
+use sightline_selection::Selection;
 use sightline_session::{Equipment, Protocol, Sitting};
 use sightline_source::{Library, Problem, Problems, Shelf, Source};
 use sightline_tick::Task;
@@ -37,7 +38,7 @@ pub fn library() -> Library {
 /// Every task that a study can name.
 pub fn tasks() -> Vec<Arc<dyn Task>> {
     let added = ADDED_TASKS.get().into_iter().flatten().cloned();
-    added.chain([Arc::new(Cooking) as _]).collect()
+    added.chain([Arc::new(Cooking) as _, Arc::new(Selection) as _]).collect()
 }
 
 /// Makes more tasks known, once.

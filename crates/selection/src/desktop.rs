@@ -1,0 +1,90 @@
+//! Each mode with a mouse: its place in the window is where the eyes, the head, the chest or the phone point.
+
+use std::any::Any;
+
+use bevy_math::{Vec3, ops};
+use sightline_tick::{Body, Controls, Gaze, Hand, Hint, Pose, Puppet, Ray, TICK_S, Trial};
+
+use crate::{
+    aim::{self, Mode, facing},
+    trial::{Phase, Pointing},
+};
+
+/// The time that a trunk takes to cover most of a turn, and an arm to lift the phone.
+const TRUNK_S: f32 = 0.15;
+const LIFT_S: f32 = 0.5;
+/// A move of the mouse that is no tremor.
+const MOVED_RAD: f32 = 0.01;
+const CHEST_BELOW_EYES_M: f32 = 0.32;
+const PHONE_AHEAD_M: f32 = 0.3;
+/// From the eyes.
+const PHONE_LOWERED_M: Vec3 = Vec3::new(0.25, -0.7, -0.1);
+
+#[derive(Default)]
+pub(crate) struct Mouse {
+    /// Where it last pointed, and where the trunk has got to.
+    wanted: Option<Vec3>,
+    trunk: Option<Vec3>,
+    /// Where it pointed while there was no target.
+    rest: Option<Vec3>,
+    /// From 0, at the side, to 1.
+    lifted: f32,
+}
+
+fn pointing(trial: &dyn Trial) -> Option<&Pointing> {
+    (trial as &dyn Any).downcast_ref()
+}
+
+impl Puppet for Mouse {
+    fn steer(&mut self, trial: &dyn Trial, body: &mut Body) {
+        self.wanted = body.gaze.map(|gaze| gaze.ray.direction).or(self.wanted);
+        let (Some(trial), Some(eye), Some(wanted)) = (pointing(trial), body.head.map(|it| it.position), self.wanted)
+        else {
+            return;
+        };
+        let direction = match trial.rules.mode {
+            Mode::Gaze | Mode::Phone => return,
+            Mode::Head => wanted,
+            Mode::Body => {
+                let turned = self.trunk.unwrap_or(wanted).lerp(wanted, 1.0 - ops::exp(-TICK_S / TRUNK_S)).normalize();
+                let (chest, ray) = (eye - Vec3::Y * CHEST_BELOW_EYES_M, Ray { origin: eye, direction: turned });
+                body.chest = trial.screen().hit(&ray).map(|faced| facing(chest, faced - chest));
+                *self.trunk.insert(turned)
+            }
+        };
+        body.head = Some(facing(eye, direction));
+        body.gaze = body.gaze.map(|gaze| Gaze { ray: Ray { origin: eye, direction }, ..gaze });
+    }
+
+    fn hides_cursor(&self, trial: &dyn Trial) -> bool {
+        pointing(trial).is_some_and(|trial| trial.rules.mode != Mode::Gaze)
+    }
+
+    fn hands(&mut self, trial: &dyn Trial, body: &Body, _: Controls) -> [Option<Hand>; 2] {
+        let trial = pointing(trial).filter(|trial| trial.rules.mode == Mode::Phone);
+        let (Some(trial), Some(head), Some(wanted)) = (trial, body.head, self.wanted) else { return [None; 2] };
+        let is_up = match trial.phase {
+            Phase::Target(_) => self.lifted > 0.0 || self.rest.is_none_or(|rest| rest.distance(wanted) > MOVED_RAD),
+            Phase::Selected => self.lifted > 0.0,
+            _ => {
+                self.rest = Some(wanted);
+                false
+            }
+        };
+        self.lifted = (self.lifted + if is_up { TICK_S } else { -TICK_S } / LIFT_S).clamp(0.0, 1.0);
+        let lowered = facing(head.point(PHONE_LOWERED_M), head.forward() - Vec3::Y);
+        let raised = facing(head.position + wanted * PHONE_AHEAD_M, wanted);
+        let phone: Pose = lowered.towards(&raised, self.lifted * (2.0 - self.lifted));
+        [None, Some(Hand { pose: phone * aim::phone_in_hand(1).inverse(), grip: true })]
+    }
+
+    fn hints(&self, _: &dyn Trial, _: &Body) -> Vec<Hint> {
+        Vec::new()
+    }
+
+    fn legend(&self) -> Vec<Hint> {
+        [("Mouse", "point"), ("Click, Space", "press")]
+            .map(|(control, effect)| Hint { control, effect: effect.into() })
+            .into()
+    }
+}
