@@ -59,7 +59,7 @@ impl Bench {
                 Signal::Event { kind, data } => self.events.push((sightline_tick::seconds(self.tick), kind, data)),
                 Signal::Say(lines) => self.said.extend(lines),
                 Signal::Haptic(side) => self.haptics.push((sightline_tick::seconds(self.tick), side)),
-                Signal::Play(..) => {}
+                _ => {}
             }
         }
         self.tick += 1;
