@@ -4,7 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sightline_tick::{Button, Command, Edge, InputFrame, Report, TICK_HZ};
 
-use crate::row::{COLUMNS, Row, WIDTHS, row_of, sample_of};
+use crate::{
+    arrival::Arrival,
+    row::{COLUMNS, Row, WIDTHS, row_of, sample_of},
+};
 
 /// The input frames of consecutive ticks.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +35,9 @@ pub struct Inputs {
     /// When an onset reached the display: the tick that was told, and the time in microseconds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     displayed: Vec<[u64; 2]>,
+    /// What came from the microphone, a language model or the voice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    arrivals: Vec<Arrival>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -141,6 +147,9 @@ impl Inputs {
                 frame.displayed_us = Some(time_us);
             }
         }
+        for arrival in &self.arrivals {
+            frames.get_mut(place(arrival.tick)).into_iter().for_each(|frame| arrival.add_to(frame));
+        }
         (0..).map(|offset| self.tick.wrapping_add(offset)).zip(frames).collect()
     }
 
@@ -178,6 +187,7 @@ impl Batcher {
         self.batch.commands.extend(commands.map(|command| StoredCommand { tick, command }));
         self.batch.reports.extend(frame.reports.iter().filter_map(fact).map(|report| StoredReport { tick, report }));
         self.batch.displayed.extend(frame.displayed_us.map(|time_us| [tick, time_us]));
+        self.batch.arrivals.extend(Arrival::all(tick, frame));
         full
     }
 

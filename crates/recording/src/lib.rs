@@ -5,6 +5,7 @@
 //!
 //! The types here are the format: they are kept apart from the tick's, which may change freely.
 
+mod arrival;
 mod design;
 mod disk;
 mod encoder;

@@ -339,9 +339,10 @@ impl Played {
     }
 }
 
-impl From<&Signal> for Record {
-    fn from(signal: &Signal) -> Self {
-        match signal {
+impl Record {
+    /// `None` for an order to a model or the voice, which the session describes in events.
+    pub fn of(signal: &Signal) -> Option<Self> {
+        Some(match signal {
             Signal::Event { kind, data } => Self::Event(Event { kind: (*kind).into(), data: data.clone() }),
             Signal::Say(lines) => Self::Said(Said { lines: lines.clone() }),
             Signal::Play(sound, at) => {
@@ -350,6 +351,7 @@ impl From<&Signal> for Record {
             Signal::Haptic(Side::Left) => Self::Haptic(Haptic { side: "left".into() }),
             Signal::Haptic(Side::Right) => Self::Haptic(Haptic { side: "right".into() }),
             Signal::Onset => Self::Event(Event { kind: "onset".into(), data: serde_json::json!({}) }),
-        }
+            Signal::Ask(..) | Signal::Cancel(_) | Signal::Speak(_) => return None,
+        })
     }
 }

@@ -9,6 +9,7 @@ use sightline_tick::{
 use crate::{
     course::{Course, Due},
     digest,
+    exchange::Exchange,
     form::{Form, Pressed},
     form_pages,
     history::CONSENT,
@@ -68,6 +69,7 @@ pub(crate) struct Flow {
     pub briefed: Option<u32>,
     /// The rest that is owed before the next trial.
     pub break_due_s: Option<f64>,
+    pub exchange: Exchange,
     speech: bool,
     furniture: Vec<Thing>,
     placement: Placement,
@@ -89,6 +91,7 @@ impl Flow {
             records: Vec::new(),
             briefed: None,
             break_due_s: None,
+            exchange: Exchange::default(),
             speech,
             furniture: Vec::new(),
             placement: Placement::default(),
@@ -118,10 +121,13 @@ impl Flow {
                 self.signals.push(Signal::Event { kind: "device", data: json!({ "what": what, "value": value }) });
             }
         }
+        if matches!(self.step, Step::Trial(_)) {
+            self.exchange.receive(frame, &mut self.signals);
+        }
         match (&mut self.step, &self.paused) {
             (Step::Trial(running), Some(_)) => running.paused_ticks += 1,
             (Step::Trial(running), None) => {
-                running.tick(self.tick, frame, &self.body, &mut self.signals);
+                running.tick(self.tick, frame, &self.body, &mut self.exchange, &mut self.signals);
                 if running.trial.is_finished() {
                     self.end_trial(Cause::Itself);
                     self.go_on_or_stop();
@@ -237,6 +243,7 @@ impl Flow {
         let Step::Trial(running) = &self.step else { return };
         let end = running.end(self.trial, cause);
         self.furniture = furniture(&*running.trial);
+        self.exchange.close(&mut self.signals);
         self.break_due_s = self.course.slot(self.trial).break_s.filter(|_| cause != Cause::Interrupted);
         self.record(self.tick + u64::from(cause == Cause::Itself), Record::TrialEnd(end));
     }

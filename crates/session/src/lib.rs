@@ -10,6 +10,7 @@ mod design;
 mod digest;
 mod driver;
 mod error;
+mod exchange;
 mod flow;
 mod form;
 mod form_pages;

@@ -7,7 +7,7 @@ use std::{
 
 use sightline_source::{Library, Problems, Source, suggest};
 use sightline_study::Study;
-use sightline_tick::{Plan, Task};
+use sightline_tick::{Needs, Plan, Task};
 
 /// A study that is ready to run. No file is read after this, so an edit cannot change a run in progress.
 pub struct Protocol {
@@ -75,6 +75,11 @@ impl Protocol {
     /// Every sentence that any trial may say, once each.
     pub fn lines(&self) -> Vec<String> {
         self.plans.iter().flat_map(|plan| plan.lines()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// All that any trial needs.
+    pub fn needs(&self) -> Needs {
+        self.plans.iter().fold(Needs::default(), |needs, plan| needs | plan.needs())
     }
 
     /// Of the files opened when it is first asked, which is after the scene's includes are.

@@ -8,6 +8,7 @@ use sightline_tick::{Body, Clip, Command, InputFrame, Signal, Stage, TICK_HZ, Tr
 use crate::{
     Participant, Protocol, SessionError,
     digest::Digester,
+    exchange,
     flow::{Flow, Step},
     trial::time_us,
 };
@@ -45,6 +46,9 @@ impl Session {
     /// Advances one tick. After [`Session::finish`] it only keeps the last panel in view.
     pub fn tick(&mut self, mut frame: InputFrame) {
         quantise(&mut frame);
+        // What is said between trials or in a pause is nobody's business, and is not even recorded.
+        let running = self.trial().is_some() && self.flow.paused.is_none();
+        frame.heard.retain_mut(|heard| self.flow.exchange.admits(heard, running));
         let Some((recorder, _)) = &self.recording else { return self.flow.tick(&frame) };
         // The pause enters as an input like any other, so that the recording replays.
         self.write_failure = recorder.failure();
@@ -60,7 +64,7 @@ impl Session {
         recorder.input(tick, frame);
         // Keep the file in order of time: a trial's last signals come before its end, and its start after the click.
         let (now, next): (Vec<_>, Vec<_>) = self.flow.records.drain(..).partition(|(at, _)| *at == tick);
-        let signals = self.flow.signals.iter().map(|signal| (tick, Record::from(signal)));
+        let signals = self.flow.signals.iter().filter_map(exchange::record).map(|record| (tick, record));
         for (at, record) in now.into_iter().chain(signals).chain(next) {
             match &record {
                 Record::TrialStart(_) => self.measures.clear(),
@@ -86,6 +90,11 @@ impl Session {
                 self.measures = outcome.measures;
             }
         }
+    }
+
+    /// Gives the sound of a sentence that the voice is about to begin, to be stored when it does.
+    pub fn add_voice(&mut self, sentence: String, clip: Clip) {
+        self.voice.insert(sentence, clip);
     }
 
     /// What there is to see and hear. The session's own panel appears once a head has been tracked.

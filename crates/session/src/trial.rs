@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use sightline_recording::{Status, TrialEnd};
-use sightline_tick::{Body, Command, GazeSource, InputFrame, Report, Signal, TICK_HZ, Trial};
+use sightline_tick::{Body, Command, GazeSource, Heard, InputFrame, Report, Signal, TICK_HZ, Trial};
+
+use crate::exchange::Exchange;
 
 /// The time of a tick.
 pub(crate) fn time_us(tick: u64) -> u64 {
@@ -15,6 +17,7 @@ pub(crate) fn shift(frame: &mut InputFrame, change: impl Fn(u64) -> u64) {
     let samples = frame.samples.iter_mut().map(|sample| &mut sample.time_us);
     let edges = frame.edges.iter_mut().map(|edge| &mut edge.time_us);
     samples.chain(edges).chain(&mut frame.displayed_us).for_each(|time| *time = change(*time));
+    frame.heard.iter_mut().filter_map(Heard::times_us).flatten().for_each(|time| *time = change(*time));
 }
 
 pub(crate) fn gaze_source(body: &Body) -> Option<&'static str> {
@@ -50,7 +53,14 @@ impl Running {
     }
 
     /// Advances the trial with the frame of the recording's tick `tick`.
-    pub fn tick(&mut self, tick: u64, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>) {
+    pub fn tick(
+        &mut self,
+        tick: u64,
+        frame: &InputFrame,
+        body: &Body,
+        exchange: &mut Exchange,
+        signals: &mut Vec<Signal>,
+    ) {
         let behind_us = time_us(tick) - time_us(self.ticks);
         let mut own = InputFrame { reports: Vec::new(), ..frame.clone() };
         own.commands.retain(|command| *command == Command::Resume);
@@ -61,7 +71,10 @@ impl Running {
                 *self.dropped_frames.get_or_insert(0) += u64::from(*count);
             }
         }
+        exchange.deliver(tick, &mut own, signals);
+        let first = signals.len();
         self.trial.tick(&own, body, signals);
+        exchange.send(signals, first);
         self.ticks += 1;
     }
 

@@ -2,7 +2,7 @@
 
 use bevy_math::Vec3;
 
-use crate::{Pose, Ray};
+use crate::{Heard, Pose, Ray, Reply, Spoken};
 
 /// What arrived since the tick before. Each sample and edge is in exactly one frame.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -17,6 +17,12 @@ pub struct InputFrame {
     pub reports: Vec<Report>,
     /// When the picture of the last [`crate::Signal::Onset`] reached the display, as [`Sample::time_us`].
     pub displayed_us: Option<u64>,
+    /// What the microphone took in, oldest first.
+    pub heard: Vec<Heard>,
+    /// News of what was asked of a model, oldest first.
+    pub replies: Vec<Reply>,
+    /// News of what was given to the voice, oldest first.
+    pub spoken: Vec<Spoken>,
 }
 
 /// The participant's body at one moment.

@@ -8,19 +8,23 @@
 
 mod desktop;
 mod input;
+mod model;
 mod panel;
 mod pose;
 mod room;
 mod stage;
 mod task;
+mod voice;
 
 pub use desktop::{Controls, Hint, Puppet};
 pub use input::{Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Report, Sample, Side};
+pub use model::{Answer, Cost, Failure, Fault, Message, Needs, Picture, Priority, Reply, Request, Role};
 pub use panel::{Align, Panel, Tone, Widget, WidgetKind};
 pub use pose::{Pose, Ray};
 pub use room::{Room, Solid};
 pub use stage::{Clip, Hum, Signal, Sound, Stage, Thing};
 pub use task::{Actor, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
+pub use voice::{Heard, Sentence, Speak, Spoken};
 
 /// Ticks in a second.
 pub const TICK_HZ: u64 = 90;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Panel, Pose, Ray, Side};
+use crate::{Panel, Pose, Ray, Request, Side, Speak};
 
 /// All that moves, shows or hums in the scene at one tick.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -104,6 +104,13 @@ pub enum Signal {
     Haptic(Side),
     /// This tick's stage shows something whose time matters. [`crate::InputFrame::displayed_us`] will tell that time.
     Onset,
+    /// Asks a model, under a number of the trial's choosing. The [`crate::Reply`]s come at later ticks. An unanswered
+    /// request of the same number is cancelled, as are all when the trial ends.
+    Ask(u64, Box<Request>),
+    /// Gives up the request of that number. No more is heard of it.
+    Cancel(u64),
+    /// Speaks text that was not known beforehand. [`crate::Spoken`] tells how that goes. [`Signal::Say`] stops it.
+    Speak(Speak),
 }
 
 /// A spoken line, in mono.

@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 use serde_json::Value;
 use sightline_source::{Library, Problem, Problems, Source, Spanned, suggest};
 
-use crate::{Body, InputFrame, Puppet, Signal, Stage};
+use crate::{Body, InputFrame, Needs, Puppet, Signal, Stage};
 
 /// A kind of thing that participants do.
 pub trait Task: Send + Sync {
@@ -86,6 +86,11 @@ pub trait Plan: Send + Sync {
     /// Every sentence that it may say, so that they can be synthesised beforehand.
     fn lines(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether it listens, asks a model or speaks freely.
+    fn needs(&self) -> Needs {
+        Needs::default()
     }
 
     /// Starts it. Fails only if [`Setup::memory`] cannot be read.

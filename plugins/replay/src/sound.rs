@@ -57,8 +57,8 @@ mod tests {
         let recorder = Recorder::create(&path, Header::default(), Vec::new()).unwrap();
         // Each sample tells its own time in milliseconds.
         recorder.voice(90, "Stir.".into(), Clip { rate_hz: 1000, samples: (0..5000).collect() });
-        recorder.record(90, (&Signal::Say(vec!["Stir.".into()])).into());
-        recorder.record(100, (&Signal::Play(Sound::Chop, Vec3::ZERO)).into());
+        recorder.record(90, Record::of(&Signal::Say(vec!["Stir.".into()])).unwrap());
+        recorder.record(100, Record::of(&Signal::Play(Sound::Chop, Vec3::ZERO)).unwrap());
         recorder.finish().unwrap();
         let mut app = App::new();
         app.insert_non_send(Replay::open(&path).unwrap()).insert_resource(Now(Playhead::new(900)));

@@ -11,7 +11,7 @@ use sightline_tick::{Clip, Signal, Sound};
 use crate::{Tape, end, event, frame, pause, start};
 
 fn say(lines: &[&str]) -> Record {
-    (&Signal::Say(lines.iter().map(|&line| line.into()).collect())).into()
+    Record::of(&Signal::Say(lines.iter().map(|&line| line.into()).collect())).unwrap()
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn sound_is_where_it_was_in_time_and_a_pause_holds_speech() {
         // Each sample tells its own time in milliseconds.
         recorder.voice(90, "One.".into(), Clip { rate_hz: 1000, samples: (0..2000).collect() });
         recorder.voice(90, "Two.".into(), Clip { rate_hz: 1000, samples: (10_000..13_000).collect() });
-        let chop = (&Signal::Play(Sound::Chop, Vec3::ZERO)).into();
+        let chop = Record::of(&Signal::Play(Sound::Chop, Vec3::ZERO)).unwrap();
         let records =
             [(90, say(&["One.", "Two."])), (180, pause(true)), (450, pause(false)), (720, say(&[])), (900, chop)];
         records.into_iter().for_each(|(tick, record)| recorder.record(tick, record));

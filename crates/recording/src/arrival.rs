@@ -1,0 +1,117 @@
+//! Inputs that come from the microphone, a language model or the voice, on disk.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sightline_tick::{Answer, Cost, Failure, Fault, Heard, InputFrame, Reply, Sentence, Spoken};
+
+use crate::grid;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Arrival {
+    pub tick: u64,
+    news: News,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum News {
+    /// A first guess at what is being said.
+    HeardPartial(String),
+    /// A sentence, timed on the recording's clock.
+    HeardSentence { text: String, start_us: u64, end_us: u64, keywords: Vec<String> },
+    /// Sound that was not transcribed.
+    HeardLost { start_us: u64, end_us: u64 },
+    /// A piece of a model's answer.
+    ReplyText { request: u64, text: String },
+    /// The end of a request. Times are since it was asked.
+    ReplyDone {
+        request: u64,
+        text: String,
+        failure: Option<StoredFailure>,
+        model: String,
+        attempts: u32,
+        first_text_us: Option<u64>,
+        latency_us: u64,
+        prompt_tokens: Option<u32>,
+        reply_tokens: Option<u32>,
+    },
+    /// The voice began a sentence.
+    SpeechBegan(String),
+    /// The voice passed over a sentence.
+    SpeechFailed { sentence: String, message: String },
+    /// The voice has said all.
+    SpeechFinished,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+struct StoredFailure {
+    fault: String,
+    message: String,
+}
+
+impl Arrival {
+    /// Those of a tick's frame.
+    pub fn all(tick: u64, frame: &InputFrame) -> impl Iterator<Item = Self> {
+        let heard = frame.heard.iter().cloned().map(|heard| match heard {
+            Heard::Partial(text) => News::HeardPartial(text),
+            Heard::Lost { start_us, end_us } => News::HeardLost { start_us, end_us },
+            Heard::Sentence(Sentence { text, start_us, end_us, keywords }) => {
+                News::HeardSentence { text, start_us, end_us, keywords }
+            }
+        });
+        let replies = frame.replies.iter().cloned().map(|reply| match reply {
+            Reply::Text(request, text) => News::ReplyText { request, text },
+            Reply::Done(request, answer) => done(request, answer),
+        });
+        let spoken = frame.spoken.iter().cloned().map(|spoken| match spoken {
+            Spoken::Began(sentence) => News::SpeechBegan(sentence),
+            Spoken::Failed { sentence, message } => News::SpeechFailed { sentence, message },
+            Spoken::Finished => News::SpeechFinished,
+        });
+        heard.chain(replies).chain(spoken).map(move |news| Self { tick, news })
+    }
+
+    /// Puts it back into its tick's frame.
+    pub fn add_to(&self, frame: &mut InputFrame) {
+        match self.news.clone() {
+            News::HeardPartial(text) => frame.heard.push(Heard::Partial(text)),
+            News::HeardSentence { text, start_us, end_us, keywords } => {
+                frame.heard.push(Heard::Sentence(Sentence { text, start_us, end_us, keywords }));
+            }
+            News::HeardLost { start_us, end_us } => frame.heard.push(Heard::Lost { start_us, end_us }),
+            News::ReplyText { request, text } => frame.replies.push(Reply::Text(request, text)),
+            News::ReplyDone {
+                request,
+                text,
+                failure,
+                model,
+                attempts,
+                first_text_us,
+                latency_us,
+                prompt_tokens,
+                reply_tokens,
+            } => {
+                let result = match failure {
+                    None => Ok(text),
+                    Some(StoredFailure { fault, message }) => {
+                        Err(Failure { fault: grid::named(&fault).unwrap_or(Fault::Server), message, text })
+                    }
+                };
+                let cost = Cost { model, attempts, first_text_us, latency_us, prompt_tokens, reply_tokens };
+                frame.replies.push(Reply::Done(request, Answer { result, cost }));
+            }
+            News::SpeechBegan(sentence) => frame.spoken.push(Spoken::Began(sentence)),
+            News::SpeechFailed { sentence, message } => frame.spoken.push(Spoken::Failed { sentence, message }),
+            News::SpeechFinished => frame.spoken.push(Spoken::Finished),
+        }
+    }
+}
+
+fn done(request: u64, Answer { result, cost }: Answer) -> News {
+    let (text, failure) = match result {
+        Ok(text) => (text, None),
+        Err(Failure { fault, message, text }) => (text, Some(StoredFailure { fault: grid::name_of(fault), message })),
+    };
+    let Cost { model, attempts, first_text_us, latency_us, prompt_tokens, reply_tokens } = cost;
+    News::ReplyDone { request, text, failure, model, attempts, first_text_us, latency_us, prompt_tokens, reply_tokens }
+}

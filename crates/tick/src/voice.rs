@@ -1,0 +1,69 @@
+//! Speech in both directions: what was heard, and speaking text that was not known beforehand.
+
+/// What the microphone took in.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Heard {
+    /// A first guess at the words since the last sentence. It replaces the guess before it.
+    Partial(String),
+    /// Final.
+    Sentence(Sentence),
+    /// Whatever was said in this time is missing, as when transcription has fallen too far behind.
+    Lost {
+        /// As [`Sentence::start_us`].
+        start_us: u64,
+        /// Likewise.
+        end_us: u64,
+    },
+}
+
+impl Heard {
+    /// Its start and end, if it has them.
+    pub fn times_us(&mut self) -> Option<[&mut u64; 2]> {
+        match self {
+            Self::Partial(_) => None,
+            Self::Sentence(Sentence { start_us, end_us, .. }) | Self::Lost { start_us, end_us } => {
+                Some([start_us, end_us])
+            }
+        }
+    }
+}
+
+/// A sentence that somebody has finished.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Sentence {
+    /// Its words.
+    pub text: String,
+    /// When they began, as [`Sample::time_us`](crate::Sample::time_us).
+    pub start_us: u64,
+    /// When they ended, which is some time before the sentence arrives.
+    pub end_us: u64,
+    /// At most four of its content words.
+    pub keywords: Vec<String>,
+}
+
+/// An order to the voice, in [`Signal::Speak`](crate::Signal::Speak).
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Speak {
+    /// More text, cut anywhere. Each sentence is spoken, in turn, as soon as it is whole.
+    Text(String),
+    /// No more is coming, so what is left is a sentence too.
+    End,
+    /// Falls silent at once, and forgets what was still to be said.
+    Stop,
+}
+
+/// News from the voice.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Spoken {
+    /// This sentence begins to sound.
+    Began(String),
+    /// A sentence is passed over, because it cannot be spoken.
+    Failed {
+        /// Its words.
+        sentence: String,
+        /// For the operator: the cause, and the remedy on a second line.
+        message: String,
+    },
+    /// All before a [`Speak::End`] has been said.
+    Finished,
+}
