@@ -19,6 +19,8 @@ pub enum Shelf {
     Activities,
     /// Trial lists in CSV. None is built in.
     Lists,
+    /// `assets/prompts`
+    Prompts,
     /// `assets/questionnaires`
     Questionnaires,
     /// `scenes`
@@ -32,6 +34,7 @@ impl Shelf {
         match self {
             Self::Activities => ("assets/activities/", "activity"),
             Self::Lists => ("assets/lists/", "trial list"),
+            Self::Prompts => ("assets/prompts/", "prompt"),
             Self::Questionnaires => ("assets/questionnaires/", "questionnaire"),
             Self::Scenes => ("scenes/", "scene"),
             Self::Studies => ("assets/studies/", "study"),
