@@ -32,7 +32,7 @@ impl Model {
 }
 
 /// The models that are used as they are published.
-pub const MODELS: &[Model] = &[VOICE];
+pub const MODELS: &[Model] = &[VOICE, EMBEDDER];
 
 /// The Piper voice that speaks the guidance.
 pub const VOICE: Model = Model {
@@ -40,6 +40,25 @@ pub const VOICE: Model = Model {
     purpose: "speech",
     repository: "rhasspy/piper-voices",
     files: &[VOICE_CONFIG, VOICE_WEIGHTS],
+};
+
+/// Turns texts into vectors. Its files are the weights and then the tokenizer.
+pub const EMBEDDER: Model = Model {
+    name: "all-MiniLM-L6-v2",
+    purpose: "embeddings",
+    repository: "Xenova/all-MiniLM-L6-v2",
+    files: &[
+        ModelFile {
+            path: "onnx/model.onnx",
+            bytes: 90_387_606,
+            sha256: "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+        },
+        ModelFile {
+            path: "tokenizer.json",
+            bytes: 711_661,
+            sha256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+        },
+    ],
 };
 
 pub(crate) const VOICE_CONFIG: ModelFile = ModelFile {

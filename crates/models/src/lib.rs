@@ -15,11 +15,12 @@ mod store;
 mod voice;
 mod whisper;
 
-pub use catalogue::{MODELS, Model, ModelFile, VOICE};
+pub use catalogue::{EMBEDDER, MODELS, Model, ModelFile, VOICE};
 pub use error::Error;
 pub use phonemes::check as check_espeak;
 pub use settings::{Secret, Settings, VoiceService};
 pub use sightline_tick::Clip;
 pub use speech::{MAX_LINE_CHARS, Progress, speak};
 pub use store::Store;
+pub use voice::Voice;
 pub use whisper::{WHISPER, WHISPERS, Whisper};

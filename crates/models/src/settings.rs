@@ -10,12 +10,13 @@ use sightline_source::{Problem, Source, Spanned, suggest};
 use toml::Value;
 
 /// Each setting's key in the file, and its environment variable.
-const NAMES: [(&str, &str); 14] = [
+const NAMES: [(&str, &str); 15] = [
     ("models_dir", "SIGHTLINE_MODELS_DIR"),
     ("openai_base_url", "OPENAI_BASE_URL"),
     ("openai_api_key", "OPENAI_API_KEY"),
     ("chat_model", "SIGHTLINE_CHAT_MODEL"),
     ("vision_model", "SIGHTLINE_VISION_MODEL"),
+    ("parallel_requests", "SIGHTLINE_PARALLEL_REQUESTS"),
     ("voice", "SIGHTLINE_VOICE"),
     ("voice_name", "SIGHTLINE_VOICE_NAME"),
     ("voice_model", "SIGHTLINE_VOICE_MODEL"),
@@ -40,6 +41,8 @@ pub struct Settings {
     pub chat_model: Option<String>,
     /// That server's name for the model that answers about pictures.
     pub vision_model: Option<String>,
+    /// How many requests that server gets at once.
+    pub parallel_requests: Option<u8>,
     /// Who speaks the words that are not known ahead.
     pub voice: VoiceService,
     /// The service's name or id for a voice.
@@ -149,6 +152,8 @@ impl Settings {
     fn set(&mut self, key: &str, value: &str) -> Result<(), &'static str> {
         let value = value.trim();
         let text = Some(value.to_owned());
+        let count =
+            || value.parse::<u8>().ok().filter(|it| (1..=64).contains(it)).ok_or("Give a whole number from 1 to 64.");
         match key {
             _ if value.is_empty() => {}
             "models_dir" => self.models_dir = Some(in_home(value)),
@@ -156,6 +161,7 @@ impl Settings {
             "openai_api_key" => self.openai_api_key = text.map(Secret),
             "chat_model" => self.chat_model = text,
             "vision_model" => self.vision_model = text,
+            "parallel_requests" => self.parallel_requests = Some(count()?),
             "voice" => {
                 self.voice = match value.to_lowercase().as_str() {
                     "local" => VoiceService::Local,
@@ -169,10 +175,7 @@ impl Settings {
             "voice_base_url" => self.voice_base_url = text,
             "elevenlabs_api_key" => self.elevenlabs_api_key = text.map(Secret),
             "whisper_model" => self.whisper_model = Some(in_home(value).to_string_lossy().into()),
-            "whisper_threads" => {
-                let threads = value.parse().ok().filter(|threads| (1..=64).contains(threads));
-                self.whisper_threads = Some(threads.ok_or("Give a whole number from 1 to 64.")?);
-            }
+            "whisper_threads" => self.whisper_threads = Some(count()?),
             "language" => self.language = text,
             "microphone" => self.microphone = text,
             _ => return Err("Remove it."),

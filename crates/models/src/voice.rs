@@ -14,7 +14,8 @@ use crate::{
 /// Every line peaks at this fraction of full scale, so that none is lost and none startles.
 const PEAK: f32 = 0.7;
 
-pub(crate) struct Voice {
+/// The local voice, loaded.
+pub struct Voice {
     network: rten::Model,
     config: Config,
 }
@@ -46,7 +47,7 @@ struct Inference {
 
 impl Voice {
     /// From a store that has fetched it.
-    pub(crate) fn load(store: &Store) -> Result<Self, Error> {
+    pub fn load(store: &Store) -> Result<Self, Error> {
         let load = || -> Result<Self, Box<dyn Fault>> {
             let config = serde_json::from_slice(&fs::read(store.path(&VOICE, &VOICE_CONFIG))?)?;
             Ok(Self { network: rten::Model::load_file(store.path(&VOICE, &VOICE_WEIGHTS))?, config })
@@ -54,7 +55,8 @@ impl Voice {
         load().map_err(|fault| Error::Voice(fault.to_string()))
     }
 
-    pub(crate) fn say(&self, text: &str) -> Result<Clip, Error> {
+    /// The sound of a line, which is kept nowhere.
+    pub fn say(&self, text: &str) -> Result<Clip, Error> {
         let ipa = phonemes(text, &self.config.espeak.voice)?;
         let wave = self.run(&ipa).map_err(|fault| Error::Voice(fault.to_string()))?;
         // The floor keeps a line with nothing to pronounce from becoming loud breath.

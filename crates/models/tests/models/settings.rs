@@ -19,6 +19,7 @@ fn version_1_is_read_and_its_keys_are_never_printed() {
         openai_api_key: Some(Secret::new("first-key")),
         chat_model: text("chat"),
         vision_model: text("vision"),
+        parallel_requests: Some(2),
         voice: VoiceService::ElevenLabs,
         voice_name: text("narrator"),
         voice_model: text("flash"),
