@@ -5,8 +5,11 @@
 mod cooking;
 mod faults;
 mod models;
+#[cfg(target_os = "linux")]
+mod recorded;
 mod replay;
 mod report;
+mod selection;
 mod studies;
 mod usage;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,6 @@
 //! The TV and its grid, and the angles that are measured on it.
 
-use bevy_math::{Quat, Vec2, Vec3, Vec3Swizzles, ops};
+use bevy_math::{Quat, Vec2, Vec2Swizzles, Vec3, ops};
 use sightline_gaze::angle_deg;
 use sightline_tick::{Pose, Ray};
 

@@ -1,6 +1,7 @@
 //! The real binary against a real OpenXR runtime. `scripts/monado setup` provides it.
 
 mod monado;
+mod selection;
 
 use std::{
     fs::{self, File},
@@ -8,12 +9,13 @@ use std::{
 };
 
 use bevy::math::{Quat, Vec2, Vec3};
-use sightline_recording::{Reader, Record, Status};
-use sightline_tick::{Body, GazeSource, Pose, Ray, Stage, WidgetKind};
+use sightline_recording::{Record, Status};
+use sightline_tick::{GazeSource, Pose, Ray, WidgetKind};
 
 use self::monado::Monado;
 use crate::{
     Lab,
+    recorded::Recorded,
     window::{Process, until},
 };
 
@@ -29,51 +31,6 @@ const STUDY: &str = "format = 'study/1'
     title = 'Cook'
     instructions = 'Cook.'
     settings = { menu = 'fish-fillet', guidance = 'static' }";
-
-/// What is on the disk so far.
-#[derive(Default)]
-struct Recorded {
-    records: Vec<Record>,
-    bodies: Vec<Body>,
-    body: Body,
-    stage: Stage,
-}
-
-impl Recorded {
-    fn read(lab: &Lab) -> Self {
-        let mut all = Self::default();
-        for (_, record) in Reader::open(&lab.path(RECORDING)).into_iter().flatten() {
-            match record {
-                Record::Inputs(inputs) => {
-                    let samples = inputs.frames().into_iter().flat_map(|(_, frame)| frame.samples);
-                    all.bodies.extend(samples.map(|sample| sample.body));
-                }
-                Record::Stage(change) => change.apply(&mut all.stage),
-                _ => all.records.push(record),
-            }
-        }
-        all.body = all.bodies.last().copied().unwrap_or_default();
-        all
-    }
-
-    fn has_device(&self, what: &str, value: &str) -> bool {
-        self.count_device(what, value) > 0
-    }
-
-    fn count_device(&self, what: &str, value: &str) -> usize {
-        let is_it = |data: &serde_json::Value| data["what"] == what && data["value"] == value;
-        self.records.iter().filter(|record| matches!(record, Record::Event(event) if is_it(&event.data))).count()
-    }
-
-    fn place_of(&self, model: &str) -> Vec3 {
-        self.stage.things.iter().find(|thing| &*thing.model == model).unwrap().pose.position
-    }
-
-    fn hovered(&self) -> bool {
-        let mut widgets = self.stage.panels.iter().flat_map(|panel| &panel.widgets);
-        widgets.any(|widget| matches!(widget.kind, WidgetKind::Button { hovered: true, .. }))
-    }
-}
 
 fn spawn(lab: &Lab, command: &mut Command) -> Process {
     let log = File::create(lab.path("log")).unwrap();

@@ -13,7 +13,9 @@ use std::{
 use sightline_recording::{Reader, Record};
 use sightline_tick::Button;
 
-use crate::Lab;
+use crate::{Lab, recorded::Recorded};
+
+pub mod selection;
 
 const RECORDING: &str = "data/cook/play-001/001.mcap";
 
@@ -49,28 +51,35 @@ pub fn until(lab: &Lab, what: &str, nudge: impl Fn(), mut done: impl FnMut() -> 
     }
 }
 
-#[test]
-fn mouse_and_keys_start_annotate_and_pause_a_trial_and_ctrl_c_keeps_it() {
-    let (lab, (_server, display)) = (Lab::new(), display());
-    let xdotool = |arguments: &str| {
-        assert!(
-            Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &display).status().unwrap().success()
-        );
-    };
-    let records = || Reader::open(&lab.path(RECORDING)).into_iter().flatten().map(|(_, record)| record);
+fn xdotool(display: &str, arguments: &str) {
+    assert!(Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", display).status().unwrap().success());
+}
+
+/// A window of 640 by 360 pixels that has begun to record, and has the keys.
+fn open(lab: &Lab, display: &str, arguments: &str) -> Process {
     let log = File::create(lab.path("log")).unwrap();
     // A test run in a shell's background would hand on that it ignores Ctrl+C.
     let mut command = Command::new("env");
-    command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_sightline"), "cook", "--desktop", "--no-speech"]);
-    command.current_dir(lab.path("")).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "0.5");
+    command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_sightline")]);
+    command.args(arguments.split(' ')).args(["--desktop", "--no-speech"]);
+    command.current_dir(lab.path("")).env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "0.5");
     // No sound card, and a renderer that can draw to this display.
     command.env("ALSA_CONFIG_PATH", "/dev/null").env("WGPU_FORCE_FALLBACK_ADAPTER", "1");
     let mut window = Process(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
 
     let mut is_running = || window.0.try_wait().unwrap().is_none();
-    until(&lab, "a recording", || {}, || lab.path(RECORDING).exists() || !is_running());
+    until(lab, "a recording", || {}, || Recorded::read(lab).body.head.is_some() || !is_running());
     assert!(is_running(), "{}", String::from_utf8(lab.read("log")).unwrap());
-    xdotool("search --sync --name ^Sightline$ windowfocus");
+    xdotool(display, "search --sync --name ^Sightline$ windowfocus");
+    window
+}
+
+#[test]
+fn mouse_and_keys_start_annotate_and_pause_a_trial_and_ctrl_c_keeps_it() {
+    let (lab, (_server, display)) = (Lab::new(), display());
+    let xdotool = |arguments: &str| xdotool(&display, arguments);
+    let records = || Reader::open(&lab.path(RECORDING)).into_iter().flatten().map(|(_, record)| record);
+    let mut window = open(&lab, &display, "cook");
 
     let click_start = || xdotool("mousemove 468 275 mousemove 470 277 click 1");
     let is_start =
