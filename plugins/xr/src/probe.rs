@@ -70,7 +70,10 @@ pub(crate) fn wanted() -> ExtensionSet {
     wanted.fb_passthrough = true;
     wanted.htcx_vive_tracker_interaction = true;
     wanted.khr_convert_timespec_time = cfg!(not(windows));
-    wanted.khr_win32_convert_performance_counter_time = cfg!(windows);
+    #[cfg(windows)]
+    {
+        wanted.khr_win32_convert_performance_counter_time = true;
+    }
     wanted
 }
 
