@@ -1,1 +1,31 @@
 //! From a microphone or an audio file to timed sentences and their keywords.
+//!
+//! A [`Listener`] runs two threads. One reads the [`Input`] and makes frames of it: 16 ms, mono, 16 kHz. The other
+//! finds the voice in them, has the [`Model`] transcribe the open sentence at each pause, and tells what is final.
+
+mod capture;
+mod cues;
+mod error;
+mod feed;
+mod file;
+mod frames;
+mod ggml;
+mod keywords;
+mod listener;
+mod microphone;
+mod model;
+mod refinement;
+mod sentences;
+mod tape;
+mod transcriber;
+mod whisper;
+mod words;
+
+pub use error::Error;
+pub use feed::Feed;
+pub use keywords::{MAX_KEYWORDS, keywords};
+pub use listener::{Event, Input, Listener, MAX_BACKLOG, Status};
+pub use microphone::{Microphone, microphones, try_microphone};
+pub use model::Model;
+pub use refinement::Refinement;
+pub use words::{Recogniser, Word};

@@ -1,4 +1,4 @@
-//! Downloads against a faulty hub on loopback, and the real voice.
+//! Downloads against a faulty hub on loopback, and the real voice and Whisper.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic too")]
 
 mod settings;
@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use sightline_models::{Clip, Error, MAX_LINE_CHARS, Model, ModelFile, Progress, Store, VOICE, speak};
+use sightline_models::{Clip, Error, MAX_LINE_CHARS, Model, ModelFile, Progress, Store, VOICE, WHISPERS, speak};
 
 const TINY: Model = Model {
     name: "tiny",
@@ -103,6 +103,26 @@ fn an_endless_line_is_refused_before_any_download() {
     let folder = tempfile::tempdir().unwrap();
     let error = speak(&store(folder.path(), &[], false), &["é".repeat(MAX_LINE_CHARS + 1)], drop).unwrap_err();
     assert!(matches!(error, Error::LineTooLong { .. }), "{error}");
+}
+
+#[test]
+fn whisper_is_downloaded_and_converted_once_and_a_broken_download_leaves_no_model() {
+    let (folder, tiny) = (tempfile::tempdir().unwrap(), WHISPERS[0]);
+    let (real, offline) = (Store::new(folder.path()), store(folder.path(), &[], false));
+    let kept =
+        || Vec::from_iter(fs::read_dir(folder.path().join("whisper-tiny")).unwrap().map(|file| file.unwrap().path()));
+    assert!(matches!(tiny.fetch(&offline, drop), Err(Error::Network { .. })) && kept().is_empty());
+
+    let mut heard = Vec::new();
+    tiny.fetch(&real, |done| {
+        // So it does not matter when the process is killed.
+        assert!(kept().is_empty());
+        heard.push(done);
+    })
+    .unwrap();
+    assert!(heard.is_sorted() && heard.last() == Some(&tiny.published.bytes()));
+    assert!(tiny.is_in(&real) && kept() == [tiny.path(&real)]);
+    tiny.fetch(&offline, |_| panic!("downloaded again")).unwrap();
 }
 
 /// The loudness of each 30 ms, as a fraction of full scale, quietest first.

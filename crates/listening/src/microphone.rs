@@ -1,0 +1,151 @@
+//! The adapter for cpal: the microphones that there are, and the sound of one.
+
+use std::time::{Duration, Instant};
+
+use cpal::{
+    BufferSize, Data, Device, ErrorKind, Sample, SampleFormat, SizedSample, Stream, SupportedBufferSize,
+    traits::{DeviceTrait, HostTrait, StreamTrait},
+};
+use crossbeam_channel::{Receiver, unbounded};
+
+use crate::frames::{Frame, Framer, decibels, frames, power};
+
+/// A device that gives nothing for this long has failed. Bluetooth headsets take a second or two to wake.
+const PATIENCE: Duration = Duration::from_secs(4);
+
+/// The device hands its sound over this often. The usual few milliseconds are missed when the cores are busy.
+const BUFFERS_PER_S: u32 = 16;
+
+const REMEDY: &str = "Connect a microphone and allow programs to use it, or choose another.";
+
+/// A device that sound can be recorded from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Microphone {
+    /// Tells it from all others, and can be the `microphone` setting.
+    pub id: String,
+    /// For people.
+    pub name: String,
+}
+
+/// The system's microphones. It may block, so call it off the frame thread.
+pub fn microphones() -> Vec<Microphone> {
+    devices().into_iter().map(|(microphone, _)| microphone).collect()
+}
+
+/// Records for half a second from the microphone that `wanted` names, as in [`crate::Input::Microphone`]. Gives its
+/// highest level in dB of full scale, or else the cause and the remedy.
+pub fn try_microphone(wanted: Option<&str>) -> Result<(Microphone, f32), String> {
+    let (mut recording, mut heard) = (Recording::start(wanted)?, Vec::new());
+    let began = Instant::now();
+    while (heard.len() as u64) < frames(500) && began.elapsed() < PATIENCE {
+        heard.extend(recording.read()?.unwrap_or_default());
+    }
+    match heard.iter().map(power).fold(0.0, f32::max) {
+        0.0 => Err(format!(
+            "`{}` gives pure silence\n    Unmute it, and allow programs to use it.",
+            recording.microphone.name
+        )),
+        loudest => Ok((recording.microphone, decibels(loudest))),
+    }
+}
+
+fn devices() -> Vec<(Microphone, Device)> {
+    let all = cpal::default_host().input_devices().into_iter().flatten();
+    // ALSA's `null` is an endless silence that comes as fast as it is read.
+    all.map(|device| (describe(&device), device)).filter(|(microphone, _)| microphone.id != "null").collect()
+}
+
+fn describe(device: &Device) -> Microphone {
+    let id = device.id().map(|id| id.id().to_owned()).unwrap_or_default();
+    Microphone { name: device.description().map_or_else(|_| id.clone(), |about| about.name().into()), id }
+}
+
+/// The system's default, or else the microphone with that id, or that name, or that part of a name.
+fn find(wanted: Option<&str>) -> Result<Device, String> {
+    let Some(wanted) = wanted.filter(|wanted| !wanted.eq_ignore_ascii_case("default")) else {
+        return cpal::default_host().default_input_device().ok_or(format!("there is no microphone\n    {REMEDY}"));
+    };
+    let (all, lower) = (devices(), wanted.to_lowercase());
+    let likeness = |Microphone { id, name }: &Microphone| {
+        [id == wanted, name.to_lowercase() == lower, name.to_lowercase().contains(&lower)]
+    };
+    let best = all.iter().map(|(microphone, _)| likeness(microphone)).max().filter(|best| best.contains(&true));
+    let found = Vec::from_iter(all.iter().filter(|(microphone, _)| Some(likeness(microphone)) == best));
+    match found[..] {
+        [] => Err(format!(
+            "no microphone is called `{wanted}`\n    Connect it, or choose another: `sightline doctor` lists them."
+        )),
+        // ALSA offers one card in several ways, under one name.
+        [(first, device), ..] if found.iter().all(|(other, _)| other.name == first.name) => Ok(device.clone()),
+        _ => {
+            let ids = Vec::from_iter(found.iter().map(|(Microphone { id, name }, _)| format!("{id} ({name})")));
+            Err(format!("several microphones are called `{wanted}`\n    Use one of: {}.", ids.join(", ")))
+        }
+    }
+}
+
+/// A microphone that is recording. Its errors are the cause, then the remedy on a line of its own.
+pub(crate) struct Recording {
+    pub(crate) microphone: Microphone,
+    _stream: Stream,
+    buffers: Receiver<Result<Vec<f32>, cpal::Error>>,
+    framer: Framer,
+    channels: usize,
+}
+
+impl Recording {
+    pub(crate) fn start(wanted: Option<&str>) -> Result<Self, String> {
+        let device = find(wanted)?;
+        let microphone = describe(&device);
+        let failed =
+            |cause: String| format!("the microphone `{}` cannot be opened: {cause}\n    {REMEDY}", microphone.name);
+        let offered = device.default_input_config().map_err(|error| failed(error.to_string()))?;
+        let mut config = offered.config();
+        if let SupportedBufferSize::Range { min, max } = *offered.buffer_size() {
+            config.buffer_size = BufferSize::Fixed((config.sample_rate / BUFFERS_PER_S).min(max / 2).max(min));
+        }
+        let (framer, channels) = (Framer::new(config.sample_rate).map_err(failed)?, config.channels.into());
+        let floats = match offered.sample_format() {
+            SampleFormat::F32 => floats::<f32>,
+            SampleFormat::F64 => floats::<f64>,
+            SampleFormat::I32 => floats::<i32>,
+            SampleFormat::I24 => floats::<cpal::I24>,
+            SampleFormat::I16 => floats::<i16>,
+            SampleFormat::U16 => floats::<u16>,
+            SampleFormat::U8 => floats::<u8>,
+            other => return Err(failed(format!("its samples are of type {other}"))),
+        };
+        let (sound, buffers) = unbounded();
+        let faults = sound.clone();
+        let stream = device.build_input_stream_raw(
+            config,
+            offered.sample_format(),
+            move |data, _| drop(sound.send(Ok(floats(data)))),
+            move |error| drop(faults.send(Err(error))),
+            Some(PATIENCE),
+        );
+        let stream = stream.and_then(|stream| stream.play().map(|()| stream));
+        Ok(Self { _stream: stream.map_err(|error| failed(error.to_string()))?, microphone, buffers, framer, channels })
+    }
+
+    /// Waits for more sound. `None` says that the device has overrun, so that some is missing here.
+    pub(crate) fn read(&mut self) -> Result<Option<Vec<Frame>>, String> {
+        let cause = match self.buffers.recv_timeout(PATIENCE) {
+            Ok(Ok(samples)) => return Ok(Some(self.framer.push(&samples, self.channels))),
+            Ok(Err(error)) => match error.kind() {
+                ErrorKind::Xrun | ErrorKind::DeviceChanged => return Ok(None),
+                ErrorKind::RealtimeDenied => return Ok(Some(Vec::new())),
+                _ => error.to_string(),
+            },
+            Err(_) => "no sound comes from it".into(),
+        };
+        Err(format!("the microphone `{}` has failed: {cause}\n    {REMEDY}", self.microphone.name))
+    }
+}
+
+fn floats<T: SizedSample>(data: &Data) -> Vec<f32>
+where
+    f32: cpal::FromSample<T>,
+{
+    data.as_slice::<T>().unwrap_or_default().iter().map(|sample| f32::from_sample(*sample)).collect()
+}
