@@ -25,7 +25,8 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in.r
 const FREE_PLAY: &str = "Cook with the assistant, or just look around.\n\n\
     Switches 1, 2 and 3 turn the heads-up display, highlights and speech on and off: use the number keys, or the \
     panel on the wall left of the hob.\n\n\
-    To serve a dish, put its plate on a mat on the island behind you.";
+    To serve a dish, put its plate on a mat on the island behind you. With a recipe of your own, its \
+    ingredients stand there, and you end each step with the Done button or key 4.";
 
 /// Those of a program that extends Sightline.
 static ADDED_TASKS: OnceLock<Vec<Arc<dyn Task>>> = OnceLock::new();
@@ -75,6 +76,8 @@ pub fn free_play(
     seed: u64,
 ) -> anyhow::Result<Sitting> {
     let menu = if activities.is_empty() { vec![DEFAULT_ACTIVITY.to_owned()] } else { activities.to_vec() };
+    // A person may skip any wait of a recipe's. A simulated cook would skip them all.
+    let skip_s = if simulated { 3600 } else { 0 };
     let file = toml::toml! {
         format = "study/1"
         title = "Free play"
@@ -87,7 +90,7 @@ pub fn free_play(
         title = "Free play"
         practice = true
         instructions = FREE_PLAY
-        settings = { menu = menu, guidance = guidance }
+        settings = { menu = menu, guidance = guidance, skip_waits_over_s = skip_s }
     };
     let source = Source::in_folder("cook", &file.to_string(), Path::new(""));
     let protocol = Protocol::load(&source, library(), &tasks()).map_err(|found| {

@@ -36,6 +36,8 @@ enum Command {
     Check(commands::check::Args),
     /// Write tables of trials, answers and events from recordings
     Export(commands::export::Args),
+    /// Turn a recipe or a task graph into an activity file to edit
+    Import(commands::import::Args),
     /// Describe a recording
     Inspect(commands::inspect::Args),
     /// Make an editable copy of a built-in study
@@ -65,6 +67,7 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Cook(args)) => commands::cook::run(args),
         Some(Command::Check(args)) => commands::check::run(args),
         Some(Command::Export(args)) => commands::export::run(args),
+        Some(Command::Import(args)) => commands::import::run(args),
         Some(Command::Inspect(args)) => commands::inspect::run(args),
         Some(Command::New(args)) => commands::new::run(args),
         Some(Command::Participants(args)) => commands::participants::run(args),

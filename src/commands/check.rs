@@ -10,7 +10,7 @@ const SHELVES: [Shelf; 4] = [Shelf::Studies, Shelf::Questionnaires, Shelf::Activ
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Studies, questionnaires, activities and scenes: files or built-in names
+    /// Studies, questionnaires, activities, recipes, task graphs and scenes: files or built-in names
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
 }
@@ -50,7 +50,13 @@ fn find(name: &str) -> Result<Vec<Source>, Problem> {
 
 /// Says what the file is, if nothing is wrong with it.
 fn check(source: &Source) -> Result<String, Problems> {
-    let (format, library) = (source.format()?, launch::library());
+    let library = launch::library();
+    if sightline_recipes::is_importable(source) {
+        sightline_kitchen::check_activity(source, &library)?;
+        let activity = sightline_recipes::load(std::slice::from_ref(source), &library, None)?;
+        return Ok(format!("recipe or task graph (steps: {})", activity.steps().len()));
+    }
+    let format = source.format()?;
     match format.get_ref().0.as_str() {
         "study" => launch::protocol(source, library).map(|protocol| {
             format!("study (trials: {}, groups: {})", protocol.study().trials(), protocol.study().groups())

@@ -7,7 +7,7 @@ use crate::launch;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Activity files or built-in names, cooked together as one meal
+    /// Activity files, recipes (.cook, .json, .html), task graphs or built-in names, cooked together as one meal
     #[arg(value_name = "ACTIVITY", default_value = launch::DEFAULT_ACTIVITY)]
     activities: Vec<String>,
     /// `adaptive`, `static` or `rotating`

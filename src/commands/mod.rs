@@ -4,6 +4,7 @@ pub mod check;
 pub mod cook;
 pub mod doctor;
 pub mod export;
+pub mod import;
 pub mod inspect;
 pub mod models;
 pub mod new;

@@ -54,6 +54,9 @@ pub struct Utensil {
     pub name: Arc<str>,
     #[serde(skip)]
     pub home: Pose,
+    /// What is in a container.
+    #[serde(skip)]
+    pub label: Option<Arc<str>>,
     #[serde(rename = "use")]
     pub usage: Use,
     pub radius: f32,
@@ -77,6 +80,8 @@ pub enum Use {
     Stir,
     Shake,
     Pour,
+    /// Stands for an ingredient that has no model, and is put out only for one.
+    Container,
 }
 
 impl Use {

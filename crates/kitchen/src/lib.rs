@@ -9,6 +9,7 @@ mod desktop;
 mod layout;
 mod motion;
 mod recipes;
+mod stock;
 mod task;
 mod trial;
 mod world;

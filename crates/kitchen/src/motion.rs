@@ -281,6 +281,7 @@ impl Motions<'_> {
                     rhythm: Rhythm::Strokes,
                 }
             }
+            Use::Container => return None,
             Use::Pan | Use::Pot | Use::Tray | Use::Plate => {
                 let drains = fixture == Some(FixtureKind::Sink) && tool.water_litres() > 0.0;
                 let takes_food = vessel.is_some() || matches!(fixture, Some(FixtureKind::Bin | FixtureKind::Board));

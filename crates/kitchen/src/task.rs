@@ -12,17 +12,20 @@ use crate::{
     desktop::DesktopHands,
     layout::Layout,
     recipes::Recipes,
-    trial::{CookingTrial, MEASURES, Memory},
+    trial::{CookingTrial, Limits, MEASURES, Memory},
     world::Kitchen,
 };
 
-const SETTINGS: [&str; 4] = ["menu", "guidance", "quality_weight", "time_limit_s"];
+const SETTINGS: [&str; 5] = ["menu", "guidance", "quality_weight", "time_limit_s", "skip_waits_over_s"];
 const GUIDANCE: [(&str, Sequence, Presentation); 3] = [
     ("adaptive", Sequence::Planned, Presentation::Learned),
     ("static", Sequence::Written, Presentation::Manual),
     ("rotating", Sequence::Written, Presentation::Rotating),
 ];
+/// The default time limit is this, and so many times the seconds of any confirmed steps.
 const DEFAULT_LIMIT_S: f64 = 3600.0;
+const LIMIT_FACTOR: f64 = 3.0;
+const DEFAULT_SKIP_S: f64 = 3600.0;
 
 /// Cooking a menu under an assistant's guidance: the task `cooking`.
 #[derive(Debug, Clone, Copy, Default)]
@@ -43,18 +46,25 @@ impl Task for Cooking {
         let policy = problems.take(policy(settings));
         let quality_weight = problems.take(settings.number("quality_weight", 0.0..=1.0));
         let limit_s = problems.take(settings.number("time_limit_s", 1.0..=86_400.0));
+        let skips_over_s = problems.take(settings.number("skip_waits_over_s", 0.0..=1e9)).flatten();
         let layout = problems.take(Layout::load(scene, library));
         let activity = problems.take(menu(settings, layout.as_ref(), library));
-        let (Some(mut policy), Some(quality_weight), Some(limit_s), Some(layout), Some(activity)) =
+        let (Some(mut policy), Some(quality_weight), Some(limit_s), Some(mut layout), Some(activity)) =
             (policy, quality_weight, limit_s, layout, activity)
         else {
             return Err(problems);
         };
         policy.quality_weight = quality_weight.map_or(policy.quality_weight, |weight| weight as f32);
+        layout.stock(&activity);
         let recipes = Recipes::of(&activity, &layout);
         let kitchen = Kitchen::new(Arc::new(layout), Arc::new(recipes));
-        let limit_ticks = (limit_s.unwrap_or(DEFAULT_LIMIT_S) * TICK_HZ as f64) as u64;
-        problems.or(Arc::new(Meal { activity: Arc::new(activity), kitchen, policy, limit_ticks }))
+        let confirmed = activity.steps().iter().filter(|step| step.confirmed.is_some());
+        let default_s = DEFAULT_LIMIT_S + LIMIT_FACTOR * confirmed.map(|step| f64::from(step.seconds)).sum::<f64>();
+        let limits = Limits {
+            ticks: (limit_s.unwrap_or(default_s) * TICK_HZ as f64) as u64,
+            skips_over_s: skips_over_s.unwrap_or(DEFAULT_SKIP_S),
+        };
+        problems.or(Arc::new(Meal { activity: Arc::new(activity), kitchen, policy, limits }))
     }
 
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {
@@ -69,7 +79,7 @@ impl Task for Cooking {
 /// Reports all that is wrong with an activity, including what cannot be done in the built-in kitchen.
 pub fn check_activity(source: &Source, library: &Library) -> Result<(), Problems> {
     let layout = Layout::load(&library.open(Shelf::Scenes, "kitchen")?, library)?;
-    Activity::load(std::slice::from_ref(source), library, Some(&layout)).map(drop)
+    sightline_recipes::load(std::slice::from_ref(source), library, Some(&layout)).map(drop)
 }
 
 /// Reports all that is wrong with a scene, including the kitchen in its `[task]` table if it has one.
@@ -85,7 +95,7 @@ struct Meal {
     activity: Arc<Activity>,
     kitchen: Kitchen,
     policy: Policy,
-    limit_ticks: u64,
+    limits: Limits,
 }
 
 impl Plan for Meal {
@@ -98,7 +108,7 @@ impl Plan for Meal {
             format!("the stored user model cannot be read, and may be a newer Sightline's: {error}")
         })?;
         let (activity, kitchen, memory) = (self.activity.clone(), self.kitchen.clone(), memory.unwrap_or_default());
-        Ok(Box::new(CookingTrial::new(activity, kitchen, self.policy, memory, setup.speech, self.limit_ticks)))
+        Ok(Box::new(CookingTrial::new(activity, kitchen, self.policy, memory, setup.speech, self.limits)))
     }
 }
 
@@ -139,7 +149,7 @@ fn menu(settings: &Settings, layout: Option<&Layout>, library: &Library) -> Resu
         library.follow(Shelf::Activities, &Spanned::new(value.span(), name.to_owned()), &settings.source)
     };
     let sources: Vec<Source> = names.iter().filter_map(|name| problems.take(open(name))).collect();
-    let activity = problems.take(Activity::load(&sources, library, layout.map(|layout| layout as &dyn World)));
+    let activity = problems.take(sightline_recipes::load(&sources, library, layout.map(|layout| layout as &dyn World)));
     match activity.filter(|_| problems.is_empty()) {
         Some(activity) if activity.steps().is_empty() => Err(problem("this menu has no dishes").into()),
         Some(activity) => Ok(activity),

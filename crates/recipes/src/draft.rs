@@ -31,6 +31,7 @@ pub struct Step {
     pub text: Guessed<String>,
     pub seconds: Guessed<f64>,
     pub after: Guessed<Vec<WrittenId>>,
+    pub follows: Guessed<Vec<WrittenId>>,
     /// Absent for the person alone.
     pub uses: Guessed<Option<Vec<(String, u32)>>>,
     pub timer: Option<String>,
@@ -40,7 +41,7 @@ pub struct Step {
 }
 
 /// A value and, unless its source states it, the grounds for it.
-#[derive(Clone, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Guessed<T>(pub T, pub Option<String>);
 
 impl<T> Guessed<T> {
@@ -69,7 +70,7 @@ impl Draft {
         let title = title.map(str::trim).filter(|title| !title.is_empty());
         Self {
             name: words.join("-").to_lowercase(),
-            title: title.map_or_else(|| capitalised(&words.join(" ")), str::to_owned),
+            title: title.map_or_else(|| capitalised(&words.join(" ")), one_line),
             notes: vec![format!("Imported from {file}. Every guess is marked: correct it as you see fit.")],
             resources: Vec::new(),
             steps: Vec::new(),
@@ -104,6 +105,7 @@ impl Draft {
             file.entry("grace_s", step.grace_s.0.map(number), &step.grace_s.1);
             let after = list(&step.after.0, id).or_else(|| step.after.1.as_ref().map(|_| "[]".into()));
             file.entry("after", after, &step.after.1);
+            file.entry("follows", list(&step.follows.0, id), &step.follows.1);
             file.entry("items", list(&step.items.0, |name| quoted(name)), &step.items.1);
             file.entry("tools", list(&step.tools.0, |name| quoted(name)), &step.tools.1);
         }

@@ -3,13 +3,12 @@
 //! Each is turned into the text of an activity file, which `import` gives to be edited and [`load`] reads at once.
 //! So a recipe and its imported file behave alike.
 
+mod derive;
 mod draft;
-mod json;
-mod task_graph;
+mod read;
+mod recipe;
 
-use std::path::Path;
-
-use draft::Draft;
+use read::Format;
 use sightline_guidance::{Activity, World};
 use sightline_source::{Library, Problem, Problems, Shelf, Source};
 
@@ -29,8 +28,8 @@ pub fn load(sources: &[Source], library: &Library, world: Option<&dyn World>) ->
     Activity::load_translated(sources, library, world, translate).map_err(|found| {
         let mut found: Vec<Problem> = found.iter().cloned().collect();
         let included = library.opened().into_iter().filter(|source| !sources.contains(source));
-        for source in included.chain(sources.iter().cloned()).filter(|source| format(source).is_some()) {
-            let Ok(draft) = draft(&source) else { continue };
+        for source in included.chain(sources.iter().cloned()).filter(is_importable) {
+            let Ok(draft) = read::draft(&source) else { continue };
             let written = draft.write();
             for problem in found.iter_mut().filter(|problem| problem.file == source.name()) {
                 let at = written.origin(problem.line.unwrap_or(1));
@@ -44,23 +43,20 @@ pub fn load(sources: &[Source], library: &Library, world: Option<&dyn World>) ->
     })
 }
 
-#[derive(Clone, Copy)]
-enum Format {
-    Json,
+/// Whether a file is a recipe or a task graph, as opposed to one of Sightline's own.
+pub fn is_importable(source: &Source) -> bool {
+    Format::of(source).is_some()
 }
 
-fn format(source: &Source) -> Option<Format> {
-    let extension = Path::new(source.name()).extension()?.to_string_lossy().to_lowercase();
-    (extension == "json").then_some(Format::Json)
+/// The text of the activity file that a recipe or task graph stands for, with each guess marked by a comment.
+pub fn import(source: &Source) -> Result<String, Problems> {
+    let text = read::draft(source)?.write().text;
+    load(std::slice::from_ref(source), &Library::default(), None).map(|_| text)
 }
 
 fn translate(source: &Source) -> Result<Source, Problems> {
-    if format(source).is_none() {
+    if !is_importable(source) {
         return Ok(source.clone());
     }
-    Ok(Source::new(source.name(), &draft(source)?.write().text))
-}
-
-fn draft(source: &Source) -> Result<Draft, Problems> {
-    task_graph::read(source)
+    Ok(Source::new(source.name(), &read::draft(source)?.write().text))
 }

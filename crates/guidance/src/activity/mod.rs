@@ -278,7 +278,7 @@ impl Activity {
 
     pub(crate) fn is_used(&self, kind: usize) -> bool {
         let mut named = self.steps.iter().filter_map(|step| step.confirmed.as_ref()).flat_map(|step| &step.items);
-        self.roles.iter().any(|role| role.kind == kind) || named.any(|item| *item == self.kinds[kind].id)
+        self.roles.iter().any(|role| role.kind == kind) || named.any(|item| item.contains(&self.kinds[kind].id))
     }
 
     pub(crate) fn type_of(&self, step: usize) -> &StepType {

@@ -34,6 +34,10 @@ pub enum Chore {
         pot: u32,
         sink: usize,
     },
+    /// A step that is only acted out, for about so long, and then confirmed.
+    Confirm {
+        seconds: f32,
+    },
     Wait,
 }
 
@@ -47,7 +51,7 @@ impl Chore {
             Self::Move { what: Part::Item(id), .. } if usage(id).is_some() => 0,
             Self::Move { .. } => 1,
             Self::Work { tool, .. } if matches!(usage(tool), Some(Use::Shake | Use::Pour)) => 2,
-            Self::Work { .. } => 3,
+            Self::Work { .. } | Self::Confirm { .. } => 3,
             Self::Fill { .. } | Self::Drain { .. } => 4,
             Self::Turn { .. } | Self::Wait => 5,
         }
@@ -55,6 +59,14 @@ impl Chore {
 
     /// From a sentence, which is taken to be understood, and to make plain which things it means.
     pub fn told(kitchen: &Kitchen, step: &Step, targets: &Targets) -> Option<Self> {
+        match (&step.confirmed, &step.wait) {
+            (Some(_), Some(_)) => return Some(Self::Wait),
+            // The button keeps a stated time.
+            (Some(_), None) => {
+                return Some(Self::Confirm { seconds: if step.has_fixed_time() { 0.0 } else { step.seconds } });
+            }
+            (None, _) => {}
+        }
         let [item, to, with] =
             [&targets.item, &targets.to, &targets.with].map(|target| kitchen.part_for(target.as_ref()?));
         let fixture = |kind| kitchen.layout.fixture(kind).map(Part::Fixture);

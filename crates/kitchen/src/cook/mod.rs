@@ -9,10 +9,10 @@ mod person;
 use bevy_math::Vec3;
 use body::{Act, Limbs, Until};
 use chore::Chore;
-use person::{Person, around, normal};
+use person::{Person, USUAL_SLOWNESS, around, normal};
 use rand::{RngExt, SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
-use sightline_tick::{Actor, Button, InputFrame, Sample, Side, Trial};
+use sightline_tick::{Actor, Button, InputFrame, Ray, Sample, Side, Trial};
 
 use crate::{
     layout::Use,
@@ -25,6 +25,8 @@ const TREMOR: f32 = 0.002;
 const TREMOR_MEMORY: f32 = 0.98;
 /// How long a cook waits before thinking again about a cue that has not moved on.
 const SECOND_LOOK_S: f32 = 1.5;
+/// How often a cook who acts out a step looks at its button.
+const GLANCE_S: f32 = 0.7;
 
 pub struct SimulatedCook {
     person: Person,
@@ -36,6 +38,8 @@ pub struct SimulatedCook {
     cue: usize,
     /// How often that cue has been acted on.
     attempts: u32,
+    /// When the cook will have done a step that is confirmed, and so look for the button.
+    done_at_us: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -57,11 +61,12 @@ impl SimulatedCook {
             mind: Mind::Doing,
             cue: 0,
             attempts: 0,
+            done_at_us: None,
         }
     }
 
     /// With nothing left to do, goes on to the next stage of dealing with the cue. Gives the switch to press, if any.
-    fn think(&mut self, kitchen: &Kitchen, shown: &Shown, limbs: &mut Limbs) -> Option<usize> {
+    fn think(&mut self, kitchen: &Kitchen, shown: &Shown, limbs: &mut Limbs, time_us: u64) -> Option<usize> {
         let chore = match &shown.words {
             Some((step, targets)) => Chore::told(kitchen, step, targets),
             // A guess that did not work is not tried again.
@@ -78,7 +83,18 @@ impl SimulatedCook {
                 self.mind = Mind::TakingIn;
                 chore.and_then(|chore| self.indulge(chore.skill(kitchen), shown))
             }
+            (_, Some(Chore::Confirm { seconds })) => {
+                if self.done_at_us.is_none() {
+                    let slowness = self.person.slowness[Chore::Confirm { seconds }.skill(kitchen)];
+                    let own_s = around(&mut self.random, seconds * slowness / USUAL_SLOWNESS, self.person.unevenness);
+                    (limbs.slowness, self.done_at_us) = (slowness, Some(time_us + (f64::from(own_s) * 1e6) as u64));
+                    limbs.acts.extend(acting_out(kitchen, &shown.highlighted, limbs.side));
+                }
+                limbs.acts.push_back(Act::Pause(GLANCE_S));
+                None
+            }
             (_, Some(Chore::Wait)) => {
+                self.done_at_us = Some(time_us);
                 let holds = kitchen.held(limbs.side).map(|_| Act::Put(None));
                 limbs.acts.extend(holds.into_iter().chain([Act::Pause(SECOND_LOOK_S)]));
                 None
@@ -183,7 +199,7 @@ impl SimulatedCook {
                 let first = tap_off.into_iter().chain(take(Part::Item(pot))).collect();
                 (first, vec![Act::Work(Part::Fixture(sink), Until::Dry)])
             }
-            Chore::Wait => (vec![], vec![]),
+            Chore::Confirm { .. } | Chore::Wait => (vec![], vec![]),
         };
         [first, then].concat()
     }
@@ -212,6 +228,14 @@ impl SimulatedCook {
     }
 }
 
+/// Takes up the first container that is highlighted and puts it back, with empty hands for the button.
+fn acting_out(kitchen: &Kitchen, highlighted: &[Part], side: Side) -> Vec<Act> {
+    let is_container = |part: &&Part| matches!(part, Part::Item(id) if kitchen.item(*id).and_then(Item::usage) == Some(Use::Container));
+    let handling =
+        highlighted.iter().find(is_container).map(|&part| [Act::Take(part), Act::Pause(2.0), Act::Put(None)]);
+    kitchen.held(side).map(|_| Act::Put(None)).into_iter().chain(handling.into_iter().flatten()).collect()
+}
+
 /// Takes something, after moving a vessel out of the place where it is to go.
 fn make_room(kitchen: &Kitchen, to: Part, what: Part, take: &dyn Fn(Part) -> Vec<Act>) -> Vec<Act> {
     let occupant = if let Part::Fixture(index) = to { kitchen.occupant(index) } else { None };
@@ -229,16 +253,19 @@ impl Actor for SimulatedCook {
         let mut limbs = self.limbs.take().unwrap_or_else(|| Limbs::new(kitchen.layout.room.start, &self.person));
         if shown.number != self.cue && limbs.can_stop() {
             limbs.stop();
-            (self.cue, self.attempts, self.mind) = (shown.number, 0, Mind::Noticing);
+            (self.cue, self.attempts, self.mind, self.done_at_us) = (shown.number, 0, Mind::Noticing, None);
         }
-        if self.cue > 0
-            && limbs.can_stop()
-            && limbs.acts.is_empty()
-            && let Some(switch) = self.think(kitchen, &shown, &mut limbs)
-        {
+        let is_free = self.cue > 0 && limbs.can_stop() && limbs.acts.is_empty();
+        let button =
+            self.done_at_us.filter(|&done_at_us| is_free && time_us >= done_at_us).and_then(|_| trial.button());
+        if is_free && let Some(switch) = self.think(kitchen, &shown, &mut limbs, time_us) {
             frame.click(time_us, Button::Switch(switch as u8));
         }
         let mut body = limbs.step(kitchen, shown.number);
+        if let (Some(button), Some(head), Some(gaze)) = (button, body.head, &mut body.gaze) {
+            gaze.ray = Ray::through(head.position, button);
+            frame.click(time_us, Button::Select);
+        }
         let nudge = Vec3::new(normal(&mut self.random), normal(&mut self.random), normal(&mut self.random));
         self.tremor = self.tremor * TREMOR_MEMORY + nudge * TREMOR * (1.0 - TREMOR_MEMORY * TREMOR_MEMORY).sqrt();
         body.hands.iter_mut().flatten().for_each(|hand| hand.pose.position += self.tremor);

@@ -34,6 +34,9 @@ pub struct Person {
     pub is_left_handed: bool,
 }
 
+/// The median of [`Person::slowness`].
+pub const USUAL_SLOWNESS: f32 = 2.2;
+
 /// The voice's pace.
 const SPOKEN_WORDS_A_SECOND: f32 = 2.7;
 
@@ -49,7 +52,7 @@ pub fn around(random: &mut ChaCha8Rng, median: f32, spread: f32) -> f32 {
 impl Person {
     pub fn draw(seed: u64) -> Self {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
-        let hands = around(random, 2.2, 0.25);
+        let hands = around(random, USUAL_SLOWNESS, 0.25);
         let likings: [f32; 3] = std::array::from_fn(|_| 0.3 + 0.8 * normal(random));
         Self {
             eye_height: 1.6 + 0.08 * normal(random),

@@ -15,7 +15,7 @@ use crate::{
 
 // The em of each kind of text, in degrees from where it is read. None may come out under 1.2.
 const CUE_DEG: f32 = 1.75;
-const NOTE_DEG: f32 = 1.5;
+pub const NOTE_DEG: f32 = 1.5;
 const TAG_DEG: f32 = 1.6;
 const SWITCH_DEG: f32 = 1.25;
 /// The switches on the wall are read from the aisle, up to this far away.
@@ -27,7 +27,10 @@ const TAG_OFFSET: f32 = 0.09;
 /// A mistake that is told in place has lines this many ems long.
 const NOTICE_EMS: f32 = 14.0;
 /// A generous mean width of a letter, in ems.
-const LETTER_WIDTH: f32 = 0.55;
+pub const LETTER_WIDTH: f32 = 0.55;
+/// So many timers are shown, with labels of so many letters.
+const MOST_TIMERS: usize = 6;
+const LONGEST_TIMER: usize = 30;
 
 #[derive(Debug, Clone, Default)]
 pub struct Display {
@@ -37,7 +40,7 @@ pub struct Display {
 }
 
 /// The size in metres that spans an angle at a distance.
-fn span(degrees: f32, distance: f32) -> f32 {
+pub fn span(degrees: f32, distance: f32) -> f32 {
     2.0 * distance * ops::tan(degrees.to_radians() / 2.0)
 }
 
@@ -51,11 +54,24 @@ impl Display {
     }
 }
 
-fn text(rect: Rect, tone: Tone, text: impl Into<String>, em: f32, align: Align, bold: bool) -> Widget {
+pub fn text(rect: Rect, tone: Tone, text: impl Into<String>, em: f32, align: Align, bold: bool) -> Widget {
     Widget { rect, tone, kind: WidgetKind::Text { text: text.into(), em, align, bold } }
 }
 
-fn capitalised(text: &str) -> String {
+pub fn shortened(text: &str, letters: usize) -> String {
+    if text.chars().count() <= letters { text.into() } else { text.chars().take(letters - 1).chain(['…']).collect() }
+}
+
+/// A time that is left, in at most five letters.
+pub fn clock(left_s: f32) -> String {
+    match left_s.ceil() as i32 {
+        left @ ..6000 => format!("{}:{:02}", left / 60, left % 60),
+        ..36_000 => format!("{:.1} h", left_s / 3600.0),
+        _ => format!("{:.0} h", left_s / 3600.0),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
@@ -77,24 +93,31 @@ impl CookingTrial {
         };
         paragraph(cue.task.unwrap_or("Clear up"), Tone::Accent, note, true);
         paragraph(cue.text, if cue.urgent { Tone::Alert } else { Tone::Normal }, large, true);
+        if let Some(confirmed) =
+            cue.step.confirmed.as_ref().filter(|it| !it.items.is_empty() && cue.step.wait.is_none())
+        {
+            paragraph(&capitalised(&confirmed.items.join(" · ")), Tone::Normal, note, false);
+        }
+        for wait in self.set_going() {
+            paragraph(&format!("Then: {}", wait.text), Tone::Accent, note, false);
+        }
         if let Some((notice, _)) = &self.notice {
             paragraph(&notice.text, Tone::Alert, note, false);
         }
-        for timer in self.assistant.timers() {
+        let waits = self.assistant.timers().map(|timer| (timer.label, timer.left_s, timer.fraction));
+        for (label, left_s, fraction) in self.stated_time().into_iter().chain(waits).take(MOST_TIMERS) {
             let line = row(1.4 * note);
             let across = |from: f32, to: f32| {
                 Rect::new(margin + from * line.width(), line.min.y, margin + to * line.width(), line.max.y)
             };
-            let (tone, left) = match timer.left_s.ceil() as i32 {
-                ..=0 => (Tone::Alert, "now".into()),
-                left => (Tone::Accent, format!("{}:{:02}", left / 60, left % 60)),
-            };
-            widgets.push(text(across(0.0, 0.58), Tone::Normal, capitalised(timer.label), note, Align::Left, false));
+            let (tone, left) = if left_s > 0.0 { (Tone::Accent, clock(left_s)) } else { (Tone::Alert, "now".into()) };
+            let label = capitalised(&shortened(label, LONGEST_TIMER));
+            widgets.push(text(across(0.0, 0.58), Tone::Normal, label, note, Align::Left, false));
             let bar = Rect::from_center_size(across(0.6, 0.88).center(), Vec2::new(0.28 * line.width(), 0.45 * note));
             widgets.push(Widget {
                 rect: bar,
                 tone,
-                kind: WidgetKind::Bar { fraction: (timer.fraction * 50.0).round() / 50.0 },
+                kind: WidgetKind::Bar { fraction: (fraction * 50.0).round() / 50.0 },
             });
             widgets.push(text(across(0.89, 1.0), tone, left, note, Align::Right, true));
         }

@@ -31,6 +31,9 @@ impl CookingTrial {
         let Some(cue) = self.assistant.cue().filter(|cue| self.on()[HIGHLIGHT] && cue.step.wait.is_none()) else {
             return Vec::new();
         };
+        if let Some(confirmed) = &cue.step.confirmed {
+            return self.named_parts(confirmed);
+        }
         let part = |target: &Option<Target>| self.kitchen.part_for(target.as_ref()?);
         let (item, to, with) = (part(&cue.targets.item), part(&cue.targets.to), part(&cue.targets.with));
         let knob = |part| if let Some(Part::Fixture(index)) = part { Some(Part::Knob(index)) } else { None };

@@ -71,7 +71,11 @@ pub struct Tally {
     steps_timed: u32,
     mistakes: u32,
     switches: u32,
+    dishes: u32,
+    /// Of the dishes in which anything is sensed.
     qualities: Vec<f64>,
+    /// The tick at which the last dish that has a confirmed step was finished.
+    confirmed: Option<u64>,
     /// By thing: the tick at which the participant last did something to it.
     touched: BTreeMap<u32, u64>,
 }
@@ -93,7 +97,9 @@ impl Tally {
             steps_timed: 0,
             mistakes: 0,
             switches: 0,
+            dishes: 0,
             qualities: Vec::new(),
+            confirmed: None,
             touched: BTreeMap::new(),
         }
     }
@@ -103,7 +109,7 @@ impl Tally {
     }
 
     /// Counts an event, and gives its record.
-    pub fn count(&mut self, event: &Event, activity: &Activity) -> Option<Signal> {
+    pub fn count(&mut self, event: &Event, activity: &Activity, tick: u64) -> Option<Signal> {
         let (kind, data) = match event {
             Event::Decided(decision) => ("decision", json!(decision)),
             Event::Changed(change @ Change::StepDone { .. }) => ("step_done", json!(change)),
@@ -113,8 +119,13 @@ impl Tally {
                 ("mistake", json!(mistake))
             }
             Event::Changed(Change::TaskDone { task, quality }) => {
-                self.qualities.push((*quality).into());
-                ("dish_served", json!({ "dish": task, "quality": rounded((*quality).into()) }))
+                let prefix = format!("{task}.");
+                let steps = || activity.steps().iter().filter(|step| step.id.starts_with(&prefix));
+                let quality = steps().any(|step| step.confirmed.is_none()).then_some(f64::from(*quality));
+                self.confirmed = steps().any(|step| step.confirmed.is_some()).then_some(tick).or(self.confirmed);
+                self.dishes += 1;
+                self.qualities.extend(quality);
+                ("dish_served", json!({ "dish": task, "quality": quality.map(rounded) }))
             }
             Event::Switched(modality, on) => {
                 self.switches += 1;
@@ -151,9 +162,9 @@ impl Tally {
         let mean = |sum: f64, count: usize| (count > 0).then(|| sum / count as f64);
         let error_s = |model: usize| self.frozen.as_ref().and(mean(self.errors_s[model], self.steps_timed as usize));
         let values = [
-            tracker.is_finished().then(|| seconds(served.unwrap_or(ticks.saturating_sub(1)))),
+            tracker.is_finished().then(|| seconds(served.max(self.confirmed).unwrap_or(ticks.saturating_sub(1)))),
             mean(self.qualities.iter().sum(), self.qualities.len()),
-            Some(self.qualities.len() as f64),
+            Some(self.dishes.into()),
             Some(self.mistakes.into()),
             Some(self.switches.into()),
             Some(self.steps_timed.into()),

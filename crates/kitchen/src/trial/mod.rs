@@ -1,5 +1,6 @@
 //! One meal: the kitchen, the assistant that guides in it, and what is measured.
 
+mod confirming;
 mod display;
 mod following;
 mod highlights;
@@ -8,6 +9,7 @@ mod timeline;
 
 use std::{any::Any, sync::Arc};
 
+use bevy_math::Vec3;
 pub use measures::{MEASURES, Memory};
 use serde_json::json;
 use sightline_guidance::{Action, Activity, Assistant, Change, Event, Mistake, Policy, Step, Targets, Tracker};
@@ -29,6 +31,14 @@ const NOTICE_TICKS: u64 = 8 * TICK_HZ;
 /// A shorter wait is not announced.
 const SHORTEST_SAID_S: f64 = 1.0;
 
+/// How long a meal may go on.
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    pub ticks: u64,
+    /// A confirmed wait with more than this left may be skipped.
+    pub skips_over_s: f64,
+}
+
 pub struct CookingTrial {
     activity: Arc<Activity>,
     kitchen: Kitchen,
@@ -37,6 +47,7 @@ pub struct CookingTrial {
     modalities: [Option<usize>; 3],
     tally: measures::Tally,
     display: display::Display,
+    confirming: confirming::Confirming,
     /// The last mistake, and its tick.
     notice: Option<(Mistake, u64)>,
     cues_given: usize,
@@ -65,7 +76,7 @@ impl CookingTrial {
         mut policy: Policy,
         memory: Memory,
         speech: bool,
-        limit_ticks: u64,
+        limits: Limits,
     ) -> Self {
         let mut modalities = MODALITIES.map(|name| activity.modalities().position(|declared| declared == name));
         if let Some(lost) = modalities[SPEECH].take_if(|_| !speech) {
@@ -76,6 +87,7 @@ impl CookingTrial {
             assistant: Assistant::new(tracker, memory.model.clone(), policy),
             tally: measures::Tally::new(&activity, memory, &policy),
             display: display::Display::default(),
+            confirming: confirming::Confirming::new(limits.skips_over_s),
             notice: None,
             cues_given: 0,
             was_said: false,
@@ -83,7 +95,7 @@ impl CookingTrial {
             activity,
             kitchen,
             modalities,
-            limit_ticks,
+            limit_ticks: limits.ticks,
         }
     }
 
@@ -108,11 +120,19 @@ impl CookingTrial {
         }
     }
 
+    /// The middle of the button that ends or skips a confirmed step, while pressing it does something.
+    pub fn button(&self) -> Option<Vec3> {
+        self.offer().filter(|offer| *offer != confirming::Offer::NotYet)?;
+        self.button_panel().map(|panel| panel.pose.position)
+    }
+
     /// What the guidance calls a part.
     pub fn name_of(&self, part: Part) -> String {
         let layout = &self.kitchen.layout;
         let kind = match part {
-            Part::Item(id) => self.kitchen.item(id).map_or("", |item| &item.kind),
+            Part::Item(id) => self.kitchen.item(id).map_or("", |item| {
+                item.utensil().and_then(|utensil| utensil.spec.label.as_ref()).unwrap_or(&item.kind)
+            }),
             Part::Supply(index) => &layout.foods[index].name,
             Part::Fixture(index) => layout.fixtures[index].kind.name(),
             Part::Knob(index) if layout.fixtures[index].spout.is_some() => "tap",
@@ -128,15 +148,16 @@ impl CookingTrial {
         self.modalities.map(|modality| modality.is_some_and(|modality| set.has(modality)))
     }
 
-    /// The switch on the wall that is pointed at, and by which hand if it is by a hand.
+    /// The button, or else the switch on the wall, that is pointed at, and by which hand if it is by a hand.
     fn pointed_switch(&self, body: &Body) -> Option<(u32, Option<Side>)> {
         let ray = body.pointing()?;
-        self.bare_switch_panel().hit(&ray)?;
+        let button = self.button_panel().filter(|panel| panel.hit(&ray).is_some());
+        let panel = button.or_else(|| self.bare_switch_panel().hit(&ray).map(|_| self.switch_panel()))?;
         let off = |side: Side| Some((side, body.hands[side as usize]?.pose.position.distance(body.pointer?.origin)));
         let side = SIDES.into_iter().filter_map(off).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(side, _)| side);
         // A pinch both takes and selects, and a hand on a pan often points at the wall behind it.
         let is_free = side.is_none_or(|side| !self.kitchen.is_busy(side));
-        Some((self.switch_panel().button_at(&ray).filter(|_| is_free)?, side))
+        Some((panel.button_at(&ray).filter(|_| is_free)?, side))
     }
 
     fn press(&mut self, button: Button, body: &Body, signals: &mut Vec<Signal>) {
@@ -145,7 +166,9 @@ impl CookingTrial {
             Button::Select => self.pointed_switch(body).map(|(id, side)| (id as usize, side)).unzip(),
             _ => return,
         };
-        if let Some(&Some(modality)) = switch.and_then(|switch| self.modalities.get(switch)) {
+        if switch == Some(confirming::BUTTON as usize) && self.press_button(signals) {
+            signals.extend(side.flatten().map(Signal::Haptic));
+        } else if let Some(&Some(modality)) = switch.and_then(|switch| self.modalities.get(switch)) {
             self.assistant.switch(modality);
             signals.extend(side.flatten().map(Signal::Haptic));
         }
@@ -163,7 +186,7 @@ impl CookingTrial {
                 self.assistant.observe(&Action { name: action, thing, kind: &kind, sets });
                 // Heat is not an act of the participant's, and is reported four times a second.
                 if !matches!(action, "cook" | "heat") {
-                    self.tally.touch(thing, self.tick);
+                    self.tally.touch(thing, self.clock());
                     let (property, value) = sets.unzip();
                     let value = value.map(|value| match value {
                         sightline_guidance::Value::Amount(amount) => json!(measures::rounded(amount.into())),
@@ -178,7 +201,7 @@ impl CookingTrial {
 
     /// Lets the assistant decide, and says and records what it did.
     fn assist(&mut self, signals: &mut Vec<Signal>) {
-        let events = self.assistant.advance(seconds(self.tick));
+        let events = self.assistant.advance(seconds(self.clock()));
         let (mut notice, mut say_cue, mut hush) = (None, false, false);
         for event in &events {
             match event {
@@ -193,6 +216,7 @@ impl CookingTrial {
                 }
                 Event::Decided(decision) if decision.is_new => {
                     self.display.cued(&decision.step);
+                    self.note_new_cue();
                     // A wait that is all but over would be cut off in its first word.
                     say_cue =
                         decision.plan.iter().any(|slot| slot.step == decision.step && slot.end_s > SHORTEST_SAID_S)
@@ -204,7 +228,7 @@ impl CookingTrial {
                 }
                 _ => {}
             }
-            let record = self.tally.count(event, &self.activity);
+            let record = self.tally.count(event, &self.activity, self.clock());
             let drawn = timeline::entry(event, self.assistant.cue().map(|cue| cue.step), record.as_ref());
             signals.extend(record.into_iter().chain(drawn));
         }
@@ -212,7 +236,8 @@ impl CookingTrial {
         if self.on()[SPEECH] && (say_cue || notice.is_some()) {
             // A mistake cuts into the cue, so the cue is said again after it.
             let cue = self.assistant.cue().map(|cue| cue.text.to_owned());
-            signals.push(Signal::Say(notice.into_iter().chain(cue).collect()));
+            let then = self.set_going().map(|wait| wait.text.clone());
+            signals.push(Signal::Say(notice.into_iter().chain(cue).chain(then).collect()));
             self.was_said = true;
         } else if hush && self.modalities[SPEECH].is_some() {
             signals.push(Signal::Say(Vec::new()));
@@ -231,6 +256,7 @@ impl Trial for CookingTrial {
             self.pass_on(sensed, signals);
         }
         self.assist(signals);
+        self.work(1);
         self.display.hovered = self.pointed_switch(body).map(|(id, _)| id);
         self.display.follower.follow(body, &self.kitchen);
         self.tick += 1;
@@ -238,6 +264,7 @@ impl Trial for CookingTrial {
 
     fn stage(&self, stage: &mut Stage) {
         self.kitchen.show(stage);
+        stage.panels.extend(self.labels());
         if self.tick == 0 || self.is_finished() {
             return;
         }
@@ -252,6 +279,7 @@ impl Trial for CookingTrial {
         stage.panels.extend(self.tags());
         stage.panels.extend(self.notice_in_place());
         stage.panels.extend(self.heads_up());
+        stage.panels.extend(self.button_panel());
     }
 
     fn is_finished(&self) -> bool {
@@ -259,6 +287,6 @@ impl Trial for CookingTrial {
     }
 
     fn outcome(&self) -> Outcome {
-        self.tally.outcome(&self.assistant, self.tick)
+        self.tally.outcome(&self.assistant, self.clock())
     }
 }

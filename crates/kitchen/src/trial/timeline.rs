@@ -36,6 +36,7 @@ fn occupation(step: &Step) -> &'static str {
         "season" | "pour" => "seasoning",
         "fill" | "drain" => "filling and draining",
         "turn" => "setting heat",
+        "confirm" => "confirmed steps",
         _ => "carrying",
     }
 }

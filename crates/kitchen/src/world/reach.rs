@@ -96,6 +96,7 @@ impl Kitchen {
                 }
                 Use::Cut | Use::Flip | Use::Stir => (between(spec.tip, spec.grip * 1.6), 0.02),
                 Use::Shake | Use::Pour => (between(spec.grip * 0.5, spec.grip * 1.5), 0.02),
+                Use::Container => (between(spec.grip * 0.5, spec.grip * 1.5), 0.04),
             },
         };
         // Nobody reaches to the bottom of a pot.

@@ -10,5 +10,6 @@ mod guiding;
 mod human;
 mod mouse;
 mod reading;
+mod recipes;
 mod simulated;
 mod steadiness;

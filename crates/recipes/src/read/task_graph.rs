@@ -6,10 +6,8 @@ use std::collections::BTreeMap;
 use sightline_guidance::WrittenId;
 use sightline_source::{Problem, Problems, Source, suggest};
 
-use crate::{
-    draft::{Draft, Guessed, Step},
-    json::Json,
-};
+use super::json::Json;
+use crate::draft::{Draft, Guessed, Step};
 
 const SHAPE: &str = r#"Write it as {"steps": [{"id": 1, "text": "…"}, …], "edges": [[1, 2], …]}."#;
 const DEFAULT_SECONDS: f64 = 30.0;
@@ -62,6 +60,7 @@ fn step(json: Json, problems: &mut Problems) -> Option<Step> {
         uses: Guessed::stated(uses.map(|uses| uses.into_iter().map(|(name, amount, _)| (name, amount)).collect())),
         id,
         after: Guessed::default(),
+        follows: Guessed::default(),
         timer: None,
         grace_s: Guessed::default(),
         items: Guessed::default(),

@@ -1,0 +1,219 @@
+//! Decides which earlier work a clause continues. A strand is one thing in the making: the sauce, the rice.
+//!
+//! A clause stands apart only on evidence. Where it is unclear which strand is meant, it comes after them all, which
+//! can cost time but never serves something raw.
+
+use super::{
+    clauses::Clause,
+    lexicon::{COLD_PRODUCTS, Class, Ware},
+    references::{References, Vessel},
+    words::{Word, among, has, starts_with, stem},
+};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Heat {
+    #[default]
+    Off,
+    Hob,
+    Oven,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Strand {
+    /// Its last step.
+    pub last: usize,
+    pub foods: Vec<usize>,
+    /// Stems of what it has been called.
+    pub labels: Vec<String>,
+    pub vessels: Vec<Vessel>,
+    pub heat: Heat,
+    pub is_cooked: bool,
+    pub has_waited: bool,
+    pub is_waiting: bool,
+    /// False while it is only a hot pan, or water.
+    pub has_food: bool,
+    pub is_set_aside: bool,
+}
+
+/// The strands that a clause joins, and why those.
+pub struct Choice {
+    pub strands: Vec<usize>,
+    pub grounds: &'static str,
+}
+
+/// A clause in its place.
+pub struct Context<'a> {
+    pub clause: &'a Clause,
+    pub row: &'a [Word],
+    pub references: &'a References,
+    pub is_meanwhile: bool,
+    /// Whether an earlier clause of its sentence was the last to be placed.
+    pub continues_sentence: bool,
+    pub is_last: bool,
+}
+
+/// The last of `strands` is the one last worked on.
+pub fn choose(strands: &[Strand], context: &Context) -> Choice {
+    let Context { clause, row, references, .. } = *context;
+    let those =
+        |is_it: &dyn Fn(&Strand) -> bool| (0..strands.len()).filter(|&at| is_it(&strands[at])).collect::<Vec<_>>();
+    let all = |grounds| Choice { strands: those(&|_| true), grounds };
+    let Some(current) = strands.last() else { return all("nothing comes before it") };
+    if references.serves {
+        return all("everything is ready before it is served");
+    }
+    let mut named = those(&|strand| strand.foods.iter().any(|food| references.foods.contains(food)));
+    let names_food = !named.is_empty();
+    for product in &references.products {
+        let called = those(&|strand| strand.labels.contains(&stem(product)));
+        let cold = those(&|strand| !strand.is_cooked && among(product, COLD_PRODUCTS));
+        match [called, cold].into_iter().find(|strands| !strands.is_empty()) {
+            Some(strands) => named.extend(strands),
+            None if context.is_meanwhile && !references.adds => {}
+            None => return all("it names a result, and any earlier work may be that"),
+        }
+    }
+    let in_vessels: Vec<Vec<usize>> =
+        references.vessels.iter().map(|vessel| holding(strands, vessel, references.is_only_equipment())).collect();
+    let (has_new_vessel, has_old_vessel) =
+        (in_vessels.iter().any(Vec::is_empty), in_vessels.iter().any(|it| !it.is_empty()));
+    named.extend(in_vessels.into_iter().flatten());
+    let puts_in_oven = clause.has(|class| matches!(class, Class::Add | Class::Top | Class::Bake | Class::Preheat));
+    let names_oven = references.names_oven && !puts_in_oven;
+    named.extend(those(&|strand| names_oven && strand.heat == Heat::Oven));
+    let heats = clause.has(Class::heats);
+    // What is boiled or fried goes into the water or pan that stands ready.
+    let wants_ready =
+        (heats || has(row, "the water|boiling")) && !has_new_vessel && !clause.has(|class| class == Class::Bake);
+    named.extend(those(&|strand| {
+        wants_ready
+            && strand.heat == Heat::Hob
+            && !strand.has_food
+            && (has(row, "water|boil|boiling|package|packet") || current.heat == Heat::Off)
+    }));
+    named.extend(those(&|strand| has(row, "prepared|greased|lined") && !strand.has_food));
+
+    let is_explicit = references.has_object && !references.has_unknown;
+    let stands_alone = |class: Class| match class {
+        Class::Cut | Class::Mix | Class::Let | Class::Add | Class::Top => true,
+        Class::Take => names_food,
+        Class::Rest => !references.foods.is_empty(),
+        Class::Simmer | Class::Bake if current.heat == Heat::Off => {
+            !references.foods.is_empty() && (!current.has_food || !names_food)
+        }
+        Class::Simmer | Class::Cook => {
+            has(row, "package|packet|boil|steam|start|boiling water|salted water") && references.names_ingredients
+        }
+        _ => false,
+    };
+    let only = |is_it: fn(Class) -> bool| !clause.has(|class| !is_it(class));
+    let is_cold_work =
+        only(|class| matches!(class, Class::Mix | Class::Cut)) && !references.adds && !references.has_unknown;
+    let is_apart = match () {
+        () if context.continues_sentence && !starts_with(row, "start") => false,
+        () if is_cold_work && current.is_waiting && !named.is_empty() => true,
+        () if context.is_meanwhile || clause.has(|class| class == Class::Preheat) => true,
+        () if has_new_vessel => is_explicit || (references.is_separate && references.has_object),
+        () => is_explicit && !references.adds && clause.verbs.iter().all(|(_, verb)| stands_alone(verb.class)),
+    };
+    if is_apart {
+        let grounds = match () {
+            () if context.is_meanwhile => "it is done meanwhile",
+            () if named.is_empty() => "it starts from new ingredients, or in a vessel of its own",
+            () => "it needs only what it names",
+        };
+        return Choice { strands: named, grounds };
+    }
+
+    let goes_on_mixing = !current.is_set_aside
+        && !references.has_unknown
+        && (only(|class| matches!(class, Class::Mix | Class::Cut | Class::Let | Class::Rest))
+            && (!references.adds || !current.vessels.is_empty())
+            || (only(|class| matches!(class, Class::Add | Class::Mix | Class::Let))
+                && references.names_ingredients
+                && !current.vessels.is_empty()));
+    // `Drain` and `uncover` often go back to a pot that was left some sentences ago.
+    let may_go_back = !names_food
+        && !current.is_waiting
+        && has(row, "drain|uncover|lid|foil|timer")
+        && clause.has(|class| class == Class::Take)
+        && !has(row, "fat|grease|paper");
+    let is_sure = context.continues_sentence
+        || has_old_vessel
+        || (current.heat != Heat::Off && !current.is_set_aside && !may_go_back)
+        || goes_on_mixing;
+    if strands.len() > 1 && (!is_sure || context.is_last) {
+        return all("it is not clear which earlier work it continues, so it follows all");
+    }
+    let grounds = if named.iter().all(|&at| at + 1 == strands.len()) {
+        "it continues the step before"
+    } else {
+        "it brings together what it names"
+    };
+    named.push(strands.len() - 1);
+    Choice { strands: named, grounds }
+}
+
+/// The strands that `the pan` may mean: that last worked on if it fits, or else all that do.
+fn holding(strands: &[Strand], vessel: &Vessel, is_empty: bool) -> Vec<usize> {
+    let fits: [&dyn Fn(&Vessel) -> bool; 3] = [
+        &|other| other.noun == vessel.noun && other.ware == vessel.ware,
+        &|other| other.ware == vessel.ware && vessel.ware != Ware::Mixing,
+        &|other| other.noun == vessel.noun || (vessel.noun == "pan" && other.ware == Ware::Oven),
+    ];
+    let matching =
+        fits.iter().map(|fits| (0..strands.len()).filter(|&at| strands[at].vessels.iter().any(fits)).collect());
+    // What cooks is in some pan, though none was named.
+    let is_unnamed = |strand: &Strand| strand.heat == Heat::Hob && !(is_empty && strand.has_waited);
+    let on_hob = (0..strands.len()).filter(|&at| vessel.ware == Ware::Hob && is_unnamed(&strands[at])).collect();
+    let found = matching.chain([on_hob]).find(|found: &Vec<usize>| !found.is_empty() && !vessel.is_introduced);
+    let found = found.unwrap_or_default();
+    if found.contains(&(strands.len() - 1)) { vec![strands.len() - 1] } else { found }
+}
+
+impl Strand {
+    pub fn merge(&mut self, other: Self) {
+        self.foods.extend(other.foods);
+        self.labels.extend(other.labels);
+        self.vessels.extend(other.vessels);
+        self.heat = self.heat.max(other.heat);
+        self.is_cooked |= other.is_cooked;
+        self.has_waited |= other.has_waited;
+        self.has_food |= other.has_food;
+    }
+
+    /// Takes in what a clause does to it.
+    pub fn apply(&mut self, &Context { clause, row, references, .. }: &Context) {
+        self.foods.extend(&references.foods);
+        self.labels.extend(references.makes.iter().cloned().chain(references.products.iter().map(|it| stem(it))));
+        self.vessels.extend(references.vessels.iter().cloned());
+
+        self.has_food |= !references.is_only_equipment()
+            && !clause.has(|class| class == Class::Preheat)
+            && (references.has_unknown
+                || !references.foods.is_empty()
+                || !references.products.is_empty()
+                || clause.stated_at.is_some()
+                || clause.has(|class| matches!(class, Class::Cook | Class::Bake | Class::Mix)));
+        self.is_set_aside = has(row, "aside|reserve|keep warm") && clause.waits.is_none();
+        let is_taken_off = has(
+            row,
+            "off the heat|from the heat|from heat|off heat|off the stove|from the stove|from the oven|from oven|out of the oven|turn off",
+        );
+        for (_, verb) in &clause.verbs {
+            self.heat = match verb.class {
+                Class::Bake => Heat::Oven,
+                Class::Cook if self.heat == Heat::Oven || references.names_oven => Heat::Oven,
+                Class::Fry | Class::Cook | Class::Simmer => Heat::Hob,
+                Class::Rest | Class::Serve => Heat::Off,
+                Class::Add | Class::Top if references.names_oven => Heat::Oven,
+                _ if is_taken_off || among(verb.name, "drain strain transfer") && !has(row, "fat|grease") => Heat::Off,
+                _ if has(row, "medium heat|high heat|low heat|on the stove|on the hob|to the stove") => Heat::Hob,
+                _ => self.heat,
+            };
+            self.is_cooked |= self.heat != Heat::Off;
+        }
+        self.is_waiting = clause.waits.is_some();
+        self.has_waited |= self.is_waiting;
+    }
+}

@@ -1,0 +1,196 @@
+//! Times in prose: `for 1 to 2 minutes`, `an hour and a half`, `8 minutes on each side`.
+
+use std::{ops::Range, sync::LazyLock};
+
+use regex::{Captures, Regex};
+
+use super::words::{has, starts_with, words};
+
+const NUMBER_WORDS: [(&str, f64); 28] = [
+    ("a couple of", 2.0),
+    ("a couple", 2.0),
+    ("a few", 3.0),
+    ("several", 5.0),
+    ("half an", 0.5),
+    ("half a", 0.5),
+    ("a half", 0.5),
+    ("a quarter of an", 0.25),
+    ("forty five", 45.0),
+    ("twenty five", 25.0),
+    ("fifteen", 15.0),
+    ("twenty", 20.0),
+    ("thirty", 30.0),
+    ("forty", 40.0),
+    ("fifty", 50.0),
+    ("sixty", 60.0),
+    ("ninety", 90.0),
+    ("twelve", 12.0),
+    ("ten", 10.0),
+    ("nine", 9.0),
+    ("eight", 8.0),
+    ("seven", 7.0),
+    ("six", 6.0),
+    ("five", 5.0),
+    ("four", 4.0),
+    ("three", 3.0),
+    ("two", 2.0),
+    ("one", 1.0),
+];
+const FRACTIONS: [(char, f64); 5] = [('½', 0.5), ('¼', 0.25), ('¾', 0.75), ('⅓', 1.0 / 3.0), ('⅔', 2.0 / 3.0)];
+const OVERNIGHT_S: f64 = 8.0 * 3600.0;
+
+/// Units are also known in the commonest other languages, whose recipes then keep their times.
+static TIME: LazyLock<Regex> = LazyLock::new(|| {
+    let spelled = NUMBER_WORDS.map(|(word, _)| word.replace(' ', "[ -]")).join("|");
+    let number = format!(
+        r"(?:(?:[0-9]+[ -])?[0-9][/⁄][0-9]|(?:[0-9]+ ?)?[½¼¾⅓⅔]|[0-9]*[.,]?[0-9]+|(?-u:\b)(?:{spelled}|another|an|a) ?)"
+    );
+    let pattern = format!(
+        r"(?i)(?<low>{number})(?: ?(?:-|–|—|to|or|and|bis|à) ?(?<high>{number}))??(?<half> ?and a half)?[ -]?(?:(?:more|further|additional|extra|full|good) )?(?<unit>seconds?|secs?|se[ckg][ou]nd[a-z]+|s|minut[a-z]*|mins?|m|hours?|hrs?|h|heures?|horas?|stunden?|std|ore|days?|weeks?)(?:(?<minutes>[0-9][0-9])(?:min|m)?)?(?-u:\b)(?<and_half> and a half)?|(?<night>overnight)"
+    );
+    Regex::new(&pattern).expect("the pattern is fixed")
+});
+
+/// A time in a text.
+#[derive(Debug, Clone)]
+struct Found {
+    span: Range<usize>,
+    seconds: f64,
+    /// What had to be assumed.
+    doubt: Option<&'static str>,
+}
+
+/// How long a text says that its step takes.
+#[derive(Debug, Clone)]
+pub struct Stated {
+    pub seconds: f64,
+    pub doubt: Option<&'static str>,
+    /// Where it starts to say so.
+    pub at: usize,
+}
+
+/// The first time in a text, whatever it is the time of.
+pub fn duration_s(text: &str) -> Option<f64> {
+    all(text).first().map(|found| found.seconds)
+}
+
+/// The time in `After 10 minutes, …`.
+pub fn delay_s(text: &str) -> Option<f64> {
+    let found = all(text).into_iter().next()?;
+    let before = words(&text[..found.span.start]);
+    (before.len() <= 2 && starts_with(&before, "after")).then_some(found.seconds)
+}
+
+/// Times that are intervals, limits or alternatives do not count. Those that follow each other add up.
+/// `overnight` counts only if the step `lasts` anyway, and so does a time that comes `before` something.
+pub fn stated(text: &str, lasts: bool) -> Option<Stated> {
+    let (mut total, mut end) = (None::<Stated>, 0);
+    for found in all(text) {
+        let (between, after) = (words(&text[end..found.span.start]), words(&text[found.span.end..]));
+        let just_before = &between[between.len().saturating_sub(3)..];
+        let is_other = has(just_before, "every|within|last|final|after|first")
+            && !just_before.last().is_some_and(|it| it.text == "for")
+            || starts_with(&after, "ahead|in advance|earlier|intervals|increments|bursts|at a time|old|into")
+            || (!lasts && !has(just_before, "for") && (starts_with(&after, "before") || found.doubt == Some(NIGHT)))
+            || (has(just_before, "up to") && (total.is_some() || found.seconds > 4.0 * 3600.0));
+        let restates = |total: &Stated| {
+            let adds = has(&between, "and|then|plus|another|further") && !has(&between, "or|if|about|around");
+            !adds
+                || text[end..found.span.start].contains('(')
+                || has(&after[..after.len().min(3)], "total|all")
+                || total.seconds <= 0.0
+        };
+        if !is_other && !total.as_ref().is_some_and(restates) {
+            let both_sides = has(&after[..after.len().min(4)], "each side|per side|a side|either side")
+                || (total.is_none() && has(&between, "each side"));
+            let seconds = found.seconds * if both_sides { 2.0 } else { 1.0 };
+            let doubt = both_sides.then_some("the stated time, for each of two sides").or(found.doubt);
+            total = Some(match total {
+                Some(total) => {
+                    Stated { seconds: total.seconds + seconds, doubt: Some("the stated times, added"), ..total }
+                }
+                None => Stated { seconds, doubt, at: found.span.start },
+            });
+        }
+        end = found.span.end;
+    }
+    total.filter(|total| total.seconds > 0.0)
+}
+
+const NIGHT: &str = "overnight is taken as 8 hours";
+
+fn all(text: &str) -> Vec<Found> {
+    let mut times: Vec<Found> = Vec::new();
+    let mut last_unit_s = 0.0;
+    for (found, unit_s) in TIME.captures_iter(text).filter_map(|captures| read(&captures)) {
+        let between = times.last().map(|last| text[last.span.end..found.span.start].trim_matches([' ', ',', '.']));
+        match (times.last_mut(), between) {
+            // `1 hour and 30 minutes`
+            (Some(last), Some("" | "and")) if unit_s < last_unit_s => {
+                (last.span.end, last.seconds) = (found.span.end, last.seconds + found.seconds);
+            }
+            // `45 minutes to 1 hour`, but not `1 hour to overnight`
+            (Some(last), Some("to" | "-" | "–")) if found.doubt != Some(NIGHT) => {
+                *last = Found { span: last.span.start..found.span.end, doubt: Some(RANGE), ..found };
+            }
+            _ => times.push(found),
+        }
+        last_unit_s = unit_s;
+    }
+    times
+}
+
+const RANGE: &str = "the longer end of the stated range";
+
+/// With the seconds in its unit.
+fn read(captures: &Captures) -> Option<(Found, f64)> {
+    let span = captures.get(0)?.range();
+    if captures.name("night").is_some() {
+        return Some((Found { span, seconds: OVERNIGHT_S, doubt: Some(NIGHT) }, OVERNIGHT_S));
+    }
+    let part = |name: &str| captures.name(name).map(|part| part.as_str().trim().to_lowercase());
+    let (low, unit) = (part("low")?, part("unit")?);
+    let is_spelled = low.starts_with(|letter: char| letter.is_ascii_alphabetic());
+    // Neither `a second bowl` nor `as` is a time.
+    if is_spelled && (unit.len() < 3 || unit == "second" || unit == "ore") {
+        return None;
+    }
+    let unit_s = match unit.chars().next()? {
+        'w' => 7.0 * 86_400.0,
+        'd' => 86_400.0,
+        'h' | 'o' => 3600.0,
+        's' if unit.starts_with("st") => 3600.0,
+        'm' => 60.0,
+        _ => 1.0,
+    };
+    let (low_count, high_count) = (number(&low)?, part("high").and_then(|high| number(&high)));
+    let half = if part("half").or_else(|| part("and_half")).is_some() { 0.5 } else { 0.0 };
+    let minutes = part("minutes").and_then(|minutes| number(&minutes)).unwrap_or(0.0);
+    // A high end that is under 1 is a fraction more: `1 and 1/2 hours`.
+    let (count, doubt) = match high_count {
+        Some(high) if high < 1.0 && high < low_count => (low_count + high, None),
+        // A lower second number is not the end of a range: `at 350 and 20 minutes later`.
+        Some(high) => (high, (high > low_count).then_some(RANGE)),
+        None => (low_count, ["a few", "several"].contains(&low.as_str()).then_some("the stated time is vague")),
+    };
+    Some((Found { span, seconds: ((count + half) * unit_s + minutes * 60.0).round(), doubt }, unit_s))
+}
+
+fn number(text: &str) -> Option<f64> {
+    if text.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
+        let spelled = text.replace('-', " ");
+        return Some(NUMBER_WORDS.iter().find(|(word, _)| *word == spelled).map_or(1.0, |(_, value)| *value));
+    }
+    let part = |part: &str| -> Option<f64> {
+        if let Some((whole, fraction)) =
+            FRACTIONS.iter().find_map(|&(sign, value)| Some((part.strip_suffix(sign)?, value)))
+        {
+            return Some(whole.parse().unwrap_or(0.0) + fraction);
+        }
+        match part.split_once(['/', '⁄']) {
+            Some((above, below)) => Some(above.parse::<f64>().ok()? / below.parse::<f64>().ok()?),
+            None => part.strip_prefix(',').unwrap_or(part).replace(',', ".").parse().ok(),
+        }
+    };
+    text.split([' ', '-']).map(part).sum::<Option<f64>>().filter(|number| number.is_finite())
+}
