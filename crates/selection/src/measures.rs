@@ -18,6 +18,6 @@ pub(crate) const MEASURES: [Measure; 13] = [
     measure("lost_presses", "", "Presses in a blink or while the mode's ray was not tracked. They select nothing."),
     measure("restarts", "", "How often a pause sent the trial back to its start after the target had been seen."),
     measure("start_offset_deg", "deg", "How far the gaze or head was from the central cross as the target appeared."),
-    measure("distance_m", "m", "From the eyes to the TV's plane at the press."),
+    measure("eye_distance_m", "m", "From the eyes to the TV's plane at the press."),
     measure("chest_tracked", "", "In the body mode: 1 if a tracker gave the chest's ray, 0 if it was estimated."),
 ];

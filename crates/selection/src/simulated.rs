@@ -1,6 +1,6 @@
 //! A simulated participant: eyes that jump, and a head, a trunk and an arm that move smoothly and stop short.
 //!
-//! Its numbers are made up. They were not fitted to people, or to the paper's results.
+//! Its numbers are made up. They were not fitted to people.
 
 use std::{any::Any, ops::Range};
 

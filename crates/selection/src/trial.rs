@@ -219,7 +219,7 @@ impl Pointing {
             ("error_x_deg", rounded(miss.towards_deg.x)),
             ("error_y_deg", rounded(miss.towards_deg.y)),
             ("selection_time_s", time_us as f64 / 1e6),
-            ("distance_m", rounded(self.screen().distance_m(self.eye))),
+            ("eye_distance_m", rounded(self.screen().distance_m(self.eye))),
         ]);
         self.measures.extend(chest.map(|source| ("chest_tracked", f64::from(source == "tracker"))));
         let data = json!({ "eye": self.eye, "ray": ray, "target": self.cross(), "chest_from": chest });

@@ -18,7 +18,7 @@ use crate::{
 };
 
 const GAZE: Color32 = Color32::from_rgb(255, 64, 96);
-const AIM: Color32 = Color32::from_rgb(0, 130, 255);
+const AIM: Color32 = Color32::from_rgb(40, 150, 255);
 const SHADE: Color32 = Color32::from_rgba_premultiplied(8, 10, 14, 215);
 /// Further apart than this in a thirtieth of a second is a teleport, and no path.
 const LEAP_M: f32 = 0.5;
@@ -52,7 +52,8 @@ pub(crate) fn draw(
         }
         legend.push(("gaze", GAZE));
     }
-    if let Some(ends) = seen.aim {
+    let aim = seen.aim.filter(|_| view.gaze);
+    if let Some(ends) = aim {
         ray(&painter, &lens, ends, true, 7.0, AIM);
         legend.push(("selecting ray", AIM));
     }
@@ -66,7 +67,7 @@ pub(crate) fn draw(
         corner.y = heat_scale(&painter, corner, &warmth).top() - 4.0;
     }
     // A lone ring needs no key.
-    let has_key = view.trails || seen.aim.is_some();
+    let has_key = view.trails || aim.is_some();
     for (name, colour) in legend.into_iter().rev().filter(|_| has_key) {
         corner.x = tag(&painter, corner, Align2::RIGHT_BOTTOM, name, 12.0, colour).left() - 3.0;
     }

@@ -252,7 +252,8 @@ fn with_unit(label: &str, unit: &str) -> String {
 
 /// The map of a measure over two others.
 fn by_place(part: &Part, shown: &Shown, axes: [&String; 2], data: &[&Datum]) -> Block {
-    let (factor, levels) = factor(part, Split::Named("condition"), data).unwrap_or_else(|| everyone(data.len()));
+    let split = Split::Named(if let [only] = &part.design.factors[..] { &only.name } else { "condition" });
+    let (factor, levels) = factor(part, split, data).unwrap_or_else(|| everyone(data.len()));
     let points = Vec::from_iter(data.iter().zip(levels).filter_map(|(datum, condition)| {
         let [across, up] = axes.map(|axis| datum.attempt?.measures.get(axis).copied());
         Some(map::Point {

@@ -92,7 +92,7 @@ fn every_mode_is_measured_at_the_eyes_wherever_its_ray_starts() {
             bench.wait(30);
             bench.press();
             bench.expect("error_deg", subtended_deg(eye, target, chosen), 0.002);
-            bench.expect("distance_m", f64::from(1.0 + eye.z), 1e-4);
+            bench.expect("eye_distance_m", f64::from(1.0 + eye.z), 1e-4);
             assert!(bench.measure("error_x_deg").unwrap() > 1.5 && bench.measure("error_y_deg").unwrap() < -0.3);
             assert_eq!(bench.measure("chest_tracked"), (mode == "body").then_some(1.0));
         }
