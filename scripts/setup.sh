@@ -57,11 +57,12 @@ need_packages() {
 }
 
 # Others' readers, with which the tests open what Sightline writes. Exports their interpreter as SIGHTLINE_PYTHON.
+# Given a name and a file of requirements, it makes a separate environment of those instead.
 need_python() {
-    local venv=$HOME/.cache/sightline/python wanted=$root/tests/requirements.txt
+    local venv=$HOME/.cache/sightline/${1:-python} wanted=$root/${2:-tests/requirements.txt}
     export SIGHTLINE_PYTHON=$venv/bin/python
     cmp --silent "$wanted" "$venv/requirements.txt" && return
-    echo "Installing Python packages for the tests" >&2
+    echo "Installing the Python packages in $wanted" >&2
     { python3 -m venv --clear "$venv" && "$SIGHTLINE_PYTHON" -m pip install --quiet --requirement "$wanted"; } >&2 ||
         fail "The Python packages could not be installed. Check the network, and that Python is 3.10 or newer."
     cp "$wanted" "$venv/requirements.txt"

@@ -4,6 +4,7 @@
 use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use sightline_guidance::{Assistant, Policy, Presentation, Sequence, UserModel};
 
+#[expect(dead_code, reason = "shared with the tests")]
 #[path = "../tests/guidance/world.rs"]
 mod world;
 

@@ -4,17 +4,25 @@
 //! generated from the activity, works out from the state of things what is left to do, mistakes included. An
 //! [`Assistant`] adds a [`UserModel`] and a planner, and says which step to cue and how.
 //!
+//! The same three work without a person at hand: on a whole activity as a [`Plan`], on a [`Log`] of one performance,
+//! and on a [`History`] of many.
+//!
 //! This crate knows no particular activity, and reads no clock.
 
 mod activity;
 mod assistant;
+mod gantt;
+mod log;
 mod modality;
+mod plan;
 mod planner;
 mod tracker;
 mod user_model;
 
 pub use activity::{Activity, Confirmed, PERSON, Resource, Step, Translate, Wait, World, WrittenId};
 pub use assistant::{Assistant, Cue, Decision, Event, Policy, Presentation, Sequence, Slot, Timer};
+pub use log::{Lapse, LapseKind, Log};
 pub use modality::Modalities;
+pub use plan::{Plan, PlannedStep};
 pub use tracker::{Action, Change, Mistake, Target, Targets, Tracker, Value};
-pub use user_model::{Estimate, Estimator, Timing, UserModel};
+pub use user_model::{Estimate, Estimator, Forecast, History, Timing, UserModel};

@@ -22,6 +22,8 @@ pub struct Policy {
     pub sequence: Sequence,
     /// Which modalities carry it.
     pub presentation: Presentation,
+    /// Whether plans use the person's own times. If not, they use a stranger's, though the model still learns.
+    pub personal_times: bool,
     /// From 0, to finish soonest, to 1, for the best result. Nothing is planned to spoil at any weight.
     pub quality_weight: f32,
     /// Modalities that cannot be had.
@@ -29,9 +31,12 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// With speed and quality weighted alike, and every modality available.
+    pub(crate) const QUALITY_WEIGHT: f32 = 0.5;
+
+    /// With the person's own times, speed and quality weighted alike, and every modality available.
     pub fn new(sequence: Sequence, presentation: Presentation) -> Self {
-        Self { sequence, presentation, quality_weight: 0.5, unavailable: Modalities::default() }
+        let (quality_weight, unavailable) = (Self::QUALITY_WEIGHT, Modalities::default());
+        Self { sequence, presentation, personal_times: true, quality_weight, unavailable }
     }
 }
 
@@ -39,8 +44,10 @@ impl Policy {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sequence {
-    /// By simulating the rest with the user model.
+    /// By planning the rest again at every event.
     Planned,
+    /// By an order that is planned once, at the start. Only what would spoil goes out of its turn.
+    Fixed,
     /// The first that is left in written order.
     Written,
 }
@@ -159,13 +166,15 @@ pub struct Assistant {
     activity: Arc<Activity>,
     tracker: Tracker,
     estimator: Estimator,
+    /// What plans are made with instead, if not with the person's own times.
+    stranger: Option<Estimator>,
     policy: Policy,
     current: Option<Current>,
     modalities: Modalities,
     /// By step: whether it was cued and left unfinished.
     broken_off: Vec<bool>,
-    /// The last plan's steps, from which the next one starts.
-    order: Vec<usize>,
+    /// By step: its place in the plan from which the next one starts.
+    places: Vec<Option<usize>>,
     /// What the last plan was made for: each step that was left, and whether it was ready.
     planned_for: Vec<(usize, bool)>,
     must_replan: bool,
@@ -179,14 +188,15 @@ impl Assistant {
     pub fn new(tracker: Tracker, model: UserModel, policy: Policy) -> Self {
         let activity = tracker.activity.clone();
         let mut assistant = Self {
-            estimator: Estimator::new(activity.clone(), model),
+            estimator: Estimator::new(&activity, model),
+            stranger: (!policy.personal_times).then(|| Estimator::new(&activity, UserModel::default())),
+            places: vec![None; activity.steps.len()],
             broken_off: vec![false; activity.steps.len()],
             activity,
             tracker,
             policy,
             current: None,
             modalities: Modalities::default(),
-            order: Vec::new(),
             planned_for: Vec::new(),
             must_replan: true,
             misset: Vec::new(),
@@ -267,7 +277,7 @@ impl Assistant {
             let wait = step.wait.as_ref()?;
             let mut rescues = step.rule.needed_by.iter().filter(|&&later| self.activity.type_of(later).urgent);
             let overdue = !self.tracker.is_pending(index) && rescues.any(|&later| self.tracker.is_ready(later));
-            let progress = (overdue || self.tracker.is_ready(index)).then(|| self.tracker.progress(index))?;
+            let progress = (overdue || self.tracker.is_going_on(index)).then(|| self.tracker.progress(index))?;
             Some(Timer { label: &wait.timer, left_s: step.seconds * (1.0 - progress), fraction: progress.min(1.0) })
         })
     }

@@ -2,9 +2,8 @@
 
 use super::{Assistant, Sequence, Slot};
 use crate::{
-    Estimate,
-    activity::Usage,
-    planner::{self, Job, Problem, Rescue, Schedule, Tool, WaitEnd},
+    Modalities, PERSON,
+    planner::{self, Micros, Problem, Schedule, micros, seconds},
 };
 
 /// The least that is thought to be left of a step that has run long.
@@ -14,56 +13,63 @@ impl Assistant {
     /// An urgent step that cannot wait for the end of the one under way. Nothing else breaks into a step.
     pub(super) fn interruption(&self, now_s: f64) -> Option<usize> {
         let current = self.current.as_ref().filter(|_| self.policy.sequence == Sequence::Planned)?;
-        if self.activity.type_of(current.step).urgent || self.activity.steps[current.step].wait.is_some() {
+        let cued = &self.activity.steps[current.step];
+        // An urgent step that is confirmed has done its rescue by beginning, however long it then goes on.
+        let rescues = self.activity.type_of(current.step).urgent && !cued.has_fixed_time();
+        if rescues || cued.wait.is_some() {
             return None;
         }
-        let urgent = self.tracker.pending().filter(|&step| self.activity.type_of(step).urgent);
-        let due = urgent.filter(|&step| self.tracker.is_ready(step)).filter_map(|step| {
-            let (wait, grace_s) = self.wait_before(step)?;
-            let due_in_s = grace_s * planner::grace_to_spend(self.policy.quality_weight) - self.overdue_s(wait);
-            let under_way = self.estimator.estimate(&self.activity.steps[current.step], self.modalities);
-            let left_s = (under_way.mean_s() - (now_s - current.since_s) as f32).max(WIND_UP_S);
-            (due_in_s < left_s + self.estimate(step).slow_s()).then_some((due_in_s, step))
+        let urgent = self.tracker.pending().filter(|&step| step != current.step && self.activity.type_of(step).urgent);
+        let has_rescued = |step: usize| self.broken_off[step] && self.activity.steps[step].has_fixed_time();
+        let waiting = urgent.filter(|&step| self.tracker.is_ready(step) && !has_rescued(step));
+        let due = waiting.filter_map(|step| {
+            let due_in_s = self.spoils_in_s(step, planner::grace_to_spend(self.policy.quality_weight))?;
+            let spent_s = (now_s - current.since_s) as f32;
+            let left_s = (self.estimate(current.step, self.modalities).0 - spent_s).max(WIND_UP_S);
+            let rescue_s = match self.activity.steps[step].confirmed {
+                Some(_) => 0.0,
+                None => self.estimate(step, self.expected_modalities(step)).1,
+            };
+            (due_in_s < left_s + rescue_s).then_some((due_in_s, step))
         });
         due.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, step)| step)
     }
 
-    /// The step to cue, the reason, and the plan behind it.
+    /// The step to cue, the reason, and the plan behind it. Waits that the plan starts now are begun.
     pub(super) fn choose_step(
         &mut self,
         now_s: f64,
         interruption: Option<usize>,
     ) -> Option<(usize, String, Vec<Slot>)> {
-        let steps: Vec<usize> =
-            self.activity.sorted.iter().copied().filter(|&step| self.tracker.is_pending(step)).collect();
-        let job_of = |step: usize| steps.iter().position(|&other| other == step);
-        let attended = |&step: &usize| self.tracker.is_ready(step) && self.activity.steps[step].wait.is_none();
-        let kept = self.current.as_ref().map(|current| current.step).filter(attended);
-        let mut problem = self.problem(&steps);
-        problem.under_way = interruption.or(kept).and_then(job_of);
-        if let (Some(current), Some(job), None) = (&self.current, problem.under_way, interruption) {
-            let job = &mut problem.jobs[job];
-            let spent = |seconds: f32| (seconds - (now_s - current.since_s) as f32).max(WIND_UP_S.min(seconds));
-            (job.mean_s, job.slow_s) = (spent(job.mean_s), spent(job.slow_s));
-        }
+        let (steps, problem) = self.problem(now_s, interruption);
         let mut written: Vec<usize> = (0..steps.len()).collect();
         written.sort_by_key(|&job| steps[job]);
-        let (job, reason, schedule) = match self.policy.sequence {
-            Sequence::Written => {
-                let job = written.iter().copied().find(|&job| problem.jobs[job].ready)?;
-                (job, "it is the first that is left in written order".into(), planner::in_turn(&problem, &written))
-            }
-            Sequence::Planned => {
-                let mut as_before = written.clone();
-                as_before.sort_by_key(|&job| self.order.iter().position(|&step| step == steps[job]));
-                let schedule = planner::plan(&problem, &[as_before, written.clone()]);
-                let job = first(&problem, &schedule)?;
-                let saved_s = planner::in_turn(&problem, &written).makespan_s - schedule.makespan_s;
-                (job, self.reason(&problem, &schedule, (job, steps[job]), interruption.is_some(), saved_s), schedule)
-            }
+        let mut as_before = written.clone();
+        as_before.sort_by_key(|&job| self.places[steps[job]]);
+        let is_first = self.places.iter().all(Option::is_none);
+        let in_turn = planner::in_turn(&problem, &written);
+        let schedule = match self.policy.sequence {
+            Sequence::Written => in_turn.clone(),
+            Sequence::Fixed if !is_first => planner::keep_to(&problem, &as_before),
+            Sequence::Fixed | Sequence::Planned => planner::plan(&problem, &written, (!is_first).then_some(&as_before)),
         };
-        self.order = schedule.order.iter().map(|&job| steps[job]).collect();
-        let tenths = |seconds: f32| (f64::from(seconds) * 10.0).round() / 10.0;
+        if is_first || self.policy.sequence != Sequence::Fixed {
+            self.places.fill(None);
+            schedule.order.iter().enumerate().for_each(|(place, &job)| self.places[steps[job]] = Some(place));
+        }
+        for job in (0..steps.len()).filter(|&job| schedule.times[job].0 == 0) {
+            self.tracker.begin(steps[job]);
+        }
+        let (job, reason) = if self.policy.sequence == Sequence::Written {
+            let job = written.iter().copied().find(|&job| problem.jobs[job].ready)?;
+            (job, "it is the first that is left in written order".into())
+        } else {
+            let job = first(&problem, &schedule)?;
+            let why = self.why(&problem, (job, steps[job]), interruption.is_some());
+            let [rest_s, written_s] = [schedule.makespan, in_turn.makespan].map(seconds);
+            (job, format!("{why}; the rest takes {rest_s:.0} s, against {written_s:.0} s in written order"))
+        };
+        let tenths = |time: Micros| (seconds(time) * 10.0).round() / 10.0;
         let plan = schedule.order.iter().map(|&job| Slot {
             step: self.activity.steps[steps[job]].id.clone(),
             start_s: tenths(schedule.times[job].0),
@@ -72,107 +78,67 @@ impl Assistant {
         Some((steps[job], reason, plan.collect()))
     }
 
-    fn estimate(&self, step: usize) -> Estimate {
-        self.estimator.estimate(&self.activity.steps[step], self.expected_modalities(step))
-    }
-
-    /// The wait that an urgent step ends, and that wait's grace.
-    fn wait_before(&self, step: usize) -> Option<(usize, f32)> {
-        let needs = self.activity.steps[step].rule.needs.iter().filter(|_| self.activity.type_of(step).urgent);
-        needs.into_iter().find_map(|&need| Some((need, self.activity.steps[need].wait.as_ref()?.grace_s?)))
-    }
-
-    fn overdue_s(&self, wait: usize) -> f32 {
-        (self.tracker.progress(wait) - 1.0) * self.activity.steps[wait].seconds
-    }
-
-    fn spoils_in_s(&self, step: usize) -> Option<f32> {
-        self.wait_before(step).map(|(wait, grace_s)| grace_s - self.overdue_s(wait))
-    }
-
-    /// `steps` are those that are left, each after its needs.
-    fn problem(&self, steps: &[usize]) -> Problem {
-        let activity = &self.activity;
-        let mut job_of = vec![None; activity.steps.len()];
-        steps.iter().enumerate().for_each(|(job, &step)| job_of[step] = Some(job));
-        let job = |&index: &usize| {
-            let step = &activity.steps[index];
-            let (mean_s, slow_s) = if step.wait.is_some() {
-                let left_s = (-self.overdue_s(index)).max(0.1);
-                (left_s, left_s)
-            } else {
-                let estimate = self.estimate(index);
-                (estimate.mean_s(), estimate.slow_s())
-            };
-            Job {
-                mean_s,
-                slow_s,
-                unattended: step.wait.is_some(),
-                needs: step.rule.waits_for.iter().filter_map(|&earlier| job_of[earlier]).collect(),
-                task: step.rule.task,
-                uses: step.rule.uses.iter().copied().filter(|&role| activity.usage_of(role) == Usage::Held).collect(),
-                pressing: step.rule.task.is_none() || activity.type_of(index).urgent || self.broken_off[index],
-                rescue: self.wait_before(index).map(|(wait, grace_s)| Rescue {
-                    ends: job_of[wait].map_or_else(|| WaitEnd::Ago(self.overdue_s(wait)), WaitEnd::With),
-                    grace_s,
-                }),
-                ready: self.tracker.is_ready(index),
-            }
-        };
-        let tools = activity.roles.iter().enumerate();
-        let tools: Vec<Tool> = tools
-            .map(|(index, role)| Tool { kind: role.kind, task: role.task, in_hand: self.tracker.is_bound(index) })
-            .collect();
-        let mut spare: Vec<i32> = (0..activity.kinds.len()).map(|kind| self.tracker.count(kind) as i32).collect();
-        tools.iter().filter(|tool| tool.in_hand).for_each(|tool| spare[tool.kind] -= 1);
-        Problem {
-            jobs: steps.iter().map(job).collect(),
-            tools,
-            spare,
-            under_way: None,
-            last_task: self.tracker.focus,
-            quality_weight: self.policy.quality_weight,
+    /// The seconds that a step is expected to take, and those of a slow attempt.
+    fn estimate(&self, step: usize, modalities: Modalities) -> (f32, f32) {
+        let step = &self.activity.steps[step];
+        if step.has_fixed_time() {
+            return (step.seconds, step.seconds);
         }
+        let estimate = self.stranger.as_ref().unwrap_or(&self.estimator).estimate(step, modalities);
+        (estimate.mean_s(), estimate.slow_s())
     }
 
-    fn reason(
-        &self,
-        problem: &Problem,
-        schedule: &Schedule,
-        (job, step): (usize, usize),
-        breaks_in: bool,
-        saved_s: f32,
-    ) -> String {
+    /// How long it is until an urgent step has used up that part of its grace.
+    fn spoils_in_s(&self, step: usize, part: f32) -> Option<f32> {
+        let waits = planner::waits_before(&self.tracker, step);
+        waits.map(|(wait, grace_s)| grace_s * part - planner::overdue_s(&self.tracker, wait)).reduce(f32::min)
+    }
+
+    /// What is left for the one person who is guided, with the step that they are on, or must turn to, under way.
+    fn problem(&self, now_s: f64, interruption: Option<usize>) -> (Vec<usize>, Problem) {
+        let estimate = |step| self.estimate(step, self.expected_modalities(step));
+        let (steps, mut problem) = planner::problem(&self.tracker, self.policy.quality_weight, estimate);
+        problem.capacities[PERSON] = 1;
+        for (job, &step) in problem.jobs.iter_mut().zip(&steps) {
+            job.demands.iter_mut().filter(|demand| demand.0 == PERSON).for_each(|demand| demand.1 = 1);
+            job.pressing |= self.broken_off[step] && !job.unattended;
+            job.under_way |= interruption == Some(step);
+            let cued = self.current.as_ref().filter(|current| current.step == step && interruption.is_none());
+            if let Some(current) = cued.filter(|_| job.ready && !job.unattended) {
+                let left = |time: Micros| (time - micros(now_s - current.since_s)).max(micros(WIND_UP_S).min(time));
+                (job.time, job.slow, job.under_way) = (left(job.time), left(job.slow), true);
+            }
+        }
+        (steps, problem)
+    }
+
+    fn why(&self, problem: &Problem, (job, step): (usize, usize), breaks_in: bool) -> String {
+        let job = &problem.jobs[job];
         let others_ready = || problem.jobs.iter().any(|job| job.ready && !job.unattended);
-        let why = match self.spoils_in_s(step) {
+        match self.spoils_in_s(step, 1.0) {
             Some(left_s) if breaks_in => {
                 format!("it cannot wait for the step under way: its item spoils in {left_s:.0} s")
             }
-            _ if problem.under_way == Some(job) => "it is under way".into(),
+            _ if job.under_way && !job.unattended => "it is under way".into(),
             Some(left_s) => format!("it is urgent: its item spoils in {left_s:.0} s"),
-            None if problem.jobs[job].task.is_none() => "a spoiled item is in the way".into(),
-            None if problem.jobs[job].unattended && others_ready() => {
-                "no other step would surely end before something spoils".into()
+            None if job.task.is_none() => "a spoiled item is in the way".into(),
+            None if self.policy.sequence == Sequence::Fixed => "it is next in the order planned at the start".into(),
+            None if job.unattended && others_ready() => {
+                "any other step now would risk spoiling something, or hold up what follows".into()
             }
-            None if problem.jobs[job].unattended => "nothing else can be done until a wait ends".into(),
+            None if job.unattended => "nothing else can be done until a wait ends".into(),
             None if self.broken_off[step] => "it was broken off".into(),
             None if problem.jobs.iter().any(|job| job.ready && job.unattended) => "it fits into a wait".into(),
             None => "the best plan found starts with it".into(),
-        };
-        format!(
-            "{why}; the rest takes {:.0} s, against {:.0} s in written order",
-            schedule.makespan_s,
-            schedule.makespan_s + saved_s
-        )
+        }
     }
 }
 
 /// What the person does now, or else the wait that ends soonest.
 fn first(problem: &Problem, schedule: &Schedule) -> Option<usize> {
     let ready = || schedule.order.iter().copied().filter(|&job| problem.jobs[job].ready);
-    let attended = |&job: &usize| !problem.jobs[job].unattended;
-    let at_once = ready().filter(attended).find(|&job| schedule.times[job].0 == 0.0);
-    let soonest =
-        || ready().filter(|job| !attended(job)).min_by(|&a, &b| schedule.times[a].1.total_cmp(&schedule.times[b].1));
-    at_once.or_else(soonest).or_else(|| ready().next())
+    let at_once = || ready().filter(|&job| schedule.times[job].0 == 0);
+    let by_hand = at_once().filter(|&job| !problem.jobs[job].unattended);
+    let by_hand = by_hand.min_by_key(|&job| (!problem.jobs[job].under_way, schedule.times[job].1));
+    by_hand.or_else(|| at_once().min_by_key(|&job| schedule.times[job].1)).or_else(|| ready().next())
 }

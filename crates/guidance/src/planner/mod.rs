@@ -1,49 +1,88 @@
-//! Finds a good order for the steps that are left, by simulating the rest of the activity many times.
+//! Finds a good order for the steps that are left, in two stages.
 //!
-//! The budget is a number of simulations, never a time, so a plan is the same on every machine.
+//! The first packs the jobs as tightly as their needs and the resources' capacities allow. Where tools are held or
+//! something can spoil, the second rehearses that order as the assistant would guide it, and changes it until a slow
+//! attempt does no harm. Budgets count work, never time, so a plan is the same on every machine.
 
+mod bound;
+mod evolve;
+mod pack;
+mod rehearse;
+mod remaining;
 mod simulate;
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-pub use simulate::Schedule;
-use simulate::Simulator;
+pub use bound::lower_bound;
+pub use remaining::{overdue_s, problem, waits_before};
+use simulate::{Pace, Simulator};
 
-/// Jobs simulated in one plan, over all of its simulations.
-const BUDGET: usize = 16_000;
+/// Whole microseconds, in which sums are exact.
+pub type Micros = i64;
 
-/// A step that is left, with times in seconds from now.
+/// Stretches of time that packing may examine in one plan.
+const PACKING_WORK: usize = 1_500_000;
+/// Packing gets this small a part of its work when it has a plan to start from, or only feeds a rehearsal.
+const LESSER_PART: usize = 32;
+
+/// To the nearest microsecond.
+pub fn micros(seconds: impl Into<f64>) -> Micros {
+    (seconds.into() * 1e6).round() as Micros
+}
+
+pub fn seconds(micros: Micros) -> f64 {
+    micros as f64 / 1e6
+}
+
+/// A step that is left.
 #[derive(Debug, Clone, Default)]
 pub struct Job {
-    pub mean_s: f32,
-    pub slow_s: f32,
+    pub time: Micros,
+    /// What a slow attempt takes.
+    pub slow: Micros,
     /// Goes on by itself, leaving the person's hands free.
     pub unattended: bool,
+    /// Resources, by index, and how much of each it occupies from start to end.
+    pub demands: Vec<(usize, u32)>,
     /// Earlier jobs, by index.
     pub needs: Vec<usize>,
     pub task: Option<usize>,
     /// Tools, by index, that stay with the task until the last job that uses them.
-    pub uses: Vec<usize>,
+    pub tools: Vec<usize>,
     /// Goes before any job that is not, as soon as it can be done.
     pub pressing: bool,
-    /// Present if it stops a wait from spoiling something.
-    pub rescue: Option<Rescue>,
-    /// Whether it can be the first job.
+    /// The waits that it stops from spoiling something.
+    pub rescues: Vec<Rescue>,
+    /// Whether it does so by starting, and not only by ending.
+    pub rescues_at_once: bool,
+    /// Whether it can start now.
     pub ready: bool,
+    /// It has begun, and `time` is what is left of it.
+    pub under_way: bool,
+}
+
+impl Job {
+    /// Nothing can hold it back, so it begins the moment that its needs end.
+    fn starts_itself(&self) -> bool {
+        self.unattended && self.demands.is_empty()
+    }
+
+    /// From its start until what it rescues is safe: as expected, and at a slow attempt.
+    fn time_to_rescue(&self) -> (Micros, Micros) {
+        if self.rescues_at_once { (0, 0) } else { (self.time, self.slow) }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rescue {
     pub ends: WaitEnd,
-    pub grace_s: f32,
+    pub grace: Micros,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub enum WaitEnd {
     /// With that job.
     With(usize),
-    /// So many seconds ago.
-    Ago(f32),
+    /// So long ago.
+    Ago(Micros),
 }
 
 /// One task's need of one tool.
@@ -54,19 +93,51 @@ pub struct Tool {
     pub in_hand: bool,
 }
 
-/// Jobs come after those that they need.
+/// Jobs come after those that they need, and none demands more than there is.
 #[derive(Debug, Clone, Default)]
 pub struct Problem {
     pub jobs: Vec<Job>,
+    /// By resource.
+    pub capacities: Vec<u32>,
     pub tools: Vec<Tool>,
     /// By kind: how many no task has now.
     pub spare: Vec<i32>,
-    /// The job that is under way, and stays first.
-    pub under_way: Option<usize>,
     /// The task last worked on.
     pub last_task: Option<usize>,
     /// From 0, speed alone, to 1.
     pub quality_weight: f32,
+}
+
+impl Problem {
+    /// By job: those that need it.
+    fn needed_by(&self) -> Vec<Vec<usize>> {
+        let mut needed_by = vec![Vec::new(); self.jobs.len()];
+        for (index, job) in self.jobs.iter().enumerate() {
+            job.needs.iter().for_each(|&need| needed_by[need].push(index));
+        }
+        needed_by
+    }
+
+    /// By job: the longest chain from its start to the end of everything.
+    fn chains(&self) -> Vec<Micros> {
+        let mut chains: Vec<Micros> = self.jobs.iter().map(|job| job.time).collect();
+        for (index, job) in self.jobs.iter().enumerate().rev() {
+            for &need in &job.needs {
+                chains[need] = chains[need].max(self.jobs[need].time + chains[index]);
+            }
+        }
+        chains
+    }
+}
+
+/// One way to do the rest, in time from now.
+#[derive(Debug, Clone, Default)]
+pub struct Schedule {
+    /// Jobs as they start, each after its needs.
+    pub order: Vec<usize>,
+    /// By job: start and end.
+    pub times: Vec<(Micros, Micros)>,
+    pub makespan: Micros,
 }
 
 /// The part of a wait's grace that even a slow attempt may use up: the more quality counts, the less.
@@ -74,84 +145,43 @@ pub fn grace_to_spend(quality_weight: f32) -> f32 {
     1.0 - 0.5 * quality_weight
 }
 
-/// Improves on the best of `hints`, which are orders of priority, and of longest-chain-first.
-pub fn plan(problem: &Problem, hints: &[Vec<usize>]) -> Schedule {
-    let mut simulator = Simulator::new(problem);
-    let mut best = Schedule::default();
-    let mut candidate = Schedule::default();
-    for order in hints.iter().chain([&longest_chain_first(&problem.jobs)]) {
-        simulator.run(order, &mut candidate);
-        if best.order.is_empty() || candidate.cost < best.cost {
-            std::mem::swap(&mut best, &mut candidate);
-        }
+/// The best schedule found. `written` and `before`, the last plan's, are orders of priority to improve on.
+pub fn plan(problem: &Problem, written: &[usize], before: Option<&[usize]>) -> Schedule {
+    let mut hints: Vec<&[usize]> = before.into_iter().chain([written]).collect();
+    let is_delicate = problem.jobs.iter().any(|job| job.pressing || !job.rescues.is_empty() || !job.tools.is_empty());
+    let work = if is_delicate || before.is_some() { PACKING_WORK / LESSER_PART } else { PACKING_WORK };
+    let packed = evolve::tightest(problem, &hints, work);
+    if !is_delicate {
+        return packed;
     }
-    let count = problem.jobs.len();
-    let mut random = ChaCha8Rng::seed_from_u64(0);
-    let (mut current, mut order, mut moving) = (best.clone(), Vec::new(), vec![false; count]);
-    let rounds = if count < 2 { 0 } else { (BUDGET / count).min(count * count) };
-    for round in 0..rounds {
-        let from = random.random_range(1..count as u32) as usize;
-        let to = random.random_range(0..from as u32) as usize;
-        pull_forward(&problem.jobs, &current.order, (from, to), &mut moving, &mut order);
-        simulator.run(&order, &mut candidate);
-        // Slightly worse orders are followed at first, to get out of a dead end.
-        let slack = 0.01 * best.cost * (1.0 - round as f32 / rounds as f32);
-        if candidate.cost <= best.cost + slack {
-            std::mem::swap(&mut current, &mut candidate);
-            if current.cost < best.cost - 1e-3 {
-                best.clone_from(&current);
-            }
-        }
-    }
-    best
+    hints.push(&packed.order);
+    rehearse::best(problem, &hints, before.is_none())
+}
+
+/// The schedule of keeping to an order. Only what would spoil goes out of its turn.
+pub fn keep_to(problem: &Problem, order: &[usize]) -> Schedule {
+    let mut schedule = Schedule::default();
+    Simulator::new(problem).run(order, Pace::InOrder, &mut schedule);
+    schedule
 }
 
 /// The schedule of doing one thing at a time, in the given order, and standing by through every wait.
 pub fn in_turn(problem: &Problem, order: &[usize]) -> Schedule {
-    let mut times = vec![(0.0_f32, 0.0_f32); problem.jobs.len()];
-    let mut done = vec![false; problem.jobs.len()];
-    let mut schedule = Schedule::default();
-    let can_start = |job: usize, done: &[bool]| !done[job] && problem.jobs[job].needs.iter().all(|&need| done[need]);
-    while let Some(&index) = order.iter().find(|&&job| can_start(job, &done)) {
+    let order = evolve::after_needs(problem, &problem.needed_by(), &ranks(order));
+    let (mut times, mut makespan) = (vec![(0, 0); problem.jobs.len()], 0);
+    for &index in &order {
         let job = &problem.jobs[index];
-        let needs_end = job.needs.iter().map(|&need| times[need].1).fold(0.0, f32::max);
-        let start = if job.unattended { needs_end } else { schedule.makespan_s };
-        (times[index], done[index]) = ((start, start + job.mean_s), true);
-        schedule.makespan_s = schedule.makespan_s.max(start + job.mean_s);
-        schedule.order.push(index);
+        let needs_end = job.needs.iter().map(|&need| times[need].1).max().unwrap_or(0);
+        let start = if job.starts_itself() || job.unattended && job.under_way { needs_end } else { makespan };
+        times[index] = (start, start + job.time);
+        makespan = makespan.max(start + job.time);
     }
-    Schedule { times, ..schedule }
+    Schedule { order, times, makespan }
 }
 
-fn longest_chain_first(jobs: &[Job]) -> Vec<usize> {
-    let mut chain: Vec<f32> = jobs.iter().map(|job| job.mean_s).collect();
-    for (index, job) in jobs.iter().enumerate().rev() {
-        for &need in &job.needs {
-            chain[need] = chain[need].max(jobs[need].mean_s + chain[index]);
-        }
-    }
-    let mut order: Vec<usize> = (0..jobs.len()).collect();
-    order.sort_by(|&a, &b| chain[b].total_cmp(&chain[a]));
-    order
-}
-
-/// Moves the job at one place of an order to an earlier place, and with it all between that it needs.
-fn pull_forward(
-    jobs: &[Job],
-    order: &[usize],
-    (from, to): (usize, usize),
-    moving: &mut [bool],
-    moved: &mut Vec<usize>,
-) {
-    moving.fill(false);
-    moving[order[from]] = true;
-    for &job in order[to..=from].iter().rev() {
-        if moving[job] {
-            jobs[job].needs.iter().for_each(|&need| moving[need] = true);
-        }
-    }
-    moved.clear();
-    moved.extend(&order[..to]);
-    moved.extend(order[to..].iter().filter(|&&job| moving[job]));
-    moved.extend(order[to..].iter().filter(|&&job| !moving[job]));
+/// By job: its place in an order.
+fn ranks(order: &[usize]) -> Vec<usize> {
+    let mut ranks = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(rank, &job)| ranks[job] = rank);
+    ranks
 }

@@ -1,27 +1,47 @@
 //! Plays the rest of the activity for one order of priority, as the assistant would guide it.
 
-use super::{Problem, Rescue, WaitEnd};
-use crate::activity::{FREE_GRACE, WORST_LOSS};
+use super::{Micros, Problem, Rescue, Schedule, WaitEnd, seconds};
+use crate::activity::{FREE_GRACE, PERSON, WORST_LOSS};
 
 /// With speed and quality weighted alike, a task's whole quality is worth this long.
-const QUALITY_WORTH_S: f32 = 300.0;
+const QUALITY_WORTH_S: f64 = 300.0;
 /// The cost of each second by which a slow attempt would overrun a wait's grace. It holds at every weighting.
-const RISK_COST: f32 = 20.0;
+const RISK_COST: f64 = 20.0;
 /// Turning to another task is hard on a person, so it must gain at least this.
-const TURN_COST_S: f32 = 3.0;
+const TURN_COST_S: f64 = 3.0;
 /// The cost of each second until a wait ends. Of two plans equally long, the one that gets its waits going sooner
 /// has more to fill them with when the person turns out quicker than expected.
-const LATE_WAIT_COST: f32 = 0.03;
+const LATE_WAIT_COST: f64 = 0.03;
 
-/// One way to do the rest.
-#[derive(Debug, Clone, Default)]
-pub struct Schedule {
-    /// Jobs as they start.
-    pub order: Vec<usize>,
-    /// By job: start and end.
-    pub times: Vec<(f32, f32)>,
-    pub makespan_s: f32,
-    pub cost: f32,
+/// What happens while the next job in the order cannot start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// A later one starts.
+    Eager,
+    /// Only what presses does. Standing by for a moment can get a long wait going sooner.
+    InOrder,
+}
+
+impl Pace {
+    pub fn other(self) -> Self {
+        if self == Self::Eager { Self::InOrder } else { Self::Eager }
+    }
+}
+
+/// How well an order went.
+#[derive(Debug, Clone, Copy)]
+pub struct Verdict {
+    pub cost: f64,
+    /// Whether a confirmed step starts after the stated time that it should end.
+    pub is_late: bool,
+}
+
+/// A rescue whose wait has begun.
+#[derive(Debug, Clone, Copy)]
+struct Looming {
+    job: usize,
+    wait_end: Micros,
+    grace: Micros,
 }
 
 pub struct Simulator<'a> {
@@ -29,38 +49,50 @@ pub struct Simulator<'a> {
     needed_by: Vec<Vec<usize>>,
     /// By task: its tools.
     tools_of: Vec<Vec<usize>>,
-    rescues: Vec<(usize, Rescue)>,
+    /// Whether every job that can be held back wants the person.
+    all_by_hand: bool,
+    /// By job: the rescues that end it, each with the grace.
+    rescued_by: Vec<Vec<(usize, Micros)>>,
     rank: Vec<usize>,
     missing: Vec<usize>,
     started: Vec<bool>,
+    /// The jobs whose needs are done: those that press, then the rest, each by rank.
     ready: Vec<usize>,
     running: Vec<usize>,
+    /// By resource.
+    free: Vec<i64>,
     uses_left: Vec<usize>,
     in_hand: Vec<bool>,
     spare: Vec<i32>,
-    /// The rescues whose waits have begun, each with the wait's end, the soonest to spoil first.
-    looming: Vec<(usize, f32, f32)>,
+    /// The soonest to spoil first.
+    looming: Vec<Looming>,
 }
 
 impl<'a> Simulator<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let count = problem.jobs.len();
-        let mut needed_by = vec![Vec::new(); count];
-        for (index, job) in problem.jobs.iter().enumerate() {
-            job.needs.iter().for_each(|&need| needed_by[need].push(index));
-        }
         let mut tools_of = vec![Vec::new(); problem.tools.iter().map(|tool| tool.task + 1).max().unwrap_or(0)];
         problem.tools.iter().enumerate().for_each(|(index, tool)| tools_of[tool.task].push(index));
+        let mut rescued_by = vec![Vec::new(); count];
+        for (index, job) in problem.jobs.iter().enumerate() {
+            for &Rescue { ends, grace } in &job.rescues {
+                if let WaitEnd::With(wait) = ends {
+                    rescued_by[wait].push((index, grace));
+                }
+            }
+        }
         Self {
             problem,
-            needed_by,
+            all_by_hand: problem.jobs.iter().all(|job| job.starts_itself() || !job.unattended),
+            rescued_by,
+            needed_by: problem.needed_by(),
             tools_of,
-            rescues: problem.jobs.iter().enumerate().filter_map(|(index, job)| Some((index, job.rescue?))).collect(),
             rank: vec![0; count],
             missing: vec![0; count],
             started: vec![false; count],
             ready: Vec::new(),
             running: Vec::new(),
+            free: Vec::new(),
             uses_left: vec![0; problem.tools.len()],
             in_hand: vec![false; problem.tools.len()],
             spare: Vec::new(),
@@ -68,44 +100,58 @@ impl<'a> Simulator<'a> {
         }
     }
 
-    pub fn run(&mut self, priority: &[usize], schedule: &mut Schedule) {
+    pub fn run(&mut self, priority: &[usize], pace: Pace, schedule: &mut Schedule) -> Verdict {
         let problem = self.problem;
         self.reset(priority, schedule);
-        let (mut now, mut last_task) = (0.0_f32, problem.last_task);
-        let (mut loss, mut risk_s, mut turns, mut overrun_s) = (0.0, 0.0, 0.0, 0.0);
+        let (mut now, mut last_task, mut in_turn) = (0, problem.last_task, priority);
+        let (mut loss, mut risk, mut turns, mut is_late) = (0.0, 0, 0.0, false);
+        // The end of the person's last job, and by how much a slow attempt would overrun it.
+        let mut hands = (0, 0);
+        let mut under_way = (0..problem.jobs.len()).filter(|&job| problem.jobs[job].under_way);
         loop {
             while let Some(at) = self.running.iter().position(|&job| schedule.times[job].1 <= now) {
                 let job = self.running.swap_remove(at);
                 self.finish(job, schedule);
             }
-            self.find_looming(schedule);
-            let next_end = self.running.iter().map(|&job| schedule.times[job].1).reduce(f32::min);
+            while pace == Pace::InOrder
+                && in_turn.first().is_some_and(|&job| self.started[job] || problem.jobs[job].starts_itself())
+            {
+                in_turn = &in_turn[1..];
+            }
+            let only = in_turn.first().copied().filter(|_| pace == Pace::InOrder);
             // With nothing to wait for, the tracker would break a deadlock over tools, so the plan does too.
-            let forced = || self.ready.iter().copied().filter(|_| next_end.is_none()).min_by_key(|&job| self.rank[job]);
-            let Some(index) = self.choose(now).or_else(forced) else {
-                let Some(end) = next_end else { break };
-                (now, overrun_s) = (end, 0.0);
+            let forced =
+                || self.ready.iter().copied().filter(|_| self.running.is_empty()).min_by_key(|&job| self.rank[job]);
+            let begun = under_way.find(|&job| !self.started[job]);
+            let Some(index) = begun.or_else(|| self.choose(now, only)).or_else(forced) else {
+                let Some(end) = self.running.iter().map(|&job| schedule.times[job].1).min() else { break };
+                now = end;
                 continue;
             };
             let job = &problem.jobs[index];
-            if let Some(&(_, wait_end, grace_s)) = self.looming.iter().find(|looming| looming.0 == index) {
-                let late = (now + job.mean_s - wait_end) / grace_s;
-                loss += WORST_LOSS * (late - FREE_GRACE).max(0.0) / (1.0 - FREE_GRACE);
-                risk_s += (now + overrun_s + job.slow_s - wait_end - grace_s).max(0.0);
+            while let Some(at) = self.looming.iter().position(|looming| looming.job == index) {
+                let (Looming { wait_end, grace, .. }, (time, slow)) = (self.looming.remove(at), job.time_to_rescue());
+                // The free part of the grace is for the rescue's own time.
+                let free = if job.rescues_at_once { 0.0 } else { f64::from(FREE_GRACE) };
+                let late = (now + time - wait_end) as f64 / grace as f64 - free;
+                loss += f64::from(WORST_LOSS / (1.0 - FREE_GRACE)) * late.max(0.0);
+                risk += (now + if hands.0 == now { hands.1 } else { 0 } + slow - wait_end - grace).max(0);
+                is_late |= job.rescues_at_once && now > wait_end;
             }
-            turns += f32::from(job.task.is_some() && last_task.is_some() && job.task != last_task);
-            last_task = job.task.or(last_task);
+            if !job.unattended {
+                turns += f64::from(job.task.is_some() && last_task.is_some() && job.task != last_task);
+                (last_task, hands) = (job.task.or(last_task), (now + job.time, job.slow - job.time));
+            }
             self.ready.retain(|&other| other != index);
             self.start(index, now, schedule);
-            (now, overrun_s) = (now + job.mean_s, job.slow_s - job.mean_s);
-            self.finish(index, schedule);
         }
         // Some weight stays on speed, to choose among plans of equal quality.
-        let weight = problem.quality_weight.min(0.99);
-        schedule.makespan_s = now;
-        let waits = problem.jobs.iter().zip(&schedule.times).filter(|(job, _)| job.unattended);
-        let time_s = now + TURN_COST_S * turns + LATE_WAIT_COST * waits.map(|(_, times)| times.1).sum::<f32>();
-        schedule.cost = (1.0 - weight) * time_s + weight * QUALITY_WORTH_S * loss + RISK_COST * risk_s;
+        let weight = f64::from(problem.quality_weight.min(0.99));
+        schedule.makespan = now;
+        let waits = problem.jobs.iter().zip(&schedule.times).filter(|(job, _)| job.starts_itself());
+        let waits_end_s: f64 = waits.map(|(_, times)| seconds(times.1)).sum();
+        let time_s = seconds(now) + TURN_COST_S * turns + LATE_WAIT_COST * waits_end_s;
+        Verdict { cost: (1.0 - weight) * time_s + weight * QUALITY_WORTH_S * loss + RISK_COST * seconds(risk), is_late }
     }
 
     fn reset(&mut self, priority: &[usize], schedule: &mut Schedule) {
@@ -113,104 +159,121 @@ impl<'a> Simulator<'a> {
         priority.iter().enumerate().for_each(|(rank, &job)| self.rank[job] = rank);
         schedule.order.clear();
         schedule.times.clear();
-        schedule.times.resize(problem.jobs.len(), (0.0, 0.0));
+        schedule.times.resize(problem.jobs.len(), (0, 0));
         self.started.fill(false);
         self.uses_left.fill(0);
         self.spare.clone_from(&problem.spare);
+        self.free.clear();
+        self.free.extend(problem.capacities.iter().map(|&capacity| i64::from(capacity)));
         self.in_hand.iter_mut().zip(&problem.tools).for_each(|(in_hand, tool)| *in_hand = tool.in_hand);
         for (index, job) in problem.jobs.iter().enumerate() {
             self.missing[index] = job.needs.len();
-            job.uses.iter().for_each(|&tool| self.uses_left[tool] += 1);
+            job.tools.iter().for_each(|&tool| self.uses_left[tool] += 1);
+            for &Rescue { ends, grace } in &job.rescues {
+                if let WaitEnd::Ago(time) = ends {
+                    self.loom(Looming { job: index, wait_end: -time, grace });
+                }
+            }
         }
         for index in (0..problem.jobs.len()).filter(|&index| problem.jobs[index].needs.is_empty()) {
-            self.release(index, schedule);
+            self.release(index, 0, schedule);
         }
     }
 
-    /// The person's next job: the one under way, a pressing one, or the first in priority that leaves time to
-    /// rescue all that looms even if it goes slowly.
-    fn choose(&self, now: f32) -> Option<usize> {
+    /// The next job to start: a rescue that is due, one that presses, or the first in priority that leaves time to
+    /// rescue all that looms even if it goes slowly. With `only`, no other is in its turn.
+    fn choose(&self, now: Micros, only: Option<usize>) -> Option<usize> {
+        if self.all_by_hand && self.free[PERSON] <= 0 {
+            return None;
+        }
         let jobs = &self.problem.jobs;
-        if let Some(job) = self.problem.under_way.filter(|&job| !self.started[job]) {
-            return Some(job);
-        }
-        let possible = |&job: &usize| (now > 0.0 || jobs[job].ready) && self.has_tools(job);
-        let due = self.looming.iter().map(|looming| looming.0).filter(|job| self.ready.contains(job)).find(possible);
-        let allowed =
-            || self.ready.iter().copied().filter(possible).filter(|&job| self.is_safe(now + jobs[job].slow_s));
-        due.or_else(|| allowed().min_by_key(|&job| (!jobs[job].pressing, self.rank[job])))
+        let has_room = |job: usize| jobs[job].demands.iter().all(|&(at, amount)| self.free[at] >= i64::from(amount));
+        let possible = |job: usize| has_room(job) && (now > 0 || self.can_be_first(job)) && self.has_tools(job);
+        let due = self.looming.iter().map(|looming| looming.job).find(|&job| self.missing[job] == 0 && possible(job));
+        let in_turn = |job: usize| only.is_none_or(|only| only == job) || jobs[job].pressing;
+        let is_safe = |job: usize| jobs[job].unattended || self.is_safe(now + jobs[job].slow);
+        due.or_else(|| self.ready.iter().copied().find(|&job| in_turn(job) && possible(job) && is_safe(job)))
     }
 
-    fn is_safe(&self, mut free_at: f32) -> bool {
-        let spent = super::grace_to_spend(self.problem.quality_weight);
-        self.looming.iter().all(|&(index, wait_end, grace_s)| {
-            let (start, job) = (free_at.max(wait_end), &self.problem.jobs[index]);
+    /// A job with needs is only offered at the very start once those, which took no time, are done.
+    fn can_be_first(&self, job: usize) -> bool {
+        self.problem.jobs[job].ready || !self.problem.jobs[job].needs.is_empty()
+    }
+
+    fn is_safe(&self, mut free_at: Micros) -> bool {
+        let spent = f64::from(super::grace_to_spend(self.problem.quality_weight));
+        // Standing by does nothing for a rescue that is itself waiting for work to be done.
+        let is_next = |looming: &&Looming| self.problem.jobs[looming.job].needs.iter().all(|&need| self.started[need]);
+        self.looming.iter().filter(is_next).all(|&Looming { job, wait_end, grace }| {
+            let (start, job) = (free_at.max(wait_end), &self.problem.jobs[job]);
             // Being free by the time a wait ends is as safe as can be.
-            let in_time = free_at <= wait_end || start + job.slow_s <= wait_end + grace_s * spent;
-            free_at = start + job.mean_s;
+            let safe_at = start + job.time_to_rescue().1;
+            let in_time = free_at <= wait_end || safe_at <= wait_end + (grace as f64 * spent) as Micros;
+            free_at = start + job.time;
             in_time
         })
     }
 
-    fn find_looming(&mut self, schedule: &Schedule) {
-        self.looming.clear();
-        for &(job, rescue) in self.rescues.iter().filter(|(job, _)| !self.started[*job]) {
-            match rescue.ends {
-                WaitEnd::With(wait) if !self.started[wait] => {}
-                WaitEnd::With(wait) => self.looming.push((job, schedule.times[wait].1, rescue.grace_s)),
-                WaitEnd::Ago(seconds) => self.looming.push((job, -seconds, rescue.grace_s)),
-            }
-        }
-        self.looming.sort_by(|a, b| (a.1 + a.2).total_cmp(&(b.1 + b.2)));
+    fn loom(&mut self, new: Looming) {
+        let at = self.looming.partition_point(|other| other.wait_end + other.grace <= new.wait_end + new.grace);
+        self.looming.insert(at, new);
     }
 
-    /// The tools that starting a job takes. A task takes all that it will need at once, so two never deadlock.
-    fn tools_to_take(&self, job: usize) -> impl Iterator<Item = usize> {
-        let uses = &self.problem.jobs[job].uses;
-        let lacking = uses.iter().find(|&&tool| !self.in_hand[tool]);
-        let tools = lacking.map_or(&[][..], |&tool| &self.tools_of[self.problem.tools[tool].task]);
-        tools.iter().copied().filter(|&tool| !self.in_hand[tool] && self.uses_left[tool] > 0)
+    /// The tools of the task, if a job lacks one. A task takes all that it will need at once, so two never deadlock.
+    fn tools_wanted(&self, job: usize) -> Option<usize> {
+        let lacking = self.problem.jobs[job].tools.iter().find(|&&tool| !self.in_hand[tool]);
+        lacking.map(|&tool| self.problem.tools[tool].task)
     }
 
     fn has_tools(&self, job: usize) -> bool {
-        self.tools_to_take(job).all(|tool| self.spare[self.problem.tools[tool].kind] > 0)
+        let tools = self.tools_wanted(job).map_or(&[][..], |task| &self.tools_of[task]);
+        let at_hand = |tool: usize| self.in_hand[tool] || self.spare[self.problem.tools[tool].kind] > 0;
+        tools.iter().all(|&tool| self.uses_left[tool] == 0 || at_hand(tool))
     }
 
-    fn start(&mut self, job: usize, at: f32, schedule: &mut Schedule) {
-        for tool in self.tools_to_take(job).collect::<Vec<_>>() {
-            self.in_hand[tool] = true;
-            self.spare[self.problem.tools[tool].kind] -= 1;
+    fn start(&mut self, index: usize, at: Micros, schedule: &mut Schedule) {
+        let (jobs, tools) = (&self.problem.jobs, &self.problem.tools);
+        for &tool in self.tools_wanted(index).map_or(&[][..], |task| &self.tools_of[task]) {
+            if self.uses_left[tool] > 0 && !std::mem::replace(&mut self.in_hand[tool], true) {
+                self.spare[tools[tool].kind] -= 1;
+            }
         }
-        self.started[job] = true;
-        schedule.times[job] = (at, at + self.problem.jobs[job].mean_s);
-        schedule.order.push(job);
+        jobs[index].demands.iter().for_each(|&(resource, amount)| self.free[resource] -= i64::from(amount));
+        self.started[index] = true;
+        self.running.push(index);
+        schedule.times[index] = (at, at + jobs[index].time);
+        schedule.order.push(index);
+        for position in 0..self.rescued_by[index].len() {
+            let (job, grace) = self.rescued_by[index][position];
+            self.loom(Looming { job, wait_end: schedule.times[index].1, grace });
+        }
     }
 
-    fn finish(&mut self, job: usize, schedule: &mut Schedule) {
-        for &tool in &self.problem.jobs[job].uses {
+    fn finish(&mut self, index: usize, schedule: &mut Schedule) {
+        let job = &self.problem.jobs[index];
+        job.demands.iter().for_each(|&(resource, amount)| self.free[resource] += i64::from(amount));
+        for &tool in &job.tools {
             self.uses_left[tool] -= 1;
             if self.uses_left[tool] == 0 && std::mem::take(&mut self.in_hand[tool]) {
                 self.spare[self.problem.tools[tool].kind] += 1;
             }
         }
-        for position in 0..self.needed_by[job].len() {
-            let later = self.needed_by[job][position];
+        for position in 0..self.needed_by[index].len() {
+            let later = self.needed_by[index][position];
             self.missing[later] -= 1;
             if self.missing[later] == 0 {
-                self.release(later, schedule);
+                self.release(later, schedule.times[index].1, schedule);
             }
         }
     }
 
-    /// A job's needs are done: a wait begins by itself, and any other is ready for the person.
-    fn release(&mut self, index: usize, schedule: &mut Schedule) {
-        let job = &self.problem.jobs[index];
-        if job.unattended {
-            let at = job.needs.iter().map(|&need| schedule.times[need].1).fold(0.0, f32::max);
-            self.start(index, at, schedule);
-            self.running.push(index);
-        } else {
-            self.ready.push(index);
+    /// A job's needs are done.
+    fn release(&mut self, index: usize, now: Micros, schedule: &mut Schedule) {
+        let jobs = &self.problem.jobs;
+        if jobs[index].starts_itself() {
+            return self.start(index, now, schedule);
         }
+        let place = |job: usize| (!jobs[job].pressing, self.rank[job]);
+        self.ready.insert(self.ready.partition_point(|&other| place(other) < place(index)), index);
     }
 }

@@ -1,7 +1,9 @@
 //! Steps that nothing senses: the person confirms those done by hand, and the clock ends the waits.
 
+use std::sync::Arc;
+
 use super::{Change, Mistake, Tracker};
-use crate::activity::mistakes;
+use crate::{Activity, activity::mistakes};
 
 /// By step: when a confirmed wait began, and whether a confirmed step is done.
 #[derive(Debug, Clone, Copy, Default)]
@@ -11,23 +13,47 @@ pub struct Mark {
 }
 
 impl Tracker {
+    /// One that senses nothing, and takes the person's word for every step.
+    pub(crate) fn by_word(activity: Arc<Activity>) -> Self {
+        let mut tracker = Self { by_word: true, ..Self::new(activity, []) };
+        tracker.settle();
+        tracker
+    }
+
     /// Takes the person's word that a step, known by its id, is done. A step that is sensed, or done, is ignored.
     pub fn confirm(&mut self, step: &str) -> Vec<Change> {
         let activity = self.activity.clone();
-        let found = activity.steps.iter().position(|other| other.id == step && other.confirmed.is_some());
+        let found =
+            activity.steps.iter().position(|other| other.id == step && (self.by_word || other.confirmed.is_some()));
         let Some(index) = found.filter(|&index| self.is_pending(index)) else { return Vec::new() };
-        let left_out = activity.steps[index].rule.strict.iter().find(|&&need| self.is_pending(need));
-        let mistake = left_out.map(|&need| Mistake {
+        let left_out = self.left_out(index);
+        let mistake = left_out.first().map(|&need| Mistake {
             kind: mistakes::WRONG_ORDER.into(),
             item: String::new(),
             thing: u32::MAX,
             step: Some(activity.steps[need].id.clone()),
+            left_out: left_out.iter().map(|&need| activity.steps[need].id.clone()).collect(),
             text: activity.notice_of_no_item(mistakes::WRONG_ORDER),
         });
         mistake.map(Change::Mistake).into_iter().chain(self.finish(&[index])).collect()
     }
 
-    /// Ends the confirmed waits whose time is up, and begins those whose needs are done and resources free.
+    /// Begins a confirmed wait, if its needs are done and its resources free. Which of those that want a resource
+    /// gets it first is for a plan to say.
+    pub(crate) fn begin(&mut self, index: usize) {
+        let step = &self.activity.steps[index];
+        let is_due = step.confirmed.is_some() && step.wait.is_some() && self.marks[index].began_s.is_none();
+        if is_due && self.is_ready(index) && self.has_room_for(index) {
+            self.marks[index].began_s = Some(self.now_s);
+        }
+    }
+
+    /// Whether a wait has begun and is not over.
+    pub(crate) fn is_going_on(&self, wait: usize) -> bool {
+        self.is_ready(wait) && (self.activity.steps[wait].confirmed.is_none() || self.marks[wait].began_s.is_some())
+    }
+
+    /// Ends the confirmed waits whose time is up, and begins those that want no resource.
     pub(crate) fn pass_time(&mut self, now_s: f64) -> Vec<Change> {
         self.now_s = now_s;
         let activity = self.activity.clone();
@@ -37,11 +63,7 @@ impl Tracker {
             steps.filter(|(_, step)| step.confirmed.is_some() && step.wait.is_some()).map(|(index, _)| index)
         };
         loop {
-            for step in waits() {
-                if self.marks[step].began_s.is_none() && self.is_ready(step) && self.has_room_for(step) {
-                    self.marks[step].began_s = Some(now_s);
-                }
-            }
+            waits().filter(|&step| activity.steps[step].uses.is_empty()).for_each(|step| self.begin(step));
             let over: Vec<usize> = waits().filter(|&step| self.left_s(step).is_some_and(|left| left <= 0.0)).collect();
             if over.is_empty() {
                 return changes;
@@ -60,6 +82,17 @@ impl Tracker {
         let (mark, seconds) = (self.marks[step], f64::from(self.activity.steps[step].seconds));
         let began_s = mark.began_s.filter(|_| seconds > 0.0);
         began_s.map_or(f32::from(mark.is_done), |began_s| ((self.now_s - began_s) / seconds) as f32)
+    }
+
+    /// The steps that are left of all that one comes `after`, directly or not, the nearest first.
+    fn left_out(&self, step: usize) -> Vec<usize> {
+        let (mut earlier, mut seen, mut next) = (vec![step], vec![false; self.marks.len()], 0);
+        while let Some(&later) = earlier.get(next) {
+            let needs = self.activity.steps[later].rule.strict.iter();
+            earlier.extend(needs.filter(|&&need| !std::mem::replace(&mut seen[need], true)));
+            next += 1;
+        }
+        earlier.into_iter().skip(1).filter(|&need| self.is_pending(need)).collect()
     }
 
     /// Of a confirmed wait that is going on.

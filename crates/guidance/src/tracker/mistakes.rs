@@ -100,6 +100,7 @@ impl Tracker {
             item: self.activity.kinds[item].id.clone(),
             thing: self.objects[index].id,
             step: step.map(|step| self.activity.steps[step].id.clone()),
+            left_out: Vec::new(),
             text: self.activity.notice(kind, item),
         }
     }

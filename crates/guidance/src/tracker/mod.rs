@@ -82,6 +82,9 @@ pub struct Mistake {
     pub thing: u32,
     /// The step that was left out or done wrong, if it is about one.
     pub step: Option<String>,
+    /// For a step that was confirmed too soon: all that is left of what it comes `after`, directly or not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
     /// The sentence that tells of it.
     pub text: String,
 }
@@ -139,6 +142,8 @@ pub struct Tracker {
     status: Vec<Status>,
     /// By step.
     marks: Vec<confirmed::Mark>,
+    /// Whether nothing is sensed, so that every step is confirmed.
+    by_word: bool,
     /// The time of the last [`Tracker::pass_time`].
     now_s: f64,
     /// By task, once it is finished.
@@ -155,6 +160,7 @@ impl Tracker {
             bindings: vec![binding::Binding::default(); activity.roles.len()],
             status: vec![Status::default(); activity.steps.len()],
             marks: vec![confirmed::Mark::default(); activity.steps.len()],
+            by_word: false,
             now_s: 0.0,
             quality: vec![None; activity.tasks.len()],
             focus: None,

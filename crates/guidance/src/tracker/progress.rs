@@ -49,6 +49,12 @@ impl Tracker {
 
     fn regress(&mut self) {
         let activity = self.activity.clone();
+        if self.by_word {
+            for ((status, mark), step) in self.status.iter_mut().zip(&self.marks).zip(&activity.steps) {
+                (status.holds, status.pending) = (mark.is_done, step.rule.task.is_some() && !mark.is_done);
+            }
+            return;
+        }
         for step in 0..self.status.len() {
             self.status[step].holds = self.holds(step);
         }

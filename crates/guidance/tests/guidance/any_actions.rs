@@ -110,9 +110,9 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn doing_as_cued_finishes_the_meal_after_any_actions(menu in 0..5_usize, planned: bool, moves in moves()) {
+    fn doing_as_cued_finishes_the_meal_after_any_actions(menu in 0..5_usize, sequence in 0..3_usize, moves in moves()) {
         let activity = &MENUS[menu];
-        let policy = Policy::new(if planned { Sequence::Planned } else { Sequence::Written }, Presentation::Learned);
+        let policy = Policy::new([Sequence::Planned, Sequence::Fixed, Sequence::Written][sequence], Presentation::Learned);
         let mut run = Run { assistant: Assistant::new(tracker(activity), UserModel::default(), policy), foods: Vec::new(), now_s: 0 };
         run.assistant.advance(0.0);
         for next in &moves {

@@ -28,8 +28,7 @@ fn estimate(model: &UserModel, id: &str) -> Estimate {
     let activity = activity("menu-fish");
     let all =
         [HUD, HIGHLIGHT, SPEECH].into_iter().fold(Modalities::default(), |set, modality| set.with(modality, true));
-    Estimator::new(activity.clone(), model.clone())
-        .estimate(activity.steps().iter().find(|step| step.id == id).unwrap(), all)
+    Estimator::new(&activity, model.clone()).estimate(activity.steps().iter().find(|step| step.id == id).unwrap(), all)
 }
 
 fn modalities_for(cook: &Cook, id: &str) -> Vec<String> {

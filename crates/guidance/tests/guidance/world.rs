@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use sightline_guidance::{Action, Activity, Step, Target, Targets, Tracker, Value};
-use sightline_source::{Library, Shelf};
+use sightline_guidance::{Action, Activity, Plan, PlannedStep, Step, Target, Targets, Tracker, Value};
+use sightline_source::{Library, Shelf, Source};
 
 /// Their ids are their places here.
 pub const THINGS: [&str; 25] = [
@@ -45,4 +45,20 @@ pub fn doing<'a>(step: &'a Step, targets: &Targets, fresh: u32) -> Option<Action
         sets: Some((&step.property, value)),
     };
     (step.action != "discard").then_some(action)
+}
+
+/// How many of a kind are among [`THINGS`].
+pub fn count(kind: &str) -> Option<usize> {
+    Some(THINGS.iter().filter(|thing| **thing == kind).count())
+}
+
+/// A task graph as an activity.
+pub fn graph(graph: &serde_json::Value) -> Arc<Activity> {
+    let loaded = sightline_recipes::load(&[Source::new("graph.json", &graph.to_string())], &Library::default(), None);
+    Arc::new(loaded.unwrap_or_else(|problems| panic!("{problems}")))
+}
+
+/// A step's place in a plan.
+pub fn slot<'a>(plan: &'a Plan, step: &Step) -> &'a PlannedStep {
+    plan.steps.iter().find(|planned| planned.id == step.written_id || planned.id.to_string() == step.id).unwrap()
 }

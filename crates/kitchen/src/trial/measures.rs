@@ -90,8 +90,7 @@ impl Tally {
         let personalises = policy.presentation == Presentation::Rotating;
         let before = memory.before.clone().filter(|_| !personalises);
         Self {
-            frozen: before
-                .map(|before| [before, memory.model.clone()].map(|model| Estimator::new(activity.clone(), model))),
+            frozen: before.map(|before| [before, memory.model.clone()].map(|model| Estimator::new(activity, model))),
             before: memory.before.or(personalises.then_some(memory.model)),
             errors_s: [0.0; 2],
             steps_timed: 0,

@@ -4,11 +4,16 @@
 //! shares effects with every other (the person's pace, each modality), with its family and with its type, so what
 //! is learned of one carries over to those like it, and only as far as the evidence goes.
 
-use std::sync::Arc;
+mod forecast;
+mod population;
 
+pub use forecast::{Forecast, History};
 use serde::{Deserialize, Serialize};
 
-use crate::{Activity, Modalities, Step};
+use crate::{
+    Activity, Modalities, Step,
+    activity::{Modality, Template},
+};
 
 /// The degrees of freedom of the Student's t by which an outlier counts for less.
 const TAIL: f32 = 4.0;
@@ -81,10 +86,18 @@ impl Estimate {
     }
 }
 
+#[derive(Debug, Clone)]
+struct StepType {
+    name: String,
+    family: String,
+}
+
 /// A [`UserModel`] fitted to an activity.
 #[derive(Debug, Clone)]
 pub struct Estimator {
-    activity: Arc<Activity>,
+    template: Template,
+    modalities: Vec<Modality>,
+    step_types: Vec<StepType>,
     model: UserModel,
     families: Vec<String>,
     /// The effects' means, and their covariance row by row.
@@ -96,18 +109,23 @@ pub struct Estimator {
 
 impl Estimator {
     /// Fits what was observed before.
-    pub fn new(activity: Arc<Activity>, model: UserModel) -> Self {
-        let mut families: Vec<String> = activity.step_types.iter().map(|step_type| step_type.family.clone()).collect();
+    pub fn new(activity: &Activity, model: UserModel) -> Self {
+        let step_types =
+            activity.step_types.iter().map(|it| StepType { name: it.name.clone(), family: it.family.clone() });
+        Self::fit(activity.template.clone(), activity.modalities.clone(), step_types.collect(), model)
+    }
+
+    fn fit(template: Template, modalities: Vec<Modality>, step_types: Vec<StepType>, model: UserModel) -> Self {
+        let mut families: Vec<String> = step_types.iter().map(|step_type| step_type.family.clone()).collect();
         families.sort();
         families.dedup();
-        let template = &activity.template;
-        let (modalities, combinations) = (activity.modalities.len(), 1 << activity.modalities.len());
+        let (count, combinations) = (modalities.len(), 1 << modalities.len());
         let group =
-            |own: f32, modality: f32| [vec![own], vec![modality; modalities], vec![template.interaction; combinations]];
+            |own: f32, modality: f32| [vec![own], vec![modality; count], vec![template.interaction; combinations]];
         let spreads = [
             group(template.person, template.modality).concat(),
             group(template.family, template.interaction).concat().repeat(families.len()),
-            group(template.step_type, template.interaction).concat().repeat(activity.step_types.len()),
+            group(template.step_type, template.interaction).concat().repeat(step_types.len()),
         ]
         .concat();
         let mut covariance = vec![0.0; spreads.len() * spreads.len()];
@@ -117,7 +135,8 @@ impl Estimator {
         let noise = (NOISE_PRIOR * template.noise * template.noise, NOISE_PRIOR);
         let UserModel { format, timings, switches } = model;
         let model = UserModel { format, timings: Vec::new(), switches };
-        let mut estimator = Self { activity, model, families, mean: vec![0.0; spreads.len()], covariance, noise };
+        let mean = vec![0.0; spreads.len()];
+        let mut estimator = Self { template, modalities, step_types, model, families, mean, covariance, noise };
         timings.into_iter().for_each(|timing| estimator.learn(timing));
         estimator
     }
@@ -130,7 +149,7 @@ impl Estimator {
     /// How long a step of this activity will take with those modalities on.
     pub fn estimate(&self, step: &Step, modalities: Modalities) -> Estimate {
         let step_type = step.rule.step_type;
-        let family = self.family(&self.activity.step_types[step_type].family);
+        let family = self.family(&self.step_types[step_type].family);
         self.belief(&self.effects(family, Some(step_type), modalities), step.seconds, modalities)
     }
 
@@ -151,7 +170,8 @@ impl Estimator {
         let along: Vec<f32> =
             self.covariance.chunks(size).map(|row| effects.iter().map(|&effect| row[effect]).sum()).collect();
         let variance = total - noise + noise / weight;
-        for (row, (mean, gain)) in self.covariance.chunks_mut(size).zip(self.mean.iter_mut().zip(&along)) {
+        let rows = self.covariance.chunks_mut(size).zip(self.mean.iter_mut().zip(&along));
+        for (row, (mean, gain)) in rows.filter(|(_, (_, gain))| **gain != 0.0) {
             *mean += gain * surprise / variance;
             row.iter_mut().zip(&along).for_each(|(cell, other)| *cell -= gain / variance * other);
         }
@@ -161,16 +181,16 @@ impl Estimator {
 
     /// Takes in that the person turned a modality on or off during a step.
     pub fn learn_switch(&mut self, step: &Step, modality: usize, on: bool) {
-        let Some(modality) = self.activity.modalities.get(modality) else { return };
-        let step_type = &self.activity.step_types[step.rule.step_type];
+        let Some(modality) = self.modalities.get(modality) else { return };
+        let step_type = &self.step_types[step.rule.step_type];
         let (family, modality) = (step_type.family.clone(), modality.name.clone());
         self.model.switches.push(Switch { step_type: step_type.name.clone(), family, modality, on });
     }
 
     /// From -1, sure to want it off for such a step, to 1, sure to want it on.
     pub fn preference(&self, step: &Step, modality: usize) -> f32 {
-        let Some(modality) = self.activity.modalities.get(modality) else { return 0.0 };
-        let (step_type, template) = (&self.activity.step_types[step.rule.step_type], &self.activity.template);
+        let Some(modality) = self.modalities.get(modality) else { return 0.0 };
+        let (step_type, template) = (&self.step_types[step.rule.step_type], &self.template);
         let (mut sum, mut weight) = (0.0, 0.0);
         for switch in self.model.switches.iter().filter(|switch| switch.modality == modality.name) {
             let likeness = match (switch.step_type == step_type.name, switch.family == step_type.family) {
@@ -186,9 +206,10 @@ impl Estimator {
 
     /// How often a step type, and any step, was timed with just those modalities.
     pub(crate) fn times_tried(&self, step: &Step, modalities: Modalities) -> (usize, usize) {
-        let names = self.activity.names_of(modalities);
-        let with_those = || self.model.timings.iter().filter(|timing| timing.modalities == names);
-        let name = &self.activity.step_types[step.rule.step_type].name;
+        let names =
+            || self.modalities.iter().enumerate().filter(|(index, _)| modalities.has(*index)).map(|(_, it)| &it.name);
+        let with_those = || self.model.timings.iter().filter(|timing| timing.modalities.iter().eq(names()));
+        let name = &self.step_types[step.rule.step_type].name;
         (with_those().filter(|timing| timing.step_type == *name).count(), with_those().count())
     }
 
@@ -197,17 +218,16 @@ impl Estimator {
     }
 
     fn effects_of(&self, timing: &Timing) -> (Vec<usize>, Modalities) {
-        let on =
-            self.activity.modalities().enumerate().filter(|(_, name)| timing.modalities.iter().any(|on| on == name));
+        let on = self.modalities.iter().enumerate().filter(|(_, modality)| timing.modalities.contains(&modality.name));
         let modalities = on.fold(Modalities::default(), |set, (index, _)| set.with(index, true));
-        let step_type = self.activity.step_types.iter().position(|step_type| step_type.name == timing.step_type);
+        let step_type = self.step_types.iter().position(|step_type| step_type.name == timing.step_type);
         (self.effects(self.family(&timing.family), step_type, modalities), modalities)
     }
 
     /// The effects that add up for a step. The person, each family and each type have a group: an effect of their
     /// own, one for each modality that is off, and one for the combination.
     fn effects(&self, family: Option<usize>, step_type: Option<usize>, modalities: Modalities) -> Vec<usize> {
-        let count = self.activity.modalities.len();
+        let count = self.modalities.len();
         let groups = [Some(0), family.map(|family| 1 + family), step_type.map(|index| 1 + self.families.len() + index)];
         let within = || {
             let off = (0..count).filter(|&modality| !modalities.has(modality)).map(|modality| 1 + modality);
@@ -218,7 +238,7 @@ impl Estimator {
     }
 
     fn belief(&self, effects: &[usize], nominal_s: f32, modalities: Modalities) -> Estimate {
-        let off = self.activity.modalities.iter().enumerate().filter(|(index, _)| !modalities.has(*index));
+        let off = self.modalities.iter().enumerate().filter(|(index, _)| !modalities.has(*index));
         let stranger_s = off.fold(nominal_s, |seconds, (_, modality)| seconds * modality.without);
         let row = |effect: usize| &self.covariance[effect * self.mean.len()..];
         let doubt: f32 = effects.iter().map(|&a| effects.iter().map(|&b| row(a)[b]).sum::<f32>()).sum();
