@@ -331,7 +331,11 @@ impl Flow {
             Step::Gap(_) => Vec::new(),
             _ => self.furniture.clone(),
         });
-        self.placement.follow(self.body.head);
+        // At a desk a clicker's task may turn the head, which faces ahead again only in the tick after its trial.
+        let has_just_ended = || self.records.iter().any(|(_, record)| matches!(record, Record::TrialEnd(_)));
+        if !(self.course.protocol.task().uses_clicker() && has_just_ended()) {
+            self.placement.follow(self.body.head);
+        }
         let (Some(pose), Some(widgets)) = (self.placement.pose(), self.widgets()) else { return };
         let mut panel = pages::panel(pose, widgets);
         let looked_at = self.body.pointing().and_then(|ray| panel.button_at(&ray));

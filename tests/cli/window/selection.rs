@@ -54,8 +54,8 @@ pub fn take_part(lab: &Lab, seat: &mut dyn Seat, device: &str, within_m: f32) {
         let seen = seat.expect("the prompt", &|seen| shows(seen, "prompt"));
         seat.rest(&seen);
         seat.expect("the participant return", &|seen| {
-            let ray = seen.stage.aim.filter(|_| mode != "phone");
-            ray.is_none_or(|ray| lands(ray).distance(seen.place_of("tv")) < 0.01)
+            let rays = [seen.body.gaze.map(|it| it.ray.direction), seen.body.head.map(|it| it.forward())];
+            rays.iter().all(|ray| ray.is_some_and(|ray| ray.distance(Vec3::NEG_Z) < 0.01))
         });
         seat.press();
 

@@ -19,6 +19,8 @@ impl Seat for Headset<'_> {
     fn hover(&mut self, seen: &Recorded, at: Vec3) {
         let ray = Ray::through(Vec3::new(0.2, 1.3, -0.2), at);
         let aim = Pose::new(ray.origin, Quat::from_rotation_arc(Vec3::NEG_Z, ray.direction));
+        // The other hand must not be the one on the panel.
+        self.monado.hands[0].pose.rotation = Quat::from_rotation_x(-1.5);
         self.monado.hands[1].pose = from_world(&self.monado, seen, aim);
     }
 
