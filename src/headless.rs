@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::Result;
+use sightline_language::{Dispatcher, Voicing};
 use sightline_session::{Driver, Phase, Session, Sitting};
 
 use crate::{launch, print, tell};
@@ -18,8 +19,14 @@ pub fn start(sitting: Sitting) -> Result<Session> {
 /// Runs a session to its end, calling `after_tick` as it goes. Nobody is there to mend a failing disk, so that ends it.
 pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Result<()> {
     let mut driver = Driver::default();
+    let needs = session.protocol().needs();
+    let settings = sightline_language::settings_for(needs).map_err(anyhow::Error::msg)?;
+    let mut dispatcher = Dispatcher::new(settings, needs, Voicing::Silent);
     while !session.is_finished() {
-        session.tick(driver.frame(session));
+        let frame = driver.frame(session);
+        dispatcher.tick(session, frame);
+        dispatcher.notices().iter().for_each(tell);
+        dispatcher.keep_pace();
         after_tick(session);
         if let Some(reason) = session.progress().paused.map(str::to_owned) {
             session.finish()?;

@@ -13,6 +13,7 @@ use std::{
 
 pub use bevy::math;
 use clap::{Parser, Subcommand};
+pub use sightline_jobs as jobs;
 pub use sightline_source as source;
 pub use sightline_tick as tick;
 

@@ -6,7 +6,7 @@ use sightline_study::Questionnaire;
 
 use crate::{launch, print};
 
-const SHELVES: [Shelf; 4] = [Shelf::Studies, Shelf::Questionnaires, Shelf::Activities, Shelf::Scenes];
+const SHELVES: [Shelf; 5] = [Shelf::Studies, Shelf::Questionnaires, Shelf::Activities, Shelf::Scenes, Shelf::Prompts];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,8 +66,9 @@ fn check(source: &Source) -> Result<String, Problems> {
         }
         "activity" => sightline_kitchen::check_activity(source, &library).map(|()| "activity".into()),
         "scene" => sightline_kitchen::check_scene(source, &library).map(|()| "scene".into()),
+        "prompt" => sightline_language::Prompt::read(source).map(|_| "prompt".into()),
         other => {
-            let remedy = suggest(other, ["study", "questionnaire", "activity", "scene"]);
+            let remedy = suggest(other, ["study", "questionnaire", "activity", "scene", "prompt"]);
             Err(source.problem(format.span(), format!("unknown format `{other}`"), remedy).into())
         }
     }

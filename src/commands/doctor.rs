@@ -42,6 +42,8 @@ pub fn run(Args { data, json }: Args) -> Result<()> {
         ("espeak-ng", sightline_models::check_espeak().map(|()| "runs".into()).map_err(|error| error.to_string())),
         ("ffmpeg", ffmpeg()),
         ("disk", disk(&data)),
+        ("chat model", language_model(false)),
+        ("vision model", language_model(true)),
     ]);
     let check = |(name, finding): (_, Finding)| {
         let ok = finding.is_ok();
@@ -58,6 +60,11 @@ pub fn run(Args { data, json }: Args) -> Result<()> {
         remedy.map(|remedy| print(format_args!("{:19}{remedy}", ""))).transpose()?;
     }
     Ok(())
+}
+
+fn language_model(vision: bool) -> Finding {
+    let settings = sightline_language::Settings::load().map_err(|problem| problem.to_string())?;
+    sightline_language::check_model(&settings, vision)
 }
 
 fn gpu() -> Finding {

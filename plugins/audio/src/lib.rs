@@ -1,4 +1,4 @@
-//! Plays the stage's hums and sounds where they are, and speaks lines that were synthesised beforehand.
+//! Plays the stage's hums and sounds where they are, and speaks the lines whose sound it is given.
 //!
 //! Fill [`Shown`] and [`Playback`] before [`AudioSystems`]. [`Output`] tells whether any of it can be heard.
 
@@ -34,6 +34,8 @@ pub struct AudioSystems;
 pub struct Playback {
     /// The sound of each line that may be said.
     pub speech: BTreeMap<String, Clip>,
+    /// The sound of the latest sentence that was not known beforehand.
+    pub sentence: BTreeMap<String, Clip>,
     /// Those of this frame's ticks, oldest first. Emptied as they are played.
     pub signals: Vec<Signal>,
     /// Silences the hums, and holds speech where it is.
@@ -146,7 +148,8 @@ fn speak(
     });
     let Some(lines) = latest else { return };
     channel.stop().fade_out(FADE);
-    if let Some(joined) = join(lines, &playback.speech) {
+    let is_fresh = lines.iter().all(|line| playback.sentence.contains_key(line));
+    if let Some(joined) = join(lines, if is_fresh { &playback.sentence } else { &playback.speech }) {
         channel.play(sources.add(joined));
     }
 }

@@ -120,6 +120,7 @@ impl Health {
             _ => ("none", if run.audible { ALERT } else { WARNING }),
         };
         fact(ui, "Sound", sound, colour);
+        crate::models::show(ui, run.dispatcher.tally(), run.session.protocol().needs());
         if run.session.progress().write_failure.is_some() {
             fact(ui, "Recording", "cannot be written", ALERT);
         } else if let Some(Disk { written_bytes, free_bytes, is_low }) = self.disk {

@@ -11,6 +11,7 @@ mod ending;
 mod fitting;
 mod health;
 mod launcher;
+mod models;
 mod overlay;
 mod preparation;
 mod recordings;

@@ -8,7 +8,8 @@ use std::{
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 use bevy_egui::{EguiContexts, egui};
 use sightline_audio::{Output, Playback};
-use sightline_models::Progress;
+use sightline_language::{Dispatcher, Voicing};
+use sightline_models::{Progress, Settings};
 use sightline_rig::Rig;
 use sightline_scene::Scene;
 use sightline_session::{Equipment, Need, Sitting};
@@ -40,6 +41,8 @@ pub struct Preparation {
     /// Taken when the session starts.
     sitting: Option<Sitting>,
     scene: Arc<Scene>,
+    /// This machine's, for the models and the voice.
+    machine: Settings,
     voice: Voice,
     warming_since: Option<Instant>,
     warm: bool,
@@ -56,6 +59,8 @@ enum Voice {
     /// With the cause and the remedy, for the operator to decide.
     Failed(String),
     Ready(Speech),
+    /// There is nothing to say, or the participant is simulated and the words are not played.
+    Silent,
     Declined,
 }
 
@@ -65,6 +70,9 @@ impl Preparation {
         let protocol = sitting.protocol();
         let scene = Scene::load(protocol.scene(), protocol.library()).map_err(|problems| problems.to_string())?;
         let (mut notices, simulated) = (sitting.notices(), sitting.participant().simulated);
+        let machine = sightline_language::settings_for(protocol.needs())?;
+        let unmet = sightline_language::unmet(&machine, protocol.needs());
+        notices.extend(unmet.map(|unmet| format!("This study asks a language model, but {unmet}")));
         notices.iter().for_each(|notice| tell(notice));
         // Nobody may be there to acknowledge them.
         notices.retain(|_| !simulated);
@@ -73,6 +81,7 @@ impl Preparation {
             notices,
             sitting: Some(sitting),
             scene: Arc::new(scene),
+            machine,
             voice: Voice::Wanted,
             warming_since: None,
             warm: false,
@@ -81,15 +90,16 @@ impl Preparation {
 }
 
 impl Voice {
-    fn advance(&mut self, sitting: &Sitting, wanted: bool, output: Output) {
+    fn advance(&mut self, sitting: &Sitting, machine: &Settings, wanted: bool, output: Output) {
+        let free = || sitting.protocol().needs().voice.then(|| machine.clone());
         let result = match self {
             Self::Wanted if !wanted => return *self = Self::Declined,
             Self::Wanted => match (sitting.protocol().lines(), output) {
-                (lines, _) if lines.is_empty() => Ok(Speech::new()),
+                (lines, _) if lines.is_empty() && free().is_none() => return *self = Self::Silent,
                 (_, Output::Starting) => return,
                 (_, Output::Missing) => Err(NO_DEVICE.into()),
                 (_, Output::Stalled) => Err(STALLED_DEVICE.into()),
-                (lines, Output::Working) => return *self = Self::Working(Job::start(lines)),
+                (lines, Output::Working) => return *self = Self::Working(Job::start(lines, free())),
             },
             Self::Working(job) => match job.poll() {
                 Some(result) => result,
@@ -102,7 +112,7 @@ impl Voice {
             // A simulated participant hears the words themselves, so only whoever watches goes without.
             Err(cause) if sitting.participant().simulated => {
                 tell(&format!("Speech will not be played aloud: {cause}"));
-                Self::Ready(Speech::new())
+                Self::Silent
             }
             Err(cause) => {
                 tell(&format!(
@@ -124,7 +134,7 @@ pub(crate) fn prepare(
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    let Preparation { sitting: waiting, scene, voice, warming_since, warm, worn, notices } = &mut *preparation;
+    let Preparation { sitting: waiting, scene, machine, voice, warming_since, warm, worn, notices } = &mut *preparation;
     let Some(sitting) = waiting else { return };
     let Some(since) = warming_since else {
         commands.insert_resource(Scenery(scene.clone()));
@@ -132,7 +142,7 @@ pub(crate) fn prepare(
         warmth.reset();
         return *warming_since = Some(Instant::now());
     };
-    voice.advance(sitting, settings.speech, *output);
+    voice.advance(sitting, machine, settings.speech, *output);
     let mut headset = headset.zip(wearing).filter(|_| *worn);
     let head = match &headset {
         Some((_, wearing)) => wearing.moment.body.head.filter(|_| wearing.wearer.is_present()),
@@ -148,11 +158,15 @@ pub(crate) fn prepare(
 
     let requires = sitting.protocol().study().requires.clone();
     let verdict = headset.as_ref().map(|(headset, wearing)| fitting::judge(&headset.about, wearing.eyes(), &requires));
-    let is_ready = *warm && notices.is_empty() && matches!(voice, Voice::Ready(_) | Voice::Declined);
+    let is_ready = *warm && notices.is_empty() && matches!(voice, Voice::Ready(_) | Voice::Silent | Voice::Declined);
     let Some(sitting) = waiting.take_if(|_| is_ready && verdict != Some(Verdict::Unknown)) else { return };
     commands.remove_resource::<Preparation>();
 
-    let speech = if let Voice::Ready(speech) = voice { Some(std::mem::take(speech)) } else { None };
+    let (speech, voicing) = match voice {
+        Voice::Ready(speech) => (Some(std::mem::take(speech)), Voicing::Aloud),
+        Voice::Silent => (Some(Speech::new()), Voicing::Silent),
+        _ => (None, Voicing::Off),
+    };
     let mut equipment = Equipment {
         build: settings.build.into(),
         device: if *worn { "headset" } else { "desktop" }.into(),
@@ -181,7 +195,8 @@ pub(crate) fn prepare(
         Ok(session) => {
             tell(&format!("Recording to {}", session.progress().recording.display()));
             commands.insert_resource(Rig::new(scene.room().clone()));
-            commands.insert_resource(Run::new(session, *worn, !playback.speech.is_empty(), settings.clone()));
+            let dispatcher = Dispatcher::new(machine.clone(), session.protocol().needs(), voicing);
+            commands.insert_resource(Run::new(session, dispatcher, *worn, voicing == Voicing::Aloud, settings.clone()));
         }
         Err(error) => {
             (settings.report)(Err(error.clone()));
@@ -257,7 +272,7 @@ fn draw_progress(ui: &mut egui::Ui, voice: &Voice, warm: bool) {
         Voice::Working(Job { progress: Some(Progress::Synthesis { done, total }), .. }) => {
             (format!("Synthesising speech, once only: {done} of {total} lines"), *done, *total)
         }
-        Voice::Ready(speech) if speech.is_empty() => ("No speech to play".into(), 1, 1),
+        Voice::Silent => ("No speech to play".into(), 1, 1),
         Voice::Ready(_) => ("Speech is ready".into(), 1, 1),
         Voice::Declined => ("Going on without speech".into(), 1, 1),
         _ => ("Looking for the voice".into(), 0, 1),

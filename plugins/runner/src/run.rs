@@ -8,6 +8,7 @@ use std::{
 use bevy::prelude::*;
 use sightline_audio::{Output, Playback};
 use sightline_headset::Eyes;
+use sightline_language::Dispatcher;
 use sightline_rig::Rig;
 use sightline_session::{Driver, Need, Phase, Session};
 use sightline_stage::Shown;
@@ -29,6 +30,7 @@ const SIMULATION_BUDGET: Duration = Duration::from_millis(250);
 #[derive(Resource)]
 pub(crate) struct Run {
     pub(crate) session: Session,
+    pub(crate) dispatcher: Dispatcher,
     /// The operator's, one for each coming tick.
     pub(crate) commands: VecDeque<Command>,
     /// Whether lines are spoken aloud.
@@ -52,7 +54,13 @@ enum Source {
 }
 
 impl Run {
-    pub(crate) fn new(session: Session, worn: bool, audible: bool, settings: RunnerPlugin) -> Self {
+    pub(crate) fn new(
+        session: Session,
+        dispatcher: Dispatcher,
+        worn: bool,
+        audible: bool,
+        settings: RunnerPlugin,
+    ) -> Self {
         let source = match () {
             () if session.participant().simulated => Source::Simulated(default()),
             () if worn => Source::Headset(default()),
@@ -60,6 +68,7 @@ impl Run {
         };
         Self {
             session,
+            dispatcher,
             commands: default(),
             audible,
             keys_taken: false,
@@ -99,7 +108,7 @@ impl Run {
     }
 
     /// `is_last` in its frame: the headset's reading was taken during that tick.
-    fn tick(&mut self, is_last: bool, rig: &mut Rig, wearing: Option<&mut Wearing>, signals: &mut Vec<Signal>) {
+    fn tick(&mut self, is_last: bool, rig: &mut Rig, wearing: Option<&mut Wearing>, playback: &mut Playback) {
         let command = self.commands.pop_front().filter(|command| *command != Command::Resume || !self.faults.absent);
         let running = match command {
             // The tick that resumes needs its hands, or the participant would drop what they hold.
@@ -134,8 +143,12 @@ impl Run {
         frame.reports.extend((begins && self.is_worn()).then_some(Report::DroppedFrames(0)));
         frame.commands.extend(command);
         frame.displayed_us = frame.displayed_us.or(self.displayed_us.take());
-        self.session.tick(frame);
-        signals.extend(self.session.signals().iter().filter(|signal| !matches!(signal, Signal::Event { .. })).cloned());
+        if let Some(sound) = self.dispatcher.tick(&mut self.session, frame) {
+            playback.sentence = [sound].into();
+        }
+        self.dispatcher.notices().iter().for_each(|notice| crate::tell(notice));
+        let signals = self.session.signals().iter().filter(|it| !matches!(it, Signal::Event { .. } | Signal::Ask(..)));
+        playback.signals.extend(signals.cloned());
     }
 
     /// Records the ticks of a stall with no input, and pauses a trial first so that none of them counts.
@@ -222,6 +235,7 @@ pub(crate) fn advance(
     let simulated = run.session.participant().simulated;
     // A paused simulation would only fill its recording faster.
     let speed = if simulated && !run.is_paused() { run.settings.speed } else { 1.0 };
+    let speed = if run.dispatcher.is_waiting() { speed.min(1.0) } else { speed };
     let (mut due, stall) = run.clock.advance(began, SystemTime::now(), speed);
     let now_us = run.clock.time_us(run.session.time_us(), due);
     run.displayed_us = display.take_time().map(|lit| run.clock.time_of(lit, now_us)).or(run.displayed_us);
@@ -241,8 +255,9 @@ pub(crate) fn advance(
     }
     let told = playback.signals.len();
     for left in (0..due).rev() {
-        run.tick(left == 0, &mut rig, worn.as_mut().map(|(wearing, _)| &mut **wearing), &mut playback.signals);
-        if run.session.is_finished() || simulated && began.elapsed() > SIMULATION_BUDGET {
+        run.tick(left == 0, &mut rig, worn.as_mut().map(|(wearing, _)| &mut **wearing), &mut playback);
+        let outruns_model = speed > 1.0 && run.dispatcher.is_waiting();
+        if run.session.is_finished() || outruns_model || simulated && began.elapsed() > SIMULATION_BUDGET {
             break;
         }
     }

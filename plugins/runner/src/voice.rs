@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, thread};
 
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sightline_models::{Clip, Progress, Store, speak};
+use sightline_models::{Clip, Progress, Settings, Store, speak};
 
 pub(crate) type Speech = BTreeMap<String, Clip>;
 
@@ -16,11 +16,12 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    pub(crate) fn start(lines: Vec<String>) -> Self {
+    /// With `free`, it also tries the voice that those settings name for text that is not known beforehand.
+    pub(crate) fn start(lines: Vec<String>, free: Option<Settings>) -> Self {
         let ((update, updates), (finish, result)) = (unbounded(), unbounded());
         thread::spawn(move || {
             let (mut download, mut synthesis) = (None, None);
-            let tell = |progress| {
+            let mut tell = |progress| {
                 match progress {
                     Progress::Download { done, total } => {
                         download
@@ -37,8 +38,9 @@ impl Job {
                 // If the operator has gone back, the work still fills the cache.
                 let _ = update.send(progress);
             };
-            let speech = Store::locate(None).and_then(|store| speak(&store, &lines, tell));
-            let _ = finish.send(speech.map_err(|error| error.to_string()));
+            let speech = Store::locate(None).and_then(|store| speak(&store, &lines, &mut tell));
+            let tried = || free.map_or(Ok(()), |settings| sightline_language::check_voice(&settings, tell));
+            let _ = finish.send(speech.map_err(|error| error.to_string()).and_then(|speech| tried().map(|()| speech)));
         });
         Self { progress: None, updates, result }
     }
