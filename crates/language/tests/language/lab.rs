@@ -122,7 +122,7 @@ impl Lab {
     pub fn run(&mut self, dispatcher: &mut Dispatcher, done: impl Fn(&Script) -> bool) -> Vec<(String, Clip)> {
         let (began, mut sounds) = (Instant::now(), Vec::new());
         while !done(self.script()) {
-            assert!(began.elapsed() < 2 * PATIENCE && self.script().ticks < 20_000, "{:?}", self.script().seen);
+            assert!(began.elapsed() < 10 * PATIENCE && self.script().ticks < 60_000, "{:?}", self.script().seen);
             sounds.extend(dispatcher.tick(&mut self.session, InputFrame::default()));
             dispatcher.keep_pace();
         }

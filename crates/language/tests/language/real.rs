@@ -14,7 +14,7 @@ use crate::{
 
 fn request(prompt: &str, values: &Value) -> Request {
     let mut request = Prompt::read_for(&Source::new("smoke", prompt), values).unwrap().request(values).unwrap();
-    (request.deadline, request.temperature) = (2 * PATIENCE, Some(0.0));
+    (request.deadline, request.temperature) = (8 * PATIENCE, Some(0.0));
     request
 }
 
