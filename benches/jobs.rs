@@ -14,7 +14,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 use sightline_kitchen::Cooking;
 use sightline_language::{Dispatcher, Embedder, Prompt, Settings as Machine, Voicing};
-use sightline_listening::{Event, Input, Listener, Model};
+use sightline_listening::{Feed, Input, Listener, Model};
 use sightline_models::Store;
 use sightline_session::{Driver, Equipment, Protocol, Sitting};
 use sightline_source::{Library, Problems, Shelf, Source};
@@ -52,7 +52,7 @@ fn run(name: &str, settings: &Machine, talk: Option<(Input, Model)>) -> Result<(
     }
     let needs = if talk.is_some() { NEEDS } else { Needs::default() };
     let mut dispatcher = Dispatcher::new(settings.clone(), needs, Voicing::Aloud);
-    let (listener, began_us) = (talk.map(|(talk, model)| Listener::start(talk, model)), session.time_us());
+    let mut feed = talk.map(|(talk, model)| Feed::new(Listener::start(talk, model)));
 
     let (mut times, mut lateness, mut due, [mut heard, mut spoken]) = (Vec::new(), Vec::new(), Instant::now(), [0; 2]);
     while times.len() < TICKS {
@@ -60,12 +60,8 @@ fn run(name: &str, settings: &Machine, talk: Option<(Input, Model)>) -> Result<(
         let mut frame = driver.frame(&session);
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
         let started = Instant::now();
-        while let Some(event) = listener.as_ref().and_then(Listener::poll) {
-            let Event::Heard(mut news) = event else { continue };
-            news.times_us().into_iter().flatten().for_each(|time| *time += began_us);
-            heard += usize::from(matches!(news, Heard::Sentence(_)));
-            frame.heard.push(news);
-        }
+        feed.iter_mut().for_each(|feed| feed.add_to(&mut frame, session.time_us()));
+        heard += frame.heard.iter().filter(|news| matches!(news, Heard::Sentence(_))).count();
         spoken += usize::from(dispatcher.tick(&mut session, frame).is_some());
         times.push(started.elapsed());
         lateness.push(started - due);
@@ -80,11 +76,7 @@ fn run(name: &str, settings: &Machine, talk: Option<(Input, Model)>) -> Result<(
         "{name:<24}{heard} sentences heard, {} answered, {} failed, {spoken} spoken",
         tally.answered, tally.failed
     );
-    ensure!(
-        listener.is_none() || heard > 0 && tally.answered > 0 && spoken > 0,
-        "it was not busy: {:?}",
-        tally.failure
-    );
+    ensure!(feed.is_none() || heard > 0 && tally.answered > 0 && spoken > 0, "it was not busy: {:?}", tally.failure);
     Ok(())
 }
 
@@ -92,7 +84,9 @@ fn embeddings(settings: &Machine) -> Result<()> {
     let mut embedder = Embedder::open(&Store::of(settings)?, drop)?;
     let sentence = |number| format!("On day {number} we talked about the weather, the harvest and the price of bread.");
     let texts = Vec::from_iter((0..600).map(sentence));
-    for (what, texts, batch) in [("alone", &texts[..100], 1), ("batched", &texts[100..], 500), ("cached", &texts, 1)] {
+    for (what, texts, batch) in
+        [("alone", &texts[..100], 1), ("batched", &texts[100..], 500), ("cached", &texts[..], 1)]
+    {
         let started = Instant::now();
         texts.chunks(batch).try_for_each(|texts| embedder.embed(texts, |_, _| {}).map(drop))?;
         println!("{:<24}{:.1?} a sentence", format!("embedding, {what}"), started.elapsed() / texts.len() as u32);

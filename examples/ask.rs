@@ -25,7 +25,7 @@ fn main() -> Result<AppExit> {
 }
 
 fn show_draft(draft: Single<&Draft, Changed<Draft>>, mut shown: Local<usize>) -> Result {
-    print!("{}", &draft.0[std::mem::replace(&mut shown, draft.0.len())..]);
+    print!("{}", &draft.0[std::mem::replace(&mut *shown, draft.0.len())..]);
     Ok(std::io::stdout().flush()?)
 }
 

@@ -1,6 +1,6 @@
 //! A task that asks a model, and shows and speaks the answer as it streams in. See `docs/models.md`.
 //!
-//!     scripts/local-llm run cargo run --example assistant -- run examples/assistant/assistant.toml --participant P1
+//!     scripts/local-llm run cargo run --example assistant -- run examples/assistant --participant P01
 
 use std::{collections::BTreeMap, process::ExitCode, sync::Arc};
 
@@ -54,6 +54,22 @@ struct Talk {
     over: bool,
 }
 
+impl Talk {
+    fn panel(&self) -> Panel {
+        let widget =
+            |kind, left, top, bottom| Widget { rect: Rect::new(left, top, 1.35, bottom), tone: Tone::Normal, kind };
+        let text = |text: &str, bold| WidgetKind::Text { text: text.into(), em: 0.04, align: Align::Left, bold };
+        let stop = WidgetKind::Button { id: 0, label: "Stop".into(), em: 0.04, selected: false, hovered: false };
+        let widgets = vec![
+            widget(text(&self.question, true), 0.05, 0.04, 0.12),
+            widget(text(&self.caption, false), 0.05, 0.14, 0.76),
+            widget(stop, 1.1, 0.78, 0.87),
+        ];
+        let pose = Pose::upright(Vec3::new(0.0, 1.5, -1.5), 0.0);
+        Panel { id: "answer".into(), pose, size: Vec2::new(1.4, 0.92), overlay: false, widgets }
+    }
+}
+
 impl Plan for Talk {
     fn needs(&self) -> Needs {
         Needs { chat: true, voice: true, ..Needs::default() }
@@ -65,7 +81,7 @@ impl Plan for Talk {
 }
 
 impl Trial for Talk {
-    fn tick(&mut self, frame: &InputFrame, _: &Body, signals: &mut Vec<Signal>) {
+    fn tick(&mut self, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>) {
         signals.extend(self.request.take().map(|request| Signal::Ask(1, Box::new(request))));
         for reply in &frame.replies {
             signals.push(Signal::Speak(match reply {
@@ -80,20 +96,15 @@ impl Trial for Talk {
         if frame.spoken.iter().any(|spoken| matches!(spoken, Spoken::Began(_))) {
             self.first_sound_s.get_or_insert(seconds(self.ticks));
         }
-        let interrupts = frame.presses().any(|button| button == Button::Select);
+        let ray = body.pointing().filter(|_| frame.presses().any(|button| button == Button::Select));
+        let interrupts = ray.is_some_and(|ray| self.panel().button_at(&ray).is_some());
         signals.extend(interrupts.then_some(Signal::Speak(Speak::Stop)));
         self.over = interrupts || frame.spoken.contains(&Spoken::Finished);
         self.ticks += 1;
     }
 
     fn stage(&self, stage: &mut Stage) {
-        let text = |text: &str, bold, top, bottom| {
-            let kind = WidgetKind::Text { text: text.into(), em: 0.04, align: Align::Left, bold };
-            Widget { rect: Rect::new(0.05, top, 1.35, bottom), tone: Tone::Normal, kind }
-        };
-        let widgets = vec![text(&self.question, true, 0.04, 0.12), text(&self.caption, false, 0.14, 0.76)];
-        let pose = Pose::upright(Vec3::new(0.0, 1.5, -1.5), 0.0);
-        stage.panels.push(Panel { id: "answer".into(), pose, size: Vec2::new(1.4, 0.8), overlay: false, widgets });
+        stage.panels.push(self.panel());
     }
 
     fn is_finished(&self) -> bool {

@@ -4,6 +4,7 @@
 
 mod cooking;
 mod faults;
+mod language;
 mod models;
 #[cfg(target_os = "linux")]
 mod recorded;

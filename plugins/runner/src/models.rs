@@ -1,10 +1,16 @@
 //! The console's account of the language model and the voice, for a study that uses them.
 
 use bevy_egui::egui;
-use sightline_language::Tally;
+use sightline_language::{Settings, Tally};
 use sightline_tick::Needs;
 
 use crate::theme::{self, ALERT, GOOD, fact};
+
+/// The voice that speaks freely, as the recording's header names it.
+pub(crate) fn voice(settings: &Settings) -> String {
+    let chosen = [&settings.voice_name, &settings.voice_model].into_iter().flatten();
+    chosen.fold(format!("{:?}", settings.voice).to_lowercase(), |name, part| format!("{name} {part}"))
+}
 
 pub(crate) fn show(ui: &mut egui::Ui, tally: &Tally, needs: Needs) {
     let Tally { pending, answered, failed, unspoken, latency, failure, .. } = tally;

@@ -174,6 +174,9 @@ pub(crate) fn prepare(
         speech: speech.is_some(),
         voice: speech.clone().unwrap_or_default(),
     };
+    if sitting.protocol().needs().voice && voicing == Voicing::Aloud {
+        equipment.devices.insert("voice".into(), crate::models::voice(machine));
+    }
     if let Some((headset, wearing)) = &mut headset {
         equipment.devices.extend(fitting::devices(&headset.about));
         wearing.wearer.fit.eye_gaze = verdict == Some(Verdict::Eyes);
