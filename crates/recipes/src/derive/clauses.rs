@@ -206,6 +206,9 @@ impl Parsed<'_> {
             verb.class.lasts() || verb.class == Class::Let || implied.is_some(),
         );
         let stated = stated.filter(|_| !is_for_later || has(row, "at least|until ready|until needed|until serving"));
+        let is_shelf_life = |stated: &Stated| among(verb.name, "store keep freeze") && stated.seconds >= 2.0 * 86_400.0;
+        let is_for_later = is_for_later || stated.as_ref().is_some_and(is_shelf_life);
+        let stated = stated.filter(|stated| !is_shelf_life(stated));
         let takes_time = stated.is_some() && !matches!(verb.class, Class::Mix | Class::Cut);
         let is_until = has(row, "until")
             && matches!(verb.class, Class::Add | Class::Top)

@@ -21,6 +21,8 @@ pub struct Node {
     /// As its strand is left.
     pub heat: Heat,
     pub has_food: bool,
+    /// The ingredients in its strand, in the order in which they went in.
+    pub foods: Vec<String>,
     /// The step before it in its own strand.
     pub previous: Option<usize>,
     /// The last steps of the other strands that it takes in.
@@ -50,9 +52,15 @@ impl Node {
     }
 
     /// The step that ends a wait on the heat.
-    pub fn taking_off(wait: usize, heat: Heat) -> Self {
-        let text = if heat == Heat::Oven { "Take it out of the oven." } else { "Take it off the heat." };
-        let node = Self::implied(text.into(), "added, so that it cooks no longer than its time", TAKING_OFF_S);
+    pub fn taking_off(wait: usize, cooking: &Self) -> Self {
+        let text = match (cooking.heat, &cooking.foods[..]) {
+            (Heat::Oven, [food]) => format!("Take the {food} out of the oven."),
+            (Heat::Oven, _) => "Take it out of the oven.".into(),
+            (_, [food]) => format!("Take the {food} off the heat."),
+            (_, [food, ..]) => format!("Take the pan with the {food} off the heat."),
+            (_, []) => "Take it off the heat.".into(),
+        };
+        let node = Self::implied(text, "added, so that it cooks no longer than its time", TAKING_OFF_S);
         Self { previous: Some(wait), has_food: true, ..node }
     }
 
@@ -98,12 +106,13 @@ impl Graph {
                 let others = self.ancestry(self.nodes[step].before());
                 let other_s: f64 =
                     (0..others.len()).filter(|&at| others[at] && !own[at]).map(|at| self.nodes[at].seconds.0).sum();
-                self.nodes[step].follows != Some(wait) && other_s <= self.nodes[wait].seconds.0 / 2.0
+                let comes_later = next.iter().any(|&other| others[other]);
+                !comes_later && self.nodes[step].follows != Some(wait) && other_s <= self.nodes[wait].seconds.0 / 2.0
             };
             if next.iter().any(is_prompt) {
                 continue;
             }
-            let off = self.push(Node::taking_off(wait, self.nodes[wait].heat));
+            let off = self.push(Node::taking_off(wait, &self.nodes[wait]));
             for step in next {
                 let node = &mut self.nodes[step];
                 let links = node.needs.iter_mut().chain(&mut node.previous).chain(&mut node.follows);

@@ -42,12 +42,12 @@ impl Class {
 const VERBS: [(&str, Class, f64); 32] = [
     ("chop dice mince slice cube grate shred peel julienne zest juice core trim debone devein", Class::Cut, 60.0),
     ("cut halve quarter crush pound tear wash rinse clean scrub pat carve score", Class::Cut, 45.0),
-    ("mix combine whisk dissolve sift toss mash", Class::Mix, 40.0),
+    ("mix combine whisk dissolve sift sieve toss mash fluff", Class::Mix, 40.0),
     ("beat cream whip blend blitz puree process pulse grind rub", Class::Mix, 90.0),
     ("knead", Class::Mix, 420.0),
     ("stir", Class::Mix, 15.0),
-    ("add put place crack season tip drop return fold deglaze squeeze measure", Class::Add, 15.0),
-    ("pour top sprinkle scatter drizzle brush dust spoon ladle transfer lay dot", Class::Top, 20.0),
+    ("add put place crack season tip drop return fold deglaze squeeze measure throw plunge", Class::Add, 15.0),
+    ("pour top sprinkle scatter drizzle brush dust spoon ladle transfer lay dot finish", Class::Top, 20.0),
     ("spread arrange layer coat dip dredge fill stuff frost decorate assemble thread", Class::Top, 60.0),
     ("drain strain remove take discard uncover unmould", Class::Take, 20.0),
     (
@@ -55,7 +55,11 @@ const VERBS: [(&str, Class, f64); 32] = [
         Class::Handle,
         10.0,
     ),
-    ("grease line spray wipe wrap press flatten prick skim scrape break separate store start", Class::Handle, 40.0),
+    (
+        "grease line spray wipe wrap press flatten prick skim scrape break separate store start gather baste split",
+        Class::Handle,
+        40.0,
+    ),
     ("roll shape form divide scoop pipe make prepare repeat", Class::Handle, 120.0),
     ("serve garnish enjoy plate eat", Class::Serve, 30.0),
     ("let leave allow set continue wait", Class::Let, 10.0),
@@ -183,7 +187,11 @@ pub fn vessel(noun: &str, before: &str) -> Option<Ware> {
         "pan" | "pans" if is_for_oven => Some(Ware::Oven),
         "oven" if before == "dutch" => Some(Ware::Hob),
         _ if before == "serving" => None,
-        _ if among(noun, "pan pot skillet saucepan wok griddle stockpot frypan casserole steamer cooker") => {
+        _ if among(
+            noun,
+            "pan pot skillet saucepan wok griddle stockpot frypan casserole steamer cooker fryer kadai tawa tagine",
+        ) =>
+        {
             Some(Ware::Hob)
         }
         _ if among(noun, "dish tray trays tin tins sheet sheets ramekins") => Some(Ware::Oven),

@@ -75,7 +75,7 @@ struct Builder<'a> {
     strands: Vec<Strand>,
     /// The wait for the oven to heat.
     oven: Option<usize>,
-    /// A step such as washing hands, which everything comes after.
+    /// Washing hands or gathering the ingredients, which everything comes after.
     first: Option<usize>,
     /// By ingredient.
     is_named: Vec<bool>,
@@ -123,6 +123,8 @@ impl Builder<'_> {
         let enters_oven = strand.heat == Heat::Oven && heat_before != Heat::Oven;
         node.needs.extend(self.oven.filter(|_| enters_oven || references.serves));
         (node.heat, node.has_food) = (strand.heat, strand.has_food);
+        node.foods = strand.foods.iter().map(|&food| self.recipe.ingredients[food].name.clone()).collect();
+        node.foods.dedup();
         self.add_delay(parsed, context, &mut node, heat_before);
 
         // A wait begins the moment that it can, so the cook's hands must be the last thing that it needs.
@@ -135,7 +137,7 @@ impl Builder<'_> {
                 .previous
                 .filter(|_| previous.is_some_and(Node::can_overcook) && node.heat == Heat::Off)
             {
-                Some(wait) => Node::taking_off(wait, heat_before),
+                Some(wait) => Node::taking_off(wait, &self.graph.nodes[wait]),
                 None => {
                     Node::implied(wording::starting(parsed, clause, &text), "added, to set the wait going", STARTING_S)
                 }
@@ -172,7 +174,9 @@ impl Builder<'_> {
         strand.labels.extend(heading.map(|word| stem(&word.text)));
         if preheats && strand.foods.is_empty() {
             self.oven = Some(strand.last);
-        } else if self.strands.is_empty() && has(context.row, "hands") && has(context.row, "wash") {
+        } else if self.strands.is_empty()
+            && (has(context.row, "gather") || (has(context.row, "hands") && has(context.row, "wash")))
+        {
             self.first = Some(strand.last);
         } else {
             self.strands.push(strand);

@@ -75,7 +75,11 @@ impl References {
                 found.tools.push(if is_kind { format!("{} {word}", all[at - 1].text) } else { word.into() });
             } else if among(word, TOOLS) && has(before, "a|the|with") {
                 found.tools.push(word.into());
-            } else if is_product(word) && (has(before, "make|form|forms|for the|into a") || at >= until) {
+            } else if is_product(word)
+                && (has(before, "make|form|forms|for the|to a|into a")
+                    || at >= until
+                    || (at == 1 && all[0].text == "for"))
+            {
                 found.makes.push(stem(word));
             } else if is_product(word) && !all[at].in_brackets {
                 // `The egg mixture` and `the batter mixture` are known by their first words.
@@ -93,8 +97,7 @@ impl References {
             let word = all[at].text.as_str();
             mention_at(at).is_some()
                 || vessel_at(at).is_some()
-                || [STAPLES, SETTING, TOOLS, PARTS].iter().any(|list| among(word, list))
-                || found.makes.contains(&stem(word))
+                || [STAPLES, SETTING, TOOLS, PARTS, PRODUCTS, COLD_PRODUCTS].iter().any(|list| among(word, list))
         };
         found.has_unknown = (own.start..until).filter(|&at| all[at].text == "the" && !all[at].in_brackets).any(|the| {
             let phrase =

@@ -11,7 +11,7 @@ use crate::recipe::{Paragraph, Tag};
 
 const ABBREVIATIONS: &str =
     "tsp tbsp tbs oz lb lbs approx appr ca pkg qt pt c t g e i eg ie in min mins hr hrs sec deg no f";
-const REMARK_STARTS: &str = "leftovers|this|that|these|it|it's|they|they're|the|there|you|\
+const REMARK_STARTS: &str = "leftovers|will|keeps|lasts|this|that|these|it|it's|they|they're|the|there|you|\
     you'll|your|i|we|do not|don't|be|try|make sure|at this|no need|otherwise|makes|serves|yield|yields|can|if not|any";
 const LONGEST_HEADING: usize = 7;
 
@@ -141,7 +141,7 @@ fn gives_time(row: &[Word], text: &str) -> bool {
 fn is_remark(row: &[Word], text: &str) -> bool {
     let is_labelled = starts_with(row, "note|notes|tip|tips|nb") && row.get(1).is_some_and(|next| next.after_pause);
     let is_aside = row.iter().all(|word| word.in_brackets) || starts_with(row, "or|alternatively") || is_labelled;
-    let is_optional = has(row, "can|could|may|might|will keep|keeps|take|takes");
+    let is_optional = has(row, "can|could|may|might|will keep|will last|keeps|lasts|take|takes|leftovers");
     // `The next day, bake it` and `You then add the eggs` are instructions for all that.
     let is_command = |at: usize| {
         lexicon::verb(&row[at].text).is_some() && (row[at].after_pause || among(&row[at - 1].text, "then now"))

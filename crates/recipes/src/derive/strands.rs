@@ -93,6 +93,16 @@ pub fn choose(strands: &[Strand], context: &Context) -> Choice {
     }));
     named.extend(those(&|strand| has(row, "prepared|greased|lined") && !strand.has_food));
 
+    if references.adds && references.has_unknown && !context.is_meanwhile {
+        return all("it adds something that any earlier work may be");
+    }
+    // `Pour into the moulds` may mean whatever stands mixed.
+    let adds_unnamed =
+        references.adds && !references.names_ingredients && !references.has_object && references.products.is_empty();
+    named.extend(those(&|strand| {
+        adds_unnamed && !context.continues_sentence && !strand.is_cooked && !strand.has_waited
+    }));
+
     let is_explicit = references.has_object && !references.has_unknown;
     let stands_alone = |class: Class| match class {
         Class::Cut | Class::Mix | Class::Let | Class::Add | Class::Top => true,
@@ -128,7 +138,7 @@ pub fn choose(strands: &[Strand], context: &Context) -> Choice {
     let goes_on_mixing = !current.is_set_aside
         && !references.has_unknown
         && (only(|class| matches!(class, Class::Mix | Class::Cut | Class::Let | Class::Rest))
-            && (!references.adds || !current.vessels.is_empty())
+            && (!references.adds || !current.vessels.is_empty() || (current.is_cooked && has(row, "with")))
             || (only(|class| matches!(class, Class::Add | Class::Mix | Class::Let))
                 && references.names_ingredients
                 && !current.vessels.is_empty()));

@@ -43,7 +43,7 @@ const OVERNIGHT_S: f64 = 8.0 * 3600.0;
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
     let spelled = NUMBER_WORDS.map(|(word, _)| word.replace(' ', "[ -]")).join("|");
     let number = format!(
-        r"(?:(?:[0-9]+[ -])?[0-9][/⁄][0-9]|(?:[0-9]+ ?)?[½¼¾⅓⅔]|[0-9]*[.,]?[0-9]+|(?-u:\b)(?:{spelled}|another|an|a) ?)"
+        r"(?:(?:[0-9]+[ -])?[0-9]+[/⁄][0-9]+|(?:[0-9]+ ?)?[½¼¾⅓⅔]|[0-9]*[.,]?[0-9]+|(?-u:\b)(?:{spelled}|another|an|a) ?)"
     );
     let pattern = format!(
         r"(?i)(?<low>{number})(?: ?(?:-|–|—|to|or|and|bis|à) ?(?<high>{number}))??(?<half> ?and a half)?[ -]?(?:(?:more|further|additional|extra|full|good) )?(?<unit>seconds?|secs?|se[ckg][ou]nd[a-z]+|s|minut[a-z]*|mins?|m|hours?|hrs?|h|heures?|horas?|stunden?|std|ore|days?|weeks?)(?:(?<minutes>[0-9][0-9])(?:min|m)?)?(?-u:\b)(?<and_half> and a half)?|(?<night>overnight)"
@@ -93,14 +93,11 @@ pub fn stated(text: &str, lasts: bool) -> Option<Stated> {
             || starts_with(&after, "ahead|in advance|earlier|intervals|increments|bursts|at a time|old|into")
             || (!lasts && !has(just_before, "for") && (starts_with(&after, "before") || found.doubt == Some(NIGHT)))
             || (has(just_before, "up to") && (total.is_some() || found.seconds > 4.0 * 3600.0));
-        let restates = |total: &Stated| {
+        let restates = || {
             let adds = has(&between, "and|then|plus|another|further") && !has(&between, "or|if|about|around");
-            !adds
-                || text[end..found.span.start].contains('(')
-                || has(&after[..after.len().min(3)], "total|all")
-                || total.seconds <= 0.0
+            !adds || text[end..found.span.start].contains('(') || has(&after[..after.len().min(3)], "total|all")
         };
-        if !is_other && !total.as_ref().is_some_and(restates) {
+        if !is_other && !(total.is_some() && restates()) {
             let both_sides = has(&after[..after.len().min(4)], "each side|per side|a side|either side")
                 || (total.is_none() && has(&between, "each side"));
             let seconds = found.seconds * if both_sides { 2.0 } else { 1.0 };
@@ -188,7 +185,11 @@ fn number(text: &str) -> Option<f64> {
             return Some(whole.parse().unwrap_or(0.0) + fraction);
         }
         match part.split_once(['/', '⁄']) {
-            Some((above, below)) => Some(above.parse::<f64>().ok()? / below.parse::<f64>().ok()?),
+            // `10/15 minutes` is a range.
+            Some((above, below)) => match (above.parse::<f64>().ok()?, below.parse::<f64>().ok()?) {
+                (above, below) if above >= 4.0 && below > above => Some(below),
+                (above, below) => Some(above / below),
+            },
             None => part.strip_prefix(',').unwrap_or(part).replace(',', ".").parse().ok(),
         }
     };

@@ -1,6 +1,8 @@
 //! Recipes and task graphs as their authors wrote them, read as activities.
 #![allow(clippy::unwrap_used, reason = "test helpers")]
 
+mod formats;
+mod prose;
 mod task_graphs;
 
 use std::path::PathBuf;
