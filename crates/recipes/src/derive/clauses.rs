@@ -16,6 +16,8 @@ const UNKNOWN: Verb = Verb { name: "", class: Class::Handle, seconds: 30.0 };
 const MEASURING_S: f64 = 10.0;
 /// Up to this much handling counts within a stated time that follows it: `add the rice and stir for 2 minutes`.
 const SLIGHT_S: f64 = 90.0;
+/// Nobody stands over anything for longer, unless told to do so constantly.
+const LONGEST_WATCHED_S: f64 = 45.0 * 60.0;
 
 /// A sentence, word by word.
 pub struct Parsed<'a> {
@@ -42,6 +44,10 @@ impl Clause {
         self.verbs.iter().any(|(_, verb)| is_it(verb.class))
     }
 
+    pub fn has_only(&self, is_it: impl Fn(Class) -> bool) -> bool {
+        !self.has(|class| !is_it(class))
+    }
+
     /// The verb that takes the time.
     pub fn main_verb(&self) -> Verb {
         let mut verbs = self.verbs.iter().map(|(_, verb)| *verb);
@@ -63,6 +69,16 @@ impl Parsed<'_> {
     pub fn span(&self, words: &Range<usize>) -> Range<usize> {
         let start = if words.start == 0 { 0 } else { self.row[words.start].span.start };
         start..self.row.get(words.end).map_or(self.sentence.text.len(), |next| next.span.start)
+    }
+
+    /// Those of some words that are not about other work, as `while the rice cooks` is. Never empty.
+    pub fn own(&self, words: &Range<usize>) -> Range<usize> {
+        words.start.max(self.meanwhile().unwrap_or(0)).min(words.end - 1)..words.end
+    }
+
+    /// Whether a word is part of an ingredient's name.
+    pub fn is_mentioned(&self, at: usize) -> bool {
+        self.mentions.iter().any(|mention| mention.words.contains(&at))
     }
 
     /// How many words say that it is done `meanwhile`, or `while the rice cooks`.
@@ -119,10 +135,9 @@ impl Parsed<'_> {
 
     fn is_verb(&self, at: usize) -> bool {
         let word = &self.row[at];
-        let is_named = self.mentions.iter().any(|mention| mention.words.contains(&at));
         let is_noun = self.row.get(at + 1).is_some_and(|next| among(&next.text, "of water"))
             && among(&word.text, "rest cool warm slice drizzle squeeze spoon ladle layer sprinkle juice zest top");
-        lexicon::verb(&word.text).is_some() && !word.in_brackets && !is_named && !is_noun
+        lexicon::verb(&word.text).is_some() && !word.in_brackets && !self.is_mentioned(at) && !is_noun
     }
 
     /// Past any `In a large bowl` or `Once it boils,`.
@@ -193,7 +208,7 @@ impl Parsed<'_> {
     }
 
     fn clause(&self, words: Range<usize>, at: Option<usize>, is_left: bool) -> Clause {
-        let own = words.start.max(self.meanwhile().unwrap_or(0)).min(words.end - 1)..words.end;
+        let own = self.own(&words);
         let (row, span) = (&self.row[own.clone()], self.span(&own));
         let mut verb = self.verb_of(at, words.end);
         let implied = implied(&self.row[at.map_or(own.start, |at| at + 1)..words.end]).filter(|_| !verb.class.lasts());
@@ -275,13 +290,15 @@ fn waits(verb: Verb, row: &[Word], stated_s: Option<f64>, is_left: bool) -> Opti
         || (has(row, "stirring|whisking|turning|tossing") && !is_seldom);
     let seconds = stated_s.unwrap_or(verb.seconds);
     let from_s = match verb.class {
-        Class::Mix | Class::Cut => return None,
         _ if !verb.class.lasts() && stated_s.is_none() => return None,
         Class::Rest | Class::Preheat | Class::Let if !is_watched => 0.0,
         Class::Bake => 120.0,
         _ if is_constant => return None,
-        _ if is_left && seconds >= 180.0 => return Some("the next step is done meanwhile".into()),
-        _ if is_watched => 45.0 * 60.0,
+        _ if is_left && verb.class.heats() && seconds >= 180.0 => {
+            return Some("the next step is done meanwhile".into());
+        }
+        _ if is_watched => LONGEST_WATCHED_S,
+        Class::Mix | Class::Cut => LONGEST_WATCHED_S,
         Class::Simmer => 240.0,
         Class::Cook => 300.0,
         Class::Fry => 900.0,

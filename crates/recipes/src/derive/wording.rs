@@ -103,7 +103,7 @@ pub fn lists(
         }
     }
     let is_untagged = |word: usize| !tags().any(|(tagged, _)| tagged.contains(&parsed.row[word].span.start));
-    let own = clause.words.start.max(parsed.meanwhile().unwrap_or(0))..clause.words.end;
+    let own = parsed.own(&clause.words);
     let mentions = parsed.mentions.iter().filter(|it| own.contains(&it.words.start) && is_untagged(it.words.start));
     for &index in mentions.flat_map(|mention| &mention.ingredients) {
         if !listed.contains(&index) {

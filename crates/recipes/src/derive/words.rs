@@ -20,8 +20,10 @@ pub fn words(text: &str) -> Vec<Word> {
         let (end, open) = (at + letter.len_utf8(), words.last_mut().filter(|word| word.span.end == at));
         let plain = letter.to_lowercase().map(|letter| if matches!(letter, 'é' | 'è') { 'e' } else { letter });
         match (letter, open) {
-            ('\'' | '’', Some(word)) => (word.span.end, _) = (end, word.text.push('\'')),
-            (_, Some(word)) if letter.is_alphanumeric() => (word.span.end, _) = (end, word.text.extend(plain)),
+            (_, Some(word)) if letter.is_alphanumeric() || matches!(letter, '\'' | '’') => {
+                word.span.end = end;
+                word.text.extend(plain.map(|letter| if letter == '’' { '\'' } else { letter }));
+            }
             _ if letter.is_alphanumeric() || letter == '&' => words.push(Word {
                 text: if letter == '&' { "and".into() } else { plain.collect() },
                 span: at..end,

@@ -71,6 +71,8 @@ fn what_only_looks_like_a_time_starts_no_timer() {
         "Refrigerate leftovers within 2 hours.",
         "Store in a tin for up to 5 days.",
         "Add the overnight oats.",
+        "Stir. Will keep in the fridge for 3 days.",
+        "Store in a tin for 2 weeks.",
         "Take the butter out 30 minutes ahead.",
     ] {
         let activity = load("a.cook", sentence).unwrap();
@@ -121,6 +123,23 @@ fn independent_work_overlaps_and_the_rest_keeps_its_order() {
         &["Boil potatoes | Sear", "Boil potatoes < Drain the potatoes", "Heat a skillet < Sear", "Rest on < Slice"],
     );
     check_order(&sample("suppe.cook"), &["andünsten < köcheln", "köcheln < Petersilie"]);
+}
+
+#[test]
+fn what_is_not_named_is_waited_for() {
+    for (instructions, order) in [
+        ("Put all the ingredients in a pot. Simmer for 20 minutes. Shred the beef. Serve.", "Simmer for < Shred"),
+        ("Roast the joint for 40 minutes. Slice the beef. Serve.", "Roast the < Slice"),
+        (
+            "Simmer the beef for 30 minutes. Boil the rice for 10 minutes. Top the rice with ragu. Serve.",
+            "Simmer the < Top",
+        ),
+        ("Whisk the eggs in a bowl. Melt the sugar in a pan. Pour into moulds. Bake 9 minutes.", "Whisk < Bake 9"),
+    ] {
+        let ingredients = ["1 kg beef", "2 eggs", "sugar", "rice"];
+        let json = json!({ "@type": "Recipe", "recipeIngredient": ingredients, "recipeInstructions": instructions });
+        check_order(&load("a.json", &json.to_string()).unwrap(), &[order]);
+    }
 }
 
 #[test]
