@@ -195,6 +195,7 @@ impl Parsed<'_> {
                 seconds: if has(&self.row[..end], "water") { 480.0 } else { 240.0 },
             },
             _ if verb.class.heats() && has(rest, "if needed|if necessary|longer") => Verb { seconds: 60.0, ..verb },
+            "take" | "remove" if self.is_taken_out_ahead(at..end) => Verb { name: "stand", ..named("rest") },
             "boil" if has(rest, "float|floats|floating") => Verb { seconds: 180.0, ..verb },
             "cook" | "prepare" | "make" if has(rest, "package|packet|pack|box|al dente") => {
                 Verb { name: "cook", ..named("simmer") }
@@ -205,6 +206,15 @@ impl Parsed<'_> {
             }
             _ => verb,
         }
+    }
+
+    /// `Take the dough out of the fridge 2 hours before baking`
+    fn is_taken_out_ahead(&self, words: Range<usize>) -> bool {
+        let row = &self.row[words.clone()];
+        has(row, "before")
+            && has(row, "out|fridge|refrigerator|freezer")
+            && !has(row, "oven|heat|end|done")
+            && times::duration_s(&self.sentence.text[self.span(&words)]).is_some()
     }
 
     fn clause(&self, words: Range<usize>, at: Option<usize>, is_left: bool) -> Clause {

@@ -154,7 +154,10 @@ impl Builder<'_> {
                 ..node
             };
         }
-        let food = strand.foods.first().filter(|_| strand.foods.iter().all(|food| *food == strand.foods[0]));
+        let food = strand
+            .foods
+            .first()
+            .filter(|_| strand.foods.iter().all(|food| *food == strand.foods[0]) && !references.names_ingredients);
         let food = references.foods.first().filter(|_| references.foods.len() == 1).or(food);
         let timer = wording::timer(clause, food.map(|&food| &self.recipe.ingredients[food]));
         strand.last = self.graph.push(Node {

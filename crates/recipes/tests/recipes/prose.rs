@@ -53,6 +53,7 @@ fn times_are_read_in_the_ways_that_cooks_write_them() {
         ("Grill 4–5 min per side.", 600.0, false),
         ("Fry 3 minutes on one side and 2 minutes on the other.", 300.0, false),
         ("Fry for 2 minutes (about 4 minutes if frozen).", 120.0, false),
+        ("Take it out of the fridge 2 hours before baking.", 7200.0, true),
         ("Knead for ten minutes.", 600.0, false),
         ("Whisk for 30 secs.", 30.0, false),
         ("Tip in the rice and toast for another minute.", 60.0, false),
