@@ -35,6 +35,12 @@ enum Command {
     Cook(commands::cook::Args),
     /// Report every problem in studies, questionnaires, activities and scenes
     Check(commands::check::Args),
+    /// Plan when to do each step, and draw it as a Gantt chart
+    Plan(commands::plan::Args),
+    /// Find the steps that a log skips or has out of order
+    Track(commands::track::Args),
+    /// Predict how long steps will take each person, from how long past ones took
+    Predict(commands::predict::Args),
     /// Write tables of trials, answers and events from recordings
     Export(commands::export::Args),
     /// Turn a recipe or a task graph into an activity file to edit
@@ -67,6 +73,9 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Pilot(args)) => commands::pilot::run(args),
         Some(Command::Cook(args)) => commands::cook::run(args),
         Some(Command::Check(args)) => commands::check::run(args),
+        Some(Command::Plan(args)) => commands::plan::run(args),
+        Some(Command::Track(args)) => commands::track::run(args),
+        Some(Command::Predict(args)) => commands::predict::run(args),
         Some(Command::Export(args)) => commands::export::run(args),
         Some(Command::Import(args)) => commands::import::run(args),
         Some(Command::Inspect(args)) => commands::inspect::run(args),

@@ -10,7 +10,7 @@ pub struct Args {
     /// Activity files, recipes (.cook, .json, .html), task graphs or built-in names, cooked together as one meal
     #[arg(value_name = "ACTIVITY", default_value = launch::DEFAULT_ACTIVITY)]
     activities: Vec<String>,
-    /// `adaptive`, `static` or `rotating`
+    /// `adaptive`, `overlapping`, `static` or `rotating`
     #[arg(long, value_name = "KIND", default_value = launch::DEFAULT_GUIDANCE)]
     guidance: String,
     #[command(flatten)]

@@ -10,10 +10,13 @@ pub mod models;
 pub mod new;
 pub mod participants;
 pub mod pilot;
+pub mod plan;
+pub mod predict;
 pub mod replay;
 pub mod report;
 pub mod run;
 pub mod stats;
+pub mod track;
 
 use std::path::PathBuf;
 

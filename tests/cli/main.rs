@@ -6,6 +6,7 @@ mod cooking;
 mod faults;
 mod language;
 mod models;
+mod planning;
 mod recipes;
 #[cfg(target_os = "linux")]
 mod recorded;

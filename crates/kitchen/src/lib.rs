@@ -6,6 +6,7 @@
 mod abilities;
 mod cook;
 mod desktop;
+mod guidance;
 mod layout;
 mod motion;
 mod recipes;
@@ -14,4 +15,4 @@ mod task;
 mod trial;
 mod world;
 
-pub use task::{Cooking, check_activity, check_scene};
+pub use task::{Cooking, built_in_kitchen, check_activity, check_scene};

@@ -3,24 +3,29 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use sightline_guidance::{Activity, Policy, Presentation, Sequence, World};
-use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
+use sightline_guidance::{Activity, Policy, World};
+use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned};
 use sightline_tick::{Actor, Measure, Plan, Puppet, Settings, Setup, TICK_HZ, Task, Trial};
 
 use crate::{
     cook::SimulatedCook,
     desktop::DesktopHands,
+    guidance::policy,
     layout::Layout,
     recipes::Recipes,
     trial::{CookingTrial, Limits, MEASURES, Memory},
     world::Kitchen,
 };
 
-const SETTINGS: [&str; 5] = ["menu", "guidance", "quality_weight", "time_limit_s", "skip_waits_over_s"];
-const GUIDANCE: [(&str, Sequence, Presentation); 3] = [
-    ("adaptive", Sequence::Planned, Presentation::Learned),
-    ("static", Sequence::Written, Presentation::Manual),
-    ("rotating", Sequence::Written, Presentation::Rotating),
+const SETTINGS: [&str; 8] = [
+    "menu",
+    "guidance",
+    "adapt_progress",
+    "adapt_preference",
+    "adapt_capability",
+    "quality_weight",
+    "time_limit_s",
+    "skip_waits_over_s",
 ];
 /// The default time limit is this, and so many times the seconds of any confirmed steps.
 const DEFAULT_LIMIT_S: f64 = 3600.0;
@@ -82,6 +87,11 @@ pub fn check_activity(source: &Source, library: &Library) -> Result<(), Problems
     sightline_recipes::load(std::slice::from_ref(source), library, Some(&layout)).map(drop)
 }
 
+/// What the built-in kitchen has and can do.
+pub fn built_in_kitchen(library: &Library) -> Result<impl World + use<>, Problems> {
+    Layout::load(&library.open(Shelf::Scenes, "kitchen")?, library)
+}
+
 /// Reports all that is wrong with a scene, including the kitchen in its `[task]` table if it has one.
 pub fn check_scene(source: &Source, library: &Library) -> Result<(), Problems> {
     if Layout::is_in(source) {
@@ -112,7 +122,7 @@ impl Plan for Meal {
     }
 }
 
-fn required<'a>(settings: &'a Settings, key: &str, example: &str) -> Result<&'a Spanned<Value>, Problem> {
+pub(crate) fn required<'a>(settings: &'a Settings, key: &str, example: &str) -> Result<&'a Spanned<Value>, Problem> {
     let missing = || {
         settings.source.problem(
             settings.span.clone(),
@@ -121,20 +131,6 @@ fn required<'a>(settings: &'a Settings, key: &str, example: &str) -> Result<&'a 
         )
     };
     settings.values.get(key).ok_or_else(missing)
-}
-
-fn policy(settings: &Settings) -> Result<Policy, Problem> {
-    let value = required(settings, "guidance", "adaptive")?;
-    let name = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
-    let known = GUIDANCE.iter().find(|(known, ..)| *known == name);
-    let unknown = || {
-        settings.source.problem(
-            value.span(),
-            format!("unknown guidance `{name}`"),
-            suggest(&name, GUIDANCE.map(|known| known.0)),
-        )
-    };
-    known.map(|&(_, sequence, presentation)| Policy::new(sequence, presentation)).ok_or_else(unknown)
 }
 
 fn menu(settings: &Settings, layout: Option<&Layout>, library: &Library) -> Result<Activity, Problems> {

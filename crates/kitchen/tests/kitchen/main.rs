@@ -1,6 +1,7 @@
 //! The cooking task as a study uses it: through input frames, the stage and events.
 #![allow(clippy::unwrap_used, reason = "test helpers")]
 
+mod ablation;
 mod acts;
 mod bench;
 mod courses;

@@ -1,0 +1,51 @@
+//! `sightline predict`: how long planned steps will take, from how long past ones took.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sightline_guidance::History;
+use sightline_source::{Problems, Table};
+
+use crate::{print, tell};
+
+const ADDED: [&str; 3] = ["predicted_s", "low_s", "high_s"];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A CSV file with the columns person, recipe, step_id, start_s and end_s
+    history: PathBuf,
+    /// A CSV file with the columns person, recipe and step_id
+    planned: PathBuf,
+}
+
+pub fn run(Args { history, planned }: Args) -> Result<()> {
+    let history = History::fit(&Table::open(&history, &History::COLUMNS).map_err(Problems::from)?)?;
+    let planned = Table::open(&planned, &History::PLANNED).map_err(Problems::from)?;
+    let forecasts = history.forecast(&planned)?;
+    // An earlier prediction's columns are replaced.
+    let is_kept = |&(_, name): &(usize, &String)| !name.is_empty() && !ADDED.contains(&name.as_str());
+    let kept: Vec<usize> = planned.columns().iter().enumerate().filter(is_kept).map(|(at, _)| at).collect();
+    let cells = |row: &[String]| Vec::from_iter(kept.iter().map(|&at| as_text(&row[at])));
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells(planned.columns()).into_iter().chain(ADDED.map(String::from)))?;
+    for (row, it) in planned.rows().iter().zip(&forecasts) {
+        let numbers = [it.predicted_s, it.low_s, it.high_s].map(|seconds| format!("{seconds:.3}"));
+        writer.write_record(cells(&row.cells).into_iter().chain(numbers))?;
+    }
+    let unseen = [
+        ("person", forecasts.iter().filter(|it| !it.knows_person).count()),
+        ("step", forecasts.iter().filter(|it| !it.knows_step).count()),
+    ];
+    for (what, count) in unseen.into_iter().filter(|(_, count)| *count > 0) {
+        let rows = forecasts.len();
+        tell(format_args!("The history lacks the {what} of {count} of {rows} rows, so the population stands in."));
+    }
+    Ok(print(String::from_utf8(writer.into_inner()?)?.trim_end())?)
+}
+
+/// A cell that no spreadsheet takes for a formula.
+fn as_text(cell: &str) -> String {
+    let is_number = cell.chars().skip(1).all(|c| c.is_ascii_digit() || matches!(c, '.' | ','));
+    let is_formula = cell.starts_with(['=', '@']) || cell.starts_with(['+', '-']) && !is_number;
+    if is_formula { format!("'{cell}") } else { cell.into() }
+}
