@@ -14,6 +14,7 @@ use std::{
 pub use bevy::math;
 use clap::{Parser, Subcommand};
 pub use sightline_jobs as jobs;
+pub use sightline_listening::{Refinement, keywords};
 pub use sightline_source as source;
 pub use sightline_tick as tick;
 
@@ -57,6 +58,10 @@ enum Command {
     Report(commands::report::Args),
     /// Test for differences between conditions in any long table
     Stats(commands::stats::Args),
+    /// Print what is said in an audio file or into a microphone, a sentence a line
+    Transcribe(commands::transcribe::Args),
+    /// Print each sentence with its keywords as soon as it is ready, in JSON Lines
+    Keywords(commands::transcribe::Args),
     /// Check what works on this machine, and say how to mend the rest
     Doctor(commands::doctor::Args),
     /// Fetch the models that are missing, and list them all
@@ -84,6 +89,8 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Replay(args)) => commands::replay::run(args),
         Some(Command::Report(args)) => commands::report::run(args),
         Some(Command::Stats(args)) => commands::stats::run(args),
+        Some(Command::Transcribe(args)) => commands::transcribe::run(args),
+        Some(Command::Keywords(args)) => commands::keywords::run(args),
         Some(Command::Doctor(args)) => commands::doctor::run(args),
         Some(Command::Models(args)) => commands::models::run(args),
     };

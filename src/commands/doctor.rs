@@ -8,7 +8,8 @@ use std::{
 use anyhow::Result;
 use serde::Serialize;
 use sightline_audio::Output;
-use sightline_models::{MODELS, Store};
+use sightline_listening::{Microphone, Model};
+use sightline_models::{MODELS, Settings, Store};
 use sightline_xr::{About, NoHeadset};
 
 use crate::print;
@@ -38,7 +39,9 @@ pub fn run(Args { data, json }: Args) -> Result<()> {
     let headset = sightline_xr::probe();
     let findings = [("gpu", gpu())].into_iter().chain(openxr(&headset)).chain([
         ("sound", sound()),
+        ("microphone", microphone()),
         ("models", models()),
+        ("whisper", whisper()),
         ("espeak-ng", sightline_models::check_espeak().map(|()| "runs".into()).map_err(|error| error.to_string())),
         ("ffmpeg", ffmpeg()),
         ("disk", disk(&data)),
@@ -127,6 +130,23 @@ fn sound() -> Finding {
         Output::Stalled => Err(format!("the default device takes no sound\n{remedy}")),
         _ => Err(format!("no device could be opened\n{remedy}")),
     }
+}
+
+fn microphone() -> Finding {
+    let settings = Settings::load().map_err(|problem| problem.to_string())?;
+    let all = sightline_listening::microphones().into_iter().map(|Microphone { id, name }| format!("{name} [{id}]"));
+    let all = Some(Vec::from_iter(all).join(", ")).filter(|all| !all.is_empty()).unwrap_or("none".into());
+    match sightline_listening::try_microphone(settings.microphone.as_deref()) {
+        Ok((Microphone { name, .. }, level_db)) => Ok(format!("{name}, at {level_db:.0} dB\nTo choose from: {all}")),
+        Err(fault) => Err(format!("{fault} Only tasks that listen need one. To choose from: {all}")),
+    }
+}
+
+fn whisper() -> Finding {
+    let settings = Settings::load().map_err(|problem| problem.to_string())?;
+    let model = Model::choose(&settings).map_err(|error| error.to_string())?;
+    model.load().map_err(|error| error.to_string())?;
+    Ok(model.to_string())
 }
 
 fn models() -> Finding {

@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod export;
 pub mod import;
 pub mod inspect;
+pub mod keywords;
 pub mod models;
 pub mod new;
 pub mod participants;
@@ -17,6 +18,7 @@ pub mod report;
 pub mod run;
 pub mod stats;
 pub mod track;
+pub mod transcribe;
 
 use std::path::PathBuf;
 

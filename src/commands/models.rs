@@ -3,16 +3,20 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::PossibleValuesParser;
 use serde_json::json;
-use sightline_models::{MODELS, Store};
+use sightline_models::{Error, MODELS, Model, Settings, Store, WHISPERS, Whisper};
 use sightline_runner::progress_bar;
 
 use crate::print;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Fetch only these, instead of all that the settings need
+    #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(catalogue().map(|(model, _)| model.name)))]
+    names: Vec<String>,
     /// Only list the models; download nothing
-    #[arg(long)]
+    #[arg(long, conflicts_with = "names")]
     list: bool,
     /// Print one JSON document
     #[arg(long)]
@@ -22,22 +26,39 @@ pub struct Args {
     models_dir: Option<PathBuf>,
 }
 
-pub fn run(Args { list, json, models_dir }: Args) -> Result<()> {
-    let store = Store::locate(models_dir.as_deref())?;
-    for model in MODELS.iter().filter(|_| !list) {
+/// Every model as it is published, and what it is converted to if it is Whisper.
+fn catalogue() -> impl Iterator<Item = (&'static Model, Option<&'static Whisper>)> {
+    MODELS.iter().map(|model| (model, None)).chain(WHISPERS.iter().map(|whisper| (&whisper.published, Some(whisper))))
+}
+
+pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
+    let mut settings = Settings::load().map_err(Error::Settings)?;
+    settings.models_dir = models_dir.or(settings.models_dir);
+    let store = Store::of(&settings)?;
+    let listening = sightline_listening::Model::choose(&settings)?;
+    let chosen = listening.catalogued().map(|whisper| whisper.published.name);
+    let mut rows = Vec::new();
+    for (model, whisper) in catalogue() {
+        let needed = whisper.is_none() || chosen == Some(model.name);
+        let fetched = !list && if names.is_empty() { needed } else { names.iter().any(|name| name == model.name) };
         let (mut bar, doing) = (None, format!("Downloading {}", model.name));
-        store.fetch(model, |done| {
-            bar.get_or_insert_with(|| progress_bar(&doing, model.bytes(), true)).set_position(done)
-        })?;
+        let progress = |done| bar.get_or_insert_with(|| progress_bar(&doing, model.bytes(), true)).set_position(done);
+        let present = match whisper {
+            Some(whisper) if fetched => whisper.fetch(&store, progress).map(|()| true)?,
+            Some(whisper) => whisper.is_in(&store),
+            None if fetched => store.fetch(model, progress).map(|()| true)?,
+            None => store.has(model),
+        };
+        rows.push((model, needed, present));
     }
-    let found = MODELS.iter().map(|model| (model, store.has(model)));
     if json {
-        let models = found.map(|(model, present)| {
+        let models = rows.into_iter().map(|(model, needed, present)| {
             json!({
                 "name": model.name,
                 "purpose": model.purpose,
                 "repository": model.repository,
                 "bytes": model.bytes(),
+                "needed": needed,
                 "present": present,
             })
         });
@@ -45,9 +66,13 @@ pub fn run(Args { list, json, models_dir }: Args) -> Result<()> {
         return Ok(print(json!({ "folder": folder, "models": models.collect::<Vec<_>>() }))?);
     }
     print(format_args!("Models in {}", store.folder().display()))?;
-    for (model, present) in found {
-        let state = if present { "ready" } else { "missing: `sightline models` fetches it" };
-        print(format_args!("  {}  {}  {:.0} MB  {state}", model.name, model.purpose, model.bytes() as f64 / 1e6))?;
+    for (model @ Model { name, purpose, .. }, needed, present) in rows {
+        let state = match (present, needed) {
+            (true, _) => "ready".into(),
+            (false, true) => "missing: `sightline models` fetches it".into(),
+            (false, false) => format!("optional: `sightline models {name}` fetches it"),
+        };
+        print(format_args!("  {name:<23}{purpose:<11}{:>4.0} MB  {state}", model.bytes() as f64 / 1e6))?;
     }
-    Ok(())
+    Ok(print(format_args!("Listening uses {listening}"))?)
 }

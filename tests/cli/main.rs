@@ -5,6 +5,7 @@
 mod cooking;
 mod faults;
 mod language;
+mod listening;
 mod models;
 mod planning;
 mod recipes;

@@ -87,6 +87,10 @@ pub(crate) fn draw(
                 run.commands.extend(command.into_iter().chain(note));
                 ui.separator();
                 health.show(ui, &run, *output, worn.as_ref().map(|(wearing, headset)| (&**wearing, *headset)));
+                if let Some(hearing) = &mut run.hearing {
+                    ui.separator();
+                    hearing.show(ui);
+                }
                 if let Some((wearing, headset)) = &mut worn {
                     ui.separator();
                     fitting::settings(ui, wearing, &headset.about);

@@ -10,6 +10,7 @@ mod display;
 mod ending;
 mod fitting;
 mod health;
+mod hearing;
 mod launcher;
 mod models;
 mod overlay;

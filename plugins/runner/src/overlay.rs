@@ -42,7 +42,9 @@ pub(crate) fn draw(
     let (simulated, paused) = (run.session.participant().simulated, run.session.progress().paused.is_some());
     let mut covered = Vec::new();
 
+    let unheard = run.hearing.as_ref().and_then(|hearing| hearing.warning());
     let banner = match () {
+        () if unheard.is_some() => unheard.as_deref(),
         () if simulated && !run.audible => Some("SIMULATED participant  ·  speech is not played aloud"),
         () if simulated => Some("SIMULATED participant"),
         () if run.audible && *output != Output::Working => Some("No sound: check the headphones or speakers"),

@@ -20,6 +20,7 @@ use crate::{
     Launcher, RunnerPlugin,
     ending::Ending,
     fitting::{self, Verdict},
+    hearing::Hearing,
     run::Run,
     tell, theme,
     voice::{Job, Speech},
@@ -44,6 +45,8 @@ pub struct Preparation {
     /// This machine's, for the models and the voice.
     machine: Settings,
     voice: Voice,
+    /// If the study listens to a person.
+    hearing: Option<Hearing>,
     warming_since: Option<Instant>,
     warm: bool,
     /// Whether the participant takes part in the headset.
@@ -76,7 +79,9 @@ impl Preparation {
         notices.iter().for_each(|notice| tell(notice));
         // Nobody may be there to acknowledge them.
         notices.retain(|_| !simulated);
+        let hearing = (protocol.needs().listening && !simulated).then(|| Hearing::start(&machine)).transpose()?;
         Ok(Self {
+            hearing,
             worn: worn && !simulated,
             notices,
             sitting: Some(sitting),
@@ -134,7 +139,8 @@ pub(crate) fn prepare(
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    let Preparation { sitting: waiting, scene, machine, voice, warming_since, warm, worn, notices } = &mut *preparation;
+    let Preparation { sitting: waiting, scene, machine, voice, hearing, warming_since, warm, worn, notices } =
+        &mut *preparation;
     let Some(sitting) = waiting else { return };
     let Some(since) = warming_since else {
         commands.insert_resource(Scenery(scene.clone()));
@@ -143,6 +149,8 @@ pub(crate) fn prepare(
         return *warming_since = Some(Instant::now());
     };
     voice.advance(sitting, machine, settings.speech, *output);
+    // The sound check is no part of any recording.
+    hearing.iter_mut().for_each(|hearing| hearing.add_to(&mut default(), u64::MAX));
     let mut headset = headset.zip(wearing).filter(|_| *worn);
     let head = match &headset {
         Some((_, wearing)) => wearing.moment.body.head.filter(|_| wearing.wearer.is_present()),
@@ -159,6 +167,7 @@ pub(crate) fn prepare(
     let requires = sitting.protocol().study().requires.clone();
     let verdict = headset.as_ref().map(|(headset, wearing)| fitting::judge(&headset.about, wearing.eyes(), &requires));
     let is_ready = *warm && notices.is_empty() && matches!(voice, Voice::Ready(_) | Voice::Silent | Voice::Declined);
+    let is_ready = is_ready && hearing.as_ref().is_none_or(|hearing| hearing.is_checked && hearing.works());
     let Some(sitting) = waiting.take_if(|_| is_ready && verdict != Some(Verdict::Unknown)) else { return };
     commands.remove_resource::<Preparation>();
 
@@ -177,6 +186,7 @@ pub(crate) fn prepare(
     if sitting.protocol().needs().voice && voicing == Voicing::Aloud {
         equipment.devices.insert("voice".into(), crate::models::voice(machine));
     }
+    equipment.devices.extend(hearing.iter().flat_map(Hearing::devices));
     if let Some((headset, wearing)) = &mut headset {
         equipment.devices.extend(fitting::devices(&headset.about));
         wearing.wearer.fit.eye_gaze = verdict == Some(Verdict::Eyes);
@@ -199,7 +209,14 @@ pub(crate) fn prepare(
             tell(&format!("Recording to {}", session.progress().recording.display()));
             commands.insert_resource(Rig::new(scene.room().clone()));
             let dispatcher = Dispatcher::new(machine.clone(), session.protocol().needs(), voicing);
-            commands.insert_resource(Run::new(session, dispatcher, *worn, voicing == Voicing::Aloud, settings.clone()));
+            commands.insert_resource(Run::new(
+                session,
+                dispatcher,
+                hearing.take(),
+                *worn,
+                voicing == Voicing::Aloud,
+                settings.clone(),
+            ));
         }
         Err(error) => {
             (settings.report)(Err(error.clone()));
@@ -220,7 +237,9 @@ pub(crate) fn draw(
     (headset, mut wearing): (Option<Res<Headset>>, Option<ResMut<Wearing>>),
     mut commands: Commands,
 ) {
-    let Preparation { sitting: Some(sitting), voice, warm, worn, notices, .. } = &mut *preparation else { return };
+    let Preparation { sitting: Some(sitting), voice, hearing, warm, worn, notices, .. } = &mut *preparation else {
+        return;
+    };
     let Ok(context) = egui.ctx_mut() else { return };
     theme::dim(context, 255);
     theme::card(context, "preparation", egui::Align2::CENTER_CENTER, 560.0, |ui| {
@@ -234,6 +253,10 @@ pub(crate) fn draw(
             ui.label("Going without speech is recorded, and the guidance will not use it.");
         } else {
             draw_progress(ui, voice, *warm);
+        }
+        if let Some(hearing) = hearing {
+            ui.label("This study listens. Choose the microphone, and have the participant say a sentence.");
+            hearing.show(ui);
         }
         if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()).filter(|_| *worn) {
             match wearing.wearer.is_present() {
@@ -249,6 +272,10 @@ pub(crate) fn draw(
             }
             if failure.is_some() && ui.button("Continue without speech").clicked() {
                 *voice = Voice::Declined;
+            }
+            if let Some(hearing) = hearing.as_mut().filter(|hearing| !hearing.is_checked) {
+                let start = ui.add_enabled_ui(hearing.works(), |ui| theme::primary(ui, "Use this microphone"));
+                hearing.is_checked = start.inner.clicked();
             }
             if !notices.is_empty() && ui.button("Start all the same").clicked() {
                 notices.clear();

@@ -20,6 +20,7 @@ use crate::{
     clock::Clock,
     display::Display,
     ending::Ending,
+    hearing::Hearing,
     watch::{BY_OPERATOR, Faults, TAKEN_OFF},
     wearing::Wearing,
 };
@@ -31,6 +32,8 @@ const SIMULATION_BUDGET: Duration = Duration::from_millis(250);
 pub(crate) struct Run {
     pub(crate) session: Session,
     pub(crate) dispatcher: Dispatcher,
+    /// If the study listens to a person.
+    pub(crate) hearing: Option<Hearing>,
     /// The operator's, one for each coming tick.
     pub(crate) commands: VecDeque<Command>,
     /// Whether lines are spoken aloud.
@@ -57,6 +60,7 @@ impl Run {
     pub(crate) fn new(
         session: Session,
         dispatcher: Dispatcher,
+        hearing: Option<Hearing>,
         worn: bool,
         audible: bool,
         settings: RunnerPlugin,
@@ -69,6 +73,7 @@ impl Run {
         Self {
             session,
             dispatcher,
+            hearing,
             commands: default(),
             audible,
             keys_taken: false,
@@ -143,6 +148,9 @@ impl Run {
         frame.reports.extend((begins && self.is_worn()).then_some(Report::DroppedFrames(0)));
         frame.commands.extend(command);
         frame.displayed_us = frame.displayed_us.or(self.displayed_us.take());
+        if let Some(hearing) = self.hearing.as_mut().filter(|_| is_last) {
+            hearing.add_to(&mut frame, self.session.time_us());
+        }
         if let Some(sound) = self.dispatcher.tick(&mut self.session, frame) {
             playback.sentence = [sound].into();
         }
@@ -172,6 +180,7 @@ impl Run {
         let faults = Faults {
             absent: wearing.is_some_and(|wearing| !wearing.wearer.is_present()),
             no_sound: in_trial && self.audible && output != Output::Working,
+            no_hearing: in_trial && self.hearing.as_ref().is_some_and(|hearing| hearing.fault().is_some()),
             no_eyes: wearing.is_some_and(|wearing| wearing.eyes() == Eyes::Silent) && self.requires(Need::EyeTracker),
         };
         let is_pausing = self.is_paused() || matches!(self.commands.front(), Some(Command::Pause(_)));
