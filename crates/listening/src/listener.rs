@@ -1,6 +1,7 @@
 //! The handle of a running transcription, and the thread that transcribes.
 
 use std::{
+    panic::{self, AssertUnwindSafe},
     path::PathBuf,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
@@ -34,7 +35,7 @@ pub enum Input {
     Microphone(Option<String>),
     /// A file at its own pace, as if it were a microphone.
     Playing(PathBuf),
-    /// A file as fast as it is transcribed. The same file always gives the same words.
+    /// A file as fast as it is transcribed. The words do not depend on how fast that is.
     File(PathBuf),
 }
 
@@ -150,11 +151,15 @@ impl Listener {
         });
         let state = shared.clone();
         let transcribing = thread::spawn(move || {
-            let result = load().and_then(|recogniser| {
+            let listen = || {
+                let recogniser = load()?;
                 state.status().is_ready = true;
                 let tell = |heard| drop(tell.send(Event::Heard(heard)));
                 transcribe(Transcriber::new(recogniser, language, tell), &arriving, &state, is_live)
-            });
+            };
+            // Even a bug must end in an event, or a trial would go on deaf.
+            let result = panic::catch_unwind(AssertUnwindSafe(listen));
+            let result = result.unwrap_or_else(|_| Err(Error::Transcription("it crashed".into())));
             state.stopped.store(true, Ordering::Relaxed);
             drop(tell.send(Event::Ended(result)));
         });

@@ -31,8 +31,8 @@ const LONGEST: u64 = frames(12_000);
 const SEQUEL: u64 = frames(320);
 /// Whisper puts a full stop wherever the sound ends. It must be this sure of it at a short and at a clear pause.
 const CERTAINTY: [f32; 2] = [0.9, 0.5];
-/// Speech with no full stop is parted after about this many words.
-const MOST_WORDS: usize = 50;
+/// Speech with no full stop is parted after about this many words: at a comma, or else anywhere.
+const MOST_WORDS: [usize; 2] = [40, 60];
 
 enum Step {
     Cue(Cue),
@@ -244,7 +244,8 @@ impl<R: Recogniser, T: FnMut(Heard)> Transcriber<R, T> {
             None if at - from > 2 * MOST_OPEN => self.settle(self.guess.0.len(), at),
             None => {}
         }
-        if self.sentence.1 >= MOST_WORDS {
+        let (sentence, words) = &self.sentence;
+        if *words >= MOST_WORDS[usize::from(!sentence.text.ends_with([',', ';', ':']))] {
             self.finish_sentence();
         }
     }

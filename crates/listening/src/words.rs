@@ -62,11 +62,15 @@ pub(crate) fn place(words: Vec<Word>, span: &Range<u64>) -> Vec<Placed> {
 }
 
 /// Mends the start of `new`, which was heard from a cut in mid-sentence, by `old`, which was heard across that cut.
-/// A cut that came late has lost a word or two, and Whisper gives a capital to whatever it hears first.
+/// A cut that came late has lost a word or two, one that came early has them twice, and Whisper gives a capital to
+/// whatever it hears first.
 pub(crate) fn mend_seam(old: &[Placed], new: &mut Vec<Placed>) {
-    let agree =
-        |lost: &usize| old.len() >= lost + 2 && new.len() >= 2 && old[*lost].is(&new[0]) && old[lost + 1].is(&new[1]);
-    let lost = (0..4).find(agree).unwrap_or(0);
+    let agree = |&(lost, again): &(usize, usize)| {
+        let pairs = old.iter().skip(lost).zip(new.iter().skip(again)).take(2);
+        pairs.filter(|(old, new)| old.is(new)).count() == old.len().clamp(1, 2)
+    };
+    let (lost, again) = [(0, 0), (1, 0), (0, 1), (2, 0), (0, 2), (3, 0)].into_iter().find(agree).unwrap_or_default();
+    new.drain(..again);
     if let Some((new, old)) = new.first_mut().zip(old.get(lost))
         && new.is(old)
         && !old.text.contains(char::is_uppercase)
@@ -92,9 +96,46 @@ impl Placed {
     /// The quietest place between this word and the one that ends at `following`. A recogniser's times are rough, and
     /// count a pause now to the word before it and now to the word after.
     pub(crate) fn cut(&self, following: u64, tape: &Tape) -> u64 {
-        let first = self.end.saturating_sub(frames(500)).max((self.start + self.end) / 2);
+        let voiced = Vec::from_iter(tape.voiced(self.start..self.end));
+        let middle = voiced.get(voiced.len() / 2).copied().unwrap_or(self.end);
+        let first = self.end.saturating_sub(frames(500)).max(middle);
         let last = (self.next + frames(130)).min(following.saturating_sub(frames(64))).max(self.end);
         let cost = |at: &u64| tape.level_db(*at) + 0.5 * at.abs_diff((*at).clamp(self.end, self.next)) as f32;
         (first..=last).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(self.end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each word takes a tenth of a second, unless it is marked with a star.
+    fn heard(text: &str) -> Vec<Placed> {
+        let mut end = Duration::ZERO;
+        let words = text.split(' ').map(|word| {
+            end += Duration::from_millis(if word.starts_with('*') { 0 } else { 100 });
+            Word { text: format!(" {}", word.trim_start_matches('*')), end, next: end, certainty: 1.0 }
+        });
+        place(words.collect(), &(0..1000))
+    }
+
+    fn text(words: &[Placed]) -> String {
+        String::from_iter(words.iter().map(|word| word.text.as_str())).trim().into()
+    }
+
+    #[test]
+    fn a_loop_goes_and_quick_words_stay() {
+        assert_eq!(text(&heard("stir it well *Stir *it")), "stir it well");
+        assert_eq!(text(&heard("so *it *is hot *right *now")), "so it is hot right now");
+        assert_eq!(text(&heard("... ♪")), "");
+    }
+
+    #[test]
+    fn a_seam_neither_loses_nor_doubles_a_word() {
+        for new in ["To the left, then", "Turn to the left, then", "The left, then", "to the left, then"] {
+            let mut new = heard(new);
+            mend_seam(&heard("to the left"), &mut new);
+            assert_eq!(text(&new), "to the left, then");
+        }
     }
 }
