@@ -6,9 +6,9 @@ use sightline_guidance::Activity;
 use crate::layout::{Layout, Use};
 
 /// Words that leave an ingredient the same thing to look at. `sweet` in `sweet potato` does not.
-const NEUTRAL: &str = "fresh freshly large medium small baby new whole raw ripe ground cracked black fine table kosher sea \
-    extra virgin olive vegetable sunflower cooking boneless skinless bone in breast breasts thigh thighs fillet fillets \
-    florets button dried mixed";
+const NEUTRAL: &str = "fresh freshly large medium small baby new whole raw ripe ground cracked black fine table \
+    kosher sea extra virgin olive vegetable sunflower cooking boneless skinless bone in breast breasts thigh thighs \
+    fillet fillets florets button dried mixed";
 
 /// The scene's name for each of these.
 const SYNONYMS: [(&str, &str); 9] = [

@@ -74,7 +74,7 @@ impl CookingTrial {
             .take(2)
     }
 
-    /// If the cued step is done by hand for a stated time: its timer's label, the seconds left and the part that is over.
+    /// Of a cued step that is done by hand for a stated time: its label, the seconds left and the part that is over.
     pub(super) fn stated_time(&self) -> Option<(&str, f32, f32)> {
         let (step, confirmed) = self.confirmed_cue().filter(|(step, _)| step.wait.is_none())?;
         let worked_s = seconds(self.confirming.worked_ticks.get(&step.id).copied().unwrap_or(0)) as f32;

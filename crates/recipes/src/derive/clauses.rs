@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{
     lexicon::{self, Class, Verb},
-    mentions::Mention,
+    mentions::{Mention, Names},
     sentences::Sentence,
     times::{self, Stated},
-    words::{Word, among, find, has, starts_with},
+    words::{Word, among, find, has, starts_with, words},
 };
 use crate::draft::Guessed;
 
@@ -64,7 +64,12 @@ impl Clause {
     }
 }
 
-impl Parsed<'_> {
+impl<'a> Parsed<'a> {
+    pub fn of(sentence: &'a Sentence, names: &Names) -> Self {
+        let row = words(&sentence.text);
+        Self { mentions: names.mentions(&row), sentence, row }
+    }
+
     /// The bytes of the sentence that some of its words stand for, with the punctuation that follows them.
     pub fn span(&self, words: &Range<usize>) -> Range<usize> {
         let start = if words.start == 0 { 0 } else { self.row[words.start].span.start };
@@ -179,7 +184,7 @@ impl Parsed<'_> {
         let (verb, rest) = (lexicon::verb(&self.row[at].text).unwrap_or(UNKNOWN), &self.row[at + 1..end]);
         let named = |name: &str| lexicon::verb(name).unwrap_or(UNKNOWN);
         let heats_oven = find_oven(rest).is_some_and(|oven| oven <= 2 && !has(&rest[..oven], "in|into|to"))
-            && !has(rest, "off|down");
+            && !has(rest, "off|down|up");
         let to_boil = has(rest, "to a|to the|to boil|to boiling|to simmer") && has(rest, "boil|boiling|simmer");
         match verb.name {
             "stir" if starts_with(rest, "fry") => named("fry"),

@@ -2,7 +2,7 @@
 
 use sightline_guidance::WrittenId;
 
-use super::strands::Heat;
+use super::strands::{CONTINUES, Heat};
 use crate::draft::{Guessed, Step};
 
 /// How long food may stay on the heat past its time: this part of that time, and at least so long.
@@ -43,12 +43,7 @@ impl Node {
     /// A step that the recipe implies.
     pub fn implied(text: String, grounds: &str, seconds: f64) -> Self {
         let seconds = Guessed::since(seconds, "no time is stated");
-        Self {
-            text: Guessed::since(text, grounds),
-            seconds,
-            grounds: "it continues the step before",
-            ..Self::default()
-        }
+        Self { text: Guessed::since(text, grounds), seconds, grounds: CONTINUES, ..Self::default() }
     }
 
     /// The step that ends a wait on the heat.
@@ -79,8 +74,8 @@ impl Graph {
         self.nodes.len() - 1
     }
 
-    /// Has `ready` done before the cook starts on the unbroken work at the hob that leads up to `step`. If it `is_slow`,
-    /// that holds only for heating the empty pan: the rest is worth doing meanwhile.
+    /// Has `ready` done before the cook starts on the unbroken work at the hob that leads up to `step`. If it
+    /// `is_slow`, that holds only for heating the empty pan: the rest is worth doing meanwhile.
     pub fn have_ready(&mut self, ready: usize, step: usize, is_slow: bool) {
         let (behind, mut first) = (self.ancestry([ready]), step);
         let is_at_hob = |node: &Node| node.heat == Heat::Hob && node.waits.is_none() && !(is_slow && node.has_food);

@@ -114,11 +114,11 @@ pub fn is_adverb(word: &str) -> bool {
 
 /// A number, a unit or a size.
 pub fn is_measure(word: &str) -> bool {
-    const MEASURES: &str = "a an one two three four five six half few some about g gram kg kilo mg ml cl dl l litre liter \
-        millilitre milliliter oz ounce lb pound c cup t tsp teaspoon tbsp tbs tb tablespoon fl fluid pint quart qt gallon \
-        pinch pinches dash dashes splash drizzle knob handful bunch bunches sprig stalk stick clove head slice piece can \
-        tin jar bottle package packet pack pkg box bag envelope inch cm small medium large big heaped heaping level \
-        generous scant";
+    const MEASURES: &str = "a an one two three four five six half few some about g gram kg kilo mg ml cl dl l litre \
+        liter millilitre milliliter oz ounce lb pound c cup t tsp teaspoon tbsp tbs tb tablespoon fl fluid pint quart \
+        qt gallon pinch pinches dash dashes splash drizzle knob handful bunch bunches sprig stalk stick clove head \
+        slice piece can tin jar bottle package packet pack pkg box bag envelope inch cm small medium large big heaped \
+        heaping level generous scant";
     word.starts_with(char::is_numeric)
         || among(word, MEASURES)
         || word.strip_suffix('s').is_some_and(|it| among(it, MEASURES))
@@ -133,12 +133,13 @@ pub fn is_preparation(word: &str) -> bool {
 
 /// A word of an ingredient's name that does not say what it is.
 pub fn is_descriptor(word: &str) -> bool {
-    const DESCRIPTORS: &str = "and or of in with the for to other your no not all free low non extra fresh dried dry frozen \
-        raw ripe whole ground cold warm hot cool boiling lukewarm room temperature cooked uncooked cooking baking frying \
-        rolled melted softened beaten toasted roasted smoked canned tinned drained rinsed packed divided optional boneless \
-        skinless bone lean plain purpose self raising rising salted unsalted sweet light dark heavy double single soft firm \
-        fine coarse thick thin new baby mixed good quality organic virgin kosher sea black white red green yellow brown \
-        golden added reduced fat sodium nonfat instant quick long short grain flat granulated powdered pure taste top";
+    const DESCRIPTORS: &str = "and or of in with the for to other your no not all free low non extra fresh dried dry \
+        frozen raw ripe whole ground cold warm hot cool boiling lukewarm room temperature cooked uncooked cooking \
+        baking frying rolled melted softened beaten toasted roasted smoked canned tinned drained rinsed packed \
+        divided optional boneless skinless bone lean plain purpose self raising rising salted unsalted sweet light \
+        dark heavy double single soft firm fine coarse thick thin new baby mixed good quality organic virgin kosher \
+        sea black white red green yellow brown golden added reduced fat sodium nonfat instant quick long short grain \
+        flat granulated powdered pure taste top";
     among(word, DESCRIPTORS) || is_preparation(word) || is_measure(word) || (word.ends_with("ly") && word != "jelly")
 }
 
@@ -162,9 +163,9 @@ pub const KINDS: [(&str, &str); 5] = [
 pub const COLD_PRODUCTS: &str = "batter dough marinade dressing vinaigrette slurry pastry rub slaw";
 
 /// What earlier steps make in any way.
-pub const PRODUCTS: &str = "mixture sauce filling topping glaze frosting icing syrup gravy salsa soup stew curry custard \
-    crust base paste puree liquid salad cake cakes loaf cookies muffins pie tart patties balls meatballs crumble roux \
-    caramel ganache everything ingredients vegetables veggies veg contents juices";
+pub const PRODUCTS: &str = "mixture sauce filling topping glaze frosting icing syrup gravy salsa soup stew curry \
+    custard crust base paste puree liquid salad cake cakes loaf cookies muffins pie tart patties balls meatballs \
+    crumble roux caramel ganache everything ingredients vegetables veggies veg contents juices";
 
 /// What stands for ingredients that are not named one by one.
 pub const COLLECTIVES: &str = "ingredients|everything|spices|seasonings|seasoning|herbs|vegetables|season|toppings";

@@ -1,7 +1,8 @@
 //! From a recipe's prose to steps, with their times and dependencies.
 //!
 //! `sentences` and `clauses` cut the prose into what the hands do and what goes on by itself. `references` finds what
-//! each clause names, and `strands` which earlier work it continues. This file makes the steps, and `graph` orders them.
+//! each clause names, and `strands` which earlier work it continues. This file makes the steps, and `graph` orders
+//! them.
 
 mod clauses;
 mod graph;
@@ -20,7 +21,7 @@ use lexicon::{COLLECTIVES, Class};
 pub use lexicon::{is_descriptor, is_measure, is_preparation};
 use mentions::Names;
 use references::References;
-use strands::{Context, Heat, Strand};
+use strands::{CONTINUES, Context, Heat, Strand};
 pub use times::duration_s;
 use words::{has, stem, words};
 
@@ -40,12 +41,7 @@ const LONGEST_COOKING_S: f64 = 86_400.0;
 
 pub fn steps(recipe: &Recipe) -> Vec<Step> {
     let (names, sentences) = (Names::of(&recipe.ingredients), sentences::sentences(&recipe.paragraphs));
-    let parse = |sentence| {
-        let sentence: &sentences::Sentence = sentence;
-        let row = words(&sentence.text);
-        Parsed { mentions: names.mentions(&row), sentence, row }
-    };
-    let parsed: Vec<Parsed> = sentences.iter().map(parse).collect();
+    let parsed: Vec<Parsed> = sentences.iter().map(|sentence| Parsed::of(sentence, &names)).collect();
     let mut builder = Builder {
         recipe,
         graph: Graph::default(),
@@ -126,34 +122,10 @@ impl Builder<'_> {
         node.foods = strand.foods.iter().map(|&food| self.recipe.ingredients[food].name.clone()).collect();
         node.foods.dedup();
         self.add_delay(parsed, context, &mut node, heat_before);
-
-        // A wait begins the moment that it can, so the cook's hands must be the last thing that it needs.
-        let previous = node.previous.map(|previous| &self.graph.nodes[previous]);
-        let is_going = previous.is_some_and(|it| it.waits.is_none()) && node.needs.is_empty() && node.follows.is_none();
-        let mut entry = None;
+        (node.items, node.tools) = (items, tools);
         let changes = node.heat != Heat::Off && (node.heat != heat_before || !first_named.is_empty());
-        if clause.waits.is_some() && (!is_going || changes) {
-            let starter = match node
-                .previous
-                .filter(|_| previous.is_some_and(Node::can_overcook) && node.heat == Heat::Off)
-            {
-                Some(wait) => Node::taking_off(wait, &self.graph.nodes[wait]),
-                None => {
-                    Node::implied(wording::starting(parsed, clause, &text), "added, to set the wait going", STARTING_S)
-                }
-            };
-            let (items, tools) = (items.clone(), tools.clone());
-            let starter =
-                self.graph.push(Node { text: starter.text, seconds: starter.seconds, items, tools, ..node.clone() });
-            entry = Some(starter);
-            node = Node {
-                previous: Some(starter),
-                needs: Vec::new(),
-                follows: None,
-                grounds: "it continues the step before",
-                ..node
-            };
-        }
+        let starts = clause.waits.is_some() && (changes || !self.is_going(&node));
+        let entry = starts.then(|| self.add_starter(&mut node, wording::starting(parsed, clause, &text)));
         let food = strand
             .foods
             .first()
@@ -166,8 +138,6 @@ impl Builder<'_> {
             timer: (clause.stated_at.is_some() || clause.waits.is_some()).then_some(timer),
             is_stated: clause.stated_at.is_some(),
             waits: clause.waits.clone(),
-            items,
-            tools,
             ..node
         });
         for (ready, is_slow) in taken_in {
@@ -184,6 +154,24 @@ impl Builder<'_> {
         } else {
             self.strands.push(strand);
         }
+    }
+
+    /// A wait begins the moment that it can, so one step of the cook's hands must be all that it needs.
+    fn is_going(&self, wait: &Node) -> bool {
+        let is_by_hand = |previous: usize| self.graph.nodes[previous].waits.is_none();
+        wait.previous.is_some_and(is_by_hand) && wait.needs.is_empty() && wait.follows.is_none()
+    }
+
+    /// Adds such a step, which takes over what the wait needed.
+    fn add_starter(&mut self, wait: &mut Node, text: String) -> usize {
+        let cooking = wait.previous.filter(|&it| self.graph.nodes[it].can_overcook() && wait.heat == Heat::Off);
+        let Node { text, seconds, .. } = match cooking {
+            Some(cooking) => Node::taking_off(cooking, &self.graph.nodes[cooking]),
+            None => Node::implied(text, "added, to set the wait going", STARTING_S),
+        };
+        let starter = self.graph.push(Node { text, seconds, ..wait.clone() });
+        (wait.previous, wait.needs, wait.follows, wait.grounds) = (Some(starter), Vec::new(), None, CONTINUES);
+        starter
     }
 
     /// Takes out the strands that a clause joins. Gives the start of its step, those strands as one, and the last

@@ -123,7 +123,7 @@ fn split_heading(text: &str) -> Option<(&str, &str)> {
         () if text.contains(':') && starts_with(own, "for|to|make|prepare") => true,
         () if text.contains(':') => !is_instruction && !starts_with(&row, "note|notes|tip|tips|nb|optional"),
         () if starts_with(own, "make the|for the|to make the") => {
-            own.len() <= 4 && !title.contains(|it| it == ',') || own.len() == 3
+            own.len() == 3 || (own.len() == 4 && !title.contains(','))
         }
         () => !is_instruction && row.len() <= 3 && title.contains(char::is_uppercase) && title == title.to_uppercase(),
     };

@@ -10,6 +10,8 @@ use super::{
     words::{Word, among, has, starts_with, stem},
 };
 
+pub const CONTINUES: &str = "it continues the step before";
+
 const OFF_THE_HEAT: &str = "off the heat|from the heat|from heat|off heat|off the stove|from the stove|from the oven|\
     from oven|out of the oven|turn off";
 
@@ -93,7 +95,7 @@ pub fn choose(strands: &[Strand], context: &Context) -> Choice {
     }
     let names_others = named.strands.iter().any(|&at| at + 1 < strands.len());
     named.strands.push(strands.len() - 1);
-    let grounds = if names_others { "it brings together what it names" } else { "it continues the step before" };
+    let grounds = if names_others { "it brings together what it names" } else { CONTINUES };
     Choice { strands: named.strands, grounds }
 }
 

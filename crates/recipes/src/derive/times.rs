@@ -42,12 +42,15 @@ const OVERNIGHT_S: f64 = 8.0 * 3600.0;
 /// Units are also known in the commonest other languages, whose recipes then keep their times.
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
     let spelled = NUMBER_WORDS.map(|(word, _)| word.replace(' ', "[ -]")).join("|");
-    let number = format!(
-        r"(?:(?:[0-9]+[ -])?[0-9]+[/⁄][0-9]+|(?:[0-9]+ ?)?[½¼¾⅓⅔]|[0-9]*[.,]?[0-9]+|(?-u:\b)(?:{spelled}|another|an|a) ?)"
-    );
-    let pattern = format!(
-        r"(?i)(?<low>{number})(?: ?(?:-|–|—|to|or|and|bis|à) ?(?<high>{number}))??(?<half> ?and a half)?[ -]?(?:(?:more|further|additional|extra|full|good) )?(?<unit>seconds?|secs?|se[ckg][ou]nd[a-z]+|s|minut[a-z]*|mins?|m|hours?|hrs?|h|heures?|horas?|stunden?|std|ore|days?|weeks?)(?:(?<minutes>[0-9][0-9])(?:min|m)?)?(?-u:\b)(?<and_half> and a half)?|(?<night>overnight)"
-    );
+    let fraction = "(?:[0-9]+[ -])?[0-9]+[/⁄][0-9]+|(?:[0-9]+ ?)?[½¼¾⅓⅔]";
+    let number = format!(r"(?:{fraction}|[0-9]*[.,]?[0-9]+|(?-u:\b)(?:{spelled}|another|an|a) ?)");
+    let range_end = format!("(?: ?(?:-|–|—|to|or|and|bis|à) ?(?<high>{number}))");
+    let (filler, night) = ("(?:(?:more|further|additional|extra|full|good) )", "(?<night>overnight)");
+    let units = "seconds?|secs?|se[ckg][ou]nd[a-z]+|s|minut[a-z]*|mins?|m|hours?|hrs?|h|heures?|horas?|stunden?|std|\
+        ore|days?|weeks?";
+    let rest = r"(?:(?<minutes>[0-9][0-9])(?:min|m)?)?(?-u:\b)(?<and_half> and a half)?";
+    let pattern =
+        format!(r"(?i)(?<low>{number}){range_end}??(?<half> ?and a half)?[ -]?{filler}?(?<unit>{units}){rest}|{night}");
     Regex::new(&pattern).expect("the pattern is fixed")
 });
 

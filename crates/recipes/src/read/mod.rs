@@ -24,7 +24,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// By the file's extension. JSON and HTML are also known by how they start, since browsers save them under any name.
+    /// By the file's extension. JSON and HTML are also known by how they start, whatever they were saved as.
     pub fn of(source: &Source) -> Option<Self> {
         let extension = Path::new(source.name()).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match (extension.as_str(), source.text().trim_start_matches('\u{feff}').trim_start().chars().next()) {

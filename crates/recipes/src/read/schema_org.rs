@@ -102,8 +102,8 @@ fn lines(value: &Value) -> Vec<String> {
         Value::String(text) => html::plain(text).lines().map(one_line).filter(|line| !line.is_empty()).collect(),
         Value::Array(values) => values.iter().flat_map(lines).collect(),
         Value::Object(_) => {
-            let texts = ["@value", "text", "name", "description"].iter().map(|key| lines(&value[key]));
-            texts.into_iter().find(|lines| !lines.is_empty()).unwrap_or_default()
+            let mut texts = ["@value", "text", "name", "description"].iter().map(|key| lines(&value[key]));
+            texts.find(|lines| !lines.is_empty()).unwrap_or_default()
         }
         _ => Vec::new(),
     }

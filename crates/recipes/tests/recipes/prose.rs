@@ -46,6 +46,7 @@ fn times_are_read_in_the_ways_that_cooks_write_them() {
         ("Braise for 2.5 hours.", 9000.0, true),
         ("Chill for twenty-five minutes before slicing.", 1500.0, true),
         ("Leave overnight.", 28_800.0, true),
+        ("Steam for 10/15 minutes.", 900.0, true),
         ("Marinate for 2 days.", 172_800.0, true),
         ("Bake at 350 for 45 minutes to 1 hour.", 3600.0, true),
         ("Put it in the fridge for half an hour.", 1800.0, true),
