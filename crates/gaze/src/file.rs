@@ -128,7 +128,7 @@ impl GazeFile {
             intervals.extend(rows.windows(2).map(|pair| (time_s(pair[1]) - time_s(pair[0])) as f32));
         }
         let repeated = intervals.extract_if(.., |interval| *interval == 0.0).count();
-        let interval_s = median(&mut intervals);
+        let interval_s = median(intervals.iter().copied());
         if rows >= TELLING_ROWS && repeated > 3 * intervals.len() {
             return Err(("most of its rows have the time of another".into(), "Save the times with all their digits."));
         }

@@ -5,16 +5,17 @@ use std::collections::VecDeque;
 use bevy_math::{Vec3, ops};
 use sightline_tick::Ray;
 
-use crate::{angle_deg, classify::median};
+use crate::angle_deg;
 
 /// A fixation's samples are averaged, and forgotten at this pace.
 const MEMORY_S: f32 = 0.15;
 /// A sample starts a new fixation if it is this many times the noise from the old one, within the bounds below.
 const JUMP_NOISES: f32 = 4.5;
 const JUMP_DEG: [f32; 2] = [0.3, 4.0];
-const NOISE_SAMPLES: usize = 64;
-/// The median length of a second difference of white noise, in its standard deviations along one axis.
-const BEND_PER_NOISE: f32 = 2.884;
+const NOISE_SAMPLES: usize = 128;
+/// The lower quartile of the second differences of white noise, in its standard deviations along one axis. Noise is in
+/// every sample, whereas the jerks of a moving mouse are in only some.
+const BEND_PER_NOISE: f32 = 1.858;
 
 /// Averages the samples of one fixation, and follows the very sample that leaves it. What counts as leaving is learned
 /// from the tracker's noise.
@@ -81,8 +82,9 @@ impl Steady {
             self.bends_deg.push_back((first - 2.0 * second + direction).length().to_degrees());
             // Filled up with calm, so that a saccade among the first samples is not taken for noise.
             let mut bends_deg = Vec::from(self.bends_deg.clone());
-            bends_deg.resize(bends_deg.len().max(NOISE_SAMPLES / 4), 0.0);
-            self.noise_deg = median(&mut bends_deg) / BEND_PER_NOISE;
+            bends_deg.resize(bends_deg.len().max(NOISE_SAMPLES / 8), 0.0);
+            let quartile = bends_deg.len() / 4;
+            self.noise_deg = *bends_deg.select_nth_unstable_by(quartile, f32::total_cmp).1 / BEND_PER_NOISE;
         }
         self.latest = [self.latest[1], Some(direction)];
     }

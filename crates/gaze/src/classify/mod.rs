@@ -83,9 +83,8 @@ pub fn classify(points: &[Point]) -> Vec<Label> {
 
 #[doc(hidden)]
 pub fn classify_with(points: &[Point], multiples: Multiples) -> Vec<Label> {
-    let mut intervals = Vec::from_iter(points.windows(2).map(|pair| (pair[1].time_s - pair[0].time_s) as f32));
-    intervals.retain(|interval| *interval > 0.0);
-    let interval_s = f64::from(median(&mut intervals));
+    let intervals = points.windows(2).map(|pair| (pair[1].time_s - pair[0].time_s) as f32);
+    let interval_s = f64::from(median(intervals.filter(|interval| *interval > 0.0)));
     let mut labels = vec![Label::Lost; points.len()];
     let (mut members, mut was_lost, mut follows_gap) = (Vec::<usize>::new(), false, false);
     let mut close = |members: &mut Vec<usize>, gaps: [bool; 2]| {
@@ -130,6 +129,10 @@ fn label(trace: &Trace, gaps: [bool; 2], multiples: Multiples) -> Vec<Label> {
 }
 
 /// 0 of no numbers.
-pub(crate) fn median(numbers: &mut [f32]) -> f32 {
-    if numbers.is_empty() { 0.0 } else { *numbers.select_nth_unstable_by(numbers.len() / 2, f32::total_cmp).1 }
+pub(crate) fn median(numbers: impl Iterator<Item = f32>) -> f32 {
+    // Whole numbers in the same order are much quicker to select from. The mapping undoes itself.
+    let ordered = |bits: i32| bits ^ (bits >> 31 & i32::MAX);
+    let mut keys = Vec::from_iter(numbers.map(|number| ordered(number.to_bits().cast_signed())));
+    let middle = keys.len() / 2;
+    if keys.is_empty() { 0.0 } else { f32::from_bits(ordered(*keys.select_nth_unstable(middle).1).cast_unsigned()) }
 }

@@ -14,13 +14,17 @@ const SHORTEST_REACH_S: f32 = 0.0055;
 const LONGEST_REACH_S: f32 = 0.02;
 /// Bounds the work at rates above any tracker's.
 const MOST_REACHED: usize = 32;
-/// Drift and noise are found anew this often, from so far to each side and from at most so many steps.
-const BLOCK_S: f64 = 0.05;
-const DRIFT_REACH_S: f64 = 0.2;
-const NOISE_REACH_S: f64 = 0.5;
-const MOST_POOLED: usize = 64;
+/// Drift and noise are each a median that is found anew so often, from so far to each side, of at most so many steps.
+const DRIFT: Pool = Pool { every_s: 0.05, reach_s: 0.2, most: 32 };
+const NOISE: Pool = Pool { every_s: 0.2, reach_s: 0.5, most: 128 };
 /// An eye at rest drifts and trembles at about this speed, however good the tracker.
 const LEAST_NOISE_DEG_S: f32 = 4.0;
+
+struct Pool {
+    every_s: f64,
+    reach_s: f64,
+    most: usize,
+}
 
 /// Step `n` leads from sample `n` to the next.
 pub(super) struct Trace {
@@ -73,14 +77,14 @@ impl Trace {
         self.times_s.partition_point(|&time| time < from_s)..self.times_s.partition_point(|&time| time <= to_s)
     }
 
-    /// Runs of steps, each with the steps that are within `reach_s` of its middle.
-    fn blocks(&self, reach_s: f64) -> Vec<(Range<usize>, Range<usize>)> {
+    /// Runs of steps, each with the steps that are within reach of its middle.
+    fn blocks(&self, pool: Pool) -> Vec<(Range<usize>, Range<usize>)> {
         let (steps, mut blocks, mut start) = (self.velocities.len(), Vec::new(), 0);
         // A median of fewer steps could be a saccade's.
-        let reach_s = reach_s.max(4.0 * self.interval_s);
+        let reach_s = pool.reach_s.max(4.0 * self.interval_s);
         while start < steps {
             let from_s = self.times_s[start];
-            let end = (start + 1..steps).find(|&at| self.times_s[at] >= from_s + BLOCK_S).unwrap_or(steps);
+            let end = (start + 1..steps).find(|&at| self.times_s[at] >= from_s + pool.every_s).unwrap_or(steps);
             let middle_s = from_s.midpoint(self.times_s[end - 1]);
             let around = self.between(middle_s - reach_s, middle_s + reach_s);
             blocks.push((start..end, around.start..around.end.min(steps)));
@@ -91,8 +95,8 @@ impl Trace {
 
     fn take_out_drift(&mut self) {
         let mut own = self.velocities.clone();
-        for (block, around) in self.blocks(DRIFT_REACH_S) {
-            let drift = [0, 1, 2].map(|axis| pooled(around.clone(), MOST_POOLED, |at| self.velocities[at][axis]));
+        for (block, around) in self.blocks(DRIFT) {
+            let drift = [0, 1, 2].map(|axis| pooled(around.clone(), DRIFT.most, |at| self.velocities[at][axis]));
             own[block].iter_mut().for_each(|velocity| *velocity -= Vec3::from(drift));
         }
         self.speeds = own.iter().map(|velocity| velocity.length()).collect();
@@ -100,8 +104,8 @@ impl Trace {
     }
 
     fn find_noise(&mut self) {
-        for (block, around) in self.blocks(NOISE_REACH_S) {
-            let noise = pooled(around, MOST_POOLED, |at| self.speeds[at]);
+        for (block, around) in self.blocks(NOISE) {
+            let noise = pooled(around, NOISE.most, |at| self.speeds[at]);
             self.noise.resize(block.end, noise.hypot(LEAST_NOISE_DEG_S));
         }
     }
@@ -110,7 +114,7 @@ impl Trace {
 /// The median over a range, or over at most `most` places spread evenly through it.
 pub(super) fn pooled(range: Range<usize>, most: usize, value: impl Fn(usize) -> f32) -> f32 {
     let stride = range.len().div_ceil(most).max(1);
-    median(&mut Vec::from_iter(range.step_by(stride).map(value)))
+    median(range.step_by(stride).map(value))
 }
 
 /// The least-squares velocity of a step's two samples, and of all others within `reach_s` of its middle.
