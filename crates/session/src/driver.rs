@@ -1,9 +1,10 @@
 //! Plays a simulated participant, through the same input frames as a person.
 
-use bevy_math::Vec3;
+use bevy_math::{Vec2, Vec3};
+use sightline_gaze::{FlawedTracker, Flaws};
 use sightline_study::Kind;
 use sightline_tick::{
-    Actor, Body, Button, Gaze, GazeSource, InputFrame, Panel, Pose, Ray, Sample, Signal, TICK_HZ, WidgetKind,
+    Actor, Body, Button, Command, Gaze, GazeSource, InputFrame, Panel, Pose, Ray, Sample, Signal, TICK_HZ, WidgetKind,
 };
 
 use crate::{
@@ -12,16 +13,24 @@ use crate::{
     form::{Form, key_button},
     pages::{AGREE, NEXT, PANEL_ID},
     trial::{shift, time_us},
+    validation::Check,
 };
 
 /// How long the gaze takes to find a button and press it.
 const CHOICE_TICKS: u64 = TICK_HZ;
+/// A dwell is held for this much longer than it must be.
+const SPARE_TICKS: u64 = 5;
+/// How long the eyes take to jump to a validation's dot, and the tracker that then sees them.
+const REACTION_TICKS: u64 = TICK_HZ / 5;
+const TRACKER: Flaws = Flaws { offset_deg: 0.7, jitter_deg: 0.08, delay_ms: 0.0, dropouts_percent: 0.0 };
 
 /// Makes each tick's frame: the task's actor in trials, and gaze and presses of its own on the session's panels.
 #[derive(Default)]
 pub struct Driver {
     actor: Option<Box<dyn Actor>>,
     looking_ticks: u64,
+    /// In a validation: the tracker, and the place that is looked at.
+    eyes: Option<(FlawedTracker, Vec3)>,
 }
 
 impl Driver {
@@ -47,25 +56,51 @@ impl Driver {
                 flow.coming.iter().for_each(|coming| new_actor().act(&**coming, 0, &mut frame));
                 frame.edges.clear();
             }
+            Step::Validation(Check::Measuring(validation)) => {
+                self.follow_dot(session, validation.shown_ticks(), &mut frame)
+            }
+            // Nobody watches a pilot, and so the simulated participant is their own operator.
+            Step::Validation(Check::Failed) => frame.commands.push(Command::Override("simulated participant".into())),
             _ => self.use_panel(session, &mut frame),
         }
         frame
+    }
+
+    fn follow_dot(&mut self, session: &Session, shown_ticks: u64, frame: &mut InputFrame) {
+        let dot = session.stage().panels.first().and_then(|it| Some(it.point(it.widgets.first()?.rect.center())));
+        let (Some(head), Some(dot)) = (session.body().head, dot) else { return };
+        let new = || (FlawedTracker::new(TRACKER, digest::derive(session.flow.course.seed, "tracker")), dot);
+        let (tracker, place) = self.eyes.get_or_insert_with(new);
+        *place = if shown_ticks >= REACTION_TICKS { dot } else { *place };
+        let measured = tracker.measure(session.time_us(), head, Some(Ray::through(head.position, *place)));
+        let gaze = measured.map(|(ray, _)| Gaze { ray, source: GazeSource::Simulated });
+        frame
+            .samples
+            .push(Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, ..Body::default() } });
     }
 
     fn use_panel(&mut self, session: &Session, frame: &mut InputFrame) {
         let head = session.body().head.unwrap_or(Pose::upright(Vec3::Y * 1.65, 0.0));
         let panel = session.stage().panels.iter().find(|panel| panel.id == PANEL_ID);
         let target = panel.and_then(|panel| place_of(panel, wish(&session.flow)));
-        let wanted = target.map_or(head.forward(), |target| Ray::through(head.position, target).direction);
-        let before = session.body().gaze.map_or(wanted, |gaze| gaze.ray.direction);
+        // Where a dwell chooses, each turn is a look away and then a look that is long enough.
+        let dwell_ticks = session.protocol().study().panel_dwell_s.map(|dwell_s| (dwell_s * TICK_HZ as f64) as u64);
+        let away = panel.filter(|_| dwell_ticks.is_some() && self.looking_ticks < CHOICE_TICKS / 2);
+        let wanted = away
+            .map(|panel| panel.point(Vec2::ZERO))
+            .or(target)
+            .map_or(head.forward(), |target| Ray::through(head.position, target).direction);
+        let before = session.body().gaze.filter(|_| dwell_ticks.is_none()).map_or(wanted, |gaze| gaze.ray.direction);
         let ray = Ray { origin: head.position, direction: before.lerp(wanted, 0.15).normalize_or(wanted) };
         let gaze = Some(Gaze { ray, source: GazeSource::Simulated });
         frame
             .samples
             .push(Sample { time_us: session.time_us(), body: Body { head: Some(head), gaze, ..Body::default() } });
         self.looking_ticks = if target.is_some() { self.looking_ticks + 1 } else { 0 };
-        if self.looking_ticks == CHOICE_TICKS {
-            frame.click(session.time_us(), Button::Select);
+        if self.looking_ticks == dwell_ticks.map_or(CHOICE_TICKS, |dwell| CHOICE_TICKS / 2 + dwell + SPARE_TICKS) {
+            if dwell_ticks.is_none() {
+                frame.click(session.time_us(), Button::Select);
+            }
             self.looking_ticks = 0;
         }
     }

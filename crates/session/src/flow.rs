@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 use sightline_recording::{Event, Record, TrialStart};
-use sightline_tick::{
-    Body, Button, InputFrame, Report, Setup, Signal, Sound, Stage, TICK_HZ, Thing, Tone, Trial, Widget, WidgetKind,
-};
+use sightline_tick::{Body, Button, InputFrame, Report, Setup, Signal, Sound, Stage, TICK_HZ, Thing, Trial, Widget};
 
 use crate::{
     course::{Course, Due},
@@ -15,7 +13,9 @@ use crate::{
     history::CONSENT,
     pages::{self, AGREE, BACK, DECLINE, NEXT},
     placement::Placement,
+    pointing::Pointing,
     trial::{Cause, Running, gaze_source},
+    validation::{Check, Checks},
 };
 
 /// A new page ignores presses for this long, so that a double click cannot answer it unread.
@@ -37,6 +37,7 @@ pub(crate) enum Step {
     },
     /// The ticks left until a trial starts by itself.
     Gap(u64),
+    Validation(Check),
     Trial(Running),
     Questions(Form),
     /// In ticks.
@@ -70,15 +71,19 @@ pub(crate) struct Flow {
     /// The rest that is owed before the next trial.
     pub break_due_s: Option<f64>,
     pub exchange: Exchange,
+    pub checks: Checks,
+    pub placement: Placement,
+    pub pointing: Pointing,
     speech: bool,
     furniture: Vec<Thing>,
-    placement: Placement,
     deaf_until: u64,
 }
 
 impl Flow {
     pub fn new(course: Course, speech: bool) -> Result<Self, String> {
         let mut flow = Self {
+            pointing: Pointing::new(course.protocol.study()),
+            checks: Checks::default(),
             course,
             step: Step::Thanks,
             trial: 1,
@@ -117,6 +122,7 @@ impl Flow {
         self.body = frame.samples.last().map_or(self.body, |sample| sample.body);
         frame.commands.iter().for_each(|command| self.obey(command));
         for report in &frame.reports {
+            self.checks.hear(report);
             if let Report::Device { what, value } = report {
                 self.signals.push(Signal::Event { kind: "device", data: json!({ "what": what, "value": value }) });
             }
@@ -134,13 +140,14 @@ impl Flow {
                 }
             }
             (_, Some(_)) => {}
-            (Step::Gap(0 | 1), None) => self.start_trial(self.tick + 1),
+            (Step::Validation(Check::Measuring(_)), None) => self.measure(frame),
+            (Step::Gap(0 | 1), None) => self.start_or_validate(),
             (Step::Gap(left), None) => *left -= 1,
             (_, None) => self.take_presses(frame),
         }
         // With no gap, not even one tick shows an empty room.
         if matches!(self.step, Step::Gap(0)) && self.paused.is_none() {
-            self.start_trial(self.tick + 1);
+            self.start_or_validate();
         }
         self.show();
         self.tick += 1;
@@ -164,16 +171,18 @@ impl Flow {
                 form.type_key(key);
             }
         }
-        if self.tick >= self.deaf_until && frame.presses().any(|button| button == Button::Select) {
-            self.select();
+        let panel = self.stage.panels.first();
+        let chosen = self.pointing.chosen(frame, panel).filter(|_| self.tick >= self.deaf_until);
+        if let Some((button, place)) = chosen.zip(panel.map(|panel| panel.pose.position)) {
+            self.select(button, Signal::Play(Sound::Click, place));
         }
     }
 
-    /// Acts on the button that is pointed at, in the panel as the participant last saw it.
-    fn select(&mut self) {
-        let (Some(panel), Some(ray)) = (self.stage.panels.first(), self.body.pointing()) else { return };
-        let Some(button) = panel.button_at(&ray) else { return };
-        let click = Signal::Play(Sound::Click, panel.pose.position);
+    pub fn turn_to(&mut self, step: Step) {
+        (self.step, self.deaf_until) = (step, self.tick + SETTLE_TICKS);
+    }
+
+    fn select(&mut self, button: u32, click: Signal) {
         let mut turned = true;
         match (&mut self.step, button) {
             (Step::Consent { page, .. } | Step::Instructions { page, .. }, BACK) => *page = page.saturating_sub(1),
@@ -186,8 +195,10 @@ impl Flow {
             (Step::Instructions { pages, page, .. }, NEXT) if *page + 1 < pages.len() => *page += 1,
             (Step::Instructions { .. }, NEXT) => {
                 self.briefed = Some(*self.course.slot(self.trial).turn.start());
-                self.start_trial(self.tick + 1);
+                self.start_or_validate();
             }
+            (Step::Validation(Check::Explaining { .. }), NEXT) => self.start_measuring(),
+            (Step::Validation(Check::Over), NEXT) => self.start_or_validate(),
             (Step::Break { until, .. }, NEXT) if self.tick >= *until => {
                 self.event("break_ended", json!({}));
                 self.go_on_or_stop();
@@ -216,7 +227,7 @@ impl Flow {
 
     pub fn start_trial(&mut self, tick: u64) {
         let Some(coming) = self.coming.take() else { return };
-        self.step = Step::Trial(Running::new(coming));
+        (self.step, self.pointing) = (Step::Trial(Running::new(coming)), Pointing::new(self.course.protocol.study()));
         let attempt = self.course.history.done.attempts.get(&self.trial).map_or(1, |before| before.saturating_add(1));
         let (run, repeat) = (self.course.run(self.trial), self.course.slot(self.trial).repeat);
         let Setup { seed, memory, speech } = self.setup();
@@ -336,14 +347,13 @@ impl Flow {
         if !(self.course.protocol.task().uses_clicker() && has_just_ended()) {
             self.placement.follow(self.body.head);
         }
-        let (Some(pose), Some(widgets)) = (self.placement.pose(), self.widgets()) else { return };
-        let mut panel = pages::panel(pose, widgets);
-        let looked_at = self.body.pointing().and_then(|ray| panel.button_at(&ray));
-        for widget in &mut panel.widgets {
-            if let WidgetKind::Button { id, hovered, .. } = &mut widget.kind {
-                *hovered = looked_at == Some(*id) && widget.tone != Tone::Quiet;
-            }
-        }
+        let Some(pose) = self.placement.pose() else { return };
+        let mut panel = match (&self.step, self.widgets()) {
+            (_, Some(widgets)) => pages::panel(pose, widgets),
+            (Step::Validation(check), None) => check.panel(pose, self.course.protocol.study().validation.spread_deg),
+            (_, None) => return,
+        };
+        self.pointing.mark(&mut panel);
         self.stage.panels.push(panel);
     }
 
@@ -357,14 +367,15 @@ impl Flow {
             }
             Step::Consent { pages, page } => pages::consent(pages, *page),
             Step::Instructions { pages, page, place } => {
-                let ((title, body), next) = (&pages[*page], if page + 1 == pages.len() { "Start" } else { "Next" });
+                let starts = page + 1 == pages.len() && !self.is_validation_due();
+                let ((title, body), next) = (&pages[*page], if starts { "Start" } else { "Next" });
                 pages::reading(title, body, place, (*page, pages.len()), next)
             }
             Step::Questions(form) => form_pages::page(form),
             Step::Break { until, length } => {
                 pages::rest(until.saturating_sub(self.tick).div_ceil(TICK_HZ), length.div_ceil(TICK_HZ))
             }
-            Step::Gap(_) | Step::Trial(_) => return None,
+            Step::Gap(_) | Step::Validation(_) | Step::Trial(_) => return None,
         })
     }
 }

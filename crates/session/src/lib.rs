@@ -18,12 +18,14 @@ mod history;
 mod operator;
 mod pages;
 mod placement;
+mod pointing;
 mod progress;
 mod protocol;
 mod roster;
 mod session;
 mod sitting;
 mod trial;
+mod validation;
 mod verify;
 
 pub use driver::Driver;

@@ -19,6 +19,8 @@ impl Flow {
             Command::Resume if self.paused.is_some() => self.set_pause(None),
             Command::Skip => self.skip(),
             Command::Redo => self.redo(),
+            Command::Validate => self.validate_on_request(),
+            Command::Override(reason) => self.override_validation(reason),
             Command::Abort => {
                 self.event("abort", json!({ "trial": self.trial }));
                 self.cut_short(Cause::Interrupted);

@@ -3,7 +3,7 @@
 use bevy_math::{Quat, Vec3, ops};
 use sightline_tick::{Pose, TICK_HZ};
 
-const DISTANCE_M: f32 = 0.9;
+pub(crate) const DISTANCE_M: f32 = 0.9;
 /// Just past the panel's corners, so that pointing at any of it with the head never moves it.
 const TURNED_AWAY_DEG: f32 = 42.0;
 const WALKED_AWAY_M: f32 = 0.4;

@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeMap, fmt, path::Path};
 
+use sightline_gaze::Quality;
 use sightline_tick::seconds;
 
-use crate::{Session, flow::Step};
+use crate::{Session, flow::Step, validation::Check};
 
 /// What the participant is doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub enum Phase {
     Consent,
     /// Reading or waiting, before a trial.
     Instructions,
+    /// Having the eye tracker checked.
+    Validation,
     /// The task.
     Trial,
     /// Answering.
@@ -68,6 +71,14 @@ pub struct Progress<'a> {
     pub redo_trial: Option<u32>,
     /// Whether a keyboard's keys are now letters and digits of an answer.
     pub typing: bool,
+    /// Whether the validation on show is still to be passed or overridden, or the operator has asked for one.
+    pub validation_is_due: bool,
+    /// The dot that is on show, from 1.
+    pub validation_point: Option<usize>,
+    /// Whether one has just failed, so that the session waits for the operator.
+    pub validation_failed: bool,
+    /// What this sitting's last one found.
+    pub gaze_quality: Option<&'a Quality>,
     /// The file being written.
     pub recording: &'a Path,
 }
@@ -81,6 +92,7 @@ impl Session {
             Step::Break { .. } => (Phase::Break, 0),
             Step::Declined => (Phase::Declined, 0),
             Step::Instructions { .. } | Step::Gap(_) => (Phase::Instructions, 0),
+            Step::Validation(_) => (Phase::Validation, 0),
             Step::Trial(running) => (Phase::Trial, running.ticks),
             Step::Questions(_) => (Phase::Questionnaire, 0),
             Step::Thanks => (Phase::Finished, 0),
@@ -104,6 +116,13 @@ impl Session {
             can_redo: flow.redo_trial().is_some(),
             redo_trial: flow.redo_trial(),
             typing: flow.paused.is_none() && matches!(&flow.step, Step::Questions(form) if form.takes_keys()),
+            validation_is_due: flow.checks.is_requested || phase == Phase::Validation && flow.is_validation_due(),
+            validation_point: match &flow.step {
+                Step::Validation(Check::Measuring(validation)) => Some(validation.point() + 1),
+                _ => None,
+            },
+            validation_failed: matches!(flow.step, Step::Validation(Check::Failed)),
+            gaze_quality: flow.checks.latest.as_ref(),
             recording: &self.path,
         }
     }

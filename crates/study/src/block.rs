@@ -43,6 +43,8 @@ pub struct Run {
     pub remember: bool,
     /// Within a turn it starts by itself after this long.
     pub auto_start_s: Option<f64>,
+    /// Whether the eye tracker is checked before its turn.
+    pub validates_gaze: bool,
     /// For the task.
     pub settings: Settings,
     /// Answered after the condition's turn.
@@ -218,6 +220,9 @@ impl Reading<'_> {
 
         let first_run = self.runs.len();
         self.add_runs(file, &template, &conditions, &balances, &items);
+        if let Some(which) = &file.validate_gaze {
+            crate::gaze::mark(source, which, &mut self.runs[first_run..], self.problems);
+        }
         let orders = match order {
             "latin-square" => Some(square.clone()),
             "permutation" => Some(order::permutations(count)),
@@ -254,6 +259,7 @@ impl Reading<'_> {
             instructions: words(self.source, &file.instructions, 20_000, self.problems).into(),
             practice: file.practice,
             remember: file.remember,
+            validates_gaze: false,
             auto_start_s: self.seconds("auto_start_s", &file.auto_start_s),
             settings: Settings {
                 source: self.source.clone(),

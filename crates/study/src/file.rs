@@ -54,6 +54,12 @@ pub(crate) struct StudyFile {
     #[serde(default)]
     #[schemars(with = "PlainFactors")]
     pub between: Factors,
+    /// The check of the eye tracker before the conditions that a block's `validate_gaze` names.
+    #[serde(default)]
+    pub validation: crate::gaze::Validation,
+    /// Where the gaze is the pointer, looking at a page's button for this many seconds chooses it too.
+    #[schemars(with = "Option<f64>", range(min = 0.3, max = 5))]
+    pub panel_dwell_s: Option<Spanned<f64>>,
     /// The parts of the study, in order.
     #[serde(default)]
     pub blocks: Vec<Block>,
@@ -95,6 +101,9 @@ pub(crate) struct Block {
     /// Conditions listed one by one, in place of `within`.
     #[serde(default)]
     pub conditions: Vec<Level>,
+    /// The conditions or levels before whose trials the eye tracker is checked, or `true` for all.
+    #[schemars(with = "Option<Short<Vec<String>>>")]
+    pub validate_gaze: Option<Spanned<Short<Vec<String>>>>,
     /// The order of the conditions.
     #[schemars(with = "Option<String>", extend("enum" = crate::order::NAMES))]
     pub order: Option<Spanned<String>>,

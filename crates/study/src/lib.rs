@@ -9,6 +9,7 @@ mod block;
 mod factor;
 mod file;
 mod fingerprint;
+mod gaze;
 mod keys;
 mod ledger;
 mod list;

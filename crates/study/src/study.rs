@@ -2,6 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
+use sightline_gaze::Limits;
 use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned};
 
 use crate::{
@@ -9,6 +10,7 @@ use crate::{
     block::{Block, Reading},
     factor::{self, Cell},
     file::StudyFile,
+    gaze,
     keys::{self, check_names, tidy, words},
     order, questionnaire,
 };
@@ -44,6 +46,10 @@ pub struct Study {
     pub factors: Vec<Factor>,
     /// Every different trial that someone may do.
     pub runs: Vec<Run>,
+    /// How the eye tracker is checked, before the runs that ask for it and whenever the operator does.
+    pub validation: Limits,
+    /// The dwell that chooses a button of a page, if one does.
+    pub panel_dwell_s: Option<f64>,
     /// What the report plots and tests.
     pub analysis: Analysis,
     between: Vec<Cell>,
@@ -82,10 +88,16 @@ impl Study {
             Reading { source, library, file: &file, between: &between, groups, trials: 0, factors, runs, problems };
         let blocks = file.blocks.iter().filter_map(|block| reading.block(block)).collect();
         let Reading { groups, trials, factors, runs, .. } = reading;
+        if let Some(span) = file.validation.span().filter(|_| file.blocks.iter().all(|it| it.validate_gaze.is_none())) {
+            let remedy = "Add `validate_gaze = true` to a block, or `false` if only the operator is to ask for one.";
+            problems.push(source.problem(span, "no block has this validation", remedy));
+        }
         Some(Self {
             name,
             title: tidy(&file.title),
             analysis: file.analysis.checked(source, problems),
+            validation: file.validation.limits(source, problems),
+            panel_dwell_s: gaze::number(source, "panel_dwell_s", &file.panel_dwell_s, gaze::DWELL_S, problems),
             task: file.task,
             scene: scene?,
             requires,

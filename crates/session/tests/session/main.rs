@@ -7,6 +7,7 @@ mod panels;
 mod running;
 mod sittings;
 mod toy;
+mod validating;
 mod verifying;
 mod whole;
 
