@@ -1,6 +1,7 @@
 //! Turns each reading of the headset into the participant's body and buttons.
 
 use bevy_math::{Vec2, Vec3};
+use sightline_gaze::Selector;
 use sightline_tick::{Body, Button, Gaze, GazeSource, Hand, Panel, Pose, Ray, Report, Room, Side, WidgetKind};
 
 use crate::{
@@ -74,6 +75,8 @@ pub struct Wearer {
     wants_recentring: bool,
     was_seated: bool,
     blind_s: f32,
+    /// Since the gaze, where it points, last rested on a button.
+    offered_s: f32,
     present: bool,
     /// The last value reported of each fact.
     told: Vec<(&'static str, String)>,
@@ -109,6 +112,7 @@ impl Wearer {
             wants_recentring: true,
             was_seated: fit.seated,
             blind_s: BLIND_S,
+            offered_s: f32::INFINITY,
             present: false,
             told: Vec::new(),
         }
@@ -151,6 +155,12 @@ impl Wearer {
             moment.reports.push(report("moved", "recentred"));
         }
         let still = paused || !self.present;
+        let is_offered = self.fit.point_with_gaze && self.hands[0].pointing.is_on_panel();
+        self.offered_s = if is_offered && panels.iter().any(|panel| hovered(panel).is_some()) {
+            0.0
+        } else {
+            self.offered_s + tracking.passed_s
+        };
         for side in 0..2 {
             self.close_hand(side, tracking, panels, still, &mut moment);
             if still || self.clicker {
@@ -217,9 +227,11 @@ impl Wearer {
             // A task does not mark the button that a hand points at by chance while it reaches for something.
             let is_heard = self.fit.point_with_gaze || self.pointing == side;
             let is_offered = |panel: &Panel| {
-                ray.and_then(|ray| panel.button_at(&ray)).is_some_and(|at| !is_heard || is_hovered(panel, at))
+                ray.and_then(|ray| panel.button_at(&ray)).is_some_and(|at| !is_heard || hovered(panel) == Some(at))
             };
-            if arm.pointing.is_on_panel() && panels.iter().any(is_offered) {
+            // The eyes often leave a button just before the finger has pulled.
+            let was_offered = ray.is_some() && self.offered_s <= Selector::GRACE_US as f32 / 1e6;
+            if was_offered || arm.pointing.is_on_panel() && panels.iter().any(is_offered) {
                 (arm.chose, self.pointing) = (true, side);
                 moment.clicks.push(Button::Select);
                 moment.buzzes.push(SIDES[side]);
@@ -317,11 +329,11 @@ impl Wearer {
     }
 }
 
-fn is_hovered(panel: &Panel, button: u32) -> bool {
-    panel
-        .widgets
-        .iter()
-        .any(|widget| matches!(widget.kind, WidgetKind::Button { id, hovered: true, .. } if id == button))
+fn hovered(panel: &Panel) -> Option<u32> {
+    panel.widgets.iter().find_map(|widget| match widget.kind {
+        WidgetKind::Button { id, hovered: true, .. } => Some(id),
+        _ => None,
+    })
 }
 
 fn report(what: &str, value: &str) -> Report {

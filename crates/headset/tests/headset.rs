@@ -191,6 +191,16 @@ fn gaze_can_do_the_pointing() {
     lab.now.controllers[1].trigger = 1.0;
     let moment = lab.wait(0.1);
     assert!(moment.clicks == [Button::Select] && moment.body.pointer.is_none());
+
+    let ahead = lab.now.head;
+    for (left_s, clicks) in [(0.1, 1), (0.3, 0)] {
+        (lab.now.head, lab.now.controllers[1].trigger) = (ahead, 0.0);
+        lab.wait(0.5);
+        lab.now.head.as_mut().unwrap().rotation = Quat::from_rotation_y(2.0);
+        lab.wait(left_s);
+        lab.now.controllers[1].trigger = 1.0;
+        assert_eq!(lab.wait(0.1).clicks.len(), clicks, "{left_s} s after the gaze left");
+    }
 }
 
 #[test]

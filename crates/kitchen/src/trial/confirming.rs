@@ -140,7 +140,7 @@ impl CookingTrial {
             (Offer::NotYet, Some((_, left_s, _))) => (Tone::Quiet, format!("Done in {}", clock(left_s))),
             _ => (Tone::Normal, "Done".into()),
         };
-        let (size, hovered) = ((BUTTON_EMS + 0.6) * em, self.display.hovered == Some(BUTTON));
+        let (size, hovered) = ((BUTTON_EMS + 0.6) * em, self.display.selector.hovered() == Some(BUTTON));
         let kind = WidgetKind::Button { id: BUTTON, label, em, selected: offer == Offer::Done, hovered };
         let widgets = vec![Widget { rect: Rect::from_center_size(size / 2.0, BUTTON_EMS * em), tone, kind }];
         let pose = match self.heads_up() {

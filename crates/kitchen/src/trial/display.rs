@@ -2,6 +2,7 @@
 //! show amounts as a measuring jug would, whatever modalities are on.
 
 use bevy_math::{Rect, Vec2, Vec3, ops};
+use sightline_gaze::Selector;
 use sightline_tick::{Align, Panel, Pose, Side, Tone, Widget, WidgetKind};
 
 use super::{
@@ -35,7 +36,7 @@ const LONGEST_TIMER: usize = 30;
 #[derive(Debug, Clone, Default)]
 pub struct Display {
     pub follower: Follower,
-    pub hovered: Option<u32>,
+    pub selector: Selector,
     cued: String,
 }
 
@@ -150,7 +151,7 @@ impl CookingTrial {
                 (_, true) => (Tone::Normal, "on"),
                 (_, false) => (Tone::Normal, "off"),
             };
-            let (label, hovered) = (format!("{name}\n{state}"), self.display.hovered == Some(id));
+            let (label, hovered) = (format!("{name}\n{state}"), self.display.selector.hovered() == Some(id));
             let kind = WidgetKind::Button { id, label, em, selected, hovered };
             widgets.push(Widget { rect: in_ems(left, 2.4, left + 6.4, 6.0), tone, kind });
         }

@@ -12,6 +12,7 @@ use std::{any::Any, sync::Arc};
 use bevy_math::Vec3;
 pub use measures::{MEASURES, Memory};
 use serde_json::json;
+use sightline_gaze::Target;
 use sightline_guidance::{Action, Activity, Assistant, Change, Event, Mistake, Policy, Step, Targets, Tracker};
 use sightline_tick::{Body, Button, InputFrame, Outcome, Side, Signal, Sound, Stage, TICK_HZ, Trial, seconds};
 
@@ -148,29 +149,26 @@ impl CookingTrial {
         self.modalities.map(|modality| modality.is_some_and(|modality| set.has(modality)))
     }
 
-    /// The button, or else the switch on the wall, that is pointed at, and by which hand if it is by a hand.
-    fn pointed_switch(&self, body: &Body) -> Option<(u32, Option<Side>)> {
-        let ray = body.pointing()?;
-        let button = self.button_panel().filter(|panel| panel.hit(&ray).is_some());
-        let panel = button.or_else(|| self.bare_switch_panel().hit(&ray).map(|_| self.switch_panel()))?;
+    /// Takes in what was pointed at and pressed on the panels, and the switches' own buttons.
+    fn use_switches(&mut self, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>) {
         let off = |side: Side| Some((side, body.hands[side as usize]?.pose.position.distance(body.pointer?.origin)));
         let side = SIDES.into_iter().filter_map(off).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(side, _)| side);
         // A pinch both takes and selects, and a hand on a pan often points at the wall behind it.
         let is_free = side.is_none_or(|side| !self.kitchen.is_busy(side));
-        Some((panel.button_at(&ray).filter(|_| is_free)?, side))
-    }
-
-    fn press(&mut self, button: Button, body: &Body, signals: &mut Vec<Signal>) {
-        let (switch, side) = match button {
-            Button::Switch(number) => (Some(usize::from(number)), None),
-            Button::Select => self.pointed_switch(body).map(|(id, side)| (id as usize, side)).unzip(),
-            _ => return,
-        };
-        if switch == Some(confirming::BUTTON as usize) && self.press_button(signals) {
-            signals.extend(side.flatten().map(Signal::Haptic));
-        } else if let Some(&Some(modality)) = switch.and_then(|switch| self.modalities.get(switch)) {
-            self.assistant.switch(modality);
-            signals.extend(side.flatten().map(Signal::Haptic));
+        let panels = [is_free.then(|| self.switch_panel()), self.button_panel().filter(|_| is_free)];
+        let buttons = Vec::from_iter(panels.iter().flatten().flat_map(Target::buttons));
+        let chosen = self.display.selector.tick(frame, &buttons).map(|choice| (choice.id as usize, side));
+        let pressed = frame.presses().filter_map(|button| match button {
+            Button::Switch(number) => Some((usize::from(number), None)),
+            _ => None,
+        });
+        for (switch, side) in pressed.chain(chosen) {
+            if switch == confirming::BUTTON as usize && self.press_button(signals) {
+                signals.extend(side.map(Signal::Haptic));
+            } else if let Some(&Some(modality)) = self.modalities.get(switch) {
+                self.assistant.switch(modality);
+                signals.extend(side.map(Signal::Haptic));
+            }
         }
     }
 
@@ -251,13 +249,12 @@ impl Trial for CookingTrial {
             return;
         }
         frame.samples.iter().for_each(|sample| self.kitchen.sense(&sample.body));
-        frame.presses().for_each(|button| self.press(button, body, signals));
+        self.use_switches(frame, body, signals);
         for sensed in self.kitchen.advance() {
             self.pass_on(sensed, signals);
         }
         self.assist(signals);
         self.work(1);
-        self.display.hovered = self.pointed_switch(body).map(|(id, _)| id);
         self.display.follower.follow(body, &self.kitchen);
         self.tick += 1;
     }
