@@ -11,6 +11,7 @@ mod long;
 mod participant;
 mod report;
 mod samples;
+mod validations;
 
 pub use error::AnalysisError;
 pub use export::{Condition, Export, ExportOptions, Format, export};

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use sightline_recording::{Ending, Header, Reader, Record, Responses, Status, TrialStart, When};
 use sightline_tick::seconds;
 
-use crate::{Remarks, folder::Recordings};
+use crate::{Remarks, folder::Recordings, validations::Validation};
 
 /// All of one participant's results.
 #[derive(Debug)]
@@ -20,6 +20,7 @@ pub(crate) struct Participant {
     pub attempts: Vec<Attempt>,
     pub forms: Vec<Form>,
     pub events: Vec<Event>,
+    pub validations: Vec<Validation>,
 }
 
 /// One attempt at one trial. Until its end is read, it is as a crash would leave it.
@@ -127,7 +128,7 @@ fn own_condition<'a>(header: &Header, start: &'a TrialStart) -> Option<&'a str> 
 impl Participant {
     pub fn read(recordings: Recordings, remarks: &mut Remarks) -> Self {
         let sittings = recordings.sittings.clone();
-        let mut own = Self { recordings, attempts: vec![], forms: vec![], events: vec![] };
+        let mut own = Self { recordings, attempts: vec![], forms: vec![], events: vec![], validations: vec![] };
         for sitting in sittings {
             let name = sitting.path.display();
             let mut reader = match Reader::open(&sitting.path) {
@@ -147,6 +148,7 @@ impl Participant {
                 }
             }
         }
+        own.validations = Validation::all(&own.events);
         own.decide();
         own
     }
@@ -180,6 +182,12 @@ impl Participant {
     /// Whether they reached the end, and completed every trial outside practice.
     pub fn is_complete(&self) -> bool {
         self.trials_left() == 0 && self.outcomes().iter().all(|(_, attempt)| attempt.analysed)
+    }
+
+    /// The validation under which an attempt went ahead, if its turn had one.
+    pub fn validation_of(&self, attempt: &Attempt) -> Option<&Validation> {
+        let is_before = |it: &&Validation| it.sitting == attempt.header.sitting && it.tick <= attempt.span.start;
+        self.validations.iter().rfind(is_before).filter(|it| it.trials().contains(&attempt.start.trial))
     }
 
     /// Their level of a factor that is between participants.

@@ -17,7 +17,7 @@ use crate::{Soundtrack, Story};
 pub const HEAD_MODEL: &str = "viewer-head";
 
 /// The stage is stored at every third tick.
-pub(crate) const STAGE_TICKS: u64 = 3;
+pub const STAGE_TICKS: u64 = 3;
 /// What goes further than this between two stored stages was put there, and did not travel.
 const LEAP_M: f32 = 0.4;
 
@@ -127,6 +127,11 @@ impl Replay {
     /// Head, gaze and hands at a tick.
     pub fn body(&mut self, tick: u64) -> Result<Body, ReplayError> {
         Ok(self.seeker.body(tick)?)
+    }
+
+    /// The stage as it was last stored at or before a tick.
+    pub fn stage(&mut self, tick: u64) -> Result<&Stage, ReplayError> {
+        Ok(self.seeker.stage(tick)?)
     }
 
     /// Everything at a tick.

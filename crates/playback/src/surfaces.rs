@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_math::Vec3;
 use sightline_scene::{Model, Scene};
-use sightline_tick::{Ray, Room, Solid, Stage};
+use sightline_tick::{Panel, Ray, Room, Solid, Stage, Thing};
 
 const TRIANGLES_IN_LEAF: usize = 8;
 
@@ -18,9 +18,20 @@ pub struct Hit {
     pub is_panel: bool,
 }
 
+/// What a ray ends on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Object<'a> {
+    /// One of the scene's, by name; or `room`, where its solids stand in for glTF props.
+    Prop(&'a str),
+    /// On the stage.
+    Thing(&'a Thing),
+    /// On the stage.
+    Panel(&'a Panel),
+}
+
 /// A scene's opaque triangles, sorted for rays.
 pub struct Surfaces {
-    props: Tree,
+    props: Vec<(String, Tree)>,
     models: BTreeMap<String, Tree>,
     /// Stands in for glTF props, whose triangles only the engine reads.
     solids: Option<Room>,
@@ -38,28 +49,41 @@ impl Surfaces {
             });
             Tree::new(triangles.collect())
         };
-        let props = scene.props();
+        let mut has_files = false;
+        let props = scene.named_props().inspect(|(_, prop)| has_files |= !prop.files.is_empty());
+        let props = props.map(|(name, prop)| (name.to_owned(), tree(&prop))).collect();
         let models = scene.model_names().filter_map(|name| Some((name.to_owned(), tree(&scene.model(name)?))));
-        let solids = (!props.files.is_empty()).then(|| scene.room().clone());
-        Self { props: tree(&props), models: models.collect(), solids }
+        let solids = has_files.then(|| scene.room().clone());
+        Self { props, models: models.collect(), solids }
     }
 
     /// The first thing that a ray meets, as the participant saw it: a heads-up display hides even what is nearer.
     pub fn cast(&self, stage: &Stage, ray: &Ray) -> Option<Hit> {
-        let mut nearest = self.props.cast(ray, self.solids.as_ref().map_or(f32::INFINITY, |room| room.cast(ray)));
+        let (point, object) = self.meet(stage, ray)?;
+        Some(Hit { point, is_panel: matches!(object, Object::Panel(_)) })
+    }
+
+    /// As [`Surfaces::cast`], with what it is.
+    pub fn meet<'a>(&'a self, stage: &'a Stage, ray: &Ray) -> Option<(Vec3, Object<'a>)> {
+        let mut nearest = (self.solids.as_ref().map_or(f32::INFINITY, |room| room.cast(ray)), Object::Prop("room"));
+        let mut try_on = |tree: &Tree, ray: &Ray, object| {
+            let distance = tree.cast(ray, nearest.0);
+            nearest = if distance < nearest.0 { (distance, object) } else { nearest };
+        };
+        self.props.iter().for_each(|(name, tree)| try_on(tree, ray, Object::Prop(name)));
         for thing in &stage.things {
             let Some(tree) = self.models.get(&*thing.model) else { continue };
             // The direction is scaled with the rest, so distances along it stay those of the world.
             let (local, scale) = (thing.pose.inverse(), thing.scale.max(Vec3::splat(1e-4)));
             let ray =
                 Ray { origin: local.point(ray.origin) / scale, direction: local.rotation * ray.direction / scale };
-            nearest = tree.cast(&ray, nearest);
+            try_on(tree, &ray, Object::Thing(thing));
         }
-        let panels = stage.panels.iter().filter_map(|panel| Some((panel.hit(ray)?.1, panel.overlay)));
-        let panel = panels.filter(|&(distance, overlay)| overlay || distance <= nearest).map(|hit| hit.0);
-        let panel = panel.reduce(f32::min);
-        let distance = Some(panel.unwrap_or(nearest)).filter(|distance| distance.is_finite())?;
-        Some(Hit { point: ray.at(distance), is_panel: panel.is_some() })
+        let panels = stage.panels.iter().filter_map(|panel| Some((panel.hit(ray)?.1, panel)));
+        let panels = panels.filter(|&(distance, panel)| panel.overlay || distance <= nearest.0);
+        let panel = panels.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(distance, panel)| (distance, Object::Panel(panel)));
+        let (distance, object) = panel.unwrap_or(nearest);
+        distance.is_finite().then(|| (ray.at(distance), object))
     }
 }
 

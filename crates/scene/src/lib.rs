@@ -70,6 +70,15 @@ impl Scene {
         model
     }
 
+    /// Generates each of the props on its own, with its name.
+    pub fn named_props(&self) -> impl Iterator<Item = (&str, Model)> {
+        self.props.iter().map(|(name, prop)| {
+            let mut model = Model::default();
+            model.add(prop, &self.models);
+            (name.as_str(), model)
+        })
+    }
+
     /// The materials, by name.
     pub fn materials(&self) -> impl Iterator<Item = (&str, &Material)> {
         self.materials.iter().map(|(name, material)| (name.as_str(), material))

@@ -11,11 +11,15 @@ pub(crate) const fn column(name: &'static str, kind: Kind, unit: &'static str, m
     Column { name: Borrowed(name), kind, unit: Borrowed(unit), meaning: Borrowed(meaning) }
 }
 
-const STUDY: Column = column("study", Text, "", "The study's name.");
-const PARTICIPANT: Column = column("participant", Text, "", "The participant's id.");
-const SIMULATED: Column =
+pub(crate) const STUDY: Column = column("study", Text, "", "The study's name.");
+pub(crate) const PARTICIPANT: Column = column("participant", Text, "", "The participant's id.");
+pub(crate) const SIMULATED: Column =
     column("simulated", Flag, "", "Whether the participant is simulated. Never pool these with people.");
-const SITTING: Column = column("sitting", Whole, "", "Which of the participant's recordings this is from, from 1.");
+pub(crate) const SITTING: Column =
+    column("sitting", Whole, "", "Which of the participant's recordings this is from, from 1.");
+pub(crate) const BLOCK: Column = column("block", Text, "", "The block's name in the study file.");
+pub(crate) const CONDITION: Column =
+    column("condition", Text, "", "The levels of its factors, joined by +; empty where nothing varies.");
 const DEVICE: Column = column("device", Text, "", "What gave the input: desktop, headset or simulated.");
 const GROUP: Column = column("group", Whole, "", "The participant's counterbalancing group, from 1.");
 const TIME: Column = column("time_s", Real, "s", "Time since the recording began.");
@@ -27,8 +31,8 @@ const PAUSED: Column = column("paused", Flag, "", "Whether a trial was paused. I
 const KEY: [Column; 8] = [
     STUDY,
     PARTICIPANT,
-    column("block", Text, "", "The block's name in the study file."),
-    column("condition", Text, "", "The levels of its factors, joined by +; empty where nothing varies."),
+    BLOCK,
+    CONDITION,
     column("trial", Whole, "", "The trial's place in this participant's order, from 1."),
     column("attempt", Whole, "", "From 1. A trial that is interrupted or redone has a further attempt."),
     column("practice", Flag, "", "Whether the trial is practice, to be left out of analyses."),
@@ -62,6 +66,13 @@ pub(crate) fn trials() -> Vec<Column> {
         column("seed", Text, "", "The --seed that the participant began with."),
         SITTING,
         column("revision", Text, "", "A digest of the study's files, which differs if the study was changed."),
+        column(
+            "validation",
+            Text,
+            "",
+            "How the check of the gaze before it ended: passed or overridden; empty if none.",
+        ),
+        column("validation_accuracy_deg", Real, "deg", "The accuracy that that check found."),
     ])
 }
 
@@ -119,6 +130,57 @@ pub(crate) fn gaze() -> Vec<Column> {
     columns
 }
 
+/// Those of fixations, saccades and dwell.
+pub(crate) fn looks() -> [Vec<Column>; 3] {
+    let counts = [SITTING, column("analysed", Flag, "", "Whether its attempt counts, as in the table of trials.")];
+    let timed = [
+        column("time_s", Real, "s", "When it began, as the tracker measured it, since the recording began."),
+        column("trial_time_s", Real, "s", "The same since the trial began, without pauses."),
+        column("duration_s", Real, "s", "From its first sample to the first one after it."),
+        column("gaze_source", Text, "", "eye, head, mouse or simulated. Only eye gives a person's eye movements."),
+    ];
+    let object = [
+        column("object_kind", Text, "", "thing, panel, button, prop (a fixed part of the scene) or none."),
+        column("object", Text, "", "The thing's model, the panel's id, or the prop's name in the scene file."),
+        column(
+            "object_id",
+            Whole,
+            "",
+            "The thing's id within the trial, as in its events, or the button's on its panel.",
+        ),
+        column("object_label", Text, "", "The first line of a button's words."),
+    ];
+    let in_head = |prefix, what: &str| {
+        axes(prefix, "xy", "_deg", "deg", &format!("{what} in the head, to the right and up from straight ahead"))
+    };
+    let mut fixations = keyed([&counts[..], &timed].concat());
+    fixations.push(column("kind", Text, "", "fixation, or pursuit while following something or walking past it."));
+    fixations.extend(object.clone());
+    fixations.extend(axes("point_", "xyz", "_m", "m", "The mean place on the object, in the world"));
+    fixations.extend(in_head("", "The mean gaze").chain(axes(
+        "direction_",
+        "xyz",
+        "",
+        "",
+        "The mean gaze in the world",
+    )));
+    fixations.push(column("scatter_deg", Real, "deg", "The root mean square of its samples' angles from that mean."));
+    let mut saccades = keyed([&counts[..], &timed].concat());
+    saccades.extend([
+        column("amplitude_deg", Real, "deg", "The angle in the world between the samples before and after it."),
+        column("peak_velocity_deg_s", Real, "deg/s", "The highest between two samples, and so too low at a low rate."),
+    ]);
+    saccades.extend(in_head("from_", "The gaze before it").chain(in_head("to_", "The gaze after it")));
+    let totals = [
+        column("dwell_s", Real, "s", "How long the gaze was on it, without saccades, blinks and pauses."),
+        column("fixations", Whole, "", "How many rows of the table of fixations it has, pursuit included."),
+        column("fixation_s", Real, "s", "Their durations together."),
+        column("visits", Whole, "", "How many of them came after one on something else, or first."),
+        column("first_fixation_s", Real, "s", "When the first began, since the trial began and without pauses."),
+    ];
+    [fixations, saccades, keyed([&counts[..], &object, &totals].concat())]
+}
+
 pub(crate) fn ray() -> impl Iterator<Item = Column> {
     let origin =
         axes("origin_", "xyz", "_m", "m", "Where the gaze starts in the world, whose floor is y = 0 with y up");
@@ -153,7 +215,7 @@ pub(crate) const CODEBOOK: [Column; 5] = [
     column("type", Text, "", ""),
 ];
 
-fn keyed<const N: usize>(own: [Column; N]) -> Vec<Column> {
+fn keyed(own: impl IntoIterator<Item = Column>) -> Vec<Column> {
     KEY.into_iter().chain(own).collect()
 }
 

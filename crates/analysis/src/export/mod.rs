@@ -2,11 +2,14 @@
 
 mod bids;
 mod codebook;
+mod looks;
+mod objects;
 mod parquet;
 mod rows;
 mod summary;
 mod table;
 mod tidy;
+mod validations;
 
 use std::{collections::BTreeSet, fs, path::Path};
 
@@ -39,7 +42,7 @@ pub struct ExportOptions {
     pub format: Format,
     /// Leaves people out. Otherwise the `simulated` column tells them apart.
     pub only_simulated: bool,
-    /// Leaves out gaze and poses, which are nearly all of an export's size and time.
+    /// Leaves out gaze, poses, fixations, saccades and dwell, which are nearly all of an export's size and time.
     pub without_samples: bool,
 }
 
@@ -72,11 +75,11 @@ impl Export {
         &mut self,
         all: &[Recordings],
         done: &mut dyn FnMut(usize),
-        mut write: impl FnMut(&Participant) -> Result<(), AnalysisError>,
+        mut write: impl FnMut(&Participant, &mut Remarks) -> Result<(), AnalysisError>,
     ) -> Result<(), AnalysisError> {
         for recordings in all {
             let participant = Participant::read(recordings.clone(), &mut self.remarks);
-            write(&participant)?;
+            write(&participant, &mut self.remarks)?;
             self.participants.push(Participant { events: Vec::new(), ..participant });
             done(self.participants.len());
         }
@@ -93,7 +96,7 @@ impl Export {
     ) -> Result<(), AnalysisError> {
         let mut tidy = tidy::Tidy::new(out, ending);
         let mut streams = tidy.streams(samples)?;
-        self.read(all, done, |participant| streams.add(participant))?;
+        self.read(all, done, |participant, remarks| streams.add(participant, remarks))?;
         tidy.finish(streams, &self.participants)?;
 
         let headers = || all.iter().flat_map(|it| &it.sittings).map(|sitting| &sitting.header);
@@ -104,7 +107,7 @@ impl Export {
         if BTreeSet::from_iter(headers().filter(|it| !it.simulated).map(|header| &header.device)).len() > 1 {
             notes.push("trials of several devices are here: keep them apart by `device`".into());
         }
-        let unwritten = ["gaze", "poses"].map(|name| out.join(format!("{name}.{ending}")));
+        let unwritten = tidy::OF_SAMPLES.map(|name| out.join(format!("{name}.{ending}")));
         let stale = unwritten.iter().filter(|path| !samples && path.exists());
         notes.extend(stale.map(|path| format!("{}: is from an earlier export", path.display())));
         Ok(())
@@ -129,7 +132,7 @@ impl Export {
                 root.extend(names.last());
             }
             let mut dataset = bids::Dataset::new(root, &study, samples);
-            self.read(members, done, |participant| dataset.add(participant))?;
+            self.read(members, done, |participant, _| dataset.add(participant))?;
             dataset.finish(&self.participants[first..], &mut self.remarks)?;
         }
         if !names.is_empty() {

@@ -133,6 +133,9 @@ impl Layout<Attempt> {
             Cell::whole(header.sitting),
             Cell::text(&header.design.digest),
         ]);
+        let validation = participant.validation_of(attempt);
+        cells.push(validation.map_or(Cell::Empty, |it| Cell::text(it.result())));
+        cells.push(Cell::real(validation.and_then(|it| it.found.accuracy_deg)));
         self.cells(cells, attempt)
     }
 

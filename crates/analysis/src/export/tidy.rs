@@ -6,14 +6,19 @@ use sightline_tick::{Pose, Ray};
 
 use super::{
     codebook,
+    looks::Looks,
     rows::{self, Layout},
     table::{Cell, Column, Kind, Table},
+    validations,
 };
 use crate::{
-    AnalysisError,
+    AnalysisError, Remarks,
     participant::Participant,
     samples::{Moment, each_sample, gaze_in_head_deg, source_name},
 };
+
+/// The tables that need every sample to be read.
+pub(crate) const OF_SAMPLES: [&str; 5] = ["gaze", "poses", "fixations", "saccades", "dwell"];
 
 /// The tables that are written while participants are read.
 pub(crate) struct Tidy<'a> {
@@ -25,8 +30,8 @@ pub(crate) struct Tidy<'a> {
 
 pub(crate) struct Streams {
     events: Table,
-    /// Gaze and poses.
-    samples: Option<[Table; 2]>,
+    /// Gaze and poses, and what is made of the gaze.
+    samples: Option<([Table; 2], Looks)>,
 }
 
 impl<'a> Tidy<'a> {
@@ -43,8 +48,14 @@ impl<'a> Tidy<'a> {
 
     pub fn streams(&mut self, samples: bool) -> Result<Streams, AnalysisError> {
         let events = self.table("events", codebook::events())?;
-        let both = || Ok([self.table("gaze", codebook::gaze())?, self.table("poses", codebook::poses())?]);
-        Ok(Streams { events, samples: samples.then(both).transpose()? })
+        let all = || {
+            let [fixations, saccades, dwell] = codebook::looks();
+            let mut columns = [codebook::gaze(), codebook::poses(), fixations, saccades, dwell].into_iter();
+            let [gaze, poses, fixations, saccades, dwell] =
+                OF_SAMPLES.map(|name| self.table(name, columns.next().unwrap_or_default()));
+            Ok(([gaze?, poses?], Looks::new([fixations?, saccades?, dwell?])))
+        };
+        Ok(Streams { events, samples: samples.then(all).transpose()? })
     }
 
     pub fn finish(mut self, streams: Streams, participants: &[Participant]) -> Result<(), AnalysisError> {
@@ -53,11 +64,15 @@ impl<'a> Tidy<'a> {
         let mut trials = self.table("trials", of_trials.columns.clone())?;
         let mut people = self.table("participants", of_people.columns.clone())?;
         let mut responses = self.table("responses", codebook::responses())?;
+        let mut checks = self.table("validations", validations::columns())?;
+        let mut points = self.table("validation_points", validations::point_columns())?;
         let mut questions = BTreeMap::new();
         for participant in participants {
             participant.attempts.iter().try_for_each(|attempt| trials.row(&of_trials.row(participant, attempt)))?;
             people.row(&of_people.row(participant))?;
             rows::responses(participant).try_for_each(|row| responses.row(&row))?;
+            validations::rows(participant).try_for_each(|row| checks.row(&row))?;
+            validations::point_rows(participant).try_for_each(|row| points.row(&row))?;
             for form in participant.forms.iter().map(|form| &form.responses) {
                 questions.extend(form.answers.iter().map(|it| ((&form.questionnaire, &it.question), it)));
             }
@@ -74,8 +89,9 @@ impl<'a> Tidy<'a> {
             let (table, name) = (format!("responses.{}", self.ending), format!("value of {questionnaire}/{question}"));
             codebook.row(&[table.as_str(), &name, "", &answer.meaning, ""].map(Cell::text))?;
         }
-        let tables = [trials, people, responses, streams.events, codebook].into_iter();
-        tables.chain(streams.samples.into_iter().flatten()).try_for_each(Table::finish)
+        let tables = [trials, people, responses, checks, points, streams.events, codebook].into_iter();
+        let of_samples = streams.samples.into_iter().flat_map(|(own, looks)| own.into_iter().chain(looks.tables()));
+        tables.chain(of_samples).try_for_each(Table::finish)
     }
 }
 
@@ -89,7 +105,7 @@ fn type_name(kind: Kind) -> &'static str {
 }
 
 impl Streams {
-    pub fn add(&mut self, participant: &Participant) -> Result<(), AnalysisError> {
+    pub fn add(&mut self, participant: &Participant, remarks: &mut Remarks) -> Result<(), AnalysisError> {
         for event in &participant.events {
             let attempt = event.attempt.map(|at| &participant.attempts[at]);
             let trial_time = attempt.map_or(Cell::Empty, |attempt| Cell::seconds(attempt.clock(event.tick)));
@@ -98,9 +114,11 @@ impl Streams {
             cells.extend([Cell::text(&event.kind), Cell::text(event.data.to_string())]);
             self.events.row(&cells)?;
         }
-        let Some([gaze, poses]) = &mut self.samples else { return Ok(()) };
+        let Some(([gaze, poses], looks)) = &mut self.samples else { return Ok(()) };
         for sitting in &participant.recordings.sittings {
+            looks.begin_sitting(sitting, remarks);
             each_sample(participant, sitting, 0, |moment| {
+                looks.add(participant, &moment)?;
                 let (body, attempt) = (&moment.sample.body, moment.attempt.map(|(at, _)| &participant.attempts[at]));
                 let mut cells = rows::key(participant, attempt);
                 cells.reserve(32);
@@ -121,6 +139,7 @@ impl Streams {
                 }
                 poses.row(&cells)
             })?;
+            looks.end_attempt(participant)?;
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::{
     gather::Tracking,
     page::{Block, Entry},
 };
-use crate::participant::Attempt;
+use crate::{participant::Attempt, validations::Validation};
 
 pub(super) fn warnings(part: &Part) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -32,10 +32,24 @@ pub(super) fn warnings(part: &Part) -> Vec<String> {
     differ("Trials are from different devices", &|it| it.header.device.clone());
     differ("Different things stood for the eyes", &|it| it.gaze_source.clone());
     differ("Not all trials had speech", &|it| if it.start.speech { "with" } else { "without" }.into());
+    let overridden = part.members.iter().filter_map(|member| {
+        let own = validations(member).filter(|it| it.reason.is_some()).count();
+        (own > 0).then(|| format!("{} ({})", member.id(), counted(own, "trial")))
+    });
+    if let overridden @ [_, ..] = &Vec::from_iter(overridden)[..] {
+        let who = overridden.join(", ");
+        warnings.push(format!("The operator overrode the check of the gaze, and these trials are analysed: {who}."));
+    }
     if part.is_replanned {
         warnings.push("The measures and tests are those of the study file as it is now, not as last recorded.".into());
     }
     warnings
+}
+
+/// For each analysed trial that had one.
+fn validations<'a>(member: &'a Member) -> impl Iterator<Item = &'a Validation> {
+    let analysed = member.outcomes.iter().filter(|(_, attempt)| attempt.analysed);
+    analysed.filter_map(|(_, attempt)| member.participant.validation_of(attempt))
 }
 
 pub(super) fn exclusions(part: &Part) -> Vec<Entry> {
@@ -110,6 +124,12 @@ pub(super) fn entries(part: &Part) -> Vec<Entry> {
         let table = Block::table(head, part.members.iter().map(row).collect(), 2);
         entries.push(Entry::new("", [Block::aside("Over each participant’s analysed trials."), table]));
     }
+    let checks = Vec::from_iter(part.members.iter().flat_map(check_rows));
+    if !checks.is_empty() {
+        let head =
+            ["Participant", "Before", "Result", "Accuracy (°)", "Worst point (°)", "Precision (°)", "Data loss (%)"];
+        entries.push(Entry::new("Checks of the gaze", [Block::table(head, checks, 3)]));
+    }
     let headers = || part.members.iter().flat_map(|member| member.headers.iter().map(move |&header| (member, header)));
     let builds = BTreeSet::from_iter(headers().map(|(_, header)| format!("Sightline {}", header.build)));
     let devices = BTreeSet::from_iter(headers().flat_map(|(_, header)| &header.devices));
@@ -133,6 +153,26 @@ pub(super) fn entries(part: &Part) -> Vec<Entry> {
     let tables = tables.into_iter().filter(|(.., rows)| !rows.is_empty());
     entries.extend(tables.map(|(title, head, rows)| Entry::new(title, [Block::table(head.iter().copied(), rows, 3)])));
     entries
+}
+
+fn check_rows<'a>(member: &'a Member) -> impl Iterator<Item = Vec<String>> {
+    let is_own = |it: &&Validation| member.headers.iter().any(|header| header.sitting == it.sitting);
+    member.participant.validations.iter().filter(is_own).map(|it| {
+        let reason = it.reason.iter().filter(|reason| !reason.is_empty()).map(|reason| format!(": {reason}"));
+        let words =
+            [member.id().into(), format!("trial {}", it.trial), it.result().to_owned() + &String::from_iter(reason)];
+        let found = &it.found;
+        let figures = [
+            (found.accuracy_deg, 2),
+            (found.worst_point_deg, 2),
+            (found.precision_deg, 2),
+            (found.data_loss_percent, 1),
+        ];
+        words
+            .into_iter()
+            .chain(figures.map(|(figure, digits)| figure.map_or("–".into(), |it| fixed(it, digits))))
+            .collect()
+    })
 }
 
 fn row(member: &Member) -> Vec<String> {

@@ -4,6 +4,7 @@
 
 mod formats;
 mod long;
+mod looks;
 mod report;
 mod tables;
 

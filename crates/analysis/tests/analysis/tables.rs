@@ -41,7 +41,9 @@ fn a_crashed_attempt_is_kept_and_the_score_goes_to_the_one_that_ended() {
     assert_eq!(lab.table("events.csv", "time_s trial_time_s kind data")[3], r#"5.5|1.5|burnt|{"food":"fish"}"#);
     assert_eq!(lab.table("participants.csv", "participant sittings trials_analysed complete"), ["P1|3|1|false"]);
     let codebook = lab.table("codebook.csv", "table column");
-    for name in ["trials", "participants", "responses", "events", "gaze", "poses"].map(|name| format!("{name}.csv")) {
+    let names =
+        "trials participants responses events gaze poses fixations saccades dwell validations validation_points";
+    for name in names.split(' ').map(|name| format!("{name}.csv")) {
         let mut reader = csv::Reader::from_path(lab.path("out").join(&name)).unwrap();
         assert!(reader.headers().unwrap().iter().all(|column| codebook.contains(&format!("{name}|{column}"))));
     }
