@@ -80,7 +80,15 @@ fn app(preparation: Preparation) -> App {
     app.add_plugins(DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>())
         .add_plugins((sightline_stage::StagePlugin, sightline_panels::PanelsPlugin))
         .add_plugins((sightline_rig::RigPlugin, sightline_audio::AudioPlugin))
-        .add_plugins(RunnerPlugin { build: "benchmark", speed: 1.0, speech: false, fit: default(), report, leave })
+        .add_plugins(RunnerPlugin {
+            build: "benchmark",
+            speed: 1.0,
+            speech: false,
+            fit: default(),
+            mouse_tracker: None,
+            report,
+            leave,
+        })
         .insert_resource(preparation)
         .add_systems(Update, follow_head.after(StageSystems));
     for (order, offset_m) in [(1, -0.032), (2, 0.032)] {

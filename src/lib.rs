@@ -18,6 +18,11 @@ pub use sightline_listening::{Refinement, keywords};
 pub use sightline_source as source;
 pub use sightline_tick as tick;
 
+/// Choosing by gaze, for a task of your own.
+pub mod gaze {
+    pub use sightline_gaze::{Choice, Selector, Target};
+}
+
 /// Run, record and analyse studies of assistants in XR. With no command, opens the launcher.
 #[derive(Parser)]
 #[command(name = "sightline", version = launch::BUILD)]
@@ -58,6 +63,8 @@ enum Command {
     Report(commands::report::Args),
     /// Test for differences between conditions in any long table
     Stats(commands::stats::Args),
+    /// Label each sample of a gaze file as a fixation, a saccade or lost
+    Gaze(commands::gaze::Args),
     /// Print what is said in an audio file or into a microphone, a sentence a line
     Transcribe(commands::transcribe::Args),
     /// Print each sentence with its keywords as soon as it is ready, in JSON Lines
@@ -89,6 +96,7 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Replay(args)) => commands::replay::run(args),
         Some(Command::Report(args)) => commands::report::run(args),
         Some(Command::Stats(args)) => commands::stats::run(args),
+        Some(Command::Gaze(args)) => commands::gaze::run(args),
         Some(Command::Transcribe(args)) => commands::transcribe::run(args),
         Some(Command::Keywords(args)) => commands::keywords::run(args),
         Some(Command::Doctor(args)) => commands::doctor::run(args),

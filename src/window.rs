@@ -18,6 +18,7 @@ use bevy::{
     winit::{WinitPlugin, WinitSettings},
 };
 use sightline_audio::AudioPlugin;
+use sightline_gaze::Flaws;
 use sightline_headset::Fit;
 use sightline_panels::PanelsPlugin;
 use sightline_rig::RigPlugin;
@@ -41,6 +42,8 @@ pub struct Options {
     /// The headset to draw to, if any.
     pub headset: Option<About>,
     pub fit: Fit,
+    /// What spoils the mouse's gaze, if anything does.
+    pub mouse_tracker: Option<Flaws>,
     /// The pace of a simulated participant.
     pub speed: f64,
     /// False to do without it unasked.
@@ -56,7 +59,10 @@ pub fn launcher() -> Result<()> {
     let activities = names(Shelf::Activities).map(|name| (name.into(), name == launch::DEFAULT_ACTIVITY)).collect();
     let backdrop = library.open(Shelf::Scenes, "kitchen").ok().and_then(|source| Scene::load(&source, &library).ok());
     let launcher = Launcher::new(studies, activities, backdrop, headset.clone().err(), open_choice);
-    open(launcher, Options { headset: headset.ok(), fit: Fit::default(), speed: 1.0, speech: true })
+    open(
+        launcher,
+        Options { headset: headset.ok(), fit: Fit::default(), mouse_tracker: None, speed: 1.0, speech: true },
+    )
 }
 
 /// Runs one sitting.
@@ -84,7 +90,7 @@ fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<S
     sitting.map_err(|error| error.to_string())
 }
 
-fn open(first_screen: impl Resource, Options { headset, fit, speed, speech }: Options) -> Result<()> {
+fn open(first_screen: impl Resource, Options { headset, fit, mouse_tracker, speed, speech }: Options) -> Result<()> {
     let failures = Arc::new(Mutex::new(Vec::new()));
     let (reported, left) = (failures.clone(), failures.clone());
     let report = Arc::new(move |ended: Result<String, String>| match ended {
@@ -103,7 +109,7 @@ fn open(first_screen: impl Resource, Options { headset, fit, speed, speech }: Op
     app.insert_resource(WinitSettings::continuous())
         .insert_resource(first_screen)
         .add_plugins((StagePlugin, PanelsPlugin, RigPlugin, AudioPlugin))
-        .add_plugins(RunnerPlugin { build: launch::BUILD, speed, speech, fit, report, leave });
+        .add_plugins(RunnerPlugin { build: launch::BUILD, speed, speech, fit, mouse_tracker, report, leave });
     // This consumes the app, so a run in progress has closed its recording and reported when it returns.
     let exit = app.run();
     outcome(&failures, exit)

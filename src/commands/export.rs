@@ -18,7 +18,7 @@ pub struct Args {
     /// The tables' format
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Csv)]
     format: Format,
-    /// Leave out gaze and poses, which are nearly all of the size and time
+    /// Leave out gaze, poses, fixations, saccades and dwell, which are nearly all of the size and time
     #[arg(long)]
     no_samples: bool,
 }

@@ -4,6 +4,7 @@ pub mod check;
 pub mod cook;
 pub mod doctor;
 pub mod export;
+pub mod gaze;
 pub mod import;
 pub mod inspect;
 pub mod keywords;
@@ -23,6 +24,7 @@ pub mod transcribe;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use sightline_gaze::Flaws;
 use sightline_headset::Fit;
 use sightline_session::{Need, Sitting};
 use sightline_xr::About;
@@ -61,6 +63,10 @@ pub struct Play {
     /// In a headset: use tracked hands even while the runtime reports controllers
     #[arg(long, conflicts_with_all = ["desktop", "headless"])]
     tracked_hands: bool,
+    /// Give the mouse an eye tracker's flaws, at the desk: `typical`, or any of
+    /// offset_deg=1,jitter_deg=0.15,delay_ms=50,dropouts_percent=3
+    #[arg(long, value_name = "FLAWS", conflicts_with_all = ["xr", "simulate"])]
+    mouse_tracker: Option<Flaws>,
     /// Let a simulated participant play
     #[arg(long)]
     pub simulate: bool,
@@ -86,7 +92,7 @@ impl Play {
         let requires = if self.simulate { &[] } else { requires };
         let headset = match () {
             () if self.xr => Some(sightline_xr::probe().context("--xr needs a headset")?),
-            () if self.desktop || self.simulate => None,
+            () if self.desktop || self.simulate || self.mouse_tracker.is_some() => None,
             () if !requires.is_empty() => Some(sightline_xr::probe().context("the study requires a headset")?),
             () => window::find_headset().ok(),
         };
@@ -98,9 +104,10 @@ impl Play {
         if self.headless {
             return headless::play(sitting, self.speed);
         }
-        let Self { left_handed, seated, point_by_gaze: point_with_gaze, tracked_hands, speed, .. } = *self;
+        let Self { left_handed, seated, point_by_gaze: point_with_gaze, tracked_hands, speed, mouse_tracker, .. } =
+            *self;
         let fit = Fit { left_handed, seated, point_with_gaze, tracked_hands, ..Fit::default() };
-        window::run(sitting, window::Options { headset, fit, speed, speech: !self.no_speech })
+        window::run(sitting, window::Options { headset, fit, mouse_tracker, speed, speech: !self.no_speech })
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod cooking;
 mod faults;
+mod gaze;
 mod language;
 mod listening;
 mod models;

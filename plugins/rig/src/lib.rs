@@ -9,8 +9,10 @@ mod walker;
 use std::collections::{BTreeMap, VecDeque};
 
 use bevy::{math::ops, prelude::*, window::WindowEvent};
+use sightline_gaze::{FlawedTracker, Flaws, Selector};
 use sightline_tick::{
-    Body, Button, Controls, Gaze, GazeSource, Hint, InputFrame, Panel, Pose, Puppet, Ray, Room, Sample, Trial,
+    Body, Button, Controls, Gaze, GazeSource, Hint, InputFrame, Panel, Pose, Puppet, Ray, Report, Room, Sample, Trial,
+    WidgetKind,
 };
 
 use crate::{
@@ -20,6 +22,9 @@ use crate::{
 
 /// The window's vertical field of view.
 pub const FIELD_OF_VIEW_RAD: f32 = 60_f32.to_radians();
+
+/// What the record calls the flaws of [`Rig::set_tracker`].
+pub const MOUSE_TRACKER: &str = "mouse_tracker";
 
 /// A key is down for at least this many ticks, so that a tap within one slow frame still does something.
 const SHORTEST_HOLD: u8 = 5;
@@ -64,6 +69,11 @@ pub struct Rig {
     clicker: bool,
     walker: Walker,
     puppet: Option<Box<dyn Puppet>>,
+    tracker: Option<FlawedTracker>,
+    /// For the next tick.
+    reports: Vec<Report>,
+    /// When the flawed gaze last rested on a button.
+    hovered_us: Option<u64>,
 }
 
 /// What one tick takes from the desk.
@@ -88,6 +98,9 @@ impl Rig {
             clicker: false,
             walker: Walker::new(room),
             puppet: None,
+            tracker: None,
+            reports: Vec::new(),
+            hovered_us: None,
         }
     }
 
@@ -99,6 +112,12 @@ impl Rig {
     /// Gives it a trial's hands, or takes them away.
     pub fn set_puppet(&mut self, puppet: Option<Box<dyn Puppet>>) {
         self.puppet = puppet;
+    }
+
+    /// From now on the gaze has these flaws, and the next tick says so.
+    pub fn set_tracker(&mut self, flaws: Flaws, seed: u64) {
+        self.tracker = Some(FlawedTracker::new(flaws, seed));
+        self.reports.push(Report::Device { what: MOUSE_TRACKER.into(), value: flaws.to_string() });
     }
 
     /// While locked it stands still, and of all presses only Escape gets through.
@@ -131,6 +150,7 @@ impl Rig {
     /// Advances one tick. `panels` are those on show, and `trial` is the one that is running, if any is.
     pub fn tick(&mut self, time_us: u64, panels: &[Panel], trial: Option<&dyn Trial>) -> Desk {
         let mut desk = Desk { frame: InputFrame::default(), escape: false };
+        desk.frame.reports.append(&mut self.reports);
         let mut controls = Controls::default();
         match self.next_press() {
             Some(Act::Escape) => desk.escape = true,
@@ -153,13 +173,16 @@ impl Rig {
         self.held.values_mut().for_each(|ticks| *ticks = ticks.saturating_add(1));
 
         let mut body = self.body();
+        if let (Some(puppet), Some(trial)) = (&mut self.puppet, trial) {
+            puppet.steer(trial, &mut body);
+        }
+        let was_on_button = self.spoil(time_us, &mut body, panels);
         let on_button = |gaze: Gaze| panels.iter().any(|panel| panel.button_at(&gaze.ray).is_some());
-        if controls.click && (self.clicker && trial.is_some() || body.gaze.is_some_and(on_button)) {
+        if controls.click && (self.clicker && trial.is_some() || was_on_button || body.gaze.is_some_and(on_button)) {
             controls.click = false;
             desk.frame.click(time_us, Button::Select);
         }
         if let (Some(puppet), Some(trial)) = (&mut self.puppet, trial) {
-            puppet.steer(trial, &mut body);
             body.hands = puppet.hands(trial, &body, controls);
         }
         desk.frame.samples.push(Sample { time_us, body });
@@ -186,6 +209,20 @@ impl Rig {
         let own = LEGEND.map(|(control, effect)| Hint { control, effect: effect.into() });
         let kept = if self.clicker { usize::from(self.puppet.is_none()) } else { own.len() };
         own.into_iter().take(kept).chain(self.puppet.iter().flat_map(|puppet| puppet.legend())).collect()
+    }
+
+    /// Gives the gaze the tracker's flaws, if there are any. Answers whether a click may then still be meant for a
+    /// button that the gaze is no longer on.
+    fn spoil(&mut self, time_us: u64, body: &mut Body, panels: &[Panel]) -> bool {
+        let (Some(tracker), Some(head)) = (&mut self.tracker, body.head) else { return false };
+        let measured = tracker.measure(time_us, head, body.gaze.map(|gaze| gaze.ray));
+        body.gaze = measured.map(|(ray, _)| Gaze { ray, source: GazeSource::Mouse });
+        body.gaze_age_us = measured.map_or(0, |(_, age_us)| age_us);
+        let mut widgets = panels.iter().flat_map(|panel| &panel.widgets);
+        if widgets.any(|widget| matches!(widget.kind, WidgetKind::Button { hovered: true, .. })) {
+            self.hovered_us = Some(time_us);
+        }
+        self.hovered_us.is_some_and(|then_us| time_us <= then_us + Selector::GRACE_US)
     }
 
     /// Works through the queue as far as the next press.

@@ -156,3 +156,14 @@ fn a_touchpads_pixels_add_up_to_notches() {
     let ticks = frame(&mut rig(), &[vec![scroll.into(); 9]], &[]);
     assert_eq!(ticks.iter().map(|tick| tick.1.wheel).sum::<i32>(), 2);
 }
+
+#[test]
+fn a_trackers_flaws_reach_the_gaze_and_the_record() {
+    let mut rig = rig();
+    rig.set_tracker("offset_deg=3".parse().unwrap(), 1);
+    let ticks = frame(&mut rig, &[point(CENTRE)], &[]);
+    let off_deg = body(&ticks[89].0).gaze.unwrap().ray.direction.angle_between(rig.head().forward()).to_degrees();
+    assert!((off_deg - 3.0).abs() < 0.01, "{off_deg}");
+    let reports = Vec::from_iter(ticks.iter().flat_map(|(desk, _)| &desk.frame.reports));
+    assert!(reports.len() == 1 && format!("{reports:?}").contains("offset_deg=3,jitter_deg=0"));
+}

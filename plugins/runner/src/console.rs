@@ -18,6 +18,7 @@ use crate::{
     health::Health,
     run::Run,
     theme::{self, ALERT, INK, WARNING},
+    validation::Verdict,
     watch::BY_OPERATOR,
     wearing::Wearing,
 };
@@ -31,6 +32,7 @@ pub(crate) struct Console {
     toggled: bool,
     /// With the trial and phase that it was asked in, since the same command means something else after that.
     confirming: Option<(Command, (u32, Phase))>,
+    verdict: Verdict,
     note: String,
     /// Each with its time in the recording.
     notes: Vec<(f64, String)>,
@@ -50,7 +52,7 @@ pub(crate) fn draw(
     mut wearing: Option<ResMut<Wearing>>,
     headset: Option<Res<Headset>>,
     (health, output, keys): (Res<Health>, Res<Output>, Res<ButtonInput<KeyCode>>),
-    (shown, scenery): (Res<Shown>, Res<Scenery>),
+    (shown, scenery, settings): (Res<Shown>, Res<Scenery>, Res<crate::RunnerPlugin>),
     camera: Single<(&Camera, &GlobalTransform), With<PrimaryEguiContext>>,
 ) {
     let (Ok(context), console) = (egui.ctx_mut(), &mut *console) else { return };
@@ -59,10 +61,19 @@ pub(crate) fn draw(
     }
     console.toggled ^= keys.just_pressed(KeyCode::F1);
     run.keys_taken = false;
+    let frame = theme::strip().fill(theme::CARD).inner_margin(12);
+    let mut cover = |rect: egui::Rect| rig.covered.push(Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y));
     if !console.is_open(&run) {
+        // This much names no condition, and so a participant at the desk may see it.
+        if run.session.progress().validation_failed {
+            cover(theme::pin(context, "verdict", Align2::RIGHT_TOP, frame, |ui| {
+                ui.set_width(WIDTH);
+                console.verdict.show(ui, &mut run);
+            }));
+        }
         return;
     }
-    if let Some(gaze) = shown.body.gaze.filter(|_| !run.is_at_desk()) {
+    if let Some(gaze) = shown.body.gaze.filter(|_| !run.is_at_desk() || settings.mouse_tracker.is_some()) {
         let on_panel = sightline_stage::nearest_hit(&gaze.ray, &shown.stage.panels);
         let target = gaze.ray.at(on_panel.unwrap_or_else(|| scenery.0.room().cast(&gaze.ray)).max(0.2));
         if let Ok(at) = camera.0.world_to_viewport(camera.1, target) {
@@ -73,38 +84,38 @@ pub(crate) fn draw(
         }
     }
     let mut worn = wearing.as_deref_mut().zip(headset.as_deref()).filter(|_| run.is_worn());
-    let covered =
-        theme::pin(context, "console", Align2::RIGHT_TOP, theme::strip().fill(theme::CARD).inner_margin(12), |ui| {
-            let height = (context.content_rect().height() - 40.0).max(1.0);
-            ui.set_width(WIDTH);
-            ui.set_max_height(height);
-            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
-                (egui::vec2(6.0, 3.0), egui::vec2(9.0, 3.0));
-            egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
-                show_progress(ui, &run);
-                let command = console.buttons(ui, &run);
-                let note = console.take_note(ui, &mut run);
-                run.commands.extend(command.into_iter().chain(note));
+    let covered = theme::pin(context, "console", Align2::RIGHT_TOP, frame, |ui| {
+        let height = (context.content_rect().height() - 40.0).max(1.0);
+        ui.set_width(WIDTH);
+        ui.set_max_height(height);
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (egui::vec2(6.0, 3.0), egui::vec2(9.0, 3.0));
+        egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
+            show_progress(ui, &run);
+            let command = console.buttons(ui, &run);
+            let note = console.take_note(ui, &mut run);
+            run.commands.extend(command.into_iter().chain(note));
+            ui.separator();
+            console.verdict.show(ui, &mut run);
+            ui.separator();
+            health.show(ui, &run, *output, worn.as_ref().map(|(wearing, headset)| (&**wearing, *headset)));
+            if let Some(hearing) = &mut run.hearing {
                 ui.separator();
-                health.show(ui, &run, *output, worn.as_ref().map(|(wearing, headset)| (&**wearing, *headset)));
-                if let Some(hearing) = &mut run.hearing {
-                    ui.separator();
-                    hearing.show(ui);
-                }
-                if let Some((wearing, headset)) = &mut worn {
-                    ui.separator();
-                    fitting::settings(ui, wearing, &headset.about);
-                    // Never within a trial, whose gaze would then be of two kinds.
-                    let is_free = run.session.trial().is_none() && !run.requires(Need::EyeTracker);
-                    if is_free && (wearing.wearer.fit.eye_gaze || wearing.eyes() == Eyes::Working) {
-                        ui.checkbox(&mut wearing.wearer.fit.eye_gaze, "Gaze from the eyes");
-                    }
-                }
+                hearing.show(ui);
+            }
+            if let Some((wearing, headset)) = &mut worn {
                 ui.separator();
-                show_measures(ui, &run);
-            });
+                fitting::settings(ui, wearing, &headset.about);
+                // Never within a trial, whose gaze would then be of two kinds.
+                let is_free = run.session.trial().is_none() && !run.requires(Need::EyeTracker);
+                if is_free && (wearing.wearer.fit.eye_gaze || wearing.eyes() == Eyes::Working) {
+                    ui.checkbox(&mut wearing.wearer.fit.eye_gaze, "Gaze from the eyes");
+                }
+            }
+            ui.separator();
+            show_measures(ui, &run);
         });
-    rig.covered.push(Rect::new(covered.min.x, covered.min.y, covered.max.x, covered.max.y));
+    });
+    cover(covered);
 }
 
 fn show_progress(ui: &mut egui::Ui, run: &Run) {

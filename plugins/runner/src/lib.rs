@@ -18,6 +18,7 @@ mod preparation;
 mod recordings;
 mod run;
 pub mod theme;
+mod validation;
 mod voice;
 mod warmth;
 mod watch;
@@ -28,6 +29,7 @@ use std::sync::Arc;
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 use sightline_audio::AudioSystems;
+use sightline_gaze::Flaws;
 use sightline_headset::Fit;
 use sightline_rig::FIELD_OF_VIEW_RAD;
 use sightline_stage::{Shown, StageSystems, camera_look};
@@ -54,6 +56,8 @@ pub struct RunnerPlugin {
     pub speech: bool,
     /// How a headset is fitted at first.
     pub fit: Fit,
+    /// What spoils the gaze of a participant at the desk, if anything does.
+    pub mouse_tracker: Option<Flaws>,
     /// Hears how each run ended, however it ended: where its data is, or what went wrong.
     pub report: Arc<dyn Fn(Result<String, String>) + Send + Sync>,
     /// With a headset, `App::run` must not return. This is called instead, and is to end the process.

@@ -187,6 +187,11 @@ pub(crate) fn prepare(
         equipment.devices.insert("voice".into(), crate::models::voice(machine));
     }
     equipment.devices.extend(hearing.iter().flat_map(Hearing::devices));
+    let mut rig = Rig::new(scene.room().clone());
+    if let Some(flaws) = settings.mouse_tracker {
+        rig.set_tracker(flaws, sitting.participant().seed);
+        equipment.devices.insert(sightline_rig::MOUSE_TRACKER.into(), flaws.to_string());
+    }
     if let Some((headset, wearing)) = &mut headset {
         equipment.devices.extend(fitting::devices(&headset.about));
         wearing.wearer.fit.eye_gaze = verdict == Some(Verdict::Eyes);
@@ -207,7 +212,7 @@ pub(crate) fn prepare(
     match started {
         Ok(session) => {
             tell(&format!("Recording to {}", session.progress().recording.display()));
-            commands.insert_resource(Rig::new(scene.room().clone()));
+            commands.insert_resource(rig);
             let dispatcher = Dispatcher::new(machine.clone(), session.protocol().needs(), voicing);
             commands.insert_resource(Run::new(
                 session,

@@ -97,7 +97,8 @@ pub(crate) fn show_aids(wearing: If<Res<Wearing>>, run: If<Res<Run>>, mut shown:
         }
         () => "Trigger: choose. Trigger or grip: grab.\nStick forward: teleport. Stick sideways: turn.",
     };
-    let strip = stage.panels.first().map(|panel| strip_under(panel, words));
+    let is_measuring = run.session.progress().validation_point.is_some();
+    let strip = stage.panels.first().filter(|_| !is_measuring).map(|panel| strip_under(panel, words));
     stage.panels.extend(strip);
 }
 
