@@ -87,8 +87,9 @@ pub(crate) fn mark(source: &Source, which: &Spanned<Short<Vec<String>>>, runs: &
     };
     let own = |run: &Run| Vec::from_iter(run.levels.values().chain([&run.condition]).cloned());
     for name in names.iter().map(|name| name.trim()) {
-        let is_meant = |run: &&mut Run| own(run).iter().any(|own| own.eq_ignore_ascii_case(name));
-        if runs.iter_mut().filter(is_meant).map(|run| run.validates_gaze = true).count() == 0 {
+        let is_meant = |run: &Run| own(run).iter().any(|own| own.eq_ignore_ascii_case(name));
+        runs.iter_mut().for_each(|run| run.validates_gaze |= is_meant(run));
+        if !runs.iter().any(is_meant) {
             let known = Vec::from_iter(runs.iter().flat_map(own).filter(|name| !name.is_empty()));
             let remedy = match known.is_empty() {
                 true => "Write `validate_gaze = true`, since nothing varies in it.".into(),
