@@ -30,7 +30,7 @@ const NEEDS: Needs = Needs { listening: true, chat: true, vision: false, voice: 
 fn main() -> Result<()> {
     let settings = Machine::load().map_err(|problem| anyhow!("{problem}"))?;
     embeddings(&settings)?;
-    sightline_language::unmet(&settings, NEEDS).map_or(Ok(()), Err).map_err(anyhow::Error::msg)?;
+    sightline_language::check_model(&settings, false).map_err(anyhow::Error::msg)?;
     sightline_language::check_voice(&settings, drop).map_err(anyhow::Error::msg)?;
     let model = Model::choose(&settings)?;
     model.fetch(|_, _| {})?;

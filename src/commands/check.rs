@@ -10,7 +10,7 @@ const SHELVES: [Shelf; 5] = [Shelf::Studies, Shelf::Questionnaires, Shelf::Activ
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Studies, questionnaires, activities, recipes, task graphs and scenes: files or built-in names
+    /// Studies, questionnaires, activities, recipes, task graphs, scenes and prompts: files or built-in names
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
 }

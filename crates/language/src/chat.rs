@@ -10,7 +10,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use reqwest::{StatusCode, header::CONTENT_TYPE};
 use serde_json::{Value, json};
 use sightline_models::Settings;
-use sightline_tick::{Fault, Message, Needs, Picture, Request};
+use sightline_tick::{Fault, Message, Picture, Request};
 use tokio_stream::StreamExt;
 
 use crate::{
@@ -27,12 +27,6 @@ const NAMES: Names =
 
 const NO_SERVER: &str = "no model server is set\n    Run scripts/local-llm for one on this machine, or set \
     OPENAI_BASE_URL, as to https://api.openai.com/v1, with OPENAI_API_KEY and SIGHTLINE_CHAT_MODEL.";
-
-/// Why the models in `needs` cannot be asked with these settings, with the remedy. It calls no server.
-pub fn unmet(settings: &Settings, needs: Needs) -> Option<String> {
-    let wanted = [(needs.chat, false), (needs.vision, true)].into_iter().filter(|(needed, _)| *needed);
-    wanted.map(|(_, vision)| service(settings).and(model(settings, vision))).find_map(Result::err)
-}
 
 /// The address is never guessed: a key in the environment is no consent to send a participant's words anywhere.
 pub(crate) fn service(settings: &Settings) -> Result<Service, String> {

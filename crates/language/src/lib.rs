@@ -18,7 +18,6 @@ mod speaker;
 mod synthesis;
 mod vectors;
 
-pub use chat::unmet;
 pub use dispatcher::{Dispatcher, Tally, settings_for};
 pub use embedder::{Embedder, Embedding, EmbeddingError};
 pub use jobs::{Jobs, check_model};

@@ -44,6 +44,8 @@ pub struct Preparation {
     scene: Arc<Scene>,
     /// This machine's, for the models and the voice.
     machine: Settings,
+    /// Until the language models have been tried.
+    models: Option<std::thread::JoinHandle<Option<String>>>,
     voice: Voice,
     /// If the study listens to a person.
     hearing: Option<Hearing>,
@@ -74,8 +76,7 @@ impl Preparation {
         let scene = Scene::load(protocol.scene(), protocol.library()).map_err(|problems| problems.to_string())?;
         let (mut notices, simulated) = (sitting.notices(), sitting.participant().simulated);
         let machine = sightline_language::settings_for(protocol.needs())?;
-        let unmet = sightline_language::unmet(&machine, protocol.needs());
-        notices.extend(unmet.map(|unmet| format!("This study asks a language model, but {unmet}")));
+        let models = crate::models::try_models(machine.clone(), protocol.needs());
         notices.iter().for_each(|notice| tell(notice));
         // Nobody may be there to acknowledge them.
         notices.retain(|_| !simulated);
@@ -87,6 +88,7 @@ impl Preparation {
             sitting: Some(sitting),
             scene: Arc::new(scene),
             machine,
+            models,
             voice: Voice::Wanted,
             warming_since: None,
             warm: false,
@@ -139,7 +141,7 @@ pub(crate) fn prepare(
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    let Preparation { sitting: waiting, scene, machine, voice, hearing, warming_since, warm, worn, notices } =
+    let Preparation { sitting: waiting, models, scene, machine, voice, hearing, warming_since, warm, worn, notices } =
         &mut *preparation;
     let Some(sitting) = waiting else { return };
     let Some(since) = warming_since else {
@@ -148,6 +150,10 @@ pub(crate) fn prepare(
         warmth.reset();
         return *warming_since = Some(Instant::now());
     };
+    if let Some(Ok(Some(notice))) = models.take_if(|trying| trying.is_finished()).map(|tried| tried.join()) {
+        tell(&notice);
+        notices.extend(Some(notice).filter(|_| !sitting.participant().simulated));
+    }
     voice.advance(sitting, machine, settings.speech, *output);
     // The sound check is no part of any recording.
     hearing.iter_mut().for_each(|hearing| hearing.add_to(&mut default(), u64::MAX));
@@ -166,7 +172,10 @@ pub(crate) fn prepare(
 
     let requires = sitting.protocol().study().requires.clone();
     let verdict = headset.as_ref().map(|(headset, wearing)| fitting::judge(&headset.about, wearing.eyes(), &requires));
-    let is_ready = *warm && notices.is_empty() && matches!(voice, Voice::Ready(_) | Voice::Silent | Voice::Declined);
+    let is_ready = models.is_none()
+        && *warm
+        && notices.is_empty()
+        && matches!(voice, Voice::Ready(_) | Voice::Silent | Voice::Declined);
     let is_ready = is_ready && hearing.as_ref().is_none_or(|hearing| hearing.is_checked && hearing.works());
     let Some(sitting) = waiting.take_if(|_| is_ready && verdict != Some(Verdict::Unknown)) else { return };
     commands.remove_resource::<Preparation>();
@@ -242,7 +251,8 @@ pub(crate) fn draw(
     (headset, mut wearing): (Option<Res<Headset>>, Option<ResMut<Wearing>>),
     mut commands: Commands,
 ) {
-    let Preparation { sitting: Some(sitting), voice, hearing, warm, worn, notices, .. } = &mut *preparation else {
+    let Preparation { sitting: Some(sitting), models, voice, hearing, warm, worn, notices, .. } = &mut *preparation
+    else {
         return;
     };
     let Ok(context) = egui.ctx_mut() else { return };
@@ -258,6 +268,9 @@ pub(crate) fn draw(
             ui.label("Going without speech is recorded, and the guidance will not use it.");
         } else {
             draw_progress(ui, voice, *warm);
+        }
+        if models.is_some() {
+            ui.label("Trying the language model");
         }
         if let Some(hearing) = hearing {
             ui.label("This study listens. Choose the microphone, and have the participant say a sentence.");

@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::json;
-use sightline_language::{Dispatcher, Jobs, Settings, Voicing, check_model, unmet};
+use sightline_language::{Dispatcher, Jobs, Settings, Voicing, check_model};
 use sightline_models::Secret;
 use sightline_recording::{Record, Status};
 use sightline_tick::{Answer, Fault, Needs, Picture, Reply, Request};
@@ -168,7 +168,6 @@ fn what_is_missing_or_mistyped_is_named_and_nothing_is_sent() {
         change(&mut settings);
         settings
     };
-    let chat = Needs { chat: true, ..Needs::default() };
     for (settings, words) in [
         (with(|it| it.openai_base_url = None), "scripts/local-llm"),
         (with(|it| it.chat_model = None), "SIGHTLINE_CHAT_MODEL"),
@@ -182,7 +181,7 @@ fn what_is_missing_or_mistyped_is_named_and_nothing_is_sent() {
         let answer = answer(&settings, request("Hello"));
         let message = &failure(&answer).message;
         assert!(failure(&answer).fault == Fault::Unconfigured && message.contains(words) && !message.contains(KEY));
-        assert_eq!((unmet(&settings, chat).as_ref(), unmet(&settings, Needs::default())), (Some(message), None));
+        assert_eq!(&check_model(&settings, false).unwrap_err(), message);
     }
     let (mut of_picture, mut unchecked) = (request("What is this?"), request("Hello"));
     of_picture.messages[0].pictures.push(Picture(b"GIF89a".as_slice().into()));
