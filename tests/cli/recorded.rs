@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use bevy::math::Vec3;
 use sightline_recording::{Reader, Record};
-use sightline_tick::{Body, Stage, WidgetKind};
+use sightline_tick::{Body, Pose, Stage, WidgetKind};
 
 use crate::Lab;
 
@@ -49,7 +49,11 @@ impl Recorded {
     }
 
     pub fn place_of(&self, model: &str) -> Vec3 {
-        self.stage.things.iter().find(|thing| &*thing.model == model).unwrap().pose.position
+        self.pose_of(model).position
+    }
+
+    pub fn pose_of(&self, model: &str) -> Pose {
+        self.stage.things.iter().find(|thing| &*thing.model == model).unwrap().pose
     }
 
     pub fn hovered(&self) -> bool {

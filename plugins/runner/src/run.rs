@@ -53,7 +53,7 @@ enum Source {
     Desk,
     /// With the readings that wait for a tick.
     Headset(InputFrame),
-    Simulated(Driver),
+    Simulated(Box<Driver>),
 }
 
 impl Run {

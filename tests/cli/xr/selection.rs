@@ -33,8 +33,7 @@ impl Seat for Headset<'_> {
 
     fn point(&mut self, mode: &str, seen: &Recorded, at: Vec3) {
         if mode == "phone" {
-            let (now, place) =
-                (seen.stage.things.last().unwrap().pose, self.monado.head.position + Vec3::new(0.1, -0.05, -0.3));
+            let (now, place) = (seen.pose_of("phone"), self.monado.head.position + Vec3::new(0.1, -0.05, -0.3));
             let wanted = Pose::new(place, Quat::from_rotation_arc(Vec3::NEG_Z, (at - place).normalize()));
             let hand = &mut self.monado.hands[1].pose;
             return *hand = wanted * now.inverse() * *hand;

@@ -155,7 +155,7 @@ pub(super) fn entries(part: &Part) -> Vec<Entry> {
     entries
 }
 
-fn check_rows<'a>(member: &'a Member) -> impl Iterator<Item = Vec<String>> {
+fn check_rows(member: &Member) -> impl Iterator<Item = Vec<String>> {
     let is_own = |it: &&Validation| member.headers.iter().any(|header| header.sitting == it.sitting);
     member.participant.validations.iter().filter(is_own).map(|it| {
         let reason = it.reason.iter().filter(|reason| !reason.is_empty()).map(|reason| format!(": {reason}"));
