@@ -133,7 +133,14 @@ impl Prompt {
 
     fn fault(&self, text: &Spanned<String>, error: &minijinja::Error) -> Problem {
         let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
-        self.problem(text, error.line().unwrap_or(1), format!("{}{detail}", error.kind()), TEMPLATE_REMEDY)
+        let line = error.line().unwrap_or(1);
+        let remedy = match text.get_ref().lines().nth(line.saturating_sub(1)) {
+            Some(line) if line.contains('\u{a0}') => {
+                "This line has a no-break space in it; type a plain space instead."
+            }
+            _ => TEMPLATE_REMEDY,
+        };
+        self.problem(text, line, format!("{}{detail}", error.kind()), remedy)
     }
 
     /// At a line of `text`, from 1.

@@ -43,6 +43,7 @@ fn each_slip_is_found_at_its_line() {
         ("deadline_s = 2.5", "deadline_s = nan", 4, "from 0.1 to"),
         ("Be brief.", "Be {{ brief }.", 7, "syntax error"),
         ("Be brief.", "Be brief about {{ questoin }}.", 7, "Did you mean `question`?"),
+        ("{{ question }}", "{{\u{a0}question }}", 9, "no-break space"),
         ("options | json", "options", 10, "not JSON"),
         ("\"enum\"", "\"among\"", 10, "`among`"),
     ] {
