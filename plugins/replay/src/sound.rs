@@ -45,7 +45,7 @@ mod tests {
     use std::time::Duration;
 
     use sightline_playback::Playhead;
-    use sightline_recording::{Header, Recorder};
+    use sightline_recording::{Header, Record, Recorder};
     use sightline_tick::Sound;
 
     use super::*;

@@ -43,7 +43,8 @@ impl Server {
     pub fn start(acts: &[Act]) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = format!("http://{}/v1", listener.local_addr().unwrap());
-        let acts = acts.to_vec().into_iter().chain(std::iter::repeat(acts.last().unwrap().clone()));
+        let (acts, last) = (acts.to_vec(), acts.last().unwrap().clone());
+        let acts = acts.into_iter().chain(std::iter::repeat(last));
         let ((see, seen), (hang_up, hung_up)) = (unbounded(), unbounded());
         thread::spawn(move || {
             for (stream, act) in listener.incoming().zip(acts) {
