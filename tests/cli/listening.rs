@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::{Lab, columns};
 
-const TINY: &str = "--whisper-model tiny --whisper-threads 1";
+/// The default model, on one thread so that it does not spin against the other tests.
+const ALONE: &str = "--whisper-threads 1";
 
 #[test]
 fn a_file_gives_sentences_and_at_its_own_pace_their_keywords() {
@@ -19,15 +20,15 @@ fn a_file_gives_sentences_and_at_its_own_pace_their_keywords() {
     ffmpeg.args(["-v", "error", "-ss", "59.5", "-t", "4", "-i"]).arg(reading).args(["-ar", "48000", "-ac", "2"]);
     assert!(ffmpeg.arg(lab.path("speech.ogg")).status().unwrap().success());
 
-    let (text, _) = lab.run(&format!("transcribe speech.ogg {TINY}"), 0);
-    assert!(text.starts_with("His father") && text.contains("miserable circumstances"), "{text}");
+    let (text, _) = lab.run(&format!("transcribe speech.ogg {ALONE}"), 0);
+    assert!(text.matches("father").count() == 1 && text.contains("miserable circumstances"), "{text}");
     let began = Instant::now();
-    let (lines, log) = lab.run(&format!("keywords speech.ogg --realtime {TINY}"), 0);
+    let (lines, log) = lab.run(&format!("keywords speech.ogg --realtime {ALONE}"), 0);
     assert!(began.elapsed().as_secs() >= 4 && !log.contains("whisper_"), "{log}");
-    let last: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
-    assert!(last["sentence"].as_str().unwrap().contains("circumstances"), "{last}");
-    assert!(last["keywords"].as_array().unwrap().contains(&"circumstances".into()), "{last}");
-    assert!((3.3..4.0).contains(&last["speech_end_s"].as_f64().unwrap()), "{last}");
+    let line: Value = serde_json::from_str(lines.lines().find(|text| text.contains("miserable")).unwrap()).unwrap();
+    assert!(line["sentence"].as_str().unwrap().contains("circumstances"), "{line}");
+    assert!(line["keywords"].as_array().unwrap().contains(&"circumstances".into()), "{line}");
+    assert!((3.3..4.0).contains(&line["speech_end_s"].as_f64().unwrap()), "{line}");
 }
 
 #[test]

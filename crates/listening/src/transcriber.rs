@@ -191,13 +191,13 @@ impl<R: Recogniser, T: FnMut(Heard)> Transcriber<R, T> {
         }
         let start = self.cuts[0];
         self.tape.forget_before(start);
-        let mut words = place(self.recogniser.recognise(&self.tape.sound(start..at))?, &(start..at));
+        let mut words = place(self.recogniser.recognise(&self.tape.sound(start..at))?, &(start..at), &self.tape);
         if start < from {
             words.drain(..words.iter().take_while(|word| word.is_before(from, &self.tape)).count());
             // Whisper sometimes stops after the first sentence, which here is only the context.
             let heard = words.last().map_or(from, |last| last.next);
             if words.is_empty() || self.tape.voiced(heard..at).count() as u64 > frames(800) {
-                words = place(self.recogniser.recognise(&self.tape.sound(from..at))?, &(from..at));
+                words = place(self.recogniser.recognise(&self.tape.sound(from..at))?, &(from..at), &self.tape);
             }
         }
         if self.sentence.1 > 0 {

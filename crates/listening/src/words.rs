@@ -5,8 +5,12 @@ use std::{ops::Range, time::Duration};
 use crate::{
     Error,
     frames::{FRAME_US, frames},
+    sentences::ends_sentence,
     tape::Tape,
 };
+
+/// Nobody says a letter in less, on average over a phrase.
+const FASTEST_LETTER_US: u64 = 40_000;
 
 /// Turns speech into words. [`crate::Model::load`] gives the real one.
 pub trait Recogniser {
@@ -37,11 +41,11 @@ pub(crate) struct Placed {
     pub(crate) certainty: f32,
 }
 
-/// Places the words that were found in `span`. Those that a decoder in a loop has made up take no time, and go.
-pub(crate) fn place(words: Vec<Word>, span: &Range<u64>) -> Vec<Placed> {
+/// Places the words that were found in `span`, less those that a decoder in a loop has made up.
+pub(crate) fn place(words: Vec<Word>, span: &Range<u64>, tape: &Tape) -> Vec<Placed> {
     let position = |time: Duration| (span.start + time.as_micros() as u64 / FRAME_US).min(span.end);
     let (mut placed, mut instant, mut start) = (Vec::new(), Vec::new(), span.start);
-    for Word { text, end, next, certainty } in words {
+    for Word { text, end, next, certainty } in words.into_iter().filter(|word| !word.text.trim().is_empty()) {
         let end = position(end).max(start);
         let word = Placed { text, start, end, next: position(next).max(end), certainty };
         start = word.next;
@@ -49,16 +53,38 @@ pub(crate) fn place(words: Vec<Word>, span: &Range<u64>) -> Vec<Placed> {
             instant.push(word);
             continue;
         }
-        // Quick little words do come in twos and threes.
+        // Made-up words take no time, but so do quick little ones, in twos and threes.
         placed.extend(Some(std::mem::take(&mut instant)).filter(|run| run.len() < 4).into_iter().flatten());
         placed.push(word);
     }
-    let is_echo = |word: &Placed| placed.iter().any(|said: &Placed| said.is(word));
-    if instant.len() < 2 || instant.len() < 4 && !instant.iter().all(is_echo) {
-        placed.append(&mut instant);
-    }
-    placed.retain(|word| !word.text.trim().is_empty());
+    placed.extend(Some(instant).filter(|run| run.len() < 4).into_iter().flatten());
+    drop_echoes(&mut placed, tape);
     if placed.iter().any(|word| word.text.contains(char::is_alphanumeric)) { placed } else { Vec::new() }
+}
+
+/// Drops last words that repeat earlier ones with no voice to account for them. A speaker's own repeats stay.
+fn drop_echoes(words: &mut Vec<Placed>, tape: &Tape) {
+    let voiced = |span: Range<u64>| tape.voiced(span).count() as u64;
+    let count = words.iter().rposition(|word| voiced(word.start..word.end) > 0).map_or(words.len(), |last| last + 1);
+    let (said, after) = words.split_at(count);
+    let is_past_the_end = after.len() > 1 || said.last().is_some_and(|last| ends_sentence(&last.text, None));
+    if is_past_the_end && after.iter().all(|word| said.iter().any(|earlier| earlier.is(word))) {
+        words.truncate(count);
+    }
+    // The copies may also share the time of the one that was said.
+    let is_doubled = |words: &[Placed], length: usize| {
+        let (first, second) = words[words.len() - 2 * length..].split_at(length);
+        let letters = second.iter().flat_map(|word| word.text.chars()).filter(|letter| letter.is_alphanumeric());
+        first.iter().zip(second).all(|(a, b)| a.is(b))
+            && voiced(first[0].start..second[length - 1].next) * FRAME_US
+                < 2 * letters.count() as u64 * FASTEST_LETTER_US
+    };
+    while let Some(length) = (1..=words.len() / 2).find(|length| is_doubled(words, *length)) {
+        let echo = words.split_off(words.len() - length);
+        if let Some((kept, last)) = words.last_mut().zip(echo.last()) {
+            (kept.end, kept.next) = (last.end, last.next);
+        }
+    }
 }
 
 /// Mends the start of `new`, which was heard from a cut in mid-sentence, by `old`, which was heard across that cut.
@@ -108,15 +134,18 @@ impl Placed {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cues::Reading;
 
-    /// Each word takes a tenth of a second, unless it is marked with a star.
+    /// Each word takes a fifth of a second, unless it is marked with a star.
     fn heard(text: &str) -> Vec<Placed> {
         let mut end = Duration::ZERO;
         let words = text.split(' ').map(|word| {
-            end += Duration::from_millis(if word.starts_with('*') { 0 } else { 100 });
+            end += Duration::from_millis(if word.starts_with('*') { 0 } else { 200 });
             Word { text: format!(" {}", word.trim_start_matches('*')), end, next: end, certainty: 1.0 }
         });
-        place(words.collect(), &(0..1000))
+        let mut tape = Tape::default();
+        (0..200).for_each(|number| tape.push(number, [0.0; 256], Reading { level_db: -20.0, voiced: true }));
+        place(words.collect(), &(0..200), &tape)
     }
 
     fn text(words: &[Placed]) -> String {
@@ -127,6 +156,8 @@ mod tests {
     fn a_loop_goes_and_quick_words_stay() {
         assert_eq!(text(&heard("stir it well *Stir *it")), "stir it well");
         assert_eq!(text(&heard("so *it *is hot *right *now")), "so it is hot right now");
+        assert_eq!(text(&heard("Wonderful vegetables. Wonderful vegetables.")), "Wonderful vegetables.");
+        assert_eq!(text(&heard("oh no oh no")), "oh no oh no");
         assert_eq!(text(&heard("... ♪")), "");
     }
 

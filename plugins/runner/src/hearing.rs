@@ -3,7 +3,7 @@
 use std::thread;
 
 use bevy_egui::egui::{self, Color32, RichText};
-use crossbeam_channel::{Receiver, TryRecvError, never, unbounded};
+use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 use sightline_listening::{Feed, Input, Listener, Microphone, Model, Status};
 use sightline_models::Settings;
 use sightline_tick::{Heard, InputFrame, Report};
@@ -53,7 +53,7 @@ impl Hearing {
             model,
             wanted: settings.microphone.clone(),
             microphones: Vec::new(),
-            listing: never(),
+            listing: list(),
             words: Default::default(),
             lost_us: 0,
         })
@@ -169,11 +169,9 @@ impl Hearing {
             }
             chosen
         });
-        // Asking the system can take a second, and one may have been plugged in since the last time.
+        // One may have been plugged in since the last time.
         if menu.response.clicked() {
-            let (list, listing) = unbounded();
-            thread::spawn(move || list.send(sightline_listening::microphones()));
-            self.listing = listing;
+            self.listing = list();
         }
         if let Some(chosen) = menu.inner.flatten() {
             if let State::Listening(feed) = &self.state {
@@ -182,6 +180,13 @@ impl Hearing {
             self.wanted = chosen;
         }
     }
+}
+
+/// On another thread, since the system can take a second to answer.
+fn list() -> Receiver<Vec<Microphone>> {
+    let (send, listing) = unbounded();
+    thread::spawn(move || send.send(sightline_listening::microphones()));
+    listing
 }
 
 impl State {
