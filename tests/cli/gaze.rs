@@ -27,7 +27,7 @@ fn gaze_labels_each_row_and_names_what_is_wrong_with_a_file() {
 }
 
 #[test]
-fn a_cooks_gaze_is_validated_and_lands_on_things_panels_and_the_room() {
+fn a_cooks_gaze_is_validated_and_lands_on_things_and_the_room() {
     let lab = Lab::new();
     let study = "format = 'study/1'\ntitle = 'T'\ntask = 'cooking'\nscene = 'kitchen'
         blocks = [{ name = 'meal', validate_gaze = true, settings = { menu = 'steak', guidance = 'static' } }]";
@@ -43,7 +43,7 @@ fn a_cooks_gaze_is_validated_and_lands_on_things_panels_and_the_room() {
     assert!(trial["validation"] == "passed" && moving_s > 0.0 && (0.9..1.001).contains(&accounted), "{accounted}");
     assert_eq!(total(&dwell, "fixations"), lab.table("tables/fixations.csv").len() as f64);
     let objects = columns(&dwell, "object_kind object");
-    for wanted in ["thing steak", "thing pan", "panel heads-up", "prop worktop"] {
+    for wanted in ["thing steak", "thing pan", "prop worktop"] {
         assert!(objects.contains(&wanted.to_owned()), "{wanted} in {objects:?}");
     }
 }

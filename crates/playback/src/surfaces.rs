@@ -113,12 +113,30 @@ impl Tree {
 
     /// The distance to the first triangle that faces the ray, or `limit` if none is nearer.
     fn cast(&self, ray: &Ray, limit: f32) -> f32 {
+        let inverse = ray.direction.map(|part| if part == 0.0 { 1e-12 } else { part }).recip();
+        if self.entry(ray, inverse) < limit { self.search(ray, inverse, limit) } else { limit }
+    }
+
+    /// How far the ray goes before it can meet anything in it. `inverse` is the reciprocal of its direction.
+    fn entry(&self, ray: &Ray, inverse: Vec3) -> f32 {
+        let Self::Fork(bounds, _) = self else { return 0.0 };
+        let (a, b) = ((bounds.min - ray.origin) * inverse, (bounds.max - ray.origin) * inverse);
+        let enter = a.min(b).max_element().max(0.0);
+        if enter <= a.max(b).min_element() { enter } else { f32::INFINITY }
+    }
+
+    fn search(&self, ray: &Ray, inverse: Vec3, limit: f32) -> f32 {
         match self {
             Self::Leaf(triangles) => triangles.iter().filter_map(|it| meet(ray, it)).fold(limit, f32::min),
-            Self::Fork(bounds, halves) if bounds.crossing(ray).is_some_and(|(enter, _)| enter < limit) => {
-                halves.iter().fold(limit, |limit, half| half.cast(ray, limit))
+            Self::Fork(_, halves) => {
+                let [a, b] = halves.each_ref().map(|half| (half.entry(ray, inverse), half));
+                // A hit in the nearer half often spares the other.
+                let search = |limit: f32, (entry, half): (f32, &Self)| {
+                    if entry < limit { half.search(ray, inverse, limit) } else { limit }
+                };
+                let in_order = if a.0 <= b.0 { [a, b] } else { [b, a] };
+                in_order.into_iter().fold(limit, search)
             }
-            Self::Fork(..) => limit,
         }
     }
 }

@@ -367,8 +367,7 @@ impl Flow {
             }
             Step::Consent { pages, page } => pages::consent(pages, *page),
             Step::Instructions { pages, page, place } => {
-                let starts = page + 1 == pages.len() && !self.is_validation_due();
-                let ((title, body), next) = (&pages[*page], if starts { "Start" } else { "Next" });
+                let ((title, body), next) = (&pages[*page], if page + 1 == pages.len() { "Start" } else { "Next" });
                 pages::reading(title, body, place, (*page, pages.len()), next)
             }
             Step::Questions(form) => form_pages::page(form),

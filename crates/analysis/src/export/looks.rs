@@ -178,9 +178,13 @@ impl Looks {
     /// Adds some samples to the dwell of what they met. Gives what they met longest, and the mean point on that.
     fn dwell_on(&mut self, stretch: &Stretch, run: Range<usize>) -> (usize, Option<Vec3>) {
         let mut met = BTreeMap::<usize, (i64, Vec<Vec3>)>::new();
+        let mut last: Option<(u64, (usize, Option<Vec3>))> = None;
         for (at, look) in run.clone().zip(&stretch.looks[run]) {
             let Some(gaze) = look.gaze else { continue };
-            let (object, point) = self.objects.cast(look.tick, &gaze.ray);
+            // The gaze is slow here, so one ray serves for as long as one recorded stage does.
+            let stage = look.tick / STAGE_TICKS;
+            last = last.filter(|&(cast_at, _)| cast_at == stage);
+            let (_, (object, point)) = *last.get_or_insert_with(|| (stage, self.objects.cast(look.tick, &gaze.ray)));
             let (time_us, points) = met.entry(object).or_default();
             *time_us += stretch.length_us(at);
             points.extend(point);

@@ -44,7 +44,12 @@ pub(super) fn mark(trace: &Trace, multiples: Multiples, labels: &mut [Label]) {
         }
         let (first, last) = extent(trace, peak, multiples.edge * noise[peak], &taken);
         let size_deg = place(trace, times_s[first], -SETTLED_S).distance(place(trace, times_s[last], SETTLED_S));
-        if size_deg < SMALLEST_DEG.max(noise[peak] * NOISE_SPAN_S) || times_s[last] - times_s[first] < SHORTEST_S {
+        // Stopping dead in the middle of a fast pursuit stands out from the drift too.
+        let has_moved = trace.places[first].distance(trace.places[last]) >= SMALLEST_DEG;
+        if !has_moved
+            || size_deg < SMALLEST_DEG.max(noise[peak] * NOISE_SPAN_S)
+            || times_s[last] - times_s[first] < SHORTEST_S
+        {
             continue;
         }
         let start = first + usize::from(!is_all_motion(trace, first));
