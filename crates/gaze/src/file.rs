@@ -53,10 +53,8 @@ impl GazeFile {
             let time_s =
                 if layout == PLAIN { number(cells, time)? } else { since_first_s(cells, time, &mut first_ns)? };
             match time_s {
-                Some(time_s) if layout != PLAIN || cells.text(time).parse::<f64>().is_err() => {
-                    file.times += &time_s.to_string()
-                }
-                Some(_) => file.times += cells.text(time),
+                Some(_) if layout == PLAIN => file.times.extend(cells.text(time).chars().map(plain_letter)),
+                Some(time_s) => file.times += &time_s.to_string(),
                 None => {}
             }
             file.times.push('\n');
@@ -162,6 +160,15 @@ fn since_first_s(cells: &mut Cells, column: usize, first_ns: &mut Option<i64>) -
         Err(_) => number(cells, column)?.map(|time_ns| time_ns as i64),
     };
     Ok(time_ns.map(|time_ns| time_ns.saturating_sub(*first_ns.get_or_insert(time_ns)) as f64 / 1e9))
+}
+
+/// Times keep their digits, but are printed with a decimal point and a plain minus.
+fn plain_letter(letter: char) -> char {
+    match letter {
+        ',' => '.',
+        '\u{2212}' => '-',
+        other => other,
+    }
 }
 
 fn neon_angles(pixel: Vec2) -> Vec2 {
