@@ -18,8 +18,7 @@ fn a_recipe_is_checked_imported_and_cooked_and_its_recording_verifies_without_it
 
     lab.run("cook tea.cook --simulate --headless --speed 100000", 0);
     fs::remove_file(lab.path("tea.cook")).unwrap();
-    let recording = fs::read_dir(lab.path("data/cook/sim-001")).unwrap().next().unwrap().unwrap().file_name();
-    lab.run(&format!("replay data/cook/sim-001/{} --verify", recording.display()), 0);
+    lab.run("replay data/cook/sim-001/001.mcap --verify", 0);
     lab.run("export data/cook --out tables", 0);
     assert_eq!(columns(&lab.table("tables/trials.csv"), "status dishes_served"), ["completed 1"]);
 }
