@@ -25,8 +25,8 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in.r
 const FREE_PLAY: &str = "Cook with the assistant, or just look around.\n\n\
     Switches 1, 2 and 3 turn the heads-up display, highlights and speech on and off: use the number keys, or the \
     panel on the wall left of the hob.\n\n\
-    To serve a dish, put its plate on a mat on the island behind you. With a recipe of your own, its \
-    ingredients stand there, and you end each step with the Done button or key 4.";
+    To serve a dish, put its plate on a mat on the island behind you. End each step of an imported recipe \
+    with its Done button, or key 4.";
 
 /// Those of a program that extends Sightline.
 static ADDED_TASKS: OnceLock<Vec<Arc<dyn Task>>> = OnceLock::new();

@@ -1,7 +1,7 @@
 //! Steps that the kitchen cannot sense: the button that ends one, the clock that keeps a stated time, and the labels
 //! on the containers.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, f32::consts::PI};
 
 use bevy_math::{Rect, Vec2, Vec3};
 use serde_json::json;
@@ -170,7 +170,7 @@ impl CookingTrial {
         ingredients.chain(tools).collect()
     }
 
-    /// On the front of each container.
+    /// On the front or back of each container, whichever the cook can see.
     pub(super) fn labels(&self) -> impl Iterator<Item = Panel> {
         self.kitchen.items().iter().filter_map(|item| {
             let words = capitalised(&shortened(item.utensil()?.spec.label.as_deref()?, LONGEST_LABEL));
@@ -187,7 +187,9 @@ impl CookingTrial {
             let em = LABEL_EMS.into_iter().find(fits).unwrap_or(LABEL_EMS[2]);
             let widgets =
                 vec![text(Rect::from_corners(Vec2::ZERO, size), Tone::Normal, words, em, Align::Center, false)];
-            let pose = item.pose * Pose::upright(Vec3::new(0.0, 0.48 * item.height, 0.6 * item.radius), 0.0);
+            let is_behind = item.pose.inverse().point(self.display.follower.head.position).z < 0.0;
+            let side = item.pose * Pose::upright(Vec3::ZERO, if is_behind { PI } else { 0.0 });
+            let pose = side * Pose::upright(Vec3::new(0.0, 0.48 * item.height, 0.6 * item.radius), 0.0);
             Some(Panel { id: format!("label-{}", item.id), pose, size, overlay: false, widgets })
         })
     }

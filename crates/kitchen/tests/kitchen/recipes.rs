@@ -67,6 +67,10 @@ fn only_ingredients_without_a_model_get_a_container_and_those_of_the_step_are_hi
     let stage = cook.wait(1).0.stage();
     let labels: Vec<String> = stage.panels.iter().filter(|it| it.id.starts_with("label-")).map(words).collect();
     assert_eq!(labels, ["Red lentils", "Sweet potato"]);
+    let mut cards = stage.panels.iter().filter(|it| it.id.starts_with("label-"));
+    assert!(
+        cards.all(|card| card.hit(&Ray::through(cook.0.body.head.unwrap().position, card.pose.position)).is_some())
+    );
     assert_eq!(stage.things.iter().filter(|thing| &*thing.model == "container").count(), 2);
     let mut lit: Vec<&str> = stage.things.iter().filter(|thing| thing.highlighted).map(|thing| &*thing.model).collect();
     lit.sort_unstable();

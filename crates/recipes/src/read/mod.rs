@@ -15,6 +15,7 @@ use crate::{derive, draft::Draft, recipe::Recipe};
 
 const MAX_INGREDIENTS: usize = 200;
 const MAX_INSTRUCTION_BYTES: usize = 20_000;
+const MAX_SENTENCE_BYTES: usize = 2000;
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -63,6 +64,11 @@ pub fn draft(source: &Source) -> Result<Draft, Problems> {
 
 fn check_size(source: &Source, recipe: &Recipe) -> Result<(), Problem> {
     let bytes: usize = recipe.paragraphs.iter().map(|paragraph| paragraph.text.len() + 1).sum();
+    let mut sentences = recipe.paragraphs.iter().flat_map(|paragraph| paragraph.text.split(['.', '。']));
+    if sentences.any(|sentence| sentence.len() > MAX_SENTENCE_BYTES) {
+        let message = format!("this recipe has a sentence of more than {MAX_SENTENCE_BYTES} bytes");
+        return Err(source.problem(0..0, message, "Break it up with full stops."));
+    }
     let excess = match () {
         () if recipe.ingredients.len() > MAX_INGREDIENTS => format!("{MAX_INGREDIENTS} ingredients"),
         () if bytes > MAX_INSTRUCTION_BYTES => format!("{MAX_INSTRUCTION_BYTES} bytes of instructions"),
