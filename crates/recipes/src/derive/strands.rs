@@ -149,7 +149,8 @@ fn stands_apart(current: &Strand, named: &Named, context: &Context) -> bool {
         Class::Take => named.has_used_food,
         Class::Rest => !references.foods.is_empty(),
         Class::Simmer | Class::Bake if current.heat == Heat::Off => {
-            !references.foods.is_empty() && !(current.has_food && named.has_used_food)
+            let goes_on = current.has_food && named.has_used_food;
+            !references.foods.is_empty() && !goes_on
         }
         Class::Simmer | Class::Cook => {
             has(row, "package|packet|boil|steam|start|boiling water|salted water") && references.names_ingredients

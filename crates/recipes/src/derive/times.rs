@@ -92,7 +92,7 @@ pub fn stated(text: &str, lasts: bool) -> Option<Stated> {
         let (between, after) = (words(&text[end..found.span.start]), words(&text[found.span.end..]));
         let just_before = &between[between.len().saturating_sub(3)..];
         let is_other = has(just_before, "every|within|last|final|after|first")
-            && !just_before.last().is_some_and(|it| it.text == "for")
+            && just_before.last().is_none_or(|it| it.text != "for")
             || starts_with(&after, "ahead|in advance|earlier|intervals|increments|bursts|at a time|old|into")
             || (!lasts && !has(just_before, "for") && (starts_with(&after, "before") || found.doubt == Some(NIGHT)))
             || (has(just_before, "up to") && (total.is_some() || found.seconds > 4.0 * 3600.0));
@@ -100,7 +100,8 @@ pub fn stated(text: &str, lasts: bool) -> Option<Stated> {
             let adds = has(&between, "and|then|plus|another|further") && !has(&between, "or|if|about|around");
             !adds || text[end..found.span.start].contains('(') || has(&after[..after.len().min(3)], "total|all")
         };
-        if !is_other && !(total.is_some() && restates()) {
+        let is_restated = total.is_some() && restates();
+        if !is_other && !is_restated {
             let both_sides = has(&after[..after.len().min(4)], "each side|per side|a side|either side")
                 || (total.is_none() && has(&between, "each side"));
             let seconds = found.seconds * if both_sides { 2.0 } else { 1.0 };

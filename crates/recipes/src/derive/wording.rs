@@ -59,7 +59,7 @@ pub fn starting(parsed: &Parsed, clause: &Clause, text: &str) -> String {
     }
     let what = || &parsed.sentence.text[row[0].span.end..row[length - 1].span.end];
     match lexicon::verb(&row[0].text) {
-        Some(verb) if length > 0 && verb.class.lasts() || verb.name == "bring" && length > 0 => {
+        Some(verb) if length > 0 && (verb.class.lasts() || verb.name == "bring") => {
             format!("Start to {}{}.", verb.name, what())
         }
         Some(verb) if length > 1 && verb.class != Class::Let => format!("{}{}.", capitalised(verb.name), what()),

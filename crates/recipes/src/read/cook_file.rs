@@ -67,6 +67,10 @@ fn parse(source: &Source) -> Result<cooklang::Recipe, Problems> {
         let message = format!("this recipe is longer than {MAX_BYTES} bytes");
         return Err(source.problem(0..0, message, "Split it into several recipes.").into());
     }
+    if text.contains('\r') && !text.contains('\n') {
+        let message = "the lines of this file end in carriage returns alone";
+        return Err(source.problem(0..0, message, "Save it with LF or CRLF line ends.").into());
+    }
     let extensions = Extensions::INTERMEDIATE_PREPARATIONS | Extensions::COMPONENT_ALIAS | Extensions::MODES;
     let extended = CooklangParser::new(extensions, Converter::empty()).parse(text).into_result();
     let parsed = extended.or_else(|_| CooklangParser::canonical().parse(text).into_result());

@@ -111,6 +111,7 @@ fn a_file_without_a_usable_recipe_is_refused_with_its_line_and_cause() {
         ("a.json", String::new(), "1 the JSON cannot be read"),
         ("a.json", recipe(json!(long)).to_string(), "1 this recipe has more than 20000 bytes"),
         ("a.cook", "stir, ".repeat(400), "1 this recipe has a sentence of more than 2000 bytes"),
+        ("a.cook", "Stir.\r\rServe.".into(), "1 the lines of this file end in carriage returns"),
         ("a.cook", "-- nothing yet".into(), "1 this recipe has no instructions"),
         ("a.cook", "Stir.\n\nAdd @milk{1/0%cup}.".into(), "3 "),
     ] {
