@@ -45,7 +45,7 @@ fn the_bytes_of_an_export_do_not_depend_on_the_locale() {
     }
     let names = fs::read_dir(lab.path("plain")).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
     let same = names.filter(|name| lab.read(&format!("plain/{name}")) == lab.read(&format!("german/{name}")));
-    assert_eq!(same.count(), 13);
+    assert_eq!(same.count(), 23);
 
     // A simulated participant gives one sample a tick.
     let duration_s: f64 = lab.table("plain/trials.csv")[0]["duration_s"].parse().unwrap();
