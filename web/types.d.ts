@@ -1,0 +1,49 @@
+// What crosses the network: the panel of crates/tick/src/panel.rs, and the inputs of crates/phone/src/inbox.rs.
+
+export type Vec2 = [number, number];
+
+export interface Widget {
+  rect: { min: Vec2; max: Vec2 };
+  tone: "normal" | "quiet" | "accent" | "good" | "alert";
+  /** Has exactly one of these. */
+  kind: {
+    text?: { text: string; em: number; align: string; bold: boolean };
+    button?: { id: number; label: string; em: number; selected: boolean };
+    field?: { id: number; text: string; em: number };
+    bar?: { fraction: number };
+  };
+}
+
+export interface Panel {
+  size: Vec2;
+  widgets: Widget[];
+}
+
+export interface Draft {
+  field: number;
+  text: string;
+}
+
+export interface Screen {
+  version: number;
+  panel: Panel | null;
+  draft: Draft | null;
+}
+
+/** Has exactly one of these. */
+export interface Act {
+  tap?: number;
+  double_tap?: number;
+  typed?: Draft;
+  entered?: Draft;
+}
+
+export interface Input {
+  client: number;
+  seq: number;
+  /** By `Date.now`, the only clock that runs on through a reload and a locked screen. */
+  at: number;
+  act: Act;
+}
+
+export type Send = (act: Act, at: number) => void;
