@@ -6,6 +6,7 @@ use std::{
 };
 
 use sightline_kitchen::Cooking;
+use sightline_notes::Notes;
 use sightline_selection::Selection;
 use sightline_session::{Equipment, Protocol, Sitting};
 use sightline_source::{Library, Problem, Problems, Shelf, Source};
@@ -39,7 +40,7 @@ pub fn library() -> Library {
 /// Every task that a study can name.
 pub fn tasks() -> Vec<Arc<dyn Task>> {
     let added = ADDED_TASKS.get().into_iter().flatten().cloned();
-    added.chain([Arc::new(Cooking) as _, Arc::new(Selection) as _]).collect()
+    added.chain([Arc::new(Cooking) as _, Arc::new(Selection) as _, Arc::new(Notes) as _]).collect()
 }
 
 /// Makes more tasks known, once.
@@ -92,9 +93,20 @@ pub fn free_play(
         instructions = FREE_PLAY
         settings = { menu = menu, guidance = guidance, skip_waits_over_s = skip_s }
     };
-    let source = Source::in_folder("cook", &file.to_string(), Path::new(""));
+    free_sitting("cook", &file, data, simulated, seed)
+}
+
+/// Opens a study that nobody wrote, under a new id in `data/<name>`.
+pub fn free_sitting(
+    name: &str,
+    file: &toml::Table,
+    data: &Path,
+    simulated: bool,
+    seed: u64,
+) -> anyhow::Result<Sitting> {
+    let source = Source::in_folder(name, &file.to_string(), Path::new(""));
     let protocol = Protocol::load(&source, library(), &tasks()).map_err(|found| {
-        // Nobody wrote this study, so its line numbers would mean nothing.
+        // Its line numbers would mean nothing.
         let mut problems = Problems::default();
         for problem in found.iter() {
             problems.push(Problem { line: problem.line.filter(|_| problem.file != source.name()), ..problem.clone() });

@@ -39,6 +39,8 @@ enum Command {
     Pilot(commands::pilot::Args),
     /// Free play in the kitchen, recorded too
     Cook(commands::cook::Args),
+    /// Take notes on a talk by gaze, recorded too; or export the notes of a recording
+    Notes(commands::notes::Args),
     /// Report every problem in studies, questionnaires, activities and scenes
     Check(commands::check::Args),
     /// Plan when to do each step, and draw it as a Gantt chart
@@ -84,6 +86,7 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Run(args)) => commands::run::run(args),
         Some(Command::Pilot(args)) => commands::pilot::run(args),
         Some(Command::Cook(args)) => commands::cook::run(args),
+        Some(Command::Notes(args)) => commands::notes::run(args),
         Some(Command::Check(args)) => commands::check::run(args),
         Some(Command::Plan(args)) => commands::plan::run(args),
         Some(Command::Track(args)) => commands::track::run(args),

@@ -86,6 +86,7 @@ fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<S
             Sitting::open(protocol, data, Participant { id, simulated: false, seed: 0 }).map_err(anyhow::Error::from)
         }
         Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, data, false, 0),
+        Choice::Notes => crate::commands::notes::Talk::default().open(data, false, 0),
     };
     sitting.map_err(|error| error.to_string())
 }

@@ -6,11 +6,19 @@ use sightline_study::Questionnaire;
 
 use crate::{launch, print};
 
-const SHELVES: [Shelf; 5] = [Shelf::Studies, Shelf::Questionnaires, Shelf::Activities, Shelf::Scenes, Shelf::Prompts];
+const SHELVES: [Shelf; 7] = [
+    Shelf::Studies,
+    Shelf::Questionnaires,
+    Shelf::Activities,
+    Shelf::Scenes,
+    Shelf::Prompts,
+    Shelf::Layouts,
+    Shelf::Talks,
+];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Studies, questionnaires, activities, recipes, task graphs, scenes and prompts: files or built-in names
+    /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts and talks: files or built-in names
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
 }
@@ -67,8 +75,10 @@ fn check(source: &Source) -> Result<String, Problems> {
         "activity" => sightline_kitchen::check_activity(source, &library).map(|()| "activity".into()),
         "scene" => sightline_kitchen::check_scene(source, &library).map(|()| "scene".into()),
         "prompt" => sightline_language::Prompt::read(source).map(|_| "prompt".into()),
+        "layout" => sightline_notes::Layout::read(source).map(|_| "layout".into()),
+        "talk" => Ok(sightline_notes::Script::read(source).map(|_| "talk".into())?),
         other => {
-            let remedy = suggest(other, ["study", "questionnaire", "activity", "scene", "prompt"]);
+            let remedy = suggest(other, ["study", "questionnaire", "activity", "scene", "prompt", "layout", "talk"]);
             Err(source.problem(format.span(), format!("unknown format `{other}`"), remedy).into())
         }
     }

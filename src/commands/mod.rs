@@ -10,6 +10,7 @@ pub mod inspect;
 pub mod keywords;
 pub mod models;
 pub mod new;
+pub mod notes;
 pub mod participants;
 pub mod pilot;
 pub mod plan;

@@ -8,6 +8,7 @@ mod gaze;
 mod language;
 mod listening;
 mod models;
+mod notes;
 mod planning;
 mod recipes;
 #[cfg(target_os = "linux")]

@@ -56,6 +56,16 @@ impl Recorded {
         self.stage.things.iter().find(|thing| &*thing.model == model).unwrap().pose
     }
 
+    /// The middle of the first button whose label is wanted.
+    pub fn button(&self, is_wanted: &dyn Fn(&str) -> bool) -> Option<Vec3> {
+        self.stage.panels.iter().find_map(|panel| {
+            let mut widgets = panel.widgets.iter();
+            let found =
+                widgets.find(|widget| matches!(&widget.kind, WidgetKind::Button { label, .. } if is_wanted(label)));
+            found.map(|widget| panel.point(widget.rect.center()))
+        })
+    }
+
     pub fn hovered(&self) -> bool {
         let mut widgets = self.stage.panels.iter().flat_map(|panel| &panel.widgets);
         widgets.any(|widget| matches!(widget.kind, WidgetKind::Button { hovered: true, .. }))

@@ -15,6 +15,7 @@ const RING_TIP: usize = 20;
 /// Each pair is where a hand closes and where it opens again, so that tremor at the edge changes nothing.
 const LEVER: [f32; 2] = [0.6, 0.3];
 const PINCH_M: [f32; 2] = [0.02, 0.04];
+const NEAR_PINCH_M: [f32; 2] = [0.055, 0.07];
 const FIST_M: [f32; 2] = [0.055, 0.07];
 
 /// The middle of a bare hand's grasp, from its palm: between where a fist and a pinch close.
@@ -32,6 +33,10 @@ pub(crate) struct Grasp {
     pub trigger: bool,
     /// The grip button or a fist.
     pub squeeze: bool,
+    /// As on a ring: the thumb rests on its button or nears the index finger, or else the grip button is held.
+    pub touch: bool,
+    /// The button under the thumb is down.
+    pub thumb: bool,
 }
 
 impl Grasp {
@@ -43,7 +48,7 @@ impl Grasp {
             Some(joints) if bare || is_made_up => self.of_joints(joints, tracking.head, side),
             // Fingers that are out of sight have not let go.
             None if self.is_closed() && controller.grip.is_none() => {
-                Self { trigger: self.trigger, squeeze: self.squeeze, ..Self::default() }
+                Self { trigger: self.trigger, squeeze: self.squeeze, touch: self.touch, ..Self::default() }
             }
             _ => self.of_controller(controller, side),
         }
@@ -57,12 +62,16 @@ impl Grasp {
         let back = if side == 0 { Vec3::NEG_X } else { Vec3::X };
         let axes = Quat::from_mat3(&Mat3::from_cols(back.cross(Vec3::Y), back, Vec3::Y));
         let hand = Pose::new(Vec3::ZERO, Quat::from_rotation_x(HANDLE_SLANT_DEG.to_radians()) * axes);
+        let squeeze = controller.squeeze > LEVER[usize::from(self.squeeze)];
         Self {
             pose: controller.grip.map(|grip| grip * hand),
             aim: controller.aim.map(|aim| Ray { origin: aim.position, direction: aim.forward() }),
             fingers: None,
             trigger: controller.trigger > LEVER[usize::from(self.trigger)],
-            squeeze: controller.squeeze > LEVER[usize::from(self.squeeze)],
+            squeeze,
+            // The simplest controller has one button beside its trigger, which arrives as the stick.
+            touch: controller.touched || squeeze || controller.kind == Controller::SIMPLE && controller.stick.y > 0.0,
+            thumb: controller.buttons[0],
         }
     }
 
@@ -83,6 +92,8 @@ impl Grasp {
             fingers: Some(std::array::from_fn(|joint| in_hand.point(joints[joint + 1].position))),
             trigger: between(THUMB_TIP, INDEX_TIP) < PINCH_M[usize::from(self.trigger)],
             squeeze: between(MIDDLE_TIP, PALM).max(between(RING_TIP, PALM)) < FIST_M[usize::from(self.squeeze)],
+            touch: between(THUMB_TIP, INDEX_TIP) < NEAR_PINCH_M[usize::from(self.touch)],
+            thumb: false,
         }
     }
 }

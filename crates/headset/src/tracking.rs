@@ -55,6 +55,8 @@ pub struct Controller {
     pub stick: Vec2,
     /// The lower and the upper button.
     pub buttons: [bool; 2],
+    /// The thumb rests on the lower button, or on the pad.
+    pub touched: bool,
 }
 
 impl Controller {

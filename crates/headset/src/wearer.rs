@@ -5,7 +5,7 @@ use sightline_gaze::Selector;
 use sightline_tick::{Body, Button, Gaze, GazeSource, Hand, Panel, Pose, Ray, Report, Room, Side, WidgetKind};
 
 use crate::{
-    Tracking,
+    Controller, Tracking,
     feet::{Feet, Leap},
     grasp::Grasp,
     pointing::Pointing,
@@ -48,6 +48,8 @@ pub struct Moment {
     pub body: Body,
     /// The buttons that were used.
     pub clicks: Vec<Button>,
+    /// The ring has just been touched, or let go.
+    pub touch: Option<bool>,
     /// What changed, for the record.
     pub reports: Vec<Report>,
     /// The hands whose action is to be confirmed.
@@ -66,6 +68,9 @@ pub struct Wearer {
     pub fit: Fit,
     /// Set it while the task [uses a clicker](sightline_tick::Task::uses_clicker).
     pub clicker: bool,
+    /// Set it while a trial runs whose task [uses a ring](sightline_tick::Task::uses_ring).
+    pub ring: bool,
+    touching: bool,
     feet: Feet,
     hands: [Arm; 2],
     /// The hand whose ray operates panels.
@@ -104,6 +109,8 @@ impl Wearer {
         Self {
             fit,
             clicker: false,
+            ring: false,
+            touching: false,
             feet: Feet::new(room),
             hands: Default::default(),
             pointing: 1,
@@ -170,6 +177,8 @@ impl Wearer {
                 self.hold_buttons(side, tracking, &mut moment);
             }
         }
+        let touching = self.ring && !still && self.hands.iter().any(|arm| arm.grasp.touch);
+        moment.touch = (std::mem::replace(&mut self.touching, touching) != touching).then_some(touching);
         // The ray changes hands only when the other hand is the one on a panel, or the only one there is.
         let worth = |side: usize| {
             let pointing = &self.hands[side].pointing;
@@ -203,11 +212,11 @@ impl Wearer {
     fn close_hand(&mut self, side: usize, tracking: &Tracking, panels: &[Panel], still: bool, moment: &mut Moment) {
         let arm = &mut self.hands[side];
         let grasp = arm.grasp.next(tracking, side, self.fit.tracked_hands);
-        let pulled = grasp.trigger && !arm.grasp.trigger;
+        let pulled = grasp.trigger && !arm.grasp.trigger || self.ring && grasp.thumb && !arm.grasp.thumb;
         arm.pointing.steady(grasp.aim, tracking.passed_s);
         let aim = arm.pointing.ray;
         let is_raised = aim.zip(tracking.head).is_some_and(|(aim, head)| head.position.y - aim.origin.y < RAISED_M);
-        let may_leap = grasp.fingers.is_some() && is_raised && !arm.closed && !still && !self.clicker;
+        let may_leap = grasp.fingers.is_some() && is_raised && !arm.closed && !still && !self.clicker && !self.ring;
         let aim = aim.map(|aim| self.in_world(aim));
         let spot = aim.filter(|_| may_leap).and_then(|aim| self.feet.spot(aim));
         let ray = if self.fit.point_with_gaze { self.gaze(tracking).map(|gaze| gaze.ray) } else { aim };
@@ -220,7 +229,7 @@ impl Wearer {
         arm.chose &= grasp.trigger;
         if pulled && still {
             arm.chose = true;
-        } else if pulled && self.clicker && !panels.iter().any(Panel::has_buttons) {
+        } else if pulled && (self.ring || self.clicker && !panels.iter().any(Panel::has_buttons)) {
             arm.chose = true;
             moment.clicks.push(Button::Select);
         } else if pulled && !arm.closed && !grasp.squeeze {
@@ -253,7 +262,8 @@ impl Wearer {
 
     fn push_stick(&mut self, side: usize, tracking: &Tracking, moment: &mut Moment) {
         let aim = self.hands[side].pointing.ray.map(|aim| self.in_world(aim));
-        let (arm, stick) = (&mut self.hands[side], tracking.controllers[side].stick);
+        let (arm, controller) = (&mut self.hands[side], &tracking.controllers[side]);
+        let stick = if self.ring && controller.kind == Controller::SIMPLE { Vec2::ZERO } else { controller.stick };
         let pushed = stick.length() > STICK[usize::from(arm.stick_pushed)];
         let is_new = !std::mem::replace(&mut arm.stick_pushed, pushed) && pushed;
         let Some(head) = tracking.head else { return };
@@ -290,7 +300,7 @@ impl Wearer {
 
     fn body(&self, tracking: &Tracking) -> Body {
         let (origin, hands) = (self.origin(), self.hands.each_ref());
-        let pointer = hands[self.pointing].pointing.ray.filter(|_| !self.fit.point_with_gaze);
+        let pointer = hands[self.pointing].pointing.ray.filter(|_| !self.fit.point_with_gaze && !self.ring);
         Body {
             head: tracking.head.map(|head| origin * head),
             gaze: self.gaze(tracking),

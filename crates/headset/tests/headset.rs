@@ -302,3 +302,28 @@ fn a_silent_eye_tracker_is_caught_but_a_blink_or_a_headset_on_the_table_is_not()
         [Eyes::Working, Eyes::Working, Eyes::Silent]
     );
 }
+
+#[test]
+fn a_ring_is_a_thumb_on_the_button_or_near_the_finger_and_is_let_go_in_a_pause() {
+    let mut lab = Lab::new(Fit::default());
+    lab.now.controllers[1].touched = true;
+    assert_eq!(lab.wait(0.0).touch, None);
+    lab.wearer.ring = true;
+    assert_eq!([lab.wait(0.0).touch, lab.wait(0.0).touch], [Some(true), None]);
+    lab.now.controllers[1].buttons[0] = true;
+    let moment = lab.wait(0.2);
+    assert!(moment.clicks == [Button::Select] && moment.body.pointer.is_none());
+    for paused in [true, false] {
+        lab.paused = paused;
+        assert_eq!(lab.wait(0.0).touch, Some(!paused));
+    }
+
+    lab.now.controllers[1] = Controller::default();
+    for (gap, touch, clicks) in
+        [(0.1, Some(false), 0), (0.05, Some(true), 0), (0.01, None, 1), (0.06, None, 0), (0.01, None, 1)]
+    {
+        lab.now.joints[1] = joints(Vec3::new(0.2, 1.5, -0.4), gap, 0.09);
+        let moment = lab.wait(0.0);
+        assert_eq!((moment.touch, moment.clicks.len()), (touch, clicks), "{gap}");
+    }
+}

@@ -31,7 +31,7 @@ pub fn keywords(sentence: &str, language: &str) -> Vec<String> {
 }
 
 /// Each content word once, in order, with its claim to be a keyword.
-pub(crate) fn content_words<'a>(sentence: &'a str, language: &str) -> Vec<(&'a str, usize)> {
+pub fn content_words<'a>(sentence: &'a str, language: &str) -> Vec<(&'a str, usize)> {
     let listed = |list: &str, word: &str| LISTS.get(list).is_some_and(|words| words.contains(word));
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     for (place, word) in words(sentence).enumerate() {

@@ -47,7 +47,7 @@ impl Model {
     }
 
     /// Its name in the catalogue, or else its file's.
-    fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         let file = || self.path.file_name().unwrap_or_default().to_string_lossy().into();
         self.catalogued.as_ref().map_or_else(file, |(whisper, _)| whisper.published.name.into())
     }

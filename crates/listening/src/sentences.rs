@@ -6,6 +6,21 @@ const ABBREVIATIONS: [&str; 20] = [
     "mme", "sr", "sra",
 ];
 
+/// The sentences of a written text. A blank line ends one too.
+pub fn sentences(text: &str) -> Vec<String> {
+    let (mut found, lines) = (Vec::new(), Vec::from_iter(text.lines()));
+    for paragraph in lines.split(|line| line.trim().is_empty()) {
+        let (words, mut first) = (Vec::from_iter(paragraph.iter().flat_map(|line| line.split_whitespace())), 0);
+        for (at, word) in words.iter().enumerate() {
+            if at + 1 == words.len() || ends_sentence(word, words.get(at + 1).copied()) {
+                found.push(words[first..=at].join(" "));
+                first = at + 1;
+            }
+        }
+    }
+    found
+}
+
 /// Whether `word` is the last of its sentence, going by its punctuation and by the word after it, if there is one.
 pub(crate) fn ends_sentence(word: &str, next: Option<&str>) -> bool {
     let word = word.trim().trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '」']);

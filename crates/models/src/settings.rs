@@ -10,7 +10,7 @@ use sightline_source::{Problem, Source, Spanned, suggest};
 use toml::Value;
 
 /// Each setting's key in the file, and its environment variable.
-const NAMES: [(&str, &str); 15] = [
+const NAMES: [(&str, &str); 16] = [
     ("models_dir", "SIGHTLINE_MODELS_DIR"),
     ("openai_base_url", "OPENAI_BASE_URL"),
     ("openai_api_key", "OPENAI_API_KEY"),
@@ -26,6 +26,7 @@ const NAMES: [(&str, &str); 15] = [
     ("whisper_threads", "SIGHTLINE_WHISPER_THREADS"),
     ("language", "SIGHTLINE_LANGUAGE"),
     ("microphone", "SIGHTLINE_MICROPHONE"),
+    ("phone_address", "SIGHTLINE_PHONE_ADDRESS"),
 ];
 
 /// What differs between machines and is no part of a study. A command's flags overwrite these fields.
@@ -61,6 +62,8 @@ pub struct Settings {
     pub language: Option<String>,
     /// A microphone's id, or a part of its name.
     pub microphone: Option<String>,
+    /// This machine's address on the network of a participant's phone, perhaps with a port.
+    pub phone_address: Option<String>,
 }
 
 /// Where speech is synthesised.
@@ -178,6 +181,7 @@ impl Settings {
             "whisper_threads" => self.whisper_threads = Some(count()?),
             "language" => self.language = text,
             "microphone" => self.microphone = text,
+            "phone_address" => self.phone_address = text,
             _ => return Err("Remove it."),
         }
         Ok(())

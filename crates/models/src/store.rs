@@ -79,6 +79,12 @@ impl Store {
         Ok(())
     }
 
+    /// Writes a file of a cache, whole or not at all, at `path` within the folder.
+    pub fn keep(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        let path = self.folder.join(path);
+        path.parent().map_or(Ok(()), make_folder).and_then(|()| write_whole(&path, bytes))
+    }
+
     pub(crate) fn is_intact(&self, model: &Model, file: &ModelFile) -> bool {
         let mut hash = Sha256::new();
         let read = File::open(self.path(model, file)).and_then(|mut opened| io::copy(&mut opened, &mut hash));

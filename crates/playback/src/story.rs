@@ -223,6 +223,7 @@ impl Story {
                 (MarkKind::Mistake, format!("{text}{}", sort.unwrap_or_default()))
             }
             ("note", _, Some(text)) => (MarkKind::Note, text.into()),
+            ("noted", _, Some(text)) => (MarkKind::Step, format!("Noted: {text}")),
             ("mistake", ..) => (MarkKind::Mistake, in_words()),
             ("skip" | "redo" | "abort", ..) => (MarkKind::Note, format!("The operator chose {}", in_words())),
             _ => (MarkKind::Event, in_words()),

@@ -1,8 +1,8 @@
-//! Inputs that come from the microphone, a language model or the voice, on disk.
+//! Inputs that come from the microphone, a language model, the voice or a phone, on disk.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sightline_tick::{Answer, Cost, Failure, Fault, Heard, InputFrame, Reply, Sentence, Spoken};
+use sightline_tick::{Answer, Cost, Failure, Fault, Heard, InputFrame, PhoneAct, PhoneInput, Reply, Sentence, Spoken};
 
 use crate::grid;
 
@@ -41,6 +41,10 @@ enum News {
     SpeechFailed { sentence: String, message: String },
     /// The voice has said all.
     SpeechFinished,
+    /// A button on the phone was tapped, at this time on the recording's clock.
+    PhoneTap { time_us: u64, button: u32, double: bool },
+    /// The phone's field holds this text, or held it when it was entered.
+    PhoneText { time_us: u64, text: String, entered: bool },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -68,7 +72,13 @@ impl Arrival {
             Spoken::Failed { sentence, message } => News::SpeechFailed { sentence, message },
             Spoken::Finished => News::SpeechFinished,
         });
-        heard.chain(replies).chain(spoken).map(move |news| Self { tick, news })
+        let phone = frame.phone.iter().cloned().map(|PhoneInput { time_us, act }| match act {
+            PhoneAct::Tap(button) => News::PhoneTap { time_us, button, double: false },
+            PhoneAct::DoubleTap(button) => News::PhoneTap { time_us, button, double: true },
+            PhoneAct::Typed(text) => News::PhoneText { time_us, text, entered: false },
+            PhoneAct::Entered(text) => News::PhoneText { time_us, text, entered: true },
+        });
+        heard.chain(replies).chain(spoken).chain(phone).map(move |news| Self { tick, news })
     }
 
     /// Puts it back into its tick's frame.
@@ -103,6 +113,14 @@ impl Arrival {
             News::SpeechBegan(sentence) => frame.spoken.push(Spoken::Began(sentence)),
             News::SpeechFailed { sentence, message } => frame.spoken.push(Spoken::Failed { sentence, message }),
             News::SpeechFinished => frame.spoken.push(Spoken::Finished),
+            News::PhoneTap { time_us, button, double } => {
+                let act = if double { PhoneAct::DoubleTap(button) } else { PhoneAct::Tap(button) };
+                frame.phone.push(PhoneInput { time_us, act });
+            }
+            News::PhoneText { time_us, text, entered } => {
+                let act = if entered { PhoneAct::Entered(text) } else { PhoneAct::Typed(text) };
+                frame.phone.push(PhoneInput { time_us, act });
+            }
         }
     }
 }

@@ -35,7 +35,7 @@ pub struct Inputs {
     /// When an onset reached the display: the tick that was told, and the time in microseconds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     displayed: Vec<[u64; 2]>,
-    /// What came from the microphone, a language model or the voice.
+    /// What came from the microphone, a language model, the voice or a phone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     arrivals: Vec<Arrival>,
 }
@@ -54,6 +54,7 @@ enum StoredButton {
     Select,
     Switch(u8),
     Key(char),
+    Touch,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -115,6 +116,7 @@ impl Inputs {
                 StoredButton::Select => Button::Select,
                 StoredButton::Switch(number) => Button::Switch(number),
                 StoredButton::Key(key) => Button::Key(key),
+                StoredButton::Touch => Button::Touch,
             };
             if let Some(frame) = frames.get_mut(place(edge.tick)) {
                 frame.edges.push(Edge { time_us: edge.time_us, button, pressed: edge.pressed });
@@ -206,6 +208,7 @@ fn stored_button(button: Button) -> Option<StoredButton> {
         Button::Select => Some(StoredButton::Select),
         Button::Switch(number) => Some(StoredButton::Switch(number)),
         Button::Key(key) => Some(StoredButton::Key(key)),
+        Button::Touch => Some(StoredButton::Touch),
         _ => None,
     }
 }

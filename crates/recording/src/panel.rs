@@ -32,6 +32,7 @@ pub(crate) struct StoredWidget {
 enum Kind {
     Text { text: String, em: i32, align: String, bold: bool },
     Button { id: u32, label: String, em: i32, selected: bool, hovered: bool },
+    Field { id: u32, text: String, em: i32 },
     Bar { thousandths: i32 },
 }
 
@@ -65,6 +66,7 @@ fn pack_widget(Widget { rect, tone, kind }: &Widget) -> StoredWidget {
         WidgetKind::Button { id, label, em, selected, hovered } => {
             Kind::Button { id, label, em: length(em), selected, hovered }
         }
+        WidgetKind::Field { id, text, em } => Kind::Field { id, text, em: length(em) },
         WidgetKind::Bar { fraction } => Kind::Bar { thousandths: grid::pack_thousandths([fraction])[0] },
     };
     let rect = grid::pack_lengths([rect.min.x, rect.min.y, rect.max.x, rect.max.y]);
@@ -80,6 +82,7 @@ fn unpack_widget(StoredWidget { rect, tone, kind }: &StoredWidget) -> Widget {
         Kind::Button { id, label, em, selected, hovered } => {
             WidgetKind::Button { id, label, em: metres(em), selected, hovered }
         }
+        Kind::Field { id, text, em } => WidgetKind::Field { id, text, em: metres(em) },
         Kind::Bar { thousandths } => WidgetKind::Bar { fraction: grid::unpack_thousandths([thousandths])[0] },
     };
     let [left, top, right, bottom] = grid::unpack_lengths(*rect);

@@ -351,7 +351,7 @@ impl Record {
             Signal::Haptic(Side::Left) => Self::Haptic(Haptic { side: "left".into() }),
             Signal::Haptic(Side::Right) => Self::Haptic(Haptic { side: "right".into() }),
             Signal::Onset => Self::Event(Event { kind: "onset".into(), data: serde_json::json!({}) }),
-            Signal::Ask(..) | Signal::Cancel(_) | Signal::Speak(_) => return None,
+            Signal::Ask(..) | Signal::Cancel(_) | Signal::Speak(_) | Signal::Save => return None,
         })
     }
 }

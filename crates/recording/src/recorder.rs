@@ -89,12 +89,16 @@ impl Recorder {
         self.push(tick, Item::Record(Box::new(record)), urgent);
     }
 
-    /// Ends the chunk now instead of at the next half second, and waits until the writer has taken it.
-    pub fn flush(&self) {
-        let mut state = self.shared.lock();
-        state.urgent = true;
+    /// Ends the chunk now instead of at the next half second.
+    pub fn hurry(&self) {
+        self.shared.lock().urgent = true;
         self.shared.changed.notify_all();
-        drop(self.shared.changed.wait_while(state, |state| state.urgent && !state.stopped));
+    }
+
+    /// Hurries, and waits until the writer has taken the chunk.
+    pub fn flush(&self) {
+        self.hurry();
+        drop(self.shared.changed.wait_while(self.shared.lock(), |state| state.urgent && !state.stopped));
     }
 
     /// Why the last write failed, for as long as writes go on failing.

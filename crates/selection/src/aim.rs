@@ -31,12 +31,6 @@ pub(crate) fn ahead(pose: Pose) -> Ray {
     Ray { origin: pose.position, direction: pose.forward() }
 }
 
-/// Looks from a point along a direction, with no roll.
-pub(crate) fn facing(position: Vec3, direction: Vec3) -> Pose {
-    let (yaw, pitch) = (ops::atan2(-direction.x, -direction.z), ops::atan2(direction.y, direction.xz().length()));
-    Pose::new(position, Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch))
-}
-
 /// The phone in the space of the hand on that side: upright when the thumb is up, and facing along the fingers.
 pub(crate) fn phone_in_hand(side: usize) -> Pose {
     let thumb = if side == 0 { 1.0 } else { -1.0 };

@@ -6,7 +6,7 @@ use bevy_math::{Vec3, ops};
 use sightline_tick::{Body, Controls, Gaze, Hand, Hint, Pose, Puppet, Ray, TICK_S, Trial};
 
 use crate::{
-    aim::{self, Mode, facing},
+    aim::{self, Mode},
     trial::{Phase, Pointing},
 };
 
@@ -48,11 +48,11 @@ impl Puppet for Mouse {
             Mode::Body => {
                 let turned = self.trunk.unwrap_or(wanted).lerp(wanted, 1.0 - ops::exp(-TICK_S / TRUNK_S)).normalize();
                 let (chest, ray) = (eye - Vec3::Y * CHEST_BELOW_EYES_M, Ray { origin: eye, direction: turned });
-                body.chest = trial.screen().hit(&ray).map(|faced| facing(chest, faced - chest));
+                body.chest = trial.screen().hit(&ray).map(|faced| Pose::facing(chest, faced - chest));
                 *self.trunk.insert(turned)
             }
         };
-        body.head = Some(facing(eye, direction));
+        body.head = Some(Pose::facing(eye, direction));
         body.gaze = body.gaze.map(|gaze| Gaze { ray: Ray { origin: eye, direction }, ..gaze });
     }
 
@@ -72,8 +72,8 @@ impl Puppet for Mouse {
             }
         };
         self.lifted = (self.lifted + if is_up { TICK_S } else { -TICK_S } / LIFT_S).clamp(0.0, 1.0);
-        let lowered = facing(head.point(PHONE_LOWERED_M), head.forward() - Vec3::Y);
-        let raised = facing(head.position + wanted * PHONE_AHEAD_M, wanted);
+        let lowered = Pose::facing(head.point(PHONE_LOWERED_M), head.forward() - Vec3::Y);
+        let raised = Pose::facing(head.position + wanted * PHONE_AHEAD_M, wanted);
         let phone: Pose = lowered.towards(&raised, self.lifted * (2.0 - self.lifted));
         [None, Some(Hand { pose: phone * aim::phone_in_hand(1).inverse(), grip: true })]
     }

@@ -12,7 +12,7 @@ use sightline_gaze::{FlawedTracker, Flaws};
 use sightline_tick::{Actor, Body, Button, Gaze, GazeSource, Hand, InputFrame, Pose, Ray, Sample, TICK_S, Trial};
 
 use crate::{
-    aim::{self, CHEST_M, Mode, NECK_M, TRUNK_M, facing},
+    aim::{self, CHEST_M, Mode, NECK_M, TRUNK_M},
     trial::{CAPTURED_TICKS, Phase, Pointing},
 };
 
@@ -172,10 +172,11 @@ impl Participant {
         };
         let trunk = Pose::new(eye_at_rest + spot.rotation * NECK_M - Vec3::Y * TRUNK_M, turn(&self.trunk));
         let head = Pose::new(trunk.point(Vec3::Y * TRUNK_M), turn(&self.head)) * Pose::upright(-NECK_M, 0.0);
-        let at_side = |x: f32| facing(trunk.point(HAND_M * Vec3::new(x, 1.0, 1.0)), trunk.forward() - Vec3::Y * 2.0);
+        let at_side =
+            |x: f32| Pose::facing(trunk.point(HAND_M * Vec3::new(x, 1.0, 1.0)), trunk.forward() - Vec3::Y * 2.0);
         let mut held = [at_side(-1.0), at_side(1.0)];
         let raised = head.point(PHONE_M);
-        held[1] = held[1].towards(&facing(raised, meant(&self.phone) - raised), self.lift.at(time_s).x);
+        held[1] = held[1].towards(&Pose::facing(raised, meant(&self.phone) - raised), self.lift.at(time_s).x);
         let hand = |side: usize| Some(Hand { pose: held[side] * aim::phone_in_hand(side).inverse(), grip: true });
         let gaze = Ray::through(head.position, meant(&self.eyes));
         let measured = self.tracker.measure(time_us, head, Some(gaze));

@@ -74,7 +74,7 @@ impl Task for Selection {
         let corner = (Vec2::new(columns, rows) - 1.0) / 2.0;
         let target_deg = Vec2::new(column - 1.0 - corner.x, corner.y - (row - 1.0)) * spacing_deg;
 
-        let mut refuse = |key, message: String, remedy: String| problems.push(at(settings, key, message, remedy));
+        let mut refuse = |key, message: String, remedy: String| problems.push(settings.problem(key, message, remedy));
         for (key, place, count) in [("column", column, columns), ("row", row, rows)] {
             if place > count {
                 let remedy = format!("Give 1 to {count}, or raise `{key}s`.");
@@ -114,29 +114,24 @@ impl Plan for Rules {
     }
 }
 
-/// At the setting if it is given, and otherwise at its block.
-fn at(settings: &Settings, key: &str, message: impl Into<String>, remedy: impl Into<String>) -> Problem {
-    let span = settings.values.get(key).map_or(settings.span.clone(), |value| value.span());
-    settings.source.problem(span, message, remedy)
-}
-
 fn number(settings: &Settings, index: usize) -> Result<f32, Problem> {
     let (key, range, default) = NUMBERS[index].clone();
     let remedy = "Give each of the block's `trials` a `column` and a `row`, from 1 at the top left.";
     let number = settings.number(key, range)?.or(default);
-    match number.ok_or_else(|| at(settings, key, format!("`{key}` is not set"), remedy))? {
+    match number.ok_or_else(|| settings.problem(key, format!("`{key}` is not set"), remedy))? {
         number if index < WHOLE && number.fract() != 0.0 => {
-            Err(at(settings, key, format!("`{key}` is {number}"), "Give a whole number."))
+            Err(settings.problem(key, format!("`{key}` is {number}"), "Give a whole number."))
         }
         number => Ok(number as f32),
     }
 }
 
 fn mode(settings: &Settings) -> Result<Mode, Problem> {
-    let missing = || at(settings, "mode", "`mode` is not set", "Add `mode = \"gaze\"`, or `head`, `body` or `phone`.");
+    let missing =
+        || settings.problem("mode", "`mode` is not set", "Add `mode = \"gaze\"`, or `head`, `body` or `phone`.");
     let value = settings.values.get("mode").ok_or_else(missing)?.get_ref();
     let name = value.as_str().map_or_else(|| value.to_string(), |name| name.trim().to_lowercase());
-    let unknown = || at(settings, "mode", format!("unknown mode `{name}`"), suggest(&name, MODES.map(|it| it.0)));
+    let unknown = || settings.problem("mode", format!("unknown mode `{name}`"), suggest(&name, MODES.map(|it| it.0)));
     MODES.iter().find(|(known, _)| *known == name).map(|&(_, mode)| mode).ok_or_else(unknown)
 }
 
@@ -146,7 +141,7 @@ fn waits_s(settings: &Settings) -> Result<Vec<f64>, Problem> {
     let wait = |value: &Value| value.as_f64().filter(|wait_s| (0.0..=LONGEST_WAIT_S).contains(wait_s));
     let remedy = format!("Give a number of seconds from 0 to {LONGEST_WAIT_S}, or a list of them.");
     let waits = given.iter().map(wait).collect::<Option<Vec<_>>>().filter(|waits| !waits.is_empty());
-    waits.ok_or_else(|| at(settings, "waits_s", format!("`waits_s` is {value}"), remedy))
+    waits.ok_or_else(|| settings.problem("waits_s", format!("`waits_s` is {value}"), remedy))
 }
 
 /// The scene, if it has every model that a trial shows.

@@ -122,6 +122,7 @@ impl Mix {
                 WidgetKind::Button { id, label, em, selected, hovered } => {
                     self.text(label).numbers([*em]).word((*id).into()).word((*selected).into()).word((*hovered).into())
                 }
+                WidgetKind::Field { id, text, em } => self.text(text).numbers([*em]).word((*id).into()),
                 WidgetKind::Bar { fraction } => self.numbers([*fraction]),
             };
         }

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, mem, ops::Range};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use sightline_recording::{Event, Record};
-use sightline_tick::{Answer, Heard, InputFrame, Message, Picture, Reply, Request, Sentence, Signal, Speak, Spoken};
+use sightline_tick::{Answer, Heard, InputFrame, Message, Picture, Reply, Request, Signal, Speak, Spoken};
 
 use crate::trial::time_us;
 
@@ -129,15 +129,14 @@ pub(crate) fn record(signal: &Signal) -> Option<Record> {
 }
 
 fn described(heard: &Heard) -> Option<Signal> {
-    let (kind, start_us, end_us, mut data) = match heard {
-        Heard::Partial(_) => return None,
-        Heard::Sentence(Sentence { text, start_us, end_us, keywords }) => {
-            ("heard", start_us, end_us, json!({ "text": text, "keywords": keywords }))
-        }
-        Heard::Lost { start_us, end_us } => ("not_heard", start_us, end_us, json!({})),
-    };
-    (data["start_s"], data["end_s"]) = (seconds(*start_us).into(), seconds(*end_us).into());
-    Some(Signal::Event { kind, data })
+    match heard {
+        Heard::Partial(_) => None,
+        Heard::Sentence(sentence) => Some(sentence.event()),
+        Heard::Lost { start_us, end_us } => Some(Signal::Event {
+            kind: "not_heard",
+            data: json!({ "start_s": seconds(*start_us), "end_s": seconds(*end_us) }),
+        }),
+    }
 }
 
 fn asked(number: u64, request: &Request) -> Value {

@@ -7,9 +7,9 @@ use std::{
 
 use sightline_source::{Library, Problems, Source, suggest};
 use sightline_study::Study;
-use sightline_tick::{Needs, Plan, Task};
+use sightline_tick::{Clip, Needs, Plan, Task};
 
-/// A study that is ready to run. No file is read after this, so an edit cannot change a run in progress.
+/// A study that is ready to run. No file is read once a run has begun, so an edit cannot change it.
 pub struct Protocol {
     pub(crate) source: Source,
     study: Study,
@@ -75,6 +75,15 @@ impl Protocol {
     /// Every sentence that any trial may say, once each.
     pub fn lines(&self) -> Vec<String> {
         self.plans.iter().flat_map(|plan| plan.lines()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The lines that come with a sound of their own. It reads their files, so call it off the frame thread.
+    pub fn clips(&self) -> Result<BTreeMap<String, Clip>, String> {
+        let mut clips = BTreeMap::new();
+        for plan in &self.plans {
+            clips.extend(plan.clips()?);
+        }
+        Ok(clips)
     }
 
     /// All that any trial needs.

@@ -77,6 +77,9 @@ impl Session {
             }
             recorder.record(at, record);
         }
+        if self.flow.signals.contains(&Signal::Save) {
+            recorder.hurry();
+        }
         self.digester.add(&self.flow.body, &self.flow.stage, &self.flow.signals);
         if tick.is_multiple_of(STAGE_EVERY_TICKS) || self.flow.is_over() {
             recorder.stage(tick, &self.flow.stage);

@@ -17,6 +17,8 @@ use crate::{Problem, Source, suggest};
 pub enum Shelf {
     /// `assets/activities`
     Activities,
+    /// `assets/layouts`
+    Layouts,
     /// Trial lists in CSV. None is built in.
     Lists,
     /// `assets/prompts`
@@ -27,17 +29,21 @@ pub enum Shelf {
     Scenes,
     /// `assets/studies`
     Studies,
+    /// `assets/talks`
+    Talks,
 }
 
 impl Shelf {
     fn folder_and_noun(self) -> (&'static str, &'static str) {
         match self {
             Self::Activities => ("assets/activities/", "activity"),
+            Self::Layouts => ("assets/layouts/", "layout"),
             Self::Lists => ("assets/lists/", "trial list"),
             Self::Prompts => ("assets/prompts/", "prompt"),
             Self::Questionnaires => ("assets/questionnaires/", "questionnaire"),
             Self::Scenes => ("scenes/", "scene"),
             Self::Studies => ("assets/studies/", "study"),
+            Self::Talks => ("assets/talks/", "talk"),
         }
     }
 }

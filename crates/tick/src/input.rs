@@ -2,7 +2,7 @@
 
 use bevy_math::Vec3;
 
-use crate::{Heard, Pose, Ray, Reply, Spoken};
+use crate::{Heard, PhoneInput, Pose, Ray, Reply, Spoken};
 
 /// What arrived since the tick before. Each sample and edge is in exactly one frame.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -23,6 +23,8 @@ pub struct InputFrame {
     pub replies: Vec<Reply>,
     /// News of what was given to the voice, oldest first.
     pub spoken: Vec<Spoken>,
+    /// What was done on the phone, oldest first.
+    pub phone: Vec<PhoneInput>,
 }
 
 /// The participant's body at one moment.
@@ -118,6 +120,8 @@ pub enum Button {
     Switch(u8),
     /// A character typed on a keyboard; backspace is `\u{8}`.
     Key(char),
+    /// Down while the thumb rests on [the ring](crate::Task::uses_ring). After a pause it is up until told anew.
+    Touch,
 }
 
 /// An action of the operator.

@@ -16,6 +16,8 @@ pub struct Needs {
     pub vision: bool,
     /// It speaks text that is not among its [`Plan::lines`](crate::Plan::lines).
     pub voice: bool,
+    /// It shows a [panel on a phone](crate::PHONE_PANEL).
+    pub phone: bool,
 }
 
 impl std::ops::BitOr for Needs {
@@ -27,6 +29,7 @@ impl std::ops::BitOr for Needs {
             chat: self.chat || other.chat,
             vision: self.vision || other.vision,
             voice: self.voice || other.voice,
+            phone: self.phone || other.phone,
         }
     }
 }

@@ -59,6 +59,15 @@ pub enum WidgetKind {
         /// The gaze rests on it.
         hovered: bool,
     },
+    /// A place to type, with a phone's own keyboard.
+    Field {
+        /// The phone takes over `text` only when this changes.
+        id: u32,
+        /// What it holds.
+        text: String,
+        /// The font's em in metres.
+        em: f32,
+    },
     /// A track filled from the left.
     Bar {
         /// From 0 to 1.

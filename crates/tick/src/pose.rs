@@ -25,6 +25,13 @@ impl Pose {
         Self::new(position, Quat::from_rotation_y(yaw_rad))
     }
 
+    /// At `position`, looking along `direction` with no roll.
+    pub fn facing(position: Vec3, direction: Vec3) -> Self {
+        let yaw_rad = bevy_math::ops::atan2(-direction.x, -direction.z);
+        let pitch_rad = bevy_math::ops::atan2(direction.y, direction.with_y(0.0).length());
+        Self::new(position, Quat::from_rotation_y(yaw_rad) * Quat::from_rotation_x(pitch_rad))
+    }
+
     /// Takes a point from this pose's own space to its parent's.
     pub fn point(&self, local: Vec3) -> Vec3 {
         self.position + self.rotation * local

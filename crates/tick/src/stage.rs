@@ -96,6 +96,8 @@ pub enum Signal {
         /// A JSON object.
         data: serde_json::Value,
     },
+    /// Puts all that is recorded so far on the disk now, and not within the usual second.
+    Save,
     /// Speaks these of [`crate::Plan::lines`] in turn, cutting short what is being said. None is silence.
     Say(Vec<String>),
     /// Plays a sound at a place.

@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 use serde_json::Value;
 use sightline_source::{Library, Problem, Problems, Source, Spanned, suggest};
 
-use crate::{Body, InputFrame, Needs, Puppet, Signal, Stage};
+use crate::{Body, Clip, InputFrame, Needs, Puppet, Signal, Stage};
 
 /// A kind of thing that participants do.
 pub trait Task: Send + Sync {
@@ -30,6 +30,12 @@ pub trait Task: Send + Sync {
     /// Whether participants stay on the spot with a clicker: in a trial, every click, trigger or pinch is then
     /// [`crate::Button::Select`], wherever it points.
     fn uses_clicker(&self) -> bool {
+        false
+    }
+
+    /// Whether participants have a ring: in a trial the gaze points, every click, trigger or pinch is
+    /// [`crate::Button::Select`], and [`crate::Button::Touch`] follows the thumb.
+    fn uses_ring(&self) -> bool {
         false
     }
 }
@@ -59,6 +65,11 @@ impl Settings {
         problems.or(())
     }
 
+    /// A fault of a setting: at its line if it is given, and otherwise at its block.
+    pub fn problem(&self, key: &str, message: impl Into<String>, remedy: impl Into<String>) -> Problem {
+        self.source.problem(self.values.get(key).map_or(self.span.clone(), Spanned::span), message, remedy)
+    }
+
     /// A setting that, if it is given, must be a number in `range`.
     pub fn number(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, Problem> {
         let Some(value) = self.values.get(key) else { return Ok(None) };
@@ -86,6 +97,12 @@ pub trait Plan: Send + Sync {
     /// Every sentence that it may say, so that they can be synthesised beforehand.
     fn lines(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Those of its lines that have a sound of their own, such as a recorded talk. Asked for only where they are played
+    /// aloud, and off the frame thread. Fails with the cause and the remedy.
+    fn clips(&self) -> Result<Vec<(String, Clip)>, String> {
+        Ok(Vec::new())
     }
 
     /// Whether it listens, asks a model or speaks freely.

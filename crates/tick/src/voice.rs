@@ -1,5 +1,9 @@
 //! Speech in both directions: what was heard, and speaking text that was not known beforehand.
 
+use serde_json::json;
+
+use crate::Signal;
+
 /// What the microphone took in.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Heard {
@@ -39,6 +43,15 @@ pub struct Sentence {
     pub end_us: u64,
     /// At most four of its content words.
     pub keywords: Vec<String>,
+}
+
+impl Sentence {
+    /// The event `heard`. The session adds it for what a microphone hears.
+    pub fn event(&self) -> Signal {
+        let [start_s, end_s] = [self.start_us, self.end_us].map(|time_us| time_us as f64 / 1e6);
+        let data = json!({ "text": self.text, "keywords": self.keywords, "start_s": start_s, "end_s": end_s });
+        Signal::Event { kind: "heard", data }
+    }
 }
 
 /// An order to the voice, in [`Signal::Speak`](crate::Signal::Speak).

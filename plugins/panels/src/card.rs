@@ -29,6 +29,7 @@ impl Label {
         let (text, em, align, bold) = match &widget.kind {
             WidgetKind::Text { text, em, align, bold } => (text, *em, *align, *bold),
             WidgetKind::Button { label, em, .. } => (label, *em, Align::Center, false),
+            WidgetKind::Field { text, em, .. } => (text, *em, Align::Left, false),
             WidgetKind::Bar { .. } => return None,
         };
         let text = text.replace("\r\n", "\n").replace(|letter: char| letter.is_control() && letter != '\n', " ");
@@ -69,6 +70,10 @@ pub(crate) fn draw<'a>(panel: &Panel, glyphs: impl Fn(usize) -> Option<(&'a Mesh
             WidgetKind::Text { em, align, .. } => (em, align, ink(widget.tone)),
             WidgetKind::Button { em, selected, hovered, .. } => {
                 (em, Align::Center, button(&mut quads, rect, widget.tone, selected, hovered))
+            }
+            WidgetKind::Field { em, .. } => {
+                quads.rounded(rect, em * 0.3, BUTTON);
+                (em, Align::Left, ink(widget.tone))
             }
             WidgetKind::Bar { fraction } => {
                 bar(&mut quads, rect, widget.tone, fraction);

@@ -21,6 +21,8 @@ pub(crate) enum Key {
     LookDown,
     Crouch,
     Use,
+    /// The thumb on the ring.
+    Touch,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -35,6 +37,8 @@ pub(crate) enum Act {
     Click,
     /// A key that a presenter's clicker sends, or the space bar.
     Clicker,
+    /// Touches the ring until it is pressed again, since a presenter's clicker cannot hold a key.
+    Latch,
     Drop,
     Wheel(i32),
     Switch(u8),
@@ -118,6 +122,8 @@ fn key(code: KeyCode, pressed: bool) -> Option<Act> {
         ArrowDown => Key::LookDown,
         KeyC => Key::Crouch,
         KeyF => Key::Use,
+        ShiftLeft | ShiftRight => Key::Touch,
+        KeyT | PageUp => return pressed.then_some(Act::Latch),
         Space | PageDown => return pressed.then_some(Act::Clicker),
         KeyG => return pressed.then_some(Act::Drop),
         Escape => return pressed.then_some(Act::Escape),

@@ -11,8 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::{math::ops, prelude::*, window::WindowEvent};
 use sightline_gaze::{FlawedTracker, Flaws, Selector};
 use sightline_tick::{
-    Body, Button, Controls, Gaze, GazeSource, Hint, InputFrame, Panel, Pose, Puppet, Ray, Report, Room, Sample, Trial,
-    WidgetKind,
+    Body, Button, Controls, Edge, Gaze, GazeSource, Hint, InputFrame, Panel, Pose, Puppet, Ray, Report, Room, Sample,
+    Trial, WidgetKind,
 };
 
 use crate::{
@@ -67,6 +67,7 @@ pub struct Rig {
     pointer: Option<Vec2>,
     locked: bool,
     clicker: bool,
+    ring: Option<Ring>,
     walker: Walker,
     puppet: Option<Box<dyn Puppet>>,
     tracker: Option<FlawedTracker>,
@@ -74,6 +75,13 @@ pub struct Rig {
     reports: Vec<Report>,
     /// When the flawed gaze last rested on a button.
     hovered_us: Option<u64>,
+}
+
+#[derive(Default)]
+struct Ring {
+    latched: bool,
+    /// As the trial was last told.
+    touched: bool,
 }
 
 /// What one tick takes from the desk.
@@ -96,6 +104,7 @@ impl Rig {
             pointer: None,
             locked: false,
             clicker: false,
+            ring: None,
             walker: Walker::new(room),
             puppet: None,
             tracker: None,
@@ -130,6 +139,14 @@ impl Rig {
         self.clicker = clicker;
     }
 
+    /// For the length of a trial with a ring, which begins looking straight ahead. Every click is then Select.
+    pub fn set_ring(&mut self, ring: bool) {
+        if ring && self.ring.is_none() {
+            self.walker.stand_level();
+        }
+        self.ring = ring.then(|| self.ring.take().unwrap_or_default());
+    }
+
     /// While a text is asked for, keys give their letters and nothing else.
     pub fn set_typing(&mut self, typing: bool) {
         self.reader.typing = typing;
@@ -155,13 +172,19 @@ impl Rig {
         match self.next_press() {
             Some(Act::Escape) => desk.escape = true,
             Some(Act::Click) => controls.click = true,
-            Some(Act::Clicker) => controls.click = self.clicker,
+            Some(Act::Clicker) => controls.click = self.clicker || self.ring.is_some(),
+            Some(Act::Latch) => self.ring.iter_mut().for_each(|ring| ring.latched ^= true),
             Some(Act::Drop) => controls.drop = true,
             Some(Act::Down(Key::Use)) => controls.use_pressed = true,
             Some(Act::Wheel(notches)) => controls.wheel = notches,
             Some(Act::Switch(number)) => desk.frame.click(time_us, Button::Switch(number)),
             Some(Act::Type(letter)) => desk.frame.click(time_us, Button::Key(letter)),
             _ => {}
+        }
+        if let Some(ring) = &mut self.ring {
+            let pressed = trial.is_some() && (ring.latched || self.held.contains_key(&Key::Touch));
+            let has_changed = std::mem::replace(&mut ring.touched, pressed) != pressed;
+            desk.frame.edges.extend(has_changed.then_some(Edge { time_us, button: Button::Touch, pressed }));
         }
         controls.use_held = self.held.contains_key(&Key::Use);
         // Not in the tick of a click, which must land on what was under the pointer.
@@ -178,7 +201,8 @@ impl Rig {
         }
         let was_on_button = self.spoil(time_us, &mut body, panels);
         let on_button = |gaze: Gaze| panels.iter().any(|panel| panel.button_at(&gaze.ray).is_some());
-        if controls.click && (self.clicker && trial.is_some() || was_on_button || body.gaze.is_some_and(on_button)) {
+        let selects_anywhere = (self.clicker || self.ring.is_some()) && trial.is_some();
+        if controls.click && (selects_anywhere || was_on_button || body.gaze.is_some_and(on_button)) {
             controls.click = false;
             desk.frame.click(time_us, Button::Select);
         }
@@ -235,6 +259,11 @@ impl Rig {
                 Act::ReleaseAll => self.held.clear(),
                 Act::Up(key) if self.held.get(&key).is_some_and(|&ticks| ticks < SHORTEST_HOLD) => {
                     self.queue.push_front(act);
+                    break;
+                }
+                // The ring's release is told in a tick of its own.
+                Act::Up(Key::Touch) => {
+                    self.held.remove(&Key::Touch);
                     break;
                 }
                 Act::Up(key) => drop(self.held.remove(&key)),

@@ -167,3 +167,22 @@ fn a_trackers_flaws_reach_the_gaze_and_the_record() {
     let reports = Vec::from_iter(ticks.iter().flat_map(|(desk, _)| &desk.frame.reports));
     assert!(reports.len() == 1 && format!("{reports:?}").contains("offset_deg=3,jitter_deg=0"));
 }
+
+#[test]
+fn a_ring_is_touched_by_shift_or_a_clickers_latch_and_clicks_anywhere() {
+    let mut rig = rig();
+    rig.set_ring(true);
+    let events = [
+        tap(KeyCode::ShiftLeft),
+        tap(KeyCode::PageUp),
+        tap(KeyCode::PageDown),
+        press(MouseButton::Left),
+        tap(KeyCode::KeyT),
+    ];
+    let edges = frame(&mut rig, &events, &[]).into_iter().flat_map(|(desk, _)| desk.frame.edges);
+    let told =
+        edges.filter(|edge| edge.pressed || edge.button == Button::Touch).map(|edge| (edge.button, edge.pressed));
+    let (touch, click) = (|pressed| (Button::Touch, pressed), (Button::Select, true));
+    assert_eq!(Vec::from_iter(told), [touch(true), touch(false), touch(true), click, click, touch(false)]);
+    assert!(rig.head().forward().y.abs() < 1e-6);
+}

@@ -102,6 +102,10 @@ pub(crate) fn draw(
                 ui.separator();
                 hearing.show(ui);
             }
+            if let Some(handset) = &run.handset {
+                ui.separator();
+                handset.show(ui);
+            }
             if let Some((wearing, headset)) = &mut worn {
                 ui.separator();
                 fitting::settings(ui, wearing, &headset.about);

@@ -22,6 +22,8 @@ pub enum Choice {
     Study(String, ParticipantId),
     /// Free play with these activities.
     FreePlay(Vec<String>),
+    /// Taking notes on the built-in talk.
+    Notes,
 }
 
 /// Opens a choice in a data folder, for this headset or else the desktop, or says why not.
@@ -31,6 +33,7 @@ type Open = fn(Choice, &Path, Option<&About>) -> Result<Sitting, String>;
 enum Tab {
     Study,
     FreePlay,
+    Notes,
     Replay,
 }
 
@@ -92,6 +95,8 @@ impl Launcher {
                 return Err("Choose a menu, or at least one dish.".into());
             }
             Choice::FreePlay(chosen)
+        } else if self.tab == Tab::Notes {
+            Choice::Notes
         } else {
             let id =
                 self.participant.trim().parse::<ParticipantId>().map_err(|error| format!("Participant: {error}"))?;
@@ -195,7 +200,12 @@ pub(crate) fn draw(
     theme::card(context, "launcher", egui::Align2::LEFT_TOP, 440.0, |ui| {
         ui.heading("Sightline");
         ui.horizontal(|ui| {
-            for (tab, label) in [(Tab::Study, "Run a study"), (Tab::FreePlay, "Free play"), (Tab::Replay, "Replay")] {
+            for (tab, label) in [
+                (Tab::Study, "Run a study"),
+                (Tab::FreePlay, "Free play"),
+                (Tab::Replay, "Replay"),
+                (Tab::Notes, "Notes"),
+            ] {
                 if ui.add(egui::Button::new(label).selected(launcher.tab == tab)).clicked() {
                     (launcher.tab, launcher.error) = (tab, None);
                 }
@@ -206,6 +216,9 @@ pub(crate) fn draw(
         match launcher.tab {
             Tab::Study => entered = launcher.study_form(ui),
             Tab::FreePlay => launcher.free_play_form(ui),
+            Tab::Notes => drop(
+                ui.label("Take notes by gaze on a built-in talk. `sightline notes --export` prints them afterwards."),
+            ),
             Tab::Replay => {}
         }
         ui.label("Data folder");

@@ -45,6 +45,9 @@ pub(crate) fn draw(
     let unheard = run.hearing.as_ref().and_then(|hearing| hearing.warning());
     let banner = match () {
         () if unheard.is_some() => unheard.as_deref(),
+        () if run.is_on_phone && run.handset.as_ref().is_some_and(|handset| !handset.is_connected()) => {
+            Some("The phone is not connected: F1 shows its code")
+        }
         () if simulated && !run.audible => Some("SIMULATED participant  ·  speech is not played aloud"),
         () if simulated => Some("SIMULATED participant"),
         () if run.audible && *output != Output::Working => Some("No sound: check the headphones or speakers"),

@@ -21,6 +21,7 @@ use crate::{
     ending::Ending,
     fitting::{self, Verdict},
     hearing::Hearing,
+    phone::Handset,
     run::Run,
     tell, theme,
     voice::{Job, Speech},
@@ -49,6 +50,8 @@ pub struct Preparation {
     voice: Voice,
     /// If the study listens to a person.
     hearing: Option<Hearing>,
+    /// If a person uses a phone in the study.
+    handset: Option<Handset>,
     warming_since: Option<Instant>,
     warm: bool,
     /// Whether the participant takes part in the headset.
@@ -81,8 +84,10 @@ impl Preparation {
         // Nobody may be there to acknowledge them.
         notices.retain(|_| !simulated);
         let hearing = (protocol.needs().listening && !simulated).then(|| Hearing::start(&machine)).transpose()?;
+        let handset = (protocol.needs().phone && !simulated).then(|| Handset::start(machine.phone_address.as_deref()));
         Ok(Self {
             hearing,
+            handset: handset.transpose()?,
             worn: worn && !simulated,
             notices,
             sitting: Some(sitting),
@@ -101,12 +106,12 @@ impl Voice {
         let free = || sitting.protocol().needs().voice.then(|| machine.clone());
         let result = match self {
             Self::Wanted if !wanted => return *self = Self::Declined,
-            Self::Wanted => match (sitting.protocol().lines(), output) {
-                (lines, _) if lines.is_empty() && free().is_none() => return *self = Self::Silent,
-                (_, Output::Starting) => return,
-                (_, Output::Missing) => Err(NO_DEVICE.into()),
-                (_, Output::Stalled) => Err(STALLED_DEVICE.into()),
-                (lines, Output::Working) => return *self = Self::Working(Job::start(lines, free())),
+            Self::Wanted => match output {
+                _ if sitting.protocol().lines().is_empty() && free().is_none() => return *self = Self::Silent,
+                Output::Starting => return,
+                Output::Missing => Err(NO_DEVICE.into()),
+                Output::Stalled => Err(STALLED_DEVICE.into()),
+                Output::Working => return *self = Self::Working(Job::start(sitting.protocol().clone(), free())),
             },
             Self::Working(job) => match job.poll() {
                 Some(result) => result,
@@ -141,8 +146,19 @@ pub(crate) fn prepare(
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    let Preparation { sitting: waiting, models, scene, machine, voice, hearing, warming_since, warm, worn, notices } =
-        &mut *preparation;
+    let Preparation {
+        sitting: waiting,
+        models,
+        scene,
+        machine,
+        voice,
+        hearing,
+        handset,
+        warming_since,
+        warm,
+        worn,
+        notices,
+    } = &mut *preparation;
     let Some(sitting) = waiting else { return };
     let Some(since) = warming_since else {
         commands.insert_resource(Scenery(scene.clone()));
@@ -177,6 +193,7 @@ pub(crate) fn prepare(
         && notices.is_empty()
         && matches!(voice, Voice::Ready(_) | Voice::Silent | Voice::Declined);
     let is_ready = is_ready && hearing.as_ref().is_none_or(|hearing| hearing.is_checked && hearing.works());
+    let is_ready = is_ready && handset.as_ref().is_none_or(Handset::is_connected);
     let Some(sitting) = waiting.take_if(|_| is_ready && verdict != Some(Verdict::Unknown)) else { return };
     commands.remove_resource::<Preparation>();
 
@@ -227,6 +244,7 @@ pub(crate) fn prepare(
                 session,
                 dispatcher,
                 hearing.take(),
+                handset.take(),
                 *worn,
                 voicing == Voicing::Aloud,
                 settings.clone(),
@@ -251,7 +269,8 @@ pub(crate) fn draw(
     (headset, mut wearing): (Option<Res<Headset>>, Option<ResMut<Wearing>>),
     mut commands: Commands,
 ) {
-    let Preparation { sitting: Some(sitting), models, voice, hearing, warm, worn, notices, .. } = &mut *preparation
+    let Preparation { sitting: Some(sitting), models, voice, hearing, handset, warm, worn, notices, .. } =
+        &mut *preparation
     else {
         return;
     };
@@ -276,6 +295,7 @@ pub(crate) fn draw(
             ui.label("This study listens. Choose the microphone, and have the participant say a sentence.");
             hearing.show(ui);
         }
+        handset.iter().for_each(|handset| handset.show(ui));
         if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()).filter(|_| *worn) {
             match wearing.wearer.is_present() {
                 true => ui.label(format!("{} is worn", headset.about.name)),

@@ -12,7 +12,7 @@ use sightline_language::Dispatcher;
 use sightline_rig::Rig;
 use sightline_session::{Driver, Need, Phase, Session};
 use sightline_stage::Shown;
-use sightline_tick::{Command, InputFrame, Report, Signal};
+use sightline_tick::{Command, InputFrame, PHONE_PANEL, Report, Signal};
 use sightline_xr::Headset;
 
 use crate::{
@@ -21,6 +21,7 @@ use crate::{
     display::Display,
     ending::Ending,
     hearing::Hearing,
+    phone::{self, Handset},
     watch::{BY_OPERATOR, Faults, TAKEN_OFF},
     wearing::Wearing,
 };
@@ -34,6 +35,10 @@ pub(crate) struct Run {
     pub(crate) dispatcher: Dispatcher,
     /// If the study listens to a person.
     pub(crate) hearing: Option<Hearing>,
+    /// If a person uses a phone in the study.
+    pub(crate) handset: Option<Handset>,
+    /// The trial is done on the phone, and so with the headset off.
+    pub(crate) is_on_phone: bool,
     /// The operator's, one for each coming tick.
     pub(crate) commands: VecDeque<Command>,
     /// Whether lines are spoken aloud.
@@ -61,6 +66,7 @@ impl Run {
         session: Session,
         dispatcher: Dispatcher,
         hearing: Option<Hearing>,
+        handset: Option<Handset>,
         worn: bool,
         audible: bool,
         settings: RunnerPlugin,
@@ -74,6 +80,8 @@ impl Run {
             session,
             dispatcher,
             hearing,
+            handset,
+            is_on_phone: false,
             commands: default(),
             audible,
             keys_taken: false,
@@ -131,6 +139,7 @@ impl Run {
             rig.set_puppet((begins && at_desk).then(|| self.session.protocol().task().puppet()));
         }
         rig.set_clicker(self.session.protocol().task().uses_clicker());
+        rig.set_ring(trial.is_some() && self.session.protocol().task().uses_ring());
         rig.set_locked(!running || !at_desk || self.keys_taken);
         rig.set_typing(self.session.progress().typing);
         let desk = rig.tick(self.session.time_us(), &self.session.stage().panels, trial.filter(|_| running));
@@ -151,9 +160,15 @@ impl Run {
         if let Some(hearing) = self.hearing.as_mut().filter(|_| is_last) {
             hearing.add_to(&mut frame, self.session.time_us());
         }
+        if let Some(handset) = self.handset.as_mut().filter(|_| is_last) {
+            let reaches_trial = running && self.is_on_phone && frame.commands.is_empty();
+            handset.add_to(&mut frame, self.session.time_us(), reaches_trial);
+        }
         if let Some(sound) = self.dispatcher.tick(&mut self.session, frame) {
             playback.sentence = [sound].into();
         }
+        self.handset.iter().for_each(|handset| handset.follow(&self.session));
+        self.is_on_phone = phone::screen(&self.session).is_some() || self.is_on_phone && self.is_paused();
         self.dispatcher.notices().iter().for_each(|notice| crate::tell(notice));
         let signals = self.session.signals().iter().filter(|it| !matches!(it, Signal::Event { .. } | Signal::Ask(..)));
         playback.signals.extend(signals.cloned());
@@ -176,7 +191,7 @@ impl Run {
     /// Pauses a trial when its equipment fails, and lets a participant who is back in the headset go on.
     fn watch(&mut self, output: Output, wearing: Option<&Wearing>) {
         let in_trial = self.session.trial().is_some();
-        let wearing = wearing.filter(|_| in_trial && self.is_worn());
+        let wearing = wearing.filter(|_| in_trial && self.is_worn() && !self.is_on_phone);
         let faults = Faults {
             absent: wearing.is_some_and(|wearing| !wearing.wearer.is_present()),
             no_sound: in_trial && self.audible && output != Output::Working,
@@ -274,6 +289,7 @@ pub(crate) fn advance(
         display.time_picture(worn.as_ref().and_then(|(_, headset)| headset.lit));
     }
     shown.stage.clone_from(run.session.stage());
+    shown.stage.panels.retain(|panel| simulated || panel.id != PHONE_PANEL);
     shown.body = *run.session.body();
     playback.paused = run.is_paused();
     if let Some((wearing, headset)) = &mut worn {

@@ -1,10 +1,11 @@
 //! Gets a study's lines spoken, on a thread of its own.
 
-use std::{collections::BTreeMap, thread};
+use std::{collections::BTreeMap, sync::Arc, thread};
 
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sightline_models::{Clip, Progress, Settings, Store, speak};
+use sightline_session::Protocol;
 
 pub(crate) type Speech = BTreeMap<String, Clip>;
 
@@ -17,7 +18,7 @@ pub(crate) struct Job {
 
 impl Job {
     /// With `free`, it also tries the voice that those settings name for text that is not known beforehand.
-    pub(crate) fn start(lines: Vec<String>, free: Option<Settings>) -> Self {
+    pub(crate) fn start(protocol: Arc<Protocol>, free: Option<Settings>) -> Self {
         let ((update, updates), (finish, result)) = (unbounded(), unbounded());
         thread::spawn(move || {
             let (mut download, mut synthesis) = (None, None);
@@ -38,9 +39,14 @@ impl Job {
                 // If the operator has gone back, the work still fills the cache.
                 let _ = update.send(progress);
             };
-            let speech = Store::locate(None).and_then(|store| speak(&store, &lines, &mut tell));
+            let speech = protocol.clips().and_then(|mut clips| {
+                let lines = Vec::from_iter(protocol.lines().into_iter().filter(|line| !clips.contains_key(line)));
+                let spoken = Store::locate(None).and_then(|store| speak(&store, &lines, &mut tell));
+                clips.extend(spoken.map_err(|error| error.to_string())?);
+                Ok(clips)
+            });
             let tried = || free.map_or(Ok(()), |settings| sightline_language::check_voice(&settings, tell));
-            let _ = finish.send(speech.map_err(|error| error.to_string()).and_then(|speech| tried().map(|()| speech)));
+            let _ = finish.send(speech.and_then(|speech| tried().map(|()| speech)));
         });
         Self { progress: None, updates, result }
     }

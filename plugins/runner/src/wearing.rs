@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use sightline_headset::{EyeWatch, Eyes, Fit, Moment, Wearer};
 use sightline_scene::Scene;
 use sightline_stage::{Scenery, Shown, rod};
-use sightline_tick::{Align, InputFrame, Panel, Pose, Report, Sample, Thing, Tone, Widget, WidgetKind};
+use sightline_tick::{Align, Button, Edge, InputFrame, Panel, Pose, Report, Sample, Thing, Tone, Widget, WidgetKind};
 use sightline_xr::Headset;
 
 use crate::run::Run;
@@ -41,6 +41,7 @@ impl Wearing {
     /// Adds this frame's reading to what waits for a tick.
     pub(crate) fn add_to(&self, frame: &mut InputFrame, time_us: u64, dropped_frames: u32) {
         frame.samples.push(Sample { time_us, body: self.moment.body });
+        frame.edges.extend(self.moment.touch.map(|pressed| Edge { time_us, button: Button::Touch, pressed }));
         self.moment.clicks.iter().for_each(|&button| frame.click(time_us, button));
         frame.reports.extend_from_slice(&self.moment.reports);
         frame.reports.extend((dropped_frames > 0).then_some(Report::DroppedFrames(dropped_frames)));
@@ -62,6 +63,8 @@ pub(crate) fn read(
     let run = run.as_deref().filter(|run| run.is_worn());
     let panels = run.map_or(&[][..], |run| &run.session.stage().panels);
     wearing.wearer.clicker = run.is_some_and(|run| run.session.protocol().task().uses_clicker());
+    wearing.wearer.ring =
+        run.is_some_and(|run| run.session.trial().is_some() && run.session.protocol().task().uses_ring());
     wearing.eyes.watch(&headset.tracking);
     wearing.moment = wearing.wearer.read(&headset.tracking, panels, run.is_some_and(Run::is_paused));
     headset.origin = wearing.wearer.origin();

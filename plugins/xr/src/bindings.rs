@@ -17,6 +17,8 @@ pub(crate) struct Profile {
     pub press: &'static str,
     /// For the left and the right hand.
     buttons: [[&'static str; 2]; 2],
+    /// What senses a resting thumb, likewise.
+    touch: [&'static str; 2],
 }
 
 pub(crate) const PROFILES: [Profile; 4] = [
@@ -28,6 +30,7 @@ pub(crate) const PROFILES: [Profile; 4] = [
         stick: "thumbstick",
         press: "",
         buttons: [["x/click", "y/click"], ["a/click", "b/click"]],
+        touch: ["x/touch", "a/touch"],
     },
     Profile {
         kind: "Index",
@@ -37,6 +40,7 @@ pub(crate) const PROFILES: [Profile; 4] = [
         stick: "thumbstick",
         press: "",
         buttons: [["a/click", "b/click"]; 2],
+        touch: ["a/touch"; 2],
     },
     Profile {
         kind: "Vive",
@@ -46,6 +50,7 @@ pub(crate) const PROFILES: [Profile; 4] = [
         stick: "trackpad",
         press: "trackpad/click",
         buttons: [["", "menu/click"]; 2],
+        touch: ["trackpad/touch"; 2],
     },
     Profile {
         kind: Controller::SIMPLE,
@@ -55,6 +60,7 @@ pub(crate) const PROFILES: [Profile; 4] = [
         stick: "",
         press: "menu/click",
         buttons: [["", ""]; 2],
+        touch: [""; 2],
     },
 ];
 
@@ -78,6 +84,7 @@ pub(crate) struct Actions {
     pub stick: Action<Vector2f>,
     pub press: Action<bool>,
     pub buttons: [Action<bool>; 2],
+    pub touch: Action<bool>,
     pub haptic: Action<Haptic>,
     pub gaze: Action<Posef>,
     pub chest: Action<Posef>,
@@ -99,6 +106,7 @@ impl Actions {
                 set.create_action("lower", "Lower button", &hands)?,
                 set.create_action("upper", "Upper button", &hands)?,
             ],
+            touch: set.create_action("touch", "Show the notes", &hands)?,
             haptic: set.create_action("tick", "Confirmation", &hands)?,
             gaze: set.create_action("gaze", "Gaze", &[])?,
             chest: set.create_action("chest", "Chest", &[])?,
@@ -108,7 +116,7 @@ impl Actions {
         let (chest_stand_in, stand_in) = (stand_in("SIGHTLINE_CHEST_STAND_IN"), gaze_stand_in());
         for profile in &PROFILES {
             let mut bindings = Vec::new();
-            for (hand, buttons) in HANDS.into_iter().zip(profile.buttons) {
+            for ((hand, buttons), touch) in HANDS.into_iter().zip(profile.buttons).zip(profile.touch) {
                 let input = |path: &str| (!path.is_empty()).then(|| format!("{hand}/input/{path}"));
                 bindings.extend([
                     bind(instance, &actions.grip, input("grip/pose"))?,
@@ -119,6 +127,7 @@ impl Actions {
                     bind(instance, &actions.press, input(profile.press))?,
                     bind(instance, &actions.buttons[0], input(buttons[0]))?,
                     bind(instance, &actions.buttons[1], input(buttons[1]))?,
+                    bind(instance, &actions.touch, input(touch))?,
                     bind(instance, &actions.haptic, Some(format!("{hand}/output/haptic")))?,
                 ]);
             }

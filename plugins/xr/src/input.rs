@@ -146,6 +146,7 @@ impl Devices {
             squeeze: actions.squeeze.state(session, hand)?.current_state,
             stick: if pressed { stick } else { Vec2::ZERO },
             buttons: [down(0)?, down(1)?],
+            touched: actions.touch.state(session, hand)?.current_state,
         })
     }
 

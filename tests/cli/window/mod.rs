@@ -10,11 +10,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bevy::math::{Vec3, ops};
 use sightline_recording::{Reader, Record};
 use sightline_tick::Button;
 
 use crate::{Lab, recorded::Recorded};
 
+pub mod notes;
 pub mod selection;
 
 const RECORDING: &str = "data/cook/play-001/001.mcap";
@@ -53,6 +55,12 @@ pub fn until(lab: &Lab, what: &str, nudge: impl Fn(), mut done: impl FnMut() -> 
 
 fn xdotool(display: &str, arguments: &str) {
     assert!(Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", display).status().unwrap().success());
+}
+
+/// Moves the mouse to a point in the head's space.
+fn point_at(display: &str, way: Vec3) {
+    let pixels = way / -way.z / ops::tan(30_f32.to_radians()) * 180.0;
+    xdotool(display, &format!("mousemove {:.0} {:.0}", 320.0 + pixels.x, 180.0 - pixels.y));
 }
 
 /// A window of 640 by 360 pixels that has begun to record, and has the keys.

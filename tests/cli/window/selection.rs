@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use bevy::math::{Vec3, ops};
+use bevy::math::Vec3;
 use sightline_recording::Record;
 use sightline_tick::{Ray, WidgetKind};
 
-use super::{display, open, until, xdotool};
+use super::{display, open, point_at, until, xdotool};
 use crate::{Lab, columns, recorded::Recorded};
 
 pub const RUN: &str = "run corner.toml --participant P1";
@@ -95,9 +95,7 @@ struct Desk<'a> {
 
 impl Seat for Desk<'_> {
     fn hover(&mut self, _: &Recorded, at: Vec3) {
-        let way = at - Vec3::Y * 1.62;
-        let pixels = way / -way.z / ops::tan(30_f32.to_radians()) * 180.0;
-        xdotool(self.display, &format!("mousemove {:.0} {:.0}", 320.0 + pixels.x, 180.0 - pixels.y));
+        point_at(self.display, at - Vec3::Y * 1.62);
     }
 
     fn rest(&mut self, seen: &Recorded) {

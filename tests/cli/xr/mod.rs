@@ -1,6 +1,7 @@
 //! The real binary against a real OpenXR runtime. `scripts/monado setup` provides it.
 
 mod monado;
+mod notes;
 mod selection;
 
 use std::{

@@ -30,6 +30,8 @@ pub struct Controller {
     pub trigger: f32,
     pub squeeze: f32,
     pub stick: Vec2,
+    /// Whether the lower button is pressed, and whether it is touched.
+    pub thumb: [bool; 2],
     /// How far the fingers are curled, if cameras track them.
     pub curl: Option<f32>,
 }
@@ -84,7 +86,9 @@ impl Monado {
         for hand in self.hands {
             packet.extend([pose(hand.pose), vec![0; 24], floats(&[hand.curl.unwrap_or(0.0); 5])].concat());
             packet.extend(floats(&[hand.trigger, hand.squeeze, 0.0, hand.stick.x, hand.stick.y, 0.0, 0.0, 0.0]));
-            packet.extend([hand.curl.is_some().into(), hand.on.into()].into_iter().chain([0; 14]));
+            packet.extend(
+                [hand.curl.is_some(), hand.on, false, false].into_iter().chain(hand.thumb).map(u8::from).chain([0; 10]),
+            );
         }
         self.service.0.stdin.as_mut().unwrap().write_all(&packet).unwrap();
     }

@@ -1,0 +1,104 @@
+//! A recorded talk, transcribed once beforehand, so that every participant gets the same words at the same times.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::Path,
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use sightline_models::{Settings, Store};
+use sightline_tick::{Clip, Heard, Sentence};
+
+use crate::{
+    Error, Event, Input, Listener, Model,
+    file::{AudioFile, Part},
+    frames::RATE_HZ,
+};
+
+/// A recording holds the sound in one message, which has a limit.
+const LONGEST_MIN: usize = 40;
+
+/// The cache's folder. Its number rises when the same sound would give other words.
+const CACHE: &str = "transcripts-1";
+
+/// What is said in an audio file. Recordings hold it as JSON.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Transcript {
+    /// Of the file.
+    pub sha256: String,
+    model: String,
+    /// Of the sound.
+    pub length_us: u64,
+    /// The start, the end, the words and the keywords of each.
+    sentences: Vec<(u64, u64, String, Vec<String>)>,
+}
+
+impl Transcript {
+    /// From the models folder, or else from Whisper, which takes a while and says so on standard error.
+    pub fn of(path: &Path, settings: &Settings) -> Result<Self, Error> {
+        let (model, store, sha256) = (Model::choose(settings)?, Store::of(settings)?, checksum(path)?);
+        let name = format!("{}, language {}", model.name(), model.language());
+        let cached = Path::new(CACHE).join(format!("{:x}.json", Sha256::digest(format!("{sha256} {name}"))));
+        let known = fs::read(store.folder().join(&cached)).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        if let Some(known) = known {
+            return Ok(known);
+        }
+        let length_us = clip(path)?.samples.len() as u64 * 1_000_000 / RATE_HZ as u64;
+        drop(writeln!(io::stderr(), "Transcribing the {} s of {}, once only…", length_us / 1_000_000, path.display()));
+        model.fetch(|_, _| {})?;
+        let (listener, mut sentences) = (Listener::start(Input::File(path.into()), model), Vec::new());
+        loop {
+            match listener.wait(Duration::from_secs(1)) {
+                Some(Event::Heard(Heard::Sentence(it))) => {
+                    sentences.push((it.start_us, it.end_us, it.text, it.keywords))
+                }
+                Some(Event::Ended(result)) => break result?,
+                _ => {}
+            }
+        }
+        let transcript = Self { sha256, model: name, length_us, sentences };
+        store.keep(&cached, transcript.to_json().as_bytes())?;
+        Ok(transcript)
+    }
+
+    /// As it is stored.
+    pub fn to_json(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+
+    /// Timed from the start of the sound.
+    pub fn sentences(&self) -> Vec<Sentence> {
+        let sentence = |(start_us, end_us, text, keywords)| Sentence { text, start_us, end_us, keywords };
+        self.sentences.iter().cloned().map(sentence).collect()
+    }
+}
+
+/// The whole sound of a file, in mono at 16 kHz. One that is damaged or cut short is refused.
+pub fn clip(path: &Path) -> Result<Clip, Error> {
+    let (mut file, mut samples) = (AudioFile::open(path)?, Vec::new());
+    let too_long = || Error::of(path.display(), format!("is longer than {LONGEST_MIN} minutes"), "Cut it into parts.");
+    let damaged = || Error::of(path.display(), "is damaged or cut short", "Copy it again, or convert it with ffmpeg.");
+    if file.length().is_some_and(|length| length.as_secs() > LONGEST_MIN as u64 * 60) {
+        return Err(too_long());
+    }
+    while let Some(parts) = Some(file.read()?).filter(|parts| !parts.is_empty()) {
+        for part in parts {
+            let Part::Sound(frames) = part else { return Err(damaged()) };
+            samples.extend(frames.as_flattened().iter().map(|sample| (sample * 32767.0) as i16));
+        }
+        if samples.len() > (LONGEST_MIN * 60 + 1) * RATE_HZ {
+            return Err(too_long());
+        }
+    }
+    if file.shortfall().is_some() { Err(damaged()) } else { Ok(Clip { rate_hz: RATE_HZ as u32, samples }) }
+}
+
+fn checksum(path: &Path) -> Result<String, Error> {
+    let mut hash = Sha256::new();
+    let read = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash));
+    read.map_err(|error| Error::of(path.display(), format!("cannot be read: {error}"), "Name an audio file."))?;
+    Ok(format!("{:x}", hash.finalize()))
+}

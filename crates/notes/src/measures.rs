@@ -1,0 +1,90 @@
+//! The columns of a trial. The paper's definitions are in `docs/notes-studies.md`.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    note::{Kind, Note, RATINGS},
+    task::Method,
+    words,
+};
+
+/// The name, the unit and the meaning of each.
+pub(crate) const MEASURES: [(&str, &str, &str); 18] = [
+    ("notes", "", "How many notes were taken, or made automatically."),
+    ("note_time_s", "s", "Mean time from a note's first selection or letter to its confirmation."),
+    (
+        "note_steps",
+        "",
+        "Mean number of selections, double clicks and turns of derived words in a note; if typed, of edits and Return.",
+    ),
+    ("keywords_per_note", "", "Mean number of keywords in the notes that are not sentences; if typed, of words."),
+    ("sentence_share", "", "Share of the notes that were taken as sentences."),
+    ("quick_share", "", "Share of the notes that are keywords, none derived, kept within 2 s of the last selection."),
+    ("beyond_context_share", "", "Share of the notes with a derived keyword."),
+    ("display_s", "s", "How long the layout or the list of notes was on show during the talk."),
+    ("display_share", "", "That, as a share of the talk."),
+    ("derivation_share", "", "Share of the notes' time in which derived words were on show or awaited."),
+    ("refined_notes", "", "How many notes were changed in review."),
+    ("derivation_wait_s", "s", "Mean time from a double click or a turn of the page to its derived words."),
+    ("sentence_wait_s", "s", "Mean time from a selection or a turn of the page to its sentences."),
+    ("fallback_share", "", "Share of the offered words, sentences or automatic notes that no model made."),
+    ("note_intention", "", "Mean rating of the single notes, 1 to 7: it says what I wanted to note."),
+    ("note_reminding", "", "Likewise: it brings back what I was thinking."),
+    ("note_quality", "", "Likewise: it is well written."),
+    ("note_inspiration", "", "Likewise: it gives me new ideas."),
+];
+
+/// What is counted as a trial goes, beside its notes.
+#[derive(Debug, Default)]
+pub(crate) struct Tally {
+    pub talk_ticks: u64,
+    pub display_ticks: u64,
+    /// Of the notes that were taken.
+    pub deriving_s: f64,
+    pub derivation_waits_us: Vec<u64>,
+    pub sentence_waits_us: Vec<u64>,
+}
+
+/// `offered` counts all offers, and those that no model made. A mean of nothing is left out.
+pub(crate) fn measure(method: Method, notes: &[Note], tally: &Tally, offered: [usize; 2]) -> BTreeMap<String, f64> {
+    let each = |value: &dyn Fn(&Note) -> Option<f64>| mean(notes.iter().filter_map(value));
+    let share = |is: &dyn Fn(&Note) -> bool| each(&|note| Some(u8::from(is(note)).into()));
+    let time_s = |note: &Note| note.taken_s - note.started_s;
+    let wait_s = |waits_us: &[u64]| mean(waits_us.iter().map(|wait_us| *wait_us as f64 / 1e6));
+    let keywords = |note: &Note| match method {
+        Method::Typing => words::count(note.first_text.as_ref().unwrap_or(&note.text)),
+        _ => note.keywords.len(),
+    };
+    let mut found = vec![("notes", notes.len() as f64), ("fallback_share", offered[1] as f64 / offered[0] as f64)];
+    if method != Method::Automatic {
+        found.extend([
+            ("note_time_s", each(&|note| Some(time_s(note)))),
+            ("note_steps", each(&|note| Some(note.steps.into()))),
+            ("keywords_per_note", each(&|note| (note.kind != Kind::Sentence).then(|| keywords(note) as f64))),
+            ("sentence_share", share(&|note| note.kind == Kind::Sentence)),
+            ("refined_notes", notes.iter().filter(|note| note.first_text.is_some()).count() as f64),
+        ]);
+    }
+    if matches!(method, Method::Gaze | Method::Phone) {
+        found.extend([
+            ("quick_share", share(&|note| note.kind == Kind::Quick)),
+            ("beyond_context_share", share(&Note::is_beyond_context)),
+            ("derivation_share", tally.deriving_s / notes.iter().map(time_s).sum::<f64>()),
+            ("derivation_wait_s", wait_s(&tally.derivation_waits_us)),
+            ("sentence_wait_s", wait_s(&tally.sentence_waits_us)),
+        ]);
+    }
+    if method == Method::Gaze {
+        let display_share = tally.display_ticks as f64 / tally.talk_ticks as f64;
+        found.extend([("display_s", sightline_tick::seconds(tally.display_ticks)), ("display_share", display_share)]);
+    }
+    let rated =
+        RATINGS.map(|(name, _)| (format!("note_{name}"), each(&|note| Some((*note.ratings.get(name)?).into()))));
+    let all = found.into_iter().map(|(name, value)| (name.into(), value)).chain(rated);
+    all.filter(|(_, value)| value.is_finite()).collect()
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}

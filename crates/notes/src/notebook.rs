@@ -1,0 +1,154 @@
+//! The notes of a recording, as Markdown and as JSON.
+
+use std::{fmt::Write, path::Path};
+
+use serde::{Deserialize, Serialize};
+use sightline_recording::{Event, Reader, Record};
+
+use crate::{
+    automatic::unnoted,
+    note::{Author, Keyword, Kind, Note, Offer, VERSION},
+    phrases::extracts,
+};
+
+/// All that was noted in one recording, whether or not its trials were finished.
+#[derive(Debug, Serialize)]
+pub struct Notebook {
+    format: String,
+    study: String,
+    participant: String,
+    simulated: bool,
+    talks: Vec<Section>,
+}
+
+/// One attempt at a trial.
+#[derive(Debug, Default, Serialize)]
+struct Section {
+    trial: u32,
+    attempt: u32,
+    condition: String,
+    title: String,
+    notes: Vec<Note>,
+    summary: Vec<Offer>,
+    transcript: Vec<String>,
+}
+
+impl Notebook {
+    /// Reads as much as there is of a recording. Fails with the cause and the remedy.
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let reader = Reader::open(path).map_err(|error| format!("{}: {error}", path.display()))?.results_only();
+        let header = reader.header().clone();
+        if !header.task.eq_ignore_ascii_case("notes") {
+            return Err(format!(
+                "{} is a recording of `{}`\n    Name one in which notes were taken.",
+                path.display(),
+                header.task
+            ));
+        }
+        let mut talks = Vec::new();
+        for (_, record) in reader {
+            match (record, talks.last_mut()) {
+                (Record::TrialStart(start), _) => {
+                    talks.push(Section {
+                        trial: start.trial,
+                        attempt: start.attempt,
+                        condition: start.condition,
+                        ..Section::default()
+                    });
+                }
+                (Record::Event(event), Some(section)) => section.add(event).map_err(|error| {
+                    format!(
+                        "{}: a note cannot be read: {error}\n    Use the Sightline that recorded it.",
+                        path.display()
+                    )
+                })?,
+                _ => {}
+            }
+        }
+        for section in talks.iter_mut().filter(|section| section.summary.is_empty()) {
+            let (rest, count) = unnoted(&section.transcript, &section.notes);
+            section.summary =
+                extracts(&rest, count).into_iter().map(|text| Offer { text, author: Author::Transcript }).collect();
+        }
+        let (study, participant, simulated) = (header.study, header.participant, header.simulated);
+        Ok(Self { format: format!("notes/{VERSION}"), study, participant, simulated, talks })
+    }
+
+    /// Everything, for programs.
+    pub fn to_json(&self) -> String {
+        format!("{:#}", serde_json::json!(self))
+    }
+
+    /// The notes and the summary, to read.
+    pub fn to_markdown(&self) -> String {
+        let mark = if self.simulated { " (SIMULATED participant)" } else { "" };
+        let mut page = format!("# Notes of {}{mark}\n", escaped(&self.participant));
+        // Writing to a string cannot fail.
+        self.talks.iter().for_each(|section| _ = section.write(&mut page));
+        page
+    }
+}
+
+impl Section {
+    fn add(&mut self, Event { kind, data }: Event) -> serde_json::Result<()> {
+        match &*kind {
+            "talk" => self.title = String::deserialize(&data["title"])?,
+            "heard" => self.transcript.push(String::deserialize(&data["text"])?),
+            "summary" => self.summary = Vec::deserialize(&data["lines"])?,
+            "noted" => {
+                let note = Note::deserialize(&data)?;
+                match self.notes.iter_mut().find(|earlier| earlier.number == note.number) {
+                    Some(earlier) => *earlier = note,
+                    None => self.notes.push(note),
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn write(&self, page: &mut String) -> std::fmt::Result {
+        let condition = if self.condition.is_empty() { String::new() } else { format!(" ({})", self.condition) };
+        writeln!(page, "\n## {}\n", escaped(&format!("{}{condition}", self.title)))?;
+        if self.notes.is_empty() {
+            writeln!(page, "No notes were taken.")?;
+        }
+        for note in &self.notes {
+            let at = format!("at {}:{:02}", note.taken_s as u64 / 60, note.taken_s as u64 % 60);
+            let kind = match note.kind {
+                Kind::Sentence => format!("sentence, {at}"),
+                Kind::Keywords => format!("keywords, {at}"),
+                Kind::Quick => format!("quick note, {at}"),
+                Kind::Automatic => "automatic".into(),
+            };
+            writeln!(page, "- **{}** ({kind}{})", escaped(&note.text), credit(note.author))?;
+            if !note.keywords.is_empty() && note.text != Keyword::joined(&note.keywords).text {
+                writeln!(page, "  - Keywords: {}", escaped(&Keyword::joined(&note.keywords).text))?;
+            }
+            note.transcript.values().try_for_each(|said| writeln!(page, "  - Said: {}", escaped(said)))?;
+        }
+        if !self.summary.is_empty() {
+            writeln!(page, "\n### What was not noted\n")?;
+        }
+        self.summary
+            .iter()
+            .try_for_each(|line| writeln!(page, "- {} (summary{})", escaped(&line.text), credit(line.author)))
+    }
+}
+
+fn credit(author: Author) -> &'static str {
+    match author {
+        Author::Participant => "",
+        Author::Model => ", worded by a language model",
+        Author::Transcript => ", from the transcript",
+    }
+}
+
+/// On one line, and with nothing that Markdown would take for markup.
+fn escaped(text: &str) -> String {
+    let letters = Vec::from_iter(text.split_whitespace()).join(" ");
+    letters
+        .chars()
+        .flat_map(|letter| "\\`*_[]<>&#|~$".contains(letter).then_some('\\').into_iter().chain([letter]))
+        .collect()
+}

@@ -1,0 +1,344 @@
+//! What is on show at each moment, as cells on the layout's plane.
+
+use bevy_math::{Rect, Vec2};
+use sightline_tick::{Align, Tone, Widget, WidgetKind};
+
+use super::{Action, Ids, Noting, Phase, Screen};
+use crate::{
+    candidates::{Candidates, PER_PAGE},
+    note::{Author, Keyword, Note, Offer, Origin, RATINGS},
+    phrases::MAX_SELECTED_WORDS,
+    task::Method,
+    words,
+};
+
+/// The rows of the list of notes.
+const ROWS: usize = 5;
+/// How long a note is said to have been kept.
+const KEPT_US: u64 = 1_500_000;
+/// A wide letter, in ems.
+const LETTER: f32 = 0.6;
+/// The most of a transcript or a note that a cell shows.
+const MAX_CHARS: usize = 320;
+/// The bottom of a page, as shares of its height.
+const BAR: [f32; 2] = [0.88, 1.0];
+
+struct Cells<'a> {
+    widgets: Vec<Widget>,
+    ids: &'a mut Ids,
+    em: f32,
+    page: Rect,
+    /// The button whose click may yet become a double one.
+    waiting: Option<u32>,
+}
+
+impl Noting {
+    pub(super) fn cells(&mut self) -> Vec<Widget> {
+        let (mut ids, layout) = (std::mem::take(&mut self.ids), &self.rules.layout);
+        let waiting = self.ring.waiting.map(|press| press.id);
+        let mut cells = Cells {
+            widgets: Vec::new(),
+            ids: &mut ids,
+            em: layout.em,
+            page: layout.page.inflate(-layout.em / 2.0),
+            waiting,
+        };
+        match (self.phase, &self.screen) {
+            (Phase::Ready, _) => cells.message("The talk begins when you tap Start.", Some(("Start", Action::Start))),
+            (Phase::TimeUp, _) => cells.message("The time is up.", Some(("Go on", Action::EndReview))),
+            (Phase::Writing | Phase::Over, _) => cells.message("One moment, please.", None),
+            (Phase::Rating(at), _) => self.rating(&mut cells, at),
+            (_, Screen::List(page)) if self.is_showing() => self.list(&mut cells, *page),
+            (_, Screen::Note(at, candidates)) if self.is_showing() => self.note(&mut cells, *at, candidates.as_ref()),
+            (_, screen) => {
+                let label = if self.notes.is_empty() { "Notes".into() } else { format!("Notes {}", self.notes.len()) };
+                cells.button(layout.notes, &label, Tone::Alert, true, Some(Action::List(0)));
+                self.notice()
+                    .into_iter()
+                    .for_each(|(text, tone)| cells.text(layout.notice, &text, tone, Align::Center, 0.85));
+                match screen {
+                    Screen::Composing if self.rules.method == Method::Typing => self.typing(&mut cells),
+                    Screen::Composing if self.is_showing() => self.composing(&mut cells),
+                    _ => {}
+                }
+            }
+        }
+        let widgets = cells.widgets;
+        self.ids = ids;
+        widgets
+    }
+
+    fn countdown(&self) -> Option<String> {
+        let Phase::Review(until_us) = self.phase else { return None };
+        (!self.rules.open_ended)
+            .then(|| format!("{} s left", until_us.saturating_sub(self.now_us()).div_ceil(1_000_000)))
+    }
+
+    fn notice(&self) -> Option<(String, Tone)> {
+        let sentences = self.draft.candidates.as_ref().and_then(Candidates::shown);
+        let offers = sentences.into_iter().chain(self.draft.circle.as_ref().and_then(|circle| circle.shown()));
+        let selected = Keyword::words(&self.draft.selection);
+        let is_full = selected.len() == self.rules.layout.selection.len()
+            || words::count(&selected.join(" ")) == MAX_SELECTED_WORDS;
+        let (text, tone) = match self.screen {
+            Screen::Pinning(_) => ("Look where the note should hang, and click.", Tone::Accent),
+            _ if self.kept_us.is_some_and(|kept_us| self.now_us() < kept_us + KEPT_US) => ("Noted.", Tone::Good),
+            _ if self.countdown().is_some() => {
+                return self.countdown().map(|left| (format!("Review: {left}"), Tone::Accent));
+            }
+            _ if !self.is_showing() => return None,
+            _ if self.rules.method == Method::Typing => ("Return keeps the note.", Tone::Quiet),
+            _ if is_full => ("No more keywords fit into one note.", Tone::Quiet),
+            _ if self.transcript.row().is_empty() => ("Listening…", Tone::Quiet),
+            _ => (self.source_of(offers.flatten())?, Tone::Quiet),
+        };
+        Some((text.into(), tone))
+    }
+
+    /// What to say of offers that are not all a model's.
+    fn source_of<'a>(&self, mut offers: impl Iterator<Item = &'a Offer>) -> Option<&'static str> {
+        offers.any(|offer| offer.author == Author::Transcript).then_some(match self.asker.is_down {
+            true => "No language model: “quotes” are from the transcript.",
+            false => "Offers in “quotes” are from the transcript.",
+        })
+    }
+
+    fn composing(&self, cells: &mut Cells) {
+        let (layout, draft) = (&self.rules.layout, &self.draft);
+        for (keyword, place) in self.transcript.row().iter().zip(&layout.context) {
+            cells.button(
+                *place,
+                &keyword.word,
+                Tone::Normal,
+                self.is_selected(keyword),
+                Some(Action::Word(keyword.clone())),
+            );
+            if self.transcript.is_newest(keyword) {
+                cells.underline(
+                    *place,
+                    &keyword.word,
+                    if self.is_selected(keyword) { Tone::Normal } else { Tone::Accent },
+                );
+            }
+        }
+        let [earlier, later] = self.transcript.beyond_row();
+        let more = if later > 0 { format!("{later} ›") } else { "›".into() };
+        cells.arrow(layout.context_arrows[0], "‹", (earlier > 0).then_some(Action::TurnRow(false)));
+        cells.arrow(layout.context_arrows[1], &more, (later > 0).then_some(Action::TurnRow(true)));
+
+        if let Some(circle) = &draft.circle {
+            cells.button(
+                layout.circle[0],
+                &circle.from.word,
+                Tone::Normal,
+                false,
+                Some(Action::Root(circle.from.clone())),
+            );
+            for (at, place) in layout.circle[1..].iter().enumerate() {
+                let offer = circle.shown().and_then(|offers| offers.get(at));
+                let label = offer.map_or(if circle.shown().is_none() { "…" } else { "" }.into(), labelled);
+                cells.button(
+                    *place,
+                    &label,
+                    Tone::Accent,
+                    false,
+                    offer.map(|offer| Action::Word(circle.keyword(offer))),
+                );
+            }
+            let has_more = circle.shown().is_some_and(|offers| !offers.is_empty());
+            cells.arrow(layout.circle_controls[0], "‹", circle.page.checked_sub(1).map(Action::TurnCircle));
+            cells.arrow(layout.circle_controls[1], "×", Some(Action::CloseCircle));
+            cells.arrow(layout.circle_controls[2], "›", has_more.then_some(Action::TurnCircle(circle.page + 1)));
+        }
+        let Some(candidates) = &draft.candidates else { return };
+        for (word, place) in self.rules.own_keywords.iter().zip(&layout.own) {
+            let keyword = Keyword { word: word.clone(), origin: Origin::Own, sentence: None };
+            cells.button(*place, word, Tone::Good, self.is_selected(&keyword), Some(Action::Own(keyword)));
+        }
+        for (keyword, place) in draft.selection.iter().zip(&layout.selection) {
+            cells.button(*place, &keyword.word, Tone::Accent, true, Some(Action::Selected(keyword.clone())));
+        }
+        for (at, place) in layout.sentences.iter().enumerate() {
+            let label = candidates.shown().map_or(Some("…".into()), |offers| offers.get(at).map(labelled));
+            label
+                .iter()
+                .for_each(|it| cells.button(*place, it, Tone::Normal, false, Some(Action::Sentence(self.serial, at))));
+        }
+    }
+
+    fn typing(&self, cells: &mut Cells) {
+        let kind = WidgetKind::Field { id: self.serial, text: self.draft.typed.clone(), em: cells.em };
+        cells.widgets.push(Widget { rect: cells.part([0.09, 0.3], 0, 1), tone: Tone::Normal, kind });
+        for (note, row) in self.notes.iter().rev().zip(0..ROWS) {
+            let top = 0.33 + 0.13 * row as f32;
+            cells.text(cells.part([top, top + 0.12], 0, 1), &note.text, Tone::Normal, Align::Left, 1.0);
+        }
+    }
+
+    fn list(&self, cells: &mut Cells, page: usize) {
+        let heading = if self.notes.is_empty() { "No notes yet" } else { "Your notes" };
+        cells.text(cells.part([0.0, 0.09], 0, 2), heading, Tone::Normal, Align::Left, 1.2);
+        cells.text(
+            cells.part([0.0, 0.09], 1, 2),
+            &self.countdown().unwrap_or_default(),
+            Tone::Accent,
+            Align::Right,
+            1.0,
+        );
+        let count = self.notes.len() + self.summary.len();
+        for (row, at) in (page * ROWS..count).take(ROWS).enumerate() {
+            let place = cells.part([0.1 + 0.155 * row as f32, 0.245 + 0.155 * row as f32], 0, 1);
+            match self.notes.len().checked_sub(at + 1) {
+                Some(at) => cells.button(place, &self.notes[at].text, Tone::Normal, false, Some(Action::Open(at))),
+                None => {
+                    let line = format!("Not noted: {}", labelled(&self.summary[at - self.notes.len()]));
+                    cells.text(place, &line, Tone::Quiet, Align::Left, 0.9);
+                }
+            }
+        }
+        let end = if self.phase == Phase::Talk { ("End talk", Action::EndTalk) } else { ("Finish", Action::EndReview) };
+        let arrows = [
+            ("‹", page.checked_sub(1).map(Action::TurnList)),
+            ("›", ((page + 1) * ROWS < count).then_some(Action::TurnList(page + 1))),
+        ];
+        let end = self.rules.open_ended.then_some((end.0, Some(end.1)));
+        cells.bar(arrows.into_iter().chain(end).chain([("Close", Some(Action::Close))]).collect());
+    }
+
+    fn note(&self, cells: &mut Cells, at: usize, candidates: Option<&Candidates>) {
+        let Note { text, keywords, transcript, pin, .. } = &self.notes[at];
+        let (said, joined) = (Vec::from_iter(transcript.values().cloned()).join(" "), Keyword::joined(keywords));
+        cells.text(cells.part([0.0, 0.13], 0, 1), text, Tone::Accent, Align::Left, 1.15);
+        cells.text(cells.part([0.13, 0.36], 0, 1), &format!("Said: {said}"), Tone::Quiet, Align::Left, 0.9);
+        let mut bar = Vec::new();
+        if let Some(candidates) = candidates {
+            let offers = candidates.shown();
+            let row =
+                |cells: &Cells, row: usize| cells.part([0.42 + 0.113 * row as f32, 0.525 + 0.113 * row as f32], 0, 1);
+            let note = self.source_of(offers.into_iter().flatten()).map(String::from).or(self.countdown());
+            cells.text(cells.part([0.36, 0.415], 0, 1), &note.unwrap_or_default(), Tone::Quiet, Align::Center, 0.85);
+            cells.button(
+                row(cells, 0),
+                &joined.text.clone(),
+                Tone::Normal,
+                joined.text == *text,
+                Some(Action::Refine(at, joined)),
+            );
+            for place in 0..offers.map_or(PER_PAGE, <[_]>::len) {
+                let offer = offers.map(|offers| &offers[place]);
+                let (label, is_chosen) = (offer.map_or("…".into(), labelled), offer.is_some_and(|it| it.text == *text));
+                cells.button(
+                    row(cells, place + 1),
+                    &label,
+                    Tone::Normal,
+                    is_chosen,
+                    offer.map(|it| Action::Refine(at, it.clone())),
+                );
+            }
+            bar.push(("‹", candidates.page.checked_sub(1).map(Action::TurnCandidates)));
+            bar.push((
+                "›",
+                offers.filter(|offers| !offers.is_empty()).map(|_| Action::TurnCandidates(candidates.page + 1)),
+            ));
+        } else {
+            // A half-typed note must not be written over.
+            bar.push(("Edit", self.draft.typed.is_empty().then_some(Action::Edit(at))));
+        }
+        let pin = if pin.is_some() { ("Unpin", Some(Action::Unpin(at))) } else { ("Pin", Some(Action::Pin(at))) };
+        bar.extend(self.rules.pins.then_some(pin));
+        bar.push(("Back", Some(Action::List((self.notes.len() - 1 - at) / ROWS))));
+        cells.bar(bar);
+    }
+
+    fn rating(&self, cells: &mut Cells, at: usize) {
+        let note = &self.notes[at];
+        let heading = format!("Note {} of {}  ·  from 1 (not at all) to 7 (fully)", at + 1, self.notes.len());
+        cells.text(cells.part([0.0, 0.06], 0, 1), &heading, Tone::Quiet, Align::Left, 0.85);
+        cells.text(cells.part([0.06, 0.2], 0, 1), &note.text, Tone::Accent, Align::Left, 1.1);
+        for (question, (name, statement)) in RATINGS.iter().enumerate() {
+            let top = 0.2 + 0.167 * question as f32;
+            cells.text(cells.part([top, top + 0.06], 0, 1), statement, Tone::Normal, Align::Left, 0.95);
+            for answer in 1..=7 {
+                let (place, is_given) = (
+                    cells.part([top + 0.06, top + 0.155], usize::from(answer - 1), 7),
+                    note.ratings.get(*name) == Some(&answer),
+                );
+                cells.button(
+                    place,
+                    &answer.to_string(),
+                    Tone::Normal,
+                    is_given,
+                    Some(Action::Rate(at, question, answer)),
+                );
+            }
+        }
+        let next = (note.ratings.len() == RATINGS.len()).then_some(Action::TurnRating(at + 1));
+        let last = if at + 1 == self.notes.len() { "Done" } else { "Next" };
+        cells.bar(vec![("Back", at.checked_sub(1).map(Action::TurnRating)), (last, next)]);
+    }
+}
+
+impl Cells<'_> {
+    /// With no action it is greyed out.
+    fn button(&mut self, rect: Rect, label: &str, tone: Tone, selected: bool, action: Option<Action>) {
+        let (id, tone) = action.map_or((u32::MAX >> 1, Tone::Quiet), |action| (self.ids.of(action), tone));
+        let (em, selected) = (self.em_of(label, rect), selected || self.waiting == Some(id));
+        self.widgets.push(Widget {
+            rect,
+            tone,
+            kind: WidgetKind::Button { id, label: cut(label), em, selected, hovered: false },
+        });
+    }
+
+    fn arrow(&mut self, rect: Rect, label: &str, action: Option<Action>) {
+        self.button(rect, label, Tone::Normal, false, action);
+    }
+
+    fn text(&mut self, rect: Rect, text: &str, tone: Tone, align: Align, scale: f32) {
+        let kind = WidgetKind::Text { text: cut(text), em: self.em * scale, align, bold: scale > 1.0 };
+        self.widgets.push(Widget { rect, tone, kind });
+    }
+
+    fn underline(&mut self, button: Rect, label: &str, tone: Tone) {
+        let em = self.em_of(label, button);
+        let size = Vec2::new(label.chars().count() as f32 * LETTER * em * 0.9, self.em * 0.13);
+        let rect = Rect::from_center_size(button.center() + Vec2::Y * self.em * 0.85, size);
+        self.widgets.push(Widget { rect, tone, kind: WidgetKind::Bar { fraction: 1.0 } });
+    }
+
+    fn message(&mut self, text: &str, button: Option<(&str, Action)>) {
+        self.text(self.part([0.2, 0.7], 0, 1), text, Tone::Normal, Align::Center, 1.2);
+        self.bar(Vec::from_iter(button.map(|(label, action)| (label, Some(action)))));
+    }
+
+    fn bar(&mut self, buttons: Vec<(&str, Option<Action>)>) {
+        let count = buttons.len();
+        for (column, (label, action)) in buttons.into_iter().enumerate() {
+            self.arrow(self.part(BAR, column, count), label, action);
+        }
+    }
+
+    /// Of the page: between two shares of its height, one of so many equal columns.
+    fn part(&self, [top, bottom]: [f32; 2], column: usize, columns: usize) -> Rect {
+        let (gap, Rect { min, .. }, height) = (self.em * 0.3, self.page, self.page.height());
+        let width = (self.page.width() + gap) / columns as f32;
+        let left = min.x + width * column as f32;
+        Rect::new(left, min.y + height * top, left + width - gap, min.y + height * bottom)
+    }
+
+    /// A word cannot be wrapped, so a long one is set smaller. A lone arrow is set larger.
+    fn em_of(&self, label: &str, rect: Rect) -> f32 {
+        let longest = label.split_whitespace().map(|word| word.chars().count()).max().unwrap_or(1);
+        let wanted = if matches!(label, "‹" | "›" | "×") { self.em * 1.6 } else { self.em };
+        wanted.min(rect.width() * 0.92 / (longest as f32 * LETTER))
+    }
+}
+
+/// In quotation marks if it is the transcript's.
+fn labelled(offer: &Offer) -> String {
+    if offer.author == Author::Transcript { format!("“{}”", offer.text) } else { offer.text.clone() }
+}
+
+fn cut(text: &str) -> String {
+    text.char_indices().nth(MAX_CHARS).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
