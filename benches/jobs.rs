@@ -25,7 +25,7 @@ const TICKS: usize = 60 * TICK_HZ as usize;
 const TALK: &str = "../shared/data/speech/talk_ljspeech_printing.flac";
 const STUDY: &str = "format = 'study/1'\ntitle = 'Jobs'\ntask = 'talking'\nscene = 'kitchen'\n\
     blocks = [{ name = 'cook', settings = { menu = 'menu-fish', guidance = 'adaptive' } }]";
-const NEEDS: Needs = Needs { listening: true, chat: true, vision: false, voice: true };
+const NEEDS: Needs = Needs { listening: true, chat: true, vision: false, voice: true, phone: false };
 
 fn main() -> Result<()> {
     let settings = Machine::load().map_err(|problem| anyhow!("{problem}"))?;

@@ -8,6 +8,7 @@ use std::{
 use anyhow::Result;
 use sightline_language::{Dispatcher, Voicing};
 use sightline_session::{Driver, Phase, Session, Sitting};
+use sightline_tick::{Sight, Signal};
 
 use crate::{launch, print, tell};
 
@@ -23,7 +24,13 @@ pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Res
     let settings = sightline_language::settings_for(needs).map_err(anyhow::Error::msg)?;
     let mut dispatcher = Dispatcher::new(settings, needs, Voicing::Silent);
     while !session.is_finished() {
-        let frame = driver.frame(session);
+        let mut frame = driver.frame(session);
+        frame.sights.extend(session.signals().iter().filter_map(|signal| match signal {
+            Signal::Capture(number, _) => {
+                Some(Sight::Crops(*number, Err("a run with no window takes no pictures".into())))
+            }
+            _ => None,
+        }));
         dispatcher.tick(session, frame);
         dispatcher.notices().iter().for_each(tell);
         dispatcher.keep_pace();

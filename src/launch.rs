@@ -5,6 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use sightline_asking::{Asking, Identification, WithAsking};
 use sightline_kitchen::Cooking;
 use sightline_notes::Notes;
 use sightline_selection::Selection;
@@ -21,6 +22,8 @@ pub const DEFAULT_ACTIVITY: &str = "menu-fish";
 /// The guidance of free play when none is named.
 pub const DEFAULT_GUIDANCE: &str = "adaptive";
 
+const COOKING_AND_ASKING: &str = "cooking-and-asking";
+
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
 const FREE_PLAY: &str = "Cook with the assistant, or just look around.\n\n\
@@ -28,6 +31,9 @@ const FREE_PLAY: &str = "Cook with the assistant, or just look around.\n\n\
     panel on the wall left of the hob.\n\n\
     To serve a dish, put its plate on a mat on the island behind you. End each step of an imported recipe \
     with its Done button, or key 4.";
+
+const ASKING_TOO: &str = "\n\nTo ask about what you are looking at, hold a trigger or a pinch close to your face while you \
+    speak. At a desk, hold the space bar, or press Enter and type.";
 
 /// Those of a program that extends Sightline.
 static ADDED_TASKS: OnceLock<Vec<Arc<dyn Task>>> = OnceLock::new();
@@ -40,7 +46,15 @@ pub fn library() -> Library {
 /// Every task that a study can name.
 pub fn tasks() -> Vec<Arc<dyn Task>> {
     let added = ADDED_TASKS.get().into_iter().flatten().cloned();
-    added.chain([Arc::new(Cooking) as _, Arc::new(Selection) as _, Arc::new(Notes) as _]).collect()
+    let built_in: [Arc<dyn Task>; _] = [
+        Arc::new(Cooking),
+        Arc::new(Selection),
+        Arc::new(Notes),
+        Arc::new(Asking),
+        Arc::new(Identification),
+        Arc::new(WithAsking(COOKING_AND_ASKING, Cooking)),
+    ];
+    added.chain(built_in).collect()
 }
 
 /// Makes more tasks known, once.
@@ -72,6 +86,7 @@ pub fn protocol(source: &Source, library: Library) -> Result<Protocol, Problems>
 pub fn free_play(
     activities: &[String],
     guidance: &str,
+    asking: bool,
     data: &Path,
     simulated: bool,
     seed: u64,
@@ -79,10 +94,12 @@ pub fn free_play(
     let menu = if activities.is_empty() { vec![DEFAULT_ACTIVITY.to_owned()] } else { activities.to_vec() };
     // A person may skip any wait of a recipe's. A simulated cook would skip them all.
     let skip_s = if simulated { 3600 } else { 0 };
+    let (task, instructions) =
+        if asking { (COOKING_AND_ASKING, [FREE_PLAY, ASKING_TOO].concat()) } else { ("cooking", FREE_PLAY.into()) };
     let file = toml::toml! {
         format = "study/1"
         title = "Free play"
-        task = "cooking"
+        task = task
         scene = "kitchen"
         thanks = "The meal is over."
 
@@ -90,7 +107,7 @@ pub fn free_play(
         name = "cook"
         title = "Free play"
         practice = true
-        instructions = FREE_PLAY
+        instructions = instructions
         settings = { menu = menu, guidance = guidance, skip_waits_over_s = skip_s }
     };
     free_sitting("cook", &file, data, simulated, seed)

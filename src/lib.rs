@@ -41,6 +41,10 @@ enum Command {
     Cook(commands::cook::Args),
     /// Take notes on a talk by gaze, recorded too; or export the notes of a recording
     Notes(commands::notes::Args),
+    /// Look at something and ask a vision model about it, recorded too; or ask one question about a photo
+    Ask(commands::ask::Args),
+    /// Have a vision model name what the participants of an identification study pointed at
+    Score(commands::score::Args),
     /// Report every problem in studies, questionnaires, activities and scenes
     Check(commands::check::Args),
     /// Plan when to do each step, and draw it as a Gantt chart
@@ -87,6 +91,8 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Pilot(args)) => commands::pilot::run(args),
         Some(Command::Cook(args)) => commands::cook::run(args),
         Some(Command::Notes(args)) => commands::notes::run(args),
+        Some(Command::Ask(args)) => commands::ask::run(args),
+        Some(Command::Score(args)) => commands::score::run(args),
         Some(Command::Check(args)) => commands::check::run(args),
         Some(Command::Plan(args)) => commands::plan::run(args),
         Some(Command::Track(args)) => commands::track::run(args),

@@ -85,7 +85,8 @@ fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<S
             sightline_runner::unmet(&protocol.study().requires, headset).map_or(Ok(()), Err)?;
             Sitting::open(protocol, data, Participant { id, simulated: false, seed: 0 }).map_err(anyhow::Error::from)
         }
-        Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, data, false, 0),
+        Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, false, data, false, 0),
+        Choice::Ask => crate::commands::ask::World::default().open(data, false, 0),
         Choice::Notes => crate::commands::notes::Talk::default().open(data, false, 0),
     };
     sitting.map_err(|error| error.to_string())

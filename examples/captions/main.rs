@@ -107,7 +107,7 @@ impl Trial for Captions {
                     signals.extend(request.map(|request| Signal::Ask(self.sentences.into(), Box::new(request))));
                     self.last = Some((sentence.text.clone(), keywords));
                 }
-                Heard::Lost { .. } => {}
+                Heard::Lost { .. } | Heard::Settled(_) => {}
             }
         }
         self.over = frame.presses().any(|button| button == Button::Select);

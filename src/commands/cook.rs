@@ -13,13 +13,16 @@ pub struct Args {
     /// `adaptive`, `overlapping`, `static` or `rotating`
     #[arg(long, value_name = "KIND", default_value = launch::DEFAULT_GUIDANCE)]
     guidance: String,
+    /// Also answer questions about what is looked at, with a vision model
+    #[arg(long)]
+    ask: bool,
     #[command(flatten)]
     store: Store,
     #[command(flatten)]
     play: Play,
 }
 
-pub fn run(Args { activities, guidance, store, play }: Args) -> Result<()> {
+pub fn run(Args { activities, guidance, ask, store, play }: Args) -> Result<()> {
     let headset = play.check(&[])?;
-    play.play(headset, launch::free_play(&activities, &guidance, &store.data, play.simulate, store.seed)?)
+    play.play(headset, launch::free_play(&activities, &guidance, ask, &store.data, play.simulate, store.seed)?)
 }

@@ -1,5 +1,6 @@
 //! A file for each subcommand, and the options that several share.
 
+pub mod ask;
 pub mod check;
 pub mod cook;
 pub mod doctor;
@@ -18,6 +19,7 @@ pub mod predict;
 pub mod replay;
 pub mod report;
 pub mod run;
+pub mod score;
 pub mod stats;
 pub mod track;
 pub mod transcribe;
@@ -73,7 +75,7 @@ pub struct Play {
     pub simulate: bool,
     /// Open no window
     #[arg(long, requires = "simulate")]
-    headless: bool,
+    pub headless: bool,
     /// Go without speech, and record that, instead of preparing the voice
     #[arg(long, conflicts_with = "headless")]
     no_speech: bool,

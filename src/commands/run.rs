@@ -1,7 +1,9 @@
 //! `sightline run`: one participant through one study.
 
 use anyhow::Result;
+use sightline_asking::Identification;
 use sightline_session::{Participant, ParticipantId, SessionError, Sitting};
+use sightline_tick::Task;
 
 use super::{Play, Store};
 use crate::{launch, print, tell};
@@ -30,5 +32,15 @@ pub fn run(Args { study, participant: id, store, play }: Args) -> Result<()> {
     if let Some(trial) = sitting.resumes_at() {
         tell(format_args!("Continuing {id} at trial {trial}, with seed {} as before.", sitting.participant().seed));
     }
-    play.play(headset, sitting)
+    let (protocol, folder) = (sitting.protocol().clone(), sitting.folder().to_owned());
+    let is_scored = protocol.task().name() == Identification.name() && !play.headless;
+    // With a headset the program ends with its window.
+    if is_scored && headset.is_some() {
+        tell(format_args!("Afterwards, `sightline score {}` has the model name the pictures.", folder.display()));
+    }
+    play.play(headset, sitting)?;
+    if is_scored {
+        super::score::after_run(&folder, protocol.folder());
+    }
+    Ok(())
 }

@@ -39,6 +39,13 @@ impl Recorded {
         all
     }
 
+    /// The data of each event of that kind.
+    pub fn events(&self, kind: &str) -> Vec<&serde_json::Value> {
+        let events =
+            self.records.iter().filter_map(|it| if let Record::Event(event) = it { Some(event) } else { None });
+        events.filter(|event| event.kind == kind).map(|event| &event.data).collect()
+    }
+
     pub fn has_device(&self, what: &str, value: &str) -> bool {
         self.count_device(what, value) > 0
     }

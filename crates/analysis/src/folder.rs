@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use sightline_recording::{Header, Reader, recordings_in};
+use sightline_recording::{Header, Reader, Scores, recordings_in};
 use sightline_study::Ledger;
 
 use crate::AnalysisError;
@@ -30,6 +30,7 @@ pub struct Remarks {
 pub(crate) struct Sitting {
     pub path: PathBuf,
     pub header: Arc<Header>,
+    pub scores: Arc<Scores>,
     bytes: u64,
     withdrawn: bool,
 }
@@ -66,6 +67,12 @@ impl Recordings {
     }
 }
 
+/// The recordings that tables and the report are made of: no copies, and none of anyone who has withdrawn.
+pub fn recordings(data: &Path) -> Result<(Vec<PathBuf>, Remarks), AnalysisError> {
+    let Found { participants, remarks, .. } = find(data, |_| true)?;
+    Ok((participants.into_iter().flat_map(|own| own.sittings).map(|sitting| sitting.path).collect(), remarks))
+}
+
 /// Reads the header of one recording, or of all under a folder.
 pub(crate) fn find(data: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<Found, AnalysisError> {
     let (mut paths, mut remarks) = (Vec::new(), Remarks::default());
@@ -77,7 +84,7 @@ pub(crate) fn find(data: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<F
     }
     let (mut sittings, mut withdrawals) = (Vec::new(), Withdrawals::default());
     for path in paths {
-        match open(&path, &mut withdrawals) {
+        match open(&path, &mut withdrawals, &mut remarks) {
             Ok(sitting) => sittings.extend(Some(sitting).filter(|sitting| is_wanted(&sitting.header))),
             Err(cause) => remarks.faults.push(format!("{}: {cause}", path.display())),
         }
@@ -103,14 +110,37 @@ pub(crate) fn find(data: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<F
         let causes = ["holds no recordings to use".to_owned()].into_iter().chain(remarks.faults).chain(remarks.notes);
         return Err(nothing(Vec::from_iter(causes).join("\n    ")));
     }
+    tell_scorers(&participants, &mut remarks);
     Ok(Found { participants, withdrawn, remarks })
+}
+
+/// Scores by two models must not pass for one measure.
+fn tell_scorers(participants: &[Recordings], remarks: &mut Remarks) {
+    let mut scorers = BTreeMap::<_, BTreeSet<_>>::new();
+    for Sitting { header, scores, .. } in participants.iter().flat_map(|own| &own.sittings) {
+        scorers.entry((&header.study, header.simulated)).or_default().extend(scores.scorer());
+    }
+    for ((study, _), names) in scorers {
+        match &Vec::from_iter(names)[..] {
+            [] => {}
+            [name] => remarks.notes.push(format!("{study}: was scored by {name}")),
+            names => remarks.faults.push(format!(
+                "{study}: mixes the scores of {}. Run `sightline score` on its whole folder with one of them",
+                names.join(" and of ")
+            )),
+        }
+    }
 }
 
 /// By a study's folder: the study's name, and the folders in it of those who have withdrawn.
 #[derive(Default)]
 struct Withdrawals(BTreeMap<PathBuf, (String, Vec<String>)>);
 
-fn open(path: &Path, withdrawals: &mut Withdrawals) -> Result<Sitting, Box<dyn std::error::Error>> {
+fn open(
+    path: &Path,
+    withdrawals: &mut Withdrawals,
+    remarks: &mut Remarks,
+) -> Result<Sitting, Box<dyn std::error::Error>> {
     let (header, whole) = (Arc::new(Reader::open(path)?.header().clone()), fs::canonicalize(path)?);
     let mut withdrawn = false;
     if let Some((own, study)) = whole.parent().and_then(|own| own.file_name().zip(own.parent())) {
@@ -119,7 +149,8 @@ fn open(path: &Path, withdrawals: &mut Withdrawals) -> Result<Sitting, Box<dyn s
         }
         withdrawn = withdrawals.0[study].1.iter().any(|id| own == id.as_str());
     }
-    Ok(Sitting { path: path.into(), header, bytes: fs::metadata(path)?.len(), withdrawn })
+    let scores = Scores::of(path).map_err(|fault| remarks.faults.push(fault)).unwrap_or_default().into();
+    Ok(Sitting { path: path.into(), header, scores, bytes: fs::metadata(path)?.len(), withdrawn })
 }
 
 /// A backup beside the original must not count a participant twice. It may have been made before the sitting ended,
@@ -137,6 +168,9 @@ fn without_copies(sittings: Vec<Sitting>, remarks: &mut Remarks) -> Vec<Sitting>
             std::mem::swap(first, &mut sitting);
         }
         first.withdrawn |= sitting.withdrawn;
+        if first.scores.scorer().is_none() {
+            first.scores = sitting.scores;
+        }
         let (copy, original) = (sitting.path.display(), first.path.display());
         remarks.notes.push(format!("{copy}: is a copy of {original}, and is left out"));
     }

@@ -15,7 +15,7 @@ mod validations;
 
 pub use error::AnalysisError;
 pub use export::{Condition, Export, ExportOptions, Format, export};
-pub use folder::Remarks;
+pub use folder::{Remarks, recordings};
 pub use long::{Columns, read_long};
 pub use report::{ReportOptions, report};
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use sightline_recording::{Ending, Header, Reader, Record, Responses, Status, TrialStart, When};
+use sightline_recording::{Ending, Header, Reader, Record, Responses, Status, TO_SCORE, TrialStart, When};
 use sightline_tick::seconds;
 
 use crate::{Remarks, folder::Recordings, validations::Validation};
@@ -150,7 +150,34 @@ impl Participant {
         }
         own.validations = Validation::all(&own.events);
         own.decide();
+        own.add_scores(remarks);
         own
+    }
+
+    /// Gives each attempt that awaits a model's verdict its measures, and its event the verdict.
+    fn add_scores(&mut self, remarks: &mut Remarks) {
+        let mut missing = 0;
+        for event in self.events.iter_mut().filter(|event| event.kind == TO_SCORE) {
+            let sitting = self.recordings.sittings.iter().find(|sitting| sitting.header.sitting == event.sitting);
+            let (Some(sitting), Some(attempt)) = (sitting, event.attempt.map(|at| &mut self.attempts[at])) else {
+                continue;
+            };
+            let verdict = sitting.scores.verdict(attempt.start.trial, attempt.start.attempt);
+            missing += usize::from(attempt.analysed && verdict.is_none_or(|verdict| verdict.measures.is_empty()));
+            if let Some((verdict, data)) = verdict.zip(event.data.as_object_mut()) {
+                attempt.measures.extend(verdict.measures.clone());
+                data.extend([
+                    ("scorer".into(), json!(sitting.scores.scorer())),
+                    ("answer".into(), json!(verdict.answer)),
+                ]);
+            }
+        }
+        if missing > 0 {
+            let who = format!("{}/{}", self.header().study, self.id());
+            remarks
+                .notes
+                .push(format!("{who}: {missing} trials lack a model's score; `sightline score` asks for them"));
+        }
     }
 
     pub fn id(&self) -> &str {

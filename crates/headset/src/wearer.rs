@@ -2,7 +2,9 @@
 
 use bevy_math::{Vec2, Vec3};
 use sightline_gaze::Selector;
-use sightline_tick::{Body, Button, Gaze, GazeSource, Hand, Panel, Pose, Ray, Report, Room, Side, WidgetKind};
+use sightline_tick::{
+    AskButton, Body, Button, Gaze, GazeSource, Hand, Panel, Pose, Ray, Report, Room, Side, WidgetKind,
+};
 
 use crate::{
     Controller, Tracking,
@@ -21,6 +23,8 @@ const STICK: [f32; 2] = [0.7, 0.3];
 const HOLD_S: f32 = 0.4;
 /// A bare hand further below the eyes is hanging, not pointing.
 const RAISED_M: f32 = 0.65;
+/// A hand this near to the eyes is at the face, where there is nothing to grab.
+const AT_FACE_M: f32 = 0.25;
 /// With no head for this long the participant cannot see what they do.
 const BLIND_S: f32 = 1.0;
 
@@ -50,6 +54,8 @@ pub struct Moment {
     pub clicks: Vec<Button>,
     /// The ring has just been touched, or let go.
     pub touch: Option<bool>,
+    /// The button for asking has just gone down, or up.
+    pub ask: Option<bool>,
     /// What changed, for the record.
     pub reports: Vec<Report>,
     /// The hands whose action is to be confirmed.
@@ -70,7 +76,10 @@ pub struct Wearer {
     pub clicker: bool,
     /// Set it while a trial runs whose task [uses a ring](sightline_tick::Task::uses_ring).
     pub ring: bool,
+    /// Set it while a trial runs whose task [has one](sightline_tick::Task::ask_button).
+    pub ask_button: Option<AskButton>,
     touching: bool,
+    asking: bool,
     feet: Feet,
     hands: [Arm; 2],
     /// The hand whose ray operates panels.
@@ -93,6 +102,8 @@ struct Arm {
     pointing: Pointing,
     /// This pull of the trigger chose something, and so holds nothing.
     chose: bool,
+    /// This pull is the button for asking.
+    asks: bool,
     /// It was closed when the trial paused, and stays so until it has been closed again.
     latched: bool,
     closed: bool,
@@ -110,7 +121,9 @@ impl Wearer {
             fit,
             clicker: false,
             ring: false,
+            ask_button: None,
             touching: false,
+            asking: false,
             feet: Feet::new(room),
             hands: Default::default(),
             pointing: 1,
@@ -179,6 +192,8 @@ impl Wearer {
         }
         let touching = self.ring && !still && self.hands.iter().any(|arm| arm.grasp.touch);
         moment.touch = (std::mem::replace(&mut self.touching, touching) != touching).then_some(touching);
+        let asking = self.hands.iter().any(|arm| arm.asks);
+        moment.ask = (std::mem::replace(&mut self.asking, asking) != asking).then_some(asking);
         // The ray changes hands only when the other hand is the one on a panel, or the only one there is.
         let worth = |side: usize| {
             let pointing = &self.hands[side].pointing;
@@ -216,7 +231,12 @@ impl Wearer {
         arm.pointing.steady(grasp.aim, tracking.passed_s);
         let aim = arm.pointing.ray;
         let is_raised = aim.zip(tracking.head).is_some_and(|(aim, head)| head.position.y - aim.origin.y < RAISED_M);
-        let may_leap = grasp.fingers.is_some() && is_raised && !arm.closed && !still && !self.clicker && !self.ring;
+        let is_near = |(hand, head): (Pose, Pose)| hand.position.distance(head.position) < AT_FACE_M;
+        let is_at_face =
+            self.ask_button == Some(AskButton::AtFace) && grasp.pose.zip(tracking.head).is_some_and(is_near);
+        let would_ask = is_at_face || self.ask_button == Some(AskButton::Main);
+        let is_taken = self.clicker || self.ring || would_ask;
+        let may_leap = grasp.fingers.is_some() && is_raised && !arm.closed && !still && !is_taken;
         let aim = aim.map(|aim| self.in_world(aim));
         let spot = aim.filter(|_| may_leap).and_then(|aim| self.feet.spot(aim));
         let ray = if self.fit.point_with_gaze { self.gaze(tracking).map(|gaze| gaze.ray) } else { aim };
@@ -227,12 +247,13 @@ impl Wearer {
         moment.landing = spot.zip(aim).map(|(spot, aim)| facing(spot, aim.direction)).or(moment.landing);
         moment.triggered |= pulled;
         arm.chose &= grasp.trigger;
+        arm.asks &= grasp.trigger && !still && self.ask_button.is_some();
         if pulled && still {
             arm.chose = true;
         } else if pulled && (self.ring || self.clicker && !panels.iter().any(Panel::has_buttons)) {
             arm.chose = true;
             moment.clicks.push(Button::Select);
-        } else if pulled && !arm.closed && !grasp.squeeze {
+        } else if pulled && (self.ask_button == Some(AskButton::Main) || !arm.closed && !grasp.squeeze) {
             // A task does not mark the button that a hand points at by chance while it reaches for something.
             let is_heard = self.fit.point_with_gaze || self.pointing == side;
             let is_offered = |panel: &Panel| {
@@ -243,6 +264,9 @@ impl Wearer {
             if was_offered || arm.pointing.is_on_panel() && panels.iter().any(is_offered) {
                 (arm.chose, self.pointing) = (true, side);
                 moment.clicks.push(Button::Select);
+                moment.buzzes.push(SIDES[side]);
+            } else if would_ask {
+                (arm.chose, arm.asks) = (true, true);
                 moment.buzzes.push(SIDES[side]);
             } else if let Some((spot, head)) = spot.zip(tracking.head) {
                 arm.chose = true;

@@ -4,7 +4,7 @@
 
 use bevy_math::{Quat, Rect, Vec2, Vec3, Vec3Swizzles};
 use sightline_headset::{Controller, EyeSample, EyeWatch, Eyes, Fit, Joints, Moment, Tracking, Wearer};
-use sightline_tick::{Body, Button, GazeSource, Panel, Pose, Report, Room, Solid, Tone, Widget, WidgetKind};
+use sightline_tick::{AskButton, Body, Button, GazeSource, Panel, Pose, Report, Room, Solid, Tone, Widget, WidgetKind};
 
 const START: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 const EYES: Vec3 = Vec3::new(1.0, 1.7, 1.0);
@@ -325,5 +325,24 @@ fn a_ring_is_a_thumb_on_the_button_or_near_the_finger_and_is_let_go_in_a_pause()
         lab.now.joints[1] = joints(Vec3::new(0.2, 1.5, -0.4), gap, 0.09);
         let moment = lab.wait(0.0);
         assert_eq!((moment.touch, moment.clicks.len()), (touch, clicks), "{gap}");
+    }
+}
+
+#[test]
+fn a_trigger_asks_while_it_is_held_anywhere_or_else_only_at_the_face() {
+    for (button, hand, asks) in [
+        (AskButton::Main, Vec3::new(0.2, 1.0, -0.4), true),
+        (AskButton::AtFace, Vec3::new(0.2, 1.0, -0.4), false),
+        (AskButton::AtFace, Vec3::new(0.05, 1.5, -0.1), true),
+    ] {
+        let mut lab = Lab::new(Fit::default());
+        lab.wearer.ask_button = Some(button);
+        lab.now.controllers[1].grip = Some(Pose::upright(hand, 0.0));
+        lab.now.controllers[1].trigger = 1.0;
+        let moment = lab.wait(0.0);
+        assert_eq!((moment.ask, moment.body.hands[1].unwrap().grip), (asks.then_some(true), !asks));
+        assert_eq!(lab.wait(0.0).ask, None);
+        lab.now.controllers[1].trigger = 0.0;
+        assert_eq!(lab.wait(0.0).ask, asks.then_some(false));
     }
 }

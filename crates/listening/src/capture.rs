@@ -27,6 +27,8 @@ pub(crate) enum Piece {
     Frame(u64, Box<Frame>),
     /// The sound stops here for now.
     Break,
+    /// A break that was asked for under this number.
+    Settle(u64),
     /// The input is over, at this frame.
     End(u64, Result<(), Error>),
 }

@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use sightline_tick::Heard;
 
 use crate::{
@@ -112,6 +112,8 @@ pub struct Listener {
     shared: Arc<Shared>,
     events: Receiver<Event>,
     choices: Sender<Option<String>>,
+    /// The way that the sound takes, so that an order keeps its place in it.
+    pieces: Sender<Piece>,
     is_live: bool,
     transcribing: Option<JoinHandle<()>>,
 }
@@ -144,8 +146,8 @@ impl Listener {
         let (choices, chosen) = unbounded();
 
         let began = is_live.then(Instant::now);
-        let capture = Capture { shared: shared.clone(), pieces, events: tell.clone(), began, next: 0 };
-        thread::spawn(move || match input {
+        let capture = Capture { shared: shared.clone(), pieces: pieces.clone(), events: tell.clone(), began, next: 0 };
+        let capturing = thread::spawn(move || match input {
             Input::Microphone(wanted) => capture.record(wanted, &chosen),
             Input::Playing(path) | Input::File(path) => capture.play(&path),
         });
@@ -155,7 +157,7 @@ impl Listener {
                 let recogniser = load()?;
                 state.status().is_ready = true;
                 let tell = |heard| drop(tell.send(Event::Heard(heard)));
-                transcribe(Transcriber::new(recogniser, language, tell), &arriving, &state, is_live)
+                transcribe(Transcriber::new(recogniser, language, tell), &arriving, &capturing, &state, is_live)
             };
             // Even a bug must end in an event, or a trial would go on deaf.
             let result = panic::catch_unwind(AssertUnwindSafe(listen));
@@ -163,7 +165,7 @@ impl Listener {
             state.stopped.store(true, Ordering::Relaxed);
             drop(tell.send(Event::Ended(result)));
         });
-        Self { shared, events, choices, is_live, transcribing: Some(transcribing) }
+        Self { shared, events, choices, pieces, is_live, transcribing: Some(transcribing) }
     }
 
     /// The next event, if one has come.
@@ -183,6 +185,11 @@ impl Listener {
         Status { backlog: captured.saturating_sub(status.transcribed), ..status }
     }
 
+    /// Ends the sentence where the sound is now. [`Heard::Settled`] follows it, unless a minute of sound is waiting.
+    pub fn settle(&self, number: u64) {
+        drop(self.pieces.try_send(Piece::Settle(number)));
+    }
+
     /// Changes to another microphone, named as in [`Input::Microphone`]. A file goes on playing.
     pub fn choose(&self, microphone: Option<String>) {
         drop(self.choices.send(microphone));
@@ -199,6 +206,7 @@ impl Drop for Listener {
 fn transcribe(
     mut transcriber: Transcriber<impl Recogniser, impl FnMut(Heard)>,
     arriving: &Receiver<Piece>,
+    capturing: &JoinHandle<()>,
     shared: &Shared,
     is_live: bool,
 ) -> Result<(), Error> {
@@ -210,9 +218,10 @@ fn transcribe(
             }
             match arriving.recv_timeout(Duration::from_millis(100)) {
                 Ok(piece) => ended = take(&mut transcriber, piece),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) if shared.is_stopped() => break,
-                Err(RecvTimeoutError::Disconnected) => return Err(Error::Transcription("the input crashed".into())),
+                Err(_) if capturing.is_finished() && arriving.is_empty() && !shared.is_stopped() => {
+                    return Err(Error::Transcription("the input crashed".into()));
+                }
+                Err(_) => {}
             }
         }
         // Knowing all that has come meanwhile, the transcriber can pass over guesses that are stale already.
@@ -233,6 +242,7 @@ fn take(transcriber: &mut Transcriber<impl Recogniser, impl FnMut(Heard)>, piece
     match piece {
         Piece::Frame(number, frame) => transcriber.push(number, *frame),
         Piece::Break => transcriber.break_off(),
+        Piece::Settle(number) => transcriber.break_off_for(number),
         Piece::End(number, result) => {
             transcriber.skip_to(number);
             transcriber.break_off();

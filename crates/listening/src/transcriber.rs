@@ -97,6 +97,12 @@ impl<R: Recogniser, T: FnMut(Heard)> Transcriber<R, T> {
         self.steps.push_back((self.tape.end(), Step::Cue(self.cuer.finish())));
     }
 
+    /// Likewise, and then tells that it has.
+    pub(crate) fn break_off_for(&mut self, number: u64) {
+        self.break_off();
+        self.steps.push_back((self.tape.end(), Step::Tell(Heard::Settled(number))));
+    }
+
     pub(crate) fn has_work(&self) -> bool {
         !self.steps.is_empty()
     }

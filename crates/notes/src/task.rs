@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use sightline_scene::Scene;
-use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
+use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned};
 use sightline_tick::{Actor, Clip, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial};
 
 use crate::{
@@ -84,17 +84,17 @@ impl Task for Notes {
     fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems> {
         let mut problems = Problems::default();
         problems.take(settings.only(&Vec::from_iter(SWITCHES.iter().map(|it| it.0).chain(OTHERS))));
-        let switches = SWITCHES.map(|(key, default)| problems.take(switch(settings, key)).flatten().unwrap_or(default));
+        let switches = SWITCHES.map(|(key, default)| problems.take(settings.switch(key)).flatten().unwrap_or(default));
         let [has_model, model_keywords, head_start, rate_notes, pins, summary, walking, open_ended] = switches;
         let mut time_us = |key, range, default_s: f64| {
             (problems.take(settings.number(key, range)).flatten().unwrap_or(default_s) * 1e6) as u64
         };
         let (review_us, time_limit_us) =
             (time_us("review_s", 0.0..=3600.0, 30.0), time_us("time_limit_s", 1.0..=14400.0, 600.0));
-        let method = problems.take(method(settings)).unwrap_or(Method::Gaze);
+        let method = problems.take(settings.choice("method", &METHODS)).unwrap_or(Method::Gaze);
         let layout = problems.take(layout(settings, matches!(method, Method::Phone | Method::Typing), library));
         let own_keywords = layout.as_ref().and_then(|layout| problems.take(own_keywords(settings, layout.own.len())));
-        let talk = problems.take(text(settings, "talk", "bees")).filter(|_| method != Method::Automatic);
+        let talk = problems.take(settings.text("talk", "bees")).filter(|_| method != Method::Automatic);
         let talk = talk.and_then(|name| problems.take(Talk::open(&name, &settings.source, library)));
 
         let selects = matches!(method, Method::Gaze | Method::Phone);
@@ -169,31 +169,10 @@ impl Plan for Rules {
     }
 }
 
-fn switch(settings: &Settings, key: &str) -> Result<Option<bool>, Problem> {
-    let Some(value) = settings.values.get(key).map(Spanned::get_ref) else { return Ok(None) };
-    value
-        .as_bool()
-        .map(Some)
-        .ok_or_else(|| settings.problem(key, format!("`{key}` is {value}"), "Write true or false."))
-}
-
-fn text(settings: &Settings, key: &str, default: &str) -> Result<Spanned<String>, Problem> {
-    let Some(value) = settings.values.get(key) else { return Ok(Spanned::new(settings.span.clone(), default.into())) };
-    let wrong = || settings.problem(key, format!("`{key}` is {}", value.get_ref()), "Give a name in quotes.");
-    value.get_ref().as_str().map(|text| Spanned::new(value.span(), text.trim().into())).ok_or_else(wrong)
-}
-
-fn method(settings: &Settings) -> Result<Method, Problem> {
-    let name = text(settings, "method", "gaze")?.into_inner().to_lowercase();
-    let unknown =
-        || settings.problem("method", format!("unknown method `{name}`"), suggest(&name, METHODS.map(|it| it.0)));
-    METHODS.iter().find(|(known, _)| *known == name).map(|&(_, method)| method).ok_or_else(unknown)
-}
-
 fn layout(settings: &Settings, is_phone: bool, library: &Library) -> Result<Layout, Problems> {
     let (key, default, needed) =
         if is_phone { ("phone_layout", "phone", "phone_mm") } else { ("layout", "headset", "distance_m") };
-    let layout = Layout::read(&library.follow(Shelf::Layouts, &text(settings, key, default)?, &settings.source)?)?;
+    let layout = Layout::read(&library.follow(Shelf::Layouts, &settings.text(key, default)?, &settings.source)?)?;
     if layout.is_phone() == is_phone {
         return Ok(layout);
     }

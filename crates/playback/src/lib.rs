@@ -7,6 +7,7 @@
 mod annotations;
 mod heat;
 mod playhead;
+mod query;
 mod replay;
 mod sound;
 mod story;
@@ -15,6 +16,7 @@ mod surfaces;
 pub use annotations::{Annotation, Annotations};
 pub use heat::Heat;
 pub use playhead::{Playhead, clock};
+pub use query::Query;
 pub use replay::{HEAD_MODEL, Moment, Replay, ReplayError, STAGE_TICKS};
 pub use sound::{Mixer, Soundtrack};
 pub use story::{Mark, MarkKind, Plan, Slot, Story, TrialSpan};

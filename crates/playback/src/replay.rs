@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sightline_recording::{Ending, Header, ReadError, Record, Seeker, SourceFile};
+use sightline_recording::{Album, Ending, Header, ReadError, Record, Seeker, SourceFile};
 use sightline_scene::Scene;
 use sightline_source::{Library, Link, Problems, Source};
 use sightline_tick::{Body, Pose, Stage};
@@ -55,6 +55,7 @@ pub struct Replay {
     story: Story,
     soundtrack: Soundtrack,
     sources: Vec<SourceFile>,
+    album: Album,
     /// Holds the glTF props.
     unpacked: Option<TempDir>,
     /// The last two stored stages that were asked for, with their ticks.
@@ -65,15 +66,17 @@ impl Replay {
     /// Reads all that can be read. [`Replay::ending`] tells whether that was everything.
     pub fn open(path: &Path) -> Result<Self, ReplayError> {
         let (mut story, mut soundtrack, mut sources) = (Story::default(), Soundtrack::default(), Vec::new());
+        let mut album = Album::default();
         let seeker = Seeker::open(path, |tick, record| {
             soundtrack.add(tick, &record);
             match record {
                 Record::Source(file) => sources.push(file),
+                Record::Picture(picture) => album.add(&picture),
                 other => story.add(tick, other),
             }
         })?;
         story.close(seeker.ticks());
-        Ok(Self { seeker, path: path.into(), story, soundtrack, sources, unpacked: None, stages: Vec::new() })
+        Ok(Self { seeker, path: path.into(), story, soundtrack, sources, album, unpacked: None, stages: Vec::new() })
     }
 
     /// The file.
@@ -99,6 +102,11 @@ impl Replay {
     /// Trials, marks and plans.
     pub fn story(&self) -> &Story {
         &self.story
+    }
+
+    /// The pictures that were shown or taken.
+    pub fn album(&self) -> &Album {
+        &self.album
     }
 
     /// What was said and played.
@@ -154,6 +162,7 @@ impl Replay {
                 glide(&mut panel.pose, same.map(|next| next.pose));
             }
         }
+        self.album.fill_stage(&mut stage);
         Ok(Moment { stage, body: self.body(tick)? })
     }
 

@@ -7,6 +7,8 @@ use serde_json::Value;
 use sightline_recording::{Event, Record, Status};
 use sightline_tick::seconds;
 
+use crate::Query;
+
 /// The end of what is still going on.
 const OPEN: u64 = u64::MAX;
 
@@ -17,6 +19,8 @@ pub struct Story {
     pauses: Vec<Range<u64>>,
     marks: Vec<Mark>,
     plans: Vec<Plan>,
+    /// Each as it stood from that tick on.
+    queries: Vec<(u64, Query)>,
     /// Hours of plans name the same few steps over and over.
     steps: BTreeSet<Arc<str>>,
 }
@@ -150,6 +154,13 @@ impl Story {
         plan.filter(|plan| plan.tick >= trial.ticks.start)
     }
 
+    /// What was last captured or asked in the trial that runs at a tick.
+    pub fn query_at(&self, tick: u64) -> Option<&Query> {
+        let trial = self.latest_trial(tick).filter(|trial| trial.ticks.contains(&tick))?;
+        let (since, query) = self.queries[..self.queries.partition_point(|(since, _)| *since <= tick)].last()?;
+        (*since >= trial.ticks.start).then_some(query)
+    }
+
     /// How long some ticks lasted on a trial's clock, which stands still in a pause.
     pub fn unpaused_s(&self, ticks: Range<u64>) -> f64 {
         let overlap = |pause: &Range<u64>| pause.end.min(ticks.end).saturating_sub(pause.start.max(ticks.start));
@@ -216,7 +227,9 @@ impl Story {
             self.plans.push(Plan { tick, ..plan });
             return mark;
         }
+        self.queries.extend(Query::after(self.query_at(tick), kind, data).map(|query| (tick, query)));
         match (kind.as_str(), field("step"), field("text")) {
+            ("question", _, Some(text)) => (MarkKind::Step, format!("Asked: {text}")),
             ("step_done", Some(step), _) => (MarkKind::Step, format!("Done: {step}")),
             ("mistake", _, Some(text)) => {
                 let sort = field("kind").map(|sort| format!(" ({})", sort.replace('_', " ")));

@@ -1,8 +1,10 @@
-//! Inputs that come from the microphone, a language model, the voice or a phone, on disk.
+//! Inputs that come from the microphone, a language model, the voice, a phone or the camera, on disk.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sightline_tick::{Answer, Cost, Failure, Fault, Heard, InputFrame, PhoneAct, PhoneInput, Reply, Sentence, Spoken};
+use sightline_tick::{
+    Answer, Cost, Failure, Fault, Heard, InputFrame, PhoneAct, PhoneInput, Reply, Sentence, Sight, Spoken, Still,
+};
 
 use crate::grid;
 
@@ -21,6 +23,8 @@ enum News {
     HeardSentence { text: String, start_us: u64, end_us: u64, keywords: Vec<String> },
     /// Sound that was not transcribed.
     HeardLost { start_us: u64, end_us: u64 },
+    /// All that was said before the trial's order of that number has been told.
+    HeardSettled(u64),
     /// A piece of a model's answer.
     ReplyText { request: u64, text: String },
     /// The end of a request. Times are since it was asked.
@@ -45,6 +49,12 @@ enum News {
     PhoneTap { time_us: u64, button: u32, double: bool },
     /// The phone's field holds this text, or held it when it was entered.
     PhoneText { time_us: u64, text: String, entered: bool },
+    /// The id of the picture that the footage now is.
+    Footage(u64),
+    /// Why there is no footage.
+    NoFootage(String),
+    /// The ids of a shot's pictures, narrowest first, or why there are none.
+    Crops { shot: u64, pictures: Vec<u64>, failure: Option<String> },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +68,7 @@ impl Arrival {
     pub fn all(tick: u64, frame: &InputFrame) -> impl Iterator<Item = Self> {
         let heard = frame.heard.iter().cloned().map(|heard| match heard {
             Heard::Partial(text) => News::HeardPartial(text),
+            Heard::Settled(number) => News::HeardSettled(number),
             Heard::Lost { start_us, end_us } => News::HeardLost { start_us, end_us },
             Heard::Sentence(Sentence { text, start_us, end_us, keywords }) => {
                 News::HeardSentence { text, start_us, end_us, keywords }
@@ -78,7 +89,14 @@ impl Arrival {
             PhoneAct::Typed(text) => News::PhoneText { time_us, text, entered: false },
             PhoneAct::Entered(text) => News::PhoneText { time_us, text, entered: true },
         });
-        heard.chain(replies).chain(spoken).chain(phone).map(move |news| Self { tick, news })
+        let sights = frame.sights.iter().cloned().map(|sight| match sight {
+            Sight::Frame(still) => News::Footage(still.id()),
+            Sight::Dark(why) => News::NoFootage(why),
+            Sight::Crops(shot, crops) => {
+                News::Crops { shot, pictures: crops.iter().flatten().map(Still::id).collect(), failure: crops.err() }
+            }
+        });
+        heard.chain(replies).chain(spoken).chain(phone).chain(sights).map(move |news| Self { tick, news })
     }
 
     /// Puts it back into its tick's frame.
@@ -89,6 +107,13 @@ impl Arrival {
                 frame.heard.push(Heard::Sentence(Sentence { text, start_us, end_us, keywords }));
             }
             News::HeardLost { start_us, end_us } => frame.heard.push(Heard::Lost { start_us, end_us }),
+            News::HeardSettled(number) => frame.heard.push(Heard::Settled(number)),
+            News::Footage(id) => frame.sights.push(Sight::Frame(id.into())),
+            News::NoFootage(why) => frame.sights.push(Sight::Dark(why)),
+            News::Crops { shot, pictures, failure } => {
+                let crops = pictures.into_iter().map(Still::from).collect();
+                frame.sights.push(Sight::Crops(shot, failure.map_or(Ok(crops), Err)));
+            }
             News::ReplyText { request, text } => frame.replies.push(Reply::Text(request, text)),
             News::ReplyDone {
                 request,

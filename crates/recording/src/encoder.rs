@@ -1,15 +1,15 @@
 //! Turns records into the bytes of an MCAP file, in memory, where no write can fail.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io::{self, Write},
     sync::{Arc, Mutex, PoisonError},
 };
 
 use mcap::{Compression, McapResult, WriteOptions, Writer, records::MessageHeader, write::NoSeek};
-use sightline_tick::{Clip, InputFrame, Stage};
+use sightline_tick::{Clip, InputFrame, Stage, Still};
 
-use crate::{Record, Voice, grid::ns_of_tick, input::Batcher, stage::Differ};
+use crate::{Record, StoredPicture, Voice, grid::ns_of_tick, input::Batcher, pictures, stage::Differ};
 
 /// What the frame thread hands over. Packing it is left to the writer's thread.
 pub(crate) enum Item {
@@ -41,6 +41,8 @@ pub(crate) struct Encoder {
     json: Vec<u8>,
     batcher: Batcher,
     differ: Differ,
+    /// The ids of those that are stored.
+    pictures: BTreeSet<u64>,
 }
 
 impl Encoder {
@@ -54,8 +56,8 @@ impl Encoder {
             let schema = writer.add_schema(&format!("sightline.{name}"), "jsonschema", schema.as_bytes())?;
             channels.insert(topic, writer.add_channel(schema, topic, "json", &BTreeMap::new())?);
         }
-        let (batcher, differ) = Default::default();
-        Ok(Self { writer, spool, channels, sequence: 0, json: Vec::new(), batcher, differ })
+        let (batcher, differ, pictures) = Default::default();
+        Ok(Self { writer, spool, channels, sequence: 0, json: Vec::new(), batcher, differ, pictures })
     }
 
     pub fn add(&mut self, tick: u64, item: Item) -> McapResult<()> {
@@ -63,8 +65,14 @@ impl Encoder {
             self.write_inputs()?;
         }
         let record = match item {
-            Item::Frame(frame) => self.batcher.push(tick, &frame).map(Record::Inputs),
-            Item::Stage(stage) => self.differ.change(tick, stage).map(Record::Stage),
+            Item::Frame(mut frame) => {
+                pictures::in_frame(&mut frame).try_for_each(|still| self.keep(tick, still))?;
+                self.batcher.push(tick, &frame).map(Record::Inputs)
+            }
+            Item::Stage(mut stage) => {
+                pictures::on_stage(&mut stage).try_for_each(|still| self.keep(tick, still))?;
+                self.differ.change(tick, stage).map(Record::Stage)
+            }
             Item::Voice(line, clip) => Some(Record::Voice(Voice::pack(line, &clip))),
             Item::Record(record) => Some(*record),
         };
@@ -81,6 +89,11 @@ impl Encoder {
         }
         out.append(&mut self.spool.0.lock().unwrap_or_else(PoisonError::into_inner));
         Ok(())
+    }
+
+    fn keep(&mut self, tick: u64, still: &Still) -> McapResult<()> {
+        let is_new = self.pictures.insert(still.id());
+        if is_new { self.write(tick, &Record::Picture(StoredPicture::pack(still))) } else { Ok(()) }
     }
 
     fn write_inputs(&mut self) -> McapResult<()> {

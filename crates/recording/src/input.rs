@@ -35,7 +35,7 @@ pub struct Inputs {
     /// When an onset reached the display: the tick that was told, and the time in microseconds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     displayed: Vec<[u64; 2]>,
-    /// What came from the microphone, a language model, the voice or a phone.
+    /// What came from the microphone, a language model, the voice, a phone or the camera.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     arrivals: Vec<Arrival>,
 }
@@ -55,6 +55,7 @@ enum StoredButton {
     Switch(u8),
     Key(char),
     Touch,
+    Ask,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -117,6 +118,7 @@ impl Inputs {
                 StoredButton::Switch(number) => Button::Switch(number),
                 StoredButton::Key(key) => Button::Key(key),
                 StoredButton::Touch => Button::Touch,
+                StoredButton::Ask => Button::Ask,
             };
             if let Some(frame) = frames.get_mut(place(edge.tick)) {
                 frame.edges.push(Edge { time_us: edge.time_us, button, pressed: edge.pressed });
@@ -209,6 +211,7 @@ fn stored_button(button: Button) -> Option<StoredButton> {
         Button::Switch(number) => Some(StoredButton::Switch(number)),
         Button::Key(key) => Some(StoredButton::Key(key)),
         Button::Touch => Some(StoredButton::Touch),
+        Button::Ask => Some(StoredButton::Ask),
         _ => None,
     }
 }

@@ -12,10 +12,12 @@ mod encoder;
 mod grid;
 mod input;
 mod panel;
+mod pictures;
 mod reader;
 mod record;
 mod recorder;
 mod row;
+mod scores;
 mod seeker;
 mod sources;
 mod space;
@@ -26,12 +28,14 @@ mod voice;
 pub use design::{Analysis, Design, Factor};
 pub use disk::Disk;
 pub use input::{Inputs, quantise};
+pub use pictures::{Album, StoredPicture};
 pub use reader::{Ending, ReadError, Reader, recordings_in};
 pub use record::{
     Answer, Done, End, Event, Haptic, Hashes, Header, Measure, Pause, Played, Record, Responses, Said, Score, Status,
     TrialEnd, TrialStart, When,
 };
 pub use recorder::Recorder;
+pub use scores::{Scores, TO_SCORE, Verdict};
 pub use seeker::Seeker;
 pub use sources::SourceFile;
 pub use space::{free_bytes, low_space};

@@ -33,6 +33,7 @@ enum Kind {
     Text { text: String, em: i32, align: String, bold: bool },
     Button { id: u32, label: String, em: i32, selected: bool, hovered: bool },
     Field { id: u32, text: String, em: i32 },
+    Picture { id: u64, part_thousandths: [i32; 4] },
     Bar { thousandths: i32 },
 }
 
@@ -67,6 +68,9 @@ fn pack_widget(Widget { rect, tone, kind }: &Widget) -> StoredWidget {
             Kind::Button { id, label, em: length(em), selected, hovered }
         }
         WidgetKind::Field { id, text, em } => Kind::Field { id, text, em: length(em) },
+        WidgetKind::Picture { still, part: Rect { min, max } } => {
+            Kind::Picture { id: still.id(), part_thousandths: grid::pack_thousandths([min.x, min.y, max.x, max.y]) }
+        }
         WidgetKind::Bar { fraction } => Kind::Bar { thousandths: grid::pack_thousandths([fraction])[0] },
     };
     let rect = grid::pack_lengths([rect.min.x, rect.min.y, rect.max.x, rect.max.y]);
@@ -83,6 +87,10 @@ fn unpack_widget(StoredWidget { rect, tone, kind }: &StoredWidget) -> Widget {
             WidgetKind::Button { id, label, em: metres(em), selected, hovered }
         }
         Kind::Field { id, text, em } => WidgetKind::Field { id, text, em: metres(em) },
+        Kind::Picture { id, part_thousandths } => {
+            let [left, top, right, bottom] = grid::unpack_thousandths(part_thousandths);
+            WidgetKind::Picture { still: id.into(), part: Rect::new(left, top, right, bottom) }
+        }
         Kind::Bar { thousandths } => WidgetKind::Bar { fraction: grid::unpack_thousandths([thousandths])[0] },
     };
     let [left, top, right, bottom] = grid::unpack_lengths(*rect);

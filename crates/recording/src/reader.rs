@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Most of a recording's bytes, and none of its results.
-const BULK: [&str; 5] = ["/input", "/stage", "/voice", "/hash", "/source"];
+const BULK: [&str; 6] = ["/input", "/stage", "/voice", "/picture", "/hash", "/source"];
 
 /// Why a file cannot be read at all.
 #[derive(Debug, thiserror::Error)]
@@ -90,7 +90,7 @@ impl Reader {
         Ok(Self { header: serde_json::from_slice(&json).map_err(foreign)?, stream, wanted: Wanted::All })
     }
 
-    /// Passes over inputs, the stage, sources, hashes and the sound of speech without parsing them.
+    /// Passes over inputs, the stage, sources, hashes, pictures and the sound of speech without parsing them.
     pub fn results_only(mut self) -> Self {
         self.wanted = Wanted::Results;
         self

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sightline_tick::{Side, Signal};
 
-use crate::{Design, Inputs, SourceFile, StageChange, Voice, grid};
+use crate::{Design, Inputs, SourceFile, StageChange, StoredPicture, Voice, grid};
 
 macro_rules! records {
     ($($variant:ident($stored:ty) = $topic:literal,)*) => {
@@ -66,6 +66,7 @@ records! {
     Pause(Pause) = "/pause",
     Hashes(Hashes) = "/hash",
     End(End) = "/end",
+    Picture(StoredPicture) = "/picture",
 }
 
 /// The first message: who did what, with which build.
@@ -340,7 +341,7 @@ impl Played {
 }
 
 impl Record {
-    /// `None` for an order to a model or the voice, which the session describes in events.
+    /// `None` for an order to a model, the voice, the microphone or the camera, of which events tell.
     pub fn of(signal: &Signal) -> Option<Self> {
         Some(match signal {
             Signal::Event { kind, data } => Self::Event(Event { kind: (*kind).into(), data: data.clone() }),
@@ -352,6 +353,7 @@ impl Record {
             Signal::Haptic(Side::Right) => Self::Haptic(Haptic { side: "right".into() }),
             Signal::Onset => Self::Event(Event { kind: "onset".into(), data: serde_json::json!({}) }),
             Signal::Ask(..) | Signal::Cancel(_) | Signal::Speak(_) | Signal::Save => return None,
+            Signal::Settle(_) | Signal::Watch(_) | Signal::Capture(..) => return None,
         })
     }
 }

@@ -16,11 +16,16 @@ const HANDS_APART_M: f32 = 0.25;
 /// The phone's middle stands this far out of the fist, along the thumb.
 const PHONE_ABOVE_HAND_M: f32 = 0.11;
 
+/// What points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub enum Mode {
+    /// The eyes.
     Gaze,
+    /// The face.
     Head,
+    /// A camera on the chest.
     Body,
+    /// A phone's camera.
     Phone,
 }
 
@@ -46,7 +51,8 @@ pub(crate) fn phone_side(body: &Body) -> Option<usize> {
 
 /// A camera on the chest, set to point at the middle of the TV while the participant faces it.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Mount {
+#[expect(missing_docs, reason = "the estimate's parts are its own business")]
+pub enum Mount {
     /// Its direction in the tracker's own space.
     Tracker(Vec3),
     /// The trunk leans about hips that stay where they are, and turns as the hands or the head do.
@@ -54,6 +60,7 @@ pub(crate) enum Mount {
 }
 
 impl Mount {
+    /// Set now, unless neither chest nor head is tracked.
     pub fn towards(body: &Body, middle: Vec3) -> Option<Self> {
         if let Some(chest) = body.chest {
             return Some(Self::Tracker(chest.rotation.inverse() * Ray::through(chest.position, middle).direction));
@@ -65,6 +72,7 @@ impl Mount {
         Some(Self::Estimate { hips, upright, head_yaw_rad: head.yaw_rad(), hands_yaw_rad: hands_yaw_rad(body) })
     }
 
+    /// Where it points.
     pub fn ray(&self, body: &Body) -> Option<Ray> {
         match *self {
             Self::Tracker(direction) => {

@@ -20,11 +20,37 @@ const PHONE_AHEAD_M: f32 = 0.3;
 /// From the eyes.
 const PHONE_LOWERED_M: Vec3 = Vec3::new(0.25, -0.7, -0.1);
 
+/// Lets the mouse turn the head or the chest.
 #[derive(Default)]
-pub(crate) struct Mouse {
+pub struct Steering {
     /// Where it last pointed, and where the trunk has got to.
     wanted: Option<Vec3>,
     trunk: Option<Vec3>,
+}
+
+impl Steering {
+    /// The mouse arrives as the gaze. `lands` gives the place that a ray from the eyes meets, which the chest then faces.
+    pub fn steer(&mut self, mode: Mode, body: &mut Body, lands: impl Fn(&Ray) -> Option<Vec3>) {
+        self.wanted = body.gaze.map(|gaze| gaze.ray.direction).or(self.wanted);
+        let (Some(eye), Some(wanted)) = (body.head.map(|it| it.position), self.wanted) else { return };
+        let direction = match mode {
+            Mode::Gaze | Mode::Phone => return,
+            Mode::Head => wanted,
+            Mode::Body => {
+                let turned = self.trunk.unwrap_or(wanted).lerp(wanted, 1.0 - ops::exp(-TICK_S / TRUNK_S)).normalize();
+                let (chest, ray) = (eye - Vec3::Y * CHEST_BELOW_EYES_M, Ray { origin: eye, direction: turned });
+                body.chest = lands(&ray).map(|faced| Pose::facing(chest, faced - chest));
+                *self.trunk.insert(turned)
+            }
+        };
+        body.head = Some(Pose::facing(eye, direction));
+        body.gaze = body.gaze.map(|gaze| Gaze { ray: Ray { origin: eye, direction }, ..gaze });
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Mouse {
+    steering: Steering,
     /// Where it pointed while there was no target.
     rest: Option<Vec3>,
     /// From 0, at the side, to 1.
@@ -37,23 +63,9 @@ fn pointing(trial: &dyn Trial) -> Option<&Pointing> {
 
 impl Puppet for Mouse {
     fn steer(&mut self, trial: &dyn Trial, body: &mut Body) {
-        self.wanted = body.gaze.map(|gaze| gaze.ray.direction).or(self.wanted);
-        let (Some(trial), Some(eye), Some(wanted)) = (pointing(trial), body.head.map(|it| it.position), self.wanted)
-        else {
-            return;
-        };
-        let direction = match trial.rules.mode {
-            Mode::Gaze | Mode::Phone => return,
-            Mode::Head => wanted,
-            Mode::Body => {
-                let turned = self.trunk.unwrap_or(wanted).lerp(wanted, 1.0 - ops::exp(-TICK_S / TRUNK_S)).normalize();
-                let (chest, ray) = (eye - Vec3::Y * CHEST_BELOW_EYES_M, Ray { origin: eye, direction: turned });
-                body.chest = trial.screen().hit(&ray).map(|faced| Pose::facing(chest, faced - chest));
-                *self.trunk.insert(turned)
-            }
-        };
-        body.head = Some(Pose::facing(eye, direction));
-        body.gaze = body.gaze.map(|gaze| Gaze { ray: Ray { origin: eye, direction }, ..gaze });
+        if let Some(trial) = pointing(trial) {
+            self.steering.steer(trial.rules.mode, body, |ray| trial.screen().hit(ray));
+        }
     }
 
     fn hides_cursor(&self, trial: &dyn Trial) -> bool {
@@ -62,7 +74,9 @@ impl Puppet for Mouse {
 
     fn hands(&mut self, trial: &dyn Trial, body: &Body, _: Controls) -> [Option<Hand>; 2] {
         let trial = pointing(trial).filter(|trial| trial.rules.mode == Mode::Phone);
-        let (Some(trial), Some(head), Some(wanted)) = (trial, body.head, self.wanted) else { return [None; 2] };
+        let (Some(trial), Some(head), Some(wanted)) = (trial, body.head, self.steering.wanted) else {
+            return [None; 2];
+        };
         let is_up = match trial.phase {
             Phase::Target(_) => self.lifted > 0.0 || self.rest.is_none_or(|rest| rest.distance(wanted) > MOVED_RAD),
             Phase::Selected => self.lifted > 0.0,

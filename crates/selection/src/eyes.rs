@@ -3,8 +3,9 @@
 use sightline_gaze::{Selector, Steady};
 use sightline_tick::{GazeSource, Ray, Sample};
 
+/// Follows the gaze, sample by sample.
 #[derive(Default)]
-pub(crate) struct Eyes {
+pub struct Eyes {
     steady: Steady,
     /// Steadied, unless it is lost.
     pub ray: Option<Ray>,
@@ -13,6 +14,7 @@ pub(crate) struct Eyes {
 }
 
 impl Eyes {
+    /// Takes in the next sample.
     pub fn see(&mut self, &Sample { time_us, body }: &Sample) {
         self.ray = body.gaze.map(|gaze| gaze.ray);
         // A mouse or a head neither trembles nor runs ahead of the finger.

@@ -12,4 +12,8 @@ mod simulated;
 mod task;
 mod trial;
 
+pub use aim::{Mode, Mount};
+pub use desktop::Steering;
+pub use eyes::Eyes;
 pub use task::Selection;
+pub use trial::Tv;

@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 use bevy_math::{Vec2, Vec3};
 use serde_json::Value;
 use sightline_scene::Scene;
-use sightline_source::{Library, Problem, Problems, Source, suggest};
+use sightline_source::{Library, Problem, Problems, Source};
 use sightline_tick::{Actor, Measure, Plan, Puppet, Ray, Settings, Setup, Task, Trial};
 
 use crate::{
@@ -129,10 +129,7 @@ fn number(settings: &Settings, index: usize) -> Result<f32, Problem> {
 fn mode(settings: &Settings) -> Result<Mode, Problem> {
     let missing =
         || settings.problem("mode", "`mode` is not set", "Add `mode = \"gaze\"`, or `head`, `body` or `phone`.");
-    let value = settings.values.get("mode").ok_or_else(missing)?.get_ref();
-    let name = value.as_str().map_or_else(|| value.to_string(), |name| name.trim().to_lowercase());
-    let unknown = || settings.problem("mode", format!("unknown mode `{name}`"), suggest(&name, MODES.map(|it| it.0)));
-    MODES.iter().find(|(known, _)| *known == name).map(|&(_, mode)| mode).ok_or_else(unknown)
+    settings.values.get("mode").ok_or_else(missing).and_then(|_| settings.choice("mode", &MODES))
 }
 
 fn waits_s(settings: &Settings) -> Result<Vec<f64>, Problem> {

@@ -56,6 +56,36 @@ enum Memory {
     One { eye_m: f32 },
 }
 
+/// What a task that shows something else on the TV needs to know of a selection trial.
+#[derive(Debug, Clone, Copy)]
+pub struct Tv {
+    /// The middle of the screen, which faces `+z`.
+    pub screen: Pose,
+    /// Its width and height.
+    pub size_m: Vec2,
+    /// From the participant's spot.
+    pub distance_m: f32,
+    /// To the right of the middle and above it, from when it appears.
+    pub target_m: Option<Vec2>,
+    /// The ray of the press, once there has been one.
+    pub selected: Option<Ray>,
+}
+
+impl Tv {
+    /// `None` for a trial of another task.
+    pub fn of(trial: &dyn Trial) -> Option<Self> {
+        let trial: &Pointing = (trial as &dyn std::any::Any).downcast_ref()?;
+        let has_target = matches!(trial.phase, Phase::Target(_) | Phase::Selected | Phase::Captured);
+        Some(Self {
+            screen: trial.screen().0,
+            size_m: trial.rules.layout.size_m(),
+            distance_m: trial.rules.layout.distance_m,
+            target_m: has_target.then(|| trial.cross_place()),
+            selected: trial.selected,
+        })
+    }
+}
+
 pub(crate) struct Pointing {
     pub rules: Rules,
     pub phase: Phase,
@@ -71,6 +101,7 @@ pub(crate) struct Pointing {
     eyes: Eyes,
     mount: Option<Mount>,
     phone_side: Option<usize>,
+    selected: Option<Ray>,
     measures: BTreeMap<&'static str, f64>,
 }
 
@@ -95,6 +126,7 @@ impl Pointing {
             eyes: Eyes::default(),
             mount: None,
             phone_side: None,
+            selected: None,
             measures: known.into_iter().chain(counts).collect(),
             rules,
         })
@@ -224,6 +256,7 @@ impl Pointing {
         self.measures.extend(chest.map(|source| ("chest_tracked", f64::from(source == "tracker"))));
         let data = json!({ "eye": self.eye, "ray": ray, "target": self.cross(), "chest_from": chest });
         signals.push(Signal::Event { kind: "selected", data });
+        self.selected = Some(*ray);
         self.enter(Phase::Selected);
     }
 

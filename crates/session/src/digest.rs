@@ -123,6 +123,9 @@ impl Mix {
                     self.text(label).numbers([*em]).word((*id).into()).word((*selected).into()).word((*hovered).into())
                 }
                 WidgetKind::Field { id, text, em } => self.text(text).numbers([*em]).word((*id).into()),
+                WidgetKind::Picture { still, part } => {
+                    self.word(still.id()).numbers(part.min.to_array()).numbers(part.max.to_array())
+                }
                 WidgetKind::Bar { fraction } => self.numbers([*fraction]),
             };
         }

@@ -1,4 +1,4 @@
-//! What passes between a trial and the microphone, the models and the voice.
+//! What passes between a trial and the microphone, the models, the voice and the camera.
 //!
 //! A trial numbers its requests as it likes. Outside, each has a number of the whole sitting, so that a late reply can
 //! never reach another request or another trial. What arrives in a pause waits for its end.
@@ -53,6 +53,7 @@ impl Exchange {
             });
         }
         self.held.spoken.extend(frame.spoken.iter().filter(|_| self.speaking).cloned());
+        self.held.sights.extend_from_slice(&frame.sights);
     }
 
     /// Adds all that is held to the trial's own frame of the recording's tick `tick`.
@@ -62,7 +63,7 @@ impl Exchange {
             _ => self.ran.push(tick..tick + 1),
         }
         let held = mem::take(&mut self.held);
-        (own.heard, own.replies, own.spoken) = (held.heard, held.replies, held.spoken);
+        (own.heard, own.replies, own.spoken, own.sights) = (held.heard, held.replies, held.spoken, held.sights);
         signals.extend(own.spoken.iter().filter_map(|spoken| match spoken {
             Spoken::Began(sentence) => Some(Signal::Say(vec![sentence.clone()])),
             Spoken::Failed { sentence, message } => {
@@ -130,7 +131,7 @@ pub(crate) fn record(signal: &Signal) -> Option<Record> {
 
 fn described(heard: &Heard) -> Option<Signal> {
     match heard {
-        Heard::Partial(_) => None,
+        Heard::Partial(_) | Heard::Settled(_) => None,
         Heard::Sentence(sentence) => Some(sentence.event()),
         Heard::Lost { start_us, end_us } => Some(Signal::Event {
             kind: "not_heard",

@@ -115,7 +115,9 @@ impl Session {
             can_skip: flow.skippable().is_some(),
             can_redo: flow.redo_trial().is_some(),
             redo_trial: flow.redo_trial(),
-            typing: flow.paused.is_none() && matches!(&flow.step, Step::Questions(form) if form.takes_keys()),
+            typing: flow.paused.is_none()
+                && (matches!(&flow.step, Step::Questions(form) if form.takes_keys())
+                    || self.trial().is_some_and(|trial| trial.takes_keys())),
             validation_is_due: flow.checks.is_requested || phase == Phase::Validation && flow.is_validation_due(),
             validation_point: match &flow.step {
                 Step::Validation(Check::Measuring(validation)) => Some(validation.point() + 1),

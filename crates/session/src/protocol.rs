@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    path::Path,
     sync::{Arc, OnceLock},
 };
 
@@ -55,6 +56,11 @@ impl Protocol {
     /// The study.
     pub fn study(&self) -> &Study {
         &self.study
+    }
+
+    /// Where the paths in it start from.
+    pub fn folder(&self) -> &Path {
+        self.source.path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     /// Its task.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs::File, io, path::Path, sync::Arc};
 
-use sightline_recording::{Ending, Hashes, Header, ReadError, Reader, Record, Recorder, SourceFile};
+use sightline_recording::{Album, Ending, Hashes, Header, ReadError, Reader, Record, Recorder, SourceFile};
 use sightline_source::{Library, Source};
 use sightline_tick::Task;
 
@@ -48,15 +48,17 @@ pub fn verify(path: &Path, tasks: &[Arc<dyn Task>]) -> Result<Verification, Veri
         files.push(file);
     }
     let mut session = start(&header, &files, tasks, &again)?;
-    let (mut closed, mut gap) = (false, None);
+    let (mut closed, mut gap, mut album) = (false, None, Album::default());
     for record in records {
         match record {
             Record::Inputs(inputs) => {
-                for (tick, frame) in inputs.frames() {
+                for (tick, mut frame) in inputs.frames() {
+                    album.fill_frame(&mut frame);
                     gap = gap.or((tick != session.flow.tick).then_some(session.flow.tick));
                     session.tick(frame);
                 }
             }
+            Record::Picture(picture) => album.add(&picture),
             Record::End(_) => closed = true,
             _ => {}
         }

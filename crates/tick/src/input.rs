@@ -2,7 +2,7 @@
 
 use bevy_math::Vec3;
 
-use crate::{Heard, PhoneInput, Pose, Ray, Reply, Spoken};
+use crate::{Heard, PhoneInput, Pose, Ray, Reply, Sight, Spoken};
 
 /// What arrived since the tick before. Each sample and edge is in exactly one frame.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -25,6 +25,8 @@ pub struct InputFrame {
     pub spoken: Vec<Spoken>,
     /// What was done on the phone, oldest first.
     pub phone: Vec<PhoneInput>,
+    /// News from the camera, oldest first.
+    pub sights: Vec<Sight>,
 }
 
 /// The participant's body at one moment.
@@ -118,10 +120,12 @@ pub enum Button {
     Select,
     /// The task's switch of that number, from 0: the number keys on a desktop.
     Switch(u8),
-    /// A character typed on a keyboard; backspace is `\u{8}`.
+    /// A character typed on a keyboard; backspace is `\u{8}`, and Enter `\n`.
     Key(char),
     /// Down while the thumb rests on [the ring](crate::Task::uses_ring). After a pause it is up until told anew.
     Touch,
+    /// Down while the participant holds [the button for asking](crate::Task::ask_button).
+    Ask,
 }
 
 /// An action of the operator.

@@ -6,6 +6,7 @@
 //!
 //! Lengths are metres. The world's floor is `y = 0`, `+y` is up, and a pose looks along its `-z`.
 
+mod camera;
 mod desktop;
 mod input;
 mod model;
@@ -17,6 +18,7 @@ mod stage;
 mod task;
 mod voice;
 
+pub use camera::{Footage, Shot, Sight, Still, Subject};
 pub use desktop::{Controls, Hint, Puppet};
 pub use input::{Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Report, Sample, Side};
 pub use model::{Answer, Cost, Failure, Fault, Message, Needs, Picture, Priority, Reply, Request, Role};
@@ -25,7 +27,7 @@ pub use phone::{DOUBLE_US, PHONE_PANEL, PhoneAct, PhoneInput, TAKES_DOUBLE};
 pub use pose::{Pose, Ray};
 pub use room::{Room, Solid};
 pub use stage::{Clip, Hum, Signal, Sound, Stage, Thing};
-pub use task::{Actor, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
+pub use task::{Actor, AskButton, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
 pub use voice::{Heard, Sentence, Speak, Spoken};
 
 /// Ticks in a second.

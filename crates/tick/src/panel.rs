@@ -3,9 +3,9 @@
 use bevy_math::{Rect, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Pose, Ray};
+use crate::{Pose, Ray, Still};
 
-/// A flat, solid-backed card. Its front faces its own `+z`, and its origin is its centre.
+/// A flat card, solid-backed unless it holds only pictures. Its front faces its own `+z`, and its origin is its centre.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Panel {
     /// Unique on the stage, and the same from tick to tick.
@@ -67,6 +67,13 @@ pub enum WidgetKind {
         text: String,
         /// The font's em in metres.
         em: f32,
+    },
+    /// Stretched over its rectangle, on top of all other kinds. With [`Tone::Alert`] it has a red rim.
+    Picture {
+        /// What it shows.
+        still: Still,
+        /// Which part of that, from its top left corner, in shares of its width and height.
+        part: Rect,
     },
     /// A track filled from the left.
     Bar {

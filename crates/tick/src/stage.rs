@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Panel, Pose, Ray, Request, Side, Speak};
+use crate::{Footage, Panel, Pose, Ray, Request, Shot, Side, Speak};
 
 /// All that moves, shows or hums in the scene at one tick.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -113,6 +113,12 @@ pub enum Signal {
     Cancel(u64),
     /// Speaks text that was not known beforehand. [`crate::Spoken`] tells how that goes. [`Signal::Say`] stops it.
     Speak(Speak),
+    /// Ends the sentence that is being heard, without waiting for a pause. [`crate::Heard::Settled`] follows it.
+    Settle(u64),
+    /// Opens footage until the trial ends. [`crate::Sight::Frame`]s follow.
+    Watch(Footage),
+    /// Takes crops, under a number that no other trial would choose. [`crate::Sight::Crops`] follows.
+    Capture(u64, Box<Shot>),
 }
 
 /// A spoken line, in mono.

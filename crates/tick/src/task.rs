@@ -38,6 +38,20 @@ pub trait Task: Send + Sync {
     fn uses_ring(&self) -> bool {
         false
     }
+
+    /// What participants hold in a trial for [`crate::Button::Ask`], if they can ask at all.
+    fn ask_button(&self) -> Option<AskButton> {
+        None
+    }
+}
+
+/// How [`crate::Button::Ask`] is held. At a desk the space bar always is one way, and Enter is a [key](crate::Button::Key).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AskButton {
+    /// Any click, trigger or pinch that is not on a panel's button.
+    Main,
+    /// For a task that needs its hands: a trigger or a pinch close to the face.
+    AtFace,
 }
 
 /// One trial's settings, as a study file gives them.
@@ -68,6 +82,28 @@ impl Settings {
     /// A fault of a setting: at its line if it is given, and otherwise at its block.
     pub fn problem(&self, key: &str, message: impl Into<String>, remedy: impl Into<String>) -> Problem {
         self.source.problem(self.values.get(key).map_or(self.span.clone(), Spanned::span), message, remedy)
+    }
+
+    /// A setting that, if it is given, must be true or false.
+    pub fn switch(&self, key: &str) -> Result<Option<bool>, Problem> {
+        let Some(value) = self.values.get(key).map(Spanned::get_ref) else { return Ok(None) };
+        let wrong = || self.problem(key, format!("`{key}` is {value}"), "Write true or false.");
+        value.as_bool().map(Some).ok_or_else(wrong)
+    }
+
+    /// A setting that must be text, trimmed, or else `default`.
+    pub fn text(&self, key: &str, default: &str) -> Result<Spanned<String>, Problem> {
+        let Some(value) = self.values.get(key) else { return Ok(Spanned::new(self.span.clone(), default.into())) };
+        let wrong = || self.problem(key, format!("`{key}` is {}", value.get_ref()), "Give a name in quotes.");
+        value.get_ref().as_str().map(|text| Spanned::new(value.span(), text.trim().into())).ok_or_else(wrong)
+    }
+
+    /// A setting that must be one of some names, in any letter case. The first is the default.
+    pub fn choice<T: Copy>(&self, key: &str, known: &[(&str, T)]) -> Result<T, Problem> {
+        let name = self.text(key, known.first().map_or("", |first| first.0))?.into_inner().to_lowercase();
+        let unknown =
+            || self.problem(key, format!("unknown {key} `{name}`"), suggest(&name, known.iter().map(|it| it.0)));
+        known.iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(unknown)
     }
 
     /// A setting that, if it is given, must be a number in `range`.
@@ -132,6 +168,16 @@ pub trait Trial: Any + Send + Sync {
 
     /// Adds what there is to see and hear now to an empty stage. May be called before the first tick.
     fn stage(&self, stage: &mut Stage);
+
+    /// Whether a keyboard's keys are to give their letters now, and nothing else.
+    fn takes_keys(&self) -> bool {
+        false
+    }
+
+    /// What the participant is to do now, in words for a language model.
+    fn situation(&self) -> Option<String> {
+        None
+    }
 
     /// Whether it is over.
     fn is_finished(&self) -> bool;

@@ -18,13 +18,15 @@ pub enum Heard {
         /// Likewise.
         end_us: u64,
     },
+    /// All that was said before the [`Signal::Settle`] of that number has been told.
+    Settled(u64),
 }
 
 impl Heard {
     /// Its start and end, if it has them.
     pub fn times_us(&mut self) -> Option<[&mut u64; 2]> {
         match self {
-            Self::Partial(_) => None,
+            Self::Partial(_) | Self::Settled(_) => None,
             Self::Sentence(Sentence { start_us, end_us, .. }) | Self::Lost { start_us, end_us } => {
                 Some([start_us, end_us])
             }

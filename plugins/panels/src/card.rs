@@ -30,7 +30,7 @@ impl Label {
             WidgetKind::Text { text, em, align, bold } => (text, *em, *align, *bold),
             WidgetKind::Button { label, em, .. } => (label, *em, Align::Center, false),
             WidgetKind::Field { text, em, .. } => (text, *em, Align::Left, false),
-            WidgetKind::Bar { .. } => return None,
+            WidgetKind::Bar { .. } | WidgetKind::Picture { .. } => return None,
         };
         let text = text.replace("\r\n", "\n").replace(|letter: char| letter.is_control() && letter != '\n', " ");
         (!text.trim().is_empty() && em > 0.0).then(|| Self { text, em, width: widget.rect.width(), align, bold })
@@ -60,12 +60,16 @@ pub(crate) fn draw<'a>(panel: &Panel, glyphs: impl Fn(usize) -> Option<(&'a Mesh
     let card = Rect::from_center_size(Vec2::ZERO, panel.size);
     let radius = (panel.size.min_element() * 0.25).min(panel.size.max_element() * 0.03).max(0.008);
     let rim = radius * 0.09;
-    quads.rounded(card, radius, RIM);
-    quads.rounded(card.inflate(-rim), radius - rim, CARD);
+    let is_bare =
+        !panel.widgets.is_empty() && panel.widgets.iter().all(|it| matches!(it.kind, WidgetKind::Picture { .. }));
+    // A mesh must have some vertices.
+    quads.rounded(if is_bare { Rect::default() } else { card }, radius, if is_bare { Color::NONE } else { RIM });
+    if !is_bare {
+        quads.rounded(card.inflate(-rim), radius - rim, CARD);
+    }
 
     for (index, widget) in panel.widgets.iter().enumerate() {
-        let centre = (widget.rect.center() - panel.size / 2.0) * Vec2::new(1.0, -1.0);
-        let rect = Rect::from_center_size(centre, widget.rect.size());
+        let rect = place(panel, widget);
         let (em, align, colour) = match widget.kind {
             WidgetKind::Text { em, align, .. } => (em, align, ink(widget.tone)),
             WidgetKind::Button { em, selected, hovered, .. } => {
@@ -75,6 +79,7 @@ pub(crate) fn draw<'a>(panel: &Panel, glyphs: impl Fn(usize) -> Option<(&'a Mesh
                 quads.rounded(rect, em * 0.3, BUTTON);
                 (em, Align::Left, ink(widget.tone))
             }
+            WidgetKind::Picture { .. } => continue,
             WidgetKind::Bar { fraction } => {
                 bar(&mut quads, rect, widget.tone, fraction);
                 continue;
@@ -89,10 +94,15 @@ pub(crate) fn draw<'a>(panel: &Panel, glyphs: impl Fn(usize) -> Option<(&'a Mesh
                 Align::Center => 0.0,
                 Align::Right => slack,
             };
-            quads.glyphs(mesh, centre + Vec2::X * shift, scale, em, colour);
+            quads.glyphs(mesh, rect.center() + Vec2::X * shift, scale, em, colour);
         }
     }
     quads.into_mesh()
+}
+
+/// A widget's rectangle in its panel's own space.
+pub(crate) fn place(panel: &Panel, widget: &Widget) -> Rect {
+    Rect::from_center_size((widget.rect.center() - panel.size / 2.0) * Vec2::new(1.0, -1.0), widget.rect.size())
 }
 
 /// Draws a button's face, and gives the colour of its label.

@@ -5,16 +5,18 @@
 
 mod card;
 mod material;
+mod pictures;
 mod quads;
 
 use bevy::{asset::RenderAssetUsages, light::NotShadowCaster, mesh::PrimitiveTopology, prelude::*};
 use bevy_rich_text3d::{LoadFonts, Text3d, Text3dDimensionOut, Text3dPlugin, Text3dSet};
-use sightline_stage::Shown;
+use sightline_stage::{AIDS, Shown};
 use sightline_tick::Panel;
 
 use crate::{
     card::Label,
     material::{PanelMaterial, PanelMaterials},
+    pictures::{Gallery, Hanger},
 };
 
 /// Draws [`Shown`]'s panels as they stand at the end of `Update`.
@@ -31,6 +33,7 @@ impl Plugin for PanelsPlugin {
                 ..default()
             })
             .add_plugins(material::plugin)
+            .init_resource::<Gallery>()
             .add_systems(
                 PostUpdate,
                 (
@@ -59,6 +62,7 @@ fn follow_stage(
     materials: Res<PanelMaterials>,
     mut drawn: Query<(Entity, &mut Drawn, &mut Transform, &mut Mesh3d)>,
     mut meshes: ResMut<Assets<Mesh>>,
+    mut hanger: Hanger,
     mut commands: Commands,
 ) {
     let mut new: Vec<&Panel> = shown.stage.panels.iter().collect();
@@ -74,13 +78,15 @@ fn follow_stage(
         }
         if panel.size != drawn.panel.size || panel.widgets != drawn.panel.widgets {
             let labels = lay_out(panel, entity, std::mem::take(&mut drawn.labels), &mut meshes, &mut commands);
+            hanger.hang(panel, entity, &mut meshes, &mut commands);
             *drawn = Drawn { panel: panel.clone(), labels, stale: true };
         }
     }
     for panel in new {
-        let look = (Mesh3d(meshes.reserve_handle()), MeshMaterial3d(materials.of(panel)), NotShadowCaster);
+        let look = (Mesh3d(meshes.reserve_handle()), MeshMaterial3d(materials.of(panel)), NotShadowCaster, AIDS);
         let entity = commands.spawn((place(panel), look)).id();
         let labels = lay_out(panel, entity, Vec::new(), &mut meshes, &mut commands);
+        hanger.hang(panel, entity, &mut meshes, &mut commands);
         commands.entity(entity).insert(Drawn { panel: panel.clone(), labels, stale: true });
     }
 }

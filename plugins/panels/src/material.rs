@@ -30,6 +30,8 @@ pub(crate) struct PanelMaterial {
     #[sampler(1)]
     atlas: Handle<Image>,
     overlay: bool,
+    /// The texture is a picture, and not the glyphs.
+    is_picture: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,7 +43,11 @@ pub(crate) struct PanelMaterials([Handle<PanelMaterial>; 2]);
 
 impl PanelMaterial {
     fn new(overlay: bool) -> Self {
-        Self { atlas: TextAtlas::DEFAULT_IMAGE, overlay }
+        Self { atlas: TextAtlas::DEFAULT_IMAGE, overlay, is_picture: false }
+    }
+
+    pub(crate) fn picture(texture: Handle<Image>, overlay: bool) -> Self {
+        Self { atlas: texture, overlay, is_picture: true }
     }
 }
 
@@ -79,9 +85,9 @@ impl Material for PanelMaterial {
         AlphaMode::Blend
     }
 
-    /// Sorts an overlay after all else that is see-through, highlights included.
+    /// Sorts an overlay after all else that is see-through, highlights included, and a picture after its card.
     fn depth_bias(&self) -> f32 {
-        if self.overlay { 10_000.0 } else { 0.0 }
+        10_000.0 * f32::from(self.overlay) + f32::from(self.is_picture)
     }
 
     fn enable_prepass() -> bool {

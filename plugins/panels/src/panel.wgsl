@@ -1,4 +1,4 @@
-// Rounded boxes and glyphs in flat colour, with edges as sharp as the pixels allow at any distance.
+// Pictures, and rounded boxes and glyphs in flat colour, with edges as sharp as the pixels allow at any distance.
 // No light, exposure or in-shader tone mapping touches them.
 
 #import bevy_pbr::mesh_functions::{get_world_from_local, mesh_position_local_to_clip}
@@ -31,6 +31,11 @@ fn vertex(in: Vertex) -> Fragment {
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let across = dpdx(in.uv);
     let down = dpdy(in.uv);
+    if in.shape.w < -1.5 {
+        let from_middle = abs(in.uv - 0.5);
+        let is_rim = in.shape.x > 0.0 && max(from_middle.x, from_middle.y) > 0.5 - in.shape.x;
+        return select(vec4(textureSampleGrad(atlas, atlas_sampler, in.uv, across, down).rgb, 1.0), in.colour, is_rim);
+    }
     var cover = 0.0;
     if in.shape.w < 0.0 {
         let corner = abs(in.uv) - in.shape.xy + in.shape.z;
@@ -47,5 +52,5 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         // Blending in linear light swells light type and starves dark type.
         cover = select(1.0 - pow(1.0 - saturate(cover), 2.2), pow(cover, 1.35), in.colour.g > 0.1);
     }
-    return vec4(in.colour.rgb, cover);
+    return vec4(in.colour.rgb, in.colour.a * cover);
 }

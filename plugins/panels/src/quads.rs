@@ -6,7 +6,8 @@ use bevy::{
     prelude::*,
 };
 
-/// A glyph's corners in the atlas; or a box's half width, half height and corner radius, then -1.
+/// A glyph's corners in the atlas; or a box's half width, half height and corner radius, then -1; or
+/// the share of a picture that its rim takes, two zeros, and -2.
 pub(crate) const SHAPE: MeshVertexAttribute = MeshVertexAttribute::new("Shape", 0x5167_6874, VertexFormat::Float32x4);
 
 #[derive(Default)]
@@ -24,6 +25,11 @@ impl Quads {
         let outer = half + 0.004;
         let shape = half.extend(radius.min(half.min_element())).extend(-1.0);
         self.push([rect.center() - outer, rect.center() + outer], [-outer, outer], shape, colour);
+    }
+
+    pub(crate) fn picture(&mut self, rect: Rect, part: Rect, rim_share: f32) {
+        let uvs = [part.min.with_y(part.max.y), part.max.with_y(part.min.y)];
+        self.push([rect.min, rect.max], uvs, Vec4::new(rim_share, 0.0, 0.0, -2.0), Color::srgb_u8(235, 0, 20));
     }
 
     /// Copies the quads of a text that bevy_rich_text3d laid out.

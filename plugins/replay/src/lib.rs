@@ -8,6 +8,7 @@ mod gantt;
 mod heat;
 mod marks;
 mod overlay;
+mod query;
 mod seen;
 mod sound;
 mod studio;
@@ -47,7 +48,7 @@ pub struct View {
     pub trails: bool,
     /// The gaze heat map.
     pub heat: bool,
-    /// The words being said.
+    /// The words being said, and the crops that were last taken.
     pub captions: bool,
     /// The timeline, the marks and the plan.
     pub interface: bool,
@@ -90,7 +91,10 @@ fn add_viewer(app: &mut App, mut replay: Replay, view: View, playhead: Playhead)
         .init_resource::<seen::Seen>()
         .add_plugins((camera::plugin, heat::plugin))
         .add_systems(Update, (seen::look, camera::aim, heat::follow).chain().before(StageSystems))
-        .add_systems(EguiPrimaryContextPass, (theme::apply.run_if(run_once), controls::draw, overlay::draw).chain())
+        .add_systems(
+            EguiPrimaryContextPass,
+            (theme::apply.run_if(run_once), controls::draw, overlay::draw, query::draw).chain(),
+        )
         .add_systems(Last, stop_shaders_clock);
     Ok(())
 }

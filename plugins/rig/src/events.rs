@@ -23,6 +23,9 @@ pub(crate) enum Key {
     Use,
     /// The thumb on the ring.
     Touch,
+    /// The left button, for as long as its press is the button for asking.
+    Mouse,
+    Space,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +38,7 @@ pub(crate) enum Act {
     Up(Key),
     ReleaseAll,
     Click,
-    /// A key that a presenter's clicker sends, or the space bar.
+    /// A key that a presenter's clicker sends.
     Clicker,
     /// Touches the ring until it is pressed again, since a presenter's clicker cannot hold a key.
     Latch,
@@ -79,6 +82,7 @@ impl Reader {
             WindowEvent::CursorLeft(_) => vec![Act::Point(None)],
             WindowEvent::MouseButtonInput(input) => match (input.button, input.state.is_pressed()) {
                 (MouseButton::Left, true) if free => vec![Act::Click],
+                (MouseButton::Left, false) => vec![Act::Up(Key::Mouse)],
                 (MouseButton::Right, pressed) => {
                     self.dragging = pressed;
                     Vec::new()
@@ -92,7 +96,9 @@ impl Reader {
                 Vec::from_iter((whole != 0.0).then_some(Act::Wheel(whole as i32)))
             }
             WindowEvent::KeyboardInput(input)
-                if self.typing && input.state.is_pressed() && input.key_code != KeyCode::Escape =>
+                if self.typing
+                    && input.state.is_pressed()
+                    && !matches!(input.key_code, KeyCode::Escape | KeyCode::Enter | KeyCode::NumpadEnter) =>
             {
                 let letters = input.text.iter().flat_map(|text| text.chars());
                 letters.filter(|&letter| !letter.is_control() || letter == '\u{8}').map(Act::Type).collect()
@@ -124,7 +130,9 @@ fn key(code: KeyCode, pressed: bool) -> Option<Act> {
         KeyF => Key::Use,
         ShiftLeft | ShiftRight => Key::Touch,
         KeyT | PageUp => return pressed.then_some(Act::Latch),
-        Space | PageDown => return pressed.then_some(Act::Clicker),
+        Space => Key::Space,
+        Enter | NumpadEnter => return pressed.then_some(Act::Type('\n')),
+        PageDown => return pressed.then_some(Act::Clicker),
         KeyG => return pressed.then_some(Act::Drop),
         Escape => return pressed.then_some(Act::Escape),
         _ => {

@@ -11,8 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::{math::ops, prelude::*, window::WindowEvent};
 use sightline_gaze::{FlawedTracker, Flaws, Selector};
 use sightline_tick::{
-    Body, Button, Controls, Edge, Gaze, GazeSource, Hint, InputFrame, Panel, Pose, Puppet, Ray, Report, Room, Sample,
-    Trial, WidgetKind,
+    AskButton, Body, Button, Controls, Edge, Gaze, GazeSource, Hint, InputFrame, Panel, Pose, Puppet, Ray, Report,
+    Room, Sample, Trial, WidgetKind,
 };
 
 use crate::{
@@ -68,6 +68,9 @@ pub struct Rig {
     locked: bool,
     clicker: bool,
     ring: Option<Ring>,
+    ask_button: Option<AskButton>,
+    /// As the trial was last told.
+    asking: bool,
     walker: Walker,
     puppet: Option<Box<dyn Puppet>>,
     tracker: Option<FlawedTracker>,
@@ -105,6 +108,8 @@ impl Rig {
             locked: false,
             clicker: false,
             ring: None,
+            ask_button: None,
+            asking: false,
             walker: Walker::new(room),
             puppet: None,
             tracker: None,
@@ -147,6 +152,13 @@ impl Rig {
         self.ring = ring.then(|| self.ring.take().unwrap_or_default());
     }
 
+    /// For the length of a trial in which one can ask. If that is all it is about, it begins looking straight ahead.
+    pub fn set_ask_button(&mut self, button: Option<AskButton>) {
+        if std::mem::replace(&mut self.ask_button, button).is_none() && button == Some(AskButton::Main) {
+            self.walker.stand_level();
+        }
+    }
+
     /// While a text is asked for, keys give their letters and nothing else.
     pub fn set_typing(&mut self, typing: bool) {
         self.reader.typing = typing;
@@ -172,7 +184,7 @@ impl Rig {
         match self.next_press() {
             Some(Act::Escape) => desk.escape = true,
             Some(Act::Click) => controls.click = true,
-            Some(Act::Clicker) => controls.click = self.clicker || self.ring.is_some(),
+            Some(Act::Clicker | Act::Down(Key::Space)) => controls.click = self.clicker || self.ring.is_some(),
             Some(Act::Latch) => self.ring.iter_mut().for_each(|ring| ring.latched ^= true),
             Some(Act::Drop) => controls.drop = true,
             Some(Act::Down(Key::Use)) => controls.use_pressed = true,
@@ -205,7 +217,13 @@ impl Rig {
         if controls.click && (selects_anywhere || was_on_button || body.gaze.is_some_and(on_button)) {
             controls.click = false;
             desk.frame.click(time_us, Button::Select);
+        } else if controls.click && self.ask_button == Some(AskButton::Main) {
+            self.held.insert(Key::Mouse, 0);
         }
+        let is_held = [Key::Mouse, Key::Space].iter().any(|key| self.held.contains_key(key));
+        let pressed = is_held && self.ask_button.is_some() && trial.is_some();
+        let has_changed = std::mem::replace(&mut self.asking, pressed) != pressed;
+        desk.frame.edges.extend(has_changed.then_some(Edge { time_us, button: Button::Ask, pressed }));
         if let (Some(puppet), Some(trial)) = (&mut self.puppet, trial) {
             body.hands = puppet.hands(trial, &body, controls);
         }
@@ -257,13 +275,15 @@ impl Rig {
                 Act::Point(pointer) => self.pointer = pointer,
                 Act::Turn(by_rad) => self.walker.turn(by_rad),
                 Act::ReleaseAll => self.held.clear(),
+                // As a clicker it can be pressed again at once.
+                Act::Up(Key::Space) if self.ask_button.is_none() => drop(self.held.remove(&Key::Space)),
                 Act::Up(key) if self.held.get(&key).is_some_and(|&ticks| ticks < SHORTEST_HOLD) => {
                     self.queue.push_front(act);
                     break;
                 }
-                // The ring's release is told in a tick of its own.
-                Act::Up(Key::Touch) => {
-                    self.held.remove(&Key::Touch);
+                // These releases are told in a tick of their own.
+                Act::Up(key @ (Key::Touch | Key::Mouse | Key::Space)) if self.held.contains_key(&key) => {
+                    self.held.remove(&key);
                     break;
                 }
                 Act::Up(key) => drop(self.held.remove(&key)),

@@ -15,8 +15,8 @@ use bevy::{
 };
 use sightline_rig::{Desk, Rig};
 use sightline_tick::{
-    Body, Button, Controls, Hand, Hint, InputFrame, Outcome, Panel, Pose, Puppet, Room, Signal, Solid, Stage, Tone,
-    Trial, Widget, WidgetKind,
+    AskButton, Body, Button, Controls, Hand, Hint, InputFrame, Outcome, Panel, Pose, Puppet, Room, Signal, Solid,
+    Stage, Tone, Trial, Widget, WidgetKind,
 };
 
 const WINDOW: Entity = Entity::PLACEHOLDER;
@@ -185,4 +185,17 @@ fn a_ring_is_touched_by_shift_or_a_clickers_latch_and_clicks_anywhere() {
     let (touch, click) = (|pressed| (Button::Touch, pressed), (Button::Select, true));
     assert_eq!(Vec::from_iter(told), [touch(true), touch(false), touch(true), click, click, touch(false)]);
     assert!(rig.head().forward().y.abs() < 1e-6);
+}
+
+#[test]
+fn space_is_held_to_ask_and_so_is_the_mouse_where_the_task_has_no_use_for_it() {
+    for (button, times) in [(AskButton::Main, 2), (AskButton::AtFace, 1)] {
+        let mut rig = rig();
+        rig.set_ask_button(Some(button));
+        let events = [tap(KeyCode::Space), press(MouseButton::Left), tap(KeyCode::Enter)];
+        let edges = frame(&mut rig, &events, &[]).into_iter().flat_map(|(desk, _)| desk.frame.edges);
+        let told = Vec::from_iter(edges.map(|edge| (edge.button, edge.pressed)));
+        let hold = |button| [(button, true), (button, false)];
+        assert_eq!(told, [hold(Button::Ask).repeat(times), hold(Button::Key('\n')).into()].concat());
+    }
 }

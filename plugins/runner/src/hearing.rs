@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Color32, RichText};
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 use sightline_listening::{Feed, Input, Listener, Microphone, Model, Status};
 use sightline_models::Settings;
-use sightline_tick::{Heard, InputFrame, Report};
+use sightline_tick::{Heard, InputFrame, Report, Signal};
 
 use crate::{
     tell,
@@ -85,8 +85,15 @@ impl Hearing {
                     self.lost_us += end_us - start_us;
                     tell(&format!("{:.1} s of sound were not transcribed", (end_us - start_us) as f64 / 1e6));
                 }
-                Heard::Lost { .. } => {}
+                Heard::Lost { .. } | Heard::Settled(_) => {}
             }
+        }
+    }
+
+    /// Carries out a signal if it is for the microphone.
+    pub(crate) fn obey(&self, signal: &Signal) {
+        if let (Signal::Settle(number), State::Listening(feed)) = (signal, &self.state) {
+            feed.listener().settle(*number);
         }
     }
 

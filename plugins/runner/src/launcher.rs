@@ -24,6 +24,8 @@ pub enum Choice {
     FreePlay(Vec<String>),
     /// Taking notes on the built-in talk.
     Notes,
+    /// Asking about the things on a desk.
+    Ask,
 }
 
 /// Opens a choice in a data folder, for this headset or else the desktop, or says why not.
@@ -34,6 +36,7 @@ enum Tab {
     Study,
     FreePlay,
     Notes,
+    Ask,
     Replay,
 }
 
@@ -97,6 +100,8 @@ impl Launcher {
             Choice::FreePlay(chosen)
         } else if self.tab == Tab::Notes {
             Choice::Notes
+        } else if self.tab == Tab::Ask {
+            Choice::Ask
         } else {
             let id =
                 self.participant.trim().parse::<ParticipantId>().map_err(|error| format!("Participant: {error}"))?;
@@ -205,6 +210,7 @@ pub(crate) fn draw(
                 (Tab::FreePlay, "Free play"),
                 (Tab::Replay, "Replay"),
                 (Tab::Notes, "Notes"),
+                (Tab::Ask, "Ask"),
             ] {
                 if ui.add(egui::Button::new(label).selected(launcher.tab == tab)).clicked() {
                     (launcher.tab, launcher.error) = (tab, None);
@@ -219,6 +225,7 @@ pub(crate) fn draw(
             Tab::Notes => drop(
                 ui.label("Take notes by gaze on a built-in talk. `sightline notes --export` prints them afterwards."),
             ),
+            Tab::Ask => drop(ui.label("Look at the things on a desk, and ask a vision model about them.")),
             Tab::Replay => {}
         }
         ui.label("Data folder");

@@ -29,11 +29,12 @@ use std::sync::Arc;
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use sightline_asking::{MAX_CROPS, SIDE};
 use sightline_audio::AudioSystems;
 use sightline_gaze::Flaws;
 use sightline_headset::Fit;
 use sightline_rig::FIELD_OF_VIEW_RAD;
-use sightline_stage::{Shown, StageSystems, camera_look};
+use sightline_stage::{HeadCameraPlugin, Shown, StageSystems, camera_look};
 use sightline_xr::Headset;
 
 pub use crate::{
@@ -83,6 +84,7 @@ impl Plugin for RunnerPlugin {
             ending::draw.run_if(resource_exists::<ending::Ending>),
         );
         app.add_plugins((EguiPlugin::default(), display::plugin, warmth::plugin, health::plugin))
+            .add_plugins(HeadCameraPlugin { lenses: MAX_CROPS, side: SIDE })
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
             .insert_resource(self.clone())
             .init_resource::<console::Console>()

@@ -13,7 +13,7 @@ use sightline_models::{Progress, Settings};
 use sightline_rig::Rig;
 use sightline_scene::Scene;
 use sightline_session::{Equipment, Need, Sitting};
-use sightline_stage::{RealRoom, Scenery, Shown};
+use sightline_stage::{HeadCamera, RealRoom, Scenery, Shown};
 use sightline_xr::Headset;
 
 use crate::{
@@ -142,7 +142,7 @@ pub(crate) fn prepare(
     (output, warmth, gpu): (Res<Output>, Res<Warmth>, Option<Res<RenderAdapterInfo>>),
     (headset, wearing): (Option<ResMut<Headset>>, Option<ResMut<Wearing>>),
     launcher: Option<Res<Launcher>>,
-    mut shown: ResMut<Shown>,
+    (mut shown, mut head_camera): (ResMut<Shown>, ResMut<HeadCamera>),
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
@@ -185,6 +185,9 @@ pub(crate) fn prepare(
     };
     *warm |= warmth.is_warm() || since.elapsed() > LONGEST_WARMING;
     *shown = if *warm { Shown::default() } else { warmth::sampler(scene, head) };
+    if !*warm && sitting.protocol().needs().vision {
+        head_camera.shoot(head, vec![90.0], drop);
+    }
 
     let requires = sitting.protocol().study().requires.clone();
     let verdict = headset.as_ref().map(|(headset, wearing)| fitting::judge(&headset.about, wearing.eyes(), &requires));

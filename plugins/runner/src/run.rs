@@ -6,12 +6,13 @@ use std::{
 };
 
 use bevy::prelude::*;
+use sightline_asking::{Camera, SceneShot};
 use sightline_audio::{Output, Playback};
 use sightline_headset::Eyes;
 use sightline_language::Dispatcher;
 use sightline_rig::Rig;
 use sightline_session::{Driver, Need, Phase, Session};
-use sightline_stage::Shown;
+use sightline_stage::{HeadCamera, Shown};
 use sightline_tick::{Command, InputFrame, PHONE_PANEL, Report, Signal};
 use sightline_xr::Headset;
 
@@ -46,6 +47,9 @@ pub(crate) struct Run {
     /// The operator is typing, so the keys are not the participant's.
     pub(crate) keys_taken: bool,
     pub(crate) faults: Faults,
+    camera: Camera,
+    /// For the head camera, once the frame's stage is known.
+    shots: Vec<SceneShot>,
     source: Source,
     clock: Clock,
     /// When an onset reached the display, until a tick has been told.
@@ -77,6 +81,8 @@ impl Run {
             () => Source::Desk,
         };
         Self {
+            camera: Camera::new(session.protocol().folder()),
+            shots: Vec::new(),
             session,
             dispatcher,
             hearing,
@@ -140,6 +146,7 @@ impl Run {
         }
         rig.set_clicker(self.session.protocol().task().uses_clicker());
         rig.set_ring(trial.is_some() && self.session.protocol().task().uses_ring());
+        rig.set_ask_button(trial.and(self.session.protocol().task().ask_button()));
         rig.set_locked(!running || !at_desk || self.keys_taken);
         rig.set_typing(self.session.progress().typing);
         let desk = rig.tick(self.session.time_us(), &self.session.stage().panels, trial.filter(|_| running));
@@ -164,13 +171,25 @@ impl Run {
             let reaches_trial = running && self.is_on_phone && frame.commands.is_empty();
             handset.add_to(&mut frame, self.session.time_us(), reaches_trial);
         }
+        if begins || self.session.trial().is_none() {
+            self.camera.close();
+        }
+        self.camera.add_to(&mut frame);
         if let Some(sound) = self.dispatcher.tick(&mut self.session, frame) {
             playback.sentence = [sound].into();
+        }
+        for signal in self.session.signals() {
+            self.shots.extend(self.camera.obey(signal));
+            self.hearing.iter().for_each(|hearing| hearing.obey(signal));
         }
         self.handset.iter().for_each(|handset| handset.follow(&self.session));
         self.is_on_phone = phone::screen(&self.session).is_some() || self.is_on_phone && self.is_paused();
         self.dispatcher.notices().iter().for_each(|notice| crate::tell(notice));
-        let signals = self.session.signals().iter().filter(|it| !matches!(it, Signal::Event { .. } | Signal::Ask(..)));
+        let signals = self
+            .session
+            .signals()
+            .iter()
+            .filter(|it| !matches!(it, Signal::Event { .. } | Signal::Ask(..) | Signal::Capture(..)));
         playback.signals.extend(signals.cloned());
     }
 
@@ -251,6 +270,7 @@ pub(crate) fn advance(
     output: Res<Output>,
     launcher: Option<Res<Launcher>>,
     mut shown: ResMut<Shown>,
+    mut head_camera: ResMut<HeadCamera>,
     mut display: ResMut<Display>,
     mut playback: ResMut<Playback>,
     mut commands: Commands,
@@ -291,6 +311,10 @@ pub(crate) fn advance(
     shown.stage.clone_from(run.session.stage());
     shown.stage.panels.retain(|panel| simulated || panel.id != PHONE_PANEL);
     shown.body = *run.session.body();
+    run.camera.show(&mut shown.stage);
+    for shot in run.shots.drain(..) {
+        head_camera.shoot(shot.camera, shot.fields_deg.clone(), |pictures| shot.develop(pictures));
+    }
     playback.paused = run.is_paused();
     if let Some((wearing, headset)) = &mut worn {
         shown.body = wearing.moment.body;

@@ -54,7 +54,8 @@ pub(crate) fn dim(context: &Context, alpha: u8) {
     context.layer_painter(egui::LayerId::background()).rect_filled(context.viewport_rect(), 0.0, colour);
 }
 
-pub(crate) fn strip() -> Frame {
+/// A dark ground for a few words over the picture.
+pub fn strip() -> Frame {
     Frame::new().fill(CARD.gamma_multiply(0.98)).corner_radius(6).inner_margin(Margin::symmetric(12, 4))
 }
 

@@ -42,6 +42,7 @@ impl Wearing {
     pub(crate) fn add_to(&self, frame: &mut InputFrame, time_us: u64, dropped_frames: u32) {
         frame.samples.push(Sample { time_us, body: self.moment.body });
         frame.edges.extend(self.moment.touch.map(|pressed| Edge { time_us, button: Button::Touch, pressed }));
+        frame.edges.extend(self.moment.ask.map(|pressed| Edge { time_us, button: Button::Ask, pressed }));
         self.moment.clicks.iter().for_each(|&button| frame.click(time_us, button));
         frame.reports.extend_from_slice(&self.moment.reports);
         frame.reports.extend((dropped_frames > 0).then_some(Report::DroppedFrames(dropped_frames)));
@@ -63,8 +64,9 @@ pub(crate) fn read(
     let run = run.as_deref().filter(|run| run.is_worn());
     let panels = run.map_or(&[][..], |run| &run.session.stage().panels);
     wearing.wearer.clicker = run.is_some_and(|run| run.session.protocol().task().uses_clicker());
-    wearing.wearer.ring =
-        run.is_some_and(|run| run.session.trial().is_some() && run.session.protocol().task().uses_ring());
+    let task = run.filter(|run| run.session.trial().is_some()).map(|run| run.session.protocol().task());
+    wearing.wearer.ring = task.is_some_and(|task| task.uses_ring());
+    wearing.wearer.ask_button = task.and_then(|task| task.ask_button());
     wearing.eyes.watch(&headset.tracking);
     wearing.moment = wearing.wearer.read(&headset.tracking, panels, run.is_some_and(Run::is_paused));
     headset.origin = wearing.wearer.origin();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bevy::{
     asset::RenderAssetUsages,
-    camera::visibility::NoFrustumCulling,
+    camera::visibility::{NoFrustumCulling, RenderLayers},
     gltf::Gltf,
     light::NotShadowCaster,
     mesh::{Indices, MeshTag, PrimitiveTopology},
@@ -46,9 +46,9 @@ pub(crate) struct Props;
 
 impl Kit {
     /// Gives `parent` a child for each mesh. Those from glTF files follow when they have loaded.
-    pub fn spawn(&self, parent: Entity, commands: &mut Commands) {
+    pub fn spawn(&self, parent: Entity, layers: &RenderLayers, commands: &mut Commands) {
         for (mesh, paint) in &self.pieces {
-            paint.apply(&mut commands.spawn((ChildOf(parent), Mesh3d(mesh.clone()))));
+            paint.apply(&mut commands.spawn((ChildOf(parent), Mesh3d(mesh.clone()), layers.clone())));
         }
         for (file, place) in &self.files {
             commands.spawn((ChildOf(parent), Import { file: file.clone(), place: *place }));
@@ -100,7 +100,7 @@ pub(crate) fn replace_catalogue(
         bounds: model.bounds(),
     };
     let room = commands.spawn((Props, Transform::default(), Visibility::default())).id();
-    kit(&props).spawn(room, &mut commands);
+    kit(&props).spawn(room, &default(), &mut commands);
     let models = scene.model_names().filter_map(|name| Some((name.to_owned(), kit(&scene.model(name)?))));
     catalogue.models = models.collect();
     catalogue.halos = [HaloLayer::Outline, HaloLayer::Ghost].map(|layer| halos.add(layer));

@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod guide;
+mod head_camera;
 mod images;
 mod imports;
 mod lights;
@@ -16,11 +17,17 @@ mod viewfinder;
 
 use std::sync::Arc;
 
-use bevy::{asset::UnapprovedPathMode, light::cluster::GlobalClusterSettings, prelude::*};
+use bevy::{
+    asset::UnapprovedPathMode, camera::visibility::RenderLayers, light::cluster::GlobalClusterSettings, prelude::*,
+};
+pub use head_camera::{HeadCamera, HeadCameraPlugin};
 pub use lights::camera_look;
 pub use limbs::{nearest_hit, rod};
 use sightline_scene::Scene;
 use sightline_tick::{Body, Stage};
+
+/// For what is ours and not the world's, such as panels: every camera sees it but the [`HeadCamera`].
+pub const AIDS: RenderLayers = RenderLayers::layer(1);
 
 /// Draws [`Scenery`] and [`Shown`]. Add it after Bevy's own plugins, with [`asset_plugin`] among them.
 pub struct StagePlugin;

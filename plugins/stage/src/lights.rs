@@ -11,20 +11,21 @@ use bevy::{
 };
 use sightline_scene::{Beam, Light, Scene};
 
-use crate::{Scenery, images, quality::Quality};
+use crate::{AIDS, Scenery, images, quality::Quality};
 
 const AMBIENCE: Handle<Image> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c11");
 const REFLECTIONS: Handle<Image> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c12");
 /// For a scene that declares no ambient light.
 const DEFAULT_AMBIENT_LUX: f32 = 500.0;
 
-/// What a `Camera3d` needs to show a scene as it was lit: exposure, tone mapping and surroundings to mirror.
+/// What a `Camera3d` needs to show a scene as it was lit: exposure, tone mapping, surroundings and layers.
 pub fn camera_look() -> impl Bundle {
     (
         // White under 1000 lux is just about the screen's white.
         Exposure { ev100: 8.0 },
         // It keeps hue and saturation, by which a cook tells raw from done.
         Tonemapping::KhronosPbrNeutral,
+        AIDS.with(0),
         AmbientLight { brightness: 0.0, ..default() },
         EnvironmentMapLight { diffuse_map: AMBIENCE, specular_map: REFLECTIONS, intensity: 0.0, ..default() },
     )

@@ -6,7 +6,7 @@ use bevy::{light::NotShadowCaster, mesh::MeshTag, prelude::*};
 use sightline_tick::{Pose, Thing};
 
 use crate::{
-    Shown,
+    AIDS, Shown,
     catalogue::{Catalogue, Kit},
     guide,
     limbs::{self, Limb},
@@ -113,7 +113,11 @@ pub(crate) fn place_things(
         if let Some(kit) = catalogue.models.get(want.model) {
             let drawn = Drawn { role, model: want.model.to_owned() };
             let parent = commands.spawn((drawn, want.transform, want.marking(kit), Visibility::default())).id();
-            kit.spawn(parent, &mut commands);
+            kit.spawn(
+                parent,
+                &if matches!(role, Role::Pointer(_) | Role::Arrow) { AIDS } else { default() },
+                &mut commands,
+            );
         } else if !catalogue.models.is_empty() {
             warn_once!("the scene has no model `{}`, so it is not drawn", want.model);
         }
@@ -155,7 +159,7 @@ pub(crate) fn mark_things(
         let all_clear = pieces.iter_many(children).all(|piece| is_clear(piece.2));
         for (mesh, place, _) in pieces.iter_many(children).filter(|piece| all_clear || !is_clear(piece.2)) {
             for layer in &catalogue.halos {
-                let copy = (mesh.clone(), *place, MeshMaterial3d(layer.clone()), halo.clone(), NotShadowCaster);
+                let copy = (mesh.clone(), *place, MeshMaterial3d(layer.clone()), halo.clone(), NotShadowCaster, AIDS);
                 commands.spawn((ChildOf(thing), copy));
             }
         }

@@ -16,6 +16,7 @@ use sightline_tick::Button;
 
 use crate::{Lab, recorded::Recorded};
 
+mod asking;
 pub mod notes;
 pub mod selection;
 

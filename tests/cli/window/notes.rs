@@ -2,8 +2,6 @@
 
 use std::{fs, path::Path, process::Command};
 
-use sightline_recording::Record;
-
 use super::{display, open, point_at, until, xdotool};
 use crate::{Lab, recorded::Recorded};
 
@@ -41,10 +39,7 @@ fn the_mouse_keeps_a_sentence_and_a_derived_keyword_and_they_survive_a_kill() {
         expect("it pointed at", &|now| now.hovered() && now.bodies.len() > seen.bodies.len() + 90);
         xdotool(&display, &format!("click --repeat {count} --delay 1 1"));
     };
-    let has = |seen: &Recorded, kind: &str, count| {
-        seen.records.iter().filter(|record| matches!(record, Record::Event(event) if event.kind == kind)).count()
-            == count
-    };
+    let has = |seen: &Recorded, kind: &str, count| seen.events(kind).len() == count;
 
     click(&|label| label == "Start", 1);
     expect("the talk end", &|seen| has(seen, "talk_ended", 1));

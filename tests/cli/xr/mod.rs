@@ -1,5 +1,6 @@
 //! The real binary against a real OpenXR runtime. `scripts/monado setup` provides it.
 
+mod asking;
 mod monado;
 mod notes;
 mod selection;

@@ -279,6 +279,15 @@ impl Trial for CookingTrial {
         stage.panels.extend(self.button_panel());
     }
 
+    fn situation(&self) -> Option<String> {
+        let cue = self.assistant.cue()?;
+        Some(format!(
+            "They are cooking{}. The current step is: {}",
+            cue.task.map(|dish| format!(" {dish}")).unwrap_or_default(),
+            cue.text
+        ))
+    }
+
     fn is_finished(&self) -> bool {
         self.assistant.tracker().is_finished() || self.tick >= self.limit_ticks
     }

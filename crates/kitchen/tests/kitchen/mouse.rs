@@ -107,7 +107,7 @@ impl Mouse {
             self.bench.stage().panels.into_iter().filter(|it| it.id.starts_with(panel)).flat_map(|panel| panel.widgets);
         let texts = widgets.filter_map(|widget| match widget.kind {
             WidgetKind::Text { text, .. } | WidgetKind::Button { label: text, .. } => Some(text),
-            WidgetKind::Bar { .. } => None,
+            _ => None,
         });
         texts.collect::<Vec<_>>().join(" | ")
     }

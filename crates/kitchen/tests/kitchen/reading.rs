@@ -22,7 +22,7 @@ pub fn smallest_deg(panel: &Panel, eye: Vec3) -> f32 {
             let distance = ends.map(|end| panel.point(end).distance(eye)).into_iter().fold(0.0, f32::max);
             Some(2.0 * ops::atan(em / 2.0 / distance).to_degrees())
         }
-        WidgetKind::Bar { .. } => None,
+        _ => None,
     });
     sizes.fold(f32::INFINITY, f32::min)
 }

@@ -26,7 +26,7 @@ fn soup(menu: &[&str], skips_over_s: f64) -> Arc<dyn Plan> {
 fn words(panel: &Panel) -> String {
     let words = panel.widgets.iter().filter_map(|widget| match &widget.kind {
         WidgetKind::Text { text: words, .. } | WidgetKind::Button { label: words, .. } => Some(words.as_str()),
-        WidgetKind::Bar { .. } => None,
+        _ => None,
     });
     words.collect::<Vec<_>>().join("|")
 }

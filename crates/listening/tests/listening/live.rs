@@ -6,7 +6,7 @@ use std::{
 };
 
 use crossbeam_channel::{Receiver, bounded};
-use sightline_listening::{Error, Feed, Input, Listener, MAX_BACKLOG, Recogniser, Word};
+use sightline_listening::{Error, Event, Feed, Input, Listener, MAX_BACKLOG, Recogniser, Word};
 use sightline_tick::{Heard, InputFrame, Report};
 use tempfile::NamedTempFile;
 
@@ -92,4 +92,18 @@ fn a_model_that_fails_is_a_fault_for_the_operator_and_the_record() {
     });
     let value = "transcription failed: out of memory".into();
     assert_eq!(frame.reports, [Report::Device { what: "transcription".into(), value }]);
+}
+
+#[test]
+fn settling_ends_a_sentence_that_has_no_pause_and_says_when_it_has() {
+    let file = NamedTempFile::new().unwrap();
+    write(file.path(), &spoken(&"turn the heat down and ".repeat(20)));
+    let listener = Listener::with(Input::Playing(file.path().into()), "en", || Ok(Probe::default()));
+    wait_until(|| listener.status().transcribed > Duration::from_secs(1));
+    listener.settle(7);
+    let heard = std::iter::from_fn(|| listener.wait(PATIENCE))
+        .filter_map(|it| if let Event::Heard(it) = it { Some(it) } else { None });
+    let before = Vec::from_iter(heard.take_while(|heard| *heard != Heard::Settled(7)));
+    assert!(matches!(&before[..], [.., Heard::Sentence(_), Heard::Partial(rest)] if rest.is_empty()), "{before:?}");
+    assert!(listener.status().transcribed < Duration::from_secs(20));
 }
