@@ -192,7 +192,8 @@ fn space_is_held_to_ask_and_so_is_the_mouse_where_the_task_has_no_use_for_it() {
     for (button, times) in [(AskButton::Main, 2), (AskButton::AtFace, 1)] {
         let mut rig = rig();
         rig.set_ask_button(Some(button));
-        let events = [tap(KeyCode::Space), press(MouseButton::Left), tap(KeyCode::Enter)];
+        let release = MouseButtonInput { button: MouseButton::Left, state: ButtonState::Released, window: WINDOW };
+        let events = [tap(KeyCode::Space), press(MouseButton::Left), vec![release.into()], tap(KeyCode::Enter)];
         let edges = frame(&mut rig, &events, &[]).into_iter().flat_map(|(desk, _)| desk.frame.edges);
         let told = Vec::from_iter(edges.map(|edge| (edge.button, edge.pressed)));
         let hold = |button| [(button, true), (button, false)];

@@ -113,7 +113,10 @@ impl Turn {
         match heard {
             _ if self.is_typed || !self.is_open() => {}
             Heard::Settled(number) if *number == self.number => self.is_hearing = true,
-            Heard::Settled(number) => return *number == self.number.wrapping_add(1),
+            Heard::Settled(number) if *number == self.number + 1 => {
+                self.is_hearing = false;
+                return true;
+            }
             Heard::Partial(words) if self.is_hearing => self.partial.clone_from(words),
             Heard::Sentence(sentence) if self.is_hearing => {
                 self.partial.clone_from(&sentence.text);
