@@ -36,7 +36,7 @@ fn both_studies_pilot_to_a_report_with_a_talk_for_each_method_and_as_many_automa
 #[test]
 fn free_play_leaves_its_notes_as_markdown_and_json() {
     let lab = Lab::new();
-    let (_, told) = lab.run("notes --microphone --keywords who,? --simulate --headless", 0);
+    let (_, told) = lab.run("notes --microphone --keywords who,? --simulate --headless --speed 1000", 0);
     assert!(told.contains("No language model is set"), "{told}");
     let notes: Value = serde_json::from_slice(&lab.read("data/notes/sim-001/notes.json")).unwrap();
     assert!(notes["simulated"] == true && notes["talks"][0]["notes"].as_array().unwrap().len() == 4, "{notes}");

@@ -73,7 +73,9 @@ pub(crate) fn cross(
     let mut cells = vec![Cell::default()];
     for (name, levels) in written {
         let mut fault = |message: String, remedy: &str| problems.push(source.problem(levels.span(), message, remedy));
-        if levels.get_ref().len() < 2 {
+        // A block may add one more level to an earlier block's factor.
+        let is_known = known.iter().any(|factor| factor.name == name.trim());
+        if levels.get_ref().len() < 2 - usize::from(is_known) {
             fault(
                 format!("the factor `{name}` has fewer than two levels"),
                 "Add one, or make it one of the `settings`.",
