@@ -33,7 +33,10 @@ impl Label {
             WidgetKind::Bar { .. } | WidgetKind::Picture { .. } => return None,
         };
         let text = text.replace("\r\n", "\n").replace(|letter: char| letter.is_control() && letter != '\n', " ");
-        (!text.trim().is_empty() && em > 0.0).then(|| Self { text, em, width: widget.rect.width(), align, bold })
+        // Words that can wrap keep clear of a button's edges.
+        let is_padded = matches!(widget.kind, WidgetKind::Button { .. }) && text.contains(' ');
+        let width = widget.rect.width() - if is_padded { 0.8 * em } else { 0.0 };
+        (!text.trim().is_empty() && em > 0.0).then_some(Self { text, em, width, align, bold })
     }
 
     pub(crate) fn components(&self) -> impl Bundle {
@@ -58,7 +61,11 @@ impl Label {
 pub(crate) fn draw<'a>(panel: &Panel, glyphs: impl Fn(usize) -> Option<(&'a Mesh, Vec2)>) -> Mesh {
     let mut quads = Quads::default();
     let card = Rect::from_center_size(Vec2::ZERO, panel.size);
-    let radius = (panel.size.min_element() * 0.25).min(panel.size.max_element() * 0.03).max(0.008);
+    let is_one_button = panel.has_buttons() && panel.widgets[0].rect.size().cmpgt(panel.size * 0.8).all();
+    let radius = match is_one_button {
+        true => panel.size.min_element() * 0.25,
+        false => (panel.size.min_element() * 0.25).min(panel.size.max_element() * 0.03).max(0.008),
+    };
     let rim = radius * 0.09;
     let is_bare =
         !panel.widgets.is_empty() && panel.widgets.iter().all(|it| matches!(it.kind, WidgetKind::Picture { .. }));

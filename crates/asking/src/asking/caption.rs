@@ -6,10 +6,10 @@ use sightline_tick::{Align, Panel, Pose, Ray, Tone};
 use super::turn::{Phase, Turn};
 use crate::widgets::{picture, sized, text};
 
-const DISTANCE_M: f32 = 0.8;
+const DISTANCE_M: f32 = 0.85;
 const WIDTH_M: f32 = 0.46;
 const MARGIN_M: f32 = 0.018;
-/// 1.5 degrees.
+/// About 1.4 degrees.
 const EM_M: f32 = 0.021;
 const LINE_LETTERS: usize = 37;
 /// Of the question and of the answer. Past them, the earlier words give way.
@@ -23,7 +23,8 @@ pub(super) fn place(head: Pose, aim: Option<Ray>) -> Pose {
     let right_deg = ops::atan2(aim.x, -aim.z).to_degrees();
     let right_deg = (right_deg + if right_deg > 0.5 { -ASIDE_DEG } else { ASIDE_DEG }).clamp(-ASIDE_DEG, ASIDE_DEG);
     let direction = level.rotation * Quat::from_rotation_y(-right_deg.to_radians()) * Vec3::NEG_Z;
-    Pose::facing(head.position + direction * DISTANCE_M, direction)
+    // Square to the face, since on a flat screen a card that is turned looks crooked.
+    Pose::new(head.position + direction * DISTANCE_M, level.rotation)
 }
 
 pub(super) fn panel(turn: &Turn, show_crops: bool) -> Panel {

@@ -85,7 +85,7 @@ impl Enquiry {
         }
         let tone = if self.may_end() { Tone::Good } else { Tone::Quiet };
         widgets.push(buttons.make(row(left, 0.15), tone, DONE, "Done", false));
-        let pose = Pose::facing(viewpoint.point(BAR_M), viewpoint.rotation * BAR_M);
+        let pose = viewpoint * Pose::upright(BAR_M, 0.0);
         Some(Panel { id: "bar".into(), pose, size: Vec2::new(left + 0.165, 0.105), overlay: false, widgets })
     }
 
