@@ -1,0 +1,126 @@
+//! The outline as Markdown, and its references as BibTeX. The two share their citation keys.
+
+use std::collections::HashSet;
+
+use super::{outline::Node, references::Reference};
+use crate::{
+    paper::{Paper, family_name},
+    text::{folded, is_function_word, pattern, tidied, words},
+};
+
+/// Such as `kang2023synergi`. They are given in the order of the ids, so that rearranging the outline swaps none.
+fn keys(references: &[Reference]) -> Vec<String> {
+    let plain = |word: &str| String::from_iter(folded(word).chars().filter(char::is_ascii).take(24));
+    let (mut keys, mut taken) = (vec![String::new(); references.len()], HashSet::new());
+    let mut places = Vec::from_iter(0..references.len());
+    places.sort_by_key(|at| &references[*at].paper.id);
+    for at in places {
+        let paper = &references[at].paper;
+        let author = paper.authors.first().map(|name| plain(family_name(name)));
+        let title = words(paper.name()).map(plain).filter(|word| !word.is_empty() && !is_function_word(word));
+        let title = Vec::from_iter(title.take(if author.is_some() { 1 } else { 2 })).concat();
+        let year = paper.year.map(|year| year.unsigned_abs().to_string()).unwrap_or_default();
+        let stem = author.map_or(format!("{title}{year}"), |author| format!("{author}{year}{title}"));
+        let stem = if stem.is_empty() { "paper".into() } else { stem };
+        let numbered = (1..).map(|count| if count == 1 { stem.clone() } else { format!("{stem}-{count}") });
+        keys[at] = numbered.into_iter().find(|key| taken.insert(key.clone())).unwrap_or_default();
+    }
+    keys
+}
+
+/// On one line, and with nothing that Markdown or Pandoc would take for markup.
+fn plain(text: &str) -> String {
+    let escaped = pattern!(r"[\\`*_\[\]<>&#|~$@^{}]").replace_all(&tidied(text), r"\$0").into_owned();
+    pattern!(r"^([0-9]*)([-+.)])").replace(&escaped, r"$1\$2").into()
+}
+
+pub(crate) fn markdown(outline: &Node, references: &[Reference]) -> String {
+    let keys = keys(references);
+    let key = |id: &String| references.iter().position(|it| it.ids.contains(id)).map(|at| format!("@{}", keys[at]));
+    let mut page = String::new();
+    write_thread(&mut page, outline, 1, &key);
+    if !references.is_empty() {
+        page += "## References\n\n";
+    }
+    for (Reference { paper, .. }, key) in references.iter().zip(&keys) {
+        let year = paper.year.map(|year| year.to_string()).unwrap_or_default();
+        let link = paper.doi.as_ref().map(|doi| format!("https://doi.org/{doi}")).or(paper.url.clone()).unwrap_or_default();
+        let parts = [paper.authors.join(", "), year, paper.name().into(), paper.venue.clone(), link];
+        let described = Vec::from_iter(parts.iter().map(|part| part.trim_end_matches('.')).filter(|part| !part.is_empty())).join(". ");
+        page += &format!("- `{key}` {}\n", plain(paper.printed.as_ref().unwrap_or(&described)));
+    }
+    page.trim_end().to_owned() + "\n"
+}
+
+/// Its excerpts come before its threads, or they would seem to stand under the last of those.
+fn write_thread(page: &mut String, thread: &Node, level: usize, key: &dyn Fn(&String) -> Option<String>) {
+    *page += &format!("{} {}\n\n", "#".repeat(level.min(6)), plain(&thread.text));
+    for (node, quote) in thread.children.iter().filter_map(|node| Some((node, node.quote.as_ref()?))) {
+        let place = quote.page.map(|page| format!(" (PDF page {page})")).unwrap_or_default();
+        let cited = Vec::from_iter(quote.cites.iter().filter_map(key));
+        let citing = if cited.is_empty() { String::new() } else { format!(", citing [{}]", cited.join("; ")) };
+        *page += &match key(&quote.paper) {
+            None => format!("- {} (note)\n", plain(&node.text)),
+            Some(own) if node.is_edited() => format!("- {} (edited, after [{own}]{place}{citing})\n", plain(&node.text)),
+            Some(own) => format!("- “{}” [{own}]{place}{citing}\n", plain(&node.text)),
+        };
+    }
+    if !page.ends_with("\n\n") {
+        page.push('\n');
+    }
+    thread.children.iter().filter(|node| node.quote.is_none()).for_each(|child| write_thread(page, child, level + 1, key));
+}
+
+/// BibTeX counts braces even after a backslash, so they are written as commands.
+fn latex(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        '\\' => r"\textbackslash{}".into(),
+        '{' => r"\textbraceleft{}".into(),
+        '}' => r"\textbraceright{}".into(),
+        '~' => r"\textasciitilde{}".into(),
+        '^' => r"\textasciicircum{}".into(),
+        '<' => r"\textless{}".into(),
+        '>' => r"\textgreater{}".into(),
+        '&' | '%' | '$' | '#' | '_' => format!(r"\{letter}"),
+        _ => letter.to_string(),
+    };
+    tidied(text).chars().map(letter).collect()
+}
+
+pub(crate) fn bibtex(references: &[Reference]) -> String {
+    Vec::from_iter(references.iter().zip(keys(references)).map(|(reference, key)| entry(&reference.paper, &key))).join("\n")
+}
+
+fn entry(paper: &Paper, key: &str) -> String {
+    let name = |name: &String| match latex(name) {
+        // BibTeX would part it into several people.
+        name if name.to_lowercase().contains(" and ") || name.matches(',').count() > 1 => format!("{{{name}}}"),
+        // It would take the initials in `Smith, JA` for one name.
+        name => match name.split_once(", ").filter(|(_, given)| given.len() <= 3 && given.chars().all(|it| it.is_ascii_uppercase())) {
+            Some((family, initials)) => format!("{family},{}", String::from_iter(initials.chars().map(|it| format!(" {it}.")))),
+            None => name,
+        },
+    };
+    let has_others = paper.printed.as_ref().is_some_and(|text| text.contains(" et al")) && !paper.authors.is_empty();
+    let authors = Vec::from_iter(paper.authors.iter().map(name).chain(has_others.then(|| "others".into())));
+    let (kind, place) = match () {
+        () if paper.venue.is_empty() || paper.venue.to_lowercase().contains("arxiv") => ("misc", "howpublished"),
+        () if pattern!(r"(?i)proceedings|conference|symposium|workshop|meeting").is_match(&paper.venue) => ("inproceedings", "booktitle"),
+        () => ("article", "journal"),
+    };
+    let address = |text: &Option<String>| {
+        let encoded = |it: char| if "{}\\ ".contains(it) { format!("%{:02X}", it as u8) } else { it.into() };
+        tidied(text.as_deref().unwrap_or_default()).chars().map(encoded).collect()
+    };
+    let fields = [
+        ("author", authors.join(" and ")),
+        ("title", format!("{{{}}}", latex(paper.name()))),
+        (place, latex(&paper.venue)),
+        ("year", paper.year.map(|year| year.to_string()).unwrap_or_default()),
+        ("doi", address(&paper.doi)),
+        ("url", address(&paper.url.clone().filter(|_| paper.doi.is_none()))),
+        ("annote", paper.printed.as_ref().map(|text| format!("Check against the entry as it was printed: {}", latex(text))).unwrap_or_default()),
+    ];
+    let fields = fields.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("  {name} = {{{value}}},\n"));
+    format!("@{kind}{{{key},\n{}}}\n", String::from_iter(fields))
+}

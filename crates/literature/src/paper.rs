@@ -1,0 +1,141 @@
+//! Papers, and quotations from them.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{digest, folded, pattern};
+
+/// By their ids.
+pub(crate) type Papers = BTreeMap<String, Paper>;
+
+/// What is known of a paper. Only the id is certain to be there.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Paper {
+    /// A catalogue's own, `pdf:…` for a file, or `ref:…` for an entry of a bibliography.
+    pub id: String,
+    /// Empty if it is unknown.
+    pub title: String,
+    /// Empty if it is unknown.
+    #[serde(rename = "abstract")]
+    pub summary: String,
+    /// Of publication.
+    pub year: Option<i32>,
+    /// As `Given Family` or `Family, Given`.
+    pub authors: Vec<String>,
+    /// The journal or conference.
+    pub venue: String,
+    /// Without `https://doi.org/`.
+    pub doi: Option<String>,
+    /// A page about it.
+    pub url: Option<String>,
+    /// Where it is said to be open to all.
+    pub pdf_url: Option<String>,
+    /// How many papers cite it, by the catalogue's count.
+    pub citations: Option<u64>,
+    /// The entry as a bibliography prints it, if that is where the other fields were read from.
+    #[serde(rename = "text", skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
+    /// The ids of the papers that it cites, where they come with it.
+    #[serde(skip)]
+    pub references: Vec<String>,
+}
+
+impl Paper {
+    /// An entry of a bibliography, with no fields read yet.
+    pub(crate) fn printed(text: String) -> Self {
+        Self { id: format!("ref:{}", digest(folded(&text))), printed: Some(text), ..Self::default() }
+    }
+
+    /// Whether a catalogue vouches for its fields.
+    pub(crate) fn is_catalogued(&self) -> bool {
+        !self.id.starts_with("ref:") && !self.id.starts_with("pdf:")
+    }
+
+    /// What to call it.
+    pub(crate) fn name(&self) -> &str {
+        Some(&self.title).filter(|title| !title.is_empty()).or(self.printed.as_ref()).unwrap_or(&self.id)
+    }
+
+    /// What stands for its meaning.
+    pub(crate) fn gist(&self) -> String {
+        match self.summary.trim() {
+            "" => self.name().trim().into(),
+            summary => format!("{}. {summary}", self.title.trim()),
+        }
+    }
+
+    /// Whether this, from a file or a bibliography, names the `other`.
+    pub(crate) fn names(&self, other: &Self) -> bool {
+        if let Some((own, other)) = self.doi.as_ref().zip(other.doi.as_ref())
+            && own.eq_ignore_ascii_case(other)
+        {
+            return true;
+        }
+        let (own, title) = (folded(&self.title), folded(&other.title));
+        let years_apart = self.year.zip(other.year).map_or(0, |(own, other)| own.abs_diff(other));
+        // The title may have been cut out of the entry wrongly. But the start of a longer title is another paper's.
+        let is_printed = || {
+            let is_whole = !own.contains(&title) || own.len() < title.len() + 4;
+            title.len() >= 20 && is_whole && self.printed.as_ref().is_some_and(|text| folded(text).contains(&title))
+        };
+        years_apart <= 1 && (own == title && title.len() >= 8 || is_printed())
+    }
+}
+
+/// The family name in `Given Family` or `Family, Given`.
+pub(crate) fn family_name(author: &str) -> &str {
+    author.split_once(',').map_or_else(|| author.rsplit(' ').next().unwrap_or(author), |(family, _)| family).trim()
+}
+
+/// The first DOI in a text or an address.
+pub(crate) fn doi_in(text: &str) -> Option<String> {
+    let doi = pattern!(r"10\.[0-9]{4,9}/[^ ]+").find(text)?.as_str().trim_end_matches(['.', ',', ';']);
+    Some(doi.to_lowercase())
+}
+
+/// A citation in a text, such as `[4]`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark<T> {
+    /// In characters from the text's start.
+    pub start: usize,
+    /// One past its last character.
+    pub end: usize,
+    /// What it cites. Empty if that is unknown.
+    pub cites: Vec<T>,
+}
+
+impl<T> Mark<T> {
+    pub(crate) fn at(text: &str, bytes: Range<usize>, cites: Vec<T>) -> Self {
+        let start = text[..bytes.start].chars().count();
+        Self { start, end: start + text[bytes].chars().count(), cites }
+    }
+}
+
+/// A paper's own words.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Excerpt {
+    /// The id of the paper that they stand in. Empty only for a note of the user's.
+    pub paper: String,
+    /// Unchanged.
+    pub text: String,
+    /// The heading that they stand under, if that is known.
+    pub section: String,
+    /// From 1, if they were read from a PDF.
+    pub page: Option<usize>,
+    /// The ids of the papers that they cite.
+    pub cites: Vec<String>,
+    /// Where they cite them.
+    pub marks: Vec<Mark<String>>,
+    /// The mean cosine with the clips.
+    pub similarity: f32,
+}
+
+impl Excerpt {
+    /// Its own paper, and then those that it cites.
+    pub(crate) fn papers(&self) -> impl Iterator<Item = &String> {
+        [&self.paper].into_iter().chain(&self.cites).filter(|id| !id.is_empty())
+    }
+}

@@ -1,0 +1,192 @@
+//! The server's routes: clips, the outline with its history, two tabs, exports, and what is refused.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use sightline_literature::Server;
+use ureq::Agent;
+
+use crate::{
+    Lab, assert_says,
+    mock::{Mock, reply},
+    reading::TEI,
+    restore, sample,
+};
+
+struct Tab {
+    server: Server,
+    agent: Agent,
+}
+
+impl Tab {
+    fn open(lab: &Lab) -> Self {
+        let agent = Agent::config_builder().http_status_as_error(false).proxy(None).build().new_agent();
+        Self { server: Server::start(0, &lab.path("data"), "P01", lab.setup.clone()).unwrap(), agent }
+    }
+
+    fn get(&self, path: &str) -> String {
+        self.agent.get(self.server.url() + path).call().unwrap().body_mut().read_to_string().unwrap()
+    }
+
+    fn send(&self, path: &str, body: &[u8]) -> (u16, String) {
+        let mut reply = self.agent.post(format!("{}api/{path}", self.server.url())).content_type("application/json").send(body).unwrap();
+        (reply.status().as_u16(), reply.body_mut().read_to_string().unwrap())
+    }
+
+    #[track_caller]
+    fn post(&self, path: &str, body: Value) -> Value {
+        let (status, text) = self.send(path, body.to_string().as_bytes());
+        assert_eq!(status, 200, "{text}");
+        serde_json::from_str(&text).unwrap()
+    }
+
+    fn state(&self) -> Value {
+        serde_json::from_str::<Value>(&self.get("api/news")).unwrap()["state"].take()
+    }
+
+    /// With the revision of now, unless it names one. Gives the status.
+    fn edit(&self, mut edit: Value) -> u16 {
+        if edit["revision"].is_null() {
+            edit["revision"] = self.state()["revision"].take();
+        }
+        self.send("outline", edit.to_string().as_bytes()).0
+    }
+
+    fn create(&self, parent: u64, text: &str) -> u64 {
+        self.post("outline", json!({ "type": "create", "place": { "parent": parent }, "text": text }))["node"].as_u64().unwrap()
+    }
+
+    /// Such as `a(b c) d`.
+    fn outline(&self) -> String {
+        fn children(node: &Value) -> String {
+            let one = |it: &Value| format!("{}({})", it["text"].as_str().unwrap(), children(it)).replace("()", "");
+            Vec::from_iter(node["children"].as_array().unwrap().iter().map(one)).join(" ")
+        }
+        children(&self.state()["outline"])
+    }
+
+    /// Clips the sample paper from one word to another. Gives the clip's id and how many references it has.
+    fn clip(&self, first: &str, last: &str) -> (Value, Value) {
+        let document: Value = serde_json::from_str(&self.send("documents", &sample::paper("Eyes & {Hands} at 100%")).1).unwrap();
+        let layout: Value = serde_json::from_str(&self.get(&format!("api/documents/{}", document.as_str().unwrap()))).unwrap();
+        let [first, last] = [first, last].map(|text| layout["words"].as_array().unwrap().iter().position(|word| word[2] == text).unwrap());
+        let mut clip = self.post("clips", json!({ "document": document, "first": first, "last": last }));
+        (clip["clip"].take(), clip["references"].take())
+    }
+}
+
+#[test]
+fn every_edit_is_kept_logged_undone_and_redone() {
+    let lab = Lab::new();
+    let tab = Tab::open(&lab);
+    let (a, d) = (tab.create(0, "a"), tab.create(0, "d"));
+    let (b, _) = (tab.create(a, "b"), tab.create(a, "c"));
+    let steps = [
+        (json!({ "type": "move", "node": d, "place": { "parent": a, "before": b } }), "a(d b c)"),
+        (json!({ "type": "move", "node": b, "place": { "parent": d } }), "a(d(b) c)"),
+        (json!({ "type": "edit", "node": b, "was": "b", "text": " =e\n" }), "a(d(=e) c)"),
+        (json!({ "type": "merge", "node": a }), "d(=e) c"),
+        (json!({ "type": "remove", "node": d }), "c"),
+    ];
+    for (edit, outline) in &steps {
+        assert_eq!((tab.edit(edit.clone()), tab.outline().as_str()), (200, *outline));
+    }
+    // Another process finds it all, history included, though the first never closed the file.
+    let tab = Tab::open(&lab);
+    for outline in ["d(=e) c", "a(d(=e) c)", "a(d(b) c)", "a(d b c)", "a(b c) d", "a(b) d", "a d", "a", ""] {
+        assert_eq!((tab.edit(json!({ "type": "undo" })), tab.outline().as_str()), (200, outline));
+    }
+    assert_eq!([tab.edit(json!({ "type": "undo" })), tab.edit(json!({ "type": "redo" }))], [422, 200]);
+    assert!(tab.create(a, "f") > b && tab.outline() == "a(f)" && tab.edit(json!({ "type": "redo" })) == 422);
+
+    let log = tab.get("export/actions.csv");
+    let rows = Vec::from_iter(csv::Reader::from_reader(log.as_bytes()).into_records().map(Result::unwrap));
+    assert!(log.starts_with("user,time,type,details\n") && rows.iter().all(|row| &row[0] == "P01" && row[1].ends_with('Z')));
+    assert_eq!(Vec::from_iter(rows[3..10].iter().map(|row| &row[2])), ["create", "move", "move", "edit", "merge", "remove", "undo"]);
+    assert_eq!(serde_json::from_str::<Value>(&rows[6][3]).unwrap(), json!({ "node": b, "was": "b", "text": "=e" }));
+}
+
+#[test]
+fn a_stale_tab_adds_to_the_outline_but_takes_nothing_away() {
+    let lab = Lab::new();
+    let tab = Tab::open(&lab);
+    let a = tab.create(0, "a");
+    let (stale, b) = (tab.state()["revision"].take(), tab.create(a, "b"));
+    assert_eq!(tab.edit(json!({ "type": "edit", "node": a, "was": "a", "text": "A" })), 200);
+    let refused = [
+        (json!({ "type": "remove", "node": a, "revision": stale }), 409),
+        (json!({ "type": "undo", "revision": stale }), 409),
+        (json!({ "type": "edit", "node": a, "was": "a", "text": "mine" }), 409),
+        (json!({ "type": "move", "node": b, "place": { "parent": 99 } }), 409),
+        (json!({ "type": "move", "node": a, "place": { "parent": b } }), 422),
+        (json!({ "type": "create", "place": { "parent": a }, "text": " " }), 422),
+        (json!({ "type": "import", "place": { "parent": a }, "search": 1, "thread": [0] }), 422),
+    ];
+    for (edit, status) in refused {
+        assert_eq!((tab.edit(edit), tab.outline().as_str()), (status, "A(b)"));
+    }
+    let deepest = (2..12).fold(b, |parent, _| tab.create(parent, "x"));
+    assert_eq!(tab.edit(json!({ "type": "create", "place": { "parent": deepest }, "text": "x" })), 422);
+}
+
+#[test]
+fn exports_rank_references_by_use_and_keep_text_as_text() {
+    let lab = Lab::new();
+    let tab = Tab::open(&lab);
+    let ((whole, three), (part, two)) = (tab.clip("Selecting", "3]."), tab.clip("causes", "3]."));
+    assert_eq!([three, two], [3, 2]);
+    let (first, second) = (tab.create(0, sample::HOSTILE), tab.create(0, "Errors"));
+    tab.post("outline", json!({ "type": "import_clip", "clip": whole, "place": { "parent": first } }));
+    let node = tab.post("outline", json!({ "type": "import_clip", "clip": part, "place": { "parent": second } }))["node"].take();
+    tab.post("outline", json!({ "type": "edit", "node": node, "was": "causes unintended selections [2, 3].", "text": "It errs" }));
+
+    let markdown = tab.get("export/outline.md");
+    assert_says(&markdown, "## \\<img src=x onerror=alert(1)\\> \\& \\{50%\\}\n\n- “Selecting by gaze with a dwell time is fast \\[1\\], but");
+    assert_says(&markdown, "- It errs (edited, after [@eyeshands] (PDF page 1), citing [@author2009adaptive; @author2011gaze])");
+    let bibtex = tab.get("export/references.bib");
+    let keys = Vec::from_iter(bibtex.lines().filter_map(|line| line.strip_prefix("@misc{")));
+    assert_eq!(keys, ["eyeshands,", "author2009adaptive,", "author2011gaze,", "author2008dwell,"]);
+    assert_says(&bibtex, r"title = {{Eyes \& \textbraceleft{}Hands\textbraceright{} at 100\%}},");
+    assert_says(&bibtex, "author = {A. Author and B. Author},\n  title = {{Dwell time selection with an eye tracker}},\n  year = {2008},");
+}
+
+#[test]
+fn a_clip_cites_what_grobid_saw_under_it() {
+    let (mut lab, grobid) = (Lab::new(), Mock::start(|_| reply(200, TEI)));
+    lab.setup.settings.grobid_url = Some(grobid.address.clone());
+    let tab = Tab::open(&lab);
+    assert_eq!([tab.clip("Selecting", "3].").1, tab.clip("causes", "3].").1], [1, 0]);
+}
+
+#[test]
+fn other_sites_and_unusable_files_are_refused() {
+    let lab = Lab::new();
+    let tab = Tab::open(&lab);
+    for (name, value) in [("host", "example.org"), ("host", "localhost.example.org"), ("origin", "http://localhost:1"), ("origin", "null"), ("sec-fetch-site", "cross-site")] {
+        assert_eq!(tab.agent.get(tab.server.url() + "api/news").header(name, value).call().unwrap().status(), 403, "{name}: {value}");
+    }
+    let (status, message) = tab.send("documents", &sample::scan());
+    assert!(status == 422 && message.contains("scanned") && tab.state()["documents"] == json!([]));
+    let port = tab.server.url().trim_end_matches('/').rsplit(':').next().unwrap().parse().unwrap();
+    assert_says(Server::start(port, &lab.path("data"), "P01", lab.setup.clone()).err().unwrap(), "--port");
+}
+
+#[test]
+fn a_desk_of_version_1_is_read_and_a_newer_or_foreign_file_is_left_alone() {
+    let lab = Lab::new();
+    let path = lab.path("data/literature/desk.sqlite");
+    let connection = restore("desk-1.sql", &path);
+    let tab = Tab::open(&lab);
+    assert_eq!(tab.edit(json!({ "type": "import", "place": { "parent": 1 }, "search": 1, "thread": [0] })), 200);
+    assert_eq!(tab.outline(), "Mine(Dwell time(It is fast [1].))");
+    assert_says(tab.get("export/references.bib"), "@article{oak2008dwell,");
+    assert_eq!(tab.state()["clips"][0][1]["excerpt"]["text"], "A note");
+
+    let start = || Server::start(0, &lab.path("data"), "P01", lab.setup.clone()).err().unwrap();
+    connection.pragma_update(None, "user_version", 2).unwrap();
+    assert_says(start(), "is of version 2");
+    drop((tab, connection));
+    fs::write(&path, "My notes, which are no database").unwrap();
+    assert_says(start(), "desk.sqlite cannot be used");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "My notes, which are no database");
+}

@@ -1,0 +1,32 @@
+//! `sightline serve`: the paper reader and the outline editor, in a browser on this machine.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sightline_literature::Server;
+
+use super::threads::Papers;
+use crate::{print, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// 0 takes any free one
+    #[arg(long, value_name = "N", default_value_t = 8765)]
+    port: u16,
+    /// Your PDFs, clips and outline are kept in DIR/literature
+    #[arg(long, value_name = "DIR", default_value = "data")]
+    data: PathBuf,
+    /// Whose actions the log records
+    #[arg(long, value_name = "ID", default_value = "researcher")]
+    user: String,
+    #[command(flatten)]
+    papers: Papers,
+}
+
+pub fn run(Args { port, data, user, papers }: Args) -> Result<()> {
+    let server = Server::start(port, &data, &user, papers.setup()?)?;
+    print(server.url())?;
+    tell("Open that address in a browser. Every change is saved as you make it, and Ctrl+C ends the server.");
+    server.wait();
+    Ok(())
+}

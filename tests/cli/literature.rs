@@ -1,0 +1,67 @@
+//! `references`, `threads` and `serve`. What lies behind them is tested in `crates/literature`.
+
+#[path = "../../crates/literature/tests/literature/sample.rs"]
+mod sample;
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::Lab;
+
+#[test]
+fn references_prints_a_papers_citations_and_names_a_scan() {
+    let lab = Lab::new();
+    fs::write(lab.path("paper.pdf"), sample::paper("Choosing with the Eyes")).unwrap();
+    fs::write(lab.path("scan.pdf"), sample::scan()).unwrap();
+    let found: Value = serde_json::from_str(&lab.run("references paper.pdf --json", 0).0).unwrap();
+    assert_eq!(found["title"], "Choosing with the Eyes");
+    assert_eq!(found["references"][5]["text"], "G. Author. 1999. A book that no corpus has. Example Press.");
+    assert_eq!([&found["contexts"][0]["page"], &found["contexts"][0]["cites"]], [&json!(1), &json!([0, 1, 2])]);
+    assert!(lab.run("references paper.pdf", 0).0.contains("6 references, cited in 2 sentences"));
+    assert!(lab.run("references scan.pdf --json", 1).1.contains("scanned"));
+}
+
+#[test]
+fn threads_prints_thirty_papers_and_their_threads() {
+    let lab = Lab::new();
+    sample::write_corpus(&lab.path(""));
+    let mut command = lab.command("threads --seed p3 p15 --seed p27 --corpus . --cache cache --threads 2 --json");
+    let output = command.args(["--clip", sample::CLIP]).env_remove("SIGHTLINE_CHAT_MODEL").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("Labelling threads"));
+    let found: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let [papers, threads] = ["papers", "threads"].map(|name| found[name].as_array().unwrap());
+    assert_eq!([papers.len(), threads.len()], [30, 2]);
+    assert!(papers.iter().all(|it| it["id"] != "p3" && it["title"].is_string() && it["score"].is_f64()));
+    assert!(threads.iter().all(|it| it["label"].is_string() && it["children"].is_array() && it["excerpts"].is_array()));
+    assert!(lab.run("threads --clip gaze --seed p99 --corpus . --cache cache", 1).1.contains("`p99`"));
+    lab.run("threads --seed p3 --corpus .", 2);
+}
+
+/// The running server, and its host and port.
+fn serve(lab: &Lab) -> (Child, String) {
+    let (mut server, mut url) = (lab.command("serve --port 0").stdout(Stdio::piped()).spawn().unwrap(), String::new());
+    BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
+    (server, url.trim().trim_start_matches("http://").trim_end_matches('/').into())
+}
+
+#[test]
+fn serve_keeps_an_edit_when_it_is_killed() {
+    let lab = Lab::new();
+    let edit = json!({ "type": "create", "place": { "parent": 0 }, "text": "Kept" }).to_string();
+    let replies = [("POST /api/outline", edit.as_str()), ("GET /export/outline.md", "")].map(|(request, body)| {
+        let ((mut server, host), mut reply) = (serve(&lab), String::new());
+        let head = format!("Host: {host}\r\nConnection: close\r\nContent-Type: application/json");
+        let mut stream = TcpStream::connect(&host).unwrap();
+        write!(stream, "{request} HTTP/1.1\r\n{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        stream.read_to_string(&mut reply).unwrap();
+        server.kill().and_then(|()| server.wait()).unwrap();
+        reply
+    });
+    assert!(replies[1].ends_with("# Your outline\n\n## Kept\n"), "{replies:?}");
+}
