@@ -63,8 +63,12 @@ fn main() -> Result<()> {
         data,
     };
     let wanted = Vec::from_iter(env::args().skip(1).filter(|part| !part.starts_with('-')));
-    let parts: [(&str, fn(&mut Bench) -> Result<()>); 4] =
-        [("ranking", Bench::ranking), ("search", Bench::search), ("recall", Bench::recall), ("thresholds", Bench::thresholds)];
+    let parts: [(&str, fn(&mut Bench) -> Result<()>); 4] = [
+        ("ranking", Bench::ranking),
+        ("search", Bench::search),
+        ("recall", Bench::recall),
+        ("thresholds", Bench::thresholds),
+    ];
     for (_, part) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
         bench.random = ChaCha8Rng::seed_from_u64(0);
         part(&mut bench)?;
@@ -110,7 +114,10 @@ fn timed(name: &str, count: usize, mut work: impl FnMut(usize) -> Result<()>) ->
 /// With its standard error.
 fn mean(values: &[f64]) -> String {
     let (count, mean) = (values.len() as f64, values.iter().sum::<f64>() / values.len() as f64);
-    format!("{mean:.3} ({:.3})", (values.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt())
+    format!(
+        "{mean:.3} ({:.3})",
+        (values.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (count - 1.0) / count).sqrt()
+    )
 }
 
 impl Case {
@@ -126,14 +133,25 @@ impl Bench {
 
     fn rank(&mut self, ranker: Ranker, graph: &Graph, clip: &str) -> Result<Vec<String>> {
         let own = self.embed(&[clip])?.remove(0);
-        let mut likeness = |texts: &[String]| Ok(self.embedder.embed(texts, |_, _| {})?.iter().map(|it| it.similarity(&own)).collect());
-        Ok(ranker.rank(graph, &[clip.into()], &mut likeness)?.into_iter().map(|(at, _)| graph.papers[at].id.clone()).collect())
+        let mut likeness = |texts: &[String]| {
+            Ok(self.embedder.embed(texts, |_, _| {})?.iter().map(|it| it.similarity(&own)).collect())
+        };
+        Ok(ranker
+            .rank(graph, &[clip.into()], &mut likeness)?
+            .into_iter()
+            .map(|(at, _)| graph.papers[at].id.clone())
+            .collect())
     }
 
     /// The corpus's texts, repeated, in a graph where each paper cites four, the much cited by preference.
     fn ranking(&mut self) -> Result<()> {
         for size in [5000, 15_000, 50_000] {
-            let papers = self.papers.iter().cycle().zip(0..size).map(|(paper, at)| Paper { id: at.to_string(), ..paper.clone() });
+            let papers = self
+                .papers
+                .iter()
+                .cycle()
+                .zip(0..size)
+                .map(|(paper, at)| Paper { id: at.to_string(), ..paper.clone() });
             let (mut graph, mut ends) = (Graph { papers: papers.collect(), seeds: 3, ..Graph::default() }, vec![0]);
             for citing in 1..size {
                 let cited = [(); 4].map(|()| ends[self.random.random_range(0..ends.len())]);
@@ -155,12 +173,18 @@ impl Bench {
 
     fn recall(&mut self) -> Result<()> {
         let mut sets = vec![("cases.jsonl", read(&self.data.join("cases.jsonl"))?)];
-        sets.extend([("2013 to 2015, held out", self.made_cases(2013..=2015)), ("2008 to 2012, fitted on", self.made_cases(2008..=2012))]);
+        sets.extend([
+            ("2013 to 2015, held out", self.made_cases(2013..=2015)),
+            ("2008 to 2012, fitted on", self.made_cases(2008..=2012)),
+        ]);
         for (name, cases) in sets {
             let rows = cases.iter().map(|case| self.recalls(case)).collect::<Result<Vec<_>>>()?;
             let [blend, belief, walk] = [0, 1, 2].map(|at| mean(&Vec::from_iter(rows.iter().map(|row| row[at]))));
             let gain = mean(&Vec::from_iter(rows.iter().map(|row| row[0] - row[2])));
-            println!("Recall@30, {name}, {} cases: blend {blend}, belief {belief}, PageRank with embeddings {walk}, blend's gain {gain}", rows.len());
+            println!(
+                "Recall@30, {name}, {} cases: blend {blend}, belief {belief}, PageRank with embeddings {walk}, blend's gain {gain}",
+                rows.len()
+            );
         }
         Ok(())
     }
@@ -174,7 +198,12 @@ impl Bench {
             let mut seeds = Vec::from_iter(own.map(|it| it.cited.clone()));
             if seeds.len() >= 8 {
                 seeds.shuffle(&mut self.random);
-                cases.push(Case { clip: gist(paper), relevant: seeds.split_off(3), seeds, source: Some(paper.clone()) });
+                cases.push(Case {
+                    clip: gist(paper),
+                    relevant: seeds.split_off(3),
+                    seeds,
+                    source: Some(paper.clone()),
+                });
             }
         }
         cases
@@ -182,15 +211,21 @@ impl Bench {
 
     /// Of the default, of belief propagation and of the baseline, without the case's own paper and all later years.
     fn recalls(&mut self, case: &Case) -> Result<[f64; 3]> {
-        let is_known = |paper: &&Paper| case.source.as_ref().is_none_or(|own| paper.id != own.id && paper.year <= own.year);
+        let is_known =
+            |paper: &&Paper| case.source.as_ref().is_none_or(|own| paper.id != own.id && paper.year <= own.year);
         let papers = Vec::from_iter(self.papers.iter().filter(is_known).cloned());
         let (folder, mut setup) = (tempfile::tempdir()?, self.setup.clone());
         write(&folder.path().join("papers.jsonl"), &papers)?;
         fs::write(folder.path().join("citations.jsonl"), fs::read(self.data.join("citations.jsonl"))?)?;
         setup.settings.literature_corpus = Some(folder.path().into());
         let graph = case.query().neighbourhood(&setup, &|_| true)?;
-        let found = [self.rank(Ranker::Blend, &graph, &case.clip)?, self.rank(Ranker::Belief, &graph, &case.clip)?, self.baseline(&papers, case)?];
-        Ok(found.map(|ids| ids.iter().filter(|id| case.relevant.contains(id)).count() as f64 / case.relevant.len() as f64))
+        let found = [
+            self.rank(Ranker::Blend, &graph, &case.clip)?,
+            self.rank(Ranker::Belief, &graph, &case.clip)?,
+            self.baseline(&papers, case)?,
+        ];
+        Ok(found
+            .map(|ids| ids.iter().filter(|id| case.relevant.contains(id)).count() as f64 / case.relevant.len() as f64))
     }
 
     /// log(PageRank + 1e-5) + 4 × cosine over the whole graph, with a restart of 0.15 and 100 steps.
@@ -200,15 +235,19 @@ impl Bench {
         let edges: Vec<(usize, usize)> = edges.flat_map(|(a, b)| [(a, b), (b, a)]).collect();
         let mut degrees = vec![0.0; papers.len()];
         edges.iter().for_each(|(from, _)| degrees[*from] += 1.0);
-        let restart = Vec::from_iter(papers.iter().map(|it| if case.seeds.contains(&it.id) { 0.15 / case.seeds.len() as f64 } else { 0.0 }));
+        let restart = Vec::from_iter(
+            papers.iter().map(|it| if case.seeds.contains(&it.id) { 0.15 / case.seeds.len() as f64 } else { 0.0 }),
+        );
         let shares = (0..100).fold(restart.clone(), |shares, _| {
             let mut next = restart.clone();
             edges.iter().for_each(|(from, to)| next[*to] += 0.85 * shares[*from] / degrees[*from]);
             next
         });
-        let (clip, vectors) = (self.embed(&[&case.clip])?.remove(0), self.embed(&Vec::from_iter(papers.iter().map(gist)))?);
+        let (clip, vectors) =
+            (self.embed(&[&case.clip])?.remove(0), self.embed(&Vec::from_iter(papers.iter().map(gist)))?);
         let score = |at: usize| (shares[at] + 1e-5).ln() + 4.0 * f64::from(vectors[at].similarity(&clip));
-        let mut scored = Vec::from_iter((0..papers.len()).filter(|at| restart[*at] == 0.0).map(|at| (score(at), &papers[at].id)));
+        let mut scored =
+            Vec::from_iter((0..papers.len()).filter(|at| restart[*at] == 0.0).map(|at| (score(at), &papers[at].id)));
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         Ok(scored.into_iter().take(30).map(|(_, id)| id.clone()).collect())
     }
@@ -229,9 +268,12 @@ impl Bench {
         for case in &self.cases {
             let relevant = HashSet::<&String>::from_iter(&case.relevant);
             for paper in self.papers.iter().filter(|paper| relevant.contains(&paper.id)) {
-                for (is_so, paper) in [(true, paper), (false, self.papers.choose(&mut self.random).ok_or("no papers")?)] {
+                for (is_so, paper) in [(true, paper), (false, self.papers.choose(&mut self.random).ok_or("no papers")?)]
+                {
                     let sentences = Vec::from_iter(paper.summary.split_inclusive(". "));
-                    pairs.extend(sentences.choose(&mut self.random).map(|it| (is_so, case.clip.clone(), it.trim().to_owned())));
+                    pairs.extend(
+                        sentences.choose(&mut self.random).map(|it| (is_so, case.clip.clone(), it.trim().to_owned())),
+                    );
                 }
             }
         }
@@ -239,13 +281,18 @@ impl Bench {
 
         // Model-labelled: two wordings of a subject, or two neighbouring subjects.
         let labels = include_str!("labels.txt").lines().map(|line| Vec::from_iter(line.split('|')));
-        self.separate("Labels", &Vec::from_iter(labels.map(|it| (it[0] == "same", it[1].into(), it[2].into()))), NEAR_DUPLICATE)
+        self.separate(
+            "Labels",
+            &Vec::from_iter(labels.map(|it| (it[0] == "same", it[1].into(), it[2].into()))),
+            NEAR_DUPLICATE,
+        )
     }
 
     /// Prints what share of the pairs that belong together, and of the others, reach the chosen and the best cosine.
     fn separate(&mut self, name: &str, pairs: &[(bool, String, String)], chosen: f32) -> Result<()> {
         let vectors = self.embed(&Vec::from_iter(pairs.iter().flat_map(|(_, a, b)| [a, b])))?;
-        let cosines = Vec::from_iter(pairs.iter().zip(vectors.chunks(2)).map(|(pair, it)| (pair.0, it[0].similarity(&it[1]))));
+        let cosines =
+            Vec::from_iter(pairs.iter().zip(vectors.chunks(2)).map(|(pair, it)| (pair.0, it[0].similarity(&it[1]))));
         let shares = |least: f32| {
             [true, false].map(|kind| {
                 let own = || cosines.iter().filter(|(is_so, _)| *is_so == kind);
@@ -254,7 +301,12 @@ impl Bench {
         };
         let gap = |least: &f32| shares(*least)[0] - shares(*least)[1];
         let best = (0..100).map(|it| it as f32 / 100.0).max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(chosen);
-        println!("{name}, {} pairs: {:.2?} at {chosen}, and {:.2?} at the best, {best}", pairs.len(), shares(chosen), shares(best));
+        println!(
+            "{name}, {} pairs: {:.2?} at {chosen}, and {:.2?} at the best, {best}",
+            pairs.len(),
+            shares(chosen),
+            shares(best)
+        );
         Ok(())
     }
 }

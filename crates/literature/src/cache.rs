@@ -18,11 +18,13 @@ pub(crate) struct Cache(Mutex<Connection>);
 
 impl Cache {
     pub fn open(folder: &Path) -> Result<Self> {
-        let tables = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, stored_s INTEGER NOT NULL, json TEXT NOT NULL);";
+        let tables =
+            "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, stored_s INTEGER NOT NULL, json TEXT NOT NULL);";
         let remedy = "Delete the file, or name another folder with --cache.";
         let connection = database::open(&folder.join("cache.sqlite"), tables, remedy)?;
-        // Safe against a crash, without waiting for the disk at each of thousands of entries.
-        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")?;
+        // Safe against a crash, without waiting for the disk at each of thousands of entries. The switch fails while
+        // another search makes it, which costs only speed.
+        _ = connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;");
         Ok(Self(Mutex::new(connection)))
     }
 

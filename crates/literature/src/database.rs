@@ -10,7 +10,9 @@ const VERSION: u32 = 1;
 
 /// Makes the file with its `tables` if it is missing. `remedy` is for one that cannot be used.
 pub(crate) fn open(path: &Path, tables: &str, remedy: &str) -> Result<Connection> {
-    let unusable = |cause: &dyn std::fmt::Display| Error::failed(format_args!("{} cannot be used: {cause}", path.display()), remedy);
+    let unusable = |cause: &dyn std::fmt::Display| {
+        Error::failed(format_args!("{} cannot be used: {cause}", path.display()), remedy)
+    };
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| unusable(&cause))?;
     let opened = || -> rusqlite::Result<_> {
         let connection = Connection::open(path)?;

@@ -36,7 +36,12 @@ pub(crate) struct Gatherer<'a> {
 
 impl<'a> Gatherer<'a> {
     /// The graph of `seeds`, their neighbourhood and the `extra` papers, and each reason why it is partial.
-    pub fn gather(catalogue: &'a mut dyn Catalogue, seeds: Vec<Paper>, extra: Vec<Paper>, listener: Listener<'a>) -> Result<(Graph, Vec<String>)> {
+    pub fn gather(
+        catalogue: &'a mut dyn Catalogue,
+        seeds: Vec<Paper>,
+        extra: Vec<Paper>,
+        listener: Listener<'a>,
+    ) -> Result<(Graph, Vec<String>)> {
         let (graph, places, gaps, failures) = Default::default();
         let mut this = Self { catalogue, listener, graph, places, gaps, failures };
         seeds.into_iter().for_each(|seed| _ = this.add(seed));
@@ -53,7 +58,10 @@ impl<'a> Gatherer<'a> {
             Gap::Withheld => format!("The service withholds {count} of the lists of references or citations."),
             Gap::TooMany => format!("{count} of the lists of citations were longer than the service pages through."),
         });
-        let failed = this.failures.first().map(|first| format!("{} requests got no answer: {}", this.failures.len(), first.in_a_line()));
+        let failed = this
+            .failures
+            .first()
+            .map(|first| format!("{} requests got no answer: {}", this.failures.len(), first.in_a_line()));
         let reasons = failed.into_iter().chain(gaps).collect();
         Ok((this.graph, reasons))
     }
@@ -89,7 +97,9 @@ impl<'a> Gatherer<'a> {
                 neighbours.gap.into_iter().for_each(|gap| *self.gaps.entry(gap).or_default() += 1);
                 found.extend(neighbours.found.into_iter().map(|neighbour| (direction, neighbour)));
             }
-            found.sort_by(|(_, a), (_, b)| b.paper.citations.cmp(&a.paper.citations).then_with(|| a.paper.id.cmp(&b.paper.id)));
+            found.sort_by(|(_, a), (_, b)| {
+                b.paper.citations.cmp(&a.paper.citations).then_with(|| a.paper.id.cmp(&b.paper.id))
+            });
             let mut kept = [BTreeSet::new(), BTreeSet::new()];
             for (direction, neighbour) in found {
                 let kept = &mut kept[usize::from(is_first && direction == Direction::Citations)];
@@ -118,7 +128,8 @@ impl<'a> Gatherer<'a> {
         let places = Vec::from_iter((self.graph.seeds..self.graph.papers.len()).filter(|_| !self.catalogue.is_local()));
         for (done, batch) in (0..).step_by(BATCH).zip(places.chunks(BATCH)) {
             report(self.listener, "Fetching abstracts", done, places.len())?;
-            let described = self.catalogue.papers(&Vec::from_iter(batch.iter().map(|at| self.graph.papers[*at].id.clone())));
+            let described =
+                self.catalogue.papers(&Vec::from_iter(batch.iter().map(|at| self.graph.papers[*at].id.clone())));
             for (at, paper) in batch.iter().zip(self.tolerate(described)?) {
                 let own = &mut self.graph.papers[*at];
                 if let Some(paper) = paper {
@@ -132,7 +143,9 @@ impl<'a> Gatherer<'a> {
     /// Adds the citations among the papers that can be known without asking a service.
     fn complete(&mut self) -> Result<()> {
         for own in 0..self.graph.papers.len() {
-            for cited in self.graph.papers[own].references.iter().filter_map(|id| self.places.get(id)).filter(|it| **it != own) {
+            for cited in
+                self.graph.papers[own].references.iter().filter_map(|id| self.places.get(id)).filter(|it| **it != own)
+            {
                 self.graph.citations.entry((own, *cited)).or_default();
             }
             if self.catalogue.is_local() {

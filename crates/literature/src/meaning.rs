@@ -24,10 +24,13 @@ impl<'a> Meanings<'a> {
     pub fn open(setup: &Setup, cache: &Path, clips: &[String], listener: Listener<'a>) -> Result<Self> {
         report(listener, "Loading the embedding model", 0, 0)?;
         let (doing, total) = ("Downloading the embedding model (MB)", EMBEDDER.bytes() as usize >> 20);
-        let mut embedder = Embedder::open(&setup.store()?, |bytes| _ = listener(Progress { doing, done: bytes as usize >> 20, total }))?;
+        let mut embedder = Embedder::open(&setup.store()?, |bytes| {
+            _ = listener(Progress { doing, done: bytes as usize >> 20, total })
+        })?;
         // A clip may be what a participant noted, so it is embedded before anything is kept on disk.
         let clips = embedder.embed(clips, |_, _| {})?;
-        fs::create_dir_all(cache).map_err(|cause| Error::failed(format_args!("{}: {cause}", cache.display()), "Name another --cache."))?;
+        fs::create_dir_all(cache)
+            .map_err(|cause| Error::failed(format_args!("{}: {cause}", cache.display()), "Name another --cache."))?;
         Ok(Self { embedder: embedder.with_cache_file(&cache.join("embeddings.bin"))?, clips, listener })
     }
 

@@ -59,7 +59,8 @@ impl Default for Limits {
 fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(v4) => {
-            let is_reserved = matches!(v4.octets(), [0 | 224.., ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
+            let is_reserved =
+                matches!(v4.octets(), [0 | 224.., ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
             !(is_reserved || v4.is_loopback() || v4.is_private() || v4.is_link_local() || v4.is_documentation())
         }
         IpAddr::V6(v6) => match v6.segments() {
@@ -77,7 +78,12 @@ fn is_public(address: IpAddr) -> bool {
 struct Guard(fn(IpAddr) -> bool);
 
 impl Resolver for Guard {
-    fn resolve(&self, uri: &Uri, config: &Config, timeout: NextTimeout) -> std::result::Result<ResolvedSocketAddrs, ureq::Error> {
+    fn resolve(
+        &self,
+        uri: &Uri,
+        config: &Config,
+        timeout: NextTimeout,
+    ) -> std::result::Result<ResolvedSocketAddrs, ureq::Error> {
         let addresses = DefaultResolver::default().resolve(uri, config, timeout)?;
         let is_admitted = addresses.iter().all(|address| self.0(address.ip()));
         is_admitted.then_some(addresses).ok_or_else(|| ureq::Error::Other("its address is local or private".into()))
@@ -106,8 +112,10 @@ pub(crate) fn service_agent(base: &Url, patience: Duration) -> Agent {
 
 /// The address in the setting `name`.
 pub(crate) fn plain_address(name: &str, address: &str) -> Result<Url> {
-    let is_plain = |url: &Url| matches!(url.scheme(), "http" | "https") && url.password().is_none() && url.query().is_none();
-    let unusable = || Error::input(format_args!("{name} is not a plain address"), "Write it like http://localhost:8070.");
+    let is_plain =
+        |url: &Url| matches!(url.scheme(), "http" | "https") && url.password().is_none() && url.query().is_none();
+    let unusable =
+        || Error::input(format_args!("{name} is not a plain address"), "Write it like http://localhost:8070.");
     Url::parse(address).ok().filter(is_plain).ok_or_else(unusable)
 }
 
@@ -118,7 +126,10 @@ pub(crate) fn quoted(reply: &str) -> String {
 
 pub(crate) fn download_pdf(address: &str, limits: &Limits) -> Result<Vec<u8>> {
     let failed = |cause: &dyn std::fmt::Display| {
-        Error::failed(format_args!("the PDF was not downloaded: {cause}"), "Download it in your browser, and open the file.")
+        Error::failed(
+            format_args!("the PDF was not downloaded: {cause}"),
+            "Download it in your browser, and open the file.",
+        )
     };
     let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or_else(|| failed(&"its address is not a web address"))?;
@@ -132,7 +143,9 @@ pub(crate) fn download_pdf(address: &str, limits: &Limits) -> Result<Vec<u8>> {
     match reply.and_then(|reply| reply.into_body().into_with_config().limit(limits.pdf_bytes).read_to_vec()) {
         Ok(bytes) if is_pdf(&bytes) => Ok(bytes),
         Ok(_) => Err(failed(&"its address leads to a web page")),
-        Err(ureq::Error::BodyExceedsLimit(_)) => Err(failed(&format_args!("it is over {} MiB", limits.pdf_bytes >> 20))),
+        Err(ureq::Error::BodyExceedsLimit(_)) => {
+            Err(failed(&format_args!("it is over {} MiB", limits.pdf_bytes >> 20)))
+        }
         Err(ureq::Error::Timeout(_)) => Err(failed(&format_args!("it took over {} s", limits.pdf_time.as_secs()))),
         Err(ureq::Error::Other(cause)) => Err(failed(&cause)),
         Err(cause) => Err(failed(&cause)),

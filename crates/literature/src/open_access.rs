@@ -24,14 +24,22 @@ pub(crate) fn fetch(paper: &Paper, setup: &Setup) -> Result<(Vec<u8>, Reading)> 
     let bytes = download_pdf(address, &setup.limits)?;
     let reading = Reading::of(&bytes, setup)?;
     let is_own = reading.opens_with(&paper.title);
-    is_own.then_some((bytes, reading)).ok_or_else(|| Error::failed("the PDF at its address bears another title", remedy))
+    is_own
+        .then_some((bytes, reading))
+        .ok_or_else(|| Error::failed("the PDF at its address bears another title", remedy))
 }
 
 /// For each paper that has an address, its document or why there is none.
-pub(crate) fn documents(papers: &[&Paper], setup: &Setup, cache: &Cache, listener: Listener) -> Result<Vec<Option<std::result::Result<Document, String>>>> {
+pub(crate) fn documents(
+    papers: &[&Paper],
+    setup: &Setup,
+    cache: &Cache,
+    listener: Listener,
+) -> Result<Vec<Option<std::result::Result<Document, String>>>> {
     let document = |paper: &Paper| {
         let Some(address) = paper.pdf_url.as_ref().filter(|_| setup.limits.open_pdfs) else { return Ok(None) };
-        let key = format!("pdf {} {} {address} {}", env!("CARGO_PKG_VERSION"), setup.settings.grobid_url.is_some(), paper.id);
+        let key =
+            format!("pdf {} {} {address} {}", env!("CARGO_PKG_VERSION"), setup.settings.grobid_url.is_some(), paper.id);
         match cache.get::<std::result::Result<Document, String>>(&key)? {
             // A failure is kept for a day, or each search would wait for it again.
             Some((read, age)) if read.is_ok() || age < DAY => Ok(Some(read)),
@@ -45,7 +53,9 @@ pub(crate) fn documents(papers: &[&Paper], setup: &Setup, cache: &Cache, listene
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || -> Result<Vec<_>> {
         let mut own = Vec::new();
-        for (at, paper) in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).map_while(|at| Some((at, papers.get(at)?))) {
+        for (at, paper) in
+            std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).map_while(|at| Some((at, papers.get(at)?)))
+        {
             if paper.pdf_url.is_some() {
                 report(listener, "Reading open PDFs", done.load(Relaxed), papers.len())?;
             }
@@ -57,7 +67,8 @@ pub(crate) fn documents(papers: &[&Paper], setup: &Setup, cache: &Cache, listene
     let mut documents = vec![None; papers.len()];
     thread::scope(|scope| {
         for worker in [(); AT_ONCE].map(|()| scope.spawn(work)) {
-            let read = worker.join().map_err(|_| Error::failed("reading a PDF crashed", "Search again with --no-pdfs."))??;
+            let read =
+                worker.join().map_err(|_| Error::failed("reading a PDF crashed", "Search again with --no-pdfs."))??;
             read.into_iter().for_each(|(at, document)| documents[at] = document);
         }
         Ok(documents)

@@ -73,14 +73,17 @@ impl Paper {
         {
             return true;
         }
+        // A preprint may be a year older.
+        if self.year.zip(other.year).is_some_and(|(own, other)| own.abs_diff(other) > 1) {
+            return false;
+        }
         let (own, title) = (folded(&self.title), folded(&other.title));
-        let years_apart = self.year.zip(other.year).map_or(0, |(own, other)| own.abs_diff(other));
         // The title may have been cut out of the entry wrongly. But the start of a longer title is another paper's.
         let is_printed = || {
             let is_whole = !own.contains(&title) || own.len() < title.len() + 4;
             title.len() >= 20 && is_whole && self.printed.as_ref().is_some_and(|text| folded(text).contains(&title))
         };
-        years_apart <= 1 && (own == title && title.len() >= 8 || is_printed())
+        own == title && title.len() >= 8 || is_printed()
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Query {
     pub seeds: Vec<String>,
     /// Further seeds, as a bibliography prints them. Those that cannot be found get a notice.
     pub references: Vec<Paper>,
+    /// The papers that the clips are from. They are looked up by their titles, so that they can be cited in full.
+    pub sources: Vec<Paper>,
     /// How many top-level threads. By default that grows with the number of excerpts.
     pub threads: Option<usize>,
     /// How to rank.
@@ -51,7 +53,7 @@ pub struct Findings {
     pub threads: Vec<Thread>,
     /// What the search started from.
     pub seeds: Vec<Paper>,
-    /// The other papers that excerpts cite, by their ids.
+    /// The papers that excerpts cite and that clips are from, by their ids.
     pub cited: BTreeMap<String, Paper>,
     /// How many papers were ranked.
     pub candidates: usize,
@@ -98,14 +100,19 @@ impl Query {
             why: reasons(&graph, at, similarity),
         }));
         if found.papers.is_empty() {
-            found.notices.push("The seeds cite no known paper, and none cites them. Add a clip with other references.".into());
+            found
+                .notices
+                .push("The seeds cite no known paper, and none cites them. Add a clip with other references.".into());
         }
 
         let passages = found.passages(&graph, &mut *catalogue, setup, &cache, listener)?;
         let chosen = choose(passages, &mut meanings, &mut found.notices)?;
         found.cited.retain(|id, _| chosen.iter().any(|(excerpt, _)| excerpt.cites.contains(id)));
         found.describe_cited(&mut *catalogue)?;
-        let (threads, notices) = Labeller::new(chosen, &found.all_papers(), &mut meanings, setup, &cache, listener)?.threads(self.threads)?;
+        let sources = self.sources.iter().filter_map(|source| catalogue.find(source).ok().flatten());
+        found.cited.extend(sources.map(|paper| (paper.id.clone(), paper)));
+        let (threads, notices) = Labeller::new(chosen, &found.all_papers(), &mut meanings, setup, &cache, listener)?
+            .threads(self.threads)?;
         found.threads = threads;
         found.notices.extend(notices.into_iter().chain(catalogue.notices()));
         Ok(found)
@@ -117,8 +124,13 @@ impl Query {
             () if self.clips.is_empty() || self.clips.iter().any(|clip| !clip.contains(char::is_alphanumeric)) => {
                 refuse("a clip is missing or empty".into(), "Give a passage or a note to search for.")
             }
-            () if self.clips.len() > MAX_CLIPS || self.clips.iter().any(|clip| clip.chars().count() > MAX_CLIP_CHARS) => {
-                refuse(format!("a search takes up to {MAX_CLIPS} clips of up to {MAX_CLIP_CHARS} characters"), "Use fewer or shorter ones.")
+            () if self.clips.len() > MAX_CLIPS
+                || self.clips.iter().any(|clip| clip.chars().count() > MAX_CLIP_CHARS) =>
+            {
+                refuse(
+                    format!("a search takes up to {MAX_CLIPS} clips of up to {MAX_CLIP_CHARS} characters"),
+                    "Use fewer or shorter ones.",
+                )
             }
             () if self.seeds.len() + self.references.len() > MAX_SEEDS => {
                 refuse(format!("a search takes up to {MAX_SEEDS} seeds"), "Use fewer, or clips that cite less.")
@@ -133,7 +145,9 @@ impl Query {
     fn gather(&self, catalogue: &mut dyn Catalogue, found: &mut Findings, listener: Listener) -> Result<Graph> {
         let (name, mut seeds) = (catalogue.name(), Vec::new());
         for (id, paper) in self.seeds.iter().zip(catalogue.papers(&self.seeds)?) {
-            seeds.push(paper.ok_or_else(|| Error::input(format_args!("the seed `{id}` is not in {name}"), "Give a paper's id there, or its DOI."))?);
+            seeds.push(paper.ok_or_else(|| {
+                Error::input(format_args!("the seed `{id}` is not in {name}"), "Give a paper's id there, or its DOI.")
+            })?);
         }
         for (done, entry) in self.references.iter().enumerate() {
             report(listener, "Looking up the clip's references", done, self.references.len())?;
@@ -149,10 +163,15 @@ impl Query {
             (false, true) => Vec::new(),
         };
         if !has_seeds && matches.is_empty() {
-            return Err(Error::input(format_args!("nothing in {name} matches the clip"), "Add a clip that cites a paper which is there."));
+            return Err(Error::input(
+                format_args!("nothing in {name} matches the clip"),
+                "Add a clip that cites a paper which is there.",
+            ));
         } else if !has_seeds {
             seeds.extend(matches.iter().take(GUESSED_SEEDS).cloned());
-            found.notices.push("The clip cites no known paper, so the papers that match its words best are the seeds.".into());
+            found
+                .notices
+                .push("The clip cites no known paper, so the papers that match its words best are the seeds.".into());
         }
         let (graph, gaps) = Gatherer::gather(catalogue, seeds, matches, listener)?;
         found.seeds = graph.papers[..graph.seeds].into();
@@ -171,7 +190,14 @@ impl Findings {
     }
 
     /// Of each recommended paper: from its open PDF, or else from the catalogue.
-    fn passages(&mut self, graph: &Graph, catalogue: &mut dyn Catalogue, setup: &Setup, cache: &Cache, listener: Listener) -> Result<Vec<Passages>> {
+    fn passages(
+        &mut self,
+        graph: &Graph,
+        catalogue: &mut dyn Catalogue,
+        setup: &Setup,
+        cache: &Cache,
+        listener: Listener,
+    ) -> Result<Vec<Passages>> {
         let papers = Vec::from_iter(self.papers.iter().map(|it| &it.paper));
         let (mut passages, mut unread, mut unanswered) = (Vec::new(), Vec::new(), 0);
         for (paper, document) in papers.iter().zip(open_access::documents(&papers, setup, cache, listener)?) {
@@ -182,8 +208,12 @@ impl Findings {
             };
             let has_references = references.is_some();
             let described = |own: Paper| graph.papers.iter().find(|it| it.id == own.id).cloned().unwrap_or(own);
-            let references = Vec::from_iter(references.unwrap_or_default().found.into_iter().map(|it| (described(it.paper), it.contexts)));
-            let known = Vec::from_iter(references.iter().map(|(cited, _)| cited).chain(papers.iter().copied()).chain(&self.seeds));
+            let references = Vec::from_iter(
+                references.unwrap_or_default().found.into_iter().map(|it| (described(it.paper), it.contexts)),
+            );
+            let known = Vec::from_iter(
+                references.iter().map(|(cited, _)| cited).chain(papers.iter().copied()).chain(&self.seeds),
+            );
             let document = document.and_then(|read| read.map_err(|cause| unread.push(cause)).ok());
             let read = document.map(|document| Passages::of_document(paper, &document, &known, &mut self.cited));
             passages.push(read.filter(Passages::has_contexts).unwrap_or_else(|| {
@@ -192,19 +222,29 @@ impl Findings {
                 Passages::of_catalogue(paper, &references)
             }));
         }
-        self.notices.extend(unread.first().map(|first| format!("{} of the open PDFs could not be used. The first: {first}.", unread.len())));
-        self.notices.extend((unanswered > 0).then(|| format!("The citation contexts of {unanswered} of the papers could not be had.")));
+        self.notices.extend(
+            unread
+                .first()
+                .map(|first| format!("{} of the open PDFs could not be used. The first: {first}.", unread.len())),
+        );
+        self.notices.extend(
+            (unanswered > 0).then(|| format!("The citation contexts of {unanswered} of the papers could not be had.")),
+        );
         Ok(passages)
     }
 
     /// Fetches the authors and abstracts for the tooltips. Without them a tooltip still has the title.
     fn describe_cited(&mut self, catalogue: &mut dyn Catalogue) -> Result<()> {
-        let ids = Vec::from_iter(self.cited.values().filter(|it| it.is_catalogued() && it.authors.is_empty()).map(|it| it.id.clone()));
+        let ids = Vec::from_iter(
+            self.cited.values().filter(|it| it.is_catalogued() && it.authors.is_empty()).map(|it| it.id.clone()),
+        );
         let described = match catalogue.papers(&ids) {
             Err(Error::Failed(_)) => Vec::new(),
             other => other?,
         };
-        self.cited.extend(ids.into_iter().zip(described).filter_map(|(id, paper)| Some((id.clone(), Paper { id, ..paper? }))));
+        self.cited.extend(
+            ids.into_iter().zip(described).filter_map(|(id, paper)| Some((id.clone(), Paper { id, ..paper? }))),
+        );
         Ok(())
     }
 }
@@ -219,7 +259,13 @@ impl fmt::Display for Findings {
             }
             thread.children.iter().try_for_each(|child| write(f, found, child, indent + 2))
         }
-        write!(f, "The best {} of {} papers{}", self.papers.len(), self.candidates, if self.partial { ", from a partial graph" } else { "" })?;
+        write!(
+            f,
+            "The best {} of {} papers{}",
+            self.papers.len(),
+            self.candidates,
+            if self.partial { ", from a partial graph" } else { "" }
+        )?;
         for (Recommendation { paper, .. }, number) in self.papers.iter().zip(1..) {
             let year = paper.year.map(|year| format!("{year}, ")).unwrap_or_default();
             write!(f, "\n{number:>4}. {} ({year}{})", tidied(paper.name()), tidied(&paper.id))?;

@@ -70,9 +70,10 @@ pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut start) = (Vec::new(), text.len() - text.trim_start().len());
     for end in ends.find_iter(text) {
         let before = text[start..end.start()].rsplit([' ', '(', '[']).next().unwrap_or_default();
-        let is_initial = before.rsplit(['.', '-']).next().is_some_and(|last| {
-            last.chars().count() == 1 && last.starts_with(char::is_uppercase)
-        });
+        let is_initial = before
+            .rsplit(['.', '-'])
+            .next()
+            .is_some_and(|last| last.chars().count() == 1 && last.starts_with(char::is_uppercase));
         let is_abbreviation = is_initial || ABBREVIATIONS.split(' ').any(|it| it.eq_ignore_ascii_case(before));
         let next = text[end.end()..].trim_start_matches(['(', '"', '“', '‘']);
         let opens = next.starts_with(|it: char| it.is_uppercase() || it == '[' || it == '•');

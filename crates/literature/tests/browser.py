@@ -63,7 +63,7 @@ def clip(page):
     page.locator("#citing summary").click()
     words.get_by_text("[1],", exact=True).hover()
     expect(page.locator("#tip")).to_contain_text("Dwell time selection with an eye tracker")
-    assert page.locator(".sheet img").first.evaluate("picture => picture.decode().then(() => picture.naturalWidth)") > 1000
+    assert page.locator(".sheet img").first.evaluate("it => it.decode().then(() => it.naturalWidth)") > 1000
     photograph(page, "reader")
 
 
@@ -78,7 +78,7 @@ def search(page):
     expect(page.locator("#findings .notice")).to_contain_text("A book that no corpus has")
     expect(page.locator("#findings .list").last).to_contain_text("5 seeds")
     expect(page.locator("#findings .list").first).to_contain_text("<img src=x onerror=alert(1)>")
-    while (closed := page.locator("#findings > .thread:not([open]) > summary, .thread .thread:not([open]) > summary")).count():
+    while (closed := page.locator("details.thread:not([open]) > summary")).count():
         closed.first.locator("strong").click()
     paper = page.locator(".paper", has=page.locator(".quotation .citation")).filter(has_text="Also in").first
     paper.locator("summary").click()
@@ -124,14 +124,14 @@ def build(page, threads):
     press(page, "Redo")
     expect(top_level(page)).to_have_text(labels[1:])
     press(page, "Undo")
-    row(page, "Pointing by gaze").click(button="right")
-    photograph(page, "menu")
-    page.keyboard.press("Escape")
     threads.first.locator("> summary strong").click()
+    page.locator("#toast").evaluate("toast => toast.hidden = true")
+    row(page, "Pointing by gaze").click(button="right")
+    photograph(page, "outline")
+    page.keyboard.press("Escape")
     page.locator("#references li", has_text="Dwell Time Selection").locator(".card").first.hover()
     expect(page.locator("#tip mark")).to_have_count(1)
-    page.locator("#toast").evaluate("toast => toast.hidden = true")
-    photograph(page, "outline")
+    photograph(page, "references")
 
 
 def share_with_another_tab(page):
@@ -192,7 +192,8 @@ def main():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or sys.exit("Install chromium.")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        context = playwright.chromium.launch(executable_path=chromium).new_context(viewport={"width": 1400, "height": 900})
+        browser = playwright.chromium.launch(executable_path=chromium)
+        context = browser.new_context(viewport={"width": 1400, "height": 900})
         context.set_default_timeout(PATIENCE_MS)
         faults = []
         context.on("weberror", lambda error: faults.append(error.error))

@@ -62,11 +62,20 @@ enum Outcome {
 }
 
 impl<'a> Client<'a> {
-    pub fn new(service: &'static Service, key: Option<&Secret>, setup: &Setup, cache: &'a Cache, listener: Listener<'a>) -> Result<Self> {
+    pub fn new(
+        service: &'static Service,
+        key: Option<&Secret>,
+        setup: &Setup,
+        cache: &'a Cache,
+        listener: Listener<'a>,
+    ) -> Result<Self> {
         let address = setup.settings.literature_base_url.as_deref().unwrap_or(service.address);
         let base = net::plain_address("SIGHTLINE_LITERATURE_BASE_URL", address)?;
         if key.is_some_and(|key| !key.expose().bytes().all(|byte| byte.is_ascii_graphic())) {
-            return Err(Error::input(format_args!("{} holds a character that no key has", service.key_setting), "Copy it again."));
+            return Err(Error::input(
+                format_args!("{} holds a character that no key has", service.key_setting),
+                "Copy it again.",
+            ));
         }
         Ok(Self {
             service,
@@ -109,10 +118,16 @@ impl<'a> Client<'a> {
     }
 
     /// A reply for each id, cached by itself. `fetch` gets those that are missing, `batch` at a time.
-    pub fn each(&mut self, ids: &[String], batch: usize, fetch: impl Fn(&mut Self, &[&str]) -> Result<Vec<Value>>) -> Result<Vec<Value>> {
+    pub fn each(
+        &mut self,
+        ids: &[String],
+        batch: usize,
+        fetch: impl Fn(&mut Self, &[&str]) -> Result<Vec<Value>>,
+    ) -> Result<Vec<Value>> {
         let keys = Vec::from_iter(ids.iter().map(|id| format!("{} {id}", self.base)));
         let mut found = keys.iter().map(|key| self.cache.get::<Value>(key)).collect::<Result<Vec<_>>>()?;
-        let missing = Vec::from_iter((0..ids.len()).filter(|at| found[*at].as_ref().is_none_or(|(_, age)| *age >= FRESH)));
+        let missing =
+            Vec::from_iter((0..ids.len()).filter(|at| found[*at].as_ref().is_none_or(|(_, age)| *age >= FRESH)));
         for places in missing.chunks(batch) {
             match fetch(self, &Vec::from_iter(places.iter().map(|at| ids[*at].as_str()))) {
                 Err(Error::Failed(_)) if places.iter().all(|at| found[*at].is_some()) => self.stale += places.len(),
@@ -148,7 +163,10 @@ impl<'a> Client<'a> {
                 }
             }
         }
-        let remedy = format!("Search again later to go on from what was fetched. A key in {} raises the limits.", self.service.key_setting);
+        let remedy = format!(
+            "Search again later to go on from what was fetched. A key in {} raises the limits.",
+            self.service.key_setting
+        );
         Err(self.gave_up.insert(Error::failed(format_args!("{} {last}", self.service.name), remedy)).clone())
     }
 
@@ -158,7 +176,12 @@ impl<'a> Client<'a> {
     }
 
     pub fn notices(&self) -> Vec<String> {
-        let notice = || format!("{} could not be asked again, so {} of its replies are over 30 days old.", self.service.name, self.stale);
+        let notice = || {
+            format!(
+                "{} could not be asked again, so {} of its replies are over 30 days old.",
+                self.service.name, self.stale
+            )
+        };
         Vec::from_iter((self.stale > 0).then(notice))
     }
 
@@ -180,7 +203,11 @@ impl<'a> Client<'a> {
             request = request.header(header, format!("{prefix}{}", key.expose()));
         }
         let reply = match body {
-            Some(body) => request.method("POST").header("content-type", "application/json").body(body.to_string()).map(|it| self.agent.run(it)),
+            Some(body) => request
+                .method("POST")
+                .header("content-type", "application/json")
+                .body(body.to_string())
+                .map(|it| self.agent.run(it)),
             None => request.body(()).map(|it| self.agent.run(it)),
         };
         let read = reply.map_err(ureq::Error::from).flatten().and_then(|mut reply| {
@@ -206,13 +233,25 @@ impl<'a> Client<'a> {
             (429, _) if header("x-ratelimit-remaining") == Some("0") => {
                 Outcome::Busy("says that today's budget is spent".into(), seconds("x-ratelimit-reset"))
             }
-            (status, _) if status == 429 || status == too_fast => Outcome::Busy("is limiting the rate of requests".into(), seconds("retry-after")),
-            (401 | 403, _) => return Err(Error::input(format_args!("{name} refused the key"), format_args!("Check {key_setting}, or unset it."))),
-            (status @ (408 | 500..), _) => Outcome::Busy(format!("failed with status {status}"), seconds("retry-after")),
+            (status, _) if status == 429 || status == too_fast => {
+                Outcome::Busy("is limiting the rate of requests".into(), seconds("retry-after"))
+            }
+            (401 | 403, _) => {
+                return Err(Error::input(
+                    format_args!("{name} refused the key"),
+                    format_args!("Check {key_setting}, or unset it."),
+                ));
+            }
+            (status @ (408 | 500..), _) => {
+                Outcome::Busy(format!("failed with status {status}"), seconds("retry-after"))
+            }
             // What a batch of none but unknown ids is answered with.
             (400, _) if text.contains("No valid paper ids") => Outcome::Answered(Value::Null),
             (status, _) => {
-                return Err(Error::failed(format_args!("{name} rejected a request with status {status}: {}", said()), "Check the ids."));
+                return Err(Error::failed(
+                    format_args!("{name} rejected a request with status {status}: {}", said()),
+                    "Check the ids.",
+                ));
             }
         })
     }
@@ -222,7 +261,11 @@ impl<'a> Client<'a> {
 pub(super) fn keywords(text: &str, most: usize) -> String {
     let mut chosen = Vec::new();
     for word in words(text).map(str::to_lowercase) {
-        if chosen.len() < most && !is_function_word(&word) && word.contains(char::is_alphabetic) && !chosen.contains(&word) {
+        if chosen.len() < most
+            && !is_function_word(&word)
+            && word.contains(char::is_alphabetic)
+            && !chosen.contains(&word)
+        {
             chosen.push(word);
         }
     }

@@ -50,12 +50,17 @@ impl Row {
     }
 
     fn needed(&self, key: &str) -> std::result::Result<String, Fault> {
-        self.text(key)?.ok_or((format!("`{key}` is missing"), "A paper needs `id` and `title`, and a citation `citing` and `cited`."))
+        self.text(key)?.ok_or((
+            format!("`{key}` is missing"),
+            "A paper needs `id` and `title`, and a citation `citing` and `cited`.",
+        ))
     }
 
     fn number(&self, key: &str) -> std::result::Result<Option<u32>, Fault> {
         let parse = |text: String| {
-            text.trim_end_matches(".0").parse().map_err(|_| (format!("`{key}` is `{text}`"), "Give a whole number, or null."))
+            text.trim_end_matches(".0")
+                .parse()
+                .map_err(|_| (format!("`{key}` is `{text}`"), "Give a whole number, or null."))
         };
         self.text(key)?.map(parse).transpose()
     }
@@ -88,7 +93,10 @@ impl Row {
 }
 
 /// Gives `take` each line that is not blank, with its number.
-fn read_rows(path: &Path, mut take: impl FnMut(usize, Row) -> std::result::Result<(), Fault>) -> std::result::Result<(), Problem> {
+fn read_rows(
+    path: &Path,
+    mut take: impl FnMut(usize, Row) -> std::result::Result<(), Fault>,
+) -> std::result::Result<(), Problem> {
     let remedy = "A corpus is a folder with papers.jsonl and citations.jsonl, saved as UTF-8.";
     let unreadable = |cause| Problem::of_file(path.display(), format!("cannot be read: {cause}"), remedy);
     let file = File::open(path).map_err(unreadable)?;
@@ -102,16 +110,22 @@ fn read_rows(path: &Path, mut take: impl FnMut(usize, Row) -> std::result::Resul
         line.clear();
         match (&mut file).take(MAX_LINE_BYTES).read_line(&mut line).map_err(|cause| at(unreadable(cause)))? as u64 {
             0 => break,
-            MAX_LINE_BYTES => return Err(fault(("the line is longer than 1 MiB".into(), "Put each object on a line of its own."))),
+            MAX_LINE_BYTES => {
+                return Err(fault(("the line is longer than 1 MiB".into(), "Put each object on a line of its own.")));
+            }
             _ => {}
         }
         let text = line.trim_start_matches('\u{feff}').trim();
         if !text.is_empty() {
             let row: BTreeMap<String, Value> = serde_json::from_str(text).map_err(|error| {
                 let cause = error.to_string().replace(" at line 1 column", " at column");
-                fault((format!("the line is not a JSON object: {cause}"), "Put each object on a line of its own, with no comma after it."))
+                fault((
+                    format!("the line is not a JSON object: {cause}"),
+                    "Put each object on a line of its own, with no comma after it.",
+                ))
             })?;
-            take(number, Row(row.into_iter().map(|(key, value)| (key.trim().to_lowercase(), value)).collect())).map_err(fault)?;
+            take(number, Row(row.into_iter().map(|(key, value)| (key.trim().to_lowercase(), value)).collect()))
+                .map_err(fault)?;
         }
     }
     Ok(())
@@ -157,8 +171,12 @@ impl Corpus {
         for (paper, citing) in corpus.papers.iter_mut().zip(&corpus.citations) {
             paper.citations = Some(citing.len() as u64);
         }
-        for (lines, file, what) in [(repeated, "papers", "repeat an id"), (dangling, "citations", "name an unknown paper")] {
-            let notice = |first| format!("{file}.jsonl: {} lines {what} and were left out. The first is line {first}.", lines.len());
+        for (lines, file, what) in
+            [(repeated, "papers", "repeat an id"), (dangling, "citations", "name an unknown paper")]
+        {
+            let notice = |first| {
+                format!("{file}.jsonl: {} lines {what} and were left out. The first is line {first}.", lines.len())
+            };
             corpus.notices.extend(lines.first().map(notice));
         }
         Ok(corpus)
@@ -184,10 +202,17 @@ impl Catalogue for Corpus {
 
     fn neighbours(&mut self, id: &str, direction: Direction, _: bool) -> Result<Neighbours> {
         let Some(own) = self.place(id) else { return Ok(Neighbours::default()) };
-        let neighbour = |at: usize, contexts: &Vec<String>| Neighbour { paper: self.papers[at].clone(), contexts: contexts.clone() };
+        let neighbour = |at: usize, contexts: &Vec<String>| Neighbour {
+            paper: self.papers[at].clone(),
+            contexts: contexts.clone(),
+        };
         let found = match direction {
-            Direction::References => self.references[own].iter().map(|(at, contexts)| neighbour(*at, contexts)).collect(),
-            Direction::Citations => self.citations[own].iter().map(|at| neighbour(*at, &self.references[*at][&own])).collect(),
+            Direction::References => {
+                self.references[own].iter().map(|(at, contexts)| neighbour(*at, contexts)).collect()
+            }
+            Direction::Citations => {
+                self.citations[own].iter().map(|at| neighbour(*at, &self.references[*at][&own])).collect()
+            }
         };
         Ok(Neighbours { found, gap: None })
     }

@@ -83,7 +83,9 @@ pub(crate) fn open<'a>(setup: &Setup, cache: &'a Cache, listener: Listener<'a>) 
     let remedy = "Give --corpus DIR, --service semantic-scholar or --service openalex, or set `literature_service`.";
     match (&setup.settings.literature_corpus, setup.settings.literature_service.as_deref().map(folded).as_deref()) {
         (Some(folder), _) => Ok(Box::new(corpus::Corpus::read(folder)?)),
-        (None, Some("semanticscholar")) => Ok(Box::new(semantic_scholar::SemanticScholar::new(setup, cache, listener)?)),
+        (None, Some("semanticscholar")) => {
+            Ok(Box::new(semantic_scholar::SemanticScholar::new(setup, cache, listener)?))
+        }
         (None, Some("openalex")) => Ok(Box::new(openalex::OpenAlex::new(setup, cache, listener)?)),
         (None, Some(other)) => Err(Error::input(format_args!("`{other}` is not a service of papers"), remedy)),
         (None, None) => Err(Error::input("no source of papers is set", remedy)),

@@ -37,7 +37,9 @@ impl<'a> OpenAlex<'a> {
     }
 
     fn list(&mut self, query: &[(&str, &str)], fields: &str, most: usize) -> Result<Vec<Paper>> {
-        let url = self.0.url(&["works"], &[query, &[("select", fields), ("per_page", &most.min(BATCH).to_string())]].concat());
+        let url = self
+            .0
+            .url(&["works"], &[query, &[("select", fields), ("per_page", &most.min(BATCH).to_string())]].concat());
         let reply = self.0.get(&url)?;
         Ok(reply["results"].as_array().ok_or_else(|| self.0.misshapen())?.iter().filter_map(paper).collect())
     }
@@ -49,16 +51,23 @@ impl Catalogue for OpenAlex<'_> {
     }
 
     fn papers(&mut self, ids: &[String]) -> Result<Vec<Option<Paper>>> {
-        let names = Vec::from_iter(ids.iter().map(|id| doi_in(id).map(|doi| format!("doi:{doi}")).or_else(|| work_id(id)).unwrap_or_default()));
+        let names = Vec::from_iter(
+            ids.iter().map(|id| doi_in(id).map(|doi| format!("doi:{doi}")).or_else(|| work_id(id)).unwrap_or_default()),
+        );
         let replies = self.0.each(&names, BATCH, |client, names| {
             let works = Vec::from_iter(names.iter().copied().filter(|name| name.starts_with('W')));
             let mut listed = Value::Null;
             if works.len() > 1 {
                 let filter = format!("openalex:{}", works.join("|"));
-                listed = client.send(&client.url(&["works"], &[("filter", &filter), ("select", ALL_FIELDS), ("per_page", "100")]), None)?;
+                listed = client.send(
+                    &client.url(&["works"], &[("filter", &filter), ("select", ALL_FIELDS), ("per_page", "100")]),
+                    None,
+                )?;
             }
             // One work by itself costs nothing, and leads on to the record that it was merged into.
-            let one = |name: &&str| match items(&listed["results"]).find(|it| it["id"].as_str().and_then(work_id).as_deref() == Some(*name)) {
+            let one = |name: &&str| match items(&listed["results"])
+                .find(|it| it["id"].as_str().and_then(work_id).as_deref() == Some(*name))
+            {
                 Some(work) => Ok(work.clone()),
                 None if name.is_empty() => Ok(Value::Null),
                 None => client.send(&client.url(&["works", name], &[("select", ALL_FIELDS)]), None),
@@ -72,7 +81,10 @@ impl Catalogue for OpenAlex<'_> {
     fn neighbours(&mut self, id: &str, direction: Direction, _: bool) -> Result<Neighbours> {
         let filter = format!("{}:{id}", if direction == Direction::References { "cited_by" } else { "cites" });
         let papers = self.list(&[("filter", &filter), ("sort", "cited_by_count:desc")], LIST_FIELDS, WIDTH)?;
-        Ok(Neighbours { found: papers.into_iter().map(|paper| Neighbour { paper, contexts: Vec::new() }).collect(), gap: None })
+        Ok(Neighbours {
+            found: papers.into_iter().map(|paper| Neighbour { paper, contexts: Vec::new() }).collect(),
+            gap: None,
+        })
     }
 
     fn candidates(&mut self, entry: &Paper) -> Result<Vec<Paper>> {
@@ -98,7 +110,9 @@ fn work_id(id: &str) -> Option<String> {
 
 fn paper(work: &Value) -> Option<Paper> {
     let index = work["abstract_inverted_index"].as_object().into_iter().flatten();
-    let mut words = Vec::from_iter(index.flat_map(|(word, places)| items(places).map(move |place| (place.as_u64(), word.as_str()))));
+    let mut words = Vec::from_iter(
+        index.flat_map(|(word, places)| items(places).map(move |place| (place.as_u64(), word.as_str()))),
+    );
     words.sort_unstable();
     let title = text(&work["title"]).unwrap_or_default();
     let is_unmarked = work["is_retracted"] == true && !title.to_lowercase().contains("retracted");

@@ -49,9 +49,12 @@ impl Catalogue for SemanticScholar<'_> {
     }
 
     fn papers(&mut self, ids: &[String]) -> Result<Vec<Option<Paper>>> {
-        let ids = Vec::from_iter(ids.iter().map(|id| doi_in(id).map_or_else(|| id.clone(), |doi| format!("DOI:{doi}"))));
+        let ids =
+            Vec::from_iter(ids.iter().map(|id| doi_in(id).map_or_else(|| id.clone(), |doi| format!("DOI:{doi}"))));
         let replies = self.0.each(&ids, BATCH, |client, ids| {
-            match client.send(&client.url(&["paper", "batch"], &[("fields", ALL_FIELDS)]), Some(&json!({ "ids": ids })))? {
+            match client
+                .send(&client.url(&["paper", "batch"], &[("fields", ALL_FIELDS)]), Some(&json!({ "ids": ids })))?
+            {
                 Value::Array(papers) if papers.len() == ids.len() => Ok(papers),
                 Value::Null => Ok(vec![Value::Null; ids.len()]),
                 _ => Err(client.misshapen()),
@@ -77,18 +80,24 @@ impl Catalogue for SemanticScholar<'_> {
             }
             // A row with no id is a reference that the service could not resolve.
             neighbours.found.extend(items(&page["data"]).filter_map(|row| {
-                Some(Neighbour { paper: paper(&row[end])?, contexts: items(&row["contexts"]).filter_map(text).collect() })
+                Some(Neighbour {
+                    paper: paper(&row[end])?,
+                    contexts: items(&row["contexts"]).filter_map(text).collect(),
+                })
             }));
             match page["next"].as_u64() {
                 None => return Ok(neighbours),
-                Some(next) if next <= offset || next >= MAX_ROWS => return Ok(Neighbours { gap: Some(Gap::TooMany), ..neighbours }),
+                Some(next) if next <= offset || next >= MAX_ROWS => {
+                    return Ok(Neighbours { gap: Some(Gap::TooMany), ..neighbours });
+                }
                 Some(next) => offset = next,
             }
         }
     }
 
     fn candidates(&mut self, entry: &Paper) -> Result<Vec<Paper>> {
-        if let Some(number) = pattern!(r"(?i)arxiv[^0-9]{0,20}([0-9]{4}\.[0-9]{4,5})").captures(entry.printed.as_deref().unwrap_or_default())
+        if let Some(number) = pattern!(r"(?i)arxiv[^0-9]{0,20}([0-9]{4}\.[0-9]{4,5})")
+            .captures(entry.printed.as_deref().unwrap_or_default())
             && let Some(paper) = self.papers(&[format!("ARXIV:{}", &number[1])])?.pop().flatten()
         {
             return Ok(vec![paper]);

@@ -44,9 +44,12 @@ pub(crate) fn markdown(outline: &Node, references: &[Reference]) -> String {
     }
     for (Reference { paper, .. }, key) in references.iter().zip(&keys) {
         let year = paper.year.map(|year| year.to_string()).unwrap_or_default();
-        let link = paper.doi.as_ref().map(|doi| format!("https://doi.org/{doi}")).or(paper.url.clone()).unwrap_or_default();
+        let link =
+            paper.doi.as_ref().map(|doi| format!("https://doi.org/{doi}")).or(paper.url.clone()).unwrap_or_default();
         let parts = [paper.authors.join(", "), year, paper.name().into(), paper.venue.clone(), link];
-        let described = Vec::from_iter(parts.iter().map(|part| part.trim_end_matches('.')).filter(|part| !part.is_empty())).join(". ");
+        let described =
+            Vec::from_iter(parts.iter().map(|part| part.trim_end_matches('.')).filter(|part| !part.is_empty()))
+                .join(". ");
         page += &format!("- `{key}` {}\n", plain(paper.printed.as_ref().unwrap_or(&described)));
     }
     page.trim_end().to_owned() + "\n"
@@ -61,14 +64,20 @@ fn write_thread(page: &mut String, thread: &Node, level: usize, key: &dyn Fn(&St
         let citing = if cited.is_empty() { String::new() } else { format!(", citing [{}]", cited.join("; ")) };
         *page += &match key(&quote.paper) {
             None => format!("- {} (note)\n", plain(&node.text)),
-            Some(own) if node.is_edited() => format!("- {} (edited, after [{own}]{place}{citing})\n", plain(&node.text)),
+            Some(own) if node.is_edited() => {
+                format!("- {} (edited, after [{own}]{place}{citing})\n", plain(&node.text))
+            }
             Some(own) => format!("- “{}” [{own}]{place}{citing}\n", plain(&node.text)),
         };
     }
     if !page.ends_with("\n\n") {
         page.push('\n');
     }
-    thread.children.iter().filter(|node| node.quote.is_none()).for_each(|child| write_thread(page, child, level + 1, key));
+    thread
+        .children
+        .iter()
+        .filter(|node| node.quote.is_none())
+        .for_each(|child| write_thread(page, child, level + 1, key));
 }
 
 /// BibTeX counts braces even after a backslash, so they are written as commands.
@@ -88,7 +97,8 @@ fn latex(text: &str) -> String {
 }
 
 pub(crate) fn bibtex(references: &[Reference]) -> String {
-    Vec::from_iter(references.iter().zip(keys(references)).map(|(reference, key)| entry(&reference.paper, &key))).join("\n")
+    Vec::from_iter(references.iter().zip(keys(references)).map(|(reference, key)| entry(&reference.paper, &key)))
+        .join("\n")
 }
 
 fn entry(paper: &Paper, key: &str) -> String {
@@ -96,8 +106,13 @@ fn entry(paper: &Paper, key: &str) -> String {
         // BibTeX would part it into several people.
         name if name.to_lowercase().contains(" and ") || name.matches(',').count() > 1 => format!("{{{name}}}"),
         // It would take the initials in `Smith, JA` for one name.
-        name => match name.split_once(", ").filter(|(_, given)| given.len() <= 3 && given.chars().all(|it| it.is_ascii_uppercase())) {
-            Some((family, initials)) => format!("{family},{}", String::from_iter(initials.chars().map(|it| format!(" {it}.")))),
+        name => match name
+            .split_once(", ")
+            .filter(|(_, given)| given.len() <= 3 && given.chars().all(|it| it.is_ascii_uppercase()))
+        {
+            Some((family, initials)) => {
+                format!("{family},{}", String::from_iter(initials.chars().map(|it| format!(" {it}."))))
+            }
             None => name,
         },
     };
@@ -105,12 +120,19 @@ fn entry(paper: &Paper, key: &str) -> String {
     let authors = Vec::from_iter(paper.authors.iter().map(name).chain(has_others.then(|| "others".into())));
     let (kind, place) = match () {
         () if paper.venue.is_empty() || paper.venue.to_lowercase().contains("arxiv") => ("misc", "howpublished"),
-        () if pattern!(r"(?i)proceedings|conference|symposium|workshop|meeting").is_match(&paper.venue) => ("inproceedings", "booktitle"),
+        () if pattern!(r"(?i)proceedings|conference|symposium|workshop|meeting").is_match(&paper.venue) => {
+            ("inproceedings", "booktitle")
+        }
         () => ("article", "journal"),
     };
     let address = |text: &Option<String>| {
         let encoded = |it: char| if "{}\\ ".contains(it) { format!("%{:02X}", it as u8) } else { it.into() };
         tidied(text.as_deref().unwrap_or_default()).chars().map(encoded).collect()
+    };
+    let caution = match &paper.printed {
+        Some(text) => format!("Check against the entry as it was printed: {}", latex(text)),
+        None if paper.authors.is_empty() => "The authors are unknown: complete this entry".into(),
+        None => String::new(),
     };
     let fields = [
         ("author", authors.join(" and ")),
@@ -119,8 +141,11 @@ fn entry(paper: &Paper, key: &str) -> String {
         ("year", paper.year.map(|year| year.to_string()).unwrap_or_default()),
         ("doi", address(&paper.doi)),
         ("url", address(&paper.url.clone().filter(|_| paper.doi.is_none()))),
-        ("annote", paper.printed.as_ref().map(|text| format!("Check against the entry as it was printed: {}", latex(text))).unwrap_or_default()),
+        ("annote", caution),
     ];
-    let fields = fields.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("  {name} = {{{value}}},\n"));
+    let fields = fields
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| format!("  {name} = {{{value}}},\n"));
     format!("@{kind}{{{key},\n{}}}\n", String::from_iter(fields))
 }

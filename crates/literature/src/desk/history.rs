@@ -18,17 +18,45 @@ const REMEMBERED: i64 = 200;
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Edit {
-    Create { place: Place, text: String },
+    Create {
+        place: Place,
+        text: String,
+    },
     /// A thread, by its places from the top, or only some of its excerpts. The words come from the stored search.
-    Import { place: Place, search: i64, thread: Vec<usize>, excerpts: Option<Vec<usize>> },
-    ImportClip { place: Place, clip: i64 },
-    Move { node: u64, place: Place },
+    Import {
+        place: Place,
+        search: i64,
+        thread: Vec<usize>,
+        excerpts: Option<Vec<usize>>,
+    },
+    ImportClip {
+        place: Place,
+        clip: i64,
+    },
+    Move {
+        node: u64,
+        place: Place,
+    },
     #[serde(rename = "edit")]
-    Reword { node: u64, was: String, text: String },
-    Merge { node: u64, revision: i64 },
-    Remove { node: u64, revision: i64 },
-    Undo { revision: i64 },
-    Redo { revision: i64 },
+    Reword {
+        node: u64,
+        was: String,
+        text: String,
+    },
+    Merge {
+        node: u64,
+        revision: i64,
+    },
+    Remove {
+        node: u64,
+        revision: i64,
+    },
+    Undo {
+        revision: i64,
+    },
+    Redo {
+        revision: i64,
+    },
 }
 
 pub(super) struct Head {
@@ -41,7 +69,8 @@ pub(super) struct Head {
 
 impl Head {
     pub fn read(connection: &Connection) -> Result<Self> {
-        let (step, revision, next_node) = connection.query_row("SELECT step, revision, next_node FROM head", [], |row| row.try_into())?;
+        let (step, revision, next_node) =
+            connection.query_row("SELECT step, revision, next_node FROM head", [], |row| row.try_into())?;
         Ok(Self { step, revision, next_node })
     }
 
@@ -51,7 +80,8 @@ impl Head {
 
     /// The type of action that undoing (`ahead` 0) or redoing (1) would act on, if there is one.
     pub fn action(&self, connection: &Connection, ahead: i64) -> Result<Option<String>> {
-        let query = "SELECT action FROM outlines WHERE step = ?1 AND (step = 1 OR step > (SELECT min(step) FROM outlines))";
+        let query =
+            "SELECT action FROM outlines WHERE step = ?1 AND (step = 1 OR step > (SELECT min(step) FROM outlines))";
         Ok(connection.query_row(query, [self.step + ahead], |row| row.get(0)).optional()?)
     }
 
@@ -61,7 +91,11 @@ impl Head {
     }
 
     fn seen(connection: &Connection, revision: Option<i64>) -> Result<Self> {
-        let stale = || Error::Conflict("the outline was changed in another tab\n    Look at it as it is now, and try again.".into());
+        let stale = || {
+            Error::Conflict(
+                "the outline was changed in another tab\n    Look at it as it is now, and try again.".into(),
+            )
+        };
         Some(Self::read(connection)?).filter(|head| revision.is_none_or(|seen| seen == head.revision)).ok_or_else(stale)
     }
 }
@@ -71,8 +105,12 @@ impl Desk {
     pub fn edit(&mut self, edit: Edit) -> Result<Value> {
         let (change, revision) = match edit {
             Edit::Create { place, text } => (Change::Create(place, text), None),
-            Edit::Import { place, search, thread, excerpts } => (Change::Import(place, self.found(search, &thread, excerpts)?), None),
-            Edit::ImportClip { place, clip } => (Change::Import(place, vec![Node::of_excerpt(&self.clip(clip)?.excerpt)]), None),
+            Edit::Import { place, search, thread, excerpts } => {
+                (Change::Import(place, self.found(search, &thread, excerpts)?), None)
+            }
+            Edit::ImportClip { place, clip } => {
+                (Change::Import(place, vec![Node::of_excerpt(&self.clip(clip)?.excerpt)]), None)
+            }
             Edit::Move { node, place } => (Change::Move(node, place), None),
             Edit::Reword { node, was, text } => (Change::Edit { node, was, text }, None),
             Edit::Merge { node, revision } => (Change::Merge(node), Some(revision)),
@@ -85,7 +123,10 @@ impl Desk {
             let (mut outline, mut next) = (head.outline(transaction)?, head.next_node as u64);
             let (kind, details) = outline.apply(change, &mut next)?;
             transaction.execute("DELETE FROM outlines WHERE step > ?1 OR step <= ?1 - ?2", [head.step, REMEMBERED])?;
-            transaction.execute("INSERT INTO outlines VALUES (?1, ?2, ?3)", params![head.step + 1, kind, serde_json::to_string(&outline)?])?;
+            transaction.execute(
+                "INSERT INTO outlines VALUES (?1, ?2, ?3)",
+                params![head.step + 1, kind, serde_json::to_string(&outline)?],
+            )?;
             head.next_node = next as i64;
             head.advance(transaction, 1).map(|()| (kind, details))
         })
@@ -95,14 +136,17 @@ impl Desk {
         self.act(|transaction| {
             let head = Head::seen(transaction, Some(revision))?;
             let action = head.action(transaction, steps.max(0))?;
-            let action = action.ok_or_else(|| Error::input(format_args!("there is nothing to {kind}"), "Make a change first."))?;
+            let action = action
+                .ok_or_else(|| Error::input(format_args!("there is nothing to {kind}"), "Make a change first."))?;
             head.advance(transaction, steps).map(|()| (kind, json!({ "of": action })))
         })
     }
 
     fn found(&self, search: i64, places: &[usize], excerpts: Option<Vec<usize>>) -> Result<Vec<Node>> {
         let threads = self.search(search)?.threads;
-        let thread = places.split_first().and_then(|(top, rest)| rest.iter().try_fold(threads.get(*top)?, |it, at| it.children.get(*at)));
+        let thread = places
+            .split_first()
+            .and_then(|(top, rest)| rest.iter().try_fold(threads.get(*top)?, |it, at| it.children.get(*at)));
         let nodes = thread.and_then(|thread| match excerpts {
             Some(places) => places.into_iter().map(|at| thread.excerpts.get(at).map(Node::of_excerpt)).collect(),
             None => Some(vec![Node::of_thread(thread)]),

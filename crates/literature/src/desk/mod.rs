@@ -58,13 +58,17 @@ fn missing(what: &str) -> Error {
 
 /// A record that says less, as one from a partial search does, does not replace one that says more.
 fn keep_papers<'a>(connection: &Connection, papers: impl IntoIterator<Item = &'a Paper>) -> Result<()> {
-    let insert = "INSERT INTO papers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET json = ?2 WHERE length(?2) >= length(json) - 16";
-    papers.into_iter().try_for_each(|paper| Ok(connection.execute(insert, [&paper.id, &serde_json::to_string(paper)?]).map(drop)?))
+    let insert =
+        "INSERT INTO papers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET json = ?2 WHERE length(?2) >= length(json) - 16";
+    papers
+        .into_iter()
+        .try_for_each(|paper| Ok(connection.execute(insert, [&paper.id, &serde_json::to_string(paper)?]).map(drop)?))
 }
 
 impl Desk {
     pub fn open(data: &Path, user: &str) -> Result<Self> {
-        let remedy = "Check that the folder can be written to. If the file is damaged, restore a copy or name another --data.";
+        let remedy =
+            "Check that the folder can be written to. If the file is damaged, restore a copy or name another --data.";
         let connection = database::open(&data.join("literature").join("desk.sqlite"), TABLES, remedy)?;
         connection.pragma_update(None, "synchronous", "FULL")?;
         Ok(Self { connection, user: user.into() })
@@ -101,7 +105,8 @@ impl Desk {
 
     /// The id of its paper, and its bytes.
     pub fn document(&self, id: &str) -> Result<(String, Vec<u8>)> {
-        let found = self.connection.query_row("SELECT paper, pdf FROM documents WHERE id = ?1", [id], |row| row.try_into());
+        let found =
+            self.connection.query_row("SELECT paper, pdf FROM documents WHERE id = ?1", [id], |row| row.try_into());
         found.optional()?.ok_or_else(|| missing("PDF"))
     }
 
@@ -127,9 +132,11 @@ impl Desk {
 
     /// It is only hidden, so that it can be brought back.
     pub fn hide_clip(&mut self, id: i64, is_hidden: bool) -> Result<Value> {
-        self.act(|transaction| match transaction.execute("UPDATE clips SET removed = ?2 WHERE id = ?1", params![id, is_hidden])? {
-            0 => Err(missing("clip")),
-            _ => Ok((if is_hidden { "discard" } else { "restore" }, json!({ "clip": id }))),
+        self.act(|transaction| {
+            match transaction.execute("UPDATE clips SET removed = ?2 WHERE id = ?1", params![id, is_hidden])? {
+                0 => Err(missing("clip")),
+                _ => Ok((if is_hidden { "discard" } else { "restore" }, json!({ "clip": id }))),
+            }
         })
     }
 
@@ -147,7 +154,10 @@ impl Desk {
         self.act(|transaction| {
             keep_papers(transaction, found.all_papers().values())?;
             about["made"] = found.threads.len().into();
-            transaction.execute("INSERT INTO searches (about, json) VALUES (?1, ?2)", [about.to_string(), serde_json::to_string(found)?])?;
+            transaction.execute(
+                "INSERT INTO searches (about, json) VALUES (?1, ?2)",
+                [about.to_string(), serde_json::to_string(found)?],
+            )?;
             about["search"] = transaction.last_insert_rowid().into();
             Ok(("search", about))
         })
@@ -171,10 +181,12 @@ impl Desk {
     /// All that the pages show, but for the searches' findings.
     pub fn state(&self) -> Result<Value> {
         let _snapshot = self.connection.unchecked_transaction()?;
-        let (head, (outline, references), clips) = (history::Head::read(&self.connection)?, self.outline()?, self.clips()?);
+        let (head, (outline, references), clips) =
+            (history::Head::read(&self.connection)?, self.outline()?, self.clips()?);
         let clipped = clips.iter().flat_map(|(_, clip)| clip.excerpt.papers());
         let papers = clipped.map(|id| Ok((id.clone(), self.paper(id)?))).collect::<Result<Papers>>()?;
-        let searches: Vec<Value> = rows(&self.connection, "SELECT json_set(about, '$.id', id) FROM searches ORDER BY id DESC", [])?;
+        let searches: Vec<Value> =
+            rows(&self.connection, "SELECT json_set(about, '$.id', id) FROM searches ORDER BY id DESC", [])?;
         Ok(json!({
             "version": self.version()?, "documents": self.documents()?, "clips": clips, "papers": papers, "searches": searches,
             "outline": outline, "references": references, "revision": head.revision,
@@ -184,10 +196,16 @@ impl Desk {
 
     /// As CSV. Details are JSON and so start with a brace, which no spreadsheet takes for a formula.
     pub fn log(&self) -> Result<String> {
-        let actions: Vec<[String; 4]> = rows(&self.connection, "SELECT json_array(user, time, type, details) FROM actions ORDER BY number", [])?;
+        let actions: Vec<[String; 4]> =
+            rows(&self.connection, "SELECT json_array(user, time, type, details) FROM actions ORDER BY number", [])?;
         let mut table = csv::Writer::from_writer(Vec::new());
-        let written = [["user", "time", "type", "details"].map(String::from)].iter().chain(&actions).try_for_each(|row| table.write_record(row));
+        let written = [["user", "time", "type", "details"].map(String::from)]
+            .iter()
+            .chain(&actions)
+            .try_for_each(|row| table.write_record(row));
         let bytes = written.ok().and_then(|()| table.into_inner().ok());
-        bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| Error::failed("the log cannot be written", "Try again."))
+        bytes
+            .and_then(|bytes| String::from_utf8(bytes).ok())
+            .ok_or_else(|| Error::failed("the log cannot be written", "Try again."))
     }
 }

@@ -38,19 +38,27 @@ pub(crate) enum Change {
     Create(Place, String),
     Import(Place, Vec<Node>),
     Move(u64, Place),
-    Edit { node: u64, was: String, text: String },
+    Edit {
+        node: u64,
+        was: String,
+        text: String,
+    },
     /// Removes a node and lifts its children.
     Merge(u64),
     Remove(u64),
 }
 
 fn gone() -> Error {
-    Error::Conflict("that part of the outline was removed in another tab\n    Look at the outline, and try again.".into())
+    Error::Conflict(
+        "that part of the outline was removed in another tab\n    Look at the outline, and try again.".into(),
+    )
 }
 
 fn checked(text: &str) -> Result<String> {
     let text = Some(tidied(text)).filter(|text| (1..=MAX_CLIP_CHARS).contains(&text.chars().count()));
-    text.ok_or_else(|| Error::input("the text is empty or too long", format_args!("Write 1 to {MAX_CLIP_CHARS} characters.")))
+    text.ok_or_else(|| {
+        Error::input("the text is empty or too long", format_args!("Write 1 to {MAX_CLIP_CHARS} characters."))
+    })
 }
 
 impl Node {
@@ -64,7 +72,12 @@ impl Node {
 
     pub fn of_thread(thread: &Thread) -> Self {
         let children = thread.excerpts.iter().map(Self::of_excerpt).chain(thread.children.iter().map(Self::of_thread));
-        Self { text: thread.label.clone(), colour: Some(thread.colour), children: children.collect(), ..Self::default() }
+        Self {
+            text: thread.label.clone(),
+            colour: Some(thread.colour),
+            children: children.collect(),
+            ..Self::default()
+        }
     }
 
     /// Itself and its descendants, in the order of reading.
@@ -98,7 +111,8 @@ impl Node {
         if parent.quote.is_some() {
             return Err(Error::input("an excerpt holds nothing else", "Put it under a thread."));
         }
-        let at = parent.children.iter().position(|child| Some(child.id) == place.before).unwrap_or(parent.children.len());
+        let at =
+            parent.children.iter().position(|child| Some(child.id) == place.before).unwrap_or(parent.children.len());
         parent.children.splice(at..at, nodes);
         Ok(())
     }
@@ -112,7 +126,8 @@ impl Node {
     /// details for the log, of which `node` is the one to look at next.
     pub fn apply(&mut self, change: Change, next: &mut u64) -> Result<(&'static str, Value)> {
         let tally = |nodes: &[Self]| {
-            let (excerpts, threads): (Vec<&Self>, Vec<&Self>) = nodes.iter().flat_map(Self::all).partition(|it| it.quote.is_some());
+            let (excerpts, threads): (Vec<&Self>, Vec<&Self>) =
+                nodes.iter().flat_map(Self::all).partition(|it| it.quote.is_some());
             (threads.len(), excerpts.len())
         };
         let action = match change {
@@ -140,7 +155,8 @@ impl Node {
             Change::Edit { node: id, was, text } => {
                 let node = self.find(id).ok_or_else(gone)?;
                 if node.text != was {
-                    let cause = format!("another tab has changed this to “{}”\n    Save again to replace that.", node.text);
+                    let cause =
+                        format!("another tab has changed this to “{}”\n    Save again to replace that.", node.text);
                     return Err(Error::Conflict(cause));
                 }
                 node.text = checked(&text)?;
@@ -154,7 +170,10 @@ impl Node {
             Change::Remove(id) => {
                 let (node, place) = self.take(id).ok_or_else(gone)?;
                 let (threads, excerpts) = tally(std::slice::from_ref(&node));
-                ("remove", json!({ "node": id, "parent": place.parent, "text": node.text, "threads": threads, "excerpts": excerpts }))
+                (
+                    "remove",
+                    json!({ "node": id, "parent": place.parent, "text": node.text, "threads": threads, "excerpts": excerpts }),
+                )
             }
         };
         if self.depth() > MAX_DEPTH + 1 || self.all().len() > MAX_NODES {

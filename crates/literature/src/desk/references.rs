@@ -25,11 +25,17 @@ pub(crate) fn references(outline: &Node, papers: &Papers) -> Vec<Reference> {
     let catalogued = Vec::from_iter(papers.values().filter(|paper| paper.is_catalogued()));
     let (mut list, mut places) = (Vec::<Reference>::new(), HashMap::new());
     for thread in outline.all() {
-        let uses = thread.children.iter().flat_map(|node| node.quote.iter().flat_map(|it| it.papers()).map(|id| (node.id, id)));
+        let uses = thread
+            .children
+            .iter()
+            .flat_map(|node| node.quote.iter().flat_map(|it| it.papers()).map(|id| (node.id, id)));
         for (excerpt, id) in uses {
             let at = *places.entry(id).or_insert_with(|| {
                 let own = papers.get(id).cloned().unwrap_or_else(|| Paper { id: id.clone(), ..Paper::default() });
-                let better = catalogued.iter().filter(|it| !own.is_catalogued() && own.names(it)).max_by_key(|it| it.year == own.year);
+                let better = catalogued
+                    .iter()
+                    .filter(|it| !own.is_catalogued() && own.names(it))
+                    .max_by_key(|it| it.year == own.year);
                 let paper = better.map_or(own, |better| (*better).clone());
                 let is_same = |it: &Reference| {
                     let has_doi = paper.doi.is_some() && it.paper.doi == paper.doi;
@@ -42,7 +48,12 @@ pub(crate) fn references(outline: &Node, papers: &Papers) -> Vec<Reference> {
                     // A file knows only its title, so an entry that names it says more.
                     Some(known) if known.paper.id.starts_with("pdf:") => known.paper = paper,
                     Some(_) => {}
-                    None => list.push(Reference { paper, ids: BTreeSet::new(), threads: BTreeSet::new(), excerpts: Vec::new() }),
+                    None => list.push(Reference {
+                        paper,
+                        ids: BTreeSet::new(),
+                        threads: BTreeSet::new(),
+                        excerpts: Vec::new(),
+                    }),
                 }
                 at
             });

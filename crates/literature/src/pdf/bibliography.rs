@@ -53,7 +53,8 @@ pub(super) fn find(lines: &[Line], vocabulary: &Vocabulary) -> Bibliography {
         };
         let entry = |group: &Vec<usize>| {
             let text = vocabulary.joined(group.iter().map(|at| &lines[*at]));
-            let labelled = if first.is_some() { number(&text).map(|(n, _, rest)| (n.to_string(), rest)) } else { key(&text) };
+            let labelled =
+                if first.is_some() { number(&text).map(|(n, _, rest)| (n.to_string(), rest)) } else { key(&text) };
             match labelled {
                 Some((label, rest)) => Entry { label: Some(label), text: rest.into() },
                 None => Entry { label: None, text },
@@ -76,12 +77,15 @@ fn is_title(line: &Line) -> bool {
 }
 
 fn is_reference(text: &str) -> bool {
-    pattern!(r"(?:^|[^0-9])(?:1[6-9]|20)[0-9]{2}(?:[^0-9]|$)|n\. ?d\.|[Ii]n press|[Ff]orthcoming|https?:|[Tt]o appear").is_match(text)
+    pattern!(r"(?:^|[^0-9])(?:1[6-9]|20)[0-9]{2}(?:[^0-9]|$)|n\. ?d\.|[Ii]n press|[Ff]orthcoming|https?:|[Tt]o appear")
+        .is_match(text)
 }
 
 /// The number that a text starts with, how it is written, and what follows.
 fn number(text: &str) -> Option<(usize, Style, &str)> {
-    let forms = pattern!(r"^(?:\[ ?([0-9]{1,4}) ?\]\.? ?|\(?([0-9]{1,4})\) ?|([0-9]{1,4}) ?\. ?|([0-9]{1,4} |[⁰¹²³⁴-⁹]{1,4} ?))");
+    let forms = pattern!(
+        r"^(?:\[ ?([0-9]{1,4}) ?\]\.? ?|\(?([0-9]{1,4})\) ?|([0-9]{1,4}) ?\. ?|([0-9]{1,4} |[⁰¹²³⁴-⁹]{1,4} ?))"
+    );
     if !text.starts_with(|it: char| it.is_numeric() || it == '[' || it == '(') {
         return None;
     }
@@ -116,7 +120,9 @@ fn numbered(lines: &[Line], first: usize, body: &Body, vocabulary: &Vocabulary) 
             let is_wanted = number(&lines[at].text).is_some_and(|(n, own, _)| n == wanted && Some(own) == style);
             is_wanted && (lines[at].size - lines[first].size).abs() < 0.15 * lines[first].size
         };
-        let find = |wanted: usize, within: usize| (from..lines.len()).take(within).find(|at| has(*at, wanted)).map(|at| (wanted, at));
+        let find = |wanted: usize, within: usize| {
+            (from..lines.len()).take(within).find(|at| has(*at, wanted)).map(|at| (wanted, at))
+        };
         // One number may be illegible, and a long list may go on after a section of methods.
         let found = find(last + 1, LONGEST_GAP).or_else(|| find(last + 2, LONGEST_ENTRY));
         let Some((found, at)) = found.or_else(|| find(last + 1, usize::MAX).filter(|_| last >= 10)) else { break };
@@ -140,10 +146,16 @@ fn numbered(lines: &[Line], first: usize, body: &Body, vocabulary: &Vocabulary) 
             // What stands between the foot of one column and the next number belongs to the entry only if it leads
             // straight up to that number.
             let leads_on = || match next {
-                Some(next) => (at..next).all(|it| lines[it + 1].drop_from(&lines[it]).is_some_and(|drop| drop < 2.2 * pitch)) && next - at < 8,
+                Some(next) => {
+                    (at..next).all(|it| lines[it + 1].drop_from(&lines[it]).is_some_and(|drop| drop < 2.2 * pitch))
+                        && next - at < 8
+                }
                 None => !is_interrupted && !before.text.ends_with('.') && !body.is_heading(lines, at),
             };
-            if is_alike && group.len() < LONGEST_ENTRY && (is_close == Some(true) && !is_interrupted || is_close.is_none() && leads_on()) {
+            if is_alike
+                && group.len() < LONGEST_ENTRY
+                && (is_close == Some(true) && !is_interrupted || is_close.is_none() && leads_on())
+            {
                 group.push(at);
                 is_interrupted = false;
             } else if next.is_none() {
@@ -172,14 +184,16 @@ fn unnumbered(lines: &[Line], start: usize, body: &Body) -> Vec<Vec<usize>> {
     let is_end = |at: &usize| {
         let line = &lines[*at];
         let is_apart = line.drop_from(&lines[at - 1]).is_none_or(|drop| drop > 1.6);
-        let stands_out = line.size > 1.06 * size || Some(line.font) != font && !line.is_mixed && line.drop_from(&lines[at - 1]).is_some();
+        let stands_out = line.size > 1.06 * size
+            || Some(line.font) != font && !line.is_mixed && line.drop_from(&lines[at - 1]).is_some();
         is_apart && (is_next_section(line) || stands_out && body.is_heading(lines, *at) && !is_title(line))
     };
     let end = (start + 1..lines.len()).find(is_end).unwrap_or(lines.len());
     let mut is_in_caption = false;
     let places = Vec::from_iter((start..end).filter(|at| {
         let line = &lines[*at];
-        is_in_caption = is_caption(line) || is_in_caption && line.drop_from(&lines[at - 1]).is_some_and(|drop| drop < 1.5);
+        is_in_caption =
+            is_caption(line) || is_in_caption && line.drop_from(&lines[at - 1]).is_some_and(|drop| drop < 1.5);
         (line.size - size).abs() < 0.11 * size && !is_in_caption && !is_title(line)
     }));
     let own = Vec::from_iter(places.iter().map(|at| &lines[*at]));
@@ -200,7 +214,9 @@ fn unnumbered(lines: &[Line], start: usize, body: &Body) -> Vec<Vec<usize>> {
     let is_spaced = |at: usize| own[at].drop_from(own[at - 1]).map(|drop| drop > 1.18 * pitch);
     let reads_like_start = |at: usize| {
         let author = pattern!(r"^(?:[a-z]{2,3} )*[A-ZÀ-Þ][^ ,.]+(?: [A-Z][^ ,.]+)?(?:, [A-Z]| [A-Z]{1,3}[,. ])");
-        author.is_match(&own[at].text) && !own[at - 1].text.ends_with([',', '&', '-']) && !own[at - 1].text.ends_with(" and")
+        author.is_match(&own[at].text)
+            && !own[at - 1].text.ends_with([',', '&', '-'])
+            && !own[at - 1].text.ends_with(" and")
     };
     let sample = own.len().min(60);
     let is_keyed = key(&own[0].text).is_some();
@@ -210,13 +226,19 @@ fn unnumbered(lines: &[Line], start: usize, body: &Body) -> Vec<Vec<usize>> {
     for at in 1..own.len() {
         let so_far = || groups[groups.len() - 1].iter().any(|at| is_reference(&lines[*at].text));
         let is_start = match () {
-            () if is_keyed => key(&own[at].text).is_some() || own[at].drop_from(own[at - 1]).is_some_and(|drop| drop > 2.5),
+            () if is_keyed => {
+                key(&own[at].text).is_some() || own[at].drop_from(own[at - 1]).is_some_and(|drop| drop > 2.5)
+            }
             () if has_indents => indented[at] == indented[0],
-            () if has_spaces => is_spaced(at).unwrap_or_else(|| so_far() && own[at - 1].text.ends_with('.') || reads_like_start(at)),
+            () if has_spaces => {
+                is_spaced(at).unwrap_or_else(|| so_far() && own[at - 1].text.ends_with('.') || reads_like_start(at))
+            }
             () => so_far() && reads_like_start(at),
         };
         match groups.last_mut().filter(|_| !is_start) {
-            Some(group) if own[at].drop_from(own[at - 1]).is_none_or(|drop| drop < 2.0 * pitch) => group.push(places[at]),
+            Some(group) if own[at].drop_from(own[at - 1]).is_none_or(|drop| drop < 2.0 * pitch) => {
+                group.push(places[at])
+            }
             Some(_) => {}
             None => groups.push(vec![places[at]]),
         }

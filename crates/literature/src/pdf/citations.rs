@@ -32,7 +32,9 @@ pub(super) fn link(text: &str, body: &[Range<usize>], references: &[Paper], labe
     ];
     let found = styles.map(|style| {
         let links = body.iter().flat_map(|part| {
-            style(&text[part.clone()]).into_iter().map(|(at, cites)| (part.start + at.start..part.start + at.end, cites))
+            style(&text[part.clone()])
+                .into_iter()
+                .map(|(at, cites)| (part.start + at.start..part.start + at.end, cites))
         });
         Vec::from_iter(links)
     });
@@ -86,12 +88,15 @@ fn by_number(text: &str, style: Numbers, place: &dyn Fn(&str) -> Option<usize>) 
         let is_other = match style {
             Numbers::Brackets => false,
             Numbers::Parentheses => pattern!(r"(?:[Ee]q(?:uation|n)?s?\.? |[A-Za-z0-9])$").is_match(before),
-            Numbers::Raised => before.is_empty() || pattern!(r"(?:[0-9−]|(?:^|[ (/])(?:[A-Za-zχη]|[cmkµ]m))$").is_match(before),
+            Numbers::Raised => {
+                before.is_empty() || pattern!(r"(?:[0-9−]|(?:^|[ (/])(?:[A-Za-zχη]|[cmkµ]m))$").is_match(before)
+            }
         };
         let mut cites = Vec::new();
         for item in String::from_iter(found[1].nfkc()).replace("and", ",").split([',', ';']) {
             let ends = Vec::from_iter(words(item).filter_map(|digits| digits.parse::<usize>().ok()));
-            let (&first, &last) = ends.first().zip(ends.last()).filter(|(first, last)| first <= last && *last - *first < WIDEST_RANGE)?;
+            let (&first, &last) =
+                ends.first().zip(ends.last()).filter(|(first, last)| first <= last && *last - *first < WIDEST_RANGE)?;
             // An interval such as [0, 1] has a number that no reference has.
             place(&first.to_string()).and(place(&last.to_string()))?;
             cites.extend((first..=last).filter_map(|number| place(&number.to_string())));
@@ -104,7 +109,8 @@ fn by_number(text: &str, style: Numbers, place: &dyn Fn(&str) -> Option<usize>) 
 fn by_key(text: &str, place: &dyn Fn(&str) -> Option<usize>) -> Vec<Link> {
     let link = |found: regex::Match| {
         let keys = found.as_str().split([',', ';']).map(folded).filter(|key| key.contains(char::is_alphabetic));
-        let cites = place(&folded(found.as_str())).map_or_else(|| Vec::from_iter(keys.filter_map(|key| place(&key))), |one| vec![one]);
+        let cites = place(&folded(found.as_str()))
+            .map_or_else(|| Vec::from_iter(keys.filter_map(|key| place(&key))), |one| vec![one]);
         (!cites.is_empty() && found.as_str().contains(char::is_alphabetic)).then(|| (found.range(), cites))
     };
     pattern!(r"\[[^\[\]]{2,200}\]").find_iter(text).filter_map(link).collect()
@@ -138,16 +144,30 @@ impl Authors {
         }
         let is_own = |word: &String| self.names.iter().flatten().any(|own| own == word);
         let is_filler = |word: &String| ["and", "et", "al", "etal", "colleagues", ""].contains(&word.as_str());
-        let family = (0..said.len()).find(|at| said[*at].1 == self.family && said[*at..].iter().all(|(_, it)| is_own(it) || is_filler(it)))?;
+        let family = (0..said.len())
+            .find(|at| said[*at].1 == self.family && said[*at..].iter().all(|(_, it)| is_own(it) || is_filler(it)))?;
         // The second author of another paper.
-        if family > 1 && ["and", ""].contains(&said[family - 1].1.as_str()) && !said[family - 2].1.is_empty() && said.len() == family + 1 && self.names.len() > 1 {
+        if family > 1
+            && ["and", ""].contains(&said[family - 1].1.as_str())
+            && !said[family - 2].1.is_empty()
+            && said.len() == family + 1
+            && self.names.len() > 1
+        {
             return None;
         }
         let first = family - said[..family].iter().rev().take_while(|(_, word)| self.names[0].contains(word)).count();
-        let named = 1 + self.names.iter().skip(1).filter(|name| said[family + 1..].iter().any(|(_, word)| name.contains(word))).count();
+        let named = 1 + self
+            .names
+            .iter()
+            .skip(1)
+            .filter(|name| said[family + 1..].iter().any(|(_, word)| name.contains(word)))
+            .count();
         let has_more = said[family..].iter().any(|(_, word)| ["al", "etal", "colleagues"].contains(&word.as_str()));
         let is_count_right = if has_more { self.names.len() > named + 1 } else { self.names.len() == named };
-        let score = 8 * (said.len() - family) as i32 + 4 * i32::from(rank == 0) + 2 * i32::from(is_count_right) + i32::from(letter == own_letter);
+        let score = 8 * (said.len() - family) as i32
+            + 4 * i32::from(rank == 0)
+            + 2 * i32::from(is_count_right)
+            + i32::from(letter == own_letter);
         Some((score, said[first].0))
     }
 }
@@ -157,10 +177,14 @@ fn by_author(text: &str, entries: &[Authors]) -> Vec<Link> {
     for found in pattern!(r"(?-u:\b)((?:1[6-9]|20)[0-9]{2})([a-z](?:, ?[a-z])*)?(?-u:\b)").captures_iter(text) {
         let (Some(whole), Ok(year)) = (found.get(0), found[1].parse()) else { continue };
         let said = names_before(text, whole.start());
-        let letters = found.get(2).map_or(vec![None], |it| it.as_str().chars().filter(char::is_ascii_lowercase).map(Some).collect());
+        let letters = found
+            .get(2)
+            .map_or(vec![None], |it| it.as_str().chars().filter(char::is_ascii_lowercase).map(Some).collect());
         // Entries that differ by a letter which they do not print are in the order of their letters.
         let best = |letter: Option<char>| {
-            let fits = Vec::from_iter(entries.iter().enumerate().filter_map(|(at, it)| Some((it.fit(&said, year, letter)?, at))));
+            let fits = Vec::from_iter(
+                entries.iter().enumerate().filter_map(|(at, it)| Some((it.fit(&said, year, letter)?, at))),
+            );
             let top = fits.iter().map(|((score, _), _)| *score).max()?;
             let tied = Vec::from_iter(fits.into_iter().filter(|((score, _), _)| *score == top));
             let nth = letter.map_or(0, |letter| letter as usize - 'a' as usize);
@@ -180,11 +204,15 @@ fn by_author(text: &str, entries: &[Authors]) -> Vec<Link> {
 fn names_before(text: &str, end: usize) -> Vec<(usize, String)> {
     let from = text.floor_char_boundary(end.saturating_sub(200));
     let before = &text[from..end];
-    let lead = pattern!(r"(?:['’]s?)?[ ,]*[(\[]? ?(?:[0-9]{4}[a-z]?(?:, ?[a-z])*[,;] ?)*$").find(before).map_or(before.len(), |it| it.start());
+    let lead = pattern!(r"(?:['’]s?)?[ ,]*[(\[]? ?(?:[0-9]{4}[a-z]?(?:, ?[a-z])*[,;] ?)*$")
+        .find(before)
+        .map_or(before.len(), |it| it.start());
     let mut said = Vec::new();
-    for word in Vec::from_iter(pattern!(r"[^ ,(\[]+").find_iter(&before[..lead])).into_iter().rev().take(LONGEST_NAMES) {
+    for word in Vec::from_iter(pattern!(r"[^ ,(\[]+").find_iter(&before[..lead])).into_iter().rev().take(LONGEST_NAMES)
+    {
         let name = word.as_str();
-        let is_name = name.contains(char::is_uppercase) || name.chars().count() <= 3 || name == "colleagues" || name == "etal.";
+        let is_name =
+            name.contains(char::is_uppercase) || name.chars().count() <= 3 || name == "colleagues" || name == "etal.";
         if !is_name || name.contains(|it: char| it.is_ascii_digit() || ";)]".contains(it)) {
             break;
         }

@@ -72,8 +72,13 @@ pub(crate) fn picture(bytes: &[u8], number: usize) -> Result<Vec<u8>> {
         let (width, height) = page.render_dimensions();
         let scale = PICTURE_WIDTH_PX / width.max(height / 2.0);
         let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
-        let drawn =
-            hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &RenderSettings::default(), &size);
+        let drawn = hayro::render(
+            page,
+            &RenderCache::new(),
+            &InterpreterSettings::default(),
+            &RenderSettings::default(),
+            &size,
+        );
         drawn.into_png().map_err(|_| damaged())
     })
 }
@@ -101,7 +106,9 @@ fn damaged() -> Error {
 
 fn decoded(bytes: &[u8]) -> String {
     match bytes.strip_prefix(b"\xfe\xff") {
-        Some(wide) => String::from_utf16_lossy(&Vec::from_iter(wide.as_chunks().0.iter().map(|it| u16::from_be_bytes(*it)))),
+        Some(wide) => {
+            String::from_utf16_lossy(&Vec::from_iter(wide.as_chunks().0.iter().map(|it| u16::from_be_bytes(*it))))
+        }
         None => String::from_utf8_lossy(bytes).into(),
     }
 }

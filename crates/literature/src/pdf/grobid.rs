@@ -34,7 +34,9 @@ pub(super) struct Sighting {
 }
 
 pub(super) fn read(address: &str, pdf: &[u8], limits: &Limits) -> Result<(Document, Vec<Sighting>)> {
-    let failed = |cause: &dyn std::fmt::Display| Error::failed(format_args!("GROBID {cause}"), "Check the server and GROBID_URL.");
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::failed(format_args!("GROBID {cause}"), "Check the server and GROBID_URL.")
+    };
     let base = net::plain_address("GROBID_URL", address)?;
     let url = format!("{}/api/processFulltextDocument", base.as_str().trim_end_matches('/').trim_end_matches("/api"));
     let boundary = digest(pdf);
@@ -48,9 +50,16 @@ pub(super) fn read(address: &str, pdf: &[u8], limits: &Limits) -> Result<(Docume
         let mut reply = request.send(&form[..]).map_err(|error| failed(&format_args!("cannot be reached: {error}")))?;
         let body = reply.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_string();
         match (reply.status().as_u16(), body) {
-            (200, Ok(tei)) => return parse(&tei).ok_or_else(|| failed(&"found no references, or did not answer in TEI")),
+            (200, Ok(tei)) => {
+                return parse(&tei).ok_or_else(|| failed(&"found no references, or did not answer in TEI"));
+            }
             (503, _) => thread::sleep(limits.first_wait),
-            (status, body) => return Err(failed(&format_args!("answered with status {status} {}", net::quoted(&body.unwrap_or_default())))),
+            (status, body) => {
+                return Err(failed(&format_args!(
+                    "answered with status {status} {}",
+                    net::quoted(&body.unwrap_or_default())
+                )));
+            }
         }
     }
     Err(failed(&"stayed busy"))
@@ -123,14 +132,16 @@ fn reference(entry: Node) -> Paper {
         (None, title) => (title, String::new()),
     };
     let name = |person: Node| {
-        let [family, given] = ["surname", "forename"].map(|part| Vec::from_iter(all(person, part).map(text_of)).join(" "));
+        let [family, given] =
+            ["surname", "forename"].map(|part| Vec::from_iter(all(person, part).map(text_of)).join(" "));
         format!("{family}, {given}").trim_matches([',', ' ']).to_owned()
     };
     let authors = Vec::from_iter(all(entry, "author").flat_map(|it| all(it, "persName")).map(name));
     let year = all(entry, "date").find_map(|date| date.attribute("when")?.get(..4)?.parse::<i32>().ok());
     let typed = |name, kind| all(entry, name).find(|it| it.attribute("type") == Some(kind)).map(text_of);
     let printed = typed("note", "raw_reference").unwrap_or_else(|| {
-        let parts = [authors.join("; "), year.map(|it| it.to_string()).unwrap_or_default(), title.clone(), venue.clone()];
+        let parts =
+            [authors.join("; "), year.map(|it| it.to_string()).unwrap_or_default(), title.clone(), venue.clone()];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(". ")
     });
     let doi = typed("idno", "DOI").as_deref().and_then(doi_in);

@@ -100,7 +100,9 @@ pub(super) fn pieces(page: usize, glyphs: &[Glyph]) -> Vec<Line> {
             let (size, gap) = (before.size.max(glyph.size), glyph.left - before.right);
             // A manuscript's line numbers are small, and stand close to the text.
             let is_numbered = before.size < 0.8 * glyph.size && gap > 0.6 * size;
-            !is_numbered && (glyph.baseline - before.baseline).abs() < 0.65 * size && (-1.5 * size..COLUMN_GAP * size).contains(&gap)
+            !is_numbered
+                && (glyph.baseline - before.baseline).abs() < 0.65 * size
+                && (-1.5 * size..COLUMN_GAP * size).contains(&gap)
         });
         if !follows {
             lines.extend(line(page, lines.len(), &glyphs[start..at]));

@@ -87,8 +87,11 @@ impl Document {
     pub fn open(path: &Path, setup: &Setup) -> Result<Self> {
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|file| file.take(MAX_PDF_BYTES as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|cause| Error::input(format_args!("{} cannot be read: {cause}", path.display()), "Name a PDF file."))?;
-        let reading = Reading::of(&bytes, setup).map_err(|error| Error::Input(format!("{}: {error}", path.display())))?;
+        read.map_err(|cause| {
+            Error::input(format_args!("{} cannot be read: {cause}", path.display()), "Name a PDF file.")
+        })?;
+        let reading =
+            Reading::of(&bytes, setup).map_err(|error| Error::Input(format!("{}: {error}", path.display())))?;
         Ok(reading.document)
     }
 }
@@ -118,9 +121,15 @@ pub(crate) struct Reading {
 impl Reading {
     pub fn of(bytes: &[u8], setup: &Setup) -> Result<Self> {
         if bytes.len() > MAX_PDF_BYTES {
-            return Err(Error::input(format_args!("the file is over {} MiB", MAX_PDF_BYTES >> 20), "Save a smaller copy."));
+            return Err(Error::input(
+                format_args!("the file is over {} MiB", MAX_PDF_BYTES >> 20),
+                "Save a smaller copy.",
+            ));
         } else if !is_pdf(bytes) {
-            return Err(Error::input("the file is not a PDF", "If it was downloaded, it may be a web page: save the PDF itself."));
+            return Err(Error::input(
+                "the file is not a PDF",
+                "If it was downloaded, it may be a web page: save the PDF itself.",
+            ));
         }
         let mut reading = glyphs::read(bytes, Self::of_sheets)?;
         let mut notices = std::mem::take(&mut reading.document.notices);
@@ -146,7 +155,13 @@ impl Reading {
         let prose = Prose::of(&lines, &bibliography.lines, &vocabulary);
         let title = prose::title(&lines, claimed_title, &vocabulary);
         let (labels, texts): (Vec<_>, Vec<_>) = bibliography.entries.into_iter().map(|it| (it.label, it.text)).unzip();
-        let document = Document { title, reader: "built-in".into(), references: fields::read_all(texts), contexts: Vec::new(), notices };
+        let document = Document {
+            title,
+            reader: "built-in".into(),
+            references: fields::read_all(texts),
+            contexts: Vec::new(),
+            notices,
+        };
         let sizes = sheets.iter().map(|sheet| [sheet.width, sheet.height]).collect();
         let mut reading = Self { document, sizes, prose, links: Vec::new() };
         reading.link(&labels);
@@ -176,14 +191,18 @@ impl Reading {
         }
         self.document = document;
         if sightings.is_empty() {
-            return self.link(&Vec::from_iter((1..=self.document.references.len()).map(|number| Some(number.to_string()))));
+            return self
+                .link(&Vec::from_iter((1..=self.document.references.len()).map(|number| Some(number.to_string()))));
         }
         self.links.clear();
         for word in &self.prose.words {
             let [left, top, width, height] = word.rect;
             let covers = |it: &&grobid::Sighting| {
                 let [x, y, across, down] = it.rect;
-                it.page == word.page && x + 1.0 < left + width && left + 1.0 < x + across && (top..top + height).contains(&(y + down / 2.0))
+                it.page == word.page
+                    && x + 1.0 < left + width
+                    && left + 1.0 < x + across
+                    && (top..top + height).contains(&(y + down / 2.0))
             };
             let cites = Vec::from_iter(sightings.iter().filter(covers).map(|it| it.cites));
             self.links.extend((!cites.is_empty()).then(|| (word.bytes.clone(), cites)));
@@ -191,7 +210,10 @@ impl Reading {
     }
 
     fn sentences(&self, bytes: &Range<usize>) -> Vec<Range<usize>> {
-        sentences(&self.prose.text[bytes.clone()]).into_iter().map(|it| bytes.start + it.start..bytes.start + it.end).collect()
+        sentences(&self.prose.text[bytes.clone()])
+            .into_iter()
+            .map(|it| bytes.start + it.start..bytes.start + it.end)
+            .collect()
     }
 
     /// The bytes of each sentence that cites.
@@ -258,7 +280,8 @@ pub(crate) fn is_pdf(bytes: &[u8]) -> bool {
 /// Fails if there is next to no text, and gives a notice if some pages have none.
 fn check_text(sheets: &[glyphs::Sheet]) -> Result<Option<String>> {
     let remedy = "Run text recognition on it, for instance with OCRmyPDF, or find the publisher's copy.";
-    let [legible, illegible] = [|it: &glyphs::Sheet| it.glyphs.len(), |it: &glyphs::Sheet| it.illegible].map(|count| sheets.iter().map(count).sum::<usize>());
+    let [legible, illegible] = [|it: &glyphs::Sheet| it.glyphs.len(), |it: &glyphs::Sheet| it.illegible]
+        .map(|count| sheets.iter().map(count).sum::<usize>());
     let scanned = sheets.iter().filter(|sheet| sheet.has_picture && sheet.glyphs.len() < FEWEST_GLYPHS).count();
     if illegible > legible {
         Err(Error::input("the PDF's fonts do not say which letters they show, so its text cannot be read", remedy))

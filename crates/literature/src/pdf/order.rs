@@ -62,14 +62,20 @@ fn drop_line_numbers(page: &mut Vec<Line>) {
         let [(first, above), (second, below)] = pair else { return false };
         // Numbered references have a number only on every second or third line.
         let lines = (below.baseline - above.baseline) / (1.2 * size);
-        let is_even = second - first == 1 && (0.5..2.1).contains(&lines) || second - first == 5 && first % 5 == 0 && lines > 3.0;
+        let is_even =
+            second - first == 1 && (0.5..2.1).contains(&lines) || second - first == 5 && first % 5 == 0 && lines > 3.0;
         is_even && (below.right - above.right).abs() < size
     }));
     let lines = counted.iter().map(|pair| pair[1].0 - pair[0].0).sum::<u32>() as usize;
-    let rows = BTreeSet::from_iter(page.iter().filter(|line| !is_number(line)).map(|line| (line.baseline / size) as i32));
+    let rows =
+        BTreeSet::from_iter(page.iter().filter(|line| !is_number(line)).map(|line| (line.baseline / size) as i32));
     let steps = numbers.windows(2).filter(|pair| pair[1].0 - pair[0].0 == 1);
-    let regularity = commonest(steps.map(|pair| (((pair[1].1.baseline - pair[0].1.baseline) / size * 2.0).round() as i32, 1)));
-    if lines >= 15 && 10 * lines > 6 * rows.len() && regularity.is_none_or(|(_, share)| share > 0.7 || counted.len() < lines) {
+    let regularity =
+        commonest(steps.map(|pair| (((pair[1].1.baseline - pair[0].1.baseline) / size * 2.0).round() as i32, 1)));
+    if lines >= 15
+        && 10 * lines > 6 * rows.len()
+        && regularity.is_none_or(|(_, share)| share > 0.7 || counted.len() < lines)
+    {
         let margins = BTreeSet::from_iter(counted.iter().map(|pair| pair[0].1.right as i32));
         page.retain(|line| !is_number(line) || margins.iter().all(|right| (line.right - *right as f32).abs() > size));
     }
@@ -95,7 +101,7 @@ fn storeys(mut page: Vec<Line>) -> Vec<Vec<Line>> {
     }));
     let mut below = None;
     for at in (0..page.len()).rev() {
-        let is_apart = below.is_some_and(|below: f32| below - page[at].baseline > 1.8 * page[at].size);
+        let is_apart = below.is_some_and(|below: f32| below - page[at].baseline > 1.4 * page[at].size);
         if is_apart && last_above[at] < first_below {
             storeys.push(page.split_off(at + 1));
         }
@@ -137,7 +143,8 @@ fn gutter(region: &[Line]) -> Option<f32> {
         let across = region.iter().filter(|line| crosses(line, x)).count();
         // The gaps in loosely set lines have no common edge.
         let aligned = commonest(right.iter().copied())?.1 * right.len() as f32;
-        (left >= 2 && (aligned > 2.5 || 2 * across <= left)).then_some((left.min(right.len()) as isize - across as isize, x))
+        (left >= 2 && (aligned > 2.5 || 2 * across <= left))
+            .then_some((left.min(right.len()) as isize - across as isize, x))
     };
     places.rev().filter_map(merit).max_by_key(|(merit, _)| *merit).map(|(_, x)| x)
 }

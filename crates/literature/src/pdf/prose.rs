@@ -50,7 +50,8 @@ impl Vocabulary {
         let last = text.rsplit([' ', '\n']).next().unwrap_or_default();
         let is_address = last.contains("://") || pattern!(r"10\.[0-9]{4,9}/|^(doi:)?10\.$").is_match(last);
         if is_address || last.ends_with("http:") || last.ends_with("https:") {
-            let goes_on = last.ends_with(['/', '-', '_', ':']) || !next.starts_with(['(', '[']) && !next.starts_with(char::is_uppercase);
+            let goes_on = last.ends_with(['/', '-', '_', ':'])
+                || !next.starts_with(['(', '[']) && !next.starts_with(char::is_uppercase);
             return text.extend((!goes_on).then_some(' '));
         }
         match last.strip_suffix('-').filter(|stem| stem.ends_with(char::is_alphabetic)) {
@@ -94,7 +95,8 @@ impl Body {
     pub fn of(lines: &[Line]) -> Self {
         let size = usual_size(lines);
         let font = commonest(lines.iter().map(|line| (line.font, line.text.len()))).map_or(0, |(font, _)| font);
-        let drops = lines.windows(2).filter(|pair| pair[1].has_size(size)).filter_map(|pair| pair[1].drop_from(&pair[0]));
+        let drops =
+            lines.windows(2).filter(|pair| pair[1].has_size(size)).filter_map(|pair| pair[1].drop_from(&pair[0]));
         let pitch = commonest(drops.map(|drop| ((drop * 10.0).round() as u32, 1))).map_or(12, |(tenths, _)| tenths);
         Self { size, font, pitch: pitch as f32 / 10.0 }
     }
@@ -111,7 +113,8 @@ impl Body {
         }
         let is_prose = |line: &Line| line.size > 0.78 * self.size && line.words.len() >= 6;
         let is_apart = drop.is_none_or(|drop| drop * line.size > 1.12 * self.pitch * self.size);
-        let is_named = pattern!(r"^(?:[0-9]{1,2}(?:\.[0-9]{1,2})*\.?|[IVX]+\.|[A-Z](?:\.[0-9]*)*) [A-Z]").is_match(&line.text);
+        let is_named =
+            pattern!(r"^(?:[0-9]{1,2}(?:\.[0-9]{1,2})*\.?|[IVX]+\.|[A-Z](?:\.[0-9]*)*) [A-Z]").is_match(&line.text);
         let is_plain = line.text.starts_with(char::is_uppercase) && (line.size > 0.97 * self.size || is_capitals);
         is_apart
             && (is_named || is_plain)
@@ -198,18 +201,25 @@ fn rejoined(blocks: Vec<Block>) -> Vec<Block> {
     let mut joined = Vec::new();
     while let Some(mut block) = blocks.pop_front() {
         let is_prose = !block.is_heading && !block.is_bibliography && !is_caption(block.lines[0]);
-        while let Some(&last) = block.lines.last().filter(|last| is_prose && !ends_sentence(last) && last.words.len() > 3) {
+        while let Some(&last) =
+            block.lines.last().filter(|last| is_prose && !ends_sentence(last) && last.words.len() > 3)
+        {
             let is_alike = |next: &Block| {
                 let first = next.lines[0];
                 let is_full = first.words.len() > 3 && next.lines.len() > 1 || ends_sentence(first);
-                first.has_size(last.size) && (first.font == last.font || first.is_mixed || last.is_mixed) && is_full && !is_caption(first)
+                first.has_size(last.size)
+                    && (first.font == last.font || first.is_mixed || last.is_mixed)
+                    && is_full
+                    && !is_caption(first)
             };
             let ahead = blocks.iter().take(LONGEST_INTERRUPTION).take_while(|it| !it.is_heading && !it.is_bibliography);
             let rest = ahead.enumerate().find(|(_, next)| is_alike(next)).filter(|(at, next)| {
                 let first = next.lines[0];
                 let is_new_column = first.drop_from(last).is_none() && first.page <= last.page + 2;
-                let is_full_line = block.lines.len() > 1 && last.right > block.lines[block.lines.len() - 2].right - last.size;
-                pattern!(r"^(?:\p{Ll}|[0-9]{4}[a-z]?[);,\]]|\[[0-9]+[\],])").is_match(&first.text) && (*at == 0 || block.lines.len() > 1 || is_new_column)
+                let is_full_line =
+                    block.lines.len() > 1 && last.right > block.lines[block.lines.len() - 2].right - last.size;
+                pattern!(r"^(?:\p{Ll}|[0-9]{4}[a-z]?[);,\]]|\[[0-9]+[\],])").is_match(&first.text)
+                    && (*at == 0 || block.lines.len() > 1 || is_new_column)
                     || is_new_column && is_full_line
             });
             let Some(rest) = rest.map(|(at, _)| at).and_then(|at| blocks.remove(at)) else { break };
@@ -224,12 +234,15 @@ fn rejoined(blocks: Vec<Block>) -> Vec<Block> {
 pub(super) fn title(lines: &[Line], claimed: &str, vocabulary: &Vocabulary) -> String {
     let first = &lines[..lines.partition_point(|line| line.page == lines[0].page)];
     let size = usual_size(lines);
-    let is_one = |a: &Line, b: &Line| b.has_size(a.size) && a.font == b.font && b.drop_from(a).is_some_and(|drop| drop < 2.1);
-    let groups = first.chunk_by(is_one).filter(|group| group.len() <= 5).map(|group| (group[0].size, vocabulary.joined(group)));
+    let is_one =
+        |a: &Line, b: &Line| b.has_size(a.size) && a.font == b.font && b.drop_from(a).is_some_and(|drop| drop < 2.1);
+    let groups =
+        first.chunk_by(is_one).filter(|group| group.len() <= 5).map(|group| (group[0].size, vocabulary.joined(group)));
     let groups = Vec::from_iter(groups.filter(|(_, text)| text.chars().filter(|it| it.is_alphabetic()).count() >= 4));
     let claimed = crate::text::tidied(claimed);
     if claimed.split(' ').count() >= 3 && folded(&vocabulary.joined(first)).contains(&folded(&claimed)) {
-        let is_longer = |text: &&String| folded(text).starts_with(&folded(&claimed)) && folded(text) != folded(&claimed);
+        let is_longer =
+            |text: &&String| folded(text).starts_with(&folded(&claimed)) && folded(text) != folded(&claimed);
         let large = groups.iter().filter(|(own, _)| *own > 1.1 * size).map(|(_, text)| text);
         if large.clone().any(|text| folded(&claimed).contains(&folded(text))) {
             return claimed;

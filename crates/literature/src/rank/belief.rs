@@ -67,7 +67,8 @@ pub fn marginals(priors: &[f64], factors: &[(usize, usize, f64)]) -> Vec<f64> {
             let (of_a, of_b) = (odds[a] / *to_a, odds[b] / *to_b);
             let (new_a, new_b) = (pass(of_b), pass(of_a));
             change = change.max((new_a - *to_a).abs()).max((new_b - *to_b).abs());
-            (*to_a, *to_b, odds[a], odds[b]) = (new_a, new_b, (of_a * new_a).min(MAX_ODDS), (of_b * new_b).min(MAX_ODDS));
+            (*to_a, *to_b, odds[a], odds[b]) =
+                (new_a, new_b, (of_a * new_a).min(MAX_ODDS), (of_b * new_b).min(MAX_ODDS));
         }
         if change < TOLERANCE {
             break;

@@ -49,7 +49,9 @@ fn walk(graph: &Graph, edges: &[(usize, usize)]) -> Vec<f64> {
     let mut degrees = vec![0.0_f64; count];
     edges.iter().flat_map(|(a, b)| [a, b]).for_each(|end| degrees[*end] += 1.0);
     (0..STEPS).fold(start.clone(), |shares, _| {
-        let leaving = Vec::from_iter(shares.iter().zip(&degrees).map(|(share, degree)| (1.0 - RESTART) * share / degree.max(1.0)));
+        let leaving = Vec::from_iter(
+            shares.iter().zip(&degrees).map(|(share, degree)| (1.0 - RESTART) * share / degree.max(1.0)),
+        );
         let mut next = Vec::from_iter(start.iter().map(|share| RESTART * share));
         for &(a, b) in edges {
             next[a] += leaving[b];

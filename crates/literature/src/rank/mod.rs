@@ -50,7 +50,11 @@ impl Ranker {
             Self::Belief => belief::scores(graph, likeness)?,
         };
         let best = best_first(&scores, |at| &graph.papers[at].id).into_iter();
-        Ok(best.filter(|at| *at >= graph.seeds && scores[*at].is_finite()).take(TOP).map(|at| (at, scores[at])).collect())
+        Ok(best
+            .filter(|at| *at >= graph.seeds && scores[*at].is_finite())
+            .take(TOP)
+            .map(|at| (at, scores[at]))
+            .collect())
     }
 }
 

@@ -14,7 +14,9 @@ pub(crate) fn reasons(graph: &Graph, own: usize, similarity: f32) -> Vec<String>
     let ((cited, citing), (seeds_cited, seeds_citing)) = (ends(&|at| at == own), ends(&|at| at < graph.seeds));
     let mut reasons = Vec::new();
     for (verb, papers) in [("Cited by", &citing), ("Cites", &cited)] {
-        reasons.extend(papers.range(..graph.seeds).map(|seed| format!("{verb} the seed “{}”", graph.papers[*seed].name())));
+        reasons.extend(
+            papers.range(..graph.seeds).map(|seed| format!("{verb} the seed “{}”", graph.papers[*seed].name())),
+        );
     }
     let paths = [
         (&citing, &seeds_citing, "Cited together with a seed by #"),

@@ -116,12 +116,25 @@ async fn exported(State(app): Shared, Path(name): Path<String>) -> Response {
     answer(move || {
         let desk = app.desk();
         let (kind, text) = match name.as_str() {
-            "outline.md" => ("text/markdown", desk.outline().map(|(outline, references)| export::markdown(&outline, &references))?),
+            "outline.md" => {
+                ("text/markdown", desk.outline().map(|(outline, references)| export::markdown(&outline, &references))?)
+            }
             "references.bib" => ("application/x-bibtex", export::bibtex(&desk.outline()?.1)),
             "actions.csv" => ("text/csv", desk.log()?),
-            _ => return Err(Error::input("there is no such export", "Ask for outline.md, references.bib or actions.csv.")),
+            _ => {
+                return Err(Error::input(
+                    "there is no such export",
+                    "Ask for outline.md, references.bib or actions.csv.",
+                ));
+            }
         };
-        Ok(([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8")), (header::CONTENT_DISPOSITION, "attachment".into())], text))
+        Ok((
+            [
+                (header::CONTENT_TYPE, format!("{kind}; charset=utf-8")),
+                (header::CONTENT_DISPOSITION, "attachment".into()),
+            ],
+            text,
+        ))
     })
     .await
 }

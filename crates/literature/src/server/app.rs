@@ -101,7 +101,9 @@ impl App {
     pub fn open_paper(&self, id: &str) -> Result<String> {
         let paper = self.desk().paper(id)?;
         let documents = self.desk().documents()?;
-        if let Some((document, _)) = documents.into_iter().find(|(_, own)| own.id == id || !own.is_catalogued() && paper.names(&own)) {
+        if let Some((document, _)) =
+            documents.into_iter().find(|(_, own)| own.id == id || !own.is_catalogued() && paper.names(&own))
+        {
             return Ok(document);
         }
         let (pdf, reading) = open_access::fetch(&paper, &self.setup)?;
@@ -110,7 +112,8 @@ impl App {
     }
 
     pub fn add_clip(&self, clip: NewClip) -> Result<Value> {
-        let unusable = || Error::input("the clip is empty or too long", format_args!("Clip 1 to {MAX_CLIP_CHARS} characters."));
+        let unusable =
+            || Error::input("the clip is empty or too long", format_args!("Clip 1 to {MAX_CLIP_CHARS} characters."));
         let fits = |text: &str| text.contains(char::is_alphanumeric) && text.chars().count() <= MAX_CLIP_CHARS;
         match clip {
             NewClip::Note { text } => {
@@ -119,9 +122,13 @@ impl App {
             }
             NewClip::Passage { document, first, last } => {
                 let reading = self.reading(&document)?;
-                let passage = reading.passage(first, last).filter(|passage| fits(&passage.text)).ok_or_else(unusable)?;
+                let passage =
+                    reading.passage(first, last).filter(|passage| fits(&passage.text)).ok_or_else(unusable)?;
                 let (references, (paper, _)) = (&reading.document.references, self.desk().document(&document)?);
-                let clip = Clip { excerpt: passage.excerpt(&paper, |at| references[at].id.clone()), from: Some((document, first, last)) };
+                let clip = Clip {
+                    excerpt: passage.excerpt(&paper, |at| references[at].id.clone()),
+                    from: Some((document, first, last)),
+                };
                 self.desk().add_clip(&clip, &Vec::from_iter(passage.cites.iter().map(|at| &references[*at])))
             }
         }
@@ -130,8 +137,9 @@ impl App {
     pub fn start_search(self: Arc<Self>, NewSearch { clips, threads, ranker }: NewSearch) -> Result<()> {
         let mut query = Query { threads, ranker, ..Query::default() };
         for id in &clips {
-            let Excerpt { text, cites, .. } = self.desk().clip(*id)?.excerpt;
+            let Excerpt { paper, text, cites, .. } = self.desk().clip(*id)?.excerpt;
             query.clips.push(text);
+            query.sources.extend(paper.starts_with("pdf:").then(|| self.desk().paper(&paper)).transpose()?);
             for id in cites {
                 let entry = self.desk().paper(&id)?;
                 query.references.extend((!query.references.contains(&entry)).then_some(entry));

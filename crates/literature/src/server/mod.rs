@@ -34,11 +34,13 @@ impl Server {
         if !pattern!(r"^[\p{L}0-9][\p{L}0-9._ -]{0,63}$").is_match(user) {
             return Err(Error::input(format_args!("`{user}` cannot be a user's id"), "Use letters, digits, - and _."));
         }
-        let refused = |cause| Error::failed(format_args!("port {port} cannot be served: {cause}"), "Name another with --port.");
+        let refused =
+            |cause| Error::failed(format_args!("port {port} cannot be served: {cause}"), "Name another with --port.");
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refused)?;
         let app = Arc::new(App::new(Desk::open(data, user)?, setup));
         let started = || -> std::io::Result<_> {
-            let (runtime, port) = (tokio::runtime::Builder::new_current_thread().enable_all().build()?, listener.local_addr()?.port());
+            let (runtime, port) =
+                (tokio::runtime::Builder::new_current_thread().enable_all().build()?, listener.local_addr()?.port());
             listener.set_nonblocking(true)?;
             let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
             runtime.spawn(axum::serve(listener, pages::around(api::routes().with_state(app.clone()))).into_future());

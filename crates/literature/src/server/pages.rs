@@ -20,8 +20,20 @@ macro_rules! files {
     };
 }
 const FILES: [(&str, &str); 14] = files![
-    "index.html", "style.css", "main.js", "clips.js", "dom.js", "drag.js", "editing.js", "outline.js", "papers.js",
-    "reader.js", "references.js", "search.js", "state.js", "threads.js"
+    "index.html",
+    "style.css",
+    "main.js",
+    "clips.js",
+    "dom.js",
+    "drag.js",
+    "editing.js",
+    "outline.js",
+    "papers.js",
+    "reader.js",
+    "references.js",
+    "search.js",
+    "state.js",
+    "threads.js"
 ];
 
 pub(super) fn around(api: Router) -> Router {

@@ -36,7 +36,8 @@ impl Passages {
     pub fn of_document(paper: &Paper, document: &Document, known: &[&Paper], cited: &mut Papers) -> Self {
         let own = |entry: &Paper| known.iter().find(|it| entry.names(it)).copied().unwrap_or(entry).clone();
         let references = Vec::from_iter(document.references.iter().map(own));
-        let contexts = document.contexts.iter().map(|context| context.excerpt(&paper.id, |at| references[at].id.clone()));
+        let contexts =
+            document.contexts.iter().map(|context| context.excerpt(&paper.id, |at| references[at].id.clone()));
         let passages = Self::new(paper, contexts.collect());
         cited.extend(references.into_iter().map(|it| (it.id.clone(), it)));
         passages
@@ -54,7 +55,10 @@ impl Passages {
             Excerpt {
                 paper: paper.id.clone(),
                 text: text.into(),
-                marks: link_loosely(text, &cited).into_iter().map(|(bytes, places)| Mark::at(text, bytes, ids(places))).collect(),
+                marks: link_loosely(text, &cited)
+                    .into_iter()
+                    .map(|(bytes, places)| Mark::at(text, bytes, ids(places)))
+                    .collect(),
                 cites: cited.iter().map(|it| it.id.clone()).collect(),
                 ..Excerpt::default()
             }
@@ -63,8 +67,14 @@ impl Passages {
     }
 
     fn new(paper: &Paper, mut contexts: Vec<Excerpt>) -> Self {
-        let quote = |section: &str, text: &str| Excerpt { paper: paper.id.clone(), text: text.into(), section: section.into(), ..Excerpt::default() };
-        let mut summary = Vec::from_iter(sentences(&paper.summary).into_iter().map(|bytes| quote("Abstract", &paper.summary[bytes])));
+        let quote = |section: &str, text: &str| Excerpt {
+            paper: paper.id.clone(),
+            text: text.into(),
+            section: section.into(),
+            ..Excerpt::default()
+        };
+        let mut summary =
+            Vec::from_iter(sentences(&paper.summary).into_iter().map(|bytes| quote("Abstract", &paper.summary[bytes])));
         for passages in [&mut contexts, &mut summary] {
             passages.retain(|excerpt| CHARS.contains(&excerpt.text.chars().count()));
             passages.truncate(MOST_COMPARED);
@@ -79,14 +89,21 @@ impl Passages {
 }
 
 /// The relevant contexts of each paper, or else the relevant sentences of its title and abstract.
-pub(crate) fn choose(papers: Vec<Passages>, meanings: &mut Meanings, notices: &mut Vec<String>) -> Result<Vec<(Excerpt, Embedding)>> {
+pub(crate) fn choose(
+    papers: Vec<Passages>,
+    meanings: &mut Meanings,
+    notices: &mut Vec<String>,
+) -> Result<Vec<(Excerpt, Embedding)>> {
     let (contexts, summaries): (Vec<_>, Vec<_>) = papers.into_iter().map(|it| (it.contexts, it.summary)).unzip();
     let mut seen = HashSet::new();
     let mut closest = |papers: Vec<Vec<Excerpt>>, most: usize| -> Result<Vec<Vec<(Excerpt, Embedding)>>> {
         let texts = Vec::from_iter(papers.iter().flatten().map(|excerpt| &excerpt.text));
         let mut vectors = meanings.embed("Comparing sentences with the clip", &texts)?.into_iter();
         let of_paper = |excerpts: Vec<Excerpt>| {
-            let scored = excerpts.into_iter().zip(&mut vectors).map(|(it, vector)| (Excerpt { similarity: meanings.likeness(&vector), ..it }, vector));
+            let scored = excerpts
+                .into_iter()
+                .zip(&mut vectors)
+                .map(|(it, vector)| (Excerpt { similarity: meanings.likeness(&vector), ..it }, vector));
             let mut scored = Vec::from_iter(scored.filter(|(it, _)| seen.insert((it.paper.clone(), folded(&it.text)))));
             scored.sort_by(|(a, _), (b, _)| b.similarity.total_cmp(&a.similarity));
             scored.truncate(most);
@@ -96,7 +113,11 @@ pub(crate) fn choose(papers: Vec<Passages>, meanings: &mut Meanings, notices: &m
     };
     let passes = |(excerpt, _): &(Excerpt, Embedding)| excerpt.similarity >= RELEVANT;
     let contexts = closest(contexts, MOST_CONTEXTS)?;
-    let wanted = summaries.into_iter().zip(&contexts).filter(|(_, contexts)| !contexts.iter().any(passes)).map(|(summary, _)| summary);
+    let wanted = summaries
+        .into_iter()
+        .zip(&contexts)
+        .filter(|(_, contexts)| !contexts.iter().any(passes))
+        .map(|(summary, _)| summary);
     let summaries = closest(wanted.collect(), MOST_OF_ABSTRACT)?;
     let mut all = Vec::from_iter(contexts.into_iter().chain(summaries).flatten());
     all.sort_by(|(a, _), (b, _)| b.similarity.total_cmp(&a.similarity));

@@ -49,14 +49,33 @@ pub(crate) struct Labeller<'a, 'b> {
 
 impl<'a, 'b> Labeller<'a, 'b> {
     /// `chosen` is sorted from the most relevant.
-    pub fn new(chosen: Vec<(Excerpt, Embedding)>, papers: &Papers, meanings: &'a mut Meanings<'b>, setup: &Setup, cache: &'a Cache, listener: Listener<'a>) -> Result<Self> {
+    pub fn new(
+        chosen: Vec<(Excerpt, Embedding)>,
+        papers: &Papers,
+        meanings: &'a mut Meanings<'b>,
+        setup: &Setup,
+        cache: &'a Cache,
+        listener: Listener<'a>,
+    ) -> Result<Self> {
         let (excerpts, vectors): (Vec<_>, Vec<_>) = chosen.into_iter().unzip();
-        let prompt = Prompt::read(&Source::new("literature-label.toml", PROMPT)).map_err(|it| Error::Input(it.to_string()))?;
+        let prompt =
+            Prompt::read(&Source::new("literature-label.toml", PROMPT)).map_err(|it| Error::Input(it.to_string()))?;
         let settings = &setup.settings;
         let name = |model| format!("label {} {model}", settings.openai_base_url.as_deref().unwrap_or_default());
         let model = settings.chat_model.as_ref().map(|model| (Jobs::new(settings), prompt, name(model)));
         let phrases = Phrases::of(&excerpts, papers);
-        Ok(Self { excerpts, vectors, phrases, meanings, cache, listener, model, notices: Vec::new(), done: 0, total: 0 })
+        Ok(Self {
+            excerpts,
+            vectors,
+            phrases,
+            meanings,
+            cache,
+            listener,
+            model,
+            notices: Vec::new(),
+            done: 0,
+            total: 0,
+        })
     }
 
     /// The threads and any notices. If a number of them is `wanted`, the top-level ones are not merged.
@@ -93,7 +112,8 @@ impl<'a, 'b> Labeller<'a, 'b> {
         let mut vectors = self.meanings.embed_few(&Vec::from_iter(siblings.iter().map(|it| &it.label)))?;
         loop {
             let pairs = (0..vectors.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-            let best = pairs.map(|(a, b)| (vectors[a].similarity(&vectors[b]), a, b)).max_by(|x, y| x.0.total_cmp(&y.0));
+            let best =
+                pairs.map(|(a, b)| (vectors[a].similarity(&vectors[b]), a, b)).max_by(|x, y| x.0.total_cmp(&y.0));
             let Some((_, kept, merged)) = best.filter(|(cosine, ..)| *cosine >= NEAR_DUPLICATE) else { return Ok(()) };
             vectors.remove(merged);
             let Cluster { own, children, .. } = siblings.remove(merged);
@@ -105,7 +125,9 @@ impl<'a, 'b> Labeller<'a, 'b> {
 
     /// Sorts by relevance, and gives a thread whose label is taken its next key phrase.
     fn distinguish(&mut self, siblings: &mut [Cluster], taken: &mut HashSet<String>) -> Result<()> {
-        let relevance = |it: &Cluster| it.members().iter().map(|at| self.excerpts[*at].similarity).sum::<f32>() / it.members().len() as f32;
+        let relevance = |it: &Cluster| {
+            it.members().iter().map(|at| self.excerpts[*at].similarity).sum::<f32>() / it.members().len() as f32
+        };
         siblings.sort_by(|a, b| relevance(b).total_cmp(&relevance(a)));
         for cluster in siblings.iter_mut() {
             if taken.contains(&key(&cluster.label)) {
@@ -127,16 +149,23 @@ impl<'a, 'b> Labeller<'a, 'b> {
         let vectors = self.meanings.embed_few(&phrases)?;
         let merit = |at: &usize| scores[*at].sqrt() * self.closeness(&vectors[*at], &members);
         let opening = || Vec::from_iter(self.excerpts[members[0]].text.split_whitespace().take(MAX_WORDS)).join(" ");
-        Ok((0..phrases.len()).rev().max_by(|a, b| merit(a).total_cmp(&merit(b))).map_or_else(opening, |at| phrases[at].clone()))
+        Ok((0..phrases.len())
+            .rev()
+            .max_by(|a, b| merit(a).total_cmp(&merit(b)))
+            .map_or_else(opening, |at| phrases[at].clone()))
     }
 
     /// The model's label, from the children's labels and the most typical of the thread's own excerpts.
     fn ask(&mut self, cluster: &Cluster) -> Result<Option<String>> {
         let (mut own, members) = (cluster.own.clone(), cluster.members());
-        own.sort_by(|a, b| self.closeness(&self.vectors[*b], &members).total_cmp(&self.closeness(&self.vectors[*a], &members)));
+        own.sort_by(|a, b| {
+            self.closeness(&self.vectors[*b], &members).total_cmp(&self.closeness(&self.vectors[*a], &members))
+        });
         let Some((jobs, prompt, name)) = &mut self.model else { return Ok(None) };
-        let quoted = own.iter().map(|at| String::from_iter(tidied(&self.excerpts[*at].text).chars().take(MAX_SNIPPET_CHARS)));
-        let snippets = Vec::from_iter(cluster.children.iter().map(|it| it.label.clone()).chain(quoted).take(MAX_SNIPPETS));
+        let quoted =
+            own.iter().map(|at| String::from_iter(tidied(&self.excerpts[*at].text).chars().take(MAX_SNIPPET_CHARS)));
+        let snippets =
+            Vec::from_iter(cluster.children.iter().map(|it| it.label.clone()).chain(quoted).take(MAX_SNIPPETS));
         let request = prompt.request(&json!({ "snippets": snippets }))?;
         let key = format!("{name} {}", digest(String::from_iter(request.messages.iter().map(|it| it.text.as_str()))));
         if let Some((answer, _)) = self.cache.get::<String>(&key)? {
@@ -159,11 +188,18 @@ impl<'a, 'b> Labeller<'a, 'b> {
 
     fn thread(&self, Cluster { label, by_model, children, mut own }: Cluster, colour: usize) -> Thread {
         own.sort_unstable();
-        let first_of_paper = |at: &usize| own.iter().position(|other| self.excerpts[*other].paper == self.excerpts[*at].paper);
+        let first_of_paper =
+            |at: &usize| own.iter().position(|other| self.excerpts[*other].paper == self.excerpts[*at].paper);
         let mut grouped = own.clone();
         grouped.sort_by_key(first_of_paper);
         let excerpts = grouped.into_iter().map(|at| self.excerpts[at].clone()).collect();
-        Thread { label, by_model, colour, children: children.into_iter().map(|it| self.thread(it, colour)).collect(), excerpts }
+        Thread {
+            label,
+            by_model,
+            colour,
+            children: children.into_iter().map(|it| self.thread(it, colour)).collect(),
+            excerpts,
+        }
     }
 }
 
@@ -176,7 +212,9 @@ fn vetted(answer: &str) -> Option<String> {
     let line = tidied(answer.trim().lines().next()?);
     let label = pattern!(r"(?i)^[*#\- ]*(?:common )?(?:heading|label|topic)\**:").replace(&line, "");
     let label = label.trim_matches(|it: char| it.is_whitespace() || "\"“”'*#.-`".contains(it));
-    let is_reference = pattern!(r"(?i)(?:1[6-9]|20)[0-9]{2}|et\.? al|\[[0-9]|https?:|www\.|10\.[0-9]{4}|arxiv").is_match(label);
-    let fits = label.split(' ').count() <= MAX_WORDS && label.chars().count() <= 80 && label.contains(char::is_alphabetic);
+    let is_reference =
+        pattern!(r"(?i)(?:1[6-9]|20)[0-9]{2}|et\.? al|\[[0-9]|https?:|www\.|10\.[0-9]{4}|arxiv").is_match(label);
+    let fits =
+        label.split(' ').count() <= MAX_WORDS && label.chars().count() <= 80 && label.contains(char::is_alphabetic);
     (fits && !is_reference).then(|| label.into())
 }

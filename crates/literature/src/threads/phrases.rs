@@ -40,26 +40,47 @@ fn is_listed(list: &str, word: &str) -> bool {
 /// Each phrase with its spelling and its weight. A noun phrase ends its run of meaningful words, and often fills it.
 fn phrases_in(text: &str) -> Vec<(String, String, f32)> {
     let uncited = pattern!(r"\([^()]*[0-9]{4}[^()]*\)|[A-Z][^ ]+(?: (?:and|&) [A-Z][^ ]+| et\.? al\.?)?,? ?\([0-9]{4}[a-z]?\)|[A-Z][^ ]+ et\.? al|\[[^\]]*\]").replace_all(text, ".");
-    let tokens = Vec::from_iter(pattern!(r"[A-Za-z0-9À-ž]+(?:[-'’][A-Za-z0-9À-ž]+)*|[^ ]").find_iter(&uncited).map(|it| it.as_str()));
+    let tokens = Vec::from_iter(
+        pattern!(r"[A-Za-z0-9À-ž]+(?:[-'’][A-Za-z0-9À-ž]+)*|[^ ]").find_iter(&uncited).map(|it| it.as_str()),
+    );
     let is_empty = |token: &&str| {
         let word = token.to_lowercase();
         let is_adverb = word.ends_with("ly") && !["anomaly", "assembly", "family"].contains(&word.as_str());
-        word.chars().count() < 2 || !word.contains(char::is_alphabetic) || is_adverb || is_function_word(&word) || is_listed(EMPTY_WORDS, &word)
+        word.chars().count() < 2
+            || !word.contains(char::is_alphabetic)
+            || is_adverb
+            || is_function_word(&word)
+            || is_listed(EMPTY_WORDS, &word)
     };
     let mut found = Vec::new();
     let mut before = "";
     for run in tokens.split_inclusive(is_empty) {
         let (end, run) = run.split_last().filter(|(last, _)| is_empty(last)).unwrap_or((&"", run));
         let opener = std::mem::replace(&mut before, end);
- let starts_with_verb = BEFORE_VERBS.split(' ').any(|it| it.eq_ignore_ascii_case(opener));
+        let starts_with_verb = BEFORE_VERBS.split(' ').any(|it| it.eq_ignore_ascii_case(opener));
         let run = run.get(usize::from(starts_with_verb)..).unwrap_or_default();
         for (start, words) in (1..=LONGEST).flat_map(|length| run.windows(length).enumerate()) {
             let last = words[words.len() - 1].to_lowercase();
-            let is_unfinished = ["ed", "ive", "ous", "ional", "ical", "able"].iter().any(|it| last.len() > it.len() + 3 && last.ends_with(it));
+            let is_unfinished = ["ed", "ive", "ous", "ional", "ical", "able"]
+                .iter()
+                .any(|it| last.len() > it.len() + 3 && last.ends_with(it));
             if !is_unfinished && (words.len() > 1 || !is_listed(VAGUE_WORDS, &last)) {
-                let spelt = |word: &&str| if word.split('-').any(|part| part.chars().skip(1).any(char::is_uppercase)) { (*word).into() } else { word.to_lowercase() };
-                let weight = if start + words.len() < run.len() { 0.45 } else if start > 0 { 0.8 } else { 1.0 };
-                let key = Vec::from_iter(words.iter().map(|word| singular(&word.to_lowercase()).replace('-', " "))).join(" ");
+                let spelt = |word: &&str| {
+                    if word.split('-').any(|part| part.chars().skip(1).any(char::is_uppercase)) {
+                        (*word).into()
+                    } else {
+                        word.to_lowercase()
+                    }
+                };
+                let weight = if start + words.len() < run.len() {
+                    0.45
+                } else if start > 0 {
+                    0.8
+                } else {
+                    1.0
+                };
+                let key =
+                    Vec::from_iter(words.iter().map(|word| singular(&word.to_lowercase()).replace('-', " "))).join(" ");
                 found.push((key, Vec::from_iter(words.iter().map(spelt)).join(" "), weight));
             }
         }

@@ -45,7 +45,10 @@ pub(super) fn clusters(vectors: &[Embedding], wanted: Option<usize>) -> Vec<Clus
     let cut = |left: usize| {
         let mut homes = Vec::from_iter(0..count);
         for (step, merged) in dendrogram.steps().iter().zip(count..).take(count - left) {
-            homes.iter_mut().filter(|home| [step.cluster1, step.cluster2].contains(home)).for_each(|home| *home = merged);
+            homes
+                .iter_mut()
+                .filter(|home| [step.cluster1, step.cluster2].contains(home))
+                .for_each(|home| *home = merged);
         }
         homes
     };
@@ -64,7 +67,11 @@ fn split(mut members: Vec<usize>, cuts: &[Vec<usize>]) -> Vec<Cluster> {
         let mut children = split(members.into(), finer);
         children.retain(|child| child.members().len() >= SMALLEST);
         let taken = Vec::from_iter(children.iter().flat_map(Cluster::members));
-        Cluster { own: members.iter().copied().filter(|at| !taken.contains(at)).collect(), children, ..Cluster::default() }
+        Cluster {
+            own: members.iter().copied().filter(|at| !taken.contains(at)).collect(),
+            children,
+            ..Cluster::default()
+        }
     };
     members.chunk_by(|a, b| homes[*a] == homes[*b]).map(cluster).collect()
 }

@@ -16,6 +16,10 @@ fn a_pdf_becomes_a_clip_threads_and_an_outline_that_outlasts_a_reload() {
     let server = Server::start(0, &lab.path("data"), "P01", lab.setup.clone()).unwrap();
     let python = std::env::var_os("SIGHTLINE_PYTHON").expect("set SIGHTLINE_PYTHON to a Python with playwright");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser.py");
-    let run = Command::new(python).args([script, &server.url(), env!("CARGO_TARGET_TMPDIR")]).current_dir(lab.path("")).output().unwrap();
+    let run = Command::new(python)
+        .args([script, &server.url(), env!("CARGO_TARGET_TMPDIR")])
+        .current_dir(lab.path(""))
+        .output()
+        .unwrap();
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
 }

@@ -14,7 +14,12 @@ fn graph(lab: &Lab) -> Graph {
 #[test]
 fn a_corpus_reads_the_same_however_it_was_saved() {
     let (plain, lab) = (graph(&Lab::new()), Lab::new());
-    lab.rewrite("papers.jsonl", |text| format!("\u{feff}{}", text.replace("\"title\"", "\"Title\"").replace("2008", "\"2008\"").replace('\n', "\r\n \r\n")));
+    lab.rewrite("papers.jsonl", |text| {
+        format!(
+            "\u{feff}{}",
+            text.replace("\"title\"", "\"Title\"").replace("2008", "\"2008\"").replace('\n', "\r\n \r\n")
+        )
+    });
     lab.rewrite("citations.jsonl", |text| text.replace("\"cited\":\"p", "\"cited\":\" P").repeat(2).trim_end().into());
     let saved = graph(&lab);
     assert_eq!((saved.papers, saved.citations), (plain.papers, plain.citations));
@@ -35,7 +40,10 @@ fn a_fault_is_named_with_its_file_and_line() {
         assert_says(query(CLIP, &["p0"]).neighbourhood(&lab.setup, &|_| true).unwrap_err(), message);
     }
     let mut lab = Lab::new();
-    assert_says(query(CLIP, &["p0", "p99"]).run(&lab.setup, &|_| true).unwrap_err(), "the seed `p99` is not in the corpus");
+    assert_says(
+        query(CLIP, &["p0", "p99"]).run(&lab.setup, &|_| true).unwrap_err(),
+        "the seed `p99` is not in the corpus",
+    );
     assert_says(query(" ", &["p0"]).run(&lab.setup, &|_| true).unwrap_err(), "empty");
     lab.setup.settings.literature_corpus = None;
     assert_says(query(CLIP, &["p0"]).run(&lab.setup, &|_| true).unwrap_err(), "--corpus");
@@ -44,18 +52,33 @@ fn a_fault_is_named_with_its_file_and_line() {
 #[test]
 fn each_of_two_hops_keeps_the_fifty_most_cited_in_both_directions() {
     let lab = Lab::new();
-    let mut edges = vec![("far".to_owned(), "beside".to_owned()), ("beside".into(), "old59".into()), ("new00".into(), "older".into())];
+    let mut edges = vec![
+        ("far".to_owned(), "beside".to_owned()),
+        ("beside".into(), "old59".into()),
+        ("new00".into(), "older".into()),
+    ];
     for at in 0..60 {
         edges.extend([("seed".into(), format!("old{at:02}")), (format!("new{at:02}"), "seed".into())]);
         // Each of the last fifty is cited once more.
         edges.extend((at >= 10).then(|| (format!("fan{at:02}"), format!("old{at:02}"))));
     }
     let ids = std::collections::BTreeSet::from_iter(edges.iter().flat_map(|(a, b)| [a, b]));
-    fs::write(lab.path("papers.jsonl"), String::from_iter(ids.iter().map(|id| format!("{}\n", json!({ "id": id, "title": id }))))).unwrap();
-    fs::write(lab.path("citations.jsonl"), String::from_iter(edges.iter().map(|(a, b)| format!("{}\n", json!({ "citing": a, "cited": b }))))).unwrap();
+    fs::write(
+        lab.path("papers.jsonl"),
+        String::from_iter(ids.iter().map(|id| format!("{}\n", json!({ "id": id, "title": id })))),
+    )
+    .unwrap();
+    fs::write(
+        lab.path("citations.jsonl"),
+        String::from_iter(edges.iter().map(|(a, b)| format!("{}\n", json!({ "citing": a, "cited": b })))),
+    )
+    .unwrap();
     let graph = query("nothing matches", &["seed", "SEED"]).neighbourhood(&lab.setup, &|_| true).unwrap();
     let count = |start: &str| graph.papers.iter().filter(|paper| paper.id.starts_with(start)).count();
-    assert_eq!(["seed", "old0", "old1", "new", "fan", "beside", "older", "far"].map(count), [1, 0, 10, 50, 50, 1, 1, 0]);
+    assert_eq!(
+        ["seed", "old0", "old1", "new", "fan", "beside", "older", "far"].map(count),
+        [1, 0, 10, 50, 50, 1, 1, 0]
+    );
 }
 
 #[test]

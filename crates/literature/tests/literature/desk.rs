@@ -13,6 +13,8 @@ use crate::{
     restore, sample,
 };
 
+const TITLE: &str = "Eyes & {Hands} at 100%";
+
 struct Tab {
     server: Server,
     agent: Agent,
@@ -29,7 +31,12 @@ impl Tab {
     }
 
     fn send(&self, path: &str, body: &[u8]) -> (u16, String) {
-        let mut reply = self.agent.post(format!("{}api/{path}", self.server.url())).content_type("application/json").send(body).unwrap();
+        let mut reply = self
+            .agent
+            .post(format!("{}api/{path}", self.server.url()))
+            .content_type("application/json")
+            .send(body)
+            .unwrap();
         (reply.status().as_u16(), reply.body_mut().read_to_string().unwrap())
     }
 
@@ -53,7 +60,9 @@ impl Tab {
     }
 
     fn create(&self, parent: u64, text: &str) -> u64 {
-        self.post("outline", json!({ "type": "create", "place": { "parent": parent }, "text": text }))["node"].as_u64().unwrap()
+        self.post("outline", json!({ "type": "create", "place": { "parent": parent }, "text": text }))["node"]
+            .as_u64()
+            .unwrap()
     }
 
     /// Such as `a(b c) d`.
@@ -66,10 +75,12 @@ impl Tab {
     }
 
     /// Clips the sample paper from one word to another. Gives the clip's id and how many references it has.
-    fn clip(&self, first: &str, last: &str) -> (Value, Value) {
-        let document: Value = serde_json::from_str(&self.send("documents", &sample::paper("Eyes & {Hands} at 100%")).1).unwrap();
-        let layout: Value = serde_json::from_str(&self.get(&format!("api/documents/{}", document.as_str().unwrap()))).unwrap();
-        let [first, last] = [first, last].map(|text| layout["words"].as_array().unwrap().iter().position(|word| word[2] == text).unwrap());
+    fn clip(&self, title: &str, first: &str, last: &str) -> (Value, Value) {
+        let document: Value = serde_json::from_str(&self.send("documents", &sample::paper(title)).1).unwrap();
+        let layout: Value =
+            serde_json::from_str(&self.get(&format!("api/documents/{}", document.as_str().unwrap()))).unwrap();
+        let [first, last] = [first, last]
+            .map(|text| layout["words"].as_array().unwrap().iter().position(|word| word[2] == text).unwrap());
         let mut clip = self.post("clips", json!({ "document": document, "first": first, "last": last }));
         (clip["clip"].take(), clip["references"].take())
     }
@@ -101,8 +112,13 @@ fn every_edit_is_kept_logged_undone_and_redone() {
 
     let log = tab.get("export/actions.csv");
     let rows = Vec::from_iter(csv::Reader::from_reader(log.as_bytes()).into_records().map(Result::unwrap));
-    assert!(log.starts_with("user,time,type,details\n") && rows.iter().all(|row| &row[0] == "P01" && row[1].ends_with('Z')));
-    assert_eq!(Vec::from_iter(rows[3..10].iter().map(|row| &row[2])), ["create", "move", "move", "edit", "merge", "remove", "undo"]);
+    assert!(
+        log.starts_with("user,time,type,details\n") && rows.iter().all(|row| &row[0] == "P01" && row[1].ends_with('Z'))
+    );
+    assert_eq!(
+        Vec::from_iter(rows[3..10].iter().map(|row| &row[2])),
+        ["create", "move", "move", "edit", "merge", "remove", "undo"]
+    );
     assert_eq!(serde_json::from_str::<Value>(&rows[6][3]).unwrap(), json!({ "node": b, "was": "b", "text": "=e" }));
 }
 
@@ -133,21 +149,50 @@ fn a_stale_tab_adds_to_the_outline_but_takes_nothing_away() {
 fn exports_rank_references_by_use_and_keep_text_as_text() {
     let lab = Lab::new();
     let tab = Tab::open(&lab);
-    let ((whole, three), (part, two)) = (tab.clip("Selecting", "3]."), tab.clip("causes", "3]."));
+    let ((whole, three), (part, two)) = (tab.clip(TITLE, "Selecting", "3]."), tab.clip(TITLE, "causes", "3]."));
     assert_eq!([three, two], [3, 2]);
     let (first, second) = (tab.create(0, sample::HOSTILE), tab.create(0, "Errors"));
     tab.post("outline", json!({ "type": "import_clip", "clip": whole, "place": { "parent": first } }));
-    let node = tab.post("outline", json!({ "type": "import_clip", "clip": part, "place": { "parent": second } }))["node"].take();
-    tab.post("outline", json!({ "type": "edit", "node": node, "was": "causes unintended selections [2, 3].", "text": "It errs" }));
+    let node =
+        tab.post("outline", json!({ "type": "import_clip", "clip": part, "place": { "parent": second } }))["node"]
+            .take();
+    tab.post(
+        "outline",
+        json!({ "type": "edit", "node": node, "was": "causes unintended selections [2, 3].", "text": "It errs" }),
+    );
 
     let markdown = tab.get("export/outline.md");
-    assert_says(&markdown, "## \\<img src=x onerror=alert(1)\\> \\& \\{50%\\}\n\n- “Selecting by gaze with a dwell time is fast \\[1\\], but");
-    assert_says(&markdown, "- It errs (edited, after [@eyeshands] (PDF page 1), citing [@author2009adaptive; @author2011gaze])");
+    assert_says(
+        &markdown,
+        "## \\<img src=x onerror=alert(1)\\> \\& \\{50%\\}\n\n- “Selecting by gaze with a dwell time is fast \\[1\\], but",
+    );
+    assert_says(
+        &markdown,
+        "- It errs (edited, after [@eyeshands] (PDF page 1), citing [@author2009adaptive; @author2011gaze])",
+    );
     let bibtex = tab.get("export/references.bib");
     let keys = Vec::from_iter(bibtex.lines().filter_map(|line| line.strip_prefix("@misc{")));
     assert_eq!(keys, ["eyeshands,", "author2009adaptive,", "author2011gaze,", "author2008dwell,"]);
     assert_says(&bibtex, r"title = {{Eyes \& \textbraceleft{}Hands\textbraceright{} at 100\%}},");
-    assert_says(&bibtex, "author = {A. Author and B. Author},\n  title = {{Dwell time selection with an eye tracker}},\n  year = {2008},");
+    assert_says(
+        &bibtex,
+        "author = {A. Author and B. Author},\n  title = {{Dwell time selection with an eye tracker}},\n  year = {2008},",
+    );
+}
+
+#[test]
+fn a_search_replaces_printed_entries_and_the_clipped_paper_by_their_records() {
+    let lab = Lab::new();
+    let tab = Tab::open(&lab);
+    let (clip, _) = tab.clip(sample::papers()[8][0], "Selecting", "3].");
+    tab.post("outline", json!({ "type": "import_clip", "clip": clip, "place": { "parent": 0 } }));
+    tab.post("searches", json!({ "clips": [clip] }));
+    while tab.get("api/news").contains("\"doing\"") {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    let references = tab.state()["references"].take();
+    let ids = Vec::from_iter(references.as_array().unwrap().iter().map(|it| &it["paper"]["id"]));
+    assert_eq!(ids, ["p8", "p0", "p1", "p3"]);
 }
 
 #[test]
@@ -155,15 +200,25 @@ fn a_clip_cites_what_grobid_saw_under_it() {
     let (mut lab, grobid) = (Lab::new(), Mock::start(|_| reply(200, TEI)));
     lab.setup.settings.grobid_url = Some(grobid.address.clone());
     let tab = Tab::open(&lab);
-    assert_eq!([tab.clip("Selecting", "3].").1, tab.clip("causes", "3].").1], [1, 0]);
+    assert_eq!([tab.clip(TITLE, "Selecting", "3].").1, tab.clip(TITLE, "causes", "3].").1], [1, 0]);
 }
 
 #[test]
 fn other_sites_and_unusable_files_are_refused() {
     let lab = Lab::new();
     let tab = Tab::open(&lab);
-    for (name, value) in [("host", "example.org"), ("host", "localhost.example.org"), ("origin", "http://localhost:1"), ("origin", "null"), ("sec-fetch-site", "cross-site")] {
-        assert_eq!(tab.agent.get(tab.server.url() + "api/news").header(name, value).call().unwrap().status(), 403, "{name}: {value}");
+    for (name, value) in [
+        ("host", "example.org"),
+        ("host", "localhost.example.org"),
+        ("origin", "http://localhost:1"),
+        ("origin", "null"),
+        ("sec-fetch-site", "cross-site"),
+    ] {
+        assert_eq!(
+            tab.agent.get(tab.server.url() + "api/news").header(name, value).call().unwrap().status(),
+            403,
+            "{name}: {value}"
+        );
     }
     let (status, message) = tab.send("documents", &sample::scan());
     assert!(status == 422 && message.contains("scanned") && tab.state()["documents"] == json!([]));

@@ -26,7 +26,9 @@ fn only_public_addresses_are_admitted() {
 fn search(lab: &mut Lab, addresses: &[String]) -> Findings {
     lab.setup.limits.open_pdfs = true;
     for (address, at) in addresses.iter().zip(1..) {
-        lab.rewrite("papers.jsonl", |text| text.replace(&format!("\"id\":\"p{at}\""), &format!("\"id\":\"p{at}\",\"pdf_url\":\"{address}\"")));
+        lab.rewrite("papers.jsonl", |text| {
+            text.replace(&format!("\"id\":\"p{at}\""), &format!("\"id\":\"p{at}\",\"pdf_url\":\"{address}\""))
+        });
     }
     query(CLIP, &["p0"]).run(&lab.setup, &|_| true).unwrap()
 }
@@ -36,7 +38,10 @@ fn this_machine_is_refused_however_it_is_spelt() {
     let mock = Mock::start(|_| reply(200, "%PDF-1.4"));
     let spellings = ["127.0.0.1", "localhost", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]"];
     let found = search(&mut Lab::new(), &spellings.map(|host| mock.address.replace("127.0.0.1", host)));
-    assert_says(found.notices.concat(), "5 of the open PDFs could not be used. The first: the PDF was not downloaded: its address is local or private");
+    assert_says(
+        found.notices.concat(),
+        "5 of the open PDFs could not be used. The first: the PDF was not downloaded: its address is local or private",
+    );
     assert_eq!(mock.asked().len(), 0);
 }
 
@@ -54,10 +59,17 @@ fn contexts_come_from_a_papers_own_open_pdf_within_limits() {
         _ => reply(200, "<html>Buy this article</html>"),
     });
     let mut lab = Lab::new();
-    lab.setup.limits = Limits { admits: |address| address.is_loopback(), pdf_bytes: 1 << 20, pdf_time: Duration::from_secs(6), ..lab.setup.limits };
-    let found = search(&mut lab, &["moved", "other", "large", "slow", "page"].map(|path| format!("{}/{path}", mock.address)));
+    lab.setup.limits = Limits {
+        admits: |address| address.is_loopback(),
+        pdf_bytes: 1 << 20,
+        pdf_time: Duration::from_secs(6),
+        ..lab.setup.limits
+    };
+    let found =
+        search(&mut lab, &["moved", "other", "large", "slow", "page"].map(|path| format!("{}/{path}", mock.address)));
     assert_says(found.notices.concat(), "4 of the open PDFs could not be used");
-    let read = Vec::from_iter(found.threads.iter().flat_map(|thread| thread.all_excerpts()).filter(|it| it.page.is_some()));
+    let read =
+        Vec::from_iter(found.threads.iter().flat_map(|thread| thread.all_excerpts()).filter(|it| it.page.is_some()));
     assert!(read.iter().all(|it| it.paper == "p1" && it.section == "2 Related Work"), "{read:?}");
     assert_eq!(read.iter().find(|it| it.text.starts_with("Selecting by gaze")).unwrap().cites, ["p0", "p1", "p3"]);
     assert_eq!(mock.asked().len(), 6);

@@ -33,7 +33,12 @@ impl Lab {
         sample::write_corpus(folder.path());
         let models_dir = Settings::load().unwrap().models_dir;
         let settings = Settings { models_dir, literature_corpus: Some(folder.path().into()), ..Settings::default() };
-        let limits = Limits { pace: Duration::ZERO, first_wait: Duration::from_millis(1), open_pdfs: false, ..Limits::default() };
+        let limits = Limits {
+            pace: Duration::ZERO,
+            first_wait: Duration::from_millis(1),
+            open_pdfs: false,
+            ..Limits::default()
+        };
         Self { setup: Setup { settings, cache: Some(folder.path().join("cache")), limits }, folder }
     }
 

@@ -38,10 +38,15 @@ impl Mock {
     pub fn start(answer: impl Fn(&Asked) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
-        let (address, asked) = (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<Vec<Asked>>>::default());
+        let (address, asked) =
+            (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<Vec<Asked>>>::default());
         let (answer, log, base) = (Arc::new(answer), asked.clone(), address.clone());
         let router = Router::new().fallback(move |uri: Uri, headers: HeaderMap, body: Bytes| async move {
-            let asked = Asked { url: format!("{base}{uri}").parse().unwrap(), headers, body: String::from_utf8_lossy(&body).into() };
+            let asked = Asked {
+                url: format!("{base}{uri}").parse().unwrap(),
+                headers,
+                body: String::from_utf8_lossy(&body).into(),
+            };
             log.lock().unwrap().push(asked.clone());
             tokio::task::spawn_blocking(move || answer(&asked)).await.unwrap()
         });

@@ -37,11 +37,23 @@ fn numbered_citations_are_linked_across_columns_footnotes_and_broken_words() {
     assert_eq!(cites(&document), [[0, 1, 2], [3, 4, 5]]);
     let [first, second] = &document.contexts[..] else { unreachable!() };
     assert_eq!(first.text, "Selecting by gaze with a dwell time is fast [1], but causes unintended selections [2, 3].");
-    assert_eq!((first.page, first.section.as_str(), first.marks[0].start, first.marks[0].end), (1, "2 Related Work", 44, 47));
-    assert!(second.text.starts_with("Notes can be") && second.text.ends_with("the stove in the kitchen [4-6]."), "{second:?}");
+    assert_eq!(
+        (first.page, first.section.as_str(), first.marks[0].start, first.marks[0].end),
+        (1, "2 Related Work", 44, 47)
+    );
+    assert!(
+        second.text.starts_with("Notes can be") && second.text.ends_with("the stove in the kitchen [4-6]."),
+        "{second:?}"
+    );
     let entry = &document.references[4];
-    assert_eq!(entry.printed.as_deref(), Some("F. Author. 2008. Step tracking for cooking assistants. In Proceedings of Examples. 41-50."));
-    assert_eq!((entry.title.as_str(), entry.year, &entry.authors[..]), ("Step tracking for cooking assistants", Some(2008), &["F. Author".into()][..]));
+    assert_eq!(
+        entry.printed.as_deref(),
+        Some("F. Author. 2008. Step tracking for cooking assistants. In Proceedings of Examples. 41-50.")
+    );
+    assert_eq!(
+        (entry.title.as_str(), entry.year, &entry.authors[..]),
+        ("Step tracking for cooking assistants", Some(2008), &["F. Author".into()][..])
+    );
 }
 
 #[test]
@@ -75,14 +87,40 @@ fn superscripts_parentheses_and_keys_are_citations_too() {
     let styles = [
         ("Trees grow by 3 m^2^ in a year or so. They grow tall.^1,3^ They also grow very old.^2^", ["1.", "2.", "3."]),
         ("Trees grow as in Equation (2) or so. They grow tall (1, 3). They also grow old (2).", ["1.", "2.", "3."]),
-        ("Trees grow [sic] in a year or so. They grow tall [OP01, Pin03]. They grow old [Oak02].", ["[OP01]", "[Oak02]", "[Pin03]"]),
+        (
+            "Trees grow [sic] in a year or so. They grow tall [OP01, Pin03]. They grow old [Oak02].",
+            ["[OP01]", "[Oak02]", "[Pin03]"],
+        ),
     ];
     for (text, labels) in styles {
         let document = read_column(&format!("{text}\n\n#References\n\n{}", labels.map(entry).join("\n")));
         assert_eq!(cites(&document), [&[0, 2][..], &[1]], "{text}");
         let entry = &document.references[0];
-        assert_eq!((entry.title.as_str(), entry.authors.join("; "), entry.year), ("On the growth of trees", "Oak, AB; Pine, C".into(), Some(2001)));
+        assert_eq!(
+            (entry.title.as_str(), entry.authors.join("; "), entry.year),
+            ("On the growth of trees", "Oak, AB; Pine, C".into(), Some(2001))
+        );
     }
+}
+
+#[test]
+fn columns_of_references_under_columns_of_numbered_lines_are_read_in_turn() {
+    let text = ["Trees of this kind grow tall and very old [1, 4]."; 20].join("\n");
+    let numbers = Vec::from_iter((1..=20).map(|line| line.to_string())).join("\n");
+    let entries = |first: u32| {
+        (first..first + 2)
+            .map(|at| format!("[{at}] A. Oak. 2001. Trees, part {at}. Journal of\n>Trees {at}."))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let above = [column(20.0, 60.0, &numbers), column(54.0, 60.0, &text), column(322.0, 60.0, &text)];
+    let below = [column(54.0, 310.0, &format!("#References\n{}", entries(1))), column(322.0, 310.0, &entries(3))];
+    let document = read_with(&pdf(&[[above.concat(), below.concat()].concat()], ""), None).unwrap();
+    assert_eq!(document.references[1].printed.as_deref(), Some("A. Oak. 2001. Trees, part 2. Journal of Trees 2."));
+    assert!(
+        document.contexts.len() == 40
+            && document.contexts.iter().all(|it| it.text.starts_with("Trees") && it.cites == [0, 3])
+    );
 }
 
 #[test]
@@ -98,7 +136,10 @@ fn a_file_that_cannot_be_read_gets_its_cause() {
     ];
     for (bytes, cause) in files {
         let message = read_with(&bytes, None).unwrap_err().to_string();
-        assert!(message.contains("paper.pdf: ") && message.contains(cause) && message.lines().count() == 2, "{message}");
+        assert!(
+            message.contains("paper.pdf: ") && message.contains(cause) && message.lines().count() == 2,
+            "{message}"
+        );
     }
     assert_eq!(read_column("A letter that cites nothing at all.").notices, ["No list of references was found."]);
 }
@@ -134,7 +175,10 @@ fn grobid_is_preferred_waited_for_when_busy_and_done_without_when_it_fails() {
     assert_eq!((document.title.as_str(), document.reader.as_str()), ("By GROBID", "grobid"));
     assert_eq!(document.references[0].printed.as_deref(), Some("Oak, A. 2008. A Book"));
     let context = &document.contexts[0];
-    assert_eq!((&*context.text, context.page, &*context.section, &*context.cites), ("It is fast [1] or [9].", 1, "2 Related Work", &[0][..]));
+    assert_eq!(
+        (&*context.text, context.page, &*context.section, &*context.cites),
+        ("It is fast [1] or [9].", 1, "2 Related Work", &[0][..])
+    );
     let asked = grobid.asked();
     assert_eq!((asked.len(), asked[1].url.path()), (2, "/api/processFulltextDocument"));
     assert_says(&asked[1].body, "name=\"consolidateHeader\"\r\n\r\n0\r\n");

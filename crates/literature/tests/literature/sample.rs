@@ -9,7 +9,10 @@ pub const HOSTILE: &str = "<img src=x onerror=alert(1)> & {50%}";
 
 /// Each paper's title, the sentence of its abstract, and the sentence that others cite it with.
 pub fn papers() -> Vec<[&'static str; 3]> {
-    include_str!("fixtures/papers.txt").lines().map(|line| Vec::from_iter(line.split('|')).try_into().unwrap()).collect()
+    include_str!("fixtures/papers.txt")
+        .lines()
+        .map(|line| Vec::from_iter(line.split('|')).try_into().unwrap())
+        .collect()
 }
 
 /// Papers `p0` to `p35`. Each cites a few earlier ones of its subject, and every third has contexts for none.
@@ -18,11 +21,17 @@ pub fn write_corpus(folder: &Path) {
     for (at, [title, summary, _]) in papers.iter().enumerate() {
         let title = if at == 2 { format!("{title} {HOSTILE}") } else { (*title).into() };
         let summary = format!("{summary}. We thank the members of our department for lending us their rooms.");
-        lines += &format!("{}\n", json!({ "id": format!("p{at}"), "title": title, "abstract": summary, "year": 2008 + at % 12 }));
+        lines += &format!(
+            "{}\n",
+            json!({ "id": format!("p{at}"), "title": title, "abstract": summary, "year": 2008 + at % 12 })
+        );
         let own = [1, 2, 5].into_iter().filter(|back| at % 12 >= *back).map(|back| at - back);
         for (number, cited) in own.chain((at >= 12 && at % 4 == 1).then(|| at % 12)).enumerate() {
             let contexts = Vec::from_iter((at % 3 != 2).then(|| format!("{} [{}].", papers[cited][2], number + 1)));
-            citations += &format!("{}\n", json!({ "citing": format!("p{at}"), "cited": format!("p{cited}"), "contexts": contexts }));
+            citations += &format!(
+                "{}\n",
+                json!({ "citing": format!("p{at}"), "cited": format!("p{cited}"), "contexts": contexts })
+            );
         }
     }
     fs::write(folder.join("papers.jsonl"), lines).unwrap();
@@ -44,7 +53,8 @@ pub fn column(x: f32, top: f32, lines: &str) -> Vec<String> {
         y += if line.is_empty() { 6.0 } else { 1.2 * size };
         let text = line.trim_start_matches(['!', '#', '~', '>']).replace('(', r"\(").replace(')', r"\)");
         let parts = text.split('^').zip([(size, 0), (0.7 * size, 4)].into_iter().cycle());
-        let shown = String::from_iter(parts.map(|(text, (size, rise))| format!("/{font} {size} Tf {rise} Ts ({text}) Tj ")));
+        let shown =
+            String::from_iter(parts.map(|(text, (size, rise))| format!("/{font} {size} Tf {rise} Ts ({text}) Tj ")));
         format!("BT {} {} Td {shown}ET\n", x + indent, 792.0 - y)
     };
     lines.split('\n').map(line).collect()
@@ -54,18 +64,30 @@ pub fn column(x: f32, top: f32, lines: &str) -> Vec<String> {
 pub fn pdf(pages: &[Vec<String>], trailer: &str) -> Vec<u8> {
     let kids = String::from_iter((0..pages.len()).map(|at| format!("{} 0 R ", 3 + 2 * at)));
     let font = |name| format!("<< /Type /Font /Subtype /Type1 /BaseFont /Times-{name} /Encoding /WinAnsiEncoding >>");
-    let mut objects = vec!["<< /Type /Catalog /Pages 2 0 R >>".into(), format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", pages.len())];
+    let mut objects = vec![
+        "<< /Type /Catalog /Pages 2 0 R >>".into(),
+        format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", pages.len()),
+    ];
     for page in pages.iter().map(|page| page.concat()) {
         let resources = format!("/Resources << /Font << /R {} /B {} >> >>", font("Roman"), font("Bold"));
-        objects.push(format!("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] {resources} /Contents {} 0 R >>", objects.len() + 2));
+        objects.push(format!(
+            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] {resources} /Contents {} 0 R >>",
+            objects.len() + 2
+        ));
         objects.push(format!("<< /Length {} >>\nstream\n{page}\nendstream", page.len()));
     }
-    let (mut file, mut table) = (String::from("%PDF-1.4\n"), format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1));
+    let (mut file, mut table) =
+        (String::from("%PDF-1.4\n"), format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1));
     for (object, number) in objects.iter().zip(1..) {
         table += &format!("{:010} 00000 n \n", file.len());
         file += &format!("{number} 0 obj\n{object}\nendobj\n");
     }
-    format!("{file}{table}trailer\n<< /Size {} /Root 1 0 R {trailer} >>\nstartxref\n{}\n%%EOF\n", objects.len() + 1, file.len()).into()
+    format!(
+        "{file}{table}trailer\n<< /Size {} /Root 1 0 R {trailer} >>\nstartxref\n{}\n%%EOF\n",
+        objects.len() + 1,
+        file.len()
+    )
+    .into()
 }
 
 pub fn scan() -> Vec<u8> {
@@ -113,7 +135,9 @@ const REFERENCES: &str = "#References
 
 /// Two pages of two columns with numbered references, a running head and a footnote.
 pub fn paper(title: &str) -> Vec<u8> {
-    let head = |page: u32| [column(54.0, 24.0, "~Sample Proceedings, Volume 1"), column(300.0, 750.0, &format!("~{page}"))].concat();
+    let head = |page: u32| {
+        [column(54.0, 24.0, "~Sample Proceedings, Volume 1"), column(300.0, 750.0, &format!("~{page}"))].concat()
+    };
     let left = column(54.0, 110.0, &format!("{LEFT}\n\n\n~A footnote stands between the halves of a sentence."));
     // The right column is drawn first.
     let first = [head(1), column(54.0, 60.0, &format!("!{title}")), column(322.0, 110.0, RIGHT), left].concat();

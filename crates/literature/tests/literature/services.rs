@@ -40,9 +40,7 @@ fn described(id: &str) -> Value {
 
 /// `seed` cites `a` and `b`, and `c0` to `c1199` cite it, the later the more cited. The references of `a` are withheld.
 fn scholar(asked: &Asked) -> Response {
-    let row = |end: &str, id: &str, count: usize| {
-        json!({ end: { "paperId": id, "title": id, "citationCount": count }, "contexts": ["Gaze selection by dwell time is fast (3)."] })
-    };
+    let row = |end: &str, id: &str, count: usize| json!({ end: { "paperId": id, "title": id, "citationCount": count }, "contexts": ["Gaze selection by dwell time is fast (3)."] });
     let page = match Vec::from_iter(asked.url.path().split('/').skip(2))[..] {
         ["batch"] => {
             let ids = serde_json::from_str::<Value>(&asked.body).unwrap()["ids"].take();
@@ -58,7 +56,9 @@ fn scholar(asked: &Asked) -> Response {
             let rows = (offset..1200).take(limit).map(|at| row("citingPaper", &format!("c{at}"), at));
             json!({ "data": Vec::from_iter(rows), "next": Some(offset + limit).filter(|next| *next < 1200) })
         }
-        ["a", "references"] => json!({ "data": null, "citingPaperInfo": { "openAccessPdf": { "disclaimer": "elided by the publisher" } } }),
+        ["a", "references"] => {
+            json!({ "data": null, "citingPaperInfo": { "openAccessPdf": { "disclaimer": "elided by the publisher" } } })
+        }
         ["c1199", "references"] => json!({ "data": [row("citedPaper", "d", 1)] }),
         _ => json!({ "data": [] }),
     };
@@ -73,11 +73,17 @@ fn semantic_scholar_is_paged_batched_and_asked_only_once() {
     let found = query(CLIP, &["seed"]).run(&lab.setup, &|_| true).unwrap();
     assert_eq!((found.candidates, found.partial), (2 + 50 + 1, true));
     assert_says(&found.notices[0], "withholds 1 of the lists");
-    let quoted = Vec::from_iter(found.threads.iter().flat_map(|thread| thread.all_excerpts()).filter(|it| !it.cites.is_empty()));
-    assert_eq!(Vec::from_iter(quoted.iter().map(|it| (&*it.paper, &*it.marks[0].cites))), [("c1199", &["d".to_owned()][..])]);
+    let quoted =
+        Vec::from_iter(found.threads.iter().flat_map(|thread| thread.all_excerpts()).filter(|it| !it.cites.is_empty()));
+    assert_eq!(
+        Vec::from_iter(quoted.iter().map(|it| (&*it.paper, &*it.marks[0].cites))),
+        [("c1199", &["d".to_owned()][..])]
+    );
 
     let asked = mock.asked();
-    assert!(asked.iter().all(|it| it.headers["x-api-key"] == "a-long-secret-key" && !it.url.as_str().contains("secret")));
+    assert!(
+        asked.iter().all(|it| it.headers["x-api-key"] == "a-long-secret-key" && !it.url.as_str().contains("secret"))
+    );
     assert_eq!(asked.iter().filter(|it| it.url.path() == "/paper/batch").count(), 2);
     let ids = BTreeSet::from_iter(graph(&lab, "seed").unwrap().papers.into_iter().map(|paper| paper.id));
     assert!(ids.contains("c1150") && !ids.contains("c1149"));
@@ -116,7 +122,9 @@ fn a_wrong_key_and_a_spent_budget_are_told_at_once() {
     let mock = Mock::start(|_| reply(403, "Forbidden"));
     assert_says(graph(&lab("semantic-scholar", &mock), "seed").unwrap_err(), "Check S2_API_KEY");
     assert_eq!(mock.asked().len(), 1);
-    let mock = Mock::start(|_| ([("x-ratelimit-remaining", "0"), ("x-ratelimit-reset", "9000")], reply(429, "")).into_response());
+    let mock = Mock::start(|_| {
+        ([("x-ratelimit-remaining", "0"), ("x-ratelimit-reset", "9000")], reply(429, "")).into_response()
+    });
     assert_says(graph(&lab("openalex", &mock), "W1").unwrap_err(), "today's budget is spent");
     assert_eq!(mock.asked().len(), 1);
 }
@@ -135,7 +143,9 @@ fn openalex_is_followed_to_a_merged_work_and_asked_for_the_most_cited() {
         ("/works/W1", _) => reply(200, work(1, &[2])),
         ("/works", "cited_by:W1") => reply(200, json!({ "results": [work(2, &[])] })),
         ("/works", "cites:W2") => reply(200, json!({ "results": [work(3, &[2, 4]), work(4, &[2])] })),
-        ("/works", "openalex:W2|W3|W4") => reply(200, json!({ "results": [work(4, &[2]), work(2, &[]), work(3, &[2, 4])] })),
+        ("/works", "openalex:W2|W3|W4") => {
+            reply(200, json!({ "results": [work(4, &[2]), work(2, &[]), work(3, &[2, 4])] }))
+        }
         ("/works", _) => reply(200, json!({ "results": [] })),
         _ => reply(404, "<html>Not found</html>"),
     });
@@ -144,7 +154,10 @@ fn openalex_is_followed_to_a_merged_work_and_asked_for_the_most_cited() {
     assert_eq!(Vec::from_iter(found.citations.into_keys()), [(0, 1), (2, 1), (2, 3), (3, 1)]);
     assert_eq!((found.papers[2].summary.as_str(), found.papers[3].title.as_str()), ("By gaze or gaze", "RETRACTED: T"));
     let lists = Vec::from_iter(mock.asked().into_iter().filter(|it| it.value("filter").starts_with("cite")));
-    assert!(lists.len() == 4 && lists.iter().all(|it| it.value("sort") == "cited_by_count:desc" && it.value("per_page") == "50"));
+    assert!(
+        lists.len() == 4
+            && lists.iter().all(|it| it.value("sort") == "cited_by_count:desc" && it.value("per_page") == "50")
+    );
     assert_says(graph(&lab, "10.1000/none").unwrap_err(), "is not in OpenAlex");
 }
 
@@ -165,7 +178,8 @@ fn recorded(name: &str) -> Option<String> {
 
 #[test]
 fn the_recorded_replies_of_semantic_scholar_make_a_graph() {
-    let names = ["references-contexts", "citations-contexts", "batch-with-null", "error-429", "search-empty", "search-match"];
+    let names =
+        ["references-contexts", "citations-contexts", "batch-with-null", "error-429", "search-empty", "search-match"];
     let [Some(references), Some(citations), Some(batch), Some(refusal), Some(empty), Some(matched)] =
         names.map(|name| recorded(&format!("semantic-scholar/{name}")))
     else {
@@ -190,7 +204,8 @@ fn the_recorded_replies_of_semantic_scholar_make_a_graph() {
     let run = |query: Query| query.neighbourhood(&lab.setup, &|_| true);
     assert_says(run(query(CLIP, &["unknown", "x", "y", "z"])).unwrap_err(), "`unknown`");
     assert_eq!(graph(&lab, "x").unwrap().papers[0].doi.as_deref(), Some("10.2139/ssrn.288970"));
-    let entry = |title: &str| Query { references: vec![Paper { title: title.into(), ..Paper::default() }], ..query(CLIP, &[]) };
+    let entry =
+        |title: &str| Query { references: vec![Paper { title: title.into(), ..Paper::default() }], ..query(CLIP, &[]) };
     let found = run(entry("PaperQA: retrieval-augmented generative agent for scientific research")).unwrap();
     assert_eq!(found.papers[0].pdf_url.as_deref(), Some("https://arxiv.org/pdf/2312.07559"));
     assert_says(run(entry("The nearest title is not this one")).unwrap_err(), "nothing in Semantic Scholar matches");
@@ -199,7 +214,9 @@ fn the_recorded_replies_of_semantic_scholar_make_a_graph() {
 #[test]
 fn the_recorded_work_of_openalex_is_read() {
     let Some(work) = recorded("openalex/work-by-doi") else { return };
-    let mock = Mock::start(move |asked| if asked.url.path() == "/works" { reply(200, json!({ "results": [] })) } else { reply(200, &work) });
+    let mock = Mock::start(move |asked| {
+        if asked.url.path() == "/works" { reply(200, json!({ "results": [] })) } else { reply(200, &work) }
+    });
     let seed = graph(&lab("openalex", &mock), "https://doi.org/10.1073/PNAS.1414271111").unwrap().papers.remove(0);
     assert_eq!((&*seed.id, seed.year, seed.references.len(), seed.pdf_url), ("W2109415576", Some(2014), 73, None));
     assert!(seed.summary.starts_with("Significance The inadequate mechanical properties of"));

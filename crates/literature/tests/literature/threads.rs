@@ -14,7 +14,8 @@ use crate::{
     sample::CLIP,
 };
 
-const BROAD: &str = "Assistants in headsets and smart glasses use gaze selection for note taking and for guidance in cooking.";
+const BROAD: &str =
+    "Assistants in headsets and smart glasses use gaze selection for note taking and for guidance in cooking.";
 
 fn all(threads: &[Thread]) -> Vec<&Thread> {
     threads.iter().flat_map(|thread| [thread].into_iter().chain(all(&thread.children))).collect()
@@ -34,7 +35,10 @@ fn threads_quote_their_papers_and_keep_subjects_apart() {
     let found = broad(&lab, Some(3));
     assert!(found.papers.len() == 30 && found.papers.is_sorted_by(|a, b| a.score >= b.score) && !found.partial);
     assert!(found.papers.iter().all(|it| !["p3", "p15", "p27"].contains(&it.paper.id.as_str())));
-    assert_says(found.papers.iter().find(|it| it.paper.id == "p4").unwrap().why.join("\n"), "Cites the seed “Gaze Typing on a Virtual Keyboard”");
+    assert_says(
+        found.papers.iter().find(|it| it.paper.id == "p4").unwrap().why.join("\n"),
+        "Cites the seed “Gaze Typing on a Virtual Keyboard”",
+    );
     assert!(found.threads.len() == 3 && (2..=3).contains(&depth(&found.threads)), "{found}");
 
     let corpus = ["papers.jsonl", "citations.jsonl"].map(|name| fs::read_to_string(lab.path(name)).unwrap()).concat();
@@ -43,16 +47,26 @@ fn threads_quote_their_papers_and_keep_subjects_apart() {
     for (colour, top) in found.threads.iter().enumerate() {
         for excerpt in top.all_excerpts() {
             let mut own = rows.iter().filter(|row| row["id"] == *excerpt.paper || row["citing"] == *excerpt.paper);
-            assert!(own.any(|row| row.to_string().contains(&excerpt.text)) && excerpt.similarity >= RELEVANT, "{excerpt:?}");
+            assert!(
+                own.any(|row| row.to_string().contains(&excerpt.text)) && excerpt.similarity >= RELEVANT,
+                "{excerpt:?}"
+            );
             assert!(!excerpt.text.starts_with("We thank"));
         }
-        let of_subject = |subject: &usize| top.all_excerpts().iter().filter(|it| it.paper[1..].parse::<usize>().unwrap() / 12 == *subject).count();
+        let of_subject = |subject: &usize| {
+            top.all_excerpts().iter().filter(|it| it.paper[1..].parse::<usize>().unwrap() / 12 == *subject).count()
+        };
         subjects.extend((0..3).max_by_key(of_subject));
-        assert!(all(std::slice::from_ref(top)).iter().all(|thread| thread.colour == colour && thread.children.len() != 1));
+        assert!(
+            all(std::slice::from_ref(top)).iter().all(|thread| thread.colour == colour && thread.children.len() != 1)
+        );
     }
     assert_eq!(subjects.len(), 3, "{found}");
     let labels = Vec::from_iter(all(&found.threads).into_iter().map(|thread| &thread.label));
-    assert!(labels.iter().all(|label| (1..=6).contains(&label.split(' ').count())) && BTreeSet::from_iter(&labels).len() == labels.len());
+    assert!(
+        labels.iter().all(|label| (1..=6).contains(&label.split(' ').count()))
+            && BTreeSet::from_iter(&labels).len() == labels.len()
+    );
     assert_eq!((broad(&lab, Some(3)), broad(&lab, Some(7)).threads.len()), (found, 7));
 }
 
@@ -76,7 +90,8 @@ fn model(lab: &mut Lab, answer: fn(usize) -> &'static str) -> Mock {
         let chunk = json!({ "choices": [{ "index": 0, "delta": { "content": content }, "finish_reason": "stop" }] });
         ([("content-type", "text/event-stream")], format!("data: {chunk}\n\ndata: [DONE]\n\n")).into_response()
     });
-    (lab.setup.settings.openai_base_url, lab.setup.settings.chat_model) = (Some(mock.address.clone()), Some("mock".into()));
+    (lab.setup.settings.openai_base_url, lab.setup.settings.chat_model) =
+        (Some(mock.address.clone()), Some("mock".into()));
     mock
 }
 
@@ -88,11 +103,21 @@ fn near_duplicate_labels_are_merged_and_a_models_references_are_refused() {
     let merged = broad(&lab, None);
     assert!(plain.threads.len() > 1 && merged.threads.len() == 1 && merged.threads[0].by_model, "{merged}");
     assert!(["Selection by gaze", "Gaze selection"].contains(&merged.threads[0].label.as_str()));
-    assert_eq!(merged.threads[0].all_excerpts().len(), plain.threads.iter().map(|it| it.all_excerpts().len()).sum::<usize>());
-    assert!(mock.asked().iter().any(|asked| asked.body.contains("- Selection by gaze\\n") || asked.body.contains("- Gaze selection\\n")), "a parent is told its children's labels");
+    assert_eq!(
+        merged.threads[0].all_excerpts().len(),
+        plain.threads.iter().map(|it| it.all_excerpts().len()).sum::<usize>()
+    );
+    assert!(
+        mock.asked()
+            .iter()
+            .any(|asked| asked.body.contains("- Selection by gaze\\n") || asked.body.contains("- Gaze selection\\n")),
+        "a parent is told its children's labels"
+    );
     assert_eq!((broad(&lab, None), mock.asked().len()), (merged, 0));
 
-    let _mock = model(&mut lab, |count| ["Gaze (Oak et al., 2020)", "See https://example.org", "One two three four five six seven", ""][count % 4]);
+    let _mock = model(&mut lab, |count| {
+        ["Gaze (Oak et al., 2020)", "See https://example.org", "One two three four five six seven", ""][count % 4]
+    });
     assert_eq!(broad(&lab, None).threads, plain.threads);
     let down = Mock::start(|_| reply(401, "no"));
     lab.setup.settings.openai_base_url = Some(down.address.clone());
@@ -108,6 +133,7 @@ fn the_real_model_labels_threads() {
     lab.setup.settings = Settings { literature_corpus: Some(lab.path("")), ..Settings::load().unwrap() };
     let found = Query { threads: Some(2), ..query(CLIP, &["p0"]) }.run(&lab.setup, &|_| true).unwrap();
     println!("{found}\n{:?}", Vec::from_iter(all(&found.threads).iter().map(|it| it.by_model)));
-    let worded = Vec::from_iter(all(&found.threads).into_iter().filter(|it| it.by_model).map(|it| it.label.to_lowercase()));
+    let worded =
+        Vec::from_iter(all(&found.threads).into_iter().filter(|it| it.by_model).map(|it| it.label.to_lowercase()));
     assert!(worded.iter().any(|label| label.contains("gaze") || label.contains("eye")), "{found}");
 }
