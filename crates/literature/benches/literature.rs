@@ -174,7 +174,7 @@ impl Bench {
     fn recall(&mut self) -> Result<()> {
         let mut sets = vec![("cases.jsonl", read(&self.data.join("cases.jsonl"))?)];
         sets.extend([
-            ("2013 to 2015, held out", self.made_cases(2013..=2015)),
+            ("2013 to 2015, chosen on", self.made_cases(2013..=2015)),
             ("2008 to 2012, fitted on", self.made_cases(2008..=2012)),
         ]);
         for (name, cases) in sets {

@@ -143,7 +143,7 @@ impl Query {
     }
 
     fn gather(&self, catalogue: &mut dyn Catalogue, found: &mut Findings, listener: Listener) -> Result<Graph> {
-        let (name, mut seeds) = (catalogue.name(), Vec::new());
+        let (name, mut seeds, mut unknown) = (catalogue.name(), Vec::new(), Vec::new());
         for (id, paper) in self.seeds.iter().zip(catalogue.papers(&self.seeds)?) {
             seeds.push(paper.ok_or_else(|| {
                 Error::input(format_args!("the seed `{id}` is not in {name}"), "Give a paper's id there, or its DOI.")
@@ -153,8 +153,11 @@ impl Query {
             report(listener, "Looking up the clip's references", done, self.references.len())?;
             match catalogue.find(entry)? {
                 Some(paper) => seeds.push(paper),
-                None => found.notices.push(format!("Not found in {name}, and so no seed: “{}”", tidied(entry.name()))),
+                None => unknown.push(format!("“{}”", tidied(entry.name()))),
             }
+        }
+        if !unknown.is_empty() {
+            found.notices.push(format!("Not found in {name}, and left out of the seeds: {}", unknown.join(", ")));
         }
         let (text, has_seeds) = (self.clips.join(" "), !seeds.is_empty());
         let matches = match (catalogue.is_local(), has_seeds) {

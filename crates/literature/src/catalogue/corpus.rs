@@ -179,6 +179,9 @@ impl Corpus {
             };
             corpus.notices.extend(lines.first().map(notice));
         }
+        if corpus.citations.iter().all(Vec::is_empty) {
+            corpus.notices.push("citations.jsonl links no two papers, so only their texts are ranked.".into());
+        }
         Ok(corpus)
     }
 

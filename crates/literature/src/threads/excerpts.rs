@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The least mean cosine with the clips that an excerpt needs, as calibrated for MiniLM.
-pub const RELEVANT: f32 = 0.25;
+pub const RELEVANT: f32 = 0.3;
 /// If fewer pass, so many of the closest are shown instead.
 const FEWEST: usize = 12;
 const MOST_CONTEXTS: usize = 12;

@@ -43,7 +43,6 @@ fn threads_quote_their_papers_and_keep_subjects_apart() {
 
     let corpus = ["papers.jsonl", "citations.jsonl"].map(|name| fs::read_to_string(lab.path(name)).unwrap()).concat();
     let rows = Vec::from_iter(corpus.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
-    let mut subjects = BTreeSet::new();
     for (colour, top) in found.threads.iter().enumerate() {
         for excerpt in top.all_excerpts() {
             let mut own = rows.iter().filter(|row| row["id"] == *excerpt.paper || row["citing"] == *excerpt.paper);
@@ -53,15 +52,15 @@ fn threads_quote_their_papers_and_keep_subjects_apart() {
             );
             assert!(!excerpt.text.starts_with("We thank"));
         }
-        let of_subject = |subject: &usize| {
-            top.all_excerpts().iter().filter(|it| it.paper[1..].parse::<usize>().unwrap() / 12 == *subject).count()
-        };
-        subjects.extend((0..3).max_by_key(of_subject));
         assert!(
             all(std::slice::from_ref(top)).iter().all(|thread| thread.colour == colour && thread.children.len() != 1)
         );
     }
-    assert_eq!(subjects.len(), 3, "{found}");
+    let [gaze, recipes] = ["gaze", "recipe"].map(|word| {
+        let has = |top: &Thread| top.all_excerpts().iter().any(|it| it.text.contains(word));
+        Vec::from_iter(found.threads.iter().filter(|top| has(top)).map(|top| top.colour))
+    });
+    assert!(gaze.len() == 1 && recipes.len() == 1 && gaze != recipes, "{found}");
     let labels = Vec::from_iter(all(&found.threads).into_iter().map(|thread| &thread.label));
     assert!(
         labels.iter().all(|label| (1..=6).contains(&label.split(' ').count()))
