@@ -17,15 +17,28 @@ export const tickedClips = () => state.clips.map(([id]) => id).filter((id) => ti
 /** @param {number} id @param {Clip} clip @param {Node | null} tick @param {Node} action */
 export function clipItem(id, { excerpt }, tick, action) {
   const lookup = (/** @type {string} */ paper) => state.papers[paper];
-  const source = excerpt.paper ? [tick && nameOf(lookup(excerpt.paper)), placeOf(excerpt)].filter(Boolean).join(" · ") : "Note";
+  const source = excerpt.paper
+    ? [tick && nameOf(lookup(excerpt.paper)), placeOf(excerpt)].filter(Boolean).join(" · ")
+    : "Note";
   const count = make("span", { className: "citation", tabIndex: 0 }, counted(excerpt.cites.length, "reference"));
   const cited = excerpt.cites.length ? withTip(count, () => cardsOf(excerpt.cites.map(lookup))) : "no references";
   const discard = async () => {
     await change(`clips/${id}/hidden`, true);
-    tell("Clip discarded.", false, button("Bring it back", () => change(`clips/${id}/hidden`, false)));
+    tell(
+      "Clip discarded.",
+      false,
+      button("Bring it back", () => change(`clips/${id}/hidden`, false)),
+    );
   };
   const words = make("div", {}, quotation(excerpt, lookup), make("p", { className: "facts" }, source, " · ", cited));
-  return make("li", {}, tick, words, action, button("×", discard, { ariaLabel: "Discard this clip", title: "Discard this clip" }));
+  return make(
+    "li",
+    {},
+    tick,
+    words,
+    action,
+    button("×", discard, { ariaLabel: "Discard this clip", title: "Discard this clip" }),
+  );
 }
 
 export function showClips() {
@@ -36,7 +49,12 @@ export function showClips() {
   const items = state.clips.map(([id, clip]) => {
     if (id > (newest ?? 0)) ticked.add((newest = id));
     const onchange = () => ticked.delete(id) || ticked.add(id);
-    const tick = make("input", { type: "checkbox", checked: ticked.has(id), ariaLabel: "Search from this clip", onchange });
+    const tick = make("input", {
+      type: "checkbox",
+      checked: ticked.has(id),
+      ariaLabel: "Search from this clip",
+      onchange,
+    });
     const cargo = { type: "import_clip", clip: id };
     return draggable(clipItem(id, clip, tick, addButton(cargo, "this clip")), cargo);
   });

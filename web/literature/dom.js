@@ -32,7 +32,12 @@ export function find(selector, kind) {
 /** @param {string} selector */
 export const part = (selector) => find(selector, HTMLElement);
 
-/** Its failure is shown. @param {string} text @param {() => unknown} act @param {Partial<HTMLButtonElement>} properties */
+/**
+ * Its failure is shown.
+ * @param {string} text
+ * @param {() => unknown} act
+ * @param {Partial<HTMLButtonElement>} properties
+ */
 export function button(text, act, properties = {}) {
   const onclick = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -97,7 +102,11 @@ export function withTip(element, content) {
   return element;
 }
 
-/** The file that the user chooses. It never settles if they choose none. @param {string} selector @returns {Promise<File>} */
+/**
+ * The file that the user chooses. It never settles if they choose none.
+ * @param {string} selector
+ * @returns {Promise<File>}
+ */
 export function chooseFile(selector) {
   const input = find(selector, HTMLInputElement);
   return new Promise((resolve) => {

@@ -29,7 +29,11 @@ export function addButton(cargo, what) {
   return button("Add", add, { ariaLabel: `Add ${what} to the outline`, className: "add" });
 }
 
-/** `places` are where a drop at the top, in the middle and at the foot leads. @param {HTMLElement} element @param {Record<string, Place | undefined>} places */
+/**
+ * `places` are where a drop at the top, in the middle and at the foot leads.
+ * @param {HTMLElement} element
+ * @param {Record<string, Place | undefined>} places
+ */
 export function dropTarget(element, places) {
   const zone = (/** @type {DragEvent} */ event) => {
     const { top, height } = element.getBoundingClientRect();

@@ -4,7 +4,12 @@ import { button, fill, find, make, messageOf } from "./dom.js";
 
 const dialog = find("#dialog", HTMLDialogElement);
 
-/** Settles when the dialog has closed. @param {string} title @param {HTMLElement} content @param {() => Promise<unknown>} save */
+/**
+ * Settles when the dialog has closed.
+ * @param {string} title
+ * @param {HTMLElement} content
+ * @param {() => Promise<unknown>} save
+ */
 export function ask(title, content, save) {
   const failure = make("p", { className: "notice bad", role: "alert", hidden: true });
   const confirm = make("button", { className: "primary" }, "Save");
@@ -20,8 +25,16 @@ export function ask(title, content, save) {
     }
     confirm.disabled = false;
   };
-  const buttons = make("div", { className: "bar" }, confirm, button("Cancel", () => dialog.close()));
-  fill(dialog, make("form", { onsubmit }, make("h2", { id: "dialog-title" }, title), content, failure, buttons)).showModal();
+  const buttons = make(
+    "div",
+    { className: "bar" },
+    confirm,
+    button("Cancel", () => dialog.close()),
+  );
+  fill(
+    dialog,
+    make("form", { onsubmit }, make("h2", { id: "dialog-title" }, title), content, failure, buttons),
+  ).showModal();
   return new Promise((closed) => (dialog.onclose = closed));
 }
 

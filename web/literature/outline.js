@@ -30,13 +30,18 @@ export function showOutline() {
   fill(tree, item(state.outline, undefined));
   select(above.find((id) => rows.has(id)) ?? 0, hadFocus);
   for (const step of /** @type {const} */ (["undo", "redo"])) {
-    Object.assign(find(`#${step}`, HTMLButtonElement), { disabled: !state[step], title: state[step] ? `${step} ${state[step]}` : "" });
+    Object.assign(find(`#${step}`, HTMLButtonElement), {
+      disabled: !state[step],
+      title: state[step] ? `${step} ${state[step]}` : "",
+    });
   }
 }
 
 /** @param {number} id */
 export function reveal(id) {
-  allOf(state.outline).filter((node) => node.id !== id && allOf(node).some((it) => it.id === id)).forEach((it) => folded.delete(it.id));
+  allOf(state.outline)
+    .filter((node) => node.id !== id && allOf(node).some((it) => it.id === id))
+    .forEach((it) => folded.delete(it.id));
   showOutline();
   select(id, true);
 }
@@ -45,12 +50,18 @@ export function reveal(id) {
 function select(id, takesFocus) {
   const shown = rows.get(id);
   if (!shown) return;
-  for (const { row } of rows.values()) Object.assign(row, { tabIndex: row === shown.row ? 0 : -1, ariaSelected: `${row === shown.row}` });
+  for (const { row } of rows.values())
+    Object.assign(row, { tabIndex: row === shown.row ? 0 : -1, ariaSelected: `${row === shown.row}` });
   [cursor.node, cursor.place] = [id, shown.node.quote ? { parent: shown.parent?.id ?? 0 } : { parent: id }];
   if (takesFocus) shown.row.focus();
 }
 
-/** The place just ahead of a node, or so many `steps` further on. @param {Shown | undefined} shown @param {number} steps @returns {Place | undefined} */
+/**
+ * The place just ahead of a node, or so many `steps` further on.
+ * @param {Shown | undefined} shown
+ * @param {number} steps
+ * @returns {Place | undefined}
+ */
 function beside(shown, steps) {
   const at = (shown?.parent?.children.indexOf(shown.node) ?? 0) + steps;
   return shown?.parent && at >= 0 ? { parent: shown.parent.id, before: shown.parent.children[at]?.id } : undefined;
@@ -61,8 +72,16 @@ function item(node, parent) {
   const row = make("div", { role: "treeitem", className: node.quote ? "row excerpt" : "row thread" });
   const [shown, isOpen] = [{ node, parent, row }, !folded.has(node.id)];
   rows.set(node.id, shown);
-  const fold = button(isOpen ? "▾" : "▸", () => toggle(node.id), { className: "plain", tabIndex: -1, ariaLabel: isOpen ? "Fold" : "Unfold" });
-  const more = button("⋯", () => openMenu(shown, more.getBoundingClientRect()), { className: "plain", tabIndex: -1, ariaLabel: "Menu" });
+  const fold = button(isOpen ? "▾" : "▸", () => toggle(node.id), {
+    className: "plain",
+    tabIndex: -1,
+    ariaLabel: isOpen ? "Fold" : "Unfold",
+  });
+  const more = button("⋯", () => openMenu(shown, more.getBoundingClientRect()), {
+    className: "plain",
+    tabIndex: -1,
+    ariaLabel: "Menu",
+  });
   fold.style.visibility = node.children.length ? "" : "hidden";
   const hidden = !isOpen && make("span", { className: "facts" }, counted(allOf(node).length - 1, "item"));
   fill(row, !node.quote && fold, content(node), hidden, more);
@@ -75,7 +94,11 @@ function item(node, parent) {
   };
   row.onkeydown = (event) => event.target === row && press(event, shown);
   const isFollowed = isOpen && node.children.length > 0;
-  dropTarget(row, { before: beside(shown, 0), inside: node.quote ? undefined : { parent: node.id }, after: isFollowed ? undefined : beside(shown, 1) });
+  dropTarget(row, {
+    before: beside(shown, 0),
+    inside: node.quote ? undefined : { parent: node.id },
+    after: isFollowed ? undefined : beside(shown, 1),
+  });
   if (parent) draggable(row, { type: "move", node: node.id });
   const children = isFollowed && make("ul", { role: "group" }, ...node.children.map((child) => item(child, node)));
   return tinted(make("li", { role: "none" }, row, children), node.colour);
@@ -86,7 +109,13 @@ function content(node) {
   if (!node.quote) return make("div", {}, node.text);
   const [paper, place] = [paperInOutline(node.quote.paper), placeOf(node.quote)];
   const edited = isEdited(node) && make("span", { className: "tag", title: node.quote.text }, "edited");
-  const source = make("p", { className: "facts" }, edited, paper ? titleOf(paper) : node.quote.paper ? nameOf(paper) : "Note", place && ` · ${place}`);
+  const source = make(
+    "p",
+    { className: "facts" },
+    edited,
+    paper ? titleOf(paper) : node.quote.paper ? nameOf(paper) : "Note",
+    place && ` · ${place}`,
+  );
   return make("div", {}, edited ? node.text : quotation(node.quote, paperInOutline), source);
 }
 
@@ -125,7 +154,12 @@ function commands({ node, parent }) {
     { name: "Insert a new child", key: "n", act: () => insert(node), applies: !node.quote },
     { name: "Edit", key: "enter", act: () => edit(node), applies: true },
     { name: "Remove this", key: "delete", act: remove(node.children.length ? "merge" : "remove"), applies: parent },
-    { name: "Remove this and all its children", key: "shift+delete", act: remove("remove"), applies: parent && !node.quote },
+    {
+      name: "Remove this and all its children",
+      key: "shift+delete",
+      act: remove("remove"),
+      applies: parent && !node.quote,
+    },
   ];
   return all.filter(({ applies }) => applies);
 }
@@ -160,18 +194,26 @@ function press(event, shown) {
   // The place is worked out when the move's turn has come, so that a held key moves on.
   const move = (/** @type {(shown?: Shown) => Place | undefined} */ to) => async () => {
     if (!to(shown)) return;
-    await change("outline", () => ({ type: "move", node: node.id, place: to(rows.get(node.id)) ?? beside(rows.get(node.id), 0) }));
+    await change("outline", () => ({
+      type: "move",
+      node: node.id,
+      place: to(rows.get(node.id)) ?? beside(rows.get(node.id), 0),
+    }));
     reveal(node.id);
   };
   const threadAbove = (/** @type {Shown | undefined} */ own) => {
-    const above = own?.parent?.children.slice(0, own.parent.children.indexOf(own.node)).filter((it) => !it.quote).pop();
+    const above = own?.parent?.children
+      .slice(0, own.parent.children.indexOf(own.node))
+      .filter((it) => !it.quote)
+      .pop();
     return above && { parent: above.id };
   };
   /** @type {Record<string, () => unknown>} */
   const keys = {
     arrowup: () => select(ids[ids.indexOf(node.id) - 1], true),
     arrowdown: () => select(ids[ids.indexOf(node.id) + 1], true),
-    arrowleft: () => (node.children.length && !folded.has(node.id) ? toggle(node.id) : select(shown.parent?.id ?? 0, true)),
+    arrowleft: () =>
+      node.children.length && !folded.has(node.id) ? toggle(node.id) : select(shown.parent?.id ?? 0, true),
     arrowright: () => folded.has(node.id) && toggle(node.id),
     "shift+arrowup": move((own) => beside(own, -1)),
     "shift+arrowdown": move((own) => (beside(own, 1)?.before === undefined ? undefined : beside(own, 2))),

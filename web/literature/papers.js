@@ -29,14 +29,22 @@ export function cardsOf(papers) {
   return known.length > cards.length ? [...cards, make("p", {}, `And ${known.length - cards.length} more.`)] : cards;
 }
 
-/** Each citation has a tooltip, and those of the `highlighted` ids are yellow. @param {Excerpt} excerpt @param {Lookup} lookup @param {string[]} highlighted */
+/**
+ * Each citation has a tooltip, and those of the `highlighted` ids are yellow.
+ * @param {Excerpt} excerpt
+ * @param {Lookup} lookup
+ * @param {string[]} highlighted
+ */
 export function quotation({ text, marks }, lookup, highlighted = []) {
   const [letters, quoted] = [Array.from(text), make("span", { className: "quotation" })];
   let done = 0;
   for (const { start, end, cites } of marks.filter((mark, at) => mark.start >= (marks[at - 1]?.end ?? 0))) {
     const tag = cites.some((id) => highlighted.includes(id)) ? "mark" : "span";
     const citation = make(tag, { className: "citation", tabIndex: 0 }, letters.slice(start, end).join(""));
-    quoted.append(letters.slice(done, start).join(""), withTip(citation, () => cardsOf(cites.map(lookup))));
+    quoted.append(
+      letters.slice(done, start).join(""),
+      withTip(citation, () => cardsOf(cites.map(lookup))),
+    );
     done = end;
   }
   quoted.append(letters.slice(done).join(""));
@@ -70,12 +78,26 @@ export function titleOf(paper) {
   const open = async () => {
     tell("Looking for the PDF…");
     await read(call("open", paper.id)).catch((error) => {
-      const own = paper.doi ? `https://doi.org/${encodeURI(paper.doi).replace(/[#?]/g, encodeURIComponent)}` : paper.url;
+      const own = paper.doi
+        ? `https://doi.org/${encodeURI(paper.doi).replace(/[#?]/g, encodeURIComponent)}`
+        : paper.url;
       const search = `https://www.semanticscholar.org/search?q=${encodeURIComponent(nameOf(paper))}`;
       const href = own && /^https?:\/\//.test(own) ? own : search;
-      const link = make("a", { href, target: "_blank", rel: "noreferrer" }, href === own ? "Its page" : "Search for it");
-      tell(messageOf(error), true, link, button("Open the file…", () => openFile(paper)));
+      const link = make(
+        "a",
+        { href, target: "_blank", rel: "noreferrer" },
+        href === own ? "Its page" : "Search for it",
+      );
+      tell(
+        messageOf(error),
+        true,
+        link,
+        button("Open the file…", () => openFile(paper)),
+      );
     });
   };
-  return withTip(button(nameOf(paper), () => attempt(open), { className: "title" }), () => cardsOf([paper]));
+  return withTip(
+    button(nameOf(paper), () => attempt(open), { className: "title" }),
+    () => cardsOf([paper]),
+  );
 }

@@ -8,7 +8,10 @@ import { call, change, state } from "./state.js";
 
 const pages = part("#pages");
 const chooser = find("#documents", HTMLSelectElement);
-/** The document on show, and an element for each of its words. @type {{ id: string, words: HTMLElement[] } | undefined} */
+/**
+ * The document on show, and an element for each of its words.
+ * @type {{ id: string, words: HTMLElement[] } | undefined}
+ */
 let shown;
 /** The words where a highlight began and where it now ends. @type {[number, number] | undefined} */
 let stroke;
@@ -34,38 +37,72 @@ export async function showReader(wanted) {
 /** @param {Layout} layout @param {{ id: string, words: HTMLElement[] }} document */
 function lay({ sizes, words, references, notices, sentences }, document) {
   const sheets = sizes.map(([width, height], at) => {
-    const picture = make("img", { loading: "lazy", src: `api/documents/${document.id}/${at + 1}`, alt: "", draggable: false });
+    const picture = make("img", {
+      loading: "lazy",
+      src: `api/documents/${document.id}/${at + 1}`,
+      alt: "",
+      draggable: false,
+    });
     const sheet = make("div", { className: "sheet", ariaLabel: `Page ${at + 1}` }, picture);
     sheet.style.aspectRatio = `${width} / ${height}`;
     return sheet;
   });
   document.words = words.map(([page, [left, top, width, height], text, cites], at) => {
-    const [word, [across, down]] = [make("span", { className: cites.length ? "citation" : "" }, `${text} `), sizes[page - 1]];
-    const [x, y] = [(/** @type {number} */ x) => `${(100 * x) / across}%`, (/** @type {number} */ y) => `${(100 * y) / down}%`];
+    const [word, [across, down]] = [
+      make("span", { className: cites.length ? "citation" : "" }, `${text} `),
+      sizes[page - 1],
+    ];
+    const [x, y] = [
+      (/** @type {number} */ x) => `${(100 * x) / across}%`,
+      (/** @type {number} */ y) => `${(100 * y) / down}%`,
+    ];
     Object.assign(word.style, { left: x(left), top: y(top), width: x(width + 0.25 * height), height: y(height) });
     word.dataset.word = String(at);
-    sheets[page - 1].append(cites.length ? withTip(word, () => cardsOf(cites.map((cited) => references[cited]))) : word);
+    sheets[page - 1].append(
+      cites.length ? withTip(word, () => cardsOf(cites.map((cited) => references[cited]))) : word,
+    );
     return word;
   });
   fill(pages, ...sheets).scrollTop = 0;
   fill(part("#reader-notices"), ...notices.map((notice) => make("p", { className: "notice" }, notice)));
-  fill(part("#citing summary"), `${counted(sentences.length, "sentence")} citing ${counted(references.length, "reference")}`);
-  const items = sentences.map(({ first, last, text }) => make("li", {}, make("span", {}, text), button("Clip", () => save(first, last))));
+  fill(
+    part("#citing summary"),
+    `${counted(sentences.length, "sentence")} citing ${counted(references.length, "reference")}`,
+  );
+  const items = sentences.map(({ first, last, text }) =>
+    make(
+      "li",
+      {},
+      make("span", {}, text),
+      button("Clip", () => save(first, last)),
+    ),
+  );
   fill(part("#citing ul"), ...items);
   part("#citing").hidden = false;
 }
 
 function showClips() {
   const own = state.clips.filter(([, clip]) => clip.from?.[0] === shown?.id);
-  mark("clipped", own.map(([, { from }]) => [from?.[1] ?? 0, from?.[2] ?? -1]));
+  mark(
+    "clipped",
+    own.map(([, { from }]) => [from?.[1] ?? 0, from?.[2] ?? -1]),
+  );
   const items = own.map(([id, clip]) => {
     const show = button("Show", () => shown?.words[clip.from?.[1] ?? 0]?.scrollIntoView({ block: "center" }));
     return clipItem(id, clip, null, show);
   });
-  fill(part("#paper-clips"), ...items, !own.length && make("li", { className: "hint" }, "Drag over a passage to clip it."));
+  fill(
+    part("#paper-clips"),
+    ...items,
+    !own.length && make("li", { className: "hint" }, "Drag over a passage to clip it."),
+  );
 }
 
-/** Gives a class to the words of some ranges, and to no others. @param {string} name @param {[number, number][]} ranges */
+/**
+ * Gives a class to the words of some ranges, and to no others.
+ * @param {string} name
+ * @param {[number, number][]} ranges
+ */
 function mark(name, ranges) {
   pages.querySelectorAll(`.${name}`).forEach((word) => word.classList.remove(name));
   for (const ends of ranges) {

@@ -7,7 +7,9 @@ import { showFindings } from "./threads.js";
 
 const MAX_THREADS = 20;
 
-const [count, ranker, searches] = ["#count", "#ranker", "#searches"].map((selector) => find(selector, HTMLSelectElement));
+const [count, ranker, searches] = ["#count", "#ranker", "#searches"].map((selector) =>
+  find(selector, HTMLSelectElement),
+);
 count.append(...Array.from({ length: MAX_THREADS }, (_, at) => make("option", {}, `${at + 1}`)));
 /** The id of the newest search that this page has seen. */
 let newest = 0;
@@ -15,7 +17,8 @@ let newest = 0;
 export function showJob() {
   const { progress, failure } = job;
   [part("#job").hidden, find("#find", HTMLButtonElement).disabled] = [!progress, Boolean(progress)];
-  if (part("#failure").textContent !== messageOf(failure ?? "")) fill(part("#failure"), messageOf(failure ?? "")).hidden = !failure;
+  if (part("#failure").textContent !== messageOf(failure ?? ""))
+    fill(part("#failure"), messageOf(failure ?? "")).hidden = !failure;
   if (!progress) return;
   const bar = find("#job progress", HTMLProgressElement);
   if (progress.total) bar.value = progress.done / progress.total;
@@ -26,7 +29,9 @@ export function showJob() {
 export function showSearches() {
   if ((state.searches[0]?.id ?? 0) === newest) return;
   newest = state.searches[0].id;
-  const options = state.searches.map(({ id, made, text }) => make("option", { value: `${id}` }, `Search ${id}, ${counted(made, "thread")}: ${text}`));
+  const options = state.searches.map(({ id, made, text }) =>
+    make("option", { value: `${id}` }, `Search ${id}, ${counted(made, "thread")}: ${text}`),
+  );
   fill(searches, ...options);
   attempt(showChosen);
 }

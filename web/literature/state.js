@@ -28,7 +28,11 @@ export async function call(path, body) {
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
-/** So that quick keystrokes take effect in order, each on the outcome of the last. @template T @param {() => Promise<T>} step */
+/**
+ * So that quick keystrokes take effect in order, each on the outcome of the last.
+ * @template T
+ * @param {() => Promise<T>} step
+ */
 function inTurn(step) {
   const done = queue.then(step);
   queue = done.catch(() => {});

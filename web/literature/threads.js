@@ -10,7 +10,9 @@ const allOf = (thread) => [thread, ...thread.children.flatMap(allOf)];
 
 /** @param {number} search @param {Findings} found */
 export function showFindings(search, found) {
-  const papers = new Map([...Object.values(found.cited), ...found.seeds, ...found.papers].map((paper) => [paper.id, paper]));
+  const papers = new Map(
+    [...Object.values(found.cited), ...found.seeds, ...found.papers].map((paper) => [paper.id, paper]),
+  );
   const lookup = (/** @type {string} */ id) => papers.get(id);
   const threads = found.threads.flatMap(allOf);
   /** @type {Map<Thread, HTMLDetailsElement>} */
@@ -19,7 +21,9 @@ export function showFindings(search, found) {
   /** @param {Thread} thread */
   function link(thread) {
     const open = () => {
-      threads.filter((outer) => allOf(outer).includes(thread)).forEach((outer) => boxes.get(outer)?.toggleAttribute("open", true));
+      threads
+        .filter((outer) => allOf(outer).includes(thread))
+        .forEach((outer) => boxes.get(outer)?.toggleAttribute("open", true));
       boxes.get(thread)?.querySelector("summary")?.focus();
     };
     return tinted(button(thread.label, open, { className: "chip" }), thread.colour);
@@ -37,10 +41,19 @@ export function showFindings(search, found) {
   /** @param {Excerpt} excerpt @param {number[]} thread @param {number} at */
   function excerptItem(excerpt, thread, at) {
     const cargo = { type: "import", search, thread, excerpts: [at] };
-    const count = make("span", { className: "citation", tabIndex: 0 }, `cites ${counted(excerpt.cites.length, "paper")}`);
+    const count = make(
+      "span",
+      { className: "citation", tabIndex: 0 },
+      `cites ${counted(excerpt.cites.length, "paper")}`,
+    );
     const cited = excerpt.cites.length > 0 && withTip(count, () => cardsOf(excerpt.cites.map(lookup)));
     const facts = [placeOf(excerpt) || "Citation context", `similarity ${excerpt.similarity.toFixed(2)}`].join(" · ");
-    const words = make("div", {}, quotation(excerpt, lookup), make("p", { className: "facts" }, facts, cited && " · ", cited));
+    const words = make(
+      "div",
+      {},
+      quotation(excerpt, lookup),
+      make("p", { className: "facts" }, facts, cited && " · ", cited),
+    );
     return draggable(make("li", { className: "excerpt" }, words, addButton(cargo, "this excerpt")), cargo);
   }
 
@@ -48,8 +61,20 @@ export function showFindings(search, found) {
   function groups(thread, places) {
     return [...new Set(thread.excerpts.map(({ paper }) => paper))].flatMap((id) => {
       const rank = found.papers.findIndex((paper) => paper.id === id);
-      const [paper, own] = [found.papers[rank], thread.excerpts.flatMap((excerpt, at) => (excerpt.paper === id ? [at] : []))];
-      const why = make("details", {}, make("summary", { className: "facts" }, [factsOf(paper), `Ranked ${rank + 1}: why?`].filter(Boolean).join(" · ")), reasons(paper.why));
+      const [paper, own] = [
+        found.papers[rank],
+        thread.excerpts.flatMap((excerpt, at) => (excerpt.paper === id ? [at] : [])),
+      ];
+      const why = make(
+        "details",
+        {},
+        make(
+          "summary",
+          { className: "facts" },
+          [factsOf(paper), `Ranked ${rank + 1}: why?`].filter(Boolean).join(" · "),
+        ),
+        reasons(paper.why),
+      );
       const list = make("ul", {}, ...own.map((at) => excerptItem(thread.excerpts[at], places, at)));
       const group = make("div", { className: "paper" }, titleOf(paper), why, homes(paper, thread), list);
       return draggable(group, { type: "import", search, thread: places, excerpts: own });
@@ -58,23 +83,51 @@ export function showFindings(search, found) {
 
   /** @param {Thread} thread @param {number[]} places @returns {HTMLElement} */
   function box(thread, places) {
-    const [cargo, excerpts] = [{ type: "import", search, thread: places }, allOf(thread).flatMap((inner) => inner.excerpts)];
+    const [cargo, excerpts] = [
+      { type: "import", search, thread: places },
+      allOf(thread).flatMap((inner) => inner.excerpts),
+    ];
     const size = `${counted(excerpts.length, "excerpt")}, ${counted(new Set(excerpts.map(({ paper }) => paper)).size, "paper")}`;
-    const label = make("strong", { title: thread.by_model ? "Labelled by a language model" : "A key phrase" }, thread.label);
-    const summary = make("summary", {}, label, make("span", { className: "facts" }, size), addButton(cargo, `“${thread.label}”`));
+    const label = make(
+      "strong",
+      { title: thread.by_model ? "Labelled by a language model" : "A key phrase" },
+      thread.label,
+    );
+    const summary = make(
+      "summary",
+      {},
+      label,
+      make("span", { className: "facts" }, size),
+      addButton(cargo, `“${thread.label}”`),
+    );
     const inner = thread.children.map((child, at) => box(child, [...places, at]));
-    const details = make("details", { className: "thread" }, draggable(summary, cargo), ...groups(thread, places), ...inner);
+    const details = make(
+      "details",
+      { className: "thread" },
+      draggable(summary, cargo),
+      ...groups(thread, places),
+      ...inner,
+    );
     boxes.set(thread, details);
     return tinted(details, thread.colour);
   }
 
-  const best = found.papers.map((paper) => make("li", {}, titleOf(paper), make("p", { className: "facts" }, factsOf(paper)), reasons(paper.why), homes(paper)));
-  const fold = (/** @type {string} */ title, /** @type {Node[]} */ items) => make("details", { className: "list" }, make("summary", {}, title), make("ol", {}, ...items));
+  const best = found.papers.map((paper) =>
+    make("li", {}, titleOf(paper), make("p", { className: "facts" }, factsOf(paper)), reasons(paper.why), homes(paper)),
+  );
+  const fold = (/** @type {string} */ title, /** @type {Node[]} */ items) =>
+    make("details", { className: "list" }, make("summary", {}, title), make("ol", {}, ...items));
   fill(
     part("#findings"),
     ...found.notices.map((notice) => make("p", { className: "notice" }, notice)),
     ...found.threads.map((thread, at) => box(thread, [at])),
-    fold(`The best ${best.length} of ${counted(found.candidates, "paper")}${found.partial ? ", from a partial graph" : ""}`, best),
-    fold(counted(found.seeds.length, "seed"), found.seeds.map((seed) => make("li", {}, titleOf(seed)))),
+    fold(
+      `The best ${best.length} of ${counted(found.candidates, "paper")}${found.partial ? ", from a partial graph" : ""}`,
+      best,
+    ),
+    fold(
+      counted(found.seeds.length, "seed"),
+      found.seeds.map((seed) => make("li", {}, titleOf(seed))),
+    ),
   );
 }

@@ -182,7 +182,8 @@ impl Bench {
             let [blend, belief, walk] = [0, 1, 2].map(|at| mean(&Vec::from_iter(rows.iter().map(|row| row[at]))));
             let gain = mean(&Vec::from_iter(rows.iter().map(|row| row[0] - row[2])));
             println!(
-                "Recall@30, {name}, {} cases: blend {blend}, belief {belief}, PageRank with embeddings {walk}, blend's gain {gain}",
+                "Recall@30, {name}, {} cases: blend {blend}, belief {belief}, PageRank with embeddings {walk}, \
+                    blend's gain {gain}",
                 rows.len()
             );
         }

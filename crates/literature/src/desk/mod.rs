@@ -26,12 +26,15 @@ use crate::{
 const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS documents (id TEXT PRIMARY KEY, paper TEXT NOT NULL, pdf BLOB NOT NULL);
     CREATE TABLE IF NOT EXISTS papers (id TEXT PRIMARY KEY, json TEXT NOT NULL);
-    CREATE TABLE IF NOT EXISTS clips (id INTEGER PRIMARY KEY AUTOINCREMENT, json TEXT NOT NULL, removed INTEGER NOT NULL DEFAULT 0);
+    CREATE TABLE IF NOT EXISTS clips (id INTEGER PRIMARY KEY AUTOINCREMENT, json TEXT NOT NULL,
+        removed INTEGER NOT NULL DEFAULT 0);
     CREATE TABLE IF NOT EXISTS searches (id INTEGER PRIMARY KEY AUTOINCREMENT, about TEXT NOT NULL, json TEXT NOT NULL);
     CREATE TABLE IF NOT EXISTS outlines (step INTEGER PRIMARY KEY, action TEXT NOT NULL, json TEXT NOT NULL);
-    CREATE TABLE IF NOT EXISTS head (only INTEGER PRIMARY KEY, step INTEGER NOT NULL, revision INTEGER NOT NULL, next_node INTEGER NOT NULL);
+    CREATE TABLE IF NOT EXISTS head (only INTEGER PRIMARY KEY, step INTEGER NOT NULL,
+        revision INTEGER NOT NULL, next_node INTEGER NOT NULL);
     INSERT OR IGNORE INTO head VALUES (1, 0, 0, 1);
-    CREATE TABLE IF NOT EXISTS actions (number INTEGER PRIMARY KEY, user TEXT NOT NULL, time TEXT NOT NULL, type TEXT NOT NULL, details TEXT NOT NULL);";
+    CREATE TABLE IF NOT EXISTS actions (number INTEGER PRIMARY KEY, user TEXT NOT NULL, time TEXT NOT NULL,
+        type TEXT NOT NULL, details TEXT NOT NULL);";
 
 /// A passage of a PDF, or a note.
 #[derive(Debug, Clone, Serialize, serde::Deserialize)]
@@ -96,7 +99,8 @@ impl Desk {
         let own = Paper { id: format!("pdf:{id}"), title: title.into(), ..Paper::default() };
         self.act(|transaction| {
             keep_papers(transaction, [&own])?;
-            let insert = "INSERT INTO documents VALUES (?1, coalesce(?2, ?3), ?4) ON CONFLICT DO UPDATE SET paper = coalesce(?2, paper)";
+            let insert = "INSERT INTO documents VALUES (?1, coalesce(?2, ?3), ?4) ON CONFLICT DO UPDATE SET \
+                paper = coalesce(?2, paper)";
             transaction.execute(insert, params![id, paper, own.id, pdf])?;
             Ok(("open", json!({ "document": id, "title": title })))
         })?;
@@ -112,7 +116,8 @@ impl Desk {
 
     /// Each one's id and paper, the newest first.
     pub fn documents(&self) -> Result<Vec<(String, Paper)>> {
-        let query = "SELECT json_array(documents.id, json(json)) FROM documents JOIN papers ON papers.id = paper ORDER BY documents.rowid DESC";
+        let query = "SELECT json_array(documents.id, json(json)) FROM documents JOIN papers ON papers.id = \
+            paper ORDER BY documents.rowid DESC";
         rows(&self.connection, query, [])
     }
 
@@ -126,7 +131,8 @@ impl Desk {
             keep_papers(transaction, cited.iter().copied())?;
             transaction.execute("INSERT INTO clips (json) VALUES (?1)", [serde_json::to_string(clip)?])?;
             let Excerpt { paper, text, cites, .. } = &clip.excerpt;
-            Ok(("clip", json!({ "clip": transaction.last_insert_rowid(), "paper": paper, "text": text, "references": cites.len() })))
+            let id = transaction.last_insert_rowid();
+            Ok(("clip", json!({ "clip": id, "paper": paper, "text": text, "references": cites.len() })))
         })
     }
 
@@ -188,7 +194,8 @@ impl Desk {
         let searches: Vec<Value> =
             rows(&self.connection, "SELECT json_set(about, '$.id', id) FROM searches ORDER BY id DESC", [])?;
         Ok(json!({
-            "version": self.version()?, "documents": self.documents()?, "clips": clips, "papers": papers, "searches": searches,
+            "version": self.version()?, "documents": self.documents()?, "clips": clips,
+            "papers": papers, "searches": searches,
             "outline": outline, "references": references, "revision": head.revision,
             "undo": head.action(&self.connection, 0)?, "redo": head.action(&self.connection, 1)?,
         }))

@@ -125,10 +125,13 @@ impl Node {
     /// Changes the root, which is spoilt if that fails. New nodes get ids from `next`. Gives the action's type and
     /// details for the log, of which `node` is the one to look at next.
     pub fn apply(&mut self, change: Change, next: &mut u64) -> Result<(&'static str, Value)> {
-        let tally = |nodes: &[Self]| {
+        let tally = |first: &Self, place: Place, nodes: &[Self]| {
             let (excerpts, threads): (Vec<&Self>, Vec<&Self>) =
                 nodes.iter().flat_map(Self::all).partition(|it| it.quote.is_some());
-            (threads.len(), excerpts.len())
+            json!({
+                "node": first.id, "parent": place.parent, "text": first.text,
+                "threads": threads.len(), "excerpts": excerpts.len(),
+            })
         };
         let action = match change {
             Change::Create(place, text) => {
@@ -140,8 +143,7 @@ impl Node {
             Change::Import(place, mut nodes) => {
                 nodes.iter_mut().for_each(|node| node.number(next));
                 let first = nodes.first().ok_or_else(|| Error::input("there is nothing to add", "Reload the page."))?;
-                let (threads, excerpts) = tally(&nodes);
-                let details = json!({ "node": first.id, "parent": place.parent, "text": first.text, "threads": threads, "excerpts": excerpts });
+                let details = tally(first, place, &nodes);
                 self.put(place, nodes).map(|()| ("import", details))?
             }
             Change::Move(id, place) => {
@@ -169,11 +171,7 @@ impl Node {
             }
             Change::Remove(id) => {
                 let (node, place) = self.take(id).ok_or_else(gone)?;
-                let (threads, excerpts) = tally(std::slice::from_ref(&node));
-                (
-                    "remove",
-                    json!({ "node": id, "parent": place.parent, "text": node.text, "threads": threads, "excerpts": excerpts }),
-                )
+                ("remove", tally(&node, place, std::slice::from_ref(&node)))
             }
         };
         if self.depth() > MAX_DEPTH + 1 || self.all().len() > MAX_NODES {

@@ -18,7 +18,7 @@ const LONGEST_NAMES: usize = 14;
 /// The bytes of a citation, and the places of what it cites in the bibliography.
 pub(crate) type Link = (Range<usize>, Vec<usize>);
 
-/// The citations in the `body` parts of `text`, in order. A paper keeps to one style: the one that reaches most entries.
+/// The citations in the `body` parts of `text`, in order. A paper keeps to one style: that which reaches most entries.
 pub(super) fn link(text: &str, body: &[Range<usize>], references: &[Paper], labels: &[Option<String>]) -> Vec<Link> {
     let authors = Vec::from_iter(references.iter().map(Authors::of));
     let labels = Vec::from_iter(labels.iter().map(|label| label.as_deref().map(folded)));

@@ -45,8 +45,8 @@ pub(super) struct Line {
     pub left: f32,
     pub right: f32,
     pub baseline: f32,
-    /// That of most of its letters, as is the font.
     pub size: f32,
+    /// That of most of its letters.
     pub font: u128,
     /// Whether other fonts have a fair share of it.
     pub is_mixed: bool,
@@ -120,7 +120,10 @@ fn is_blank(glyph: &Glyph) -> bool {
 
 fn line(page: usize, drawn: usize, glyphs: &[Glyph]) -> Option<Line> {
     let inked = || glyphs.iter().filter(|glyph| !is_blank(glyph));
-    let size = commonest(inked().map(|glyph| ((glyph.size * 10.0).round() as u32, 1)))?.0.max(1) as f32 / 10.0;
+    // Small capitals outnumber the letters of full size, so the largest size with a fair share counts.
+    let mut sizes = Vec::from_iter(inked().map(|glyph| glyph.size));
+    sizes.sort_by(|a, b| b.total_cmp(a));
+    let size = (sizes.get(sizes.len() / 6)? * 10.0).round().max(1.0) / 10.0;
     let (font, share) = commonest(inked().map(|glyph| (glyph.font, 1)))?;
     let baseline = commonest(inked().map(|glyph| (glyph.baseline.round() as i32, 1)))?.0;
     let baseline = inked().map(|glyph| glyph.baseline).find(|it| it.round() as i32 == baseline)?;

@@ -93,19 +93,20 @@ fn storeys(mut page: Vec<Line>) -> Vec<Vec<Line>> {
         // The columns were drawn line by line, so the order of drawing tells nothing.
         return vec![page];
     }
-    let mut storeys = Vec::new();
-    let mut first_below = usize::MAX;
-    let last_above = Vec::from_iter(page.iter().scan(0, |last, line| {
-        *last = line.drawn.max(*last);
+    // A head or a foot may be drawn at any time.
+    let (top, foot) = page.first().zip(page.last()).map_or((0.0, 0.0), |(top, foot)| (top.baseline, foot.baseline));
+    let turn = |line: &Line| (is_wide(&line) && (top + 2.0..foot - 2.0).contains(&line.baseline)).then_some(line.drawn);
+    let last_above = Vec::from_iter(page.iter().scan(None, |last, line| {
+        *last = turn(line).max(*last);
         Some(*last)
     }));
-    let mut below = None;
+    let (mut storeys, mut first_below, mut below) = (Vec::new(), None, None);
     for at in (0..page.len()).rev() {
         let is_apart = below.is_some_and(|below: f32| below - page[at].baseline > 1.4 * page[at].size);
-        if is_apart && last_above[at] < first_below {
+        if is_apart && last_above[at].zip(first_below).is_some_and(|(above, below)| above < below) {
             storeys.push(page.split_off(at + 1));
         }
-        (first_below, below) = (first_below.min(page[at].drawn), Some(page[at].baseline));
+        (first_below, below) = (first_below.into_iter().chain(turn(&page[at])).min(), Some(page[at].baseline));
     }
     storeys.push(page);
     storeys.reverse();

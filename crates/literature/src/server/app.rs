@@ -102,7 +102,7 @@ impl App {
         let paper = self.desk().paper(id)?;
         let documents = self.desk().documents()?;
         if let Some((document, _)) =
-            documents.into_iter().find(|(_, own)| own.id == id || !own.is_catalogued() && paper.names(&own))
+            documents.into_iter().find(|(_, own)| own.id == id || !own.is_catalogued() && paper.names(own))
         {
             return Ok(document);
         }

@@ -95,9 +95,9 @@ impl Phrases {
             let mut own = BTreeMap::new();
             // A phrase of a title is seldom a fragment.
             let titles = excerpt.papers().filter_map(|id| papers.get(id)).flat_map(|paper| phrases_in(&paper.title));
-            let titled = BTreeSet::from_iter(titles.map(|(key, ..)| key));
+            let titled = BTreeSet::from_iter(titles.filter(|(.., weight)| *weight > 0.5).map(|(key, ..)| key));
             for (key, spelt, weight) in phrases_in(&excerpt.text) {
-                let weight = weight * if titled.contains(&key) { 1.5 } else { 1.0 };
+                let weight = if titled.contains(&key) { 1.5 } else { weight };
                 if own.insert(key.clone(), weight).is_none() {
                     all.entry(key).or_insert((0, spelt)).0 += 1;
                 }

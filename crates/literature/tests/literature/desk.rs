@@ -164,7 +164,8 @@ fn exports_rank_references_by_use_and_keep_text_as_text() {
     let markdown = tab.get("export/outline.md");
     assert_says(
         &markdown,
-        "## \\<img src=x onerror=alert(1)\\> \\& \\{50%\\}\n\n- “Selecting by gaze with a dwell time is fast \\[1\\], but",
+        "## \\<img src=x onerror=alert(1)\\> \\& \\{50%\\}\n\n- “Selecting by gaze with a dwell time is fast \
+            \\[1\\], but",
     );
     assert_says(
         &markdown,
@@ -176,7 +177,8 @@ fn exports_rank_references_by_use_and_keep_text_as_text() {
     assert_says(&bibtex, r"title = {{Eyes \& \textbraceleft{}Hands\textbraceright{} at 100\%}},");
     assert_says(
         &bibtex,
-        "author = {A. Author and B. Author},\n  title = {{Dwell time selection with an eye tracker}},\n  year = {2008},",
+        "author = {A. Author and B. Author},\n  title = {{Dwell time selection with an eye tracker}},\n  year = \
+            {2008},",
     );
 }
 

@@ -115,7 +115,14 @@ fn columns_of_references_under_columns_of_numbered_lines_are_read_in_turn() {
     };
     let above = [column(20.0, 60.0, &numbers), column(54.0, 60.0, &text), column(322.0, 60.0, &text)];
     let below = [column(54.0, 310.0, &format!("#References\n{}", entries(1))), column(322.0, 310.0, &entries(3))];
-    let document = read_with(&pdf(&[[above.concat(), below.concat()].concat()], ""), None).unwrap();
+    let document = read_with(
+        &pdf(
+            &[[above.concat(), below.concat(), column(54.0, 20.0, "~A head that is drawn after all else")].concat()],
+            "",
+        ),
+        None,
+    )
+    .unwrap();
     assert_eq!(document.references[1].printed.as_deref(), Some("A. Oak. 2001. Trees, part 2. Journal of Trees 2."));
     assert!(
         document.contexts.len() == 40
@@ -161,11 +168,13 @@ fn published_papers_have_their_references_counted_and_linked() {
     }
 }
 
-pub const TEI: &str = r##"<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>By GROBID</title></titleStmt>
-    <sourceDesc><biblStruct/></sourceDesc></fileDesc></teiHeader><text><body><div><head n="2">Related Work</head>
-    <p>Nothing here. It is fast <ref type="bibr" target="#b0" coords="1,226,209,11,9">[1]</ref> or <ref type="bibr">[9]</ref>.</p></div></body>
-    <back><listBibl><biblStruct xml:id="b0"><monogr><title>A Book</title><author><persName><forename>A</forename><surname>Oak</surname>
-    </persName></author><imprint><date when="2008-03"/></imprint></monogr></biblStruct></listBibl></back></text></TEI>"##;
+pub const TEI: &str = r##"<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>
+    <titleStmt><title>By GROBID</title></titleStmt><sourceDesc><biblStruct/></sourceDesc></fileDesc></teiHeader>
+    <text><body><div><head n="2">Related Work</head><p>Nothing here.
+    It is fast <ref type="bibr" target="#b0" coords="1,226,209,11,9">[1]</ref> or <ref type="bibr">[9]</ref>.</p></div>
+    </body><back><listBibl><biblStruct xml:id="b0"><monogr><title>A Book</title>
+    <author><persName><forename>A</forename><surname>Oak</surname></persName></author>
+    <imprint><date when="2008-03"/></imprint></monogr></biblStruct></listBibl></back></text></TEI>"##;
 
 #[test]
 fn grobid_is_preferred_waited_for_when_busy_and_done_without_when_it_fails() {

@@ -26,7 +26,7 @@ pub fn write_corpus(folder: &Path) {
             json!({ "id": format!("p{at}"), "title": title, "abstract": summary, "year": 2008 + at % 12 })
         );
         let own = [1, 2, 5].into_iter().filter(|back| at % 12 >= *back).map(|back| at - back);
-        for (number, cited) in own.chain((at >= 12 && at % 4 == 1).then(|| at % 12)).enumerate() {
+        for (number, cited) in own.chain((at >= 12 && at % 4 == 1).then_some(at % 12)).enumerate() {
             let contexts = Vec::from_iter((at % 3 != 2).then(|| format!("{} [{}].", papers[cited][2], number + 1)));
             citations += &format!(
                 "{}\n",

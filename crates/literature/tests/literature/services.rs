@@ -40,7 +40,10 @@ fn described(id: &str) -> Value {
 
 /// `seed` cites `a` and `b`, and `c0` to `c1199` cite it, the later the more cited. The references of `a` are withheld.
 fn scholar(asked: &Asked) -> Response {
-    let row = |end: &str, id: &str, count: usize| json!({ end: { "paperId": id, "title": id, "citationCount": count }, "contexts": ["Gaze selection by dwell time is fast (3)."] });
+    let row = |end: &str, id: &str, count: usize| {
+        let paper = json!({ "paperId": id, "title": id, "citationCount": count });
+        json!({ end: paper, "contexts": ["Gaze selection by dwell time is fast (3)."] })
+    };
     let page = match Vec::from_iter(asked.url.path().split('/').skip(2))[..] {
         ["batch"] => {
             let ids = serde_json::from_str::<Value>(&asked.body).unwrap()["ids"].take();
@@ -134,7 +137,10 @@ fn openalex_is_followed_to_a_merged_work_and_asked_for_the_most_cited() {
     let work = |number: u32, cites: &[u32]| {
         let address = |number: &u32| format!("https://openalex.org/W{number}");
         let index = json!({ "gaze": [1, 3], "By": [0], "or": [2] });
-        json!({ "id": address(&number), "title": "T", "referenced_works": Vec::from_iter(cites.iter().map(address)), "abstract_inverted_index": index, "is_retracted": number == 4 })
+        json!({
+            "id": address(&number), "title": "T", "referenced_works": Vec::from_iter(cites.iter().map(address)),
+            "abstract_inverted_index": index, "is_retracted": number == 4,
+        })
     };
     let was_refused = AtomicBool::new(false);
     let mock = Mock::start(move |asked| match (asked.url.path(), asked.value("filter").as_str()) {
