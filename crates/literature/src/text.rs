@@ -55,10 +55,7 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// A word without the ending of its plural.
 pub(crate) fn singular(word: &str) -> &str {
-    match word.as_bytes() {
-        [.., _, _, before, b's'] if *before != b's' => &word[..word.len() - 1],
-        _ => word,
-    }
+    word.strip_suffix('s').filter(|rest| rest.len() > 2 && !rest.ends_with('s')).unwrap_or(word)
 }
 
 /// A name for some bytes.

@@ -24,26 +24,11 @@ pub(crate) fn word_scores(text: &str, papers: &[Paper]) -> Vec<f64> {
     for paper in papers {
         let (mut length, mut matched) = (0.0, Vec::new());
         for part in [&paper.title, &paper.summary] {
-            // Walking bytes is several times as fast as walking characters.
-            let mut spaced = if part.is_ascii() {
-                part.to_ascii_lowercase()
-            } else {
-                Vec::from_iter(words(part)).join(" ").to_lowercase()
-            };
-            spaced.push(' ');
-            let mut start = 0;
-            for (at, byte) in spaced.bytes().enumerate() {
-                if matches!(byte, b'a'..=b'z' | b'0'..=b'9' | 128..) {
-                    continue;
+            for word in words(&part.to_lowercase()).map(singular) {
+                length += 1.0;
+                if may_match[shape(word).0] & shape(word).1 != 0 {
+                    matched.extend(terms.get(word).copied());
                 }
-                if at > start {
-                    let word = singular(&spaced[start..at]);
-                    length += 1.0;
-                    if may_match[shape(word).0] & shape(word).1 != 0 {
-                        matched.extend(terms.get(word).copied());
-                    }
-                }
-                start = at + 1;
             }
         }
         matched.sort_unstable();

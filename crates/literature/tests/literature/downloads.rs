@@ -1,6 +1,10 @@
 //! Open PDFs, and the guard on their addresses. Nothing is sent but to the test's own server.
 
-use std::{thread, time::Duration};
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    thread,
+    time::Duration,
+};
 
 use axum::response::IntoResponse;
 use sightline_literature::{Findings, Limits};
@@ -43,6 +47,18 @@ fn this_machine_is_refused_however_it_is_spelt() {
         "5 of the open PDFs could not be used. The first: the PDF was not downloaded: its address is local or private",
     );
     assert_eq!(mock.asked().len(), 0);
+}
+
+#[test]
+fn a_redirect_is_judged_anew() {
+    static IS_FIRST: AtomicBool = AtomicBool::new(true);
+    let inner = Mock::start(|_| reply(200, "%PDF-1.4"));
+    let target = inner.address.clone();
+    let outer = Mock::start(move |_| ([("location", target.clone())], reply(302, "")).into_response());
+    let mut lab = Lab::new();
+    lab.setup.limits.admits = |_| IS_FIRST.swap(false, Relaxed);
+    assert_says(search(&mut lab, std::slice::from_ref(&outer.address)).notices.concat(), "local or private");
+    assert_eq!([outer.asked().len(), inner.asked().len()], [1, 0]);
 }
 
 #[test]
