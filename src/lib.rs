@@ -75,6 +75,12 @@ enum Command {
     Transcribe(commands::transcribe::Args),
     /// Print each sentence with its keywords as soon as it is ready, in JSON Lines
     Keywords(commands::transcribe::Args),
+    /// Serve the paper reader and the outline editor to a browser on this machine
+    Serve(commands::serve::Args),
+    /// Find papers from clipped passages and the papers that they cite, and sort them into threads
+    Threads(commands::threads::Args),
+    /// Print a PDF's references, and the sentences that cite them
+    References(commands::references::Args),
     /// Check what works on this machine, and say how to mend the rest
     Doctor(commands::doctor::Args),
     /// Fetch the models that are missing, and list them all
@@ -108,6 +114,9 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Gaze(args)) => commands::gaze::run(args),
         Some(Command::Transcribe(args)) => commands::transcribe::run(args),
         Some(Command::Keywords(args)) => commands::keywords::run(args),
+        Some(Command::Serve(args)) => commands::serve::run(args),
+        Some(Command::Threads(args)) => commands::threads::run(args),
+        Some(Command::References(args)) => commands::references::run(args),
         Some(Command::Doctor(args)) => commands::doctor::run(args),
         Some(Command::Models(args)) => commands::models::run(args),
     };

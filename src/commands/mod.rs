@@ -16,11 +16,14 @@ pub mod participants;
 pub mod pilot;
 pub mod plan;
 pub mod predict;
+pub mod references;
 pub mod replay;
 pub mod report;
 pub mod run;
 pub mod score;
+pub mod serve;
 pub mod stats;
+pub mod threads;
 pub mod track;
 pub mod transcribe;
 

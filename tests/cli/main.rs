@@ -8,6 +8,7 @@ mod faults;
 mod gaze;
 mod language;
 mod listening;
+mod literature;
 mod models;
 mod notes;
 mod planning;

@@ -119,6 +119,8 @@ impl Embedder {
 
     fn tokens(&self, text: &str) -> Result<Vec<i32>, EmbeddingError> {
         let text: String = text.chars().take(MAX_CHARS).collect();
+        // rten-text counts each word piece's `##` into its offset, and panics if that is past the text's end.
+        let text = format!("{text:<300}");
         let options = EncodeOptions { max_chunk_len: Some(MAX_TOKENS), overlap: 0 };
         let encoded = self.tokenizer.encode(text.as_str(), Some(options)).map_err(failed)?;
         Ok(encoded.token_ids().iter().map(|&id| id as i32).collect())

@@ -10,7 +10,7 @@ use sightline_source::{Problem, Source, Spanned, suggest};
 use toml::Value;
 
 /// Each setting's key in the file, and its environment variable.
-const NAMES: [(&str, &str); 16] = [
+const NAMES: [(&str, &str); 22] = [
     ("models_dir", "SIGHTLINE_MODELS_DIR"),
     ("openai_base_url", "OPENAI_BASE_URL"),
     ("openai_api_key", "OPENAI_API_KEY"),
@@ -27,6 +27,12 @@ const NAMES: [(&str, &str); 16] = [
     ("language", "SIGHTLINE_LANGUAGE"),
     ("microphone", "SIGHTLINE_MICROPHONE"),
     ("phone_address", "SIGHTLINE_PHONE_ADDRESS"),
+    ("literature_corpus", "SIGHTLINE_LITERATURE_CORPUS"),
+    ("literature_service", "SIGHTLINE_LITERATURE_SERVICE"),
+    ("literature_base_url", "SIGHTLINE_LITERATURE_BASE_URL"),
+    ("semantic_scholar_api_key", "S2_API_KEY"),
+    ("openalex_api_key", "OPENALEX_API_KEY"),
+    ("grobid_url", "GROBID_URL"),
 ];
 
 /// What differs between machines and is no part of a study. A command's flags overwrite these fields.
@@ -64,6 +70,18 @@ pub struct Settings {
     pub microphone: Option<String>,
     /// This machine's address on the network of a participant's phone, perhaps with a port.
     pub phone_address: Option<String>,
+    /// A folder of papers and their citations. It comes before a service.
+    pub literature_corpus: Option<PathBuf>,
+    /// Where papers are looked up: `semantic-scholar` or `openalex`.
+    pub literature_service: Option<String>,
+    /// That service's address, where that is not the usual one.
+    pub literature_base_url: Option<String>,
+    /// For Semantic Scholar.
+    pub semantic_scholar_api_key: Option<Secret>,
+    /// For OpenAlex.
+    pub openalex_api_key: Option<Secret>,
+    /// A GROBID server, as in `http://localhost:8070`.
+    pub grobid_url: Option<String>,
 }
 
 /// Where speech is synthesised.
@@ -182,6 +200,12 @@ impl Settings {
             "language" => self.language = text,
             "microphone" => self.microphone = text,
             "phone_address" => self.phone_address = text,
+            "literature_corpus" => self.literature_corpus = Some(in_home(value)),
+            "literature_service" => self.literature_service = text,
+            "literature_base_url" => self.literature_base_url = text,
+            "semantic_scholar_api_key" => self.semantic_scholar_api_key = text.map(Secret),
+            "openalex_api_key" => self.openalex_api_key = text.map(Secret),
+            "grobid_url" => self.grobid_url = text,
             _ => return Err("Remove it."),
         }
         Ok(())

@@ -31,6 +31,8 @@ fn meanings_are_close_whatever_the_batch_and_each_text_is_computed_once() {
     let (again, computed) = embed(&mut embedder, &["how do i fry a fish?", texts[1]]);
     assert!(computed == 1 && again[0].similarity(&vectors[0]) > 0.9999 && again[1] == vectors[1]);
 
+    assert_eq!(embed(&mut embedder, &["Gazenoter", &"qz".repeat(50)]).1, 2, "a lone word of many pieces");
+
     // What the sentence-transformers package gives.
     let (example, _) = embed(&mut embedder, &[EXAMPLE]);
     let expected = [0.067_657, 0.063_496, 0.048_713, 0.079_305, 0.037_448];
