@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
-use sightline_models::{Error, MODELS, Model, Settings, Store, WHISPERS, Whisper};
+use sightline_models::{Error, MODELS, Mediapipe, Model, Settings, Store, WHISPERS, Whisper};
 use sightline_runner::progress_bar;
 
-use crate::print;
+use crate::{print, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Fetch only these, instead of all that the settings need
-    #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(catalogue().map(|(model, _)| model.name)))]
+    #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(names()))]
     names: Vec<String>,
     /// Only list the models; download nothing
     #[arg(long, conflicts_with = "names")]
@@ -29,6 +29,10 @@ pub struct Args {
 /// Every model as it is published, and what it is converted to if it is Whisper.
 fn catalogue() -> impl Iterator<Item = (&'static Model, Option<&'static Whisper>)> {
     MODELS.iter().map(|model| (model, None)).chain(WHISPERS.iter().map(|whisper| (&whisper.published, Some(whisper))))
+}
+
+fn names() -> impl Iterator<Item = &'static str> {
+    catalogue().map(|(model, _)| model.name).chain([Mediapipe::NAME])
 }
 
 pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
@@ -49,15 +53,25 @@ pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
             None if fetched => store.fetch(model, progress).map(|()| true)?,
             None => store.has(model),
         };
-        rows.push((model, needed, present));
+        rows.push((model.name, model.purpose, model.repository, model.bytes(), needed, present));
     }
+    let (mediapipe, is_named) = (Mediapipe::of(&store), names.iter().any(|name| name == Mediapipe::NAME));
+    if !list && (is_named || names.is_empty()) && !mediapipe.is_ready() {
+        tell("Setting up mediapipe…");
+        match mediapipe.set_up() {
+            // Only cues need it, so a machine with no Python is set up all the same.
+            Err(error) if !is_named => tell(error),
+            set_up => set_up?,
+        }
+    }
+    rows.push((Mediapipe::NAME, "cues", "pypi:mediapipe", Mediapipe::BYTES, false, mediapipe.is_ready()));
     if json {
-        let models = rows.into_iter().map(|(model, needed, present)| {
+        let models = rows.into_iter().map(|(name, purpose, repository, bytes, needed, present)| {
             json!({
-                "name": model.name,
-                "purpose": model.purpose,
-                "repository": model.repository,
-                "bytes": model.bytes(),
+                "name": name,
+                "purpose": purpose,
+                "repository": repository,
+                "bytes": bytes,
                 "needed": needed,
                 "present": present,
             })
@@ -66,13 +80,13 @@ pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
         return Ok(print(json!({ "folder": folder, "models": models.collect::<Vec<_>>() }))?);
     }
     print(format_args!("Models in {}", store.folder().display()))?;
-    for (model @ Model { name, purpose, .. }, needed, present) in rows {
+    for (name, purpose, _, bytes, needed, present) in rows {
         let state = match (present, needed) {
             (true, _) => "ready".into(),
             (false, true) => "missing: `sightline models` fetches it".into(),
             (false, false) => format!("optional: `sightline models {name}` fetches it"),
         };
-        print(format_args!("  {name:<23}{purpose:<11}{:>4.0} MB  {state}", model.bytes() as f64 / 1e6))?;
+        print(format_args!("  {name:<23}{purpose:<11}{:>4.0} MB  {state}", bytes as f64 / 1e6))?;
     }
     Ok(print(format_args!("Listening uses {listening}"))?)
 }

@@ -1,8 +1,9 @@
-//! One file from the hub: the only use of the network.
+//! One file from the hub, or one small public document.
 
 use std::{
     io::{self, Read},
     sync::Arc,
+    time::Duration,
 };
 
 use sha2::{Digest, Sha256};
@@ -27,7 +28,7 @@ pub(crate) fn download(
     let failed = |cause: String| Error::Network { url: shown.clone(), cause, path: store.path(model, file) };
 
     progress(0);
-    let response = agent(store).get(&url).call().map_err(|error| match error {
+    let response = agent(store.patience).get(&url).call().map_err(|error| match error {
         ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
             failed("HF_ENDPOINT is not an address like https://host".into())
         }
@@ -42,16 +43,24 @@ pub(crate) fn download(
     if format!("{:x}", Sha256::digest(&bytes)) == file.sha256 { Ok(bytes) } else { Err(Error::Checksum { url: shown }) }
 }
 
-#[allow(
-    deprecated,
-    reason = "ring has no post-quantum ciphers, which a public file with a pinned checksum can do without"
-)]
-fn agent(store: &Store) -> Agent {
+/// The document at `url`, if it has at most `max_bytes` and all of it comes within `patience`. Fails with the cause.
+pub fn get(url: &str, patience: Duration, max_bytes: u64) -> Result<Vec<u8>, String> {
+    let response = agent(patience).get(url).config().timeout_global(Some(patience)).build().call();
+    let body = response.and_then(|response| response.into_body().into_with_config().limit(max_bytes).read_to_vec());
+    body.map_err(|error| match error {
+        // These repeat the address, which may hold a key.
+        ureq::Error::BadUri(_) | ureq::Error::Http(_) => "that is not an address like https://host/path".into(),
+        other => other.to_string(),
+    })
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum ciphers, which public files can do without")]
+fn agent(patience: Duration) -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
         .build();
-    let patience = Some(store.patience);
+    let patience = Some(patience);
     // No limit on the whole: a slow line is fine as long as it moves.
     let config = Agent::config_builder().timeout_resolve(patience).timeout_connect(patience);
     config.timeout_per_read(patience).timeout_per_write(patience).tls_config(tls).build().new_agent()

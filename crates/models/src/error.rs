@@ -65,6 +65,14 @@ pub enum Error {
         /// Completes the sentence, as in `is not installed`.
         cause: String,
     },
+    /// Python is missing, or could not install mediapipe.
+    #[error(
+        "mediapipe, which finds faces and hands, could not be set up: {0}\n    \
+         Check the network, and put a Python from 3.9 to 3.12 on the PATH: `sudo apt install python3-venv` on \
+         Debian 12 and Ubuntu 24.04, or `winget install Python.Python.3.12` on Windows. \
+         Then run `sightline models mediapipe`."
+    )]
+    Mediapipe(String),
     /// A line is longer than [`crate::MAX_LINE_CHARS`].
     #[error(
         "the line that starts \"{start}\" is too long to speak\n    Keep it within {} characters.",

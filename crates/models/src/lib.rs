@@ -8,6 +8,7 @@ mod catalogue;
 mod download;
 mod error;
 mod ggml;
+mod mediapipe;
 mod phonemes;
 mod settings;
 mod speech;
@@ -16,7 +17,9 @@ mod voice;
 mod whisper;
 
 pub use catalogue::{EMBEDDER, MODELS, Model, ModelFile, VOICE};
+pub use download::get;
 pub use error::Error;
+pub use mediapipe::Mediapipe;
 pub use phonemes::check as check_espeak;
 pub use settings::{Secret, Settings, VoiceService};
 pub use sightline_tick::Clip;

@@ -29,6 +29,7 @@ fn version_1_is_read_and_its_keys_are_never_printed() {
         whisper_threads: Some(3),
         language: text("de"),
         microphone: text("Headset"),
+        ..Settings::default()
     };
     assert_eq!(read(VERSION_1, &[]).unwrap(), expected);
     assert!(!format!("{expected:?}").contains("-key"));

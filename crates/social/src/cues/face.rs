@@ -1,0 +1,103 @@
+//! Expression and head pose, from the 478 points of mediapipe's face mesh.
+//!
+//! Lengths are taken along the head's own axes, in spans between the outer corners of the eyes. So they do not depend
+//! on where the face is, how large, or how tilted.
+
+use bevy_math::{Vec3, ops};
+
+use super::Expression;
+
+/// Each pair is left and right in the picture, or else upper and lower.
+const OUTER_EYES: [usize; 2] = [33, 263];
+const INNER_EYES: [usize; 2] = [133, 362];
+const UPPER_LIDS: [usize; 2] = [159, 386];
+const LOWER_LIDS: [usize; 2] = [145, 374];
+const INNER_BROWS: [usize; 2] = [55, 285];
+const MID_BROWS: [usize; 2] = [105, 334];
+const CORNERS: [usize; 2] = [61, 291];
+const LIPS: [usize; 2] = [13, 14];
+const FOREHEAD_AND_CHIN: [usize; 2] = [10, 152];
+const UNDER_NOSE: [usize; 2] = [2, 2];
+const MESH_POINTS: usize = 468;
+
+/// The mean and standard deviation of a length over the twelve neutral faces of `docs/social-cues.md`.
+struct Usual(f32, f32);
+
+const MOUTH_WIDTH: Usual = Usual(0.5527, 0.0341);
+const CORNER_LIFT: Usual = Usual(-0.0139, 0.0148);
+const CORNER_DEPTH: Usual = Usual(0.1433, 0.0100);
+const CORNER_BELOW_NOSE: Usual = Usual(0.2615, 0.0309);
+const BROW_HEIGHT: Usual = Usual(0.176, 0.029);
+const BROW_GAP: Usual = Usual(0.283, 0.013);
+const BROW_SLOPE: Usual = Usual(0.118, 0.013);
+const EYE_OPENING: Usual = Usual(0.108, 0.008);
+/// Just above the highest score of those faces.
+const SMILE: f32 = 5.1;
+/// Past these the mesh guesses at what it cannot see.
+const MOST_TURN_DEG: f32 = 30.0;
+const LEAST_SPAN_PX: f32 = 24.0;
+
+impl Usual {
+    fn deviations(&self, length: f32) -> f32 {
+        (length - self.0) / self.1
+    }
+}
+
+pub(crate) struct Face {
+    /// To the picture's right, down, and away from the camera.
+    points_in_head: Vec<Vec3>,
+    pub span_px: f32,
+    pub yaw_deg: f32,
+    pub pitch_deg: f32,
+}
+
+impl Face {
+    pub fn of(points: &[Vec3]) -> Option<Self> {
+        let points = points.get(..MESH_POINTS)?;
+        let line = |[from, to]: [usize; 2]| points[to] - points[from];
+        let (span_px, right) = (line(OUTER_EYES).length(), line(OUTER_EYES).try_normalize()?);
+        let down = line(FOREHEAD_AND_CHIN).reject_from_normalized(right).try_normalize()?;
+        let in_head =
+            |point: &Vec3| Vec3::new(point.dot(right), point.dot(down), point.dot(right.cross(down))) / span_px;
+        let [yaw_deg, pitch_deg] = [right, down].map(|axis| ops::asin(axis.z.clamp(-1.0, 1.0)).to_degrees());
+        Some(Self { points_in_head: points.iter().map(in_head).collect(), span_px, yaw_deg, pitch_deg })
+    }
+
+    pub fn expression(&self) -> Expression {
+        let turn_deg = self.yaw_deg.abs().max(self.pitch_deg.abs());
+        if turn_deg > MOST_TURN_DEG || self.span_px < LEAST_SPAN_PX {
+            return Expression::Unknown;
+        }
+        let below = |lower, upper| (self.middle(lower) - self.middle(upper)).y;
+        let wide = MOUTH_WIDTH.deviations(self.across(CORNERS).x);
+        let lifted = CORNER_LIFT.deviations(below(LIPS, CORNERS));
+        let drawn_back = CORNER_DEPTH.deviations((self.middle(CORNERS) - self.middle(LIPS)).z);
+        let raised = -CORNER_BELOW_NOSE.deviations(below(CORNERS, UNDER_NOSE));
+        let parted = self.across(LIPS).y;
+        // Speech parts the lips too, so that counts only a little, and only on a widened mouth.
+        let teeth = if wide > 0.0 { (parted / 0.015).clamp(0.0, 3.0) } else { 0.0 };
+        let knit =
+            -BROW_HEIGHT.deviations(below(INNER_EYES, INNER_BROWS)) - BROW_GAP.deviations(self.across(INNER_BROWS).x);
+        let narrowed = -EYE_OPENING.deviations(below(LOWER_LIDS, UPPER_LIDS));
+        let inner_brows_up = -BROW_SLOPE.deviations(below(INNER_BROWS, MID_BROWS));
+        match () {
+            () if knit > 2.0 && narrowed > 4.0 && parted > 0.06 && lifted < 0.0 => Expression::Anger,
+            () if wide + lifted + drawn_back + raised + teeth > SMILE => Expression::Happiness,
+            () if knit > 4.5 && narrowed > 3.0 => Expression::Anger,
+            () if knit > 4.5 => Expression::Frowning,
+            () if lifted < -2.5 && inner_brows_up > 1.5 => Expression::Sadness,
+            () if self.across(MID_BROWS).y.abs() > 0.07 && turn_deg < 15.0 => Expression::Confusion,
+            // Shut eyes, a gaping mouth or drooping corners: not at rest, but none of the six.
+            () if narrowed > 7.0 || parted > 0.2 || lifted < -3.5 => Expression::Unknown,
+            () => Expression::Neutral,
+        }
+    }
+
+    fn middle(&self, [one, other]: [usize; 2]) -> Vec3 {
+        self.points_in_head[one].midpoint(self.points_in_head[other])
+    }
+
+    fn across(&self, [from, to]: [usize; 2]) -> Vec3 {
+        self.points_in_head[to] - self.points_in_head[from]
+    }
+}

@@ -1,0 +1,112 @@
+//! The language model, and the prompts that it is asked with.
+
+use std::{thread, time::Duration};
+
+use serde_json::{Value, json};
+use sightline_language::{Jobs, Prompt, Settings};
+use sightline_source::{Library, Problems, Shelf, Source, Spanned};
+use sightline_tick::{Failure, Fault, Reply, Request};
+
+use crate::{Error, Factors};
+
+/// Answers requests, one at a time.
+pub trait Model: Send {
+    /// Blocks until the answer is whole. Gives `None` soon after `is_wanted` turns false.
+    fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>>;
+}
+
+/// The chat model of the settings.
+pub struct Server(Jobs);
+
+impl Server {
+    /// If the settings name none, every request fails and says so.
+    pub fn new(settings: &Settings) -> Self {
+        Self(Jobs::new(settings))
+    }
+}
+
+impl Model for Server {
+    fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>> {
+        self.0.ask(0, request);
+        while is_wanted() {
+            match self.0.poll() {
+                Some(Reply::Done(_, answer)) => return Some(answer.result),
+                Some(Reply::Text(..)) => {}
+                None => thread::sleep(Duration::from_millis(2)),
+            }
+        }
+        self.0.cancel(0);
+        None
+    }
+}
+
+/// The checked prompt files, `social-*.toml`.
+#[derive(Debug, Clone)]
+pub struct Prompts {
+    pub(crate) suggest: Prompt,
+    pub(crate) factors: Prompt,
+    pub(crate) extract: Prompt,
+    pub(crate) reconcile: Prompt,
+    pub(crate) role: Prompt,
+    pub(crate) baseline: Prompt,
+    pub(crate) judge: Prompt,
+}
+
+impl Prompts {
+    /// Each is the file of its name beside `study`, or else the built-in one.
+    pub fn read(study: &Source, library: &Library) -> Result<Self, Problems> {
+        let read = |name: &str, sample: Value| {
+            Prompt::read_for(&library.follow(Shelf::Prompts, &Spanned::new(0..0, name.into()), study)?, &sample)
+        };
+        let history = json!([{ "speaker": "wearer", "text": "Hello." }]);
+        let suggest = json!({
+            "factors": ["peer"], "goal": "Chat.", "wearer": ["I row."], "partner": ["I sing."], "weather": "fog",
+            "news": ["Ferry returns"], "history": history, "utterance": "Hi", "is_partial": true, "cues": ["neutral"],
+        });
+        let role = json!({
+            "role": "wearer", "factors": ["peer"], "persona": ["I row."], "history": history, "cues": ["neutral"],
+            "advice": "Ask.",
+        });
+        let judge = json!({
+            "wearer": ["I row."], "partner": ["I sing."], "history": history, "utterance": "Hi", "cues": ["neutral"],
+            "suggestion": "Ask.",
+        });
+        Ok(Self {
+            suggest: read("social-suggest", suggest)?,
+            factors: read("social-factors", Factors::question("A chat."))?,
+            extract: read("social-extract", json!({ "sentences": ["I row."] }))?,
+            reconcile: read("social-reconcile", json!({ "old": "I row.", "new": "I sing." }))?,
+            role: read("social-role", role)?,
+            baseline: read("social-baseline", json!({ "history": history, "utterance": "Hi", "step_by_step": true }))?,
+            judge: read("social-judge", judge)?,
+        })
+    }
+}
+
+/// What `read` makes of the model's JSON. An answer that is of no use is asked for once more.
+pub(crate) fn ask<T>(
+    model: &mut dyn Model,
+    prompt: &Prompt,
+    values: &Value,
+    is_wanted: &dyn Fn() -> bool,
+    read: impl Fn(&Value) -> Option<T>,
+) -> Result<T, Error> {
+    let request = prompt.request(values)?;
+    let mut attempt = || {
+        let failure = match model.answer(request.clone(), is_wanted).ok_or(Error::GivenUp)? {
+            Ok(text) => {
+                let message =
+                    format!("the model's answer to `{}` is of no use\n    Try a larger model.", request.purpose);
+                Failure { fault: Fault::Malformed, message, text }
+            }
+            // One that misses the schema, as with a bullet too many, may serve all the same.
+            Err(failure) if failure.fault == Fault::Malformed => failure,
+            Err(failure) => return Err(failure.into()),
+        };
+        serde_json::from_str(&failure.text).ok().as_ref().and_then(&read).ok_or(Error::Model(failure))
+    };
+    match attempt() {
+        Err(Error::Model(Failure { fault: Fault::Malformed | Fault::Cut, .. })) => attempt(),
+        first => first,
+    }
+}

@@ -1,0 +1,46 @@
+//! What a text tells, as a set of word stems. The lists are English.
+
+use std::collections::BTreeSet;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Words that tell nothing about anyone.
+const EMPTY: &str = "a about all also am an and any are as at be been but by can could d did do does for from good had has \
+    have he hello her here hey hi him his how i if in is it its just ll m me much my of oh ok okay on or our please re \
+    really s she so some t thank thanks that the their them then there they this to too us ve very was we well were \
+    what when where which who why will with would yeah yes you your";
+/// The `t` is what is left of `n't`.
+const NEGATIONS: [&str; 8] = ["no", "not", "t", "never", "cannot", "nothing", "nobody", "none"];
+
+pub(crate) type Stems = BTreeSet<String>;
+
+pub(crate) fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+pub(crate) fn stems(text: &str) -> Stems {
+    let stemmer = Stemmer::create(Algorithm::English);
+    let telling = words(text).filter(|word| !EMPTY.split(' ').any(|empty| empty == word));
+    telling.map(|word| stemmer.stem(&word).into_owned()).collect()
+}
+
+/// Embeddings hardly notice a `not` or another number, and either changes the meaning.
+pub(crate) fn could_mean_the_same(one: &str, other: &str) -> bool {
+    let marks = |text| {
+        let negations = words(text).filter(|word| NEGATIONS.contains(&word.as_str())).count();
+        (negations, Stems::from_iter(words(text).filter(|word| word.contains(char::is_numeric))))
+    };
+    marks(one) == marks(other)
+}
+
+/// On one line, with no control characters, so that it cannot pose as another part of a prompt or of the display.
+pub(crate) fn one_line(text: &str) -> String {
+    let parts = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" ")
+}
+
+/// The last `most` characters, on one line.
+pub(crate) fn tail(text: &str, most: usize) -> String {
+    let start = text.char_indices().rev().nth(most - 1).map_or(0, |(at, _)| at);
+    one_line(&text[start..])
+}

@@ -1,0 +1,158 @@
+//! `sightline social`: suggestions for conversations in a file, and what prepares and evaluates them.
+
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Error, Result, ensure};
+use serde_json::json;
+use sightline_language::Settings;
+use sightline_runner::progress_bar;
+use sightline_social::{
+    Adviser, Briefing, Evaluation, Factors, Formality, Location, Memory, Norm, Options, Outlets, Places, Plan,
+    Recogniser, Relation, Script, cues::Frames, speaker::spans_of_file,
+};
+
+use super::Store;
+use crate::{launch, print, tell};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("work").required(true))]
+pub struct Args {
+    /// Print a suggestion for each of the partner's turns in this file of conversations, in JSON Lines
+    #[arg(long, value_name = "FILE.jsonl", group = "work")]
+    script: Option<PathBuf>,
+    /// Also ask about unfinished speech every 2 s, as a live conversation does
+    #[arg(long, requires = "script")]
+    partial_speech: bool,
+    /// Warm the cache with this many role-played conversations in each setting
+    #[arg(long, value_name = "N", group = "work", value_parser = clap::value_parser!(u16).range(1..))]
+    warm: Option<u16>,
+    /// Have the model judge suggestions in role-play with the people of this file, and print one JSON document
+    #[arg(long, value_name = "FILE.jsonl", group = "work")]
+    evaluate: Option<PathBuf>,
+    /// How many of its conversations
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
+    conversations: u16,
+    /// How many turns the partner has in each role-play
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=20))]
+    turns: u16,
+    /// Print who is speaking when, by the vibration in this table of t_s,ax,ay,az
+    #[arg(long, value_name = "IMU.csv", group = "work", requires_all = ["speaking", "silent"])]
+    speakers: Option<PathBuf>,
+    /// Seconds of that table in which the wearer speaks, as in 0-6
+    #[arg(long, value_name = "FROM-TO", requires = "speakers", value_parser = seconds)]
+    speaking: Option<RangeInclusive<f64>>,
+    /// Seconds in which they do not
+    #[arg(long, value_name = "FROM-TO", requires = "speakers", value_parser = seconds)]
+    silent: Option<RangeInclusive<f64>>,
+    #[command(flatten)]
+    occasion: Occasion,
+    #[command(flatten)]
+    store: Store,
+}
+
+/// Who is talking, and in what setting.
+#[derive(clap::Args)]
+struct Occasion {
+    /// The wearer's name among the personas [default: me]
+    #[arg(long, value_name = "NAME")]
+    wearer: Option<String>,
+    /// The partner's name [default: the conversation's id]
+    #[arg(long, value_name = "NAME")]
+    partner: Option<String>,
+    /// Recognise the partner in this picture, if they are enrolled
+    #[arg(long, value_name = "PICTURE", conflicts_with = "partner", requires = "face_model")]
+    face: Option<PathBuf>,
+    /// The face-embedding model that they were enrolled with
+    #[arg(long, value_name = "ONNX", requires = "face")]
+    face_model: Option<PathBuf>,
+    /// The meeting in your own words, from which the model takes the factors that are not picked
+    #[arg(long, value_name = "TEXT")]
+    describe: Option<String>,
+    /// greeting, request, apology, persuasion or criticism
+    #[arg(long)]
+    norm: Option<Norm>,
+    /// Such as peer, mentor_mentee or customer_server
+    #[arg(long)]
+    relation: Option<Relation>,
+    /// formal or informal
+    #[arg(long)]
+    formality: Option<Formality>,
+    /// Such as office, home or open_area
+    #[arg(long)]
+    location: Option<Location>,
+    /// Find the location by comparing this picture with those in DIR/places
+    #[arg(long, value_name = "PICTURE", conflicts_with = "location")]
+    surroundings: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    if let Args { speakers: Some(file), speaking: Some(speaking), silent: Some(silent), .. } = args {
+        let (calibration, spans) = spans_of_file(&file, speaking, silent).map_err(Error::msg)?;
+        return Ok(print(json!({ "calibration": calibration, "spans": spans }))?);
+    }
+    let (settings, Store { data, seed }) = (Settings::load().map_err(Error::msg)?, &args.store);
+    let script = args.script.as_deref().or(args.evaluate.as_deref()).map(Script::open).transpose()?;
+    let memory = if args.evaluate.is_some() { Memory::transient()? } else { Memory::open(data)? };
+    let options = Options { partial_speech: args.partial_speech, ..args.occasion.options(&memory, data)? };
+    let mut adviser = Adviser::open(memory, data, &settings, &launch::library())?;
+    match script {
+        Some(script) if args.evaluate.is_some() => {
+            let plan = Plan { conversations: args.conversations.into(), turns: args.turns.into(), seed: *seed };
+            let bar = progress_bar("Role-play", args.conversations.into(), false);
+            let evaluation = Evaluation::run(&mut adviser, &script, plan, || bar.inc(1))?;
+            print(evaluation.to_json(&settings.chat_model.unwrap_or_default()))?;
+            report(&evaluation.failures)
+        }
+        Some(script) => {
+            let Settings { weather_at, weather_url, news_feed, .. } = settings;
+            let (briefing, notices) = Briefing::fetch(&Outlets { weather_at, weather_url, news_feed });
+            notices.iter().for_each(tell);
+            adviser.briefing = briefing;
+            report(&script.run(&mut adviser, &options, |line| Ok::<_, Error>(print(json!(line))?))?)
+        }
+        None => {
+            let described = options.description.map(|text| adviser.parse_factors(&text)).transpose()?;
+            let picked = [options.factors.or(described.unwrap_or_default())];
+            let groups = if picked == [Factors::default()] { &Factors::SCENARIOS[..] } else { &picked };
+            let each = usize::from(args.warm.unwrap_or_default());
+            let bar = progress_bar("Role-play", (each * groups.len()) as u64, false);
+            let added = adviser.warm(groups, each, *seed, || bar.inc(1))?;
+            Ok(print(format_args!(
+                "Suggestions added: {added}. The cache now has {}.",
+                adviser.memory().cache_size()?
+            ))?)
+        }
+    }
+}
+
+impl Occasion {
+    fn options(self, memory: &Memory, data: &Path) -> Result<Options> {
+        let Self { wearer, mut partner, describe: description, norm, relation, formality, mut location, .. } = self;
+        if let Some((picture, model)) = self.face.zip(self.face_model) {
+            let face = Recogniser::open(&model)?.of_file(&picture, &sightline_models::Store::locate(None)?)?;
+            partner = memory.recognise(&face)?;
+            tell(format_args!("The partner is {}.", partner.as_deref().unwrap_or("nobody who is enrolled")));
+        }
+        if let Some(picture) = self.surroundings {
+            location = Places::open(&data.join("places"))?.locate(&Frames::first_of(&picture)?);
+            tell(format_args!("The location is {}.", location.map_or("unknown", Location::name)));
+        }
+        let factors = Factors { norm, relation, formality, location };
+        Ok(Options { wearer, partner, factors, description, ..Options::default() })
+    }
+}
+
+/// The results are printed by now, but a script must not take them for complete.
+fn report(failures: &[String]) -> Result<()> {
+    failures.iter().for_each(tell);
+    ensure!(failures.is_empty(), "requests to the model that failed: {}", failures.len());
+    Ok(())
+}
+
+fn seconds(text: &str) -> Result<RangeInclusive<f64>, String> {
+    let range = text.split_once('-').and_then(|(from, to)| Some(from.trim().parse().ok()?..=to.trim().parse().ok()?));
+    range.filter(|range| !range.is_empty()).ok_or("give the first and the last second, as in 0-6".into())
+}
