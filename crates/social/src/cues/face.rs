@@ -3,7 +3,7 @@
 //! Lengths are taken along the head's own axes, in spans between the outer corners of the eyes. So they do not depend
 //! on where the face is, how large, or how tilted.
 
-use bevy_math::{Vec3, ops};
+use bevy_math::{Vec2, Vec3, ops};
 
 use super::Expression;
 
@@ -46,6 +46,7 @@ impl Usual {
 pub(crate) struct Face {
     /// To the picture's right, down, and away from the camera.
     points_in_head: Vec<Vec3>,
+    nose_px: Vec2,
     pub span_px: f32,
     pub yaw_deg: f32,
     pub pitch_deg: f32,
@@ -60,7 +61,13 @@ impl Face {
         let in_head =
             |point: &Vec3| Vec3::new(point.dot(right), point.dot(down), point.dot(right.cross(down))) / span_px;
         let [yaw_deg, pitch_deg] = [right, down].map(|axis| ops::asin(axis.z.clamp(-1.0, 1.0)).to_degrees());
-        Some(Self { points_in_head: points.iter().map(in_head).collect(), span_px, yaw_deg, pitch_deg })
+        let nose_px = points[UNDER_NOSE[0]].truncate();
+        Some(Self { points_in_head: points.iter().map(in_head).collect(), nose_px, span_px, yaw_deg, pitch_deg })
+    }
+
+    /// Whether a hand is in front of it, which bends the mesh into nods and frowns that were not made.
+    pub fn is_covered(&self, hands: &[[Vec3; 21]]) -> bool {
+        hands.iter().flatten().any(|point| point.truncate().distance(self.nose_px) < 0.8 * self.span_px)
     }
 
     pub fn expression(&self) -> Expression {

@@ -72,6 +72,7 @@ impl Tracker {
             Some(metres) if metres > PROPER_M[1] => Distance::TooFar,
             Some(_) => Distance::Proper,
         };
+        let face = face.filter(|face| !face.is_covered(&landmarks.hands));
         Reading {
             time_us,
             expression: face.as_ref().map_or(Expression::Unknown, Face::expression),
