@@ -16,6 +16,7 @@ const INNER_BROWS: [usize; 2] = [55, 285];
 const MID_BROWS: [usize; 2] = [105, 334];
 const CORNERS: [usize; 2] = [61, 291];
 const LIPS: [usize; 2] = [13, 14];
+const OUTER_LIPS: [usize; 2] = [0, 17];
 const FOREHEAD_AND_CHIN: [usize; 2] = [10, 152];
 const UNDER_NOSE: [usize; 2] = [2, 2];
 const MESH_POINTS: usize = 468;
@@ -23,16 +24,35 @@ const MESH_POINTS: usize = 468;
 /// The mean and standard deviation of a length over the twelve neutral faces of `docs/social-cues.md`.
 struct Usual(f32, f32);
 
-const MOUTH_WIDTH: Usual = Usual(0.5527, 0.0341);
 const CORNER_LIFT: Usual = Usual(-0.0139, 0.0148);
-const CORNER_DEPTH: Usual = Usual(0.1433, 0.0100);
-const CORNER_BELOW_NOSE: Usual = Usual(0.2615, 0.0309);
 const BROW_HEIGHT: Usual = Usual(0.176, 0.029);
 const BROW_GAP: Usual = Usual(0.283, 0.013);
 const BROW_SLOPE: Usual = Usual(0.118, 0.013);
 const EYE_OPENING: Usual = Usual(0.108, 0.008);
-/// Just above the highest score of those faces.
-const SMILE: f32 = 5.1;
+/// The log odds of a smile are the bias and the weighted lengths: a ridge logistic regression over those twelve people,
+/// neutral and smiling. Each length runs from the middle of one pair of points to that of another, along an axis.
+const SMILE_LENGTHS: [([usize; 2], [usize; 2], Vec3, f32); 15] = [
+    ([61; 2], [291; 2], Vec3::X, 2.96),
+    (CORNERS, LIPS, Vec3::Y, 3.40),
+    (CORNERS, OUTER_LIPS, Vec3::Y, 2.83),
+    (CORNERS, [17; 2], Vec3::Y, 0.96),
+    (UNDER_NOSE, CORNERS, Vec3::Y, -3.32),
+    (OUTER_EYES, CORNERS, Vec3::Y, -1.75),
+    (LIPS, CORNERS, Vec3::Z, 9.11),
+    // The lips grow thin, and the upper one rises.
+    ([0; 2], [13; 2], Vec3::Y, -10.34),
+    ([14; 2], [17; 2], Vec3::Y, -6.42),
+    (UNDER_NOSE, [0; 2], Vec3::Y, -2.39),
+    // The wings of the nose and the cheeks spread and rise, which narrows the eyes.
+    ([129; 2], [358; 2], Vec3::X, 5.99),
+    (UNDER_NOSE, [129, 358], Vec3::Y, -12.04),
+    ([205; 2], [425; 2], Vec3::X, 7.62),
+    (UNDER_NOSE, [205, 425], Vec3::Y, -3.83),
+    (UPPER_LIDS, LOWER_LIDS, Vec3::Y, -13.26),
+];
+const SMILE_BIAS: f32 = -8.981;
+const PARTED_WEIGHT: f32 = 9.02;
+const FULLY_PARTED: f32 = 0.05;
 /// Past these the mesh guesses at what it cannot see.
 const MOST_TURN_DEG: f32 = 30.0;
 const LEAST_SPAN_PX: f32 = 24.0;
@@ -70,26 +90,27 @@ impl Face {
         hands.iter().flatten().any(|point| point.truncate().distance(self.nose_px) < 0.8 * self.span_px)
     }
 
-    pub fn expression(&self) -> Expression {
+    /// Speech parts the lips too, so where the face `may_speak` that is no sign of a smile.
+    pub fn expression(&self, may_speak: bool) -> Expression {
         let turn_deg = self.yaw_deg.abs().max(self.pitch_deg.abs());
         if turn_deg > MOST_TURN_DEG || self.span_px < LEAST_SPAN_PX {
             return Expression::Unknown;
         }
         let below = |lower, upper| (self.middle(lower) - self.middle(upper)).y;
-        let wide = MOUTH_WIDTH.deviations(self.across(CORNERS).x);
-        let lifted = CORNER_LIFT.deviations(below(LIPS, CORNERS));
-        let drawn_back = CORNER_DEPTH.deviations((self.middle(CORNERS) - self.middle(LIPS)).z);
-        let raised = -CORNER_BELOW_NOSE.deviations(below(CORNERS, UNDER_NOSE));
-        let parted = self.across(LIPS).y;
-        // Speech parts the lips too, so that counts only a little, and only on a widened mouth.
-        let teeth = if wide > 0.0 { (parted / 0.015).clamp(0.0, 3.0) } else { 0.0 };
+        let (lift, parted) = (below(LIPS, CORNERS), self.across(LIPS).y);
+        let teeth = if may_speak { 0.0 } else { parted.clamp(0.0, FULLY_PARTED) };
+        let lengths =
+            SMILE_LENGTHS.map(|(from, to, axis, weight)| weight * (self.middle(to) - self.middle(from)).dot(axis));
+        let smile = SMILE_BIAS + PARTED_WEIGHT * teeth + lengths.iter().sum::<f32>();
+        let lifted = CORNER_LIFT.deviations(lift);
         let knit =
             -BROW_HEIGHT.deviations(below(INNER_EYES, INNER_BROWS)) - BROW_GAP.deviations(self.across(INNER_BROWS).x);
         let narrowed = -EYE_OPENING.deviations(below(LOWER_LIDS, UPPER_LIDS));
         let inner_brows_up = -BROW_SLOPE.deviations(below(INNER_BROWS, MID_BROWS));
         match () {
             () if knit > 2.0 && narrowed > 4.0 && parted > 0.06 && lifted < 0.0 => Expression::Anger,
-            () if wide + lifted + drawn_back + raised + teeth > SMILE => Expression::Happiness,
+            // A grimace and a blink move many of the same points.
+            () if smile > 0.0 && lifted > -1.0 && narrowed < 7.0 && knit <= 4.5 => Expression::Happiness,
             () if knit > 4.5 && narrowed > 3.0 => Expression::Anger,
             () if knit > 4.5 => Expression::Frowning,
             () if lifted < -2.5 && inner_brows_up > 1.5 => Expression::Sadness,

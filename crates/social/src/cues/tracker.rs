@@ -47,14 +47,14 @@ impl Tracker {
 
     /// The cues of one picture by itself, in which no head moves.
     pub fn still(&self, landmarks: &Landmarks) -> Cues {
-        let Reading { expression, distance, hands, .. } = self.read(0, landmarks);
+        let Reading { expression, distance, hands, .. } = self.read(0, landmarks, false);
         Cues { expression, gestures: Vec::from_iter(hands), distance }
     }
 
     /// Takes the next frame, and gives the cues as they now stand.
     pub fn see(&mut self, time_us: u64, landmarks: &Landmarks) -> &Cues {
         self.recent.retain(|reading| time_us.saturating_sub(reading.time_us) < GESTURE_US);
-        self.recent.push_back(self.read(time_us, landmarks));
+        self.recent.push_back(self.read(time_us, landmarks, true));
         let voters = || self.recent.iter().filter(|reading| time_us.saturating_sub(reading.time_us) < VOTE_US);
         let expression = vote(&Vec::from_iter(voters().map(|it| it.expression)), self.cues.expression);
         let distance = vote(&Vec::from_iter(voters().map(|it| it.distance)), self.cues.distance);
@@ -63,7 +63,7 @@ impl Tracker {
         &self.cues
     }
 
-    fn read(&self, time_us: u64, landmarks: &Landmarks) -> Reading {
+    fn read(&self, time_us: u64, landmarks: &Landmarks, is_moving: bool) -> Reading {
         let face = Face::of(&landmarks.face);
         let focal_px = landmarks.longer_side_px as f32 / 2.0 / ops::tan(self.view_deg.to_radians() / 2.0);
         let distance = match face.as_ref().map(|face| focal_px * EYE_SPAN_M / face.span_px) {
@@ -75,7 +75,7 @@ impl Tracker {
         let face = face.filter(|face| !face.is_covered(&landmarks.hands));
         Reading {
             time_us,
-            expression: face.as_ref().map_or(Expression::Unknown, Face::expression),
+            expression: face.as_ref().map_or(Expression::Unknown, |face| face.expression(is_moving)),
             distance,
             hands: hands::gesture(&landmarks.hands),
             yaw_and_pitch_deg: face.map(|face| [face.yaw_deg, face.pitch_deg]),

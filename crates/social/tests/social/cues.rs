@@ -21,6 +21,10 @@ pub fn face(moves: &[(usize, Vec3)], turn: Quat, span_px: f32) -> Landmarks {
         (285, 55, vec3(0.14, -0.176, 0.0)),
         (334, 105, vec3(0.35, -0.294, 0.0)),
         (291, 61, vec3(0.276, 0.764, 0.143)),
+        (358, 129, vec3(0.229, 0.411, 0.0)),
+        (425, 205, vec3(0.44, 0.464, 0.0)),
+        (0, 0, vec3(0.0, 0.665, 0.0)),
+        (17, 17, vec3(0.0, 0.874, 0.0)),
         (13, 13, vec3(0.0, 0.75, 0.0)),
         (14, 14, vec3(0.0, 0.75, 0.0)),
         (2, 2, vec3(0.0, 0.5, 0.0)),
@@ -92,6 +96,8 @@ fn each_expression_is_told_at_any_tilt_and_none_from_the_side() {
 #[test]
 fn a_flicker_changes_nothing_and_a_face_that_is_gone_is_unknown() {
     let frame = |at| match at {
+        // Speech.
+        3..10 => face(&[14, 17].map(|lip| (lip, vec3(0.0, 0.04, 0.0))), Quat::IDENTITY, 60.0),
         10 | 11 | 20..40 => face(&SMILE, Quat::IDENTITY, 60.0),
         30.. | 15 => Landmarks::default(),
         _ => face(&[], Quat::IDENTITY, 60.0),
