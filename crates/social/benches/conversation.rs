@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, error::Error, fs, path::Path, time::Instant};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
-use sightline_language::Settings;
+use sightline_language::{Embedder, Settings};
 use sightline_models::Store;
 use sightline_social::{
     Adviser, Cues, Factors, Meeting, Memory, Origin, Query, Suggestion,
@@ -133,5 +133,14 @@ fn hit_time(utterances: &[String]) -> Outcome {
         wall_ms.push(began.elapsed().as_secs_f64() * 1e3);
     }
     report(&format!("a hit among {} entries", adviser.memory().cache_size()?), wall_ms, cpu_ms() - before_ms);
+
+    let (mut embedder, mut wall_ms) = (Embedder::open(&Store::locate(None)?, drop)?, Vec::new());
+    let before_ms = cpu_ms();
+    for utterance in distinct.iter().take(HITS) {
+        let began = Instant::now();
+        embedder.embed(&[utterance], |_, _| {})?;
+        wall_ms.push(began.elapsed().as_secs_f64() * 1e3);
+    }
+    report("its embedding alone", wall_ms, cpu_ms() - before_ms);
     Ok(())
 }

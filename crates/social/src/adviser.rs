@@ -127,7 +127,7 @@ impl Adviser {
         let (factors, cues) = (meeting.factors, query.cues.clone());
         let mut occasion = Occasion { factors, cues, said, wearer, partner, ..Occasion::default() };
         if !query.is_partial
-            && let Some(cached) = self.memory.look_up(&occasion, &embedding, self.threshold)?
+            && let Some(cached) = self.memory.look_up(&occasion, &query.utterance, &embedding, self.threshold)?
         {
             return Ok((Origin::Cache, cached));
         }
@@ -185,10 +185,7 @@ impl Adviser {
     }
 
     pub(crate) fn mean_the_same(&mut self, one: &str, other: &str) -> Result<bool, Error> {
-        // The model reads all signs that it does not know as one, so texts of those would all be alike.
-        let is_read = |text: &str| text.contains(|letter: char| letter.is_ascii_alphabetic());
-        let may = could_mean_the_same(one, other) && is_read(one) && is_read(other);
-        Ok(one == other || may && self.embed(one)?.similarity(&self.embed(other)?) >= SAME_MEANING)
+        Ok(could_mean_the_same(one, other) && self.embed(one)?.similarity(&self.embed(other)?) >= SAME_MEANING)
     }
 
     fn recall(

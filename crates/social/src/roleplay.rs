@@ -29,7 +29,8 @@ pub(crate) struct Role<'a> {
 impl Adviser {
     /// Has two agents hold `conversations` in each of the settings, and caches a suggestion for each thing that the
     /// partner says. Those are made from the utterance, the factors and the cues alone, so they suit anyone. `seed`
-    /// draws the cues. Gives how many entries were added, and `progress` hears of each conversation.
+    /// draws the cues. Gives how many entries were added, and `progress` hears of each conversation. One in which an
+    /// answer is of no use ends there, which is a failure only if nothing at all was added.
     pub fn warm(
         &mut self,
         settings: &[Factors],
@@ -38,13 +39,15 @@ impl Adviser {
         mut progress: impl FnMut(),
     ) -> Result<usize, Error> {
         let (mut random, mut added) = (ChaCha8Rng::seed_from_u64(seed), 0);
+        let mut failure = None;
         for factors in (0..conversations).flat_map(|_| settings) {
             match self.rehearse(*factors, &mut random, &mut added) {
                 Err(error) if !error.is_passing() => return Err(error),
-                _ => progress(),
+                rehearsed => failure = rehearsed.err().or(failure),
             }
+            progress();
         }
-        Ok(added)
+        failure.filter(|_| added == 0).map_or(Ok(added), Err)
     }
 
     /// Caches a suggestion that suits anyone, as warming does.
@@ -83,7 +86,7 @@ impl Adviser {
             let said = self.act(&partner, &history)?;
             let (occasion, key) =
                 (Occasion { factors, cues: cues.clone(), ..Occasion::default() }, self.embed(&said.text)?);
-            let suggestion = match self.memory.look_up(&occasion, &key, self.threshold)? {
+            let suggestion = match self.memory.look_up(&occasion, &said.text, &key, self.threshold)? {
                 Some(cached) => cached,
                 None => {
                     let values = json!({

@@ -82,8 +82,10 @@ impl Worker {
     }
 
     fn send(&self, order: Order) {
-        // A thread that is gone has said why.
-        drop(self.orders.as_ref().map(|orders| orders.send(order)));
+        if let Some(orders) = &self.orders {
+            // A thread that is gone has said why.
+            drop(orders.send(order));
+        }
     }
 }
 

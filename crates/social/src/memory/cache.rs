@@ -8,7 +8,10 @@ use serde_json::json;
 use sightline_language::Embedding;
 
 use super::{Memory, from_bytes, to_bytes};
-use crate::{Cues, Error, Factors, Suggestion, words::Stems};
+use crate::{
+    Cues, Error, Factors, Suggestion,
+    words::{Stems, could_mean_the_same},
+};
 
 /// An utterance this close to a cached one gets its suggestion.
 pub const HIT_COSINE: f32 = 0.95;
@@ -76,20 +79,31 @@ impl Memory {
         Ok(whole.commit()?)
     }
 
-    pub(crate) fn look_up(&mut self, now: &Occasion, key: &Embedding, least: f32) -> Result<Option<Suggestion>, Error> {
+    pub(crate) fn look_up(
+        &mut self,
+        now: &Occasion,
+        utterance: &str,
+        key: &Embedding,
+        least: f32,
+    ) -> Result<Option<Suggestion>, Error> {
         self.read_index()?;
         let groups = &self.index.groups;
         let has_own = now.factors.is_whole() && groups.contains_key(&now.factors);
         let is_chosen =
             |factors: Factors| if has_own { factors == now.factors } else { factors.agree_with(now.factors) };
         let merged = groups.iter().filter(|(factors, _)| is_chosen(**factors)).flat_map(|(_, entries)| entries);
-        let scored = merged.map(|(id, embedding, occasion)| (embedding.similarity(key), *id, occasion));
+        let near = merged.filter(|(_, embedding, _)| may_reach(embedding, key, least));
+        let scored = near.map(|(id, embedding, occasion)| (embedding.similarity(key), *id, occasion));
         let mut hits = Vec::from_iter(scored.filter(|(cosine, _, occasion)| *cosine >= least && occasion.serves(now)));
         hits.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
         // The file has the last word, since an entry may have been erased, even by another process.
         for (_, id, _) in hits {
-            let stored = self.database.query_row("SELECT suggestion FROM entries WHERE id = ?", [id], |row| row.get(0));
-            if let Some(suggestion) = stored.optional()?.and_then(|text: String| serde_json::from_str(&text).ok()) {
+            let select = "SELECT utterance, suggestion FROM entries WHERE id = ?";
+            if let Some((cached, text)) =
+                self.database.query_row(select, [id], |row| <(String, String)>::try_from(row)).optional()?
+                && could_mean_the_same(&cached, utterance)
+                && let Ok(suggestion) = serde_json::from_str(&text)
+            {
                 return Ok(Some(suggestion));
             }
         }
@@ -141,4 +155,14 @@ impl Memory {
         }
         Ok(())
     }
+}
+
+/// Vectors of length 1 with a cosine of `least` are `2 - 2 least` apart, squared. Most pairs have passed that after a
+/// few dimensions, so the rest need not be read.
+fn may_reach(one: &Embedding, other: &Embedding, least: f32) -> bool {
+    let (mut apart, most) = (0.0, 2.0 - 2.0 * least + 1e-4);
+    one.0.iter().zip(other.0.iter()).all(|(one, other)| {
+        apart += (one - other) * (one - other);
+        apart <= most
+    })
 }

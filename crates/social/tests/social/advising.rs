@@ -54,6 +54,15 @@ fn the_cache_grows_lasts_and_minds_the_cues() {
 }
 
 #[test]
+fn what_the_embedding_overlooks_is_no_hit() {
+    let (mut adviser, _) = adviser(Memory::transient().unwrap(), echo);
+    adviser.threshold = 0.8;
+    for utterance in ["I will be there at 7.", "I will be there at 8.", "I will not be there at 8.", "👍", "👎"] {
+        assert_eq!(source(&mut adviser, &with("P1"), &query(utterance)), Origin::Model, "{utterance}");
+    }
+}
+
+#[test]
 fn groups_merge_on_a_partial_match_and_never_across_a_difference() {
     let (mut adviser, _) = adviser(Memory::transient().unwrap(), echo);
     for (factors, utterance) in Factors::SCENARIOS.into_iter().zip(["Nice day.", "Take a seat.", "You should eat."]) {
