@@ -57,7 +57,8 @@ fn the_cache_grows_lasts_and_minds_the_cues() {
 fn what_the_embedding_overlooks_is_no_hit() {
     let (mut adviser, _) = adviser(Memory::transient().unwrap(), echo);
     adviser.threshold = 0.8;
-    for utterance in ["I will be there at 7.", "I will be there at 8.", "I will not be there at 8.", "👍", "👎"] {
+    for utterance in ["I will be there at 7.", "I will be there at 8.", "I will not be there at 8.", "ขอบคุณ", "ขอโทษ"]
+    {
         assert_eq!(source(&mut adviser, &with("P1"), &query(utterance)), Origin::Model, "{utterance}");
     }
 }
