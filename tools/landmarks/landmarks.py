@@ -52,7 +52,8 @@ class Finder:
 
     def far_face(self, picture: Any) -> list[Points]:
         """The mesh finds only faces that are large in the picture, so a small one is cut out for it."""
-        boxes = [found.location_data.relative_bounding_box for found in self.far_faces.process(picture).detections or []]
+        detections = self.far_faces.process(picture).detections or []
+        boxes = [found.location_data.relative_bounding_box for found in detections]
         if not boxes:
             return []
         box = max(boxes, key=lambda box: box.width)
