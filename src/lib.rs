@@ -45,6 +45,12 @@ enum Command {
     Ask(commands::ask::Args),
     /// Have a vision model name what the participants of an identification study pointed at
     Score(commands::score::Args),
+    /// Suggest what to say in the conversations of a file; warm the cache; evaluate by role-play
+    Social(commands::social::Args),
+    /// Tell the expression, gestures and distance in a picture or a video
+    Cues(commands::cues::Args),
+    /// List, edit or erase what conversations have taught about people
+    Personas(commands::personas::Args),
     /// Report every problem in studies, questionnaires, activities and scenes
     Check(commands::check::Args),
     /// Plan when to do each step, and draw it as a Gantt chart
@@ -99,6 +105,9 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Notes(args)) => commands::notes::run(args),
         Some(Command::Ask(args)) => commands::ask::run(args),
         Some(Command::Score(args)) => commands::score::run(args),
+        Some(Command::Social(args)) => commands::social::run(args),
+        Some(Command::Cues(args)) => commands::cues::run(args),
+        Some(Command::Personas(args)) => commands::personas::run(args),
         Some(Command::Check(args)) => commands::check::run(args),
         Some(Command::Plan(args)) => commands::plan::run(args),
         Some(Command::Track(args)) => commands::track::run(args),

@@ -18,6 +18,7 @@ mod recorded;
 mod replay;
 mod report;
 mod selection;
+mod social;
 mod studies;
 mod usage;
 #[cfg(target_os = "linux")]

@@ -10,7 +10,7 @@ use sightline_source::{Problem, Source, Spanned, suggest};
 use toml::Value;
 
 /// Each setting's key in the file, and its environment variable.
-const NAMES: [(&str, &str); 22] = [
+const NAMES: [(&str, &str); 25] = [
     ("models_dir", "SIGHTLINE_MODELS_DIR"),
     ("openai_base_url", "OPENAI_BASE_URL"),
     ("openai_api_key", "OPENAI_API_KEY"),
@@ -33,6 +33,9 @@ const NAMES: [(&str, &str); 22] = [
     ("semantic_scholar_api_key", "S2_API_KEY"),
     ("openalex_api_key", "OPENALEX_API_KEY"),
     ("grobid_url", "GROBID_URL"),
+    ("weather_at", "SIGHTLINE_WEATHER_AT"),
+    ("weather_url", "SIGHTLINE_WEATHER_URL"),
+    ("news_feed", "SIGHTLINE_NEWS_FEED"),
 ];
 
 /// What differs between machines and is no part of a study. A command's flags overwrite these fields.
@@ -82,6 +85,12 @@ pub struct Settings {
     pub openalex_api_key: Option<Secret>,
     /// A GROBID server, as in `http://localhost:8070`.
     pub grobid_url: Option<String>,
+    /// The latitude and longitude whose weather a conversation's suggestions may use.
+    pub weather_at: Option<String>,
+    /// Open-Meteo's address, where that is not the usual one.
+    pub weather_url: Option<String>,
+    /// The address of a feed whose headlines they may use.
+    pub news_feed: Option<String>,
 }
 
 /// Where speech is synthesised.
@@ -206,6 +215,9 @@ impl Settings {
             "semantic_scholar_api_key" => self.semantic_scholar_api_key = text.map(Secret),
             "openalex_api_key" => self.openalex_api_key = text.map(Secret),
             "grobid_url" => self.grobid_url = text,
+            "weather_at" => self.weather_at = text,
+            "weather_url" => self.weather_url = text,
+            "news_feed" => self.news_feed = text,
             _ => return Err("Remove it."),
         }
         Ok(())
