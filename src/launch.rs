@@ -10,6 +10,7 @@ use sightline_kitchen::Cooking;
 use sightline_notes::Notes;
 use sightline_selection::Selection;
 use sightline_session::{Equipment, Protocol, Sitting};
+use sightline_social::Conversation;
 use sightline_source::{Library, Problem, Problems, Shelf, Source};
 use sightline_tick::Task;
 
@@ -52,6 +53,7 @@ pub fn tasks() -> Vec<Arc<dyn Task>> {
         Arc::new(Notes),
         Arc::new(Asking),
         Arc::new(Identification),
+        Arc::new(Conversation),
         Arc::new(WithAsking(COOKING_AND_ASKING, Cooking)),
     ];
     added.chain(built_in).collect()

@@ -45,7 +45,7 @@ enum Command {
     Ask(commands::ask::Args),
     /// Have a vision model name what the participants of an identification study pointed at
     Score(commands::score::Args),
-    /// Suggest what to say in the conversations of a file; warm the cache; evaluate by role-play
+    /// Suggest what to say in a conversation, recorded too, or in those of a file; warm the cache; evaluate by role-play
     Social(commands::social::Args),
     /// Tell the expression, gestures and distance in a picture or a video
     Cues(commands::cues::Args),

@@ -87,6 +87,7 @@ fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<S
         }
         Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, false, data, false, 0),
         Choice::Ask => crate::commands::ask::World::default().open(data, false, 0),
+        Choice::Social => crate::commands::converse::Live::default().open(default(), data, false, 0),
         Choice::Notes => crate::commands::notes::Talk::default().open(data, false, 0),
     };
     sitting.map_err(|error| error.to_string())

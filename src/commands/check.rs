@@ -6,7 +6,7 @@ use sightline_study::Questionnaire;
 
 use crate::{launch, print};
 
-const SHELVES: [Shelf; 7] = [
+const SHELVES: [Shelf; 8] = [
     Shelf::Studies,
     Shelf::Questionnaires,
     Shelf::Activities,
@@ -14,11 +14,12 @@ const SHELVES: [Shelf; 7] = [
     Shelf::Prompts,
     Shelf::Layouts,
     Shelf::Talks,
+    Shelf::Partners,
 ];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts and talks: files or built-in names
+    /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts, talks and partners: files or built-in names
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
 }
@@ -77,8 +78,10 @@ fn check(source: &Source) -> Result<String, Problems> {
         "prompt" => sightline_language::Prompt::read(source).map(|_| "prompt".into()),
         "layout" => sightline_notes::Layout::read(source).map(|_| "layout".into()),
         "talk" => Ok(sightline_notes::Script::read(source).map(|_| "talk".into())?),
+        "partner" => Ok(sightline_social::Partner::read(source).map(|_| "partner".into())?),
         other => {
-            let remedy = suggest(other, ["study", "questionnaire", "activity", "scene", "prompt", "layout", "talk"]);
+            let remedy =
+                suggest(other, ["study", "questionnaire", "activity", "scene", "prompt", "layout", "talk", "partner"]);
             Err(source.problem(format.span(), format!("unknown format `{other}`"), remedy).into())
         }
     }

@@ -162,7 +162,7 @@ fn models() -> Finding {
 fn ffmpeg() -> Finding {
     match Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output() {
         Ok(output) if output.status.success() => Ok("runs".into()),
-        _ => Err("it does not run, and only `replay --video` needs it\n\
+        _ => Err("it does not run, and only videos and webcams need it\n\
             Put it on the PATH: `sudo apt install ffmpeg` on Debian and Ubuntu, or `winget install ffmpeg` on Windows."
             .into()),
     }

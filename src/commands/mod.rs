@@ -2,6 +2,7 @@
 
 pub mod ask;
 pub mod check;
+pub mod converse;
 pub mod cook;
 pub mod cues;
 pub mod doctor;

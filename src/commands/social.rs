@@ -1,4 +1,4 @@
-//! `sightline social`: suggestions for conversations in a file, and what prepares and evaluates them.
+//! `sightline social`: suggestions for a live conversation or those in a file, and what prepares and evaluates them.
 
 use std::{
     ops::RangeInclusive,
@@ -14,11 +14,11 @@ use sightline_social::{
     Recogniser, Relation, Script, cues::Frames, speaker::spans_of_file,
 };
 
-use super::Store;
+use super::{Play, Store, converse::Live};
 use crate::{launch, print, tell};
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("work").required(true))]
+#[command(group = clap::ArgGroup::new("work").conflicts_with_all(["Live", "Play"]))]
 pub struct Args {
     /// Print a suggestion for each of the partner's turns in this file of conversations, in JSON Lines
     #[arg(long, value_name = "FILE.jsonl", group = "work")]
@@ -41,16 +41,20 @@ pub struct Args {
     /// Print who is speaking when, by the vibration in this table of t_s,ax,ay,az
     #[arg(long, value_name = "IMU.csv", group = "work", requires_all = ["speaking", "silent"])]
     speakers: Option<PathBuf>,
-    /// Seconds of that table in which the wearer speaks, as in 0-6
-    #[arg(long, value_name = "FROM-TO", requires = "speakers", value_parser = seconds)]
+    /// Seconds of that table, or of --imu, in which the wearer speaks, as in 0-6
+    #[arg(long, value_name = "FROM-TO", requires = "silent", value_parser = seconds)]
     speaking: Option<RangeInclusive<f64>>,
     /// Seconds in which they do not
-    #[arg(long, value_name = "FROM-TO", requires = "speakers", value_parser = seconds)]
+    #[arg(long, value_name = "FROM-TO", requires = "speaking", value_parser = seconds)]
     silent: Option<RangeInclusive<f64>>,
     #[command(flatten)]
     occasion: Occasion,
     #[command(flatten)]
+    live: Live,
+    #[command(flatten)]
     store: Store,
+    #[command(flatten)]
+    play: Play,
 }
 
 /// Who is talking, and in what setting.
@@ -94,6 +98,16 @@ pub fn run(args: Args) -> Result<()> {
         return Ok(print(json!({ "calibration": calibration, "spans": spans }))?);
     }
     let (settings, Store { data, seed }) = (Settings::load().map_err(Error::msg)?, &args.store);
+    if args.script.is_none() && args.evaluate.is_none() && args.warm.is_none() {
+        let headset = args.play.check(args.live.requires())?;
+        let mut options = args.occasion.options(&Memory::open_if_there(data)?, data)?;
+        if let Some(description) = &options.description {
+            let mut adviser = Adviser::open(Memory::transient()?, data, &settings, &launch::library())?;
+            options.factors = options.factors.or(adviser.parse_factors(description)?);
+        }
+        let live = Live { calibration: args.speaking.zip(args.silent), ..args.live };
+        return args.play.play(headset, live.open(options, data, args.play.simulate, *seed)?);
+    }
     let script = args.script.as_deref().or(args.evaluate.as_deref()).map(Script::open).transpose()?;
     let memory = if args.evaluate.is_some() { Memory::transient()? } else { Memory::open(data)? };
     let options = Options { partial_speech: args.partial_speech, ..args.occasion.options(&memory, data)? };
@@ -107,8 +121,7 @@ pub fn run(args: Args) -> Result<()> {
             report(&evaluation.failures)
         }
         Some(script) => {
-            let Settings { weather_at, weather_url, news_feed, .. } = settings;
-            let (briefing, notices) = Briefing::fetch(&Outlets { weather_at, weather_url, news_feed });
+            let (briefing, notices) = Briefing::fetch(&Outlets::of(&settings));
             notices.iter().for_each(tell);
             adviser.briefing = briefing;
             report(&script.run(&mut adviser, &options, |line| Ok::<_, Error>(print(json!(line))?))?)

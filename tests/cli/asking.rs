@@ -2,8 +2,6 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Read, Write},
-    net::TcpListener,
     sync::{Arc, Mutex},
 };
 
@@ -11,41 +9,25 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
-use crate::{Lab, columns};
+use crate::{Lab, columns, served::serve};
 
 const COLOURS: [&str; 3] = ["red", "green", "blue"];
 
 /// The requests to a vision model on loopback, which the lab's settings name. It tells the colour in the middle of
 /// the last message's first picture. As the model `moody` it fails at every fourth request, and as `liar` says red.
 pub fn colour_teller(lab: &Lab) -> Arc<Mutex<Vec<Value>>> {
-    let (listener, requests) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<Value>>>::default());
-    let settings = format!("openai_base_url = 'http://{}/v1'\nvision_model = 'teller'", listener.local_addr().unwrap());
-    fs::write(lab.path("sightline.toml"), format!("format = 'settings/1'\n{settings}")).unwrap();
-    let seen = requests.clone();
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let (mut reader, mut head) = (BufReader::new(&stream), String::new());
-            while reader.read_line(&mut head).unwrap() > 2 {}
-            let length =
-                head.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-            let request: Value = serde_json::from_reader(reader.take(length.unwrap())).unwrap();
-            let picture = &pictures(&request)[0];
-            let Rgb(middle) = picture[(picture.width() / 2, picture.height() / 2)];
-            let colour =
-                COLOURS[(0..3).rev().max_by_key(|&at| middle[at]).filter(|_| request["model"] != "liar").unwrap_or(0)];
-            let text = if request["response_format"].is_null() {
-                format!("It is {colour}.")
-            } else {
-                json!({ "label": colour }).to_string()
-            };
-            let fails = request["model"] == "moody" && seen.lock().unwrap().len() % 4 == 3;
-            seen.lock().unwrap().push(request);
-            let chunk = json!({ "choices": [{ "delta": { "content": text }, "finish_reason": "stop" }] });
-            let status = if fails { "400 No" } else { "200 OK\r\nContent-Type: text/event-stream" };
-            drop(write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\n\r\ndata: {chunk}\n\ndata: [DONE]\n\n"));
-        }
-    });
-    requests
+    serve(lab, |request, before| {
+        let picture = &pictures(request)[0];
+        let Rgb(middle) = picture[(picture.width() / 2, picture.height() / 2)];
+        let colour =
+            COLOURS[(0..3).rev().max_by_key(|&at| middle[at]).filter(|_| request["model"] != "liar").unwrap_or(0)];
+        let text = if request["response_format"].is_null() {
+            format!("It is {colour}.")
+        } else {
+            json!({ "label": colour }).to_string()
+        };
+        (request["model"] != "moody" || before % 4 != 3).then_some(text)
+    })
 }
 
 /// Those of a request's last message.
@@ -122,7 +104,7 @@ fn a_recording_is_scored_later_and_again_and_a_failure_is_missing_data() {
     }
     fs::write(lab.path("set/labels.csv"), "file,label\nred.png,red\ngreen.png,green\nblue.png,blue").unwrap();
     let study = "format = 'study/1'\ntitle = 'Colours'\ntask = 'identification'\nscene = 'tv-room'
-        settings = { stimuli = 'set', waits_s = 0, row = 1, column = 5, spacing_deg = 8 }
+        settings = { stimuli = 'set', targets = 3, waits_s = 0, row = 1, column = 5, spacing_deg = 8 }
         [[blocks]]\nname = 'all'\nremember = true\nauto_start_s = 0\npractice_trials = 1
         within.mode = ['gaze', 'body', 'unaided']\ntrials = [{ target = 1 }, { target = 2 }, { target = 3 }]";
     fs::write(lab.path("colours.toml"), study).unwrap();
@@ -158,4 +140,22 @@ fn a_recording_is_scored_later_and_again_and_a_failure_is_missing_data() {
     assert!(lab.run("score data", 0).0.contains("0 scored, 9 scored before"));
     assert!(export(0).0 == scores && requests.lock().unwrap().is_empty());
     lab.run("replay data/colours/sim-001/001.mcap --verify", 0);
+}
+
+#[test]
+fn stored_stimuli_pictures_and_scores_of_version_1_open_whole() {
+    let (lab, fixtures) = (Lab::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/crates/asking/tests/fixtures"));
+    for ending in ["mcap", "scores.jsonl"] {
+        fs::copy(format!("{fixtures}/identification-1.{ending}"), lab.path(&format!("001.{ending}"))).unwrap();
+    }
+    let scores = || {
+        lab.run("export 001.mcap --out tables", 0);
+        columns(&lab.table("tables/trials.csv"), "mode on_target correct")
+    };
+    assert_eq!(scores(), ["gaze 1 1", "gaze 1 0"]);
+    colour_teller(&lab);
+    lab.run("score 001.mcap", 0);
+    assert_eq!(scores(), ["gaze 1 1"; 2]);
+    let tasks = [Arc::new(sightline_asking::Identification) as _];
+    assert!(sightline_session::verify(&lab.path("001.mcap"), &tasks).is_ok(), "its stimuli and its memory load");
 }

@@ -18,6 +18,7 @@ mod recorded;
 mod replay;
 mod report;
 mod selection;
+mod served;
 mod social;
 mod studies;
 mod usage;

@@ -35,7 +35,7 @@ fn main() {
 
     // For each condition: right, answered, and seconds.
     let mut tally = [(0, 0, 0.0); CONDITIONS.len()];
-    for (&target, place) in stimuli.tested.iter().zip(places).take(trials) {
+    for (target, place) in stimuli.targets(25).unwrap().into_iter().zip(places).take(trials) {
         let target_m =
             (Vec2::new((place % 5) as f32, (place / 5) as f32) - 2.0).map(|steps| ops::tan((8.0 * steps).to_radians()));
         let screen = Pose::upright(Vec3::NEG_Z, 0.0);

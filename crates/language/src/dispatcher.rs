@@ -7,7 +7,7 @@ use std::{
 
 use sightline_models::Settings;
 use sightline_session::Session;
-use sightline_tick::{Clip, InputFrame, Needs, Reply, Signal, Spoken, TICK_S};
+use sightline_tick::{Aide, Clip, InputFrame, Needs, Reply, Signal, Spoken, TICK_S};
 
 use crate::{Jobs, Speaker, Voicing};
 
@@ -17,6 +17,8 @@ pub struct Dispatcher {
     voicing: Voicing,
     jobs: Option<Jobs>,
     speaker: Option<Speaker>,
+    /// The task's own, from the first order for it.
+    aide: Option<Box<dyn Aide>>,
     tally: Tally,
     /// Failures that the operator has yet to be told.
     notices: Vec<String>,
@@ -55,7 +57,7 @@ impl Dispatcher {
     pub fn new(settings: Settings, needs: Needs, voicing: Voicing) -> Self {
         let jobs = (needs.chat || needs.vision).then(|| Jobs::new(&settings));
         let speaker = needs.voice.then(|| Speaker::new(&settings, voicing));
-        Self { settings, voicing, jobs, speaker, tally: Tally::default(), notices: Vec::new(), paced: None }
+        Self { settings, voicing, jobs, speaker, aide: None, tally: Tally::default(), notices: Vec::new(), paced: None }
     }
 
     /// Adds what has arrived to `frame`, ticks the session, and passes its orders on. It never blocks. Gives the sound
@@ -69,6 +71,11 @@ impl Dispatcher {
             _ => None,
         };
         frame.spoken.extend(spoken);
+        if let Some(aide) = &mut self.aide {
+            frame.news = aide.poll();
+            aide.notices().into_iter().for_each(|notice| self.notice(notice));
+        }
+        let was_in_trial = session.trial().is_some();
         self.count(&frame);
         if let Some((sentence, clip)) = sound.clone() {
             session.add_voice(sentence, clip);
@@ -84,8 +91,18 @@ impl Dispatcher {
                 Signal::Speak(order) => {
                     self.speaker.get_or_insert_with(|| Speaker::new(&self.settings, self.voicing)).obey(order);
                 }
+                Signal::Tell(order) => {
+                    let new = || {
+                        session.protocol().aide(session.progress().recording.parent()?, session.participant().simulated)
+                    };
+                    self.aide = self.aide.take().or_else(new);
+                    self.aide.iter_mut().for_each(|aide| aide.obey(order));
+                }
                 _ => {}
             }
+        }
+        if was_in_trial && (session.trial().is_none() || session.progress().trial_begins) {
+            self.aide.iter_mut().for_each(|aide| aide.rest());
         }
         self.tally.pending = self.jobs.as_ref().map_or(0, Jobs::pending);
         sound
@@ -94,7 +111,9 @@ impl Dispatcher {
     /// Whether the trial waits for something that takes real time. A simulation must then not outrun the clock, or
     /// a second's wait would count as minutes.
     pub fn is_waiting(&self) -> bool {
-        self.tally.pending > 0 || self.speaker.as_ref().is_some_and(Speaker::is_waiting)
+        self.tally.pending > 0
+            || self.speaker.as_ref().is_some_and(Speaker::is_waiting)
+            || self.aide.as_ref().is_some_and(|aide| aide.is_waiting())
     }
 
     /// For a loop with no clock of its own, after each tick: while the trial waits, sleeps out the tick's length.

@@ -33,7 +33,9 @@ pub(crate) struct AudioFile {
     reader: Box<dyn FormatReader>,
     track: Track,
     framer: Option<Framer>,
+    /// The last packet's, with their channels.
     samples: Vec<f32>,
+    channels: usize,
     /// Of all that was given, damage included.
     position: Duration,
 }
@@ -60,7 +62,15 @@ impl AudioFile {
             symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default());
         let reader = probed.map_err(|fault| unknown(path, fault))?;
         let track = Track::of(&*reader).map_err(|fault| unknown(path, fault))?;
-        Ok(Self { path: path.into(), reader, track, framer: None, samples: Vec::new(), position: Duration::ZERO })
+        Ok(Self {
+            path: path.into(),
+            reader,
+            track,
+            framer: None,
+            samples: Vec::new(),
+            channels: 1,
+            position: Duration::ZERO,
+        })
     }
 
     /// The length that its header promises.
@@ -98,6 +108,7 @@ impl AudioFile {
             };
             let (rate_hz, channels) = (sound.spec().rate(), sound.spec().channels().count().max(1));
             sound.copy_to_vec_interleaved(&mut self.samples);
+            self.channels = channels;
             let mut parts = Vec::new();
             let mut framer = match self.framer.take() {
                 Some(framer) if framer.rate_hz == rate_hz => framer,
@@ -118,6 +129,11 @@ impl AudioFile {
             self.framer = Some(framer);
             return Ok(parts);
         }
+    }
+
+    /// What was read last as it was, interleaved, with its channels and its rate.
+    pub(crate) fn unmixed(&self) -> Option<(&[f32], usize, u32)> {
+        Some((&self.samples, self.channels, self.framer.as_ref()?.rate_hz))
     }
 
     fn finish(&mut self) -> Vec<Part> {

@@ -4,6 +4,7 @@
 //! finds the voice in them, has the [`Model`] transcribe the open sentence at each pause, and tells what is final.
 
 mod capture;
+mod channels;
 mod cues;
 mod error;
 mod feed;
@@ -22,6 +23,7 @@ mod transcriber;
 mod whisper;
 mod words;
 
+pub use channels::watch_channels;
 pub use error::Error;
 pub use feed::Feed;
 pub use keywords::{MAX_KEYWORDS, content_words, keywords};

@@ -89,8 +89,8 @@ pub(crate) struct Recording {
     pub(crate) microphone: Microphone,
     _stream: Stream,
     buffers: Receiver<Result<Vec<f32>, cpal::Error>>,
-    framer: Framer,
-    channels: usize,
+    pub(crate) framer: Framer,
+    pub(crate) channels: usize,
 }
 
 impl Recording {
@@ -130,8 +130,13 @@ impl Recording {
 
     /// Waits for more sound. `None` says that the device has overrun, so that some is missing here.
     pub(crate) fn read(&mut self) -> Result<Option<Vec<Frame>>, String> {
+        Ok(self.next_buffer()?.map(|samples| self.framer.push(&samples, self.channels)))
+    }
+
+    /// Likewise, but interleaved as it comes.
+    pub(crate) fn next_buffer(&mut self) -> Result<Option<Vec<f32>>, String> {
         let cause = match self.buffers.recv_timeout(PATIENCE) {
-            Ok(Ok(samples)) => return Ok(Some(self.framer.push(&samples, self.channels))),
+            Ok(Ok(samples)) => return Ok(Some(samples)),
             Ok(Err(error)) => match error.kind() {
                 ErrorKind::Xrun | ErrorKind::DeviceChanged => return Ok(None),
                 ErrorKind::RealtimeDenied => return Ok(Some(Vec::new())),

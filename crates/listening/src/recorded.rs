@@ -10,6 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use sightline_models::{Settings, Store};
+use sightline_source::{Library, Problem, Source, Spanned};
 use sightline_tick::{Clip, Heard, Sentence};
 
 use crate::{
@@ -28,7 +29,7 @@ const CACHE: &str = "transcripts-1";
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transcript {
     /// Of the file.
-    pub sha256: String,
+    sha256: String,
     model: String,
     /// Of the sound.
     pub length_us: u64,
@@ -38,7 +39,7 @@ pub struct Transcript {
 
 impl Transcript {
     /// From the models folder, or else from Whisper, which takes a while and says so on standard error.
-    pub fn of(path: &Path, settings: &Settings) -> Result<Self, Error> {
+    fn of(path: &Path, settings: &Settings) -> Result<Self, Error> {
         let (model, store, sha256) = (Model::choose(settings)?, Store::of(settings)?, checksum(path)?);
         let name = format!("{}, language {}", model.name(), model.language());
         let cached = Path::new(CACHE).join(format!("{:x}.json", Sha256::digest(format!("{sha256} {name}"))));
@@ -64,8 +65,20 @@ impl Transcript {
         Ok(transcript)
     }
 
-    /// As it is stored.
-    pub fn to_json(&self) -> String {
+    /// Of the audio file that the study `from` names, with that file's path. The study's recordings hold it.
+    pub fn embed(name: &Spanned<String>, from: &Source, library: &Library) -> Result<(Self, String), Problem> {
+        let source = library.embed("audio", name, from, transcribe)?;
+        let unreadable =
+            |error| Problem::of_file(source.name(), format!("has no transcript: {error}"), "Use a newer Sightline.");
+        Ok((serde_json::from_str(source.text()).map_err(unreadable)?, source.name().into()))
+    }
+
+    /// What a trial says to play the file at `path`. Two files of one name must not share it, or both would get one sound.
+    pub fn line(&self, path: &str) -> String {
+        format!("[{}, {:.6}]", path.rsplit(['/', '\\']).next().unwrap_or_default(), self.sha256)
+    }
+
+    fn to_json(&self) -> String {
         serde_json::json!(self).to_string()
     }
 
@@ -101,4 +114,18 @@ fn checksum(path: &Path) -> Result<String, Error> {
     let read = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash));
     read.map_err(|error| Error::of(path.display(), format!("cannot be read: {error}"), "Name an audio file."))?;
     Ok(format!("{:x}", hash.finalize()))
+}
+
+/// Fails with the message and the remedy.
+fn transcribe(path: &Path) -> Result<String, (String, String)> {
+    let settings = Settings::load().map_err(Error::Input);
+    let transcript = settings.and_then(|settings| Transcript::of(path, &settings)).map_err(|error| {
+        let told = error.to_string();
+        let (message, remedy) = told.split_once('\n').unwrap_or((&told, "Try again."));
+        (message.to_owned(), remedy.trim().to_owned())
+    })?;
+    if transcript.sentences().is_empty() {
+        return Err((format!("no speech was heard in {}", path.display()), "Name a recording of speech.".into()));
+    }
+    Ok(transcript.to_json())
 }

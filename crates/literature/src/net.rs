@@ -112,8 +112,12 @@ pub(crate) fn service_agent(base: &Url, patience: Duration) -> Agent {
 
 /// The address in the setting `name`.
 pub(crate) fn plain_address(name: &str, address: &str) -> Result<Url> {
-    let is_plain =
-        |url: &Url| matches!(url.scheme(), "http" | "https") && url.password().is_none() && url.query().is_none();
+    let is_plain = |url: &Url| {
+        matches!(url.scheme(), "http" | "https")
+            && url.username().is_empty()
+            && url.password().is_none()
+            && url.query().is_none()
+    };
     let unusable =
         || Error::input(format_args!("{name} is not a plain address"), "Write it like http://localhost:8070.");
     Url::parse(address).ok().filter(is_plain).ok_or_else(unusable)

@@ -81,7 +81,12 @@ impl Paper {
         // The title may have been cut out of the entry wrongly. But the start of a longer title is another paper's.
         let is_printed = || {
             let is_whole = !own.contains(&title) || own.len() < title.len() + 4;
-            title.len() >= 20 && is_whole && self.printed.as_ref().is_some_and(|text| folded(text).contains(&title))
+            // What comes only after the entry's own title is its venue, which may be the title of a volume.
+            let is_within = |text: String| {
+                let own_end = text.find(&own).filter(|_| own.len() >= 20).map_or(usize::MAX, |at| at + own.len());
+                text.find(&title).is_some_and(|at| at < own_end)
+            };
+            title.len() >= 20 && is_whole && self.printed.as_deref().map(folded).is_some_and(is_within)
         };
         own == title && title.len() >= 8 || is_printed()
     }

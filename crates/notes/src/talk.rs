@@ -57,7 +57,7 @@ impl Talk {
         let is_audio = Path::new(name.get_ref()).extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("toml"));
         let script = match () {
             () if name.get_ref().eq_ignore_ascii_case("microphone") => return Ok(Self::Microphone),
-            () if is_audio => Script::of_audio(&library.embed("audio", name, from, transcribe)?),
+            () if is_audio => Transcript::embed(name, from, library).map(Script::of_audio),
             () => Script::read(&library.follow(Shelf::Talks, name, from)?),
         };
         script.map(|script| Self::Known(Arc::new(script)))
@@ -93,20 +93,14 @@ impl Script {
         Ok(Self { title, sentences, cues, end_us: next_us + LAG_US, audio: None })
     }
 
-    /// From the source that holds its transcript, which is named by the audio file's path.
-    fn of_audio(source: &Source) -> Result<Self, Problem> {
-        let unreadable =
-            |error| Problem::of_file(source.name(), format!("has no transcript: {error}"), "Use a newer Sightline.");
-        let transcript: Transcript = serde_json::from_str(source.text()).map_err(unreadable)?;
+    fn of_audio((transcript, path): (Transcript, String)) -> Self {
         let mut sentences = transcript.sentences();
         for sentence in &mut sentences {
             (sentence.start_us, sentence.end_us) = (sentence.start_us + LEAD_US, sentence.end_us + LEAD_US);
         }
         let end_us = sentences.iter().map(|it| it.end_us).fold(LEAD_US + transcript.length_us, u64::max) + LAG_US;
-        let title = source.name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        // Two files of one name must not share a line, or both would get one sound.
-        let line = format!("[{title}, {:.6}]", transcript.sha256);
-        Ok(Self { title, sentences, cues: vec![(LEAD_US, line)], end_us, audio: Some(source.name().into()) })
+        let title = path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        Self { title, sentences, cues: vec![(LEAD_US, transcript.line(&path))], end_us, audio: Some(path.into()) }
     }
 
     /// How many sentences have been given to the participant by `now_us`.
@@ -126,18 +120,4 @@ impl Script {
         };
         self.audio.iter().map(clip).collect()
     }
-}
-
-/// Fails with the message and the remedy.
-fn transcribe(path: &Path) -> Result<String, (String, String)> {
-    let settings = sightline_language::Settings::load().map_err(sightline_listening::Error::Input);
-    let transcript = settings.and_then(|settings| Transcript::of(path, &settings)).map_err(|error| {
-        let told = error.to_string();
-        let (message, remedy) = told.split_once('\n').unwrap_or((&told, "Try again."));
-        (message.to_owned(), remedy.trim().to_owned())
-    })?;
-    if transcript.sentences().is_empty() {
-        return Err((format!("no speech was heard in {}", path.display()), "Name a recording of a talk.".into()));
-    }
-    Ok(transcript.to_json())
 }

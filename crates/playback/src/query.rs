@@ -1,4 +1,4 @@
-//! A question about what was looked at, gathered from its events.
+//! A question about what was looked at, or the state of a conversation, gathered from its events.
 
 use serde_json::Value;
 
@@ -17,8 +17,10 @@ const DELAYS: [(&str, &str); 5] = [
 pub struct Query {
     /// The ids of its crops, narrowest first.
     pub crops: Vec<u64>,
-    /// Empty until it is asked.
+    /// Empty until it is asked. In a conversation, the last sentence and whose it is.
     pub question: String,
+    /// A partner's.
+    pub cues: String,
     /// The model's words, or why there are none.
     pub answer: String,
     /// The seconds that each stage took.
@@ -39,6 +41,26 @@ impl Query {
             "answer" => Self {
                 answer: text("text").or_else(|| Some(format!("({})", text("outcome")?.replace('_', " "))))?,
                 delays: DELAYS.iter().filter_map(|(field, name)| Some((*name, data[field].as_f64()?))).collect(),
+                ..before()
+            },
+            "utterance" => {
+                Self { question: format!("{} ({}): {}", text("speaker")?, text("source")?, text("text")?), ..before() }
+            }
+            "cues" => {
+                let names =
+                    [&data["expression"]].into_iter().chain(data["gestures"].as_array()?).chain([&data["distance"]]);
+                let known = Vec::from_iter(names.filter_map(Value::as_str).filter(|name| *name != "unknown"));
+                Self {
+                    cues: format!(
+                        "cues: {}",
+                        if known.is_empty() { "unknown".into() } else { known.join(", ").replace('_', " ") }
+                    ),
+                    ..before()
+                }
+            }
+            "suggestion" => Self {
+                answer: format!("from the {}: “{}”", text("source")?, text("example")?),
+                delays: vec![("shown after", data["delay_s"].as_f64()?)],
                 ..before()
             },
             _ => return None,

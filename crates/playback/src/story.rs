@@ -229,6 +229,10 @@ impl Story {
         }
         self.queries.extend(Query::after(self.query_at(tick), kind, data).map(|query| (tick, query)));
         match (kind.as_str(), field("step"), field("text")) {
+            ("utterance", _, Some(text)) => {
+                (MarkKind::Step, format!("{}: {text}", field("speaker").unwrap_or_default()))
+            }
+            ("suggestion", ..) => (MarkKind::Cue, format!("Suggested: {}", field("example").unwrap_or_default())),
             ("question", _, Some(text)) => (MarkKind::Step, format!("Asked: {text}")),
             ("step_done", Some(step), _) => (MarkKind::Step, format!("Done: {step}")),
             ("mistake", _, Some(text)) => {

@@ -55,6 +55,8 @@ enum News {
     NoFootage(String),
     /// The ids of a shot's pictures, narrowest first, or why there are none.
     Crops { shot: u64, pictures: Vec<u64>, failure: Option<String> },
+    /// News from the task's own aide, in the task's own form.
+    Aide(serde_json::Value),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -96,7 +98,13 @@ impl Arrival {
                 News::Crops { shot, pictures: crops.iter().flatten().map(Still::id).collect(), failure: crops.err() }
             }
         });
-        heard.chain(replies).chain(spoken).chain(phone).chain(sights).map(move |news| Self { tick, news })
+        heard
+            .chain(replies)
+            .chain(spoken)
+            .chain(phone)
+            .chain(sights)
+            .chain(frame.news.iter().cloned().map(News::Aide))
+            .map(move |news| Self { tick, news })
     }
 
     /// Puts it back into its tick's frame.
@@ -108,6 +116,7 @@ impl Arrival {
             }
             News::HeardLost { start_us, end_us } => frame.heard.push(Heard::Lost { start_us, end_us }),
             News::HeardSettled(number) => frame.heard.push(Heard::Settled(number)),
+            News::Aide(news) => frame.news.push(news),
             News::Footage(id) => frame.sights.push(Sight::Frame(id.into())),
             News::NoFootage(why) => frame.sights.push(Sight::Dark(why)),
             News::Crops { shot, pictures, failure } => {

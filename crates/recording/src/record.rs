@@ -341,7 +341,7 @@ impl Played {
 }
 
 impl Record {
-    /// `None` for an order to a model, the voice, the microphone or the camera, of which events tell.
+    /// `None` for an order to a model, the voice, the microphone, the camera or an aide, of which events tell.
     pub fn of(signal: &Signal) -> Option<Self> {
         Some(match signal {
             Signal::Event { kind, data } => Self::Event(Event { kind: (*kind).into(), data: data.clone() }),
@@ -353,7 +353,7 @@ impl Record {
             Signal::Haptic(Side::Right) => Self::Haptic(Haptic { side: "right".into() }),
             Signal::Onset => Self::Event(Event { kind: "onset".into(), data: serde_json::json!({}) }),
             Signal::Ask(..) | Signal::Cancel(_) | Signal::Speak(_) | Signal::Save => return None,
-            Signal::Settle(_) | Signal::Watch(_) | Signal::Capture(..) => return None,
+            Signal::Settle(_) | Signal::Watch(_) | Signal::Capture(..) | Signal::Tell(_) => return None,
         })
     }
 }

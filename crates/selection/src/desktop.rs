@@ -92,10 +92,6 @@ impl Puppet for Mouse {
         [None, Some(Hand { pose: phone * aim::phone_in_hand(1).inverse(), grip: true })]
     }
 
-    fn hints(&self, _: &dyn Trial, _: &Body) -> Vec<Hint> {
-        Vec::new()
-    }
-
     fn legend(&self) -> Vec<Hint> {
         [("Mouse", "point"), ("Click, Space", "press")]
             .map(|(control, effect)| Hint { control, effect: effect.into() })

@@ -54,6 +54,7 @@ impl Exchange {
         }
         self.held.spoken.extend(frame.spoken.iter().filter(|_| self.speaking).cloned());
         self.held.sights.extend_from_slice(&frame.sights);
+        self.held.news.extend_from_slice(&frame.news);
     }
 
     /// Adds all that is held to the trial's own frame of the recording's tick `tick`.
@@ -63,7 +64,8 @@ impl Exchange {
             _ => self.ran.push(tick..tick + 1),
         }
         let held = mem::take(&mut self.held);
-        (own.heard, own.replies, own.spoken, own.sights) = (held.heard, held.replies, held.spoken, held.sights);
+        (own.heard, own.replies, own.spoken) = (held.heard, held.replies, held.spoken);
+        (own.sights, own.news) = (held.sights, held.news);
         signals.extend(own.spoken.iter().filter_map(|spoken| match spoken {
             Spoken::Began(sentence) => Some(Signal::Say(vec![sentence.clone()])),
             Spoken::Failed { sentence, message } => {

@@ -8,7 +8,7 @@ use std::{
 
 use sightline_source::{Library, Problems, Source, suggest};
 use sightline_study::Study;
-use sightline_tick::{Clip, Needs, Plan, Task};
+use sightline_tick::{Aide, Clip, Needs, Plan, Task};
 
 /// A study that is ready to run. No file is read once a run has begun, so an edit cannot change it.
 pub struct Protocol {
@@ -90,6 +90,17 @@ impl Protocol {
             clips.extend(plan.clips()?);
         }
         Ok(clips)
+    }
+
+    /// Tries the equipment of each different trial. It blocks, so call it off the frame thread.
+    pub fn check(&self) -> Result<(), String> {
+        let mut tried = BTreeSet::new();
+        self.plans.iter().filter(|plan| tried.insert(Arc::as_ptr(plan).cast::<()>())).try_for_each(|plan| plan.check())
+    }
+
+    /// The task's aide, if it has one, for the participant who has that folder.
+    pub fn aide(&self, folder: &Path, simulated: bool) -> Option<Box<dyn Aide>> {
+        self.plans.iter().find_map(|plan| plan.aide(folder, simulated))
     }
 
     /// All that any trial needs.

@@ -33,6 +33,15 @@ pub struct Briefing {
     pub news: Vec<String>,
 }
 
+impl Outlets {
+    /// This machine's.
+    pub fn of(settings: &sightline_language::Settings) -> Self {
+        let [weather_at, weather_url, news_feed] =
+            [&settings.weather_at, &settings.weather_url, &settings.news_feed].map(Clone::clone);
+        Self { weather_at, weather_url, news_feed }
+    }
+}
+
 impl Briefing {
     /// Blocks for at most 4 s. What cannot be had is left out, and told of in a line for the operator.
     pub fn fetch(outlets: &Outlets) -> (Self, Vec<String>) {

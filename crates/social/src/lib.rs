@@ -2,7 +2,8 @@
 //!
 //! Two parts make the assistant. A [`Pacer`] is a pure state machine: it takes speech, [`Cues`] and [`Advice`] at given
 //! times, and says what to ask and what to show. An [`Adviser`] answers its [`Query`] from the cache or the model. It
-//! blocks and owns the [`Memory`], so a live run keeps it on a [`Worker`]. [`Script::run`] joins the two over a file.
+//! blocks and owns the [`Memory`], so a live run keeps it on a [`Worker`]. [`Script::run`] joins the two over a file,
+//! and the task [`Conversation`] live.
 //!
 //! [`cues`] reads a partner's face and hands, and [`speaker`] tells who is speaking.
 
@@ -13,6 +14,7 @@ mod error;
 mod evaluation;
 mod factors;
 mod learning;
+mod live;
 mod memory;
 mod model;
 mod named;
@@ -33,6 +35,7 @@ pub use error::Error;
 pub use evaluation::{Evaluation, Method, Plan, Scored, Summary};
 pub use factors::{Factors, Formality, Location, Norm, Relation};
 pub use learning::{Change, Learned};
+pub use live::{Conversation, Partner};
 pub use memory::{Erased, Fact, HIT_COSINE, MAX_ENTRIES, Memory, Persona};
 pub use model::{Model, Prompts, Server};
 pub use pacer::{Advice, Basis, Origin, Pacer, Query, Step, Turn};

@@ -30,6 +30,7 @@ enum Order {
     /// With its place among all queries, whichever conversation they are of.
     Ask(u64, Meeting, Box<Query>),
     Learn(Meeting, Vec<Turn>),
+    Forget(String),
 }
 
 /// Of the queries that wait, only the newest is answered. One that is being answered is given up for a finished
@@ -69,6 +70,11 @@ impl Worker {
     pub fn learn(&mut self, meeting: &Meeting, transcript: &[Turn]) {
         self.wanted_from.store(self.asked + 1, Relaxed);
         self.send(Order::Learn(meeting.clone(), transcript.to_vec()));
+    }
+
+    /// Has a person erased, if they are known. Returns at once.
+    pub fn forget(&mut self, name: &str) {
+        self.send(Order::Forget(name.into()));
     }
 
     /// The next news, if any has come.
@@ -112,6 +118,10 @@ fn serve(mut adviser: Adviser, orders: &Receiver<Order>, tell: &Sender<News>, wa
                     Err(error) => News::Failed(Some(query.number), error),
                 }
             }
+            Order::Forget(name) => match adviser.memory.forget(&name) {
+                Ok(()) => continue,
+                Err(error) => News::Failed(None, error),
+            },
             Order::Learn(meeting, transcript) => {
                 adviser.learn(&meeting, &transcript).map_or_else(|error| News::Failed(None, error), News::Learned)
             }

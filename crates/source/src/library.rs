@@ -21,6 +21,8 @@ pub enum Shelf {
     Layouts,
     /// Trial lists in CSV. None is built in.
     Lists,
+    /// `assets/partners`
+    Partners,
     /// `assets/prompts`
     Prompts,
     /// `assets/questionnaires`
@@ -39,6 +41,7 @@ impl Shelf {
             Self::Activities => ("assets/activities/", "activity"),
             Self::Layouts => ("assets/layouts/", "layout"),
             Self::Lists => ("assets/lists/", "trial list"),
+            Self::Partners => ("assets/partners/", "partner"),
             Self::Prompts => ("assets/prompts/", "prompt"),
             Self::Questionnaires => ("assets/questionnaires/", "questionnaire"),
             Self::Scenes => ("scenes/", "scene"),

@@ -37,10 +37,14 @@ pub trait Puppet: Send + Sync {
     }
 
     /// The hands for the next tick, given the head and gaze in `body`.
-    fn hands(&mut self, trial: &dyn Trial, body: &Body, controls: Controls) -> [Option<Hand>; 2];
+    fn hands(&mut self, _trial: &dyn Trial, _body: &Body, _controls: Controls) -> [Option<Hand>; 2] {
+        [None; 2]
+    }
 
     /// What the controls would do to what is looked at, to show beside the pointer.
-    fn hints(&self, trial: &dyn Trial, body: &Body) -> Vec<Hint>;
+    fn hints(&self, _trial: &dyn Trial, _body: &Body) -> Vec<Hint> {
+        Vec::new()
+    }
 
     /// All of the task's controls, to show at the edge of the window.
     fn legend(&self) -> Vec<Hint>;
@@ -49,14 +53,6 @@ pub trait Puppet: Send + Sync {
 pub(crate) struct NoHands;
 
 impl Puppet for NoHands {
-    fn hands(&mut self, _: &dyn Trial, _: &Body, _: Controls) -> [Option<Hand>; 2] {
-        [None; 2]
-    }
-
-    fn hints(&self, _: &dyn Trial, _: &Body) -> Vec<Hint> {
-        Vec::new()
-    }
-
     fn legend(&self) -> Vec<Hint> {
         vec![Hint { control: "Click", effect: "choose".into() }]
     }

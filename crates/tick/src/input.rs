@@ -27,6 +27,8 @@ pub struct InputFrame {
     pub phone: Vec<PhoneInput>,
     /// News from the camera, oldest first.
     pub sights: Vec<Sight>,
+    /// News from the task's [aide](crate::Aide), oldest first.
+    pub news: Vec<serde_json::Value>,
 }
 
 /// The participant's body at one moment.

@@ -27,7 +27,7 @@ pub use phone::{DOUBLE_US, PHONE_PANEL, PhoneAct, PhoneInput, TAKES_DOUBLE};
 pub use pose::{Pose, Ray};
 pub use room::{Room, Solid};
 pub use stage::{Clip, Hum, Signal, Sound, Stage, Thing};
-pub use task::{Actor, AskButton, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
+pub use task::{Actor, Aide, AskButton, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
 pub use voice::{Heard, Sentence, Speak, Spoken};
 
 /// Ticks in a second.

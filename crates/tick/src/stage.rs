@@ -119,6 +119,8 @@ pub enum Signal {
     Watch(Footage),
     /// Takes crops, under a number that no other trial would choose. [`crate::Sight::Crops`] follows.
     Capture(u64, Box<Shot>),
+    /// An order for the task's [aide](crate::Aide).
+    Tell(serde_json::Value),
 }
 
 /// A spoken line, in mono.

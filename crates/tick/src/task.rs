@@ -1,6 +1,6 @@
 //! How a task plugs in. The runner knows these traits, and never a kitchen.
 
-use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, sync::Arc};
+use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, path::Path, sync::Arc};
 
 use serde_json::Value;
 use sightline_source::{Library, Problem, Problems, Source, Spanned, suggest};
@@ -146,8 +146,38 @@ pub trait Plan: Send + Sync {
         Needs::default()
     }
 
+    /// Tries the equipment that it alone knows of, before a participant starts and off the frame thread. Fails with
+    /// the cause and the remedy.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// An aide for a whole sitting, whose participant has that folder. The first plan that has one gives it.
+    fn aide(&self, _folder: &Path, _simulated: bool) -> Option<Box<dyn Aide>> {
+        None
+    }
+
     /// Starts it. Fails only if [`Setup::memory`] cannot be read.
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String>;
+}
+
+/// Does for a task what a tick may not, such as reading a sensor or a database. None of its calls may block. Its news
+/// is recorded as input, so a recording is run again without it.
+pub trait Aide: Send + Sync {
+    /// Takes a [`Signal::Tell`].
+    fn obey(&mut self, order: &Value);
+
+    /// What has come since the last call, for [`InputFrame::news`].
+    fn poll(&mut self) -> Vec<Value>;
+
+    /// What the operator should be told since the last call, each with its remedy on a second line.
+    fn notices(&mut self) -> Vec<String>;
+
+    /// Whether it is at something that takes real time, which a simulation must not outrun.
+    fn is_waiting(&self) -> bool;
+
+    /// The trial is over, however it ended.
+    fn rest(&mut self);
 }
 
 /// What a trial starts from.

@@ -1,4 +1,5 @@
-//! The crops that were last taken, with the question about them, its answer and its delays.
+//! The crops that were last taken, with the question about them, its answer and its delays; or a conversation's last
+//! sentence, cues and suggestion.
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -6,7 +7,7 @@ use bevy_egui::{
     egui::{self, ColorImage, RichText, TextureHandle},
 };
 use sightline_playback::Replay;
-use sightline_runner::theme::{self, ACCENT, INK};
+use sightline_runner::theme::{self, ACCENT, INK, WARNING};
 
 use crate::{View, camera::Lens, seen::Seen};
 
@@ -22,7 +23,7 @@ pub(crate) fn draw(
     mut textures: Local<(Vec<u64>, Vec<TextureHandle>)>,
 ) {
     let (Ok(context), Some(query)) = (egui.ctx_mut(), replay.story().query_at(seen.tick)) else { return };
-    if !view.captions || query.crops.is_empty() && query.answer.is_empty() {
+    if !view.captions || *query == default() {
         return;
     }
     if textures.0 != query.crops {
@@ -40,12 +41,17 @@ pub(crate) fn draw(
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
             let side = (WIDTH + GAP) / textures.1.len().max(3) as f32 - GAP;
-            ui.horizontal(|ui| textures.1.iter().for_each(|crop| drop(ui.image((crop.id(), egui::Vec2::splat(side))))));
+            if !textures.1.is_empty() {
+                ui.horizontal(|ui| {
+                    textures.1.iter().for_each(|crop| drop(ui.image((crop.id(), egui::Vec2::splat(side)))))
+                });
+            }
             let delays = Vec::from_iter(
                 query.delays.iter().map(|(name, delay_s)| format!("{name} {delay_s:.2} s").replace(' ', "\u{a0}")),
             );
             let lines = [
                 (&query.question, 14.0, ACCENT),
+                (&query.cues, 14.0, WARNING),
                 (&query.answer, 14.0, INK),
                 (&delays.join(", "), 12.0, INK.gamma_multiply(0.7)),
             ];

@@ -26,6 +26,8 @@ pub enum Choice {
     Notes,
     /// Asking about the things on a desk.
     Ask,
+    /// Suggestions in a conversation with a simulated partner.
+    Social,
 }
 
 /// Opens a choice in a data folder, for this headset or else the desktop, or says why not.
@@ -37,6 +39,7 @@ enum Tab {
     FreePlay,
     Notes,
     Ask,
+    Social,
     Replay,
 }
 
@@ -102,6 +105,8 @@ impl Launcher {
             Choice::Notes
         } else if self.tab == Tab::Ask {
             Choice::Ask
+        } else if self.tab == Tab::Social {
+            Choice::Social
         } else {
             let id =
                 self.participant.trim().parse::<ParticipantId>().map_err(|error| format!("Participant: {error}"))?;
@@ -202,7 +207,7 @@ pub(crate) fn draw(
             *field = path_buf.display().to_string();
         }
     }
-    theme::card(context, "launcher", egui::Align2::LEFT_TOP, 440.0, |ui| {
+    theme::card(context, "launcher", egui::Align2::LEFT_TOP, 500.0, |ui| {
         ui.heading("Sightline");
         ui.horizontal(|ui| {
             for (tab, label) in [
@@ -211,6 +216,7 @@ pub(crate) fn draw(
                 (Tab::Replay, "Replay"),
                 (Tab::Notes, "Notes"),
                 (Tab::Ask, "Ask"),
+                (Tab::Social, "Talk"),
             ] {
                 if ui.add(egui::Button::new(label).selected(launcher.tab == tab)).clicked() {
                     (launcher.tab, launcher.error) = (tab, None);
@@ -226,6 +232,7 @@ pub(crate) fn draw(
                 ui.label("Take notes by gaze on a built-in talk. `sightline notes --export` prints them afterwards."),
             ),
             Tab::Ask => drop(ui.label("Look at the things on a desk, and ask a vision model about them.")),
+            Tab::Social => drop(ui.label("Talk with a simulated partner, and get suggestions from a language model.")),
             Tab::Replay => {}
         }
         ui.label("Data folder");

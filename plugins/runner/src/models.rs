@@ -1,23 +1,28 @@
 //! The language model and the voice, for a study that uses them: tried before the start, and shown in the console.
 
-use std::thread::{self, JoinHandle};
+use std::{
+    sync::Arc,
+    thread::{self, JoinHandle},
+};
 
 use bevy_egui::egui;
 use sightline_language::{Settings, Tally};
+use sightline_session::Protocol;
 use sightline_tick::Needs;
 
 use crate::theme::{self, ALERT, GOOD, fact};
 
-/// Asks each model in `needs` for a word, so that no trial meets a wrong key or waits while a local server loads the
-/// model. The thread ends with a notice for the first that fails.
-pub(crate) fn try_models(settings: Settings, needs: Needs) -> Option<JoinHandle<Option<String>>> {
-    let tried = move || {
+/// Asks each model that a study needs for a word, so that no trial meets a wrong key or waits while a local server loads
+/// the model, and tries the task's own equipment. The thread ends with a notice for each of the two that fails.
+pub(crate) fn try_models(settings: Settings, protocol: Arc<Protocol>) -> JoinHandle<Vec<String>> {
+    thread::spawn(move || {
+        let needs = protocol.needs();
         let wanted = [(needs.chat, false), (needs.vision, true)].into_iter().filter(|(needed, _)| *needed);
         let failure =
             wanted.map(|(_, vision)| sightline_language::check_model(&settings, vision)).find_map(Result::err);
-        failure.map(|failure| format!("This study asks a language model, but {failure}"))
-    };
-    (needs.chat || needs.vision).then(|| thread::spawn(tried))
+        let failure = failure.map(|failure| format!("This study asks a language model, but {failure}"));
+        failure.into_iter().chain(protocol.check().err()).collect()
+    })
 }
 
 /// The voice that speaks freely, as the recording's header names it.

@@ -45,8 +45,8 @@ pub struct Preparation {
     scene: Arc<Scene>,
     /// This machine's, for the models and the voice.
     machine: Settings,
-    /// Until the language models have been tried.
-    models: Option<std::thread::JoinHandle<Option<String>>>,
+    /// Until the language models and the task's equipment have been tried.
+    models: Option<std::thread::JoinHandle<Vec<String>>>,
     voice: Voice,
     /// If the study listens to a person.
     hearing: Option<Hearing>,
@@ -79,7 +79,7 @@ impl Preparation {
         let scene = Scene::load(protocol.scene(), protocol.library()).map_err(|problems| problems.to_string())?;
         let (mut notices, simulated) = (sitting.notices(), sitting.participant().simulated);
         let machine = sightline_language::settings_for(protocol.needs())?;
-        let models = crate::models::try_models(machine.clone(), protocol.needs());
+        let models = Some(crate::models::try_models(machine.clone(), protocol.clone()));
         notices.iter().for_each(|notice| tell(notice));
         // Nobody may be there to acknowledge them.
         notices.retain(|_| !simulated);
@@ -166,7 +166,8 @@ pub(crate) fn prepare(
         warmth.reset();
         return *warming_since = Some(Instant::now());
     };
-    if let Some(Ok(Some(notice))) = models.take_if(|trying| trying.is_finished()).map(|tried| tried.join()) {
+    for notice in models.take_if(|trying| trying.is_finished()).and_then(|tried| tried.join().ok()).unwrap_or_default()
+    {
         tell(&notice);
         notices.extend(Some(notice).filter(|_| !sitting.participant().simulated));
     }
@@ -292,7 +293,7 @@ pub(crate) fn draw(
             draw_progress(ui, voice, *warm);
         }
         if models.is_some() {
-            ui.label("Trying the language model");
+            ui.label("Trying the models and the equipment");
         }
         if let Some(hearing) = hearing {
             ui.label("This study listens. Choose the microphone, and have the participant say a sentence.");

@@ -185,11 +185,10 @@ impl Run {
         self.handset.iter().for_each(|handset| handset.follow(&self.session));
         self.is_on_phone = phone::screen(&self.session).is_some() || self.is_on_phone && self.is_paused();
         self.dispatcher.notices().iter().for_each(|notice| crate::tell(notice));
-        let signals = self
-            .session
-            .signals()
-            .iter()
-            .filter(|it| !matches!(it, Signal::Event { .. } | Signal::Ask(..) | Signal::Capture(..)));
+        let signals =
+            self.session.signals().iter().filter(|it| {
+                !matches!(it, Signal::Event { .. } | Signal::Ask(..) | Signal::Capture(..) | Signal::Tell(_))
+            });
         playback.signals.extend(signals.cloned());
     }
 

@@ -74,6 +74,8 @@ fn open(lab: &Lab, display: &str, arguments: &str) -> Process {
     command.current_dir(lab.path("")).env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "0.5");
     // No sound card, and a renderer that can draw to this display.
     command.env("ALSA_CONFIG_PATH", "/dev/null").env("WGPU_FORCE_FALLBACK_ADAPTER", "1");
+    // Two would spin against each other beside the other tests.
+    command.env("SIGHTLINE_WHISPER_THREADS", "1");
     let mut window = Process(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
 
     let mut is_running = || window.0.try_wait().unwrap().is_none();

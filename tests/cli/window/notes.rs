@@ -44,6 +44,7 @@ fn the_mouse_keeps_a_sentence_and_a_derived_keyword_and_they_survive_a_kill() {
     click(&|label| label == "Start", 1);
     expect("the talk end", &|seen| has(seen, "talk_ended", 1));
     click(&|label| label == "Close", 1);
+    expect("the list shut", &|seen| seen.button(&|label| label == "Close").is_none());
     xdotool(&display, "keydown Shift_L");
     let is_word = |label: &str| label.len() > 4 && label.chars().all(char::is_alphabetic) && label != "Notes";
     click(&is_word, 1);

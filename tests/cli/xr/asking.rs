@@ -13,7 +13,8 @@ fn a_trigger_captures_the_mug_that_is_faced() {
     let mut monado = Monado::start(&lab);
     let _app = spawn(&lab, &mut monado.sightline(&lab, "ask --xr --no-speech --no-microphone --point-by-gaze"));
     let is_start = |label: &str| label == "Start";
-    let seen = expect(&lab, &mut monado, "Start", |seen| seen.body.head.is_some() && seen.button(&is_start).is_some());
+    let mut seen =
+        expect(&lab, &mut monado, "Start", |seen| seen.body.head.is_some() && seen.button(&is_start).is_some());
     let eye = seen.body.head.unwrap().position;
     for place in [seen.button(&is_start).unwrap(), Vec3::new(-0.28, 1.13, -1.2)] {
         let way = (place - eye).normalize();
@@ -23,7 +24,7 @@ fn a_trigger_captures_the_mug_that_is_faced() {
         monado.hands[1].trigger = 1.0;
         let pressed = expect(&lab, &mut monado, "a press", |now| now.presses > faced.presses);
         monado.hands[1].trigger = 0.0;
-        expect(&lab, &mut monado, "a few frames", |now| now.bodies.len() > pressed.bodies.len() + 10);
+        seen = expect(&lab, &mut monado, "a few frames", |now| now.bodies.len() > pressed.bodies.len() + 10);
     }
     let seen = expect(&lab, &mut monado, "the crops", |seen| !seen.events("captured").is_empty());
     let mut album = sightline_recording::Album::default();

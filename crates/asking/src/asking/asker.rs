@@ -32,7 +32,7 @@ pub(super) const MEASURES: [Measure; 10] = [
     measure("answers", "", "Those that the model answered in full."),
     measure("failed_questions", "", "Those with no answer because the camera or the model failed."),
     measure("interruptions", "", "Presses that cut short an answer, or the wait for one."),
-    measure("empty_presses", "", "Presses that came to no question: nothing said, or nothing pointed at."),
+    measure("empty_presses", "", "Presses that came to no question: nothing said or pointed at, or given up."),
     measure(DELAYS[0], "s", "The mean time from the press to the encoded crops."),
     measure(DELAYS[1], "s", "The mean time from the release to the question's words."),
     measure(DELAYS[2], "s", "The mean time from asking the model to its first words."),
@@ -222,10 +222,14 @@ impl Asker {
         let Some(turn) = self.turn.as_mut().filter(|turn| turn.phase == Phase::Answering) else { return };
         let (piece, is_last) = match reply {
             Reply::Text(_, piece) => (piece.as_str(), false),
-            Reply::Done(_, Answer { result, .. }) => match result {
+            Reply::Done(_, Answer { result, cost }) => match result {
                 Ok(whole) => (whole.strip_prefix(&turn.answer).unwrap_or_default(), true),
-                // An answer that is longer than the prompt allows is still an answer.
-                Err(failure) if failure.fault == Fault::Cut && !turn.answer.trim().is_empty() => ("", true),
+                // An answer that is longer than the prompt allows is still an answer. One that broke off has no count.
+                Err(failure)
+                    if failure.fault == Fault::Cut && cost.reply_tokens.is_some() && !turn.answer.trim().is_empty() =>
+                {
+                    ("", true)
+                }
                 Err(_) => return self.fail(Miss::FAILED),
             },
         };
@@ -299,7 +303,9 @@ impl Asker {
     fn stop(&mut self) {
         if let Some(turn) = self.turn.as_ref().filter(|turn| !turn.is_over()) {
             self.signals.extend([Signal::Cancel(turn.number), Signal::Speak(Speak::Stop)]);
-            self.end((!turn.is_whole).then_some(Miss::DROPPED));
+            let (was_open, miss) = (turn.is_open(), (!turn.is_whole).then_some(Miss::DROPPED));
+            self.count("empty_presses", was_open);
+            self.end(miss);
         }
         self.turn = None;
     }

@@ -1,10 +1,10 @@
 //! Questions in the middle of another task, which knows nothing of them.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use sightline_source::{Library, Problems, Source};
 use sightline_tick::{
-    Actor, AskButton, Body, Clip, InputFrame, Measure, Needs, Outcome, Plan, Pose, Puppet, Ray, Settings, Setup,
+    Actor, Aide, AskButton, Body, Clip, InputFrame, Measure, Needs, Outcome, Plan, Pose, Puppet, Ray, Settings, Setup,
     Signal, Stage, Subject, Task, Trial,
 };
 
@@ -72,6 +72,14 @@ impl Plan for Both {
 
     fn needs(&self) -> Needs {
         self.inner.needs() | self.rules.needs()
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.inner.check()
+    }
+
+    fn aide(&self, folder: &Path, simulated: bool) -> Option<Box<dyn Aide>> {
+        self.inner.aide(folder, simulated)
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {

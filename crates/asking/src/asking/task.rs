@@ -1,13 +1,15 @@
 //! How asking plugs into a study, and how it is done at a desk.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use sightline_scene::Scene;
 use sightline_selection::{Mode, Steering};
 use sightline_source::{Library, Problem, Problems, Source};
 use sightline_tick::{
-    Actor, AskButton, Body, Controls, Footage, Hand, Hint, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task,
-    Trial,
+    Actor, AskButton, Body, Footage, Hint, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial,
 };
 
 use super::{
@@ -34,6 +36,8 @@ pub(super) struct Setting {
     pub least_questions: u32,
     pub time_limit_us: u64,
     pub room: Room,
+    /// The study's.
+    pub folder: PathBuf,
 }
 
 impl Task for Asking {
@@ -57,7 +61,8 @@ impl Task for Asking {
             (problems.take(Rules::read(settings, true, library)), problems.take(Scene::load(scene, library)));
         let (Some(rules), Some(scene)) = (rules, scene) else { return Err(problems) };
         let (rules, room) = (Arc::new(rules), scene.room().clone());
-        problems.or(Arc::new(Setting { rules, footage, camera_deg, least_questions, time_limit_us, room }))
+        let folder = settings.source.path().and_then(Path::parent).unwrap_or(Path::new("")).into();
+        problems.or(Arc::new(Setting { folder, rules, footage, camera_deg, least_questions, time_limit_us, room }))
     }
 
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {
@@ -76,6 +81,10 @@ impl Task for Asking {
 impl Plan for Setting {
     fn needs(&self) -> Needs {
         self.rules.needs()
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.footage.iter().try_for_each(|footage| crate::check_footage(footage, &self.folder))
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
@@ -112,14 +121,6 @@ impl Puppet for Mouse {
 
     fn hides_cursor(&self, trial: &dyn Trial) -> bool {
         inside::of::<Enquiry>(trial).is_some_and(|trial| trial.asker.mode != Mode::Gaze)
-    }
-
-    fn hands(&mut self, _: &dyn Trial, _: &Body, _: Controls) -> [Option<Hand>; 2] {
-        [None; 2]
-    }
-
-    fn hints(&self, _: &dyn Trial, _: &Body) -> Vec<Hint> {
-        Vec::new()
     }
 
     fn legend(&self) -> Vec<Hint> {

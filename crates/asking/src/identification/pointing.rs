@@ -22,7 +22,8 @@ pub(super) const WHITE_TV: &str = "tv-white";
 pub(super) struct PointingPlan {
     pub selection: Arc<dyn Plan>,
     pub stimuli: Arc<Stimuli>,
-    /// From 0.
+    /// The places of all among the pictures, and which of them this trial has, from 0.
+    pub targets: Vec<usize>,
     pub target: usize,
     pub mode: String,
     /// Of a picture, and between rows.
@@ -57,11 +58,11 @@ impl Plan for PointingPlan {
         let (seed, memory) =
             memory.map_or((setup.seed >> 32, Value::Null), |Memory::One { seed, selection }| (seed, selection));
         // Each mode has every target once, and at places of its own.
-        let mut dealt = self.stimuli.tested.clone();
+        let mut dealt = self.targets.clone();
         dealt.shuffle(&mut ChaCha8Rng::seed_from_u64(
             self.mode.bytes().fold(seed, |seed, byte| seed.rotate_left(8) ^ u64::from(byte)),
         ));
-        let target = dealt[self.target % dealt.len()];
+        let target = dealt[self.target];
         Ok(Box::new(Pointed {
             selection: self.selection.start(&Setup { memory, ..setup.clone() })?,
             seed,

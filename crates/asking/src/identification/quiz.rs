@@ -30,7 +30,7 @@ const EM_M: f32 = 0.023;
 
 pub(super) struct QuizPlan {
     pub stimuli: Arc<Stimuli>,
-    /// From 0.
+    /// Its place among the pictures.
     pub target: usize,
     pub spot: Pose,
 }
@@ -53,7 +53,7 @@ pub(super) struct Quiz {
 impl Plan for QuizPlan {
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
         let Self { stimuli, target, spot } = self;
-        let (label, still) = stimuli.pictures[stimuli.tested[target % stimuli.tested.len()]].clone();
+        let (label, still) = stimuli.pictures[*target].clone();
         let (labels, memory) = (stimuli.labels().into_iter().map(String::from).collect(), setup.memory.clone());
         let (eye_m, selector, page, chosen, is_confirmed) = Default::default();
         Ok(Box::new(Quiz {

@@ -81,8 +81,11 @@ impl Scorer {
     pub fn new(settings: &Settings, prompt: &Source) -> Result<Self, Problems> {
         let read = Prompt::read_for(prompt, &values(&["cat".into(), "dog".into()], 3))?;
         // Of what is asked, and so not of the file's comments or line ends.
-        let asked = [1, 3]
-            .map(|crops| read.request(&values(&["a".into()], crops)).map(|it| (it.messages, it.temperature)).ok());
+        let asked = [1, 3].map(|crops| {
+            read.request(&values(&["a".into()], crops))
+                .map(|it| (it.messages, it.schema, it.max_tokens, it.temperature))
+                .ok()
+        });
         let digest = Still::new(format!("{asked:?}").into_bytes()).id() >> 24;
         let model = settings.vision_model.as_deref().unwrap_or_default();
         let (again, crops_folder, clean, failures) = Default::default();

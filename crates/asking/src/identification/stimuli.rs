@@ -19,16 +19,15 @@ use crate::{Photo, SIDE};
 pub(super) const BUILT_IN: &str = "shapes";
 const MAX_PICTURES: usize = 216;
 const MAX_LABEL_CHARS: usize = 40;
-/// So many are drawn for the test where the labels file does not say which.
-const TESTED: usize = 25;
 
 /// In the order of their labels.
 #[derive(Debug)]
 pub struct Stimuli {
     /// Each a white square with the picture in its middle.
     pub pictures: Vec<(String, Still)>,
-    /// The places of those that are targets.
-    pub tested: Vec<usize>,
+    /// The places of those that the labels file marks as targets, or else of all, in an order drawn once for all.
+    tested: Vec<usize>,
+    is_marked: bool,
 }
 
 /// As a recording holds them, among the study's files.
@@ -78,12 +77,17 @@ impl Stimuli {
         // Sorting the labels file another way changes nothing.
         entries.sort_by(|a, b| a.label.to_lowercase().cmp(&b.label.to_lowercase()).then(a.cmp(b)));
         let mut tested = Vec::from_iter((0..entries.len()).filter(|&at| entries[at].test != Some(false)));
-        if entries.iter().all(|entry| entry.test.is_none()) {
-            tested.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
-            tested.truncate(TESTED);
-        }
+        tested.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+        let is_marked = entries.iter().any(|entry| entry.test.is_some());
         let still = |entry: &Entry| Still::new(STANDARD.decode(&entry.jpeg).unwrap_or_default());
-        Self { pictures: entries.iter().map(|entry| (entry.label.clone(), still(entry))).collect(), tested }
+        Self { pictures: entries.iter().map(|entry| (entry.label.clone(), still(entry))).collect(), tested, is_marked }
+    }
+
+    /// The places of so many targets, the same for every mode and the quiz. Too few are repeated. Fails with their
+    /// number if more are marked.
+    pub fn targets(&self, count: usize) -> Result<Vec<usize>, usize> {
+        let fit = !self.is_marked || self.tested.len() <= count;
+        fit.then(|| self.tested.iter().copied().cycle().take(count).collect()).ok_or(self.tested.len())
     }
 
     /// Once each, in alphabetical order.

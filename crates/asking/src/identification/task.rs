@@ -18,7 +18,7 @@ use crate::{
     optics,
 };
 
-const KEYS: [&str; 5] = ["stimuli", "target", "picture_deg", "gap_deg", "fields_deg"];
+const KEYS: [&str; 6] = ["stimuli", "target", "targets", "picture_deg", "gap_deg", "fields_deg"];
 /// Each with whether it is the quiz.
 const MODES: [(&str, bool); 4] = [("gaze", false), ("head", false), ("body", false), ("unaided", true)];
 
@@ -61,8 +61,9 @@ impl Task for Identification {
             number("picture_deg", 1.0..=30.0).unwrap_or(8.0) as f32,
             number("gap_deg", 0.0..=30.0).unwrap_or(2.0) as f32,
         ];
+        let count = number("targets", 1.0..=1000.0).unwrap_or(25.0).floor();
         let target =
-            number("target", 1.0..=10_000.0).filter(|target| target.fract() == 0.0).map(|target| target as usize - 1);
+            number("target", 1.0..=count).filter(|target| target.fract() == 0.0).map(|target| target as usize - 1);
         if target.is_none() && problems.is_empty() {
             let remedy = "Give each of the block's `trials` a `target`: 1, 2, 3 and so on.";
             problems.push(settings.problem("target", "`target` is not set to a whole number", remedy));
@@ -73,8 +74,16 @@ impl Task for Identification {
         else {
             return Err(problems);
         };
+        let targets = stimuli.targets(count as usize).map_err(|marked| {
+            let message = format!("{marked} pictures are marked under `test`, but there are {count} targets");
+            settings.problem(
+                "stimuli",
+                message,
+                format!("Mark fewer, or set `targets = {marked}` and list as many trials."),
+            )
+        })?;
         if is_quiz {
-            return problems.or(Arc::new(QuizPlan { stimuli, target, spot: room.room().start }));
+            return problems.or(Arc::new(QuizPlan { stimuli, target: targets[target], spot: room.room().start }));
         }
         if room.model_names().all(|name| name != WHITE_TV) {
             let remedy = "Use the scene `tv-room`, or add `include = [\"tv-room\"]` to yours.";
@@ -83,7 +92,7 @@ impl Task for Identification {
         let selection = problems.take(Selection.plan(&inside::without(settings, &KEYS), scene, library));
         let mode = settings.text("mode", "")?.into_inner().to_lowercase();
         let Some(selection) = selection else { return Err(problems) };
-        problems.or(Arc::new(PointingPlan { selection, stimuli, target, mode, sizes_deg, fields_deg }))
+        problems.or(Arc::new(PointingPlan { selection, stimuli, targets, target, mode, sizes_deg, fields_deg }))
     }
 
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {

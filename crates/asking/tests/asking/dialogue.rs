@@ -142,7 +142,7 @@ fn each_way_of_getting_no_answer_is_told_and_counted_and_traps_nobody() {
     (0..4).for_each(|_| bench.edge(Button::Ask, true));
     let outcomes = Vec::from_iter(bench.events("answer").iter().map(|it| it["outcome"].clone()));
     assert_eq!(outcomes[..4], ["model_failed", "no_question", "interrupted", "not_tracked"]);
-    assert_eq!(["questions", "failed_questions", "empty_presses"].map(|name| bench.measure(name)), [1.0, 1.0, 5.0]);
+    assert_eq!(["questions", "failed_questions", "empty_presses"].map(|name| bench.measure(name)), [1.0, 1.0, 6.0]);
     bench.click("Done");
     assert!(bench.trial.is_finished() && bench.trial.outcome().completed && bench.requests().len() == 1);
 }

@@ -106,7 +106,7 @@ fn each_mode_has_every_target_once_and_the_quiz_has_the_same() {
         orders.push(Vec::from_iter((1..=25).map(label)));
     }
     let stimuli = Stimuli::open(&Spanned::new(0..0, "shapes".into()), &Source::new("", ""), &library()).unwrap();
-    let tested = BTreeSet::from_iter(stimuli.tested.iter().map(|&at| &stimuli.pictures[at].0));
+    let tested = BTreeSet::from_iter(stimuli.targets(25).unwrap().into_iter().map(|at| &stimuli.pictures[at].0));
     assert!(tested.len() == 25 && stimuli.labels().len() == 81 && orders[0] != orders[1]);
     assert!(orders.iter().all(|order| BTreeSet::from_iter(order) == tested));
 }
@@ -129,7 +129,7 @@ fn the_quiz_takes_the_last_choice_and_only_once_it_is_confirmed() {
 fn a_labels_file_as_a_spreadsheet_saves_it_gives_the_same_stimuli() {
     let saved = "\u{feff}Our pictures;\r\nLabel;FILE\r\n Røde  ting ;2.png\r\n;\r\ngreen;.\\1.png\r\nBlue;0.png\r\n";
     let [clean, saved] = [LABELS, saved].map(|labels| open(folder(labels).path()).unwrap());
-    assert_eq!((&clean.pictures, &clean.tested), (&saved.pictures, &saved.tested));
+    assert_eq!((&clean.pictures, clean.targets(25)), (&saved.pictures, saved.targets(25)));
     let square = pixels(&clean.pictures[0].1);
     assert!(is_near(square[(256, 256)], COLOURS[0].1) && is_near(square[(256, 20)], [255; 3]));
     assert_eq!(open(folder("file,label\n0.png,Pug\n1.png,pug\n2.png,Cat").path()).unwrap().labels(), ["Cat", "Pug"]);
@@ -143,6 +143,7 @@ fn every_fault_of_a_labels_file_is_named_with_its_line() {
         "{told}"
     );
     assert!(open(folder("file,label\n0.png,cat\n1.png,Cat\n").path()).unwrap_err().contains("fewer than two labels"));
+    assert_eq!(open(folder("file,label,test\n0.png,a,y\n1.png,b,y\n").path()).unwrap().targets(1), Err(2));
     let many = format!("file,label\n{}", "absent.jpg,cat\n".repeat(5000));
     assert!(open(folder(&many).path()).unwrap_err().contains("at most 216"));
 }

@@ -51,6 +51,7 @@ pub(super) struct Client<'a> {
     next_turn: Instant,
     /// After this nothing more is sent, and only the cache answers.
     gave_up: Option<Error>,
+    has_just_failed: bool,
     stale: usize,
 }
 
@@ -88,6 +89,7 @@ impl<'a> Client<'a> {
             first_wait: setup.limits.first_wait,
             next_turn: Instant::now(),
             gave_up: None,
+            has_just_failed: false,
             stale: 0,
         })
     }
@@ -149,7 +151,10 @@ impl<'a> Client<'a> {
         for tries in 0..TRIES {
             self.wait_for_turn(tries > 0)?;
             match self.attempt(&url, body)? {
-                Outcome::Answered(reply) => return Ok(reply),
+                Outcome::Answered(reply) => {
+                    self.has_just_failed = false;
+                    return Ok(reply);
+                }
                 Outcome::Moved(to) => (url, last) = (to, "redirects without end".into()),
                 Outcome::Busy(cause, wait) => {
                     // Up to a quarter more, so that clients which were refused together do not return together.
@@ -157,6 +162,7 @@ impl<'a> Client<'a> {
                     let wait = wait.unwrap_or((self.first_wait * 2_u32.pow(tries)).mul_f64(jitter).min(LONGEST_WAIT));
                     last = cause;
                     if wait > 2 * LONGEST_WAIT {
+                        self.has_just_failed = true;
                         break;
                     }
                     self.next_turn = Instant::now() + wait;
@@ -167,7 +173,10 @@ impl<'a> Client<'a> {
             "Search again later to go on from what was fetched. A key in {} raises the limits.",
             self.service.key_setting
         );
-        Err(self.gave_up.insert(Error::failed(format_args!("{} {last}", self.service.name), remedy)).clone())
+        let failure = Error::failed(format_args!("{} {last}", self.service.name), remedy);
+        // One request that always fails must not keep every search from the rest.
+        self.gave_up = std::mem::replace(&mut self.has_just_failed, true).then(|| failure.clone());
+        Err(failure)
     }
 
     pub fn misshapen(&self) -> Error {

@@ -144,7 +144,9 @@ impl Authors {
         }
         let is_own = |word: &String| self.names.iter().flatten().any(|own| own == word);
         let is_filler = |word: &String| ["and", "et", "al", "etal", "colleagues", ""].contains(&word.as_str());
+        // An entry may have no authors, and a symbol folds to no letters.
         let family = (0..said.len())
+            .filter(|_| !self.family.is_empty())
             .find(|at| said[*at].1 == self.family && said[*at..].iter().all(|(_, it)| is_own(it) || is_filler(it)))?;
         // The second author of another paper.
         if family > 1

@@ -103,7 +103,7 @@ impl Noting {
                 self.notes[note].store(&mut self.asker.signals);
                 self.rate(next);
             }
-            (action, Phase::Talk | Phase::Review(_) | Phase::TimeUp) => {
+            (action, Phase::Talk | Phase::Review(_) | Phase::TimeUp) if time_us <= self.closed_us => {
                 self.compose(&action, time_us, is_double);
                 self.review(action, time_us);
             }
@@ -251,6 +251,8 @@ impl Noting {
     pub(super) fn type_in(&mut self, text: String, time_us: u64) {
         if text != self.draft.typed {
             self.draft.started_us.get_or_insert(time_us);
+            // Whoever clears the field may have changed their mind, and the next note must not replace this one.
+            self.draft.editing.take_if(|_| text.is_empty());
             (self.draft.typed, self.draft.steps) = (text, self.draft.steps + 1);
             self.forget_if_empty();
         }
@@ -260,6 +262,7 @@ impl Noting {
         let offer = Offer { text: text.trim().into(), author: Author::Participant };
         match self.draft.editing {
             _ if offer.text.is_empty() => {}
+            _ if time_us > self.closed_us => return self.event("note_too_late", json!({ "text": offer.text })),
             Some(at) => self.refine(at, offer),
             None => {
                 let kind = if words::is_sentence(&offer.text) { Kind::Sentence } else { Kind::Keywords };

@@ -110,6 +110,8 @@ pub(crate) struct Noting {
     last_press: Option<Press>,
     /// The time of the last input from the phone.
     phone_us: u64,
+    /// When the time for notes ran out. A phone that had lost its connection may not have known.
+    closed_us: u64,
     /// Rises with each selection and each new field, so that a late tap cannot reach their successors.
     serial: u32,
     tally: Tally,
@@ -148,6 +150,7 @@ impl Noting {
             deaf_us: 0..0,
             last_press: None,
             phone_us: 0,
+            closed_us: u64::MAX,
             serial: 0,
             tally: Tally::default(),
             rules,
@@ -307,6 +310,7 @@ impl Noting {
         match self.phase {
             Phase::Talk if now_us - self.began_us >= length_us => self.end_talk(),
             Phase::Review(until_us) if now_us >= until_us && !self.rules.open_ended && self.ring.waiting.is_none() => {
+                self.closed_us = now_us;
                 self.turn_phase(Phase::TimeUp);
             }
             Phase::Writing if self.writing.is_none() => self.rate(0),

@@ -83,6 +83,7 @@ impl Noting {
         let (text, tone) = match self.screen {
             Screen::Pinning(_) => ("Look where the note should hang, and click.", Tone::Accent),
             _ if self.kept_us.is_some_and(|kept_us| self.now_us() < kept_us + KEPT_US) => ("Noted.", Tone::Good),
+            _ if self.draft.editing.is_some() => ("Return replaces the old note.", Tone::Accent),
             _ if self.countdown().is_some() => {
                 return self.countdown().map(|left| (format!("Review: {left}"), Tone::Accent));
             }

@@ -68,8 +68,12 @@ impl Memory {
     }
 
     /// Copies the entries that role-play made in `other`, so that each participant can start from the same cache.
+    /// It does nothing if there are some here already.
     pub fn copy_warmed(&self, other: &Self) -> Result<(), Error> {
         let whole = self.writing()?;
+        if whole.query_row("SELECT count(*) > 0 FROM entries WHERE wearer IS NULL", [], |row| row.get(0))? {
+            return Ok(());
+        }
         let mut warmed = other
             .database
             .prepare("SELECT occasion, utterance, vector, suggestion FROM entries WHERE wearer IS NULL ORDER BY id")?;

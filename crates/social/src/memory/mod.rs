@@ -14,7 +14,7 @@ use rusqlite::{Connection, Transaction, TransactionBehavior::Immediate};
 
 use crate::Error;
 
-const FILE: &str = "social.sqlite";
+pub(crate) const FILE: &str = "social.sqlite";
 const APPLICATION: i32 = i32::from_be_bytes(*b"SLSM");
 const VERSION: i32 = 1;
 

@@ -82,6 +82,11 @@ impl Memory {
         self.erasing(|| Ok(self.database.execute("DELETE FROM people WHERE id = ?", [id]).map(drop)?))
     }
 
+    /// Likewise, if they are known.
+    pub(crate) fn forget(&self, name: &str) -> Result<(), Error> {
+        self.find(&one_line(name))?.map_or(Ok(()), |_| self.erase_person(name).map(drop))
+    }
+
     /// Erases everyone. Of the cache, only what role-play made is left.
     pub fn erase_everyone(&self) -> Result<Erased, Error> {
         self.erasing(|| Ok(self.database.execute_batch("DELETE FROM people")?))

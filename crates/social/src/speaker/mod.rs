@@ -41,6 +41,12 @@ pub struct Attribution {
     pub share: f64,
 }
 
+/// Whose microphone is clearly the louder, by the wearer's and the partner's root mean square.
+pub(crate) fn louder([wearer, partner]: [f32; 2]) -> Option<Party> {
+    let is_clear = wearer.max(partner) > QUIET.max(LOUDER * wearer.min(partner));
+    is_clear.then_some(if wearer > partner { Party::Wearer } else { Party::Partner })
+}
+
 /// Who had the floor lately, by one sensor. Times are microseconds on the clock of the speech.
 #[derive(Debug, Clone)]
 pub struct Floor {
@@ -58,15 +64,6 @@ impl Floor {
     /// Takes a window of vibration. Whatever is said while the head is still is the partner's.
     pub fn feel(&mut self, energy: Energy, calibration: &Calibration) {
         self.note(energy.start_us, energy.end_us, calibration.party(energy));
-    }
-
-    /// Takes a block of a few tens of milliseconds from each microphone. It counts for the clearly louder one.
-    pub fn hear(&mut self, start_us: u64, end_us: u64, wearer: &[f32], partner: &[f32]) {
-        let level = |block: &[f32]| (block.iter().map(|it| it * it).sum::<f32>() / block.len().max(1) as f32).sqrt();
-        let (wearer, partner) = (level(wearer), level(partner));
-        if wearer.max(partner) > QUIET.max(LOUDER * wearer.min(partner)) {
-            self.note(start_us, end_us, if wearer > partner { Party::Wearer } else { Party::Partner });
-        }
     }
 
     /// Takes an edge of the button, which the wearer holds while they speak.
@@ -87,7 +84,7 @@ impl Floor {
         (wearer + partner > 0).then_some(Attribution { party, source: self.sensor, share })
     }
 
-    fn note(&mut self, start_us: u64, end_us: u64, party: Party) {
+    pub(crate) fn note(&mut self, start_us: u64, end_us: u64, party: Party) {
         if let Some(last) = self.spans.back_mut() {
             last.1 = last.1.min(start_us);
         }

@@ -4,6 +4,7 @@
 mod advising;
 mod briefing;
 mod cues;
+mod live;
 mod pacing;
 mod personas;
 mod pictures;

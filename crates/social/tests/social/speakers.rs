@@ -100,16 +100,7 @@ fn a_stream_goes_on_past_a_bad_line_and_tells_whose_a_sentence_was() {
 }
 
 #[test]
-fn two_channels_or_a_button_tell_too() {
-    let mut floor = Floor::new(Sensor::Channels);
-    for (at, [wearer, partner]) in (0..).zip([[0.3, 0.1], [0.02, 0.2], [0.001, 0.0], [0.2, 0.19]]) {
-        floor.hear(at * S, (at + 1) * S, &[wearer, -wearer], &[partner, -partner]);
-    }
-    assert_eq!(
-        [0, 1, 2, 3].map(|at| floor.who(at * S, (at + 1) * S).map(|it| it.party)),
-        [Some(Wearer), Some(Partner), None, None]
-    );
-
+fn a_button_tells_too() {
     let mut floor = Floor::new(Sensor::Button);
     floor.press(2 * S, true);
     floor.press(5 * S, false);
