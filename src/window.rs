@@ -55,7 +55,9 @@ pub fn launcher() -> Result<()> {
     let headset = find_headset();
     let library = launch::library();
     let names = |shelf| library.names(shelf).filter(|name| !name.contains('/') && *name != VOCABULARY);
-    let studies = names(Shelf::Studies).map(String::from).collect();
+    let mut studies = Vec::from_iter(names(Shelf::Studies).map(String::from));
+    // The first is chosen at the start.
+    studies.sort_by_key(|name| (!name.starts_with("cooking"), name.clone()));
     let activities = names(Shelf::Activities).map(|name| (name.into(), name == launch::DEFAULT_ACTIVITY)).collect();
     let backdrop = library.open(Shelf::Scenes, "kitchen").ok().and_then(|source| Scene::load(&source, &library).ok());
     let launcher = Launcher::new(studies, activities, backdrop, headset.clone().err(), open_choice);

@@ -113,7 +113,7 @@ fn a_search_that_is_refused_or_stopped_is_partial_and_goes_on_later() {
     assert_says(&found.notices[0], "The graph is partial");
     assert_says(&found.notices[0], "status 504");
     let before = mock.asked();
-    assert_eq!(before.len(), 20 + 6, "it gives up after six tries of one request");
+    assert_eq!(before.len(), 20 + 2 * 6, "it gives up after six tries each of two requests in a row");
 
     is_down.store(false, Relaxed);
     assert_eq!(graph(&lab, "seed").unwrap().papers.len(), 54);

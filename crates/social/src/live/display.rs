@@ -105,9 +105,13 @@ pub(super) fn bar(trial: &Talking) -> Option<Panel> {
         vec![(if trial.is_held || trial.awaits_answer() { Tone::Good } else { Tone::Normal }, state.to_owned())];
     if trial.rules.show_cues {
         let heard = trial.last.as_ref().map(|turn| {
-            format!("{}: {}", if turn.speaker == Party::Wearer { "You" } else { "They" }, tail(&turn.text, 42))
+            let end = tail(&turn.text, 42);
+            let cut = end.split_once(' ').filter(|_| end.len() < turn.text.trim().len());
+            let words = cut.map_or(end.clone(), |(_, whole_words)| format!("…{whole_words}"));
+            format!("{}: {words}", if turn.speaker == Party::Wearer { "You" } else { "They" })
         });
-        let cues = Some(trial.cues.names().join(", ").replace('_', " ")).filter(|names| !names.is_empty());
+        let names = trial.cues.names().join(", ").replace('_', " ").replace("proper", "proper distance");
+        let cues = Some(names).filter(|names| !names.is_empty());
         lines.extend(
             [heard.unwrap_or_default(), format!("Cues: {}", cues.as_deref().unwrap_or("unknown"))]
                 .map(|line| (Tone::Quiet, line)),
