@@ -46,7 +46,7 @@ enum Command {
     /// Have a vision model name what the participants of an identification study pointed at
     Score(commands::score::Args),
     /// Suggest what to say in a conversation, recorded too, or in those of a file; warm the cache; evaluate by role-play
-    Social(commands::social::Args),
+    Social(Box<commands::social::Args>),
     /// Tell the expression, gestures and distance in a picture or a video
     Cues(commands::cues::Args),
     /// List, edit or erase what conversations have taught about people
@@ -105,7 +105,7 @@ pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
         Some(Command::Notes(args)) => commands::notes::run(args),
         Some(Command::Ask(args)) => commands::ask::run(args),
         Some(Command::Score(args)) => commands::score::run(args),
-        Some(Command::Social(args)) => commands::social::run(args),
+        Some(Command::Social(args)) => commands::social::run(*args),
         Some(Command::Cues(args)) => commands::cues::run(args),
         Some(Command::Personas(args)) => commands::personas::run(args),
         Some(Command::Check(args)) => commands::check::run(args),

@@ -61,7 +61,7 @@ pub(crate) struct Run {
 enum Source {
     Desk,
     /// With the readings that wait for a tick.
-    Headset(InputFrame),
+    Headset(Box<InputFrame>),
     Simulated(Box<Driver>),
 }
 
@@ -156,7 +156,7 @@ impl Run {
 
         let mut frame = match &mut self.source {
             Source::Desk => desk.frame,
-            Source::Headset(waiting) if is_last => std::mem::take(waiting),
+            Source::Headset(waiting) if is_last => std::mem::take(&mut **waiting),
             Source::Headset(_) => InputFrame::default(),
             Source::Simulated(driver) => driver.frame(&self.session),
         };

@@ -143,7 +143,7 @@ fn read(path: &Path) -> Result<Stored, Problems> {
             table.problem(row.line, message, remedy.trim())
         })));
     }
-    let of_file = |message, remedy| Problem::of_file(&path.display().to_string(), message, remedy);
+    let of_file = |message, remedy| Problem::of_file(path.display().to_string(), message, remedy);
     if problems.is_empty() && BTreeSet::from_iter(pictures.iter().map(|entry| &entry.label)).len() < 2 {
         problems.push(of_file("it has fewer than two labels", "List a picture of each of at least two."));
     } else if problems.is_empty() && pictures.iter().all(|entry| entry.test == Some(false)) {

@@ -199,7 +199,8 @@ impl Talking {
             Heard::Sentence(sentence) if sentence.end_us < self.calibrated_us => {}
             // A loudspeaker brings the partner's own line back.
             Heard::Sentence(Sentence { text, end_us, .. }) if is_simulated => {
-                if self.awaits_answer() && *end_us > self.line_ended_us + LAG_US / 2 {
+                let is_answer = self.awaits_answer() && *end_us > self.line_ended_us + LAG_US / 2;
+                if is_answer {
                     self.answered_us = Some(now_us);
                     self.wish.take_if(|(wish, _)| *wish == Wish::Quiet);
                     self.say((Party::Wearer, "script"), text);
