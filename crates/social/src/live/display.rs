@@ -74,7 +74,7 @@ pub(super) fn card(trial: &Talking) -> Option<Panel> {
             let title = if facts.is_empty() {
                 "Nothing new was learned."
             } else {
-                "Remembered for next time. `sightline personas` lists and erases these."
+                "Remembered for next time. The command “sightline personas” lists and erases these."
             };
             [(Tone::Accent, title.into())].into_iter().chain(facts.iter().take(MOST_FACTS).map(fact)).collect()
         }
