@@ -5,7 +5,7 @@ import { attempt, button, counted, fill, find, make, part, tinted } from "./dom.
 import { cursor, draggable, dropTarget } from "./drag.js";
 import { askForText } from "./editing.js";
 import { nameOf, placeOf, quotation, titleOf } from "./papers.js";
-import { change, state } from "./state.js";
+import { change, expectedRevision, state } from "./state.js";
 
 /** @typedef {{ node: OutlineNode, parent?: OutlineNode, row: HTMLElement }} Shown */
 
@@ -148,16 +148,24 @@ async function insert({ id }) {
 
 /** What can be done to a node as it is now shown, each with its key. @param {Shown} shown */
 function commands({ node, parent }) {
-  const { revision } = state;
-  const remove = (/** @type {string} */ type) => () => change("outline", { type, node: node.id, revision });
+  const revision = expectedRevision();
+  const remove = (/** @type {boolean} */ withChildren) => () =>
+    change("outline", () => {
+      // After a quick earlier press the row is gone, and this one means the row that is selected in its place.
+      const isGone = !allOf(state.outline).some(({ id }) => id === node.id);
+      const own = rows.get(isGone ? cursor.node : node.id);
+      if (!own?.parent) return undefined;
+      const type = own.node.children.length && !withChildren ? "merge" : "remove";
+      return { type, node: own.node.id, revision: revision() };
+    });
   const all = [
     { name: "Insert a new child", key: "n", act: () => insert(node), applies: !node.quote },
     { name: "Edit", key: "enter", act: () => edit(node), applies: true },
-    { name: "Remove this", key: "delete", act: remove(node.children.length ? "merge" : "remove"), applies: parent },
+    { name: "Remove this", key: "delete", act: remove(false), applies: parent },
     {
       name: "Remove this and all its children",
       key: "shift+delete",
-      act: remove("remove"),
+      act: remove(true),
       applies: parent && !node.quote,
     },
   ];
@@ -222,10 +230,12 @@ function press(event, shown) {
     "shift+f10": () => openMenu(shown, row.getBoundingClientRect()),
     ...Object.fromEntries(commands(shown).map(({ key, act }) => [key, act])),
   };
-  const act = keys[`${event.shiftKey ? "shift+" : ""}${event.key.toLowerCase().replace("backspace", "delete")}`];
+  const key = event.key.toLowerCase().replace("backspace", "delete");
+  const act = keys[`${event.shiftKey ? "shift+" : ""}${key}`];
   if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  attempt(act);
+  // A held Delete would eat the outline upwards.
+  if (key !== "delete" || !event.repeat) attempt(act);
 }
 
 /** @param {"undo" | "redo"} type */

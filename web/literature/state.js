@@ -39,6 +39,15 @@ function inTurn(step) {
   return done;
 }
 
+/** Each change of the outline raises its revision by 1. So many were this tab's, and so many on show were not. */
+const revisions = { own: 0, foreign: 0 };
+
+/** Tells later which revision the outline has, unless another tab has changed what is on show now. */
+export function expectedRevision() {
+  const { foreign } = revisions;
+  return () => foreign + revisions.own;
+}
+
 async function look() {
   const reply = await call(state ? `news?seen=${state.version}` : "news").catch(() => null);
   part("#offline").hidden = Boolean(reply);
@@ -46,6 +55,7 @@ async function look() {
   job = reply.job;
   if (reply.state) {
     state = reply.state;
+    revisions.foreign = state.revision - revisions.own;
     news.dispatchEvent(new Event("state"));
   }
   news.dispatchEvent(new Event("job"));
@@ -53,9 +63,20 @@ async function look() {
 
 export const refresh = () => inTurn(look);
 
-/** A function as the body is called when its turn has come. @param {string} path @param {unknown} body */
+/**
+ * A function as the body is called when its turn has come. If it gives `undefined`, nothing is sent.
+ * @param {string} path
+ * @param {unknown} body
+ */
 export function change(path, body) {
-  return inTurn(() => call(path, body instanceof Function ? body() : body).finally(look));
+  const send = async () => {
+    const sent = body instanceof Function ? body() : body;
+    if (sent === undefined) return null;
+    const reply = await call(path, sent);
+    if (path === "outline") revisions.own += 1;
+    return reply;
+  };
+  return inTurn(() => send().finally(look));
 }
 
 /** Keeps up with searches and other tabs. */

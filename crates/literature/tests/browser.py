@@ -134,6 +134,20 @@ def build(page, threads):
     photograph(page, "references")
 
 
+def delete_quickly(page):
+    labels = top_level(page).all_inner_texts()
+    for text in ("Spare 1", "Spare 2", "Spare 3"):
+        menu(page, "Your outline", "Insert a new child")
+        write(page, text)
+        expect(row(page, text)).to_be_focused()
+    # In one go, so that no reply comes between them. The last is of a key that is held.
+    row(page, "Spare 3").evaluate("""row => [false, false, true].forEach(
+        repeat => row.dispatchEvent(new KeyboardEvent("keydown", { key: "Delete", repeat })))""")
+    expect(top_level(page)).to_have_text([*labels, "Spare 1"])
+    page.keyboard.press("Control+z")
+    expect(top_level(page)).to_have_text([*labels, "Spare 1", "Spare 2"])
+
+
 def share_with_another_tab(page):
     other = page.context.new_page()
     other.goto(f"{URL}#outline")
@@ -147,6 +161,13 @@ def share_with_another_tab(page):
     photograph(page, "conflict")
     press(page, "Save")
     expect(row(other, "Eyes <b>first</b>")).to_be_visible()
+
+    row(page, "Spare 1").click(button="right")
+    menu(other, "Spare 2", "Remove this")
+    expect(row(page, "Spare 2")).to_have_count(0)
+    page.get_by_role("menuitem", name="Remove this", exact=True).click()
+    expect(page.locator("#toast")).to_contain_text("changed in another tab")
+    expect(row(page, "Spare 1")).to_have_count(1)
     other.close()
 
 
@@ -203,6 +224,7 @@ def main():
         try:
             clip(page)
             build(page, search(page))
+            delete_quickly(page)
             share_with_another_tab(page)
             reload_and_export(page)
             go_on(page)
