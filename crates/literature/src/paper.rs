@@ -26,6 +26,15 @@ pub struct Paper {
     pub authors: Vec<String>,
     /// The journal or conference.
     pub venue: String,
+    /// Of the venue. Empty if it is unknown.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub volume: String,
+    /// Of the volume. Empty if it is unknown.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub issue: String,
+    /// Such as `12-19` or `e1004`. Empty if they are unknown.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub pages: String,
     /// Without `https://doi.org/`.
     pub doi: Option<String>,
     /// A page about it.
@@ -95,6 +104,14 @@ impl Paper {
 /// The family name in `Given Family` or `Family, Given`.
 pub(crate) fn family_name(author: &str) -> &str {
     author.split_once(',').map_or_else(|| author.rsplit(' ').next().unwrap_or(author), |(family, _)| family).trim()
+}
+
+/// For [`Paper::pages`].
+pub(crate) fn page_range(first: Option<&str>, last: Option<&str>) -> String {
+    match (first, last) {
+        (Some(first), Some(last)) if first != last => format!("{first}-{last}"),
+        _ => first.unwrap_or_default().into(),
+    }
 }
 
 /// The first DOI in a text or an address.

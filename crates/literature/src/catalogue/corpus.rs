@@ -65,6 +65,11 @@ impl Row {
         self.text(key)?.map(parse).transpose()
     }
 
+    /// Text that may have been saved as a number, such as `12.0`. Empty if it is missing.
+    fn numeral(&self, key: &str) -> std::result::Result<String, Fault> {
+        Ok(self.text(key)?.unwrap_or_default().trim_end_matches(".0").into())
+    }
+
     fn list(&self, key: &str) -> std::result::Result<Vec<String>, Fault> {
         let Some(Value::Array(items)) = self.0.get(key) else { return Ok(Vec::from_iter(self.text(key)?)) };
         let text = |item: &Value| item.as_str().or(item["name"].as_str()).map(String::from);
@@ -83,6 +88,9 @@ impl Row {
             year: self.number("year")?.and_then(|year| year.try_into().ok()),
             authors: self.list("authors")?,
             venue: self.text("venue")?.unwrap_or_default(),
+            volume: self.numeral("volume")?,
+            issue: self.numeral("issue")?,
+            pages: self.numeral("pages")?,
             doi: doi_in(&self.text("doi")?.unwrap_or(id.clone())),
             url: self.text("url")?,
             pdf_url: self.text("pdf_url")?,

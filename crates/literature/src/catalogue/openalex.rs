@@ -11,7 +11,7 @@ use crate::{
     cache::Cache,
     error::Result,
     graph::WIDTH,
-    paper::{Paper, doi_in},
+    paper::{Paper, doi_in, page_range},
     progress::Listener,
     text::pattern,
 };
@@ -25,7 +25,7 @@ const SERVICE: Service = Service {
     speed: 10,
 };
 const ALL_FIELDS: &str = "id,doi,title,publication_year,authorships,cited_by_count,referenced_works,primary_location,\
-    best_oa_location,abstract_inverted_index,is_retracted";
+    best_oa_location,abstract_inverted_index,is_retracted,biblio";
 const LIST_FIELDS: &str = "id,title,publication_year,cited_by_count,referenced_works";
 const BATCH: usize = 100;
 
@@ -116,6 +116,8 @@ fn paper(work: &Value) -> Option<Paper> {
     words.sort_unstable();
     let title = text(&work["title"]).unwrap_or_default();
     let is_unmarked = work["is_retracted"] == true && !title.to_lowercase().contains("retracted");
+    let [volume, issue, first, last] =
+        ["volume", "issue", "first_page", "last_page"].map(|key| text(&work["biblio"][key]));
     Some(Paper {
         id: work_id(work["id"].as_str()?)?,
         title: if is_unmarked { format!("RETRACTED: {title}") } else { title },
@@ -123,6 +125,9 @@ fn paper(work: &Value) -> Option<Paper> {
         year: work["publication_year"].as_i64().and_then(|year| year.try_into().ok()),
         authors: items(&work["authorships"]).filter_map(|it| text(&it["author"]["display_name"])).collect(),
         venue: text(&work["primary_location"]["source"]["display_name"]).unwrap_or_default(),
+        volume: volume.unwrap_or_default(),
+        issue: issue.unwrap_or_default(),
+        pages: page_range(first.as_deref(), last.as_deref()),
         doi: work["doi"].as_str().and_then(doi_in),
         url: text(&work["id"]),
         pdf_url: text(&work["best_oa_location"]["pdf_url"]),

@@ -23,7 +23,7 @@ const SERVICE: Service = Service {
     too_fast: 429,
     speed: 1,
 };
-const ALL_FIELDS: &str = "title,abstract,year,venue,authors,externalIds,url,citationCount,openAccessPdf";
+const ALL_FIELDS: &str = "title,abstract,year,venue,journal,authors,externalIds,url,citationCount,openAccessPdf";
 const BATCH: usize = 500;
 const PAGE: u64 = 1000;
 /// The service refuses to page further.
@@ -116,13 +116,20 @@ impl Catalogue for SemanticScholar<'_> {
 
 fn paper(value: &Value) -> Option<Paper> {
     let arxiv = || Some(format!("https://arxiv.org/pdf/{}", text(&value["externalIds"]["ArXiv"])?));
+    let journal = &value["journal"];
+    // arXiv's number is given as a volume.
+    let volume = text(&journal["volume"]).filter(|volume| !volume.starts_with("abs/"));
+    // Without a volume the name may be that of a preprint server's topic.
+    let name = text(&journal["name"]).filter(|_| volume.is_some());
     Some(Paper {
         id: text(&value["paperId"])?,
         title: text(&value["title"]).unwrap_or_default(),
         summary: text(&value["abstract"]).unwrap_or_default(),
         year: value["year"].as_i64().and_then(|year| year.try_into().ok()),
         authors: items(&value["authors"]).filter_map(|author| text(&author["name"])).collect(),
-        venue: text(&value["venue"]).unwrap_or_default(),
+        venue: text(&value["venue"]).or(name).unwrap_or_default(),
+        volume: volume.unwrap_or_default(),
+        pages: text(&journal["pages"]).unwrap_or_default(),
         doi: value["externalIds"]["DOI"].as_str().and_then(doi_in),
         url: text(&value["url"]),
         pdf_url: text(&value["openAccessPdf"]["url"]).or_else(arxiv),

@@ -8,7 +8,7 @@ use super::{Context, Document, citations::Link};
 use crate::{
     error::{Error, Result},
     net::{self, Limits},
-    paper::{Mark, Paper, doi_in},
+    paper::{Mark, Paper, doi_in, page_range},
     text::{digest, sentences, tidied},
 };
 
@@ -145,5 +145,13 @@ fn reference(entry: Node) -> Paper {
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(". ")
     });
     let doi = typed("idno", "DOI").as_deref().and_then(doi_in);
-    Paper { title, venue, authors, year, doi, ..Paper::printed(printed) }
+    let [volume, issue, pages] = ["volume", "issue", "page"].map(|unit| {
+        match all(entry, "biblScope").find(|it| it.attribute("unit") == Some(unit)) {
+            Some(scope) if scope.attribute("from").is_some() => {
+                page_range(scope.attribute("from"), scope.attribute("to"))
+            }
+            scope => scope.map(text_of).unwrap_or_default(),
+        }
+    });
+    Paper { title, venue, volume, issue, pages, authors, year, doi, ..Paper::printed(printed) }
 }

@@ -26,6 +26,14 @@ fn a_corpus_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_corpus_may_give_volume_issue_and_pages() {
+    let lab = Lab::new();
+    lab.rewrite("papers.jsonl", |text| text.replacen('{', r#"{"volume": 10.0, "issue": 2, "pages": "12-19", "#, 1));
+    let seed = graph(&lab).papers.remove(0);
+    assert_eq!([seed.volume, seed.issue, seed.pages], ["10", "2", "12-19"]);
+}
+
+#[test]
 fn a_fault_is_named_with_its_file_and_line() {
     let faults = [
         ("papers.jsonl", "{\"id\": \"x\", \"title\": \"Cut", "papers.jsonl:2: the line is not a JSON object"),

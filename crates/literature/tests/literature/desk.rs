@@ -206,6 +206,16 @@ fn a_clip_cites_what_grobid_saw_under_it() {
 }
 
 #[test]
+fn bibtex_has_the_volume_number_and_pages() {
+    let (mut lab, grobid) = (Lab::new(), Mock::start(|_| reply(200, TEI)));
+    lab.setup.settings.grobid_url = Some(grobid.address.clone());
+    let tab = Tab::open(&lab);
+    let (clip, _) = tab.clip(TITLE, "Selecting", "3].");
+    tab.post("outline", json!({ "type": "import_clip", "clip": clip, "place": { "parent": 0 } }));
+    assert_says(tab.get("export/references.bib"), "volume = {7},\n  number = {2},\n  pages = {12--19},");
+}
+
+#[test]
 fn other_sites_and_unusable_files_are_refused() {
     let lab = Lab::new();
     let tab = Tab::open(&lab);

@@ -174,7 +174,9 @@ pub const TEI: &str = r##"<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><f
     It is fast <ref type="bibr" target="#b0" coords="1,226,209,11,9">[1]</ref> or <ref type="bibr">[9]</ref>.</p></div>
     </body><back><listBibl><biblStruct xml:id="b0"><monogr><title>A Book</title>
     <author><persName><forename>A</forename><surname>Oak</surname></persName></author>
-    <imprint><date when="2008-03"/></imprint></monogr></biblStruct></listBibl></back></text></TEI>"##;
+    <imprint><biblScope unit="volume">7</biblScope><biblScope unit="issue">2</biblScope>
+    <biblScope unit="page" from="12" to="19"/><date when="2008-03"/></imprint>
+    </monogr></biblStruct></listBibl></back></text></TEI>"##;
 
 #[test]
 fn grobid_is_preferred_waited_for_when_busy_and_done_without_when_it_fails() {

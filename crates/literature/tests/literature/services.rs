@@ -178,6 +178,25 @@ fn a_cache_of_version_1_stands_in_for_a_service_that_is_down() {
     assert_says(found.notices.concat(), "2 of its replies are over 30 days old");
 }
 
+#[test]
+fn both_services_are_asked_for_volumes_and_pages() {
+    let mock = Mock::start(|asked| match asked.url.path() {
+        "/paper/batch" if asked.value("fields").contains("journal") => {
+            let journal = json!({ "name": "Eyes", "volume": "7", "pages": "\n 12-19\n" });
+            reply(200, json!([{ "paperId": "x", "journal": journal }]))
+        }
+        "/works/W1" if asked.value("select").contains("biblio") => {
+            let biblio = json!({ "volume": "7", "issue": "2", "first_page": "12", "last_page": "19" });
+            reply(200, json!({ "id": "W1", "biblio": biblio }))
+        }
+        _ => reply(200, json!({ "data": [], "results": [] })),
+    });
+    let seed = graph(&lab("semantic-scholar", &mock), "x").unwrap().papers.remove(0);
+    assert_eq!([seed.venue, seed.volume, seed.pages], ["Eyes", "7", "12-19"]);
+    let seed = graph(&lab("openalex", &mock), "W1").unwrap().papers.remove(0);
+    assert_eq!([seed.volume, seed.issue, seed.pages], ["7", "2", "12-19"]);
+}
+
 fn recorded(name: &str) -> Option<String> {
     shared(&format!("service-samples/{name}.json")).map(|path| fs::read_to_string(path).unwrap())
 }
@@ -214,6 +233,7 @@ fn the_recorded_replies_of_semantic_scholar_make_a_graph() {
         |title: &str| Query { references: vec![Paper { title: title.into(), ..Paper::default() }], ..query(CLIP, &[]) };
     let found = run(entry("PaperQA: retrieval-augmented generative agent for scientific research")).unwrap();
     assert_eq!(found.papers[0].pdf_url.as_deref(), Some("https://arxiv.org/pdf/2312.07559"));
+    assert_eq!(found.papers[0].volume, "");
     assert_says(run(entry("The nearest title is not this one")).unwrap_err(), "nothing in Semantic Scholar matches");
 }
 
