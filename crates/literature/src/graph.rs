@@ -95,6 +95,11 @@ impl<'a> Gatherer<'a> {
                 let neighbours = self.catalogue.neighbours(&self.graph.papers[own].id, direction, with_contexts);
                 let neighbours = self.tolerate(neighbours)?;
                 neighbours.gap.into_iter().for_each(|gap| *self.gaps.entry(gap).or_default() += 1);
+                // Those that stay outside the graph still count as shared references.
+                let references = &mut self.graph.papers[own].references;
+                if direction == Direction::References && references.is_empty() {
+                    references.extend(neighbours.found.iter().map(|it| it.paper.id.clone()));
+                }
                 found.extend(neighbours.found.into_iter().map(|neighbour| (direction, neighbour)));
             }
             found.sort_by(|(_, a), (_, b)| {
@@ -132,7 +137,10 @@ impl<'a> Gatherer<'a> {
                 self.catalogue.papers(&Vec::from_iter(batch.iter().map(|at| self.graph.papers[*at].id.clone())));
             for (at, paper) in batch.iter().zip(self.tolerate(described)?) {
                 let own = &mut self.graph.papers[*at];
-                if let Some(paper) = paper {
+                if let Some(mut paper) = paper {
+                    if paper.references.is_empty() {
+                        paper.references = std::mem::take(&mut own.references);
+                    }
                     *own = Paper { id: own.id.clone(), ..paper };
                 }
             }

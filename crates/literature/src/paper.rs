@@ -46,7 +46,7 @@ pub struct Paper {
     /// The entry as a bibliography prints it, if that is where the other fields were read from.
     #[serde(rename = "text", skip_serializing_if = "Option::is_none")]
     pub printed: Option<String>,
-    /// The ids of the papers that it cites, where they come with it.
+    /// The ids of the papers that it cites, where they come with it or were fetched.
     #[serde(skip)]
     pub references: Vec<String>,
 }

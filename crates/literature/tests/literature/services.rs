@@ -96,6 +96,14 @@ fn semantic_scholar_is_paged_batched_and_asked_only_once() {
 }
 
 #[test]
+fn the_references_that_semantic_scholar_lists_stay_with_their_papers() {
+    let mock = Mock::start(scholar);
+    let papers = graph(&lab("semantic-scholar", &mock), "seed").unwrap().papers;
+    let references = |id: &str| papers.iter().find(|it| it.id == id).unwrap().references.join(" ");
+    assert_eq!(["seed", "c1199"].map(references), ["a b", "d"]);
+}
+
+#[test]
 fn a_search_that_is_refused_or_stopped_is_partial_and_goes_on_later() {
     let (count, is_down) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(true)));
     let down = is_down.clone();
