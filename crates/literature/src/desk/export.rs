@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Such as `kang2023synergi`. They are given in the order of the ids, so that rearranging the outline swaps none.
-fn keys(references: &[Reference]) -> Vec<String> {
+pub(super) fn keys(references: &[Reference]) -> Vec<String> {
     let plain = |word: &str| String::from_iter(folded(word).chars().filter(char::is_ascii).take(24));
     let (mut keys, mut taken) = (vec![String::new(); references.len()], HashSet::new());
     let mut places = Vec::from_iter(0..references.len());

@@ -6,6 +6,7 @@ pub(crate) mod export;
 mod history;
 pub(crate) mod outline;
 pub(crate) mod references;
+pub(crate) mod sheet;
 
 use std::{path::Path, time::SystemTime};
 
@@ -201,18 +202,10 @@ impl Desk {
         }))
     }
 
-    /// As CSV. Details are JSON and so start with a brace, which no spreadsheet takes for a formula.
+    /// As CSV, with the details as JSON.
     pub fn log(&self) -> Result<String> {
         let actions: Vec<[String; 4]> =
             rows(&self.connection, "SELECT json_array(user, time, type, details) FROM actions ORDER BY number", [])?;
-        let mut table = csv::Writer::from_writer(Vec::new());
-        let written = [["user", "time", "type", "details"].map(String::from)]
-            .iter()
-            .chain(&actions)
-            .try_for_each(|row| table.write_record(row));
-        let bytes = written.ok().and_then(|()| table.into_inner().ok());
-        bytes
-            .and_then(|bytes| String::from_utf8(bytes).ok())
-            .ok_or_else(|| Error::failed("the log cannot be written", "Try again."))
+        sheet::table(["user", "time", "type", "details"], &actions)
     }
 }

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::app::{App, NewClip, NewSearch};
 use crate::{
-    desk::{Edit, export},
+    desk::{Edit, export, sheet::sheet},
     error::{Error, Result},
     notes::{self, MAX_NOTES_BYTES},
     pdf::{self, MAX_PDF_BYTES},
@@ -119,12 +119,15 @@ async fn exported(State(app): Shared, Path(name): Path<String>) -> Response {
             "outline.md" => {
                 ("text/markdown", desk.outline().map(|(outline, references)| export::markdown(&outline, &references))?)
             }
+            "outline.csv" => {
+                ("text/csv", desk.outline().and_then(|(outline, references)| sheet(&outline, &references))?)
+            }
             "references.bib" => ("application/x-bibtex", export::bibtex(&desk.outline()?.1)),
             "actions.csv" => ("text/csv", desk.log()?),
             _ => {
                 return Err(Error::input(
                     "there is no such export",
-                    "Ask for outline.md, references.bib or actions.csv.",
+                    "Ask for outline.md, outline.csv, references.bib or actions.csv.",
                 ));
             }
         };

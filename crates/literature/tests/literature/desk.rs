@@ -183,6 +183,30 @@ fn exports_rank_references_by_use_and_keep_text_as_text() {
 }
 
 #[test]
+fn the_sheet_counts_what_each_node_holds_and_has_no_formula() {
+    let lab = Lab::new();
+    let tab = Tab::open(&lab);
+    let (clip, _) = tab.clip(TITLE, "causes", "3].");
+    let outer = tab.create(0, "=SUM(A1)");
+    for parent in [tab.create(outer, "Errors"), 0] {
+        tab.post("outline", json!({ "type": "import_clip", "clip": clip, "place": { "parent": parent } }));
+    }
+    let excerpt =
+        "excerpt,\"causes unintended selections [2, 3].\",eyeshands author2009adaptive author2011gaze,0,1,3,,";
+    assert_eq!(
+        Vec::from_iter(tab.get("export/outline.csv").lines()),
+        [
+            "level,kind,text,papers,threads,excerpts,references,rating,comment",
+            "0,outline,Your outline,,2,2,3,,",
+            "1,thread,'=SUM(A1),,1,1,3,,",
+            "2,thread,Errors,,0,1,3,,",
+            format!("3,{excerpt}").as_str(),
+            format!("1,{excerpt}").as_str(),
+        ]
+    );
+}
+
+#[test]
 fn a_search_replaces_printed_entries_and_the_clipped_paper_by_their_records() {
     let lab = Lab::new();
     let tab = Tab::open(&lab);
