@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sightline_literature::Server;
+use sightline_literature::{Server, Setup};
 
 use super::threads::Papers;
 use crate::{print, tell};
@@ -19,12 +19,15 @@ pub struct Args {
     /// Whose actions the log records
     #[arg(long, value_name = "ID", default_value = "researcher")]
     user: String,
+    /// Offer only clips and the outline editor, as a study's baseline
+    #[arg(long)]
+    no_threads: bool,
     #[command(flatten)]
     papers: Papers,
 }
 
-pub fn run(Args { port, data, user, papers }: Args) -> Result<()> {
-    let server = Server::start(port, &data, &user, papers.setup()?)?;
+pub fn run(Args { port, data, user, no_threads, papers }: Args) -> Result<()> {
+    let server = Server::start(port, &data, &user, Setup { is_baseline: no_threads, ..papers.setup()? })?;
     print(server.url())?;
     tell("Open that address in a browser. Every change is saved as you make it, and Ctrl+C ends the server.");
     server.wait();

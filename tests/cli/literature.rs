@@ -7,7 +7,7 @@ use std::{
     fs,
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
-    process::{Child, Stdio},
+    process::Stdio,
 };
 
 use serde_json::{Value, json};
@@ -43,25 +43,32 @@ fn threads_prints_thirty_papers_and_their_threads() {
     lab.run("threads --seed p3 --corpus .", 2);
 }
 
-/// The running server, and its host and port.
-fn serve(lab: &Lab) -> (Child, String) {
-    let (mut server, mut url) = (lab.command("serve --port 0").stdout(Stdio::piped()).spawn().unwrap(), String::new());
+/// Starts `serve` with `flags`, and kills it once it has answered the request.
+fn ask_once(lab: &Lab, flags: &str, request: &str, body: &str) -> String {
+    let mut server = lab.command(&format!("serve {flags}")).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut url, mut reply) = (String::new(), String::new());
     BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
-    (server, url.trim().trim_start_matches("http://").trim_end_matches('/').into())
+    let host = url.trim().trim_start_matches("http://").trim_end_matches('/');
+    let head = format!("Host: {host}\r\nConnection: close\r\nContent-Type: application/json");
+    let mut stream = TcpStream::connect(host).unwrap();
+    write!(stream, "{request} HTTP/1.1\r\n{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    stream.read_to_string(&mut reply).unwrap();
+    server.kill().unwrap();
+    server.wait().unwrap();
+    reply
 }
 
 #[test]
 fn serve_keeps_an_edit_when_it_is_killed() {
     let lab = Lab::new();
     let edit = json!({ "type": "create", "place": { "parent": 0 }, "text": "Kept" }).to_string();
-    let replies = [("POST /api/outline", edit.as_str()), ("GET /export/outline.md", "")].map(|(request, body)| {
-        let ((mut server, host), mut reply) = (serve(&lab), String::new());
-        let head = format!("Host: {host}\r\nConnection: close\r\nContent-Type: application/json");
-        let mut stream = TcpStream::connect(&host).unwrap();
-        write!(stream, "{request} HTTP/1.1\r\n{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
-        stream.read_to_string(&mut reply).unwrap();
-        server.kill().and_then(|()| server.wait()).unwrap();
-        reply
-    });
-    assert!(replies[1].ends_with("# Your outline\n\n## Kept\n"), "{replies:?}");
+    ask_once(&lab, "--port 0", "POST /api/outline", &edit);
+    let reply = ask_once(&lab, "--port 0", "GET /export/outline.md", "");
+    assert!(reply.ends_with("# Your outline\n\n## Kept\n"), "{reply}");
+}
+
+#[test]
+fn serve_with_no_threads_refuses_a_search() {
+    let reply = ask_once(&Lab::new(), "--port 0 --no-threads", "POST /api/searches", r#"{"clips": []}"#);
+    assert!(reply.starts_with("HTTP/1.1 422") && reply.contains("--no-threads"), "{reply}");
 }

@@ -53,6 +53,7 @@ async function look() {
   part("#offline").hidden = Boolean(reply);
   if (!reply) return;
   job = reply.job;
+  document.body.classList.toggle("baseline", reply.is_baseline);
   if (reply.state) {
     state = reply.state;
     revisions.foreign = state.revision - revisions.own;

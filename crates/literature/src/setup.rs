@@ -18,6 +18,8 @@ pub struct Setup {
     pub cache: Option<PathBuf>,
     /// On the use of the network.
     pub limits: Limits,
+    /// Whether the pages offer only clips and the editor, as in the baseline of Synergi's study.
+    pub is_baseline: bool,
 }
 
 impl Setup {

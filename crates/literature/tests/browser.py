@@ -1,6 +1,7 @@
 """A researcher's way through the pages, in Chromium.
 
-Usage: browser.py URL PICTURES, in a folder with the files that browser.rs writes. A failed check ends it with status 1.
+Usage: browser.py URL BASELINE PICTURES, in a folder with the files that browser.rs writes. BASELINE serves the same work
+without threads. A failed check ends it with status 1.
 """
 
 import csv
@@ -12,7 +13,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 60_000
-URL, PICTURES = sys.argv[1:]
+URL, BASELINE, PICTURES = sys.argv[1:]
 
 
 def photograph(page, name):
@@ -209,6 +210,14 @@ def go_on(page):
     expect(page.locator(".clipped").first).to_have_text("Selecting")
 
 
+def do_without_threads(page):
+    page.goto(f"{BASELINE}#outline")
+    expect(page.locator("#clips li")).to_have_count(2)
+    expect(page.locator("#findings > .thread").first).to_be_attached()
+    expect(page.locator("#find")).to_be_hidden()
+    expect(page.locator("#findings")).to_be_hidden()
+
+
 def main():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or sys.exit("Install chromium.")
     expect.set_options(timeout=PATIENCE_MS)
@@ -228,6 +237,7 @@ def main():
             share_with_another_tab(page)
             reload_and_export(page)
             go_on(page)
+            do_without_threads(page)
         finally:
             photograph(page, "last")
             assert not faults, faults

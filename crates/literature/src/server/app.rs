@@ -71,7 +71,7 @@ impl App {
         // The job first, so that a page never sees it ended without its findings.
         let (job, desk) = (locked(&self.job).clone(), self.desk());
         let state = (seen != Some(desk.version()?)).then(|| desk.state()).transpose()?;
-        Ok(json!({ "job": job, "state": state }))
+        Ok(json!({ "job": job, "state": state, "is_baseline": self.setup.is_baseline }))
     }
 
     pub fn reading(&self, id: &str) -> Result<Arc<Reading>> {
@@ -135,6 +135,9 @@ impl App {
     }
 
     pub fn start_search(self: Arc<Self>, NewSearch { clips, threads, ranker }: NewSearch) -> Result<()> {
+        if self.setup.is_baseline {
+            return Err(Error::input("finding threads is turned off", "Serve without --no-threads."));
+        }
         let mut query = Query { threads, ranker, ..Query::default() };
         for id in &clips {
             let Excerpt { paper, text, cites, .. } = self.desk().clip(*id)?.excerpt;

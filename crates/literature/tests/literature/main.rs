@@ -39,7 +39,8 @@ impl Lab {
             open_pdfs: false,
             ..Limits::default()
         };
-        Self { setup: Setup { settings, cache: Some(folder.path().join("cache")), limits }, folder }
+        let cache = Some(folder.path().join("cache"));
+        Self { setup: Setup { settings, cache, limits, ..Setup::default() }, folder }
     }
 
     fn path(&self, name: &str) -> PathBuf {
