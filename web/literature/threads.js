@@ -4,9 +4,20 @@
 import { button, counted, fill, make, part, tinted, withTip } from "./dom.js";
 import { addButton, draggable } from "./drag.js";
 import { cardsOf, factsOf, placeOf, quotation, titleOf } from "./papers.js";
+import { state } from "./state.js";
+
+const OPENING_WORDS = 6;
 
 /** @param {Thread} thread @returns {Thread[]} */
 const allOf = (thread) => [thread, ...thread.children.flatMap(allOf)];
+
+/** What to call a search's clip, by its place there. @param {number} search @param {number} at */
+function clipName(search, at) {
+  const own = state.searches.find(({ id }) => id === search)?.clips[at];
+  const words = state.clips.find(([id]) => id === own)?.[1].excerpt.text.split(" ");
+  if (!words) return "a discarded clip";
+  return `“${words.slice(0, OPENING_WORDS).join(" ")}${words.length > OPENING_WORDS ? "…" : ""}”`;
+}
 
 /** @param {number} search @param {Findings} found */
 export function showFindings(search, found) {
@@ -47,12 +58,17 @@ export function showFindings(search, found) {
       `cites ${counted(excerpt.cites.length, "paper")}`,
     );
     const cited = excerpt.cites.length > 0 && withTip(count, () => cardsOf(excerpt.cites.map(lookup)));
-    const facts = [placeOf(excerpt) || "Citation context", `similarity ${excerpt.similarity.toFixed(2)}`].join(" · ");
+    const facts = [
+      placeOf(excerpt) || "Citation context",
+      `similarity ${excerpt.similarity.toFixed(2)}`,
+      excerpt.clip !== undefined && `closest to ${clipName(search, excerpt.clip)}`,
+      excerpt.fit !== undefined && `fit to thread ${excerpt.fit.toFixed(2)}`,
+    ];
     const words = make(
       "div",
       {},
       quotation(excerpt, lookup),
-      make("p", { className: "facts" }, facts, cited && " · ", cited),
+      make("p", { className: "facts" }, facts.filter(Boolean).join(" · "), cited && " · ", cited),
     );
     return draggable(make("li", { className: "excerpt" }, words, addButton(cargo, "this excerpt")), cargo);
   }

@@ -21,6 +21,8 @@ export interface Excerpt {
   cites: string[];
   marks: { start: number; end: number; cites: string[] }[];
   similarity: number;
+  clip?: number;
+  fit?: number;
 }
 
 export interface Thread {

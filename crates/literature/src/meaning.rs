@@ -53,6 +53,12 @@ impl<'a> Meanings<'a> {
         self.clips.iter().map(|clip| clip.similarity(vector)).sum::<f32>() / self.clips.len() as f32
     }
 
+    /// The place of the closest clip, if there are several.
+    pub fn closest_clip(&self, vector: &Embedding) -> Option<usize> {
+        let cosine = |at: usize| self.clips[at].similarity(vector);
+        (0..self.clips.len()).max_by(|a, b| cosine(*a).total_cmp(&cosine(*b))).filter(|_| self.clips.len() > 1)
+    }
+
     pub fn compare(&mut self, texts: &[String]) -> Result<Vec<f32>> {
         let vectors = self.embed("Comparing papers with the clip", texts)?;
         Ok(vectors.iter().map(|vector| self.likeness(vector)).collect())

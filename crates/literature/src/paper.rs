@@ -156,6 +156,12 @@ pub struct Excerpt {
     pub marks: Vec<Mark<String>>,
     /// The mean cosine with the clips.
     pub similarity: f32,
+    /// The place of the clip that they are closest to, from 0, if the search had several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clip: Option<usize>,
+    /// The mean cosine with the other excerpts of the thread that they were found in, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fit: Option<f32>,
 }
 
 impl Excerpt {

@@ -84,6 +84,7 @@ def search(page):
     paper = page.locator(".paper", has=page.locator(".quotation .citation")).filter(has_text="Also in").first
     paper.locator("summary").click()
     expect(paper.locator(".why")).to_contain_text("Similarity to the clip")
+    expect(page.locator("#findings")).to_contain_text("fit to thread 0.")
     paper.locator(".quotation .citation").first.hover()
     expect(page.locator("#tip")).to_contain_text("We thank the members")
     photograph(page, "threads")

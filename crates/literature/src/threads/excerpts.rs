@@ -100,10 +100,10 @@ pub(crate) fn choose(
         let texts = Vec::from_iter(papers.iter().flatten().map(|excerpt| &excerpt.text));
         let mut vectors = meanings.embed("Comparing sentences with the clip", &texts)?.into_iter();
         let of_paper = |excerpts: Vec<Excerpt>| {
-            let scored = excerpts
-                .into_iter()
-                .zip(&mut vectors)
-                .map(|(it, vector)| (Excerpt { similarity: meanings.likeness(&vector), ..it }, vector));
+            let scored = excerpts.into_iter().zip(&mut vectors).map(|(it, vector)| {
+                let (similarity, clip) = (meanings.likeness(&vector), meanings.closest_clip(&vector));
+                (Excerpt { similarity, clip, ..it }, vector)
+            });
             let mut scored = Vec::from_iter(scored.filter(|(it, _)| seen.insert((it.paper.clone(), folded(&it.text)))));
             scored.sort_by(|(a, _), (b, _)| b.similarity.total_cmp(&a.similarity));
             scored.truncate(most);

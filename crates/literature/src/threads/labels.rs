@@ -186,13 +186,22 @@ impl<'a, 'b> Labeller<'a, 'b> {
         }
     }
 
-    fn thread(&self, Cluster { label, by_model, children, mut own }: Cluster, colour: usize) -> Thread {
+    /// An excerpt is left out of its own fit, or a small thread would seem to fit well.
+    fn fitted(&self, own: usize, members: &[usize]) -> Excerpt {
+        let others = Vec::from_iter(members.iter().copied().filter(|at| *at != own));
+        let fit = (!others.is_empty()).then(|| self.closeness(&self.vectors[own], &others));
+        Excerpt { fit, ..self.excerpts[own].clone() }
+    }
+
+    fn thread(&self, cluster: Cluster, colour: usize) -> Thread {
+        let members = cluster.members();
+        let Cluster { label, by_model, children, mut own } = cluster;
         own.sort_unstable();
         let first_of_paper =
             |at: &usize| own.iter().position(|other| self.excerpts[*other].paper == self.excerpts[*at].paper);
         let mut grouped = own.clone();
         grouped.sort_by_key(first_of_paper);
-        let excerpts = grouped.into_iter().map(|at| self.excerpts[at].clone()).collect();
+        let excerpts = grouped.into_iter().map(|at| self.fitted(at, &members)).collect();
         Thread {
             label,
             by_model,

@@ -70,6 +70,23 @@ fn threads_quote_their_papers_and_keep_subjects_apart() {
 }
 
 #[test]
+fn an_excerpt_names_its_closest_clip_and_its_fit_to_its_thread() {
+    let lab = Lab::new();
+    let clips = vec![CLIP.into(), "Cooks skip recipe steps in the kitchen".into()];
+    let found = Query { clips, ..query(CLIP, &["p3", "p27"]) }.run(&lab.setup, &|_| true).unwrap();
+    for thread in all(&found.threads) {
+        let has_others = thread.all_excerpts().len() > 1;
+        for excerpt in &thread.excerpts {
+            assert_eq!(excerpt.fit.is_some_and(|fit| fit.abs() < 1.001), has_others, "{excerpt:?}");
+            for (word, clip) in [("dwell", 0), ("recipe", 1)] {
+                assert!(!excerpt.text.contains(word) || excerpt.clip == Some(clip), "{excerpt:?}");
+            }
+            assert!(excerpt.clip.is_some());
+        }
+    }
+}
+
+#[test]
 fn a_note_with_no_seeds_finds_its_own_and_a_far_clip_is_flagged() {
     let lab = Lab::new();
     let found = query("Cooks skip recipe steps in the kitchen", &[]).run(&lab.setup, &|_| true).unwrap();
