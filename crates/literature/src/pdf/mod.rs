@@ -77,7 +77,7 @@ impl Context {
             page: Some(self.page),
             cites: ids(&self.cites),
             marks: self.marks.iter().map(|it| Mark { start: it.start, end: it.end, cites: ids(&it.cites) }).collect(),
-            similarity: 0.0,
+            ..Excerpt::default()
         }
     }
 }
