@@ -147,6 +147,11 @@ impl Pacer {
         self.cues = cues;
     }
 
+    /// The partner is about to begin a new turn, so the last is not asked about again.
+    pub fn end_turn(&mut self) {
+        self.heard_us = None;
+    }
+
     /// Takes the adviser's answer.
     pub fn receive(&mut self, advice: Advice) {
         if advice.turn != self.turn || advice.number <= self.answered {

@@ -48,7 +48,7 @@ fn unreadable(name: &str, error: &std::io::Error) -> String {
     format!("{name} cannot be read: {error}\n    Name a pipe or a serial port that gives lines of t_s,ax,ay,az.")
 }
 
-fn watch_cues(Sensors { video, webcam, .. }: &Sensors, folder: &Path, tell: Tell) -> Result<(), String> {
+fn watch_cues(Sensors { video, webcam, view_deg, .. }: &Sensors, folder: &Path, tell: Tell) -> Result<(), String> {
     let frames = match (video, webcam) {
         (Some(video), _) => Frames::open(&folder.join(video)),
         (_, Some(webcam)) => Frames::camera(webcam),
@@ -58,8 +58,8 @@ fn watch_cues(Sensors { video, webcam, .. }: &Sensors, folder: &Path, tell: Tell
     if !Mediapipe::of(&store).is_ready() {
         return Err("cues need mediapipe, which is not set up\n    Run `sightline models mediapipe`.".into());
     }
-    let (mut last, mut told_s) = (None, 0.0);
-    for moment in frames.and_then(|frames| Watcher::new(frames, &store, USUAL_VIEW_DEG)).map_err(|it| it.to_string())? {
+    let (mut last, mut told_s, view_deg) = (None, 0.0, view_deg.unwrap_or(USUAL_VIEW_DEG));
+    for moment in frames.and_then(|frames| Watcher::new(frames, &store, view_deg)).map_err(|it| it.to_string())? {
         let moment = moment.map_err(|error| error.to_string())?;
         // The same again now and then, so that the webcam is let go soon after the conversation.
         if last.replace(moment.cues.clone()).as_ref() != Some(&moment.cues) || moment.t_s >= told_s + 1.0 {

@@ -27,13 +27,14 @@ use super::{
 };
 use crate::{Factors, Meeting, Prompts};
 
-const KEYS: [&str; 24] = [
+const KEYS: [&str; 25] = [
     "suggestions",
     "simulated_partner",
     "audio",
     "microphone",
     "video",
     "webcam",
+    "view_deg",
     "speaker",
     "imu",
     "imu_speaking_s",
@@ -260,7 +261,7 @@ fn meeting(settings: &Settings, voices: Option<&Voices>) -> Result<Meeting, Prob
 
 fn sensors(settings: &Settings) -> Result<Sensors, Problem> {
     at_most_one(settings, ["video", "webcam"])?;
-    for key in ["video", "webcam", "imu", "speaker"] {
+    for key in ["video", "webcam", "view_deg", "imu", "speaker"] {
         at_most_one(settings, ["simulated_partner", key])?;
     }
     at_most_one(settings, ["imu", "speaker"])?;
@@ -291,7 +292,8 @@ fn sensors(settings: &Settings) -> Result<Sensors, Problem> {
         }
         None => FloorSensor::Button,
     };
-    Ok(Sensors { video: given(settings, "video")?, webcam: given(settings, "webcam")?, floor })
+    let view_deg = settings.number("view_deg", 1.0..=170.0)?.map(|degrees| degrees as f32);
+    Ok(Sensors { video: given(settings, "video")?, webcam: given(settings, "webcam")?, view_deg, floor })
 }
 
 fn home(settings: &Settings, library: &Library) -> Result<Home, Problems> {

@@ -269,6 +269,8 @@ impl Talking {
                 _ if self.told > 0 && !goes_on => {}
                 (Some(line), None) => {
                     self.since_us = Some(now_us);
+                    // The new cues come before the new words, and say nothing of the old ones.
+                    self.pacer.end_turn();
                     self.see(line.cues());
                     self.signals.push(Signal::Say(vec![line.text.get_ref().clone()]));
                 }

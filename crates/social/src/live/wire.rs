@@ -30,6 +30,9 @@ pub(super) struct Beginning {
 pub(super) struct Sensors {
     pub video: Option<String>,
     pub webcam: Option<String>,
+    /// What either sees across the longer side of its picture, if that is not the usual.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub view_deg: Option<f32>,
     pub floor: FloorSensor,
 }
 

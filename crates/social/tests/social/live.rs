@@ -184,6 +184,22 @@ fn a_simulated_partner_waits_for_each_answer_and_the_longest_suggestion_is_clear
 }
 
 #[test]
+fn a_line_is_not_asked_about_again_under_the_cues_of_the_next() {
+    let mut bench = Bench::of(json!({ "simulated_partner": "colleague", "microphone": false }));
+    bench.wait(60.0);
+    let finished = bench.queries().into_iter().filter(|query| !query.is_partial);
+    let asked = Vec::from_iter(finished.map(|query| (query.turn, query.cues.expression.name())));
+    assert_eq!(asked, [(1, "happiness"), (2, "neutral")]);
+}
+
+#[test]
+fn the_sensors_are_told_what_the_camera_sees() {
+    let bench = Bench::of(json!({ "video": "call.mp4", "view_deg": 90 }));
+    let Signal::Tell(order) = &bench.signals[0] else { panic!() };
+    assert_eq!(order["begin"]["sensors"]["view_deg"], 90.0);
+}
+
+#[test]
 fn a_live_accelerometer_is_calibrated_first_or_gives_way_to_the_button() {
     for (speaking, source) in [(1.0, "imu"), (0.01, "button")] {
         let mut bench = Bench::of(json!({ "imu": "port" }));
@@ -268,6 +284,7 @@ fn a_partner_file_of_version_1_is_read_and_wrong_settings_are_named() {
         (json!({ "simulated_partner": "visitor", "webcam": "" }), "both `simulated_partner` and `webcam`"),
         (json!({ "formality": "stiff" }), "formal, informal"),
         (json!({ "imu": "a.csv", "imu_speaking_s": [0, 6] }), "`imu_silent_s` is no stretch"),
+        (json!({ "video": "call.mp4", "view_deg": 200 }), "from 1 to 170"),
         (json!({ "cache": "absent" }), "holds no cache"),
     ] {
         assert!(plan(&settings, "".as_ref()).err().unwrap().to_string().contains(words), "{settings}");
