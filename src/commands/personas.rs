@@ -37,6 +37,9 @@ pub struct Args {
     /// Erase everyone, and leave only the warmed cache
     #[arg(long, group = "change", conflicts_with = "name")]
     erase_all: bool,
+    /// Erase all that is cached from conversations, with unnamed partners too, and keep the personas
+    #[arg(long, group = "change", conflicts_with = "name")]
+    erase_cache: bool,
     /// Enrol the person's face from a picture, so that `social --face` recognises them
     #[arg(long, value_name = "PICTURE", group = "change", requires_all = ["name", "consent", "face_model"])]
     enrol: Option<PathBuf>,
@@ -65,6 +68,7 @@ pub fn run(args: Args) -> Result<()> {
         Args { erase_fact: Some(id), .. } => erased(memory.erase_fact(*id)?),
         Args { erase: Some(name), .. } => erased(memory.erase_person(name)?),
         Args { erase_all: true, .. } => erased(memory.erase_everyone()?),
+        Args { erase_cache: true, .. } => erased(memory.erase_cache()?),
         Args { erase_face: true, .. } => format!("Faces erased: {}.", memory.erase_faces(name)?),
         Args { enrol: Some(picture), consent: Some(consent), face_model: Some(model), .. } => {
             memory.enrol(name, &Recogniser::open(model)?.of_file(picture, &Store::locate(None)?)?, consent)?;

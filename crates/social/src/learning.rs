@@ -7,7 +7,7 @@ use crate::{
     Adviser, Error, Meeting, Party, Turn,
     memory::MAX_FACT_CHARS,
     model::ask,
-    words::{Stems, could_mean_the_same, one_line, stems, words},
+    words::{Stems, could_mean_the_same, negations, one_line, stems, words},
 };
 
 /// Of one party's speech in one request.
@@ -96,10 +96,11 @@ impl Adviser {
 }
 
 /// The first wording that loses no word of either fact and adds none: the model's, one of the two, or both in a row.
+/// `can` and `can't` have no stem to tell them apart, so it must also have the negations of the newer fact.
 fn merge(old: &str, new: &str, proposed: Option<String>) -> String {
     let both = format!("{old} {new}");
     let mut wordings = proposed.into_iter().chain([old.into(), new.into()]);
-    wordings.find(|wording| stems(wording) == stems(&both)).unwrap_or(both)
+    wordings.find(|wording| stems(wording) == stems(&both) && negations(wording) == negations(new)).unwrap_or(both)
 }
 
 /// The words of the partner's name, which no fact about the wearer may hold. An id such as `call-2` is no name.

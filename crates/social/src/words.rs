@@ -24,13 +24,15 @@ pub(crate) fn stems(text: &str) -> Stems {
     telling.map(|word| stemmer.stem(&word).into_owned()).collect()
 }
 
+pub(crate) fn negations(text: &str) -> usize {
+    words(text).filter(|word| NEGATIONS.contains(&word.as_str())).count()
+}
+
 /// Embeddings hardly notice a `not` or another number, and either changes the meaning. They read all signs that they do
 /// not know as one, so texts of those are alike only if they are equal.
 pub(crate) fn could_mean_the_same(one: &str, other: &str) -> bool {
-    let marks = |text| {
-        let negations = words(text).filter(|word| NEGATIONS.contains(&word.as_str())).count();
-        (negations, Stems::from_iter(words(text).filter(|word| word.contains(char::is_numeric))))
-    };
+    let marks =
+        |text: &str| (negations(text), Stems::from_iter(words(text).filter(|word| word.contains(char::is_numeric))));
     let is_read = |text: &str| text.contains(|letter: char| letter.is_ascii_alphabetic());
     one == other || is_read(one) && is_read(other) && marks(one) == marks(other)
 }

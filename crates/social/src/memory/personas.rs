@@ -92,6 +92,11 @@ impl Memory {
         self.erasing(|| Ok(self.database.execute_batch("DELETE FROM people")?))
     }
 
+    /// Erases every cached suggestion from a conversation, with a partner who has no name too. Personas stay.
+    pub fn erase_cache(&self) -> Result<Erased, Error> {
+        self.erasing(|| Ok(self.database.execute_batch("DELETE FROM entries WHERE wearer NOT NULL")?))
+    }
+
     /// The id of a person, who is added if they are new.
     pub(crate) fn person(&self, name: &str) -> Result<i64, Error> {
         let name = one_line(name);

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 use sightline_social::{
-    Change, Erased, Memory, Origin,
+    Change, Erased, Meeting, Memory, Origin,
     Party::{Partner, Wearer},
 };
 
@@ -39,6 +39,30 @@ fn similar_facts_merge_contradictions_replace_and_inventions_are_dropped() {
     assert_eq!(asked.all("social-reconcile").len(), 2);
     // What was cached came from a fact that no longer holds.
     assert_eq!(source(&mut adviser, &with("P1"), &query("Guess what.")), Origin::Model);
+}
+
+#[test]
+fn a_merge_keeps_the_negation_of_the_newer_fact() {
+    let (mut adviser, _) = adviser(Memory::transient().unwrap(), |purpose, text| match purpose {
+        "social-reconcile" => Ok(json!({ "relation": "similar", "text": "I can swim." })),
+        _ => echo(purpose, text),
+    });
+    for said in ["I can swim.", "I can't swim.", "I can swim."] {
+        adviser.learn(&with("P1"), &[turn(Partner, said)]).unwrap();
+        assert_eq!(facts(adviser.memory(), "P1"), [said]);
+    }
+}
+
+#[test]
+fn erasing_the_cache_takes_an_unnamed_partners_words_and_leaves_personas_and_warmed_entries() {
+    let (mut adviser, _) = adviser(Memory::transient().unwrap(), echo);
+    adviser.memory().add_fact("me", "I row.").unwrap();
+    let suggestion = sightline_social::Suggestion::new(&["Agree"], "Yes.");
+    adviser.preset(Default::default(), &Default::default(), "Nice day.", &suggestion).unwrap();
+    source(&mut adviser, &Meeting::default(), &query("I breed axolotls."));
+    assert_eq!(adviser.memory().erase_cache().unwrap(), Erased { facts: 0, cache_entries: 1 });
+    let found = ["Nice day.", "I breed axolotls."].map(|it| source(&mut adviser, &Meeting::default(), &query(it)));
+    assert_eq!(found, [Origin::Cache, Origin::Model]);
 }
 
 #[test]
