@@ -78,6 +78,12 @@ pub struct Calibration {
     pub threshold: f64,
     /// The mean of the shares of speaking and of silent windows that it gets right, in the calibration itself.
     pub accuracy: f64,
+    /// The share of its silent windows that are taken for the wearer's speech.
+    #[serde(default)]
+    pub false_accept_rate: f64,
+    /// The share of its speaking windows that are not.
+    #[serde(default)]
+    pub false_reject_rate: f64,
 }
 
 impl Calibration {
@@ -94,7 +100,9 @@ impl Calibration {
             // Energies spread by factors, so the middle is the geometric one.
             let threshold = (pair[0].max(1e-4 * pair[1]) * pair[1]).sqrt();
             let above = |all: &[Energy]| all.iter().filter(|it| it.value > threshold).count() as f64 / all.len() as f64;
-            Self { threshold, accuracy: (above(speaking) + 1.0 - above(silent)) / 2.0 }
+            let (found, false_accept_rate) = (above(speaking), above(silent));
+            let accuracy = (found + 1.0 - false_accept_rate) / 2.0;
+            Self { threshold, accuracy, false_accept_rate, false_reject_rate: 1.0 - found }
         });
         let best = candidates.max_by(|a, b| a.accuracy.total_cmp(&b.accuracy));
         best.filter(|best| best.accuracy >= LEAST_ACCURACY).ok_or_else(|| {

@@ -5,7 +5,7 @@ use std::{f64::consts::TAU, fs};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sightline_social::speaker::{
-    Calibration, Floor,
+    Calibration, Energy, Floor,
     Party::{Partner, Wearer},
     Sample, Sensor, Span, Vibration, read_stream, spans_of_file,
 };
@@ -66,6 +66,14 @@ fn a_calibration_finds_the_turns_after_it_however_the_file_is_saved() {
         let european = text.replace(',', ";").replace('.', ",").replace('\n', "\r\n").to_uppercase();
         assert_eq!(spans(&format!("\u{feff}Glasses, left arm\r\n\r\n{european};;;\r\n")).unwrap(), found);
     }
+}
+
+#[test]
+fn a_calibration_tells_its_false_accepts_from_its_false_rejects() {
+    let windows = |values: [f64; 8]| values.map(|value| Energy { start_us: 0, end_us: 300_000, value });
+    let (speaking, silent) = ([0.1, 0.1, 9.0, 9.0, 9.0, 9.0, 9.0, 9.0], [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 20.0]);
+    let found = Calibration::find(&windows(speaking), &windows(silent)).unwrap();
+    assert_eq!([found.false_accept_rate, found.false_reject_rate, found.accuracy], [0.125, 0.25, 0.8125]);
 }
 
 #[test]
