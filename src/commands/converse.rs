@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, path::Path};
 
 use anyhow::Result;
 use sightline_session::{Need, Sitting};
-use sightline_social::{Factors, Options};
+use sightline_social::{Factors, Options, cues::Frames};
 
 use crate::launch;
 
@@ -18,7 +18,7 @@ const WITH_PERSON: &str = "Suggestions appear above your partner's face. Unless 
 #[derive(clap::Args, Default)]
 pub struct Live {
     /// Practise with a partner file or a built-in partner [default: colleague]
-    #[arg(long, value_name = "PARTNER", conflicts_with_all = ["audio", "microphone", "passthrough", "video", "webcam", "imu", "channels"])]
+    #[arg(long, value_name = "PARTNER", conflicts_with_all = ["audio", "microphone", "passthrough", "video", "webcam", "view", "imu", "channels"])]
     pub practice: Option<String>,
     /// Follow the conversation in an audio file: WAV, FLAC, MP3 or Ogg Vorbis
     #[arg(long, value_name = "FILE", conflicts_with = "microphone")]
@@ -35,6 +35,9 @@ pub struct Live {
     /// Read them from a webcam
     #[arg(long, value_name = "DEVICE", num_args = 0..=1, default_missing_value = "/dev/video0")]
     pub webcam: Option<String>,
+    /// What that camera sees across the longer side of its picture, which the distance rests on [default: 65]
+    #[arg(long, value_name = "DEGREES")]
+    pub view: Option<f64>,
     /// Tell who speaks by a stream of t_s,ax,ay,az, or by such a file with --speaking and --silent
     #[arg(long, value_name = "PATH", conflicts_with = "channels")]
     pub imu: Option<String>,
@@ -52,6 +55,12 @@ pub struct Live {
 impl Live {
     pub fn requires(&self) -> &'static [Need] {
         if self.passthrough { &[Need::Passthrough] } else { &[] }
+    }
+
+    /// Of the video or the webcam, if there is one.
+    pub fn frames(&self) -> Result<Option<Frames>> {
+        let video = self.video.as_deref().map(|video| Frames::open(Path::new(video)));
+        Ok(video.or_else(|| self.webcam.as_deref().map(Frames::camera)).transpose()?)
     }
 
     /// Under a new id in `data/social`. The personas and the cache are those of `data`, unless the wearer is simulated.
@@ -83,6 +92,7 @@ impl Live {
             time_limit_s = 14400
         };
         settings.extend(texts.into_iter().filter_map(|(key, text)| Some((key.into(), text?.into()))));
+        settings.extend(self.view.map(|degrees| ("view_deg".into(), degrees.into())));
         let stretches = self
             .calibration
             .into_iter()

@@ -28,11 +28,13 @@ fn a_script_is_answered_from_the_cache_until_its_partner_is_erased() {
     };
     let line = parse(&String::from_utf8(social().stdout).unwrap());
     assert_eq!((&line["id"], &line["turn"], &line["source"]), (&json!("P1"), &json!(0), &json!("cache")));
+    assert!(String::from_utf8(social().stderr).unwrap().contains("Requests to the model: 0. Tokens: 0"));
 
     assert_eq!(parse(&lab.run("personas p1 --json", 0).0)["personas"][0]["facts"][0]["text"], "I keep bees.");
     assert!(lab.run("personas --erase P1", 0).0.contains("Cached suggestions erased: 1"));
     let unanswered = social();
     assert_eq!((unanswered.status.code(), unanswered.stdout.len()), (Some(1), 0));
+    assert!(lab.run("personas --erase-cache", 0).0.contains("Facts erased: 0"));
 }
 
 #[test]
@@ -42,6 +44,7 @@ fn bad_input_names_its_cause_and_leaves_nothing_behind() {
     for (arguments, status, words) in [
         ("social --script bad.jsonl", 1, "bad.jsonl:2"),
         ("social --script bad.jsonl --formality stiff", 2, "formal, informal"),
+        ("social --face-model face.onnx --simulate --headless", 1, "Add --face, --webcam or --video"),
         ("cues nothing.jpg --json", 1, "nothing.jpg: cannot be read"),
         ("personas --erase P1", 1, "not among the personas"),
         ("personas P1 --enrol face.jpg --face-model face.onnx", 2, "--consent"),
@@ -108,4 +111,69 @@ fn the_study_pilots_to_a_report_and_free_play_runs() {
     );
     lab.run("social --microphone --partner P --simulate --headless --speed 1000", 0);
     assert!(lab.run("personas --data data/social/sim-001", 0).0.contains('P'));
+}
+
+#[test]
+fn in_the_study_a_participant_starts_with_no_persona_and_has_one_when_it_counts() {
+    let lab = Lab::new();
+    let requests = serve(&lab, |request, _| {
+        let answer = match request["response_format"]["json_schema"]["schema"]["properties"].get("facts") {
+            Some(_) => json!({ "facts": ["I play the cello."] }),
+            None => json!({ "bullets": ["Tell."], "example": "I play the cello." }),
+        };
+        Some(answer.to_string())
+    });
+    lab.run("pilot conversation --participants 2", 0);
+    let requests = requests.lock().unwrap();
+    let prompts =
+        Vec::from_iter(requests.iter().filter_map(|it| it["messages"].as_array()?.last()?["content"].as_str()));
+    let knows = |words: &str| prompts.iter().any(|it| it.contains(words) && it.contains("persona: I play the cello."));
+    assert!(!knows("the library") && (knows("on Monday") || knows("upstairs")));
+}
+
+#[test]
+fn an_evaluation_takes_its_setting_its_opening_and_its_judge_from_the_flags() {
+    let lab = Lab::new();
+    let requests = serve(&lab, |request, _| {
+        let answer = match &request["response_format"]["json_schema"]["schema"]["properties"] {
+            _ if request["model"] == "umpire" => {
+                json!({ "analysis": "Apt.", "cues": 1, "engagement": 2, "personalisation": 3 })
+            }
+            asked if asked.get("norm").is_some() => {
+                json!({ "norm": "apology", "relation": "family", "formality": "formal", "location": "office" })
+            }
+            asked if asked.get("facts").is_some() => json!({ "facts": [] }),
+            _ => json!({ "bullets": ["Ask.", "Listen."], "example": "Go on." }),
+        };
+        Some(answer.to_string())
+    });
+    let talk =
+        json!({ "id": 1, "turns": [{ "speaker": "a", "text": "Hi." }, { "speaker": "b", "text": "You are late." }] });
+    fs::write(lab.path("talk.jsonl"), talk.to_string()).unwrap();
+    let flags = "--turns 1 --judge umpire --opening script --location home --describe Amends";
+    let result = parse(&lab.run(&format!("social --evaluate talk.jsonl {flags}"), 0).0);
+    let row = &result["rows"][0];
+    assert_eq!(
+        json!([result["model"], result["judge"], row["utterance"], row["analysis"]]),
+        json!(["teller", "umpire", "You are late.", "Apt."])
+    );
+    assert_eq!(json!([row["factors"]["norm"], row["factors"]["location"]]), json!(["apology", "home"]));
+    assert!(requests.lock().unwrap().iter().any(|it| it.to_string().contains("goal: Amends")));
+}
+
+#[test]
+fn the_camera_finds_the_place_unless_one_is_picked() {
+    let lab = Lab::new();
+    adviser(&lab);
+    fs::create_dir_all(lab.path("data/places/office")).unwrap();
+    for name in ["data/places/office/1.png", "view.png"] {
+        image::RgbImage::from_pixel(90, 60, image::Rgb([200, 150, 90])).save(lab.path(name)).unwrap();
+    }
+    // The place is told before the conversation begins, which needs mediapipe.
+    let told = |flags: &str| {
+        let arguments = format!("social --video view.png {flags} --simulate --headless --speed 1000");
+        String::from_utf8(lab.command(&arguments).output().unwrap().stderr).unwrap()
+    };
+    assert!(told("--view 90").contains("The location is office."));
+    assert!(!told("--location home").contains("The location is"));
 }

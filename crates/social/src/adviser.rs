@@ -10,7 +10,7 @@ use sightline_source::{Library, Source};
 
 use crate::{
     Advice, Basis, Briefing, Error, Fact, Factors, HIT_COSINE, Memory, Model, Origin, Prompts, Query, Server,
-    Suggestion,
+    Suggestion, Usage,
     memory::{Entry, Occasion},
     model::ask,
     words::{Stems, could_mean_the_same, one_line, stems},
@@ -87,6 +87,11 @@ impl Adviser {
     /// The personas and the cache.
     pub fn memory(&self) -> &Memory {
         &self.memory
+    }
+
+    /// What the model has used so far.
+    pub fn usage(&self) -> Usage {
+        self.model.usage()
     }
 
     /// The factors that the model finds in the wearer's description of a meeting.

@@ -1,4 +1,6 @@
-//! The paper's role-play evaluation, with the model as the judge.
+//! The paper's role-play evaluation, with a model as the judge.
+
+use std::collections::BTreeMap;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -6,11 +8,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Adviser, Cues, Error, Factors, Meeting, Memory, Party, Query, Script, Suggestion, Turn,
+    Adviser, Cues, Error, Factors, Meeting, Memory, Model, Party, Query, Script, Suggestion, Turn,
     model::ask,
     named::named,
     roleplay::{Role, draw_cues},
     script::Conversation,
+    words::one_line,
 };
 
 const CRITERIA: [&str; 3] = ["personalisation", "engagement", "cues"];
@@ -26,8 +29,18 @@ named! {
     }
 }
 
-/// How much to evaluate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+named! {
+    /// Where the partner's first words in a role-play come from.
+    #[derive(Default)]
+    Opening {
+        #[default]
+        Model = "model",
+        Script = "script",
+    }
+}
+
+/// What to evaluate, and how much.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Plan {
     /// From the start of the script.
     pub conversations: usize,
@@ -35,6 +48,12 @@ pub struct Plan {
     pub turns: usize,
     /// Draws the partner's cues.
     pub seed: u64,
+    /// They come after a conversation's own, and before the paper's scenarios.
+    pub factors: Factors,
+    /// The wearer's description of the meeting, which may be empty.
+    pub goal: String,
+    /// The model also opens a conversation in whose script the partner says nothing.
+    pub opening: Opening,
 }
 
 /// One suggestion, and what the judge made of it.
@@ -42,6 +61,10 @@ pub struct Plan {
 pub struct Scored {
     /// The conversation's.
     pub id: Value,
+    /// Its place in the script, from 0. Several may have one id.
+    pub conversation: usize,
+    /// The setting that it was played in.
+    pub factors: Factors,
     /// Counts the partner's turns, from 0.
     pub turn: usize,
     /// What made it.
@@ -54,6 +77,8 @@ pub struct Scored {
     pub suggestion: Suggestion,
     /// Personalisation, engagement and use of cues, each from 1 to 5.
     pub scores: [u8; 3],
+    /// The judge's reasons.
+    pub analysis: String,
 }
 
 /// A method's means.
@@ -65,6 +90,8 @@ pub struct Summary {
     pub n: usize,
     /// As [`Scored::scores`]. `None` without any.
     pub means: Option<[f64; 3]>,
+    /// Of the means, over conversations. `None` with fewer than two.
+    pub standard_errors: Option<[f64; 3]>,
 }
 
 /// The result. Its conversations are simulated, and its scores model-labelled.
@@ -79,17 +106,22 @@ pub struct Evaluation {
 impl Evaluation {
     /// For each conversation of the script, learns both personas from it, and has the two meet again once for each
     /// method. All methods get the same opening and the same cues. The cache takes no part, and what the adviser
-    /// remembers is neither used nor changed. `progress` hears of each conversation.
+    /// remembers is neither used nor changed. Without a `judge`, the adviser's model judges itself. `progress` hears of
+    /// each conversation.
     ///
     /// A failure that would recur ends it early, and is the last of [`Evaluation::failures`].
-    pub fn run(adviser: &mut Adviser, script: &Script, plan: Plan, mut progress: impl FnMut()) -> Result<Self, Error> {
+    pub fn run(
+        adviser: &mut Adviser,
+        script: &Script,
+        plan: &Plan,
+        mut judge: Option<Box<dyn Model>>,
+        mut progress: impl FnMut(),
+    ) -> Result<Self, Error> {
         let (mut evaluation, mut random) = (Self::default(), ChaCha8Rng::seed_from_u64(plan.seed));
-        for (conversation, scenario) in
-            script.conversations.iter().take(plan.conversations).zip(Factors::SCENARIOS.iter().cycle())
-        {
+        for (place, conversation) in script.conversations.iter().take(plan.conversations).enumerate() {
             let cues = Vec::from_iter((0..plan.turns).map(|_| draw_cues(&mut random)));
             let own = std::mem::replace(&mut adviser.memory, Memory::transient()?);
-            let played = evaluation.play(adviser, conversation, conversation.factors.unwrap_or(*scenario), &cues);
+            let played = evaluation.play(adviser, &mut judge, plan, (place, conversation), &cues);
             adviser.memory = own;
             match played {
                 Err(error) if !error.is_passing() && evaluation.rows.is_empty() => return Err(error),
@@ -110,25 +142,30 @@ impl Evaluation {
     pub fn summary(&self) -> Vec<Summary> {
         let is_paired = |row: &&Scored| {
             let has = |method: &Method| {
-                self.rows.iter().any(|it| (&it.id, it.turn, it.method) == (&row.id, row.turn, *method))
+                self.rows
+                    .iter()
+                    .any(|it| (it.conversation, it.turn, it.method) == (row.conversation, row.turn, *method))
             };
             Method::ALL.iter().all(has)
         };
         let paired = Vec::from_iter(self.rows.iter().filter(is_paired));
         let summarise = |&method: &Method| {
-            let own = Vec::from_iter(paired.iter().filter(|row| row.method == method));
+            let own = Vec::from_iter(paired.iter().copied().filter(|row| row.method == method));
             let mean = |at: usize| own.iter().map(|row| f64::from(row.scores[at])).sum::<f64>() / own.len() as f64;
-            Summary { method, n: own.len(), means: (!own.is_empty()).then(|| [0, 1, 2].map(mean)) }
+            let means = (!own.is_empty()).then(|| [0, 1, 2].map(mean));
+            Summary { method, n: own.len(), means, standard_errors: means.and_then(|it| standard_errors(&own, it)) }
         };
         Method::ALL.iter().map(summarise).collect()
     }
 
-    /// All of it, marked as simulated and as labelled by `model`.
-    pub fn to_json(&self, model: &str) -> Value {
+    /// All of it, marked as simulated and as labelled by `judge`.
+    pub fn to_json(&self, plan: &Plan, model: &str, judge: &str) -> Value {
         json!({
             "simulated": true,
             "labels": "model-labelled",
             "model": model,
+            "judge": judge,
+            "plan": plan,
             "criteria": CRITERIA,
             "summary": self.summary(),
             "rows": self.rows,
@@ -139,12 +176,16 @@ impl Evaluation {
     fn play(
         &mut self,
         adviser: &mut Adviser,
-        script: &Conversation,
-        factors: Factors,
+        judge: &mut Option<Box<dyn Model>>,
+        plan: &Plan,
+        (place, script): (usize, &Conversation),
         cues: &[Cues],
     ) -> Result<(), Error> {
         let Some(first_cues) = cues.first() else { return Ok(()) };
-        let meeting = Meeting { partner: Some("partner-1".into()), factors, ..Meeting::default() };
+        let scenario = Factors::SCENARIOS[place % Factors::SCENARIOS.len()];
+        let factors = script.factors.map_or(plan.factors.or(scenario), |own| own.or(plan.factors));
+        let meeting =
+            Meeting { partner: Some("partner-1".into()), factors, goal: plan.goal.clone(), ..Meeting::default() };
         let past = Vec::from_iter(script.turns.iter().map(|it| Turn { speaker: it.speaker, text: it.text.clone() }));
         let learned = adviser.learn(&meeting, &past)?;
         // Where the script has no personas, the learned ones are all that the actors and the judge can go by.
@@ -154,23 +195,31 @@ impl Evaluation {
                 given.clone().filter(|given| !given.is_empty()).unwrap_or_else(learned)
             });
         let partner = Role { party: Party::Partner, factors, persona: &personas[1], cues: first_cues, advice: None };
-        let opening = adviser.act(&partner, &[])?;
+        let opening = match past.iter().find(|it| it.speaker == Party::Partner && !it.text.trim().is_empty()) {
+            Some(first) if plan.opening == Opening::Script => {
+                Turn { speaker: Party::Partner, text: one_line(&first.text) }
+            }
+            _ => adviser.act(&partner, &[])?,
+        };
         for &method in Method::ALL {
             let (mut history, mut said) = (Vec::new(), opening.clone());
             let played = cues.iter().enumerate().try_for_each(|(turn, shown)| {
                 let (utterance, cues_now) = (said.text.clone(), shown.clone());
                 let query = Query { utterance, cues: cues_now, history: history.clone(), ..Query::default() };
                 let suggestion = adviser.suggest_by(method, &meeting, &query)?;
-                let scores = adviser.judge(&personas, &query, &suggestion)?;
+                let (scores, analysis) = adviser.judge(judge, &personas, &query, &suggestion)?;
                 let (id, Query { utterance, cues: cues_now, .. }) = (script.id.clone(), query);
                 self.rows.push(Scored {
                     id,
+                    conversation: place,
+                    factors,
                     turn,
                     method,
                     utterance,
                     cues: cues_now,
                     suggestion: suggestion.clone(),
                     scores,
+                    analysis,
                 });
                 if let Some(next) = cues.get(turn + 1) {
                     let advice = Some(&suggestion);
@@ -190,6 +239,21 @@ impl Evaluation {
     }
 }
 
+/// The turns of one conversation are not independent, so their deviations are summed before they are squared.
+fn standard_errors(rows: &[&Scored], means: [f64; 3]) -> Option<[f64; 3]> {
+    let mut deviations = BTreeMap::<usize, [f64; 3]>::new();
+    for row in rows {
+        let sums = deviations.entry(row.conversation).or_default();
+        *sums = [0, 1, 2].map(|at: usize| sums[at] + f64::from(row.scores[at]) - means[at]);
+    }
+    let count = deviations.len() as f64;
+    let error = |at: usize| {
+        let squares = deviations.values().map(|sums| sums[at] * sums[at]).sum::<f64>();
+        (squares * count / (count - 1.0)).sqrt() / rows.len() as f64
+    };
+    (deviations.len() > 1).then(|| [0, 1, 2].map(error))
+}
+
 impl Adviser {
     fn suggest_by(&mut self, method: Method, meeting: &Meeting, query: &Query) -> Result<Suggestion, Error> {
         let (mut values, mut prompt) = (self.fill(meeting, query)?.values, &self.prompts.suggest);
@@ -207,13 +271,14 @@ impl Adviser {
         ask(&mut *self.model, prompt, &values, &|| true, Suggestion::of_answer)
     }
 
-    /// The judge is not told the method.
+    /// The scores and their reasons, from the `other` model if there is one. It is not told the method.
     fn judge(
         &mut self,
+        other: &mut Option<Box<dyn Model>>,
         [wearer, partner]: &[Vec<String>; 2],
         query: &Query,
         suggestion: &Suggestion,
-    ) -> Result<[u8; 3], Error> {
+    ) -> Result<([u8; 3], String), Error> {
         let values = json!({
             "wearer": wearer,
             "partner": partner,
@@ -225,8 +290,9 @@ impl Adviser {
         let read = |answer: &Value| {
             let [a, b, c] =
                 CRITERIA.map(|name| answer[name].as_u64().filter(|it| (1..=5).contains(it)).map(|it| it as u8));
-            Some([a?, b?, c?])
+            Some(([a?, b?, c?], one_line(answer["analysis"].as_str().unwrap_or_default())))
         };
-        ask(&mut *self.model, &self.prompts.judge, &values, &|| true, read)
+        let model = other.as_mut().unwrap_or(&mut self.model);
+        ask(&mut **model, &self.prompts.judge, &values, &|| true, read)
     }
 }

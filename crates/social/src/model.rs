@@ -13,30 +13,62 @@ use crate::{Error, Factors};
 pub trait Model: Send {
     /// Blocks until the answer is whole. Gives `None` soon after `is_wanted` turns false.
     fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>>;
+
+    /// What it has used so far, if it keeps count.
+    fn usage(&self) -> Usage {
+        Usage::default()
+    }
+}
+
+/// What the requests took that were not given up.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Failed ones too.
+    pub requests: u64,
+    /// Those of them for which the server left out a count of tokens.
+    pub uncounted: u64,
+    /// Summed over the requests.
+    pub prompt_tokens: u64,
+    /// Likewise.
+    pub reply_tokens: u64,
 }
 
 /// The chat model of the settings.
-pub struct Server(Jobs);
+pub struct Server {
+    jobs: Jobs,
+    usage: Usage,
+}
 
 impl Server {
     /// If the settings name none, every request fails and says so.
     pub fn new(settings: &Settings) -> Self {
-        Self(Jobs::new(settings))
+        Self { jobs: Jobs::new(settings), usage: Usage::default() }
     }
 }
 
 impl Model for Server {
     fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>> {
-        self.0.ask(0, request);
+        self.jobs.ask(0, request);
         while is_wanted() {
-            match self.0.poll() {
-                Some(Reply::Done(_, answer)) => return Some(answer.result),
+            match self.jobs.poll() {
+                Some(Reply::Done(_, answer)) => {
+                    let (prompt, reply) = (answer.cost.prompt_tokens, answer.cost.reply_tokens);
+                    self.usage.requests += 1;
+                    self.usage.uncounted += u64::from(prompt.is_none() || reply.is_none());
+                    self.usage.prompt_tokens += u64::from(prompt.unwrap_or_default());
+                    self.usage.reply_tokens += u64::from(reply.unwrap_or_default());
+                    return Some(answer.result);
+                }
                 Some(Reply::Text(..)) => {}
                 None => thread::sleep(Duration::from_millis(2)),
             }
         }
-        self.0.cancel(0);
+        self.jobs.cancel(0);
         None
+    }
+
+    fn usage(&self) -> Usage {
+        self.usage
     }
 }
 

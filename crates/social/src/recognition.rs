@@ -55,9 +55,13 @@ impl Recogniser {
 
     /// Of the largest face in a picture file.
     pub fn of_file(&self, path: &Path, store: &Store) -> Result<Faceprint, Error> {
-        let picture = Frames::first_of(path)?;
-        let face = self.faceprint(&picture, &Landmarker::start(store, true)?.find(&picture)?)?;
+        let face = self.of_picture(&Frames::first_of(path)?, store)?;
         face.ok_or_else(|| Error::of(path.display(), "shows no face", "Take a picture from the front, in good light."))
+    }
+
+    /// Of the largest face in a picture, if it shows any.
+    pub fn of_picture(&self, picture: &RgbImage, store: &Store) -> Result<Option<Faceprint>, Error> {
+        self.faceprint(picture, &Landmarker::start(store, true)?.find(picture)?)
     }
 
     /// `None` if the landmarks hold no face.

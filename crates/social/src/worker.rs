@@ -34,13 +34,15 @@ enum Order {
 }
 
 /// Of the queries that wait, only the newest is answered. One that is being answered is given up for a finished
-/// utterance or a new turn, but not for more unfinished speech: a slow model would then never answer.
+/// utterance or a new turn, but not for more unfinished speech or other cues: a slow model would then never answer.
 pub struct Worker {
     orders: Option<Sender<Order>>,
     news: Receiver<News>,
     thread: Option<JoinHandle<()>>,
     asked: u64,
     turn: u64,
+    /// The last query's words, if they were finished.
+    finished: Option<String>,
     /// Queries before this place are no longer wanted.
     wanted_from: Arc<AtomicU64>,
 }
@@ -54,15 +56,17 @@ impl Worker {
             Ok(adviser) => serve(adviser, &taken, &tell, &wanted),
             Err(error) => drop(tell.send(News::Failed(None, error))),
         });
-        Self { orders: Some(orders), news, thread: Some(thread), asked: 0, turn: 0, wanted_from }
+        Self { orders: Some(orders), news, thread: Some(thread), asked: 0, turn: 0, finished: None, wanted_from }
     }
 
     /// Returns at once.
     pub fn ask(&mut self, meeting: &Meeting, query: Query) {
         self.asked += 1;
-        if std::mem::replace(&mut self.turn, query.turn) != query.turn || !query.is_partial {
+        let finished = (!query.is_partial).then(|| query.utterance.clone());
+        if self.turn != query.turn || finished.is_some() && finished != self.finished {
             self.wanted_from.store(self.asked, Relaxed);
         }
+        (self.turn, self.finished) = (query.turn, finished);
         self.send(Order::Ask(self.asked, meeting.clone(), Box::new(query)));
     }
 

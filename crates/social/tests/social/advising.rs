@@ -159,7 +159,8 @@ fn role_play_warms_a_cache_that_each_participant_can_start_from() {
 fn the_evaluation_withholds_what_each_method_lacks_and_pairs_its_means() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let turns = json!([{ "speaker": "a", "text": "I keep bees." }, { "speaker": "b", "text": "I paint boats." }]);
-    fs::write(&file, format!("{}\n{}", json!({ "id": 1, "turns": turns }), json!({ "id": 2, "turns": turns })))
+    // One id twice: the turn that fails in the second must not be paired with that of the first.
+    fs::write(&file, format!("{}\n{}", json!({ "id": 1, "turns": turns }), json!({ "id": 1, "turns": turns })))
         .unwrap();
     let mut judged = 0;
     let (mut adviser, _) = adviser(Memory::transient().unwrap(), move |purpose, text| {
@@ -175,14 +176,35 @@ fn the_evaluation_withholds_what_each_method_lacks_and_pairs_its_means() {
             _ => echo(purpose, text),
         }
     });
-    let plan = Plan { conversations: 2, turns: 2, seed: 0 };
-    let evaluation = Evaluation::run(&mut adviser, &Script::open(file.path()).unwrap(), plan, || {}).unwrap();
+    let plan = Plan { conversations: 2, turns: 2, ..Plan::default() };
+    let evaluation = Evaluation::run(&mut adviser, &Script::open(file.path()).unwrap(), &plan, None, || {}).unwrap();
     assert_eq!((evaluation.rows.len(), evaluation.failures.len()), (19, 1));
     let expected = [[5.0; 3], [1.0, 1.0, 5.0], [5.0, 5.0, 1.0], [1.0; 3], [1.0; 3]];
     for ((summary, method), means) in evaluation.summary().iter().zip(Method::ALL).zip(expected) {
         assert_eq!((summary.method, summary.n, summary.means), (*method, 3, Some(means)));
     }
     assert_eq!(adviser.memory().personas(None).unwrap(), []);
+}
+
+#[test]
+fn the_standard_error_is_over_conversations_and_not_turns() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, ["{\"id\": 1, \"turns\": []}"; 2].join("\n")).unwrap();
+    let mut judged = 0;
+    let (mut adviser, _) = adviser(Memory::transient().unwrap(), move |purpose, text| match purpose {
+        "social-role" => Ok(json!({ "say": "Hello there." })),
+        "social-judge" => {
+            judged += 1;
+            Ok(json!({ "personalisation": if judged <= 10 { 1 } else { 5 }, "engagement": 2, "cues": 2 }))
+        }
+        _ => echo(purpose, text),
+    });
+    let script = Script::open(file.path()).unwrap();
+    let mut errors = |conversations| {
+        let plan = Plan { conversations, turns: 2, ..Plan::default() };
+        Evaluation::run(&mut adviser, &script, &plan, None, || {}).unwrap().summary()[0].standard_errors
+    };
+    assert_eq!([errors(2), errors(1)], [Some([2.0, 0.0, 0.0]), None]);
 }
 
 /// Never answers unfinished speech.
@@ -214,4 +236,28 @@ fn a_worker_gives_up_half_a_sentence_for_the_whole_and_learns_before_it_ends() {
     worker.learn(&with("P1"), &[turn(Partner, "I paint boats.")]);
     drop(worker);
     assert_eq!(Memory::open(folder.path()).unwrap().personas(Some("P1")).unwrap()[0].facts[0].text, "I paint boats.");
+}
+
+/// Tells when it begins, and answers once the sender of its second channel is gone.
+struct Held(mpsc::Sender<()>, mpsc::Receiver<()>);
+
+impl Model for Held {
+    fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>> {
+        self.0.send(()).unwrap();
+        self.1.recv().unwrap_err();
+        let text = &request.messages.last().unwrap().text;
+        is_wanted().then(|| echo(&request.purpose, text).map(|answer| answer.to_string()))
+    }
+}
+
+#[test]
+fn a_worker_gives_up_no_answer_for_other_cues_on_the_same_words() {
+    let ((began, begun), (hold, held)) = (mpsc::channel(), mpsc::channel());
+    let mut worker = Worker::start(move || Ok(adviser_with(Memory::transient()?, Held(began, held))));
+    worker.ask(&with("P1"), query("If you say so."));
+    begun.recv().unwrap();
+    worker.ask(&with("P1"), Query { number: 2, ..showing(Expression::Frowning, "If you say so.") });
+    drop(hold);
+    assert!(matches!([worker.wait(), worker.wait()], [Some(News::Ready), Some(News::Advice(it))] if it.number == 1));
+    assert!(matches!(worker.wait(), Some(News::Advice(it)) if it.number == 2));
 }

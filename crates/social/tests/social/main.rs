@@ -11,6 +11,7 @@ mod pictures;
 mod real;
 mod scripts;
 mod speakers;
+mod usage;
 
 use std::{
     path::{Path, PathBuf},
