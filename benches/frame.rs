@@ -15,6 +15,7 @@ use bevy::{
     render::{RenderPlugin, settings::WgpuSettings},
     winit::WinitPlugin,
 };
+use sightline_figures::{Target::*, figure, quantile};
 use sightline_runner::{Preparation, RunnerPlugin};
 use sightline_session::{Protocol, Sitting};
 use sightline_source::{Library, Source};
@@ -62,13 +63,10 @@ fn main() -> Result<()> {
             triangles.push(seen.iter().sum::<usize>() as f64);
         }
     }
-    for (name, values, digits) in
-        [("frame, ms", &mut times, 2), ("meshes in an eye", &mut meshes, 0), ("triangles in an eye", &mut triangles, 0)]
-    {
-        values.sort_by(f64::total_cmp);
-        let [median, p99, most] = [0.5, 0.99, 1.0].map(|share| values[((values.len() - 1) as f64 * share) as usize]);
-        println!("{name:<24}median {median:.digits$}, p99 {p99:.digits$}, most {most:.digits$}");
-    }
+    figure("A frame's main world, median", quantile(times.clone(), 0.5), "ms", Untargeted);
+    figure("A frame's main world, 99th percentile", quantile(times, 0.99), "ms", Under(2.0));
+    figure("Meshes in one eye, most", quantile(meshes, 1.0), "", Untargeted);
+    figure("Triangles in one eye, most", quantile(triangles, 1.0) / 1e3, "thousand", Untargeted);
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use std::{process::Command, time::Instant};
 
 use anyhow::{Context, Result, ensure};
+use sightline_figures::{Target::AtLeast, figure, quantile};
 
 const SIGHTLINE: &str = env!("CARGO_BIN_EXE_sightline");
 
@@ -20,7 +21,6 @@ fn main() -> Result<()> {
         let facts: serde_json::Value = serde_json::from_slice(&inspected.stdout)?;
         speeds.push(facts["duration_s"].as_f64().context("no duration")? / took_s);
     }
-    speeds.sort_by(f64::total_cmp);
-    println!("headless simulation     {:.0} times real time (from {:.0} to {:.0})", speeds[2], speeds[0], speeds[4]);
+    figure("Simulating a participant", quantile(speeds, 0.5), "times real time", AtLeast(50.0));
     Ok(())
 }

@@ -12,6 +12,7 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
+use sightline_figures::{Target::Untargeted, figure, quantile};
 use sightline_kitchen::Cooking;
 use sightline_language::{Dispatcher, Embedder, Prompt, Settings as Machine, Voicing};
 use sightline_listening::{Feed, Input, Listener, Model};
@@ -66,10 +67,9 @@ fn run(name: &str, settings: &Machine, talk: Option<(Input, Model)>) -> Result<(
         times.push(started.elapsed());
         lateness.push(started - due);
     }
-    for (what, spans) in [("a tick's time", &mut times), ("its lateness", &mut lateness)] {
-        spans.sort();
-        let [median, p99, most] = [0.5, 0.99, 1.0].map(|share| spans[((TICKS - 1) as f64 * share) as usize]);
-        println!("{:<24}median {median:.0?}, p99 {p99:.0?}, most {most:.0?}", format!("{name}, {what}"));
+    for (what, spans) in [("time", times), ("lateness", lateness)] {
+        let p99_ms = quantile(spans.iter().map(|span| span.as_secs_f64() * 1e3), 0.99);
+        figure(&format!("A tick's {what} when {name}, 99th percentile"), p99_ms, "ms", Untargeted);
     }
     let tally = dispatcher.tally();
     println!(
@@ -89,7 +89,8 @@ fn embeddings(settings: &Machine) -> Result<()> {
     {
         let started = Instant::now();
         texts.chunks(batch).try_for_each(|texts| embedder.embed(texts, |_, _| {}).map(drop))?;
-        println!("{:<24}{:.1?} a sentence", format!("embedding, {what}"), started.elapsed() / texts.len() as u32);
+        let each_ms = started.elapsed().as_secs_f64() * 1e3 / texts.len() as f64;
+        figure(&format!("Embedding a sentence, {what}"), each_ms, "ms", Untargeted);
     }
     Ok(())
 }

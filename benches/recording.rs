@@ -6,7 +6,7 @@
 use std::{
     fs,
     path::Path,
-    process::Command,
+    process::{self, Command},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -15,6 +15,7 @@ use anyhow::{Context, Result, ensure};
 use bevy::math::{Quat, Vec3, ops};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use sightline_figures::{Target::*, figure, memory_mb, peak_memory_mb, quantile};
 use sightline_kitchen::Cooking;
 use sightline_playback::{Heat, Replay, Surfaces};
 use sightline_recording::{Reader, Record, Recorder, quantise};
@@ -26,20 +27,28 @@ const HOUR_TICKS: u64 = 3600 * TICK_HZ;
 const RUNS: usize = 3;
 
 fn main() -> Result<()> {
-    if let Some(path) = std::env::var_os("SIGHTLINE_BENCH_OPEN") {
-        return open_and_seek(path.as_ref());
+    if let [flag, path, name] = &Vec::from_iter(std::env::args().skip(1))[..]
+        && flag == "--open"
+    {
+        return open_and_seek(path.as_ref(), name);
     }
     let folder = tempfile::tempdir()?;
-    for (name, fingers, hours) in [("controllers", false, &[1][..]), ("tracked hands", true, &[1, 10])] {
+    for (name, fingers, hours, most_mb) in
+        [("controllers", false, &[1][..], 1.0), ("tracked hands", true, &[1, 10], 3.0)]
+    {
         let data = folder.path().join(name);
         let frames = cook(&data, fingers)?;
         println!("with {name}, {:.1} minutes of the cooking study", seconds(frames.len() as u64) / 60.0);
-        frame_cost(&data, &frames)?;
+        figure(&format!("Recording a tick, {name}"), frame_cost_us(&data, &frames)?, "µs", Under(50.0));
         for &hours in hours {
             let long = data.join(format!("{hours}.mcap"));
-            write_long(&data.join("0/cooking/P1/001.mcap"), &frames, hours, &long)?;
+            let grown_mb = write_long(&data.join("0/cooking/P1/001.mcap"), &frames, hours, &long)?;
+            let (name, minute_mb) =
+                (format!("{hours} h, {name}"), fs::metadata(&long)?.len() as f64 / 6e7 / hours as f64);
+            figure(&format!("A minute on disk, {name}"), minute_mb, "MB", Under(most_mb));
+            figure(&format!("The writer's growth after ten minutes, {name}"), grown_mb, "MB", Untargeted);
             // In a process of its own, whose memory holds nothing else.
-            ensure!(Command::new(std::env::current_exe()?).env("SIGHTLINE_BENCH_OPEN", &long).status()?.success());
+            ensure!(Command::new(std::env::current_exe()?).arg("--open").arg(&long).arg(name).status()?.success());
             fs::remove_file(long)?;
         }
     }
@@ -93,7 +102,7 @@ fn cook(data: &Path, fingers: bool) -> Result<Vec<InputFrame>> {
 
 /// Two sessions take the same frames tick by tick, one of them recording. Each tick's time is its median over the
 /// runs, which leaves out what other programs took.
-fn frame_cost(data: &Path, frames: &[InputFrame]) -> Result<()> {
+fn frame_cost_us(data: &Path, frames: &[InputFrame]) -> Result<f64> {
     let mut times = vec![[[Duration::ZERO; RUNS]; 3]; frames.len()];
     for run in 0..RUNS {
         let mut sessions = [start(&data.join(format!("on {run}")))?, start(&data.join(format!("off {run}")))?];
@@ -111,21 +120,12 @@ fn frame_cost(data: &Path, frames: &[InputFrame]) -> Result<()> {
         }
     }
     let median_us = |mut runs: [Duration; RUNS]| runs.select_nth_unstable(RUNS / 2).1.as_secs_f64() * 1e6;
-    let ticks: Vec<[f64; 3]> = times.into_iter().map(|tick| tick.map(median_us)).collect();
-    let [on, off, rounding] = [0, 1, 2].map(|at| ticks.iter().map(|tick| tick[at]).sum::<f64>() / ticks.len() as f64);
-    let mut costs: Vec<f64> = ticks.iter().map(|[on, off, rounding]| on - off + rounding).collect();
-    costs.sort_by(f64::total_cmp);
-    println!(
-        "  frame thread          {:.1} µs a tick ({on:.1} on, {:.1} off); 99 in 100 ticks under {:.0} µs, 999 in 1000 under {:.0} µs",
-        on - off + rounding,
-        off - rounding,
-        costs[costs.len() * 99 / 100],
-        costs[costs.len() * 999 / 1000]
-    );
-    Ok(())
+    let costs = times.into_iter().map(|tick| tick.map(median_us)).map(|[on, off, rounding]| on - off + rounding);
+    Ok(costs.sum::<f64>() / frames.len() as f64)
 }
 
-fn write_long(source: &Path, frames: &[InputFrame], hours: u64, path: &Path) -> Result<()> {
+/// Gives the MB by which memory grew after the first ten minutes.
+fn write_long(source: &Path, frames: &[InputFrame], hours: u64, path: &Path) -> Result<f64> {
     let mut reader = Reader::open(source)?;
     let (mut sources, mut by_tick) = (Vec::new(), vec![Vec::new(); frames.len()]);
     for (tick, record) in reader.by_ref() {
@@ -155,27 +155,22 @@ fn write_long(source: &Path, frames: &[InputFrame], hours: u64, path: &Path) -> 
             recorder.flush();
         }
         if tick == HOUR_TICKS / 6 {
-            settled_mb = memory_mb("VmRSS")?;
+            settled_mb = own_mb(memory_mb);
         }
     }
-    let grown_mb = memory_mb("VmRSS")? - settled_mb;
+    let grown_mb = own_mb(memory_mb) - settled_mb;
     recorder.finish()?;
-    let megabytes = fs::metadata(path)?.len() as f64 / 1e6;
-    println!("  {hours:>2} h recording        {:.2} MB a minute", megabytes / hours as f64 / 60.0);
-    println!("     while writing      memory grew by {grown_mb:.1} MB after the first 10 minutes");
-    Ok(())
+    Ok(grown_mb)
 }
 
-fn open_and_seek(path: &Path) -> Result<()> {
-    let (before_mb, began) = (memory_mb("VmRSS")?, Instant::now());
+fn open_and_seek(path: &Path, name: &str) -> Result<()> {
+    let (before_mb, began) = (own_mb(memory_mb), Instant::now());
     let mut replay = Replay::open(path)?;
     let scene = replay.scene()?;
     replay.moment(0)?;
-    println!(
-        "     opening            {:.2} s, with {} marks",
-        began.elapsed().as_secs_f64(),
-        replay.story().marks().len()
-    );
+    let is_hour = replay.ticks() < 2 * HOUR_TICKS;
+    let for_an_hour = |target| if is_hour { target } else { Untargeted };
+    figure(&format!("Opening {name}"), began.elapsed().as_secs_f64(), "s", for_an_hour(Under(1.0)));
 
     let (mut rng, mut times_ms) = (ChaCha8Rng::seed_from_u64(2), Vec::new());
     for _ in 0..300 {
@@ -185,25 +180,18 @@ fn open_and_seek(path: &Path) -> Result<()> {
         (tick.saturating_sub(4 * TICK_HZ)..tick).rev().step_by(3).try_for_each(|tick| replay.body(tick).map(drop))?;
         times_ms.push(began.elapsed().as_secs_f64() * 1000.0);
     }
-    times_ms.sort_by(f64::total_cmp);
-    println!("     seeking            median {:.1} ms, slowest of 300 {:.1} ms", times_ms[150], times_ms[299]);
+    figure(&format!("Slowest of 300 seeks, {name}"), quantile(times_ms, 1.0), "ms", for_an_hour(Under(50.0)));
 
     let trials = replay.story().trials().iter().map(|trial| trial.ticks.clone());
     let longest = trials.max_by_key(|ticks| ticks.end - ticks.start).context("there is no trial")?;
     let (surfaces, mut heat, began) = (Surfaces::new(&scene), Heat::new(&scene.room().inside), Instant::now());
     heat.follow(&mut replay, &surfaces, longest.end - 1, usize::MAX)?;
     let minutes = seconds(longest.end - longest.start) / 60.0;
-    println!("     heat map           {:.2} s for a trial of {minutes:.1} minutes", began.elapsed().as_secs_f64());
-    println!("     memory for all     at most {:.0} MB", memory_mb("VmHWM")? - before_mb);
+    println!("heat map: {:.2} s for a trial of {minutes:.1} minutes", began.elapsed().as_secs_f64());
+    figure(&format!("The viewer's data, {name}"), own_mb(peak_memory_mb) - before_mb, "MB", Under(500.0));
     Ok(())
 }
 
-/// Not a number where the system does not tell.
-fn memory_mb(field: &str) -> Result<f64> {
-    if !cfg!(target_os = "linux") {
-        return Ok(f64::NAN);
-    }
-    let status = fs::read_to_string("/proc/self/status")?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1));
-    Ok(kibibytes.context("no such field")?.parse::<f64>()? * 1024.0 / 1e6)
+fn own_mb(read: fn(u32) -> Option<f64>) -> f64 {
+    read(process::id()).unwrap_or(f64::NAN)
 }

@@ -11,6 +11,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use sightline_figures::{Target::*, figure, peak_memory_mb, quantile};
 
 const MAX_REPORT_S: f64 = 5.0;
 const MAX_RATIO: f64 = 12.0;
@@ -22,20 +23,13 @@ fn run(folder: &Path, arguments: &str) -> Result<(f64, Option<f64>)> {
     let (started, mut peak_mb) = (Instant::now(), None);
     let mut child = command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).spawn()?;
     loop {
-        peak_mb = peak_so_far_mb(child.id()).or(peak_mb);
+        peak_mb = peak_memory_mb(child.id()).or(peak_mb);
         if let Some(status) = child.try_wait()? {
             ensure!(status.success(), "sightline {arguments} failed");
             return Ok((started.elapsed().as_secs_f64(), peak_mb));
         }
         thread::sleep(Duration::from_millis(5));
     }
-}
-
-/// `None` on systems other than Linux.
-fn peak_so_far_mb(process: u32) -> Option<f64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kib: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
-    Some(kib * 1024.0 / 1e6)
 }
 
 fn main() -> Result<()> {
@@ -45,20 +39,18 @@ fn main() -> Result<()> {
     for count in [12, 120] {
         run(&folder, &format!("pilot cooking --participants {count} --data {count}"))?;
         let once = |_| run(&folder, &format!("report {count} --out {count}.html")).map(|(took_s, _)| took_s);
-        let mut times = (0..3).map(once).collect::<Result<Vec<_>>>()?;
-        times.sort_by(f64::total_cmp);
-        println!("report of {count:<3}           {:.2} s (from {:.2} to {:.2})", times[1], times[0], times[2]);
-        medians.push(times[1]);
+        medians.push(quantile((0..3).map(once).collect::<Result<Vec<_>>>()?, 0.5));
     }
     let ratio = medians[1] / medians[0];
-    println!("120 against 12          {ratio:.1} times as long");
+    figure("Report of 12 participants", medians[0], "s", Under(MAX_REPORT_S));
+    figure("Report of 120", ratio, "times as long", Under(MAX_RATIO));
 
     let mut most_mb = 0.0_f64;
     for (count, format) in [(12, "csv"), (12, "parquet"), (12, "bids"), (120, "parquet")] {
         let (took_s, peak_mb) = run(&folder, &format!("export {count} --out tables --format {format}"))?;
         fs::remove_dir_all(folder.join("tables"))?;
-        let memory = peak_mb.map_or("memory is measured on Linux only".into(), |peak| format!("{peak:.0} MB at most"));
-        println!("export of {count:<3} {format:<9} {took_s:.1} s, {memory}");
+        figure(&format!("Export of {count} as {format}"), took_s, "s", Untargeted);
+        figure("Its memory", peak_mb.unwrap_or(f64::NAN), "MB", Under(MAX_EXPORT_MB));
         most_mb = most_mb.max(peak_mb.unwrap_or(0.0));
     }
     ensure!(medians[0] < MAX_REPORT_S, "the report of 12 should take under {MAX_REPORT_S} s");

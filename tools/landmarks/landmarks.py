@@ -1,7 +1,7 @@
 """Finds the landmarks of a face and of hands, with mediapipe. Sightline embeds this file and runs it.
 
 It prints `ready`. Then, for each line `WIDTH HEIGHT` followed by that many RGB pixels, it prints one line of JSON:
-`{"face": [[x, y, z], ...], "hands": [[[x, y, z], ...], ...], "cpu_s": seconds}`. All three coordinates are in pixels,
+`{"face": [[x, y, z], ...], "hands": [[[x, y, z], ...], ...]}`. All three coordinates are in pixels,
 from the top left and away from the camera. With the argument `still`, no picture is taken to follow from the last.
 """
 
@@ -10,7 +10,6 @@ from __future__ import annotations
 import importlib
 import json
 import sys
-import time
 from types import ModuleType
 from typing import Any
 
@@ -74,10 +73,9 @@ def main() -> None:
     while header := sys.stdin.buffer.readline():
         width, height = map(int, header.split())
         pixels = sys.stdin.buffer.read(3 * width * height)
-        began = time.process_time()
         picture = numpy.frombuffer(pixels, numpy.uint8).reshape(height, width, 3)
         found = {"face": finder.face(picture), "hands": finder.hands(picture)}
-        print(json.dumps({**found, "cpu_s": time.process_time() - began}), flush=True)
+        print(json.dumps(found), flush=True)
 
 
 if __name__ == "__main__":

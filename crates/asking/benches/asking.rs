@@ -13,6 +13,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 use sightline_asking::{Asking, Camera, DEFAULT_CAMERA_DEG, DEFAULT_FIELDS_DEG, Photo};
+use sightline_figures::{Target::*, figure, quantile};
 use sightline_language::{Speaker, Voicing};
 use sightline_listening::{Feed, Input, Listener, Model};
 use sightline_models::{Store, speak};
@@ -44,26 +45,20 @@ fn main() {
     let time = |_| {
         let (at, began) = (Vec2::new(luck.random(), luck.random()) * photo.size().as_vec2(), Instant::now());
         photo.crops(at, DEFAULT_CAMERA_DEG, &DEFAULT_FIELDS_DEG).iter().for_each(|crop| drop(crop.still().unwrap()));
-        began.elapsed().as_secs_f64()
+        began.elapsed().as_secs_f64() * 1e3
     };
-    tell("three crops of 8 MP, encoded (target 50 ms)", (0..100).map(time).collect());
+    figure("Three crops of 8 MP, encoded, slowest of 100", quantile((0..100).map(time), 1.0), "ms", Under(50.0));
 
     photo.save(&folder.path().join("photo.png")).unwrap();
     let answers = converse(folder.path(), &record_questions(&folder.path().join("questions.wav")));
     answers.iter().for_each(|answer| println!("  heard: {}", answer["question"]));
-    for (name, field) in [
-        ("release to question", "transcription_s"),
-        ("first text to first sound", "voice_s"),
-        ("release to first sound (target 1200 ms)", "answer_delay_s"),
+    for (work, field, share, target) in [
+        ("From the release to the question's text, median", "transcription_s", 0.5, Untargeted),
+        ("From the release to the first sound, median", "answer_delay_s", 0.5, Under(1.2)),
+        ("From the release to the first sound, slowest of 10", "answer_delay_s", 1.0, Under(1.2)),
     ] {
-        tell(name, answers.iter().map(|answer| answer[field].as_f64().unwrap()).collect());
+        figure(work, quantile(answers.iter().map(|answer| answer[field].as_f64().unwrap()), share), "s", target);
     }
-}
-
-fn tell(name: &str, mut times_s: Vec<f64>) {
-    times_s.sort_by(f64::total_cmp);
-    let [median, longest] = [times_s[times_s.len() / 2], times_s[times_s.len() - 1]].map(|time_s| time_s * 1e3);
-    println!("{name}: median {median:.1} ms, longest {longest:.1} ms, of {}", times_s.len());
 }
 
 /// Slopes under noise, which is harder to encode than a real photo.

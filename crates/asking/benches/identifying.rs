@@ -9,6 +9,7 @@ use bevy_math::{Quat, Vec2, Vec3, ops};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use sightline_asking::{DEFAULT_FIELDS_DEG, Grid, Scorer, Stimuli, crops_of_panel};
+use sightline_figures::{Target::Untargeted, figure};
 use sightline_selection::Tv;
 use sightline_source::{Library, Shelf, Source, Spanned};
 use sightline_tick::Pose;
@@ -67,6 +68,8 @@ fn main() {
     }
     println!("{}, among {} labels:", scorer.name(), labels.len());
     for (name, (right, answered, time_s)) in CONDITIONS.into_iter().zip(tally) {
-        println!("{name}: {right} right of {answered} answered, {:.1} s each", time_s / f64::from(answered));
+        println!("{name}: {:.1} s each", time_s / f64::from(answered));
+        let percent = 100.0 * f64::from(right) / f64::from(answered);
+        figure(&format!("Named rightly from {name}, of {answered}"), percent, "%", Untargeted);
     }
 }

@@ -10,6 +10,7 @@ mod lund;
 use std::{collections::BTreeSet, fs, hint::black_box, io, time::Instant};
 
 use lund::{Recording, agreement, degraded, kappas};
+use sightline_figures::{Target::AtLeast, figure, quantile};
 use sightline_gaze::{GazeFile, Multiples, azimuth_elevation_deg, classify};
 
 const LEAST_SAMPLES_A_SECOND: f64 = 1e6;
@@ -68,13 +69,12 @@ fn agree() -> Option<()> {
 
 /// The median of five runs.
 fn samples_a_second(samples: usize, run: impl Fn()) -> f64 {
-    let mut rates = [(); 5].map(|()| {
+    let rates = [(); 5].map(|()| {
         let started = Instant::now();
         run();
         samples as f64 / started.elapsed().as_secs_f64()
     });
-    rates.sort_by(f64::total_cmp);
-    rates[2]
+    quantile(rates, 0.5)
 }
 
 fn main() {
@@ -90,7 +90,10 @@ fn main() {
         fs::write(&path, "t_s,x_deg,y_deg\n".to_owned() + &String::from_iter(rows)).unwrap();
         let alone = samples_a_second(points.len(), || drop(black_box(classify(&points))));
         let whole = samples_a_second(points.len(), || GazeFile::open(&path).unwrap().write_labels(io::sink()).unwrap());
-        println!("{rate_hz} Hz: {:.2} million samples a second, {:.2} from CSV to CSV", alone / 1e6, whole / 1e6);
+        for (work, rate) in [("Classifying", alone), ("From CSV to CSV", whole)] {
+            let target = AtLeast(LEAST_SAMPLES_A_SECOND / 1e6);
+            figure(&format!("{work}, at {rate_hz} Hz"), rate / 1e6, "million samples a second", target);
+        }
         assert!(alone >= LEAST_SAMPLES_A_SECOND, "it should label {LEAST_SAMPLES_A_SECOND} samples a second");
     }
 }

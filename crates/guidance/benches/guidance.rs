@@ -1,14 +1,18 @@
 //! Tracking one action, and planning three dishes afresh.
-#![allow(missing_docs, clippy::unwrap_used, reason = "a benchmark")]
+#![allow(clippy::unwrap_used, reason = "a benchmark")]
 
-use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
+use std::{hint::black_box, time::Instant};
+
+use sightline_figures::{Target::Under, figure, quantile};
 use sightline_guidance::{Assistant, Policy, Presentation, Sequence, UserModel};
 
 #[expect(dead_code, reason = "shared with the tests")]
 #[path = "../tests/guidance/world.rs"]
 mod world;
 
-fn guidance(criterion: &mut Criterion) {
+const ROUNDS: usize = 200;
+
+fn main() {
     let activity = world::activity("menu-fish");
     // The tracker before each step of a meal, with that step.
     let mut tracker = world::tracker(&activity);
@@ -19,21 +23,23 @@ fn guidance(criterion: &mut Criterion) {
         tracker.observe(&world::doing(&step, &targets, fresh).unwrap());
         moments.push((before, step, targets, fresh));
     }
-    let mut each_in_turn = moments.iter().cycle();
-    criterion.bench_function("track one action", |bencher| {
-        let mut next = || {
-            let (tracker, step, targets, fresh) = each_in_turn.next().unwrap();
-            (tracker.clone(), world::doing(step, targets, *fresh).unwrap())
-        };
-        bencher.iter_batched_ref(&mut next, |(tracker, action)| tracker.observe(action), BatchSize::SmallInput);
-    });
+    let meal_s = |_| {
+        let each = moments.iter().map(|(tracker, step, targets, fresh)| {
+            let (mut tracker, action) = (tracker.clone(), world::doing(step, targets, *fresh).unwrap());
+            timed_s(|| tracker.observe(&action))
+        });
+        each.sum::<f64>() / moments.len() as f64
+    };
+    figure("Tracking one action", quantile((0..ROUNDS).map(meal_s), 0.5) * 1e6, "µs", Under(50.0));
 
     let policy = Policy::new(Sequence::Planned, Presentation::Learned);
     let assistant = Assistant::new(world::tracker(&activity), UserModel::default(), policy);
-    criterion.bench_function("replan three dishes", |bencher| {
-        bencher.iter_batched_ref(|| assistant.clone(), |assistant| assistant.advance(0.0), BatchSize::LargeInput);
-    });
+    let replans_s = std::iter::repeat_n(assistant, ROUNDS).map(|mut assistant| timed_s(|| assistant.advance(0.0)));
+    figure("Planning three dishes afresh", quantile(replans_s, 0.5) * 1e3, "ms", Under(5.0));
 }
 
-criterion_group!(benches, guidance);
-criterion_main!(benches);
+fn timed_s<T>(work: impl FnOnce() -> T) -> f64 {
+    let started = Instant::now();
+    black_box(work());
+    started.elapsed().as_secs_f64()
+}

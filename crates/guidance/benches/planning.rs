@@ -4,6 +4,7 @@
 use std::{sync::Arc, time::Instant};
 
 use serde_json::{Value, json};
+use sightline_figures::{Target::Under, figure, quantile};
 use sightline_guidance::{Activity, Plan};
 
 #[path = "../tests/guidance/instances.rs"]
@@ -15,9 +16,10 @@ mod world;
 const REPEATS: usize = 5;
 
 fn main() {
-    for (name, graph, optimum) in instances::psplib() {
-        measure("PSPLIB j30", &name, Some(optimum), || world::graph(&graph));
-    }
+    let psplib = instances::psplib().into_iter();
+    let times_ms =
+        psplib.map(|(name, graph, optimum)| measure("PSPLIB j30", &name, Some(optimum), || world::graph(&graph)));
+    figure("Planning a PSPLIB j30 problem, slowest of 10", quantile(times_ms, 1.0), "ms", Under(50.0));
     for class in 0..48 {
         let graph = instances::drawn(30, class, 0);
         measure("drawn j30", graph["name"].as_str().unwrap(), None, || world::graph(&graph));
@@ -32,7 +34,8 @@ fn main() {
     }
 }
 
-fn measure(group: &str, name: &str, optimum: Option<f64>, load: impl Fn() -> Arc<Activity>) {
+/// Gives the planner's time in ms.
+fn measure(group: &str, name: &str, optimum: Option<f64>, load: impl Fn() -> Arc<Activity>) -> f64 {
     let (activity, load_ms) = timed(load);
     let (plan, plan_ms) = timed(|| Plan::new(&activity, world::count));
     let place = |id: &str| activity.steps().iter().position(|step| step.id == id).unwrap();
@@ -59,6 +62,7 @@ fn measure(group: &str, name: &str, optimum: Option<f64>, load: impl Fn() -> Arc
         "plan_ms": plan_ms,
     });
     println!("{problem}");
+    plan_ms
 }
 
 /// With the median time.

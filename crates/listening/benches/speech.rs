@@ -10,6 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use sightline_figures::{Target::*, figure, memory_mb, quantile};
 use sightline_listening::{Event, Input, Listener, Model, Recogniser, Word};
 use sightline_models::Settings;
 use sightline_tick::{Heard, Sentence};
@@ -85,20 +86,14 @@ fn errors(model: &Model, data: &Path, kind: &str) -> Outcome {
         println!("  {}: {wrong} errors in {} words", path.file_stem().unwrap_or_default().display(), said.len());
         (all_wrong, all) = (all_wrong + wrong, all + said.len());
     }
-    println!("{kind}: word error rate {:.1}% of {all} words", 100.0 * all_wrong as f64 / all as f64);
+    let (percent, target) =
+        (100.0 * all_wrong as f64 / all as f64, if kind == "read" { Under(16.0) } else { Untargeted });
+    figure(&format!("Words wrong of {all}, `{kind}`"), percent, "%", target);
     Ok(())
 }
 
 fn seconds(time_us: u64) -> f64 {
     time_us as f64 / 1e6
-}
-
-fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    let place = values.len().saturating_sub(1) as f64 * share;
-    let at = |index: f64| values.get(index as usize).copied().unwrap_or(f64::NAN);
-    (at(place.floor()) + at(place.ceil())) / 2.0
 }
 
 fn delay(model: &Model, data: &Path, kind: &str) -> Outcome {
@@ -120,12 +115,13 @@ fn delay(model: &Model, data: &Path, kind: &str) -> Outcome {
         }
     }
     let delays = |told: &[(f64, f64)], share| quantile(told.iter().map(|(end_s, at_s)| at_s - end_s), share);
-    println!(
-        "{kind}: {} sentences, keywords after a median {:.2} s, 90% within {:.2} s",
-        told.len(),
+    figure(
+        &format!("From a sentence to its keywords, median of {}, `{kind}`", told.len()),
         delays(&told, 0.5),
-        delays(&told, 0.9)
+        "s",
+        Under(1.5),
     );
+    println!("  90% within {:.2} s", delays(&told, 0.9));
     if paths.len() == 1 {
         let thirds = Vec::from_iter(
             told.chunks(told.len().div_ceil(3).max(1)).map(|third| format!("{:.2}", delays(third, 0.5))),
@@ -179,12 +175,12 @@ fn memory(model: &Model, talk: &Path) -> Outcome {
     }
     let model = model.clone();
     let load = move || Ok(Sparing { whisper: model.load()?, calls: 0, last: Default::default() });
-    let mut minutes = [5, 10, 20, 30, 40, 50, 59].into_iter().peekable();
+    let mut sizes_mb = Vec::new();
     listen(Listener::with(Input::File(hour), "en", load), |sentence| {
-        if let Some(minute) = minutes.next_if(|minute| seconds(sentence.end_us) >= f64::from(*minute) * 60.0) {
-            let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-            let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("known only on Linux");
-            println!("memory after {minute} minutes: {}", resident.trim());
-        }
-    })
+        sizes_mb.extend(memory_mb(std::process::id()).filter(|_| seconds(sentence.end_us) >= 300.0));
+    })?;
+    let [least_mb, most_mb] = [0.0, 1.0].map(|share| quantile(sizes_mb.clone(), share));
+    figure("Memory over an hour of listening, most", most_mb, "MB", Untargeted);
+    figure("Its range after five minutes", most_mb - least_mb, "MB", Untargeted);
+    Ok(())
 }

@@ -14,6 +14,7 @@ use rand::{
 };
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use sightline_figures::{Target::*, figure, quantile};
 use sightline_language::{Embedder, Embedding};
 use sightline_literature::{Graph, NEAR_DUPLICATE, Paper, Query, RELEVANT, Ranker, Setup};
 use sightline_models::{Settings, Store};
@@ -89,26 +90,16 @@ fn gist(paper: &Paper) -> String {
     format!("{}. {}", paper.title.trim(), paper.summary.trim())
 }
 
-/// Of all this process's threads, where Linux tells it.
-fn cpu_ms() -> f64 {
-    let stat = fs::read_to_string("/proc/self/stat").unwrap_or_default();
-    let ticks = stat.rsplit(')').next().unwrap_or_default().split(' ').skip(12).take(2);
-    10.0 * ticks.filter_map(|it| it.parse::<f64>().ok()).sum::<f64>()
-}
-
-/// Runs `work` with each number below `count` twice, and times the second round.
-fn timed(name: &str, count: usize, mut work: impl FnMut(usize) -> Result<()>) -> Result<()> {
+/// Runs `work` with each number below `count` twice, and gives the second round's median in seconds.
+fn timed_s(count: usize, mut work: impl FnMut(usize) -> Result<()>) -> Result<f64> {
     (0..count).try_for_each(&mut work)?;
-    let (cpu_before, mut walls) = (cpu_ms(), Vec::new());
+    let mut times_s = Vec::new();
     for at in 0..count {
         let began = Instant::now();
         work(at)?;
-        walls.push(began.elapsed().as_secs_f64() * 1e3);
+        times_s.push(began.elapsed().as_secs_f64());
     }
-    walls.sort_by(f64::total_cmp);
-    let cpu = (cpu_ms() - cpu_before) / count as f64;
-    println!("{name}: median {:.0} ms, worst {:.0} ms, mean CPU {cpu:.0} ms", walls[count / 2], walls[count - 1]);
-    Ok(())
+    Ok(quantile(times_s, 0.5))
 }
 
 /// With its standard error.
@@ -145,7 +136,7 @@ impl Bench {
 
     /// The corpus's texts, repeated, in a graph where each paper cites four, the much cited by preference.
     fn ranking(&mut self) -> Result<()> {
-        for size in [5000, 15_000, 50_000] {
+        for size in [5000, 50_000] {
             let papers = self
                 .papers
                 .iter()
@@ -160,7 +151,9 @@ impl Bench {
             }
             let clip = self.cases[0].clip.clone();
             for ranker in [Ranker::Blend, Ranker::Belief] {
-                timed(&format!("{ranker:?}, {size} papers"), 7, |_| self.rank(ranker, &graph, &clip).map(drop))?;
+                let took_s = timed_s(7, |_| self.rank(ranker, &graph, &clip).map(drop))?;
+                // 200 ms for 5,000, and in proportion.
+                figure(&format!("Ranking {size} papers by {ranker:?}"), took_s * 1e3, "ms", Under(size as f64 / 25.0));
             }
         }
         Ok(())
@@ -168,7 +161,9 @@ impl Bench {
 
     /// Each search loads the corpus, the model and the caches anew, as the command does.
     fn search(&mut self) -> Result<()> {
-        timed("Clip to threads", 10, |at| Ok(self.cases[at].query().run(&self.setup, &|_| true).map(drop)?))
+        let took_s = timed_s(10, |at| Ok(self.cases[at].query().run(&self.setup, &|_| true).map(drop)?))?;
+        figure("From a clip to threads", took_s, "s", Under(3.0));
+        Ok(())
     }
 
     fn recall(&mut self) -> Result<()> {

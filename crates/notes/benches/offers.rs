@@ -9,6 +9,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
+use sightline_figures::{Target::Untargeted, figure, quantile};
 use sightline_language::Jobs;
 use sightline_notes::Notes;
 use sightline_source::{Library, Shelf, Source, Spanned};
@@ -24,10 +25,6 @@ fn main() -> Outcome<()> {
     sightline_language::check_model(&settings, false)?;
     let named = Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with('-')));
     let talks = if named.is_empty() { vec!["trees".into(), "containers".into()] } else { named };
-    println!(
-        "{:<10} {:<11} {:>5} {:>9} {:>9} {:>12} {:>15}",
-        "offer", "head start", "pages", "median s", "mean s", "obeyed", "by the model"
-    );
     for head_start in [false, true] {
         let mut offered = Vec::new();
         for (talk, seed) in talks.iter().flat_map(|talk| (0..PARTICIPANTS).map(move |seed| (talk, seed))) {
@@ -35,17 +32,13 @@ fn main() -> Outcome<()> {
         }
         for what in ["words", "sentences"] {
             let pages = Vec::from_iter(offered.iter().filter(|page| page["what"] == what));
-            let mut waits_s = Vec::from_iter(pages.iter().filter_map(|page| page["wait_s"].as_f64()));
-            waits_s.sort_by(f64::total_cmp);
-            let median_s = *waits_s.get(waits_s.len() / 2).ok_or("nothing was offered")?;
-            let (count, mean_s) = (pages.len(), waits_s.iter().sum::<f64>() / waits_s.len() as f64);
-            let obeyed = format!("{} of {count}", pages.iter().filter(|page| page["obeyed"] == true).count());
+            let name = format!("{what}, {} the head start", if head_start { "with" } else { "without" });
+            let median_s = quantile(pages.iter().filter_map(|page| page["wait_s"].as_f64()), 0.5);
+            figure(&format!("From a click to {name}, median of {}", pages.len()), median_s, "s", Untargeted);
+            let obeyed = pages.iter().filter(|page| page["obeyed"] == true).count();
             let offers = Vec::from_iter(pages.iter().filter_map(|page| page["offers"].as_array()).flatten());
-            let by_model =
-                format!("{} of {}", offers.iter().filter(|offer| offer["author"] == "model").count(), offers.len());
-            println!(
-                "{what:<10} {head_start:<11} {count:>5} {median_s:>9.2} {mean_s:>9.2} {obeyed:>12} {by_model:>15}"
-            );
+            let by_model = offers.iter().filter(|offer| offer["author"] == "model").count();
+            println!("{name}: {obeyed} first replies obeyed; {by_model} of {} offers are the model's", offers.len());
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use std::{collections::BTreeSet, error::Error, fs, path::Path, time::Instant};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
+use sightline_figures::{Target::*, figure, quantile};
 use sightline_language::{Embedder, Settings};
 use sightline_models::Store;
 use sightline_social::{
@@ -61,39 +62,24 @@ fn is_hit(adviser: &mut Adviser, utterance: &str) -> bool {
     adviser.advise(&Meeting::default(), &query, &|| false).is_ok_and(|advice| advice.source == Origin::Cache)
 }
 
-/// Of all this process's threads, where Linux tells it.
-fn cpu_ms() -> f64 {
-    let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-    let stats = threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
-    stats.filter_map(|stat| stat.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e6
-}
-
-fn report(what: &str, mut wall_ms: Vec<f64>, cpu_ms: f64) {
-    wall_ms.sort_by(f64::total_cmp);
-    let (count, at) = (wall_ms.len(), |percent: usize| wall_ms[wall_ms.len() * percent / 100]);
-    println!(
-        "{what}: median {:.1} ms, 95% within {:.1} ms, mean CPU {:.1} ms (n = {count})",
-        at(50),
-        at(95),
-        cpu_ms / count as f64
-    );
+fn report(work: &str, times_ms: Vec<f64>, most_ms: f64) {
+    figure(&format!("{work}, median"), quantile(times_ms.clone(), 0.5), "ms", Under(most_ms));
+    figure(&format!("{work}, 95th percentile"), quantile(times_ms, 0.95), "ms", Under(most_ms));
 }
 
 fn cues(folder: &Path) -> Outcome {
-    let store = Store::locate(None)?;
+    let (store, mut wall_ms) = (Store::locate(None)?, Vec::new());
     for clip in ["mediapipe_02.mp4", "mediapipe_03.mp4", "intel_06.mp4"] {
         let frames: Vec<_> = Frames::open(&folder.join(clip))?.collect::<Result<_, _>>()?;
         let (mut landmarker, mut tracker) = (Landmarker::start(&store, false)?, Tracker::new(USUAL_VIEW_DEG));
-        let (mut wall_ms, mut side_ms, own_ms) = (Vec::new(), 0.0, cpu_ms());
         for (at, frame) in (0..).zip(&frames) {
             let began = Instant::now();
             let found = landmarker.find(frame)?;
             std::hint::black_box(tracker.see(at * 100_000, &found));
             wall_ms.push(began.elapsed().as_secs_f64() * 1e3);
-            side_ms += found.cpu_s * 1e3;
         }
-        report(&format!("cues of a frame of {clip}"), wall_ms, side_ms + cpu_ms() - own_ms);
     }
+    report("Cues of a frame", wall_ms, 70.0);
     Ok(())
 }
 
@@ -126,21 +112,19 @@ fn hit_time(utterances: &[String]) -> Outcome {
     distinct.iter().cycle().take(ENTRIES).try_for_each(|utterance| add(&mut filler, utterance))?;
     memory.copy_warmed(filler.memory())?;
     let (mut adviser, mut wall_ms) = (adviser(memory)?, Vec::new());
-    let before_ms = cpu_ms();
     for utterance in distinct.iter().take(HITS) {
         let began = Instant::now();
         is_hit(&mut adviser, utterance).then_some(()).ok_or("a cached utterance missed")?;
         wall_ms.push(began.elapsed().as_secs_f64() * 1e3);
     }
-    report(&format!("a hit among {} entries", adviser.memory().cache_size()?), wall_ms, cpu_ms() - before_ms);
+    report(&format!("A cache hit among {} entries", adviser.memory().cache_size()?), wall_ms, 20.0);
 
     let (mut embedder, mut wall_ms) = (Embedder::open(&Store::locate(None)?, drop)?, Vec::new());
-    let before_ms = cpu_ms();
     for utterance in distinct.iter().take(HITS) {
         let began = Instant::now();
         embedder.embed(&[utterance], |_, _| {})?;
         wall_ms.push(began.elapsed().as_secs_f64() * 1e3);
     }
-    report("its embedding alone", wall_ms, cpu_ms() - before_ms);
+    figure("Its embedding alone, median", quantile(wall_ms, 0.5), "ms", Untargeted);
     Ok(())
 }

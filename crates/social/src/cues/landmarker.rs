@@ -23,9 +23,6 @@ pub struct Landmarks {
     /// Of the picture.
     #[serde(default)]
     pub longer_side_px: u32,
-    /// The processor time that finding them took.
-    #[serde(default)]
-    pub cpu_s: f64,
 }
 
 /// A running side process. It ends when this is dropped.
