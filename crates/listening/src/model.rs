@@ -24,6 +24,7 @@ pub struct Model {
 impl Model {
     /// Checks the settings, and a user's own file. Downloads nothing.
     pub fn choose(settings: &Settings) -> Result<Self, Error> {
+        whisper::check_processor()?;
         let language = language(settings.language.as_deref().unwrap_or("en"))?;
         // Half of the cores, which are often twins, leaves room to draw. Beyond four, more threads gain little.
         let cores = thread::available_parallelism().map_or(1, usize::from);

@@ -37,6 +37,16 @@ pub(crate) fn is_built_for_gpu() -> bool {
     WhisperContextParameters::default().use_gpu
 }
 
+/// whisper.cpp is compiled for fixed instructions, and would kill the program on a processor without them.
+pub(crate) fn check_processor() -> Result<(), Error> {
+    #[cfg(target_arch = "x86_64")]
+    if whisper_rs::SystemInfo::default().avx2 && !std::arch::is_x86_feature_detected!("avx2") {
+        let remedy = "Build Sightline on this machine, or listen on one made after about 2015.";
+        return Err(Error::of("Whisper", "was built for a processor with AVX2, which this one lacks", remedy));
+    }
+    Ok(())
+}
+
 impl Loaded {
     pub(crate) fn new(path: &Path, shape: Shape, language: &'static str, threads: usize) -> Result<Self, Error> {
         // With no logging feature of whisper-rs on, this silences whisper.cpp.
