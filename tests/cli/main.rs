@@ -5,6 +5,7 @@
 mod asking;
 mod cooking;
 mod faults;
+mod fuzz;
 mod gaze;
 mod language;
 mod listening;

@@ -1,0 +1,176 @@
+//! Our readers on spoilt files: each may refuse one, and none may panic.
+//!
+//! Every reader gets a few seeded cases. With `SIGHTLINE_FUZZ_S` set it gets new ones for that many seconds, and
+//! `--nocapture` shows how many it took and its slowest.
+
+mod mutation;
+
+use std::{
+    env, fs,
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+use sightline_guidance::{History, Log, Plan};
+use sightline_source::{Library, Shelf, Source, Table};
+use sightline_tick::Task;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const CASES: usize = 25;
+
+/// A file's name and its bytes.
+type Seed = (String, Vec<u8>);
+
+/// The files with these endings in folders of the checkout.
+fn files(folders: &[&str], endings: &[&str]) -> Vec<Seed> {
+    let entries = folders.iter().flat_map(|folder| fs::read_dir(Path::new(ROOT).join(folder)).into_iter().flatten());
+    let named = entries.flatten().map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
+    let wanted = named.filter(|(name, _)| endings.iter().any(|ending| name.ends_with(ending)));
+    let mut seeds = Vec::from_iter(wanted.map(|(name, path)| (name, fs::read(path).unwrap())));
+    seeds.sort();
+    seeds
+}
+
+fn table(header: &str, rows: usize, row: impl Fn(usize) -> String) -> Vec<Seed> {
+    let text = format!("{header}\n{}", String::from_iter((0..rows).map(|at| row(at) + "\n")));
+    let european = text.replace(',', ";").replace('.', ",").replace('\n', "\r\n");
+    vec![("plain.csv".into(), text.into()), ("european.csv".into(), european.into())]
+}
+
+/// `read` says whether it took the file. It must take some seed, or the cases would stop at its door.
+fn fuzz(name: &str, seeds: Vec<Seed>, read: impl Fn(&Path) -> Option<()>) {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, bytes: &[u8]| -> PathBuf {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        folder.path().join(name)
+    };
+    assert!(seeds.iter().any(|(name, bytes)| read(&save(name, bytes)).is_some()), "{name}: no seed is taken");
+    let span = env::var("SIGHTLINE_FUZZ_S").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
+    let seed = span.map_or(0, |_| std::time::UNIX_EPOCH.elapsed().unwrap().as_secs());
+    let (mut luck, began) = (ChaCha8Rng::seed_from_u64(seed), Instant::now());
+    let (mut cases, mut taken, mut slowest) = (0, 0, Duration::ZERO);
+    while span.map_or(cases < CASES, |span| began.elapsed() < span) {
+        let (file, mut bytes) = seeds.choose(&mut luck).unwrap().clone();
+        mutation::mutate(&mut bytes, &seeds.choose(&mut luck).unwrap().1, &mut luck);
+        let (path, started) = (save(&file, &bytes), Instant::now());
+        let Ok(result) = catch_unwind(AssertUnwindSafe(|| read(&path))) else {
+            panic!("{name} panicked on {}", folder.keep().join(file).display());
+        };
+        (cases, taken, slowest) = (cases + 1, taken + usize::from(result.is_some()), slowest.max(started.elapsed()));
+    }
+    println!("{name}: {cases} cases, {taken} taken, slowest {slowest:.0?}");
+}
+
+fn fuzz_text<T, E>(name: &str, seeds: Vec<Seed>, read: impl Fn(&Source) -> Result<T, E>) {
+    fuzz(name, seeds, |path| read(&Source::open(path).ok()?).ok().map(drop));
+}
+
+fn library() -> Library {
+    Library::from_checkout(ROOT).unwrap()
+}
+
+fn assets(shelf: &str) -> Vec<Seed> {
+    files(&[&format!("assets/{shelf}")], &[".toml"])
+}
+
+#[test]
+fn studies() {
+    let tasks: [Arc<dyn Task>; _] = [
+        Arc::new(sightline_kitchen::Cooking),
+        Arc::new(sightline_selection::Selection),
+        Arc::new(sightline_notes::Notes),
+        Arc::new(sightline_asking::Asking),
+        Arc::new(sightline_asking::Identification),
+        Arc::new(sightline_social::Conversation),
+    ];
+    fuzz_text("studies", assets("studies"), |source| sightline_session::Protocol::load(source, library(), &tasks));
+}
+
+#[test]
+fn questionnaires_prompts_layouts_talks_and_partners() {
+    fuzz_text("questionnaires", assets("questionnaires"), sightline_study::Questionnaire::read);
+    fuzz_text("prompts", assets("prompts"), sightline_language::Prompt::read);
+    fuzz_text("layouts", assets("layouts"), sightline_notes::Layout::read);
+    fuzz_text("talks", assets("talks"), sightline_notes::Script::read);
+    fuzz_text("partners", assets("partners"), sightline_social::Partner::read);
+}
+
+#[test]
+fn settings_and_scripts() {
+    let settings = files(&["crates/models/tests/models/fixtures"], &[".toml"]);
+    fuzz_text("settings", settings, |source| sightline_models::Settings::read(Some(source), |_| None));
+    let scripts = files(&["crates/social/tests/social/fixtures"], &[".jsonl"]);
+    fuzz("scripts", scripts, |path| sightline_social::Script::open(path).ok().map(drop));
+}
+
+#[test]
+fn scenes() {
+    fuzz_text("scenes", files(&["scenes"], &[".toml"]), |source| sightline_kitchen::check_scene(source, &library()));
+}
+
+#[test]
+fn activities_recipes_and_task_graphs() {
+    let plan = |source: &Source| {
+        let activity = sightline_recipes::load(std::slice::from_ref(source), &library(), None);
+        activity.map(|activity| Plan::new(&Arc::new(activity), |_| None).makespan_s)
+    };
+    fuzz_text("activities", assets("activities"), |source| sightline_kitchen::check_activity(source, &library()));
+    let shared =
+        ["recipes/cooklang", "recipes/jsonld", "captaincook/graphs"].map(|set| format!("../shared/data/{set}"));
+    let folders = Vec::from_iter(shared.iter().map(String::as_str).chain(["crates/recipes/tests/recipes/samples"]));
+    let mut recipes = files(&folders, &[".cook", ".json"]);
+    let json = String::from_utf8(files(&folders, &["chili.json"]).remove(0).1).unwrap();
+    recipes.push(("page.html".into(), format!("<html><script type='application/ld+json'>{json}</script>").into()));
+    fuzz_text("recipes and task graphs", recipes, plan);
+}
+
+#[test]
+fn tables() {
+    let long = table("participant,condition,value", 18, |at| format!("P{},c{},{}.5", at / 3, at % 3, at * at % 7));
+    fuzz("long tables", long, |path| {
+        let (sample, _) = sightline_analysis::read_long(path, &Default::default()).ok()?;
+        sample.analyse().sentences("", sightline_stats::Tests::Both, sightline_stats::Correction::Holm);
+        Some(())
+    });
+    let gaze = table("t_s,x_deg,y_deg", 60, |at| format!("0.{at:02},{}.5,0.25", at / 20 * 5));
+    fuzz("gaze", gaze, |path| sightline_gaze::GazeFile::open(path).ok()?.write_labels(std::io::sink()).ok());
+    let imu = table("t_s,ax,ay,az", 400, |at| {
+        format!("{:.2},0.1,{:.1},9.8", at as f32 / 50.0, (at % 10 * (at / 200)) as f32)
+    });
+    fuzz("vibration", imu, |path| sightline_social::speaker::spans_of_file(path, 4.5..=7.5, 0.0..=3.5).ok().map(drop));
+    let history =
+        table("person,recipe,step_id,start_s,end_s", 12, |at| format!("p{},r,{},0.5,{}.5", at / 4, at % 4, 9 + at));
+    fuzz("histories", history, |path| {
+        let table = Table::open(path, &History::COLUMNS).ok()?;
+        History::fit(&table).ok()?.forecast(&table).ok().map(drop)
+    });
+    let shelf = library().open(Shelf::Activities, &format!("{ROOT}/examples/shelf/shelf.toml")).unwrap();
+    let shelf = Arc::new(sightline_recipes::load(&[shelf], &library(), None).unwrap());
+    fuzz("logs", files(&["examples/shelf"], &[".csv"]), |path| {
+        Log::read(shelf.clone(), &Table::open(path, &Log::COLUMNS).ok()?).ok().map(|log| drop(log.lapses()))
+    });
+}
+
+#[test]
+fn recordings_and_notes() {
+    let folders = ["crates/recording/tests/fixtures", "crates/notes/tests/fixtures", "crates/asking/tests/fixtures"];
+    fuzz("recordings", files(&folders, &[".mcap"]), |path| {
+        sightline_recording::Reader::open(path).ok()?.for_each(drop);
+        let mut replay = sightline_playback::Replay::open(path).ok()?;
+        replay.moment(replay.ticks() / 2).ok().map(drop)
+    });
+    fuzz("notes", files(&folders, &[".json"]), |path| sightline_literature::read_notes(path, &[]).ok().map(drop));
+}
+
+#[test]
+fn papers() {
+    let papers = files(&["../shared/data/papers"], &[".pdf"]);
+    if papers.is_empty() {
+        return println!("skipped: ../shared/data/papers is absent");
+    }
+    fuzz("papers", papers, |path| sightline_literature::Document::open(path, &Default::default()).ok().map(drop));
+}
