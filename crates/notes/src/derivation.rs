@@ -45,7 +45,8 @@ impl Derivation {
     }
 
     pub fn keyword(&self, offer: &Offer) -> Keyword {
-        Keyword { word: offer.text.clone(), origin: Origin::Derived, sentence: self.from.sentence }
+        let quoted = offer.author == Author::Transcript;
+        Keyword { word: offer.text.clone(), origin: Origin::Derived, sentence: self.from.sentence, quoted }
     }
 
     pub fn turn_to(&mut self, page: usize, shown: &[String], transcript: &Transcript, asker: &mut Asker, now_us: u64) {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    note::{Kind, Note, RATINGS},
+    note::{Kind, Note, Origin, RATINGS},
     task::Method,
     words,
 };
 
 /// The name, the unit and the meaning of each.
-pub(crate) const MEASURES: [(&str, &str, &str); 18] = [
+pub(crate) const MEASURES: [(&str, &str, &str); 29] = [
     ("notes", "", "How many notes were taken, or made automatically."),
     ("note_time_s", "s", "Mean time from a note's first selection or letter to its confirmation."),
     (
@@ -18,9 +18,12 @@ pub(crate) const MEASURES: [(&str, &str, &str); 18] = [
         "Mean number of selections, double clicks and turns of derived words in a note; if typed, of edits and Return.",
     ),
     ("keywords_per_note", "", "Mean number of keywords in the notes that are not sentences; if typed, of words."),
+    ("keywords_selected", "", "Mean number of keywords selected for a note of any kind."),
     ("sentence_share", "", "Share of the notes that were taken as sentences."),
     ("quick_share", "", "Share of the notes that are keywords, none derived, kept within 2 s of the last selection."),
-    ("beyond_context_share", "", "Share of the notes with a derived keyword."),
+    ("quick_time_s", "s", "Mean time of the quick notes."),
+    ("own_keyword_share", "", "Share of the notes with one of the participant's own keywords."),
+    ("beyond_context_share", "", "Share of the notes with a keyword that the model derived."),
     ("display_s", "s", "How long the layout or the list of notes was on show during the talk."),
     ("display_share", "", "That, as a share of the talk."),
     ("derivation_share", "", "Share of the notes' time in which derived words were on show or awaited."),
@@ -32,6 +35,14 @@ pub(crate) const MEASURES: [(&str, &str, &str); 18] = [
     ("note_reminding", "", "Likewise: it brings back what I was thinking."),
     ("note_quality", "", "Likewise: it is well written."),
     ("note_inspiration", "", "Likewise: it gives me new ideas."),
+    ("within_intention", "", "Mean rating of intention, over the notes within the context."),
+    ("within_reminding", "", "Mean rating of reminding, over the notes within the context."),
+    ("within_quality", "", "Mean rating of quality, over the notes within the context."),
+    ("within_inspiration", "", "Mean rating of inspiration, over the notes within the context."),
+    ("beyond_intention", "", "Mean rating of intention, over the notes beyond the context."),
+    ("beyond_reminding", "", "Mean rating of reminding, over the notes beyond the context."),
+    ("beyond_quality", "", "Mean rating of quality, over the notes beyond the context."),
+    ("beyond_inspiration", "", "Mean rating of inspiration, over the notes beyond the context."),
 ];
 
 /// What is counted as a trial goes, beside its notes.
@@ -65,9 +76,13 @@ pub(crate) fn measure(method: Method, notes: &[Note], tally: &Tally, offered: [u
             ("refined_notes", notes.iter().filter(|note| note.first_text.is_some()).count() as f64),
         ]);
     }
-    if matches!(method, Method::Gaze | Method::Phone) {
+    let selects = matches!(method, Method::Gaze | Method::Phone);
+    if selects {
         found.extend([
             ("quick_share", share(&|note| note.kind == Kind::Quick)),
+            ("quick_time_s", each(&|note| (note.kind == Kind::Quick).then(|| time_s(note)))),
+            ("keywords_selected", each(&|note| Some(note.keywords.len() as f64))),
+            ("own_keyword_share", share(&|note| note.has(Origin::Own))),
             ("beyond_context_share", share(&Note::is_beyond_context)),
             ("derivation_share", tally.deriving_s / notes.iter().map(time_s).sum::<f64>()),
             ("derivation_wait_s", wait_s(&tally.derivation_waits_us)),
@@ -78,8 +93,16 @@ pub(crate) fn measure(method: Method, notes: &[Note], tally: &Tally, offered: [u
         let display_share = tally.display_ticks as f64 / tally.talk_ticks as f64;
         found.extend([("display_s", sightline_tick::seconds(tally.display_ticks)), ("display_share", display_share)]);
     }
-    let rated =
-        RATINGS.map(|(name, _)| (format!("note_{name}"), each(&|note| Some((*note.ratings.get(name)?).into()))));
+    let groups: [(&str, &dyn Fn(&Note) -> bool); 3] = [
+        ("note", &|_| true),
+        ("within", &|note| selects && !note.is_beyond_context()),
+        ("beyond", &Note::is_beyond_context),
+    ];
+    let rated = groups.into_iter().flat_map(|(group, has)| {
+        RATINGS.map(|(name, _)| {
+            (format!("{group}_{name}"), each(&|note| Some((*note.ratings.get(name).filter(|_| has(note))?).into())))
+        })
+    });
     let all = found.into_iter().map(|(name, value)| (name.into(), value)).chain(rated);
     all.filter(|(_, value)| value.is_finite()).collect()
 }

@@ -74,6 +74,9 @@ pub(crate) struct Keyword {
     pub origin: Origin,
     /// Where in the transcript it was heard, or the word that it was derived from was.
     pub sentence: Option<usize>,
+    /// It stood among the derived words, but was taken from the transcript because the model gave too few.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quoted: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -106,8 +109,12 @@ impl Note {
         }
     }
 
+    pub fn has(&self, origin: Origin) -> bool {
+        self.keywords.iter().any(|keyword| keyword.origin == origin)
+    }
+
     pub fn is_beyond_context(&self) -> bool {
-        self.keywords.iter().any(|keyword| keyword.origin == Origin::Derived)
+        self.keywords.iter().any(|keyword| keyword.origin == Origin::Derived && !keyword.quoted)
     }
 
     pub fn refine(&mut self, Offer { text, author }: Offer) {

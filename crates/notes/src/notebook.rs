@@ -97,6 +97,9 @@ impl Section {
             "summary" => self.summary = Vec::deserialize(&data["lines"])?,
             "noted" => {
                 let note = Note::deserialize(&data)?;
+                if note.version > VERSION {
+                    return Err(serde::de::Error::custom(format_args!("it is of version {}", note.version)));
+                }
                 match self.notes.iter_mut().find(|earlier| earlier.number == note.number) {
                     Some(earlier) => *earlier = note,
                     None => self.notes.push(note),

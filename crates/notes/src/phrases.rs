@@ -18,7 +18,7 @@ pub(crate) fn phrases(brief: &Brief, transcript: &[String], sources: &[usize]) -
     let opening = match &brief.question_words[..] {
         [] if brief.is_question => YES_OR_NO.into(),
         [] => String::new(),
-        words => capitalised(&format!("{}:", words.join(", "))),
+        words => sightline_source::capitalised(&format!("{}:", words.join(", "))),
     };
     let held = |text: &str| brief.topics.iter().filter(|topic| holds(text, topic)).count();
     let others = (0..transcript.len()).rev().take(REACH).filter(|at| !sources.contains(at));
@@ -74,9 +74,4 @@ pub(crate) fn extracts(sentences: &[String], count: usize) -> Vec<String> {
     let richness = |sentence: &&String| content_words(sentence, "en").iter().map(|(_, weight)| weight).sum::<usize>();
     let part = |at: usize| &sentences[at * sentences.len() / count..(at + 1) * sentences.len() / count];
     (0..count).filter_map(|at| part(at).iter().max_by_key(richness).cloned()).collect()
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

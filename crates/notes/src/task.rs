@@ -22,7 +22,7 @@ use crate::{
 const METHODS: [(&str, Method); 4] =
     [("gaze", Method::Gaze), ("phone", Method::Phone), ("typing", Method::Typing), ("automatic", Method::Automatic)];
 /// Each with its default.
-const SWITCHES: [(&str, bool); 8] = [
+const SWITCHES: [(&str, bool); 9] = [
     ("language_model", true),
     ("model_keywords", false),
     ("head_start", true),
@@ -31,6 +31,7 @@ const SWITCHES: [(&str, bool); 8] = [
     ("summary", true),
     ("walking", false),
     ("open_ended", false),
+    ("may_end_talk", false),
 ];
 const OTHERS: [&str; 7] = ["method", "talk", "layout", "phone_layout", "own_keywords", "review_s", "time_limit_s"];
 const OWN_KEYWORDS: [&str; 4] = ["what", "why", "how", "?"];
@@ -65,6 +66,8 @@ pub(crate) struct Rules {
     pub walking: bool,
     /// The participant says when the talk and the review are over.
     pub open_ended: bool,
+    /// The same of the talk alone.
+    pub may_end_talk: bool,
     pub review_us: u64,
     /// Of listening to the microphone.
     pub time_limit_us: u64,
@@ -85,7 +88,8 @@ impl Task for Notes {
         let mut problems = Problems::default();
         problems.take(settings.only(&Vec::from_iter(SWITCHES.iter().map(|it| it.0).chain(OTHERS))));
         let switches = SWITCHES.map(|(key, default)| problems.take(settings.switch(key)).flatten().unwrap_or(default));
-        let [has_model, model_keywords, head_start, rate_notes, pins, summary, walking, open_ended] = switches;
+        let [has_model, model_keywords, head_start, rate_notes, pins, summary, walking, open_ended, may_end_talk] =
+            switches;
         let mut time_us = |key, range, default_s: f64| {
             (problems.take(settings.number(key, range)).flatten().unwrap_or(default_s) * 1e6) as u64
         };
@@ -125,6 +129,7 @@ impl Task for Notes {
             summary,
             walking,
             open_ended,
+            may_end_talk,
             review_us,
             time_limit_us,
             has_speaker,

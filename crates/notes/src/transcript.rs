@@ -77,5 +77,10 @@ impl Transcript {
 }
 
 fn of_sentence(words: &[String], at: usize) -> impl Iterator<Item = Keyword> {
-    words.iter().map(move |word| Keyword { word: word.clone(), origin: Origin::Context, sentence: Some(at) })
+    words.iter().map(move |word| Keyword {
+        word: word.clone(),
+        origin: Origin::Context,
+        sentence: Some(at),
+        quoted: false,
+    })
 }

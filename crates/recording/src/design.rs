@@ -46,6 +46,8 @@ pub struct Analysis {
     pub blocks: Vec<String>,
     /// Up to three factors or settings, `condition` or `block`. None stands for the block's factors.
     pub by: Vec<String>,
+    /// The conditions or levels whose trials are compared. None stands for all.
+    pub only: Vec<String>,
     /// `parametric`, `ranks`, `both` or `none`.
     pub test: String,
     /// None, or the two measures that say where across and up each trial lies on a map of this one.

@@ -20,6 +20,7 @@ impl Protocol {
             title: measure.title.as_deref().unwrap_or_default().trim().into(),
             blocks: names(&measure.blocks),
             by: names(&measure.by),
+            only: names(&measure.only),
             test: word(&measure.test, "parametric"),
             map: measure.map.as_ref().map(|axes| names(axes)).unwrap_or_default(),
             published: measure.published.iter().map(|(key, text)| (key.get_ref().clone(), text.clone())).collect(),
@@ -73,6 +74,6 @@ pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &
         measure.blocks.iter().for_each(|block| expect("block", block, &blocks));
         measure.by.iter().for_each(|factor| expect("factor", factor, &factors));
         measure.map.iter().flatten().for_each(|axis| expect("measure of the task", axis, &of_task));
-        measure.published.keys().for_each(|level| expect("condition", level, &levels));
+        measure.published.keys().chain(&measure.only).for_each(|level| expect("condition", level, &levels));
     }
 }

@@ -45,6 +45,10 @@ pub struct AnalysedMeasure {
     #[serde(default)]
     #[schemars(with = "Vec<String>", skip_serializing_if = "Vec::is_empty")]
     pub by: Vec<Spanned<String>>,
+    /// The conditions or levels whose trials are compared. By default, all.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>", skip_serializing_if = "Vec::is_empty")]
+    pub only: Vec<Spanned<String>>,
     /// `parametric`, the default, `ranks`, `both` or `none`.
     #[schemars(with = "Option<String>")]
     pub test: Option<Spanned<String>>,
@@ -67,11 +71,12 @@ impl Analysis {
         if let Some(first_over) = self.measures.get(MAX_MEASURES) {
             let message = format!("the analysis has {} measures", self.measures.len());
             problems.push(source.problem(first_over.name.span(), message, format!("Name at most {MAX_MEASURES}.")));
+            self.measures.truncate(MAX_MEASURES);
         }
         for measure in &mut self.measures {
             choose(source, "test", &mut measure.test, &TESTS, problems);
             let names = measure.blocks.iter_mut().chain(&mut measure.by).chain(measure.map.iter_mut().flatten());
-            for name in names.chain([&mut measure.name]) {
+            for name in names.chain(&mut measure.only).chain([&mut measure.name]) {
                 *name.get_mut() = name.get_ref().trim().to_owned();
             }
             match &measure.by[..] {

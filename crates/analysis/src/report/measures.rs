@@ -58,7 +58,11 @@ pub(super) fn entries(part: &Part) -> Vec<Entry> {
 }
 
 fn analyse(part: &Part, analysis: &Analysis) -> Vec<Entry> {
-    let (data, unit, meaning) = data(part, &analysis.name);
+    let (mut data, unit, meaning) = data(part, &analysis.name);
+    let is_wanted = |Attempt { start, .. }: &Attempt| {
+        start.levels.values().chain([&start.condition]).any(|level| analysis.only.contains(level))
+    };
+    data.retain(|datum| analysis.only.is_empty() || datum.attempt.is_some_and(is_wanted));
     let label = if analysis.title.is_empty() { &analysis.name } else { &analysis.title };
     let tests = match analysis.test.as_str() {
         "ranks" => Tests::Ranks,

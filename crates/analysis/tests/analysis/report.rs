@@ -27,6 +27,22 @@ fn planned(mut header: Header, analyses: &[(&str, &str)]) -> Header {
 }
 
 #[test]
+fn a_test_of_some_conditions_keeps_whoever_lacks_only_another() {
+    let lab = Lab::new();
+    for (id, errors) in [("P1", &[1.0, 3.0, 9.0][..]), ("P2", &[2.0, 3.0, 7.0]), ("P3", &[3.0, 6.0])] {
+        let mut header = planned(header(id, 1), &[("error", "parametric")]);
+        header.design.analyses[0].only = vec!["a".into(), "b".into()];
+        lab.sit(header, |it| {
+            for ((condition, trial), &error) in ["a", "b", "c"].into_iter().zip(1..).zip(errors) {
+                it.complete(start(trial, 1, condition), error);
+            }
+        });
+    }
+    // The differences are 2, 1 and 3: their mean is 2 and its standard error 1/√3.
+    says(&report(&lab, &ReportOptions::default()).1, &["a 3 2.00 1.00", "t(2) = −3.46"]);
+}
+
+#[test]
 fn only_what_counts_is_tested_and_all_else_is_named() {
     let (lab, plan) = (Lab::new(), |id| planned(header(id, 1), &[("error", "parametric")]));
     for (id, errors) in

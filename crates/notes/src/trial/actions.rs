@@ -9,7 +9,7 @@ use super::{Noting, Phase, Screen};
 use crate::{
     candidates::Candidates,
     derivation::Derivation,
-    note::{Author, Keyword, Kind, Note, Offer, RATINGS},
+    note::{Author, Keyword, Kind, Note, Offer, Origin, RATINGS},
     phrases::MAX_SELECTED_WORDS,
     ring::Press,
     words,
@@ -241,7 +241,7 @@ impl Noting {
         note.keywords.clone_from(&self.draft.selection);
         note.candidates = self.draft.candidates.as_ref().and_then(Candidates::shown).unwrap_or_default().into();
         if sentence.is_none() {
-            let is_quick = !note.is_beyond_context() && time_us < self.draft.selected_us + QUICK_US;
+            let is_quick = !note.has(Origin::Derived) && time_us < self.draft.selected_us + QUICK_US;
             note.kind = if is_quick { Kind::Quick } else { Kind::Keywords };
         }
         let sources = Keyword::sources(&note.keywords);

@@ -30,6 +30,8 @@ use crate::{
 
 /// The context keywords stay as they are for this long after the gaze has left them, which outlasts a blink.
 const HOLD_US: u64 = 400_000;
+/// A talk's last sentence may take this long to be transcribed.
+const LATE_US: u64 = 3_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -89,6 +91,7 @@ pub(crate) struct Noting {
     /// When the talk began, and how many of its cues have been said.
     began_us: u64,
     cued: usize,
+    ended_us: Option<u64>,
     /// When each sentence of the transcript came, and when the last note was kept.
     heard_us: Vec<u64>,
     kept_us: Option<u64>,
@@ -134,6 +137,7 @@ impl Noting {
             ticks: 0,
             began_us: 0,
             cued: 0,
+            ended_us: None,
             heard_us: Vec::new(),
             kept_us: None,
             asker: Asker::new(rules.prompts.clone()),
@@ -219,6 +223,7 @@ impl Noting {
                     PhoneAct::DoubleTap(id) => self.press(Press { id, time_us, is_double: true }),
                     PhoneAct::Typed(text) => self.type_in(text, time_us),
                     PhoneAct::Entered(text) => self.enter(text, time_us),
+                    _ => {}
                 }
             }
             return;
@@ -320,6 +325,7 @@ impl Noting {
 
     fn end_talk(&mut self) {
         self.phase = Phase::Review(self.now_us() + self.rules.review_us);
+        self.ended_us = Some(self.now_us());
         self.event("talk_ended", json!({}));
         if self.rules.script().is_some() {
             self.asker.signals.push(Signal::Say(Vec::new()));
@@ -404,7 +410,10 @@ impl Trial for Noting {
             return Outcome::default();
         }
         let own = || {
-            let (title, transcript) = (self.title.clone(), self.transcript.sentences.clone());
+            // A microphone also hears what is said in the review and the ratings.
+            let is_of_talk = |heard_us: &&u64| self.ended_us.is_none_or(|ended_us| **heard_us <= ended_us + LATE_US);
+            let talk = &self.transcript.sentences[..self.heard_us.iter().take_while(is_of_talk).count()];
+            let (title, transcript) = (self.title.clone(), talk.to_vec());
             json!(Memory { version: VERSION, title, transcript, notes: self.notes.len() })
         };
         Outcome {

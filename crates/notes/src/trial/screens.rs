@@ -153,7 +153,7 @@ impl Noting {
         }
         let Some(candidates) = &draft.candidates else { return };
         for (word, place) in self.rules.own_keywords.iter().zip(&layout.own) {
-            let keyword = Keyword { word: word.clone(), origin: Origin::Own, sentence: None };
+            let keyword = Keyword { word: word.clone(), origin: Origin::Own, sentence: None, quoted: false };
             cells.button(*place, word, Tone::Good, self.is_selected(&keyword), Some(Action::Own(keyword)));
         }
         for (keyword, place) in draft.selection.iter().zip(&layout.selection) {
@@ -202,7 +202,8 @@ impl Noting {
             ("‹", page.checked_sub(1).map(Action::TurnList)),
             ("›", ((page + 1) * ROWS < count).then_some(Action::TurnList(page + 1))),
         ];
-        let end = self.rules.open_ended.then_some((end.0, Some(end.1)));
+        let may_end = self.rules.open_ended || self.rules.may_end_talk && self.phase == Phase::Talk;
+        let end = may_end.then_some((end.0, Some(end.1)));
         cells.bar(arrows.into_iter().chain(end).chain([("Close", Some(Action::Close))]).collect());
     }
 

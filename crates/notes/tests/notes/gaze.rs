@@ -129,6 +129,7 @@ fn notes_are_told_apart_and_measured_as_in_the_paper() {
     );
     let names = ["notes", "note_steps", "keywords_per_note", "sentence_share", "quick_share", "beyond_context_share"];
     assert_eq!(names.map(|name| bench.measure(name).unwrap()), [4.0, 2.75, 1.33, 0.25, 0.25, 0.25]);
+    assert_eq!(["keywords_selected", "own_keyword_share"].map(|name| bench.measure(name).unwrap()), [1.5, 0.25]);
     assert_eq!(
         bench.measure("note_time_s"),
         Some(((255.0 + 101.0 + 363.0 + 185.0_f64) / 90.0 / 4.0 * 100.0).round() / 100.0)

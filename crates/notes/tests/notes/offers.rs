@@ -120,3 +120,16 @@ fn the_model_may_choose_the_keywords_but_not_under_the_gaze() {
     bench.wait(0.3);
     assert!(bench.labels().contains("|closure|rallies|"), "{}", bench.labels());
 }
+
+#[test]
+fn a_word_that_the_transcript_lent_the_circle_is_not_beyond_the_context() {
+    let mut bench = Bench::with(no_model(), Value::Null);
+    bench.hear("Ferries carry timber and salt to the islands.", "ferries timber salt islands");
+    bench.hear("People in the city held rallies against the harbour fees.", "city rallies harbour fees");
+    bench.touch(true);
+    bench.double("rallies");
+    bench.click("timber");
+    bench.double(">timber");
+    assert_eq!(bench.noted(), ["keywords: timber"]);
+    assert_eq!(bench.measure("beyond_context_share"), Some(0.0));
+}

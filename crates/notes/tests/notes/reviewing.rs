@@ -50,6 +50,7 @@ fn thirty_seconds_of_review_lead_to_ratings_and_as_many_automatic_notes() {
     assert!(bench.says("Not noted: The harbour shut."));
     bench.wait(29.3);
     assert!(bench.says("1 s left"));
+    bench.hear("Is this the last talk?", "talk");
     bench.wait(1.0);
     bench.click("Go on");
     for (question, answer) in [7, 1, 4, 5].into_iter().enumerate() {
@@ -65,6 +66,7 @@ fn thirty_seconds_of_review_lead_to_ratings_and_as_many_automatic_notes() {
         ["note_intention", "note_reminding", "note_inspiration"].map(|it| outcome.measures[it]),
         [7.0, 1.0, 5.0]
     );
+    assert_eq!((bench.measure("within_quality"), bench.measure("beyond_quality")), (Some(4.0), None));
 
     let typing = Bench::with(json!({ "method": "typing" }), outcome.memory.clone());
     assert_eq!(typing.trial.outcome().memory, outcome.memory);
@@ -72,7 +74,8 @@ fn thirty_seconds_of_review_lead_to_ratings_and_as_many_automatic_notes() {
         [(json!({ "notes": ["Ships stay away.", "One too many."] }), 0.0), (Value::Null, 1.0)]
     {
         let mut automatic = Bench::with(json!({ "method": "automatic", "rate_notes": true }), outcome.memory.clone());
-        assert!(automatic.asked("notes-automatic")[0].1.contains("winter. People"));
+        let asked = automatic.asked("notes-automatic").remove(0).1;
+        assert!(asked.contains("winter. People") && !asked.contains("last talk"));
         automatic.answer("notes-automatic", answer);
         assert!(automatic.says("Note 1 of 1") && automatic.noted()[0].starts_with("automatic: "));
         assert_eq!(
@@ -95,4 +98,19 @@ fn a_note_in_progress_outlasts_the_talk_and_is_on_the_record_if_it_is_never_kept
     bench.click("Go on");
     assert!(bench.trial.is_finished() && bench.events("note_unfinished")[0]["keywords"][0]["word"] == "city");
     assert_eq!((bench.measure("notes"), bench.measure("note_time_s")), (Some(0.0), None));
+}
+
+#[test]
+fn a_live_talk_that_is_ended_early_keeps_its_timed_review() {
+    let mut bench = Bench::new(json!({ "may_end_talk": true, "summary": false }));
+    bench.click("Notes");
+    bench.click("End talk");
+    assert!(bench.says("s left") && !bench.labels().contains("Finish"), "{}", bench.labels());
+}
+
+#[test]
+fn a_memory_of_version_1_gives_automatic_notes() {
+    let memory = serde_json::from_str(include_str!("../fixtures/memory-1.json")).unwrap();
+    let bench = Bench::with(json!({ "method": "automatic", "language_model": false }), memory);
+    assert_eq!(bench.noted(), ["automatic: Bees dance to tell each other where the flowers are."]);
 }
