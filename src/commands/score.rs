@@ -25,16 +25,19 @@ pub struct Args {
     /// Ask anew what this model and prompt have answered before
     #[arg(long)]
     again: bool,
+    /// Also ask about crops at the very middle of each target, which doubles the requests
+    #[arg(long)]
+    aimed: bool,
     /// Also write the pictures that the model is shown there
     #[arg(long, value_name = "DIR")]
     save_crops: Option<PathBuf>,
 }
 
-pub fn run(Args { data, model, prompt, again, save_crops }: Args) -> Result<()> {
+pub fn run(Args { data, model, prompt, again, aimed, save_crops }: Args) -> Result<()> {
     let mut settings = Settings::load().map_err(Error::msg)?;
     settings.vision_model = model.or(settings.vision_model);
     let mut scorer = Scorer::new(&settings, &launch::library().open(Shelf::Prompts, &prompt).map_err(Error::msg)?)?;
-    (scorer.again, scorer.crops_folder) = (again, save_crops);
+    (scorer.again, scorer.aimed, scorer.crops_folder) = (again, aimed, save_crops);
     let (recordings, remarks) = sightline_analysis::recordings(&data)?;
     remarks.faults.iter().for_each(tell);
     let (mut trials, mut failed) = (0, 0);
@@ -69,7 +72,7 @@ pub fn after_run(folder: &Path, study_folder: &Path) {
     let own = study_folder.join(format!("{PROMPT}.toml"));
     let prompt = if own.is_file() { own.display().to_string() } else { PROMPT.into() };
     let scored = match Settings::load().is_ok_and(|settings| settings.vision_model.is_some()) {
-        true => run(Args { data: folder.into(), model: None, prompt, again: false, save_crops: None }),
+        true => run(Args { data: folder.into(), model: None, prompt, again: false, aimed: false, save_crops: None }),
         false => Err(Error::msg("no vision model is set")),
     };
     if let Err(error) = scored {

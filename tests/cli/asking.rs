@@ -139,6 +139,11 @@ fn a_recording_is_scored_later_and_again_and_a_failure_is_missing_data() {
     fs::write(&sidecar, [&fs::read(&sidecar).unwrap()[..], b"{\"format\":\"sco"].concat()).unwrap();
     assert!(lab.run("score data", 0).0.contains("0 scored, 9 scored before"));
     assert!(export(0).0 == scores && requests.lock().unwrap().is_empty());
+
+    lab.run("score data --aimed", 0);
+    let (kept, trials, _) = export(0);
+    assert!(kept == scores && requests.lock().unwrap().len() == 12);
+    assert!(trials.iter().all(|row| row["aimed_correct"] == if row["mode"] == "unaided" { "" } else { "1" }));
     lab.run("replay data/colours/sim-001/001.mcap --verify", 0);
 }
 

@@ -16,6 +16,11 @@ pub(super) struct Aim {
 }
 
 impl Aim {
+    /// Takes the hips to be under the next head that is seen: an estimated chest reads a step as a lean.
+    pub fn restand(&mut self) {
+        self.mount.take_if(|mount| matches!(mount, Mount::Estimate { .. }));
+    }
+
     pub fn see(&mut self, sample: &Sample) {
         self.eyes.see(sample);
         (self.body, self.head) = (sample.body, sample.body.head.unwrap_or(self.head));

@@ -107,6 +107,9 @@ impl Asker {
         if frame.commands.contains(&Command::Resume) && !self.takes_keys() {
             self.stop();
         }
+        if frame.commands.contains(&Command::Resume) {
+            self.aim.restand();
+        }
         if self.ticks == 0 {
             self.aim.see(&Sample { time_us: 0, body: frame.samples.first().map_or(*body, |first| first.body) });
         }
@@ -232,6 +235,7 @@ impl Asker {
                 }
                 Err(_) => return self.fail(Miss::FAILED),
             },
+            _ => return,
         };
         turn.answer += piece;
         turn.times.first_text_us = turn.times.first_text_us.or((!piece.is_empty()).then_some(now_us));

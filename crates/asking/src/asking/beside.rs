@@ -102,6 +102,10 @@ impl Outer for Beside {
 impl Trial for Beside {
     fn tick(&mut self, frame: &InputFrame, body: &Body, signals: &mut Vec<Signal>) {
         let subject = |ray: Ray| Ok(Subject::Scene(Pose::facing(ray.origin, ray.direction)));
+        // Another task's participant may walk about.
+        if !frame.samples.is_empty() {
+            self.asker.aim.restand();
+        }
         self.asker.tick(
             frame,
             body,

@@ -95,6 +95,7 @@ impl Enquiry {
         match MODES.get(choice.id as usize) {
             Some(&(name, mode)) => {
                 self.asker.mode = mode;
+                self.asker.aim.restand();
                 signals.push(Signal::Event { kind: "mode_chosen", data: json!({ "mode": name }) });
             }
             None if self.may_end() => self.is_done = true,
@@ -135,7 +136,7 @@ impl Trial for Enquiry {
                     self.footage = Some(Err(why.clone()));
                     signals.push(Signal::Event { kind: "no_footage", data: json!({ "message": why }) });
                 }
-                Sight::Crops(..) => {}
+                _ => {}
             }
         }
         self.choose(frame, signals);

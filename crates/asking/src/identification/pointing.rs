@@ -93,7 +93,8 @@ impl Trial for Pointed {
         let Some((ray, target)) = tv.selected.zip(self.grid.target(&tv)) else { return };
         let (panel, camera) = (self.grid.panel(&tv), Pose::facing(ray.origin, ray.direction));
         self.is_on_target = Some(panel.hit(&ray).is_some_and(|(at, _)| target.contains(at)));
-        let view = View::Pointed { camera, fields_deg: fields_deg.clone() };
+        let aimed = Some(Pose::facing(ray.origin, panel.point(target.center()) - ray.origin));
+        let view = View::Pointed { camera, fields_deg: fields_deg.clone(), aimed };
         signals.push(Case::new(&self.label, &self.plan.stimuli, view).event());
         let shot = Shot { subject: Subject::Pictures(camera, panel), fields_deg: fields_deg.clone() };
         signals.push(Signal::Capture(self.shot, Box::new(shot)));

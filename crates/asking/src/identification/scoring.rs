@@ -14,7 +14,7 @@ use sightline_tick::{Failure, Fault, Pose, Reply, Signal, Still, WidgetKind};
 
 use super::{
     Stimuli, grid,
-    task::{BASELINE, CORRECT},
+    task::{AIMED, BASELINE, CORRECT},
 };
 use crate::{Photo, crops_of_panel};
 
@@ -32,11 +32,27 @@ pub(super) struct Case {
     view: View,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "view", rename_all = "snake_case")]
 pub(super) enum View {
-    Pointed { camera: Pose, fields_deg: Vec<f32> },
-    Clean { picture: u64 },
+    /// `aimed` is where the camera would have been with no error.
+    Pointed {
+        camera: Pose,
+        fields_deg: Vec<f32>,
+        aimed: Option<Pose>,
+    },
+    Clean {
+        picture: u64,
+    },
+}
+
+impl View {
+    /// What the model is shown for each measure of a trial.
+    fn by_measure(&self, with_aimed: bool) -> Vec<(&'static str, Self)> {
+        let Self::Pointed { fields_deg, aimed, .. } = self else { return vec![(BASELINE, self.clone())] };
+        let ideal = |camera| (AIMED, Self::Pointed { camera, fields_deg: fields_deg.clone(), aimed: None });
+        [(CORRECT, self.clone())].into_iter().chain(aimed.filter(|_| with_aimed).map(ideal)).collect()
+    }
 }
 
 impl Case {
@@ -69,6 +85,8 @@ pub struct Scorer {
     jobs: Jobs,
     /// Ask anew what it has answered before.
     pub again: bool,
+    /// Also ask about crops at the middle of each target.
+    pub aimed: bool,
     /// Where to save what it is shown.
     pub crops_folder: Option<PathBuf>,
     /// Its answers about clean pictures, which are the same for every participant.
@@ -88,12 +106,13 @@ impl Scorer {
         });
         let digest = Still::new(format!("{asked:?}").into_bytes()).id() >> 24;
         let model = settings.vision_model.as_deref().unwrap_or_default();
-        let (again, crops_folder, clean, failures) = Default::default();
+        let (again, aimed, crops_folder, clean, failures) = Default::default();
         Ok(Self {
             name: format!("{model} (prompt {digest:06x})"),
             prompt: read,
             jobs: Jobs::new(settings),
             again,
+            aimed,
             crops_folder,
             clean,
             failures,
@@ -152,22 +171,40 @@ impl Scorer {
             scores.verdict_of(name, trial, attempt).is_some_and(|it| !it.measures.is_empty())
         };
         for (trial, attempt, (tick, data)) in cases {
-            if !self.again && known(&scores, &self.name, trial, attempt) {
+            let place = format!("{}, trial {trial}", path.display());
+            let case = Case::deserialize(data).map_err(|error| format!("{place} needs a newer Sightline: {error}"))?;
+            let earlier =
+                scores.verdict_of(&self.name, trial, attempt).filter(|it| !self.again && !it.measures.is_empty());
+            let mut verdict = earlier.cloned().unwrap_or(Verdict { trial, attempt, ..Verdict::default() });
+            let mut views = case.view.by_measure(self.aimed);
+            views.retain(|(measure, _)| !verdict.measures.contains_key(*measure));
+            if views.is_empty() {
                 progress.kept += 1;
                 continue;
             }
             tell(progress);
-            let place = format!("{}, trial {trial}", path.display());
-            let case = Case::deserialize(data).map_err(|error| format!("{place} needs a newer Sightline: {error}"))?;
-            let pictures =
-                pictures(&case.view, tick, &mut seeker, &album).map_err(|cause| format!("{place}: {cause}"))?;
-            self.save(&pictures, &format!("{}-trial-{trial}-{attempt}", seeker.header().participant))?;
-            let (measures, answer) = match self.answer(&case, &pictures) {
-                Ok(answer) => {
-                    let measure = if matches!(case.view, View::Clean { .. }) { BASELINE } else { CORRECT };
-                    (progress.scored, self.failures) = (progress.scored + 1, 0);
-                    ([(measure.into(), f64::from(answer == case.label))].into(), answer)
+            let mut asked = Ok(());
+            for (measure, view) in views {
+                let pictures =
+                    pictures(&view, tick, &mut seeker, &album).map_err(|cause| format!("{place}: {cause}"))?;
+                let kind = if measure == AIMED { "aimed" } else { "trial" };
+                self.save(&pictures, &format!("{}-{kind}-{trial}-{attempt}", seeker.header().participant))?;
+                match self.answer(&case, &pictures) {
+                    Ok(answer) => {
+                        verdict.measures.insert(measure.into(), f64::from(answer == case.label));
+                        if measure != AIMED {
+                            verdict.answer = answer;
+                        }
+                        scores.add(&self.name, Some(verdict.clone()))?;
+                    }
+                    Err(failure) => {
+                        asked = Err(failure);
+                        break;
+                    }
                 }
+            }
+            match asked {
+                Ok(()) => (progress.scored, self.failures) = (progress.scored + 1, 0),
                 Err(failure) => {
                     (progress.failed, self.failures) = (progress.failed + 1, self.failures + 1);
                     let is_lasting =
@@ -182,10 +219,10 @@ impl Scorer {
                     {
                         continue;
                     }
-                    (BTreeMap::new(), format!("failed: {}", failure.message.lines().next().unwrap_or_default()))
+                    let answer = format!("failed: {}", failure.message.lines().next().unwrap_or_default());
+                    scores.add(&self.name, Some(Verdict { answer, ..verdict }))?;
                 }
-            };
-            scores.add(&self.name, Some(Verdict { trial, attempt, measures, answer }))?;
+            }
         }
         if progress.kept > 0 && scores.scorer() != Some(&self.name) {
             scores.add(&self.name, None)?;
@@ -216,7 +253,7 @@ fn values(labels: &[String], pictures: usize) -> Value {
 fn pictures(view: &View, tick: u64, seeker: &mut Seeker, album: &Album) -> Result<Vec<Still>, String> {
     let (camera, fields_deg) = match view {
         View::Clean { picture } => return Ok(vec![album.get(*picture).ok_or("its picture is missing")?.clone()]),
-        View::Pointed { camera, fields_deg } => (camera, fields_deg),
+        View::Pointed { camera, fields_deg, .. } => (camera, fields_deg),
     };
     for later in STAGE_TICKS {
         let mut stage = seeker.stage(tick + later).map_err(|error| error.to_string())?.clone();

@@ -128,7 +128,7 @@ fn read(path: &Path) -> Result<Stored, Problems> {
         let label = known.cloned().unwrap_or(label);
         let entry = || {
             if !(1..=MAX_LABEL_CHARS).contains(&label.chars().count()) {
-                return Err(format!("the label is `{label}`\n    Give one of 1 to {MAX_LABEL_CHARS} characters."));
+                return Err(format!("the label is `{label:.80}`\n    Give one of 1 to {MAX_LABEL_CHARS} characters."));
             }
             let test = cell("test").map(|word| match word.to_lowercase().as_str() {
                 "yes" | "y" | "true" | "1" | "x" => Ok(true),

@@ -24,6 +24,7 @@ const MODES: [(&str, bool); 4] = [("gaze", false), ("head", false), ("body", fal
 
 pub(super) const CORRECT: &str = "correct";
 pub(super) const BASELINE: &str = "baseline_correct";
+pub(super) const AIMED: &str = "aimed_correct";
 pub(super) const ON_TARGET: &str = "on_target";
 
 /// Having a model name the picture that is pointed at, or naming it oneself: the task `identification`.
@@ -44,6 +45,10 @@ impl Task for Identification {
             (
                 BASELINE,
                 "In the quiz: 1 if the model named the same clean picture rightly, else 0, once `sightline score` has had its answer.",
+            ),
+            (
+                AIMED,
+                "1 if the model named the target from crops at its very middle, else 0, once `sightline score --aimed` has had its answer.",
             ),
             (ON_TARGET, "1 if the mode's ray met the TV within the target's picture, else 0."),
         ];

@@ -59,11 +59,11 @@ impl Player {
                 // So that no name is taken for an option or an address.
                 let mut file = std::ffi::OsString::from("file:");
                 file.push(folder.join(name));
-                command.args(["-re", "-stream_loop", "-1", "-i"]).arg(file);
+                command.args(["-re", "-stream_loop", "-1", "-protocol_whitelist", "file", "-i"]).arg(file);
                 name.clone()
             }
             Footage::Webcam(name) => {
-                let (driver, device) = webcam(name);
+                let (driver, device) = sightline_source::webcam(name);
                 command.args(["-f", driver, "-i", &device]);
                 format!("the webcam {device}")
             }
@@ -95,16 +95,6 @@ impl Drop for Player {
 impl Frame {
     fn new(whole: Photo, longest: u32) -> Result<Self, String> {
         Ok(Self { shown: whole.shrunk(longest).still()?, whole: Arc::new(whole) })
-    }
-}
-
-/// ffmpeg's driver for this system, and its name for the device.
-fn webcam(name: &str) -> (&'static str, String) {
-    let or = |first: &str| if name.is_empty() { first } else { name }.to_owned();
-    match std::env::consts::OS {
-        "windows" => ("dshow", format!("video={}", or("Integrated Camera"))),
-        "macos" => ("avfoundation", or("0")),
-        _ => ("v4l2", or("/dev/video0")),
     }
 }
 

@@ -164,6 +164,16 @@ fn the_chosen_mode_points_and_the_others_do_not() {
 }
 
 #[test]
+fn a_step_taken_in_a_pause_is_no_lean_of_the_body() {
+    let mut bench = bench(json!({ "mode": "body" }));
+    bench.body.head = Some(Pose::upright(EYE + Vec3::NEG_Z * 0.3, 0.0));
+    bench.tick(InputFrame { commands: vec![Command::Resume], ..InputFrame::default() });
+    bench.edge(Button::Ask, true);
+    let Subject::Scene(camera) = bench.shot().1.subject else { panic!() };
+    assert!(camera.forward().y > 0.0, "it points from the chest up to the eyes' level: {}", camera.forward());
+}
+
+#[test]
 fn a_press_on_footage_names_its_place_there_and_one_beside_it_is_refused() {
     let mut bench = bench(json!({ "webcam": "" }));
     assert_eq!(bench.signals[0], Signal::Watch(Footage::Webcam(String::new())));
