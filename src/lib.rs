@@ -13,10 +13,19 @@ use std::{
 
 pub use bevy::math;
 use clap::{Parser, Subcommand};
+pub use serde_json;
 pub use sightline_jobs as jobs;
-pub use sightline_listening::{Refinement, keywords};
-pub use sightline_source as source;
 pub use sightline_tick as tick;
+
+/// The files that a task of your own opens, and their problems.
+pub mod source {
+    pub use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned};
+}
+
+/// Keywords of what is heard.
+pub mod listening {
+    pub use sightline_listening::{Refinement, keywords};
+}
 
 /// Choosing by gaze, for a task of your own.
 pub mod gaze {

@@ -91,6 +91,7 @@ impl Trial for Talk {
                 }
                 // After a failure too: the operator is told of it, and the measure stays empty.
                 Reply::Done(..) => Speak::End,
+                _ => continue,
             }));
         }
         if frame.spoken.iter().any(|spoken| matches!(spoken, Spoken::Began(_))) {

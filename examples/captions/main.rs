@@ -10,7 +10,7 @@ use serde_json::json;
 use sightline::math::{Rect, Vec2, Vec3};
 use sightline::source::{Library, Problems, Shelf, Source, Spanned};
 use sightline::tick::*;
-use sightline::{Refinement, jobs::Prompt};
+use sightline::{jobs::Prompt, listening::Refinement};
 
 /// Of the panel: the row of keywords.
 const KEYWORDS: Rect = Rect { min: Vec2::new(0.05, 0.42), max: Vec2::new(1.35, 0.54) };
@@ -107,7 +107,7 @@ impl Trial for Captions {
                     signals.extend(request.map(|request| Signal::Ask(self.sentences.into(), Box::new(request))));
                     self.last = Some((sentence.text.clone(), keywords));
                 }
-                Heard::Lost { .. } | Heard::Settled(_) => {}
+                _ => {}
             }
         }
         self.over = frame.presses().any(|button| button == Button::Select);
@@ -136,7 +136,7 @@ impl Actor for Talker {
         frame.samples.push(Sample { time_us, body: Body { head, ..Body::default() } });
         if time_us == 3_000_000 {
             let text = "Yesterday the council postponed the tax on fuel and bread.";
-            let keywords = sightline::keywords(text, "en");
+            let keywords = sightline::listening::keywords(text, "en");
             frame.heard.push(Heard::Sentence(Sentence { text: text.into(), start_us: 0, end_us: 2_500_000, keywords }));
         } else if time_us == 8_000_000 {
             frame.click(time_us, Button::Select);

@@ -33,7 +33,7 @@ pub struct Live {
     #[arg(long, value_name = "FILE", conflicts_with = "webcam")]
     pub video: Option<String>,
     /// Read them from a webcam
-    #[arg(long, value_name = "DEVICE", num_args = 0..=1, default_missing_value = "/dev/video0")]
+    #[arg(long, value_name = "DEVICE", num_args = 0..=1, default_missing_value = "")]
     pub webcam: Option<String>,
     /// What that camera sees across the longer side of its picture, which the distance rests on [default: 65]
     #[arg(long, value_name = "DEGREES")]

@@ -12,11 +12,11 @@ use crate::{print, tell};
 #[derive(clap::Args)]
 pub struct Args {
     /// A picture or a video
-    #[arg(required_unless_present = "camera")]
+    #[arg(required_unless_present = "webcam")]
     media: Option<PathBuf>,
     /// Watch a webcam until Ctrl+C, as with --frames: /dev/video0 on Linux, or its name on Windows
-    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["media", "json"])]
-    camera: Option<String>,
+    #[arg(long, value_name = "DEVICE", num_args = 0..=1, default_missing_value = "", conflicts_with_all = ["media", "json"])]
+    webcam: Option<String>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -28,9 +28,9 @@ pub struct Args {
     view: f32,
 }
 
-pub fn run(Args { media, camera, json, frames, view }: Args) -> Result<()> {
+pub fn run(Args { media, webcam, json, frames, view }: Args) -> Result<()> {
     let store = Store::locate(None)?;
-    let source = match &camera {
+    let source = match &webcam {
         Some(device) => Frames::camera(device)?,
         None => Frames::open(&media.unwrap_or_default())?,
     };
@@ -38,7 +38,7 @@ pub fn run(Args { media, camera, json, frames, view }: Args) -> Result<()> {
         tell("Setting up mediapipe, once only…");
     }
     let mut watcher = Watcher::new(source, &store, view)?;
-    if frames || camera.is_some() {
+    if frames || webcam.is_some() {
         return watcher.try_for_each(|moment| Ok(print(json!(moment?))?));
     }
     let cues = watcher.summary()?;

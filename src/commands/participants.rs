@@ -169,7 +169,7 @@ fn describe(cohort: &Cohort) -> String {
     let groups = listed
         .map(|it| vec![it.group.to_string(), it.finished.to_string(), it.unfinished.to_string(), it.order.join(", ")]);
     let people = match cohort.participants.len() {
-        0 => "Nobody yet.".into(),
+        0 => "No real participant yet.".into(),
         _ => table(&["Id", "Group", "Trials", "Device", "State"], people),
     };
     let balance = match (cohort.to_balance, cohort.groups.iter().any(|group| group.unfinished > 0)) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sightline_guidance::History;
-use sightline_source::{Problems, Table};
+use sightline_source::{Problems, Table, as_text};
 
 use crate::{print, tell};
 
@@ -25,7 +25,7 @@ pub fn run(Args { history, planned }: Args) -> Result<()> {
     // An earlier prediction's columns are replaced.
     let is_kept = |&(_, name): &(usize, &String)| !name.is_empty() && !ADDED.contains(&name.as_str());
     let kept: Vec<usize> = planned.columns().iter().enumerate().filter(is_kept).map(|(at, _)| at).collect();
-    let cells = |row: &[String]| Vec::from_iter(kept.iter().map(|&at| as_text(&row[at])));
+    let cells = |row: &[String]| Vec::from_iter(kept.iter().map(|&at| as_text(&row[at]).into_owned()));
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(cells(planned.columns()).into_iter().chain(ADDED.map(String::from)))?;
     for (row, it) in planned.rows().iter().zip(&forecasts) {
@@ -41,11 +41,4 @@ pub fn run(Args { history, planned }: Args) -> Result<()> {
         tell(format_args!("The history lacks the {what} of {count} of {rows} rows, so the population stands in."));
     }
     Ok(print(String::from_utf8(writer.into_inner()?)?.trim_end())?)
-}
-
-/// A cell that no spreadsheet takes for a formula.
-fn as_text(cell: &str) -> String {
-    let is_number = cell.chars().skip(1).all(|c| c.is_ascii_digit() || matches!(c, '.' | ','));
-    let is_formula = cell.starts_with(['=', '@']) || cell.starts_with(['+', '-']) && !is_number;
-    if is_formula { format!("'{cell}") } else { cell.into() }
 }

@@ -61,7 +61,7 @@ pub fn listen(args: Args, line: impl Fn(Sentence) -> String) -> Result<()> {
             Some(Event::Microphone(Err(fault))) if !has_worked => bail!(fault),
             Some(Event::Microphone(Err(warning)) | Event::Warning(warning)) => say(&format!("warning: {warning}")),
             Some(Event::Ended(result)) => return Ok(result?),
-            Some(Event::Heard(Heard::Settled(_))) | None => {}
+            Some(Event::Heard(_)) | None => {}
         }
         let status = listener.status();
         if !std::mem::replace(&mut was_behind, status.is_behind()) && was_behind {

@@ -129,7 +129,7 @@ fn a_withdrawn_participant_s_order_goes_to_the_next_and_their_rows_are_left_out(
     assert_eq!(standing(&lab, "state"), json!(["finished"; 5].to_vec()));
     assert!(lab.run("participants brief.toml --withdraw SIM-002", 1).1.contains("no participant `SIM-002`"));
     assert!(
-        lab.run("participants brief.toml --data elsewhere", 0).0.contains("Nobody yet")
+        lab.run("participants brief.toml --data elsewhere", 0).0.contains("No real participant yet")
             && !lab.path("elsewhere").exists()
     );
 }

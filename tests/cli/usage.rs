@@ -69,3 +69,23 @@ fn a_closed_pipe_is_no_failure() {
     let status = lab.command("check nasa-tlx").stdout(writer).stderr(Stdio::null()).status().unwrap();
     assert_eq!(status.code(), Some(0));
 }
+
+#[test]
+fn what_could_be_misread_is_refused_and_names_that_look_alike_are_one() {
+    let lab = Lab::new();
+    let write = |name: &str, text: &str| std::fs::write(lab.path(name), text).unwrap();
+    write("de.csv", "participant;condition;value\nP1;a;950\nP1;b;1.200\nP2;a;980\nP2;b;1.150\n");
+    assert!(lab.run("stats de.csv", 1).1.contains("de.csv:3: the point in `1.200` may mark decimals or thousands"));
+    write("graph.json", r#"{"name": "g", "steps": [{"id": 1, "seconds": 600}, {"id": 2, "after": [1]}], "edges": []}"#);
+    let problems = lab.run("check graph.json", 1).0;
+    assert!(problems.contains("Give `duration_s`") && problems.contains("in `edges`"), "{problems}");
+
+    let clean = "participant,condition,value\nZoé,a b,1\nZoé,c,3\nAl,a b,2\nAl,c,5\nBo,a b,2\nBo,c,3\n";
+    write("clean.csv", clean);
+    write("typed.csv", &clean.replacen("Zoé,a b", "Zoe\u{301},a\u{a0}b", 1));
+    let pairs = |name: &str| {
+        let results: serde_json::Value = serde_json::from_str(&lab.run(&format!("stats {name} --json"), 0).0).unwrap();
+        results["pairs"].as_array().unwrap().clone()
+    };
+    assert!(pairs("clean.csv").len() == 1 && pairs("typed.csv") == pairs("clean.csv"));
+}

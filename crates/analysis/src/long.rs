@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use sightline_source::{Problem, Table};
+use sightline_source::{Problem, Table, folded};
 use sightline_stats::{Factor, Observation, Sample};
 
 const STATUSES: [&str; 3] = ["completed", "aborted", "skipped"];
@@ -61,7 +61,7 @@ pub fn read_long(path: &Path, columns: &Columns) -> Result<(Sample, Vec<String>)
 }
 
 fn is_same(a: &str, b: &str) -> bool {
-    a.to_lowercase() == b.to_lowercase()
+    folded(a) == folded(b)
 }
 
 fn flag(cell: &str) -> Option<bool> {
@@ -258,23 +258,23 @@ impl Reading<'_> {
                 let remedy = "Fill it in on every row, remove the row, or choose rows with --where.";
                 return Err(self.table.problem(row.line, format!("this row has no `{name}`"), remedy));
             }
-            *spellings.entry(cell.to_lowercase()).or_default().entry(cell).or_default() += 1;
-            let earlier = person.and_then(|person| own.insert((&row.cells[person], cell.to_lowercase()), cell));
+            *spellings.entry(folded(cell)).or_default().entry(cell).or_default() += 1;
+            let earlier = person.and_then(|person| own.insert((&row.cells[person], folded(cell)), cell));
             if let Some(earlier) = earlier.filter(|&earlier| earlier != cell) {
                 let message = format!("this participant has both `{earlier}` and `{cell}` as `{name}`");
                 return Err(self.table.problem(row.line, message, "Spell them alike, or give them different names."));
             }
         }
         let mut levels = Vec::new();
-        for (folded, counts) in &spellings {
+        for (key, counts) in &spellings {
             let usual = counts.iter().rev().max_by_key(|(_, count)| **count).map_or("", |(spelling, _)| spelling);
             let others = counts.keys().filter(|spelling| **spelling != usual);
             self.notes.extend(others.map(|other| format!("The {name} `{other}` is taken to be `{usual}`.")));
-            levels.push((usual.to_owned(), folded));
+            levels.push((usual.to_owned(), key));
         }
         levels.sort();
-        let places = BTreeMap::from_iter(levels.iter().enumerate().map(|(at, (_, folded))| (*folded, at)));
-        let rows = self.table.rows().iter().map(|row| places[&row.cells[column].to_lowercase()]).collect();
+        let places = BTreeMap::from_iter(levels.iter().enumerate().map(|(at, (_, key))| (*key, at)));
+        let rows = self.table.rows().iter().map(|row| places[&folded(&row.cells[column])]).collect();
         Ok((levels.into_iter().map(|(name, _)| name).collect(), rows))
     }
 }

@@ -1,7 +1,7 @@
 //! Streams a sitting's samples, each with the attempt that it belongs to.
 
 use sightline_recording::{Reader, Record};
-use sightline_tick::{Body, GazeSource, Sample, TICK_HZ};
+use sightline_tick::{Body, Sample, TICK_HZ};
 
 use crate::{
     folder::Sitting,
@@ -35,15 +35,6 @@ impl Moment<'_> {
 
 pub(crate) fn micros(ticks: u64) -> i64 {
     (u128::from(ticks) * 1_000_000 / u128::from(TICK_HZ)) as i64
-}
-
-pub(crate) fn source_name(source: GazeSource) -> &'static str {
-    match source {
-        GazeSource::Eye => "eye",
-        GazeSource::Head => "head",
-        GazeSource::Mouse => "mouse",
-        GazeSource::Simulated => "simulated",
-    }
 }
 
 /// Degrees to the right of the head's forward direction, and above it.

@@ -116,6 +116,9 @@ impl GazeFile {
         if stretches.iter().all(Vec::is_empty) {
             return Err(("has no samples with a time".into(), "Put a row for each sample below the header."));
         }
+        if rows >= TELLING_ROWS && impossible == 0 && self.points.iter().all(|point| point.direction.is_none()) {
+            self.notes.push("no row has both of the gaze's angles, so all are labelled lost".into());
+        }
         if rows >= TELLING_ROWS && impossible > self.points.iter().filter(|point| point.direction.is_some()).count() {
             return Err(("most of its angles are beyond 180° across or 90° up".into(), "Give degrees, not pixels."));
         }
@@ -150,7 +153,8 @@ impl GazeFile {
 
 fn number(cells: &mut Cells, column: usize) -> Result<Option<f64>, Problem> {
     let text = cells.text(column);
-    if NO_VALUE.iter().any(|word| word.eq_ignore_ascii_case(text)) { Ok(None) } else { cells.number(column) }
+    let is_word = !text.ends_with(|last: char| last.is_ascii_digit());
+    if is_word && NO_VALUE.iter().any(|word| word.eq_ignore_ascii_case(text)) { Ok(None) } else { cells.number(column) }
 }
 
 /// Nanoseconds since 1970 have more digits than a float holds, so the first row's are taken off as whole numbers.

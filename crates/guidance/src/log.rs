@@ -130,7 +130,7 @@ pub(crate) fn column(table: &Table, name: &str) -> Result<usize, Problem> {
 /// A name, whatever its case, and a whole number even if a data frame has written it as `3.0`.
 pub(crate) fn key(name: &str) -> String {
     let whole = name.split_once(['.', ',']).filter(|(whole, rest)| whole.parse::<i64>().is_ok() && *rest == "0");
-    whole.map_or(name, |(whole, _)| whole).to_lowercase()
+    sightline_source::folded(whole.map_or(name, |(whole, _)| whole))
 }
 
 /// Each row's `start_s` and `end_s`, unless both are empty.

@@ -96,6 +96,7 @@ impl Jobs {
             let own = match reply {
                 Reply::Text(number, text) => self.open.get(&number).map(|&id| Reply::Text(id, text)),
                 Reply::Done(number, answer) => self.open.remove(&number).map(|id| Reply::Done(id, answer)),
+                _ => None,
             };
             if own.is_some() {
                 return own;

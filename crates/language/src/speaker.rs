@@ -87,6 +87,7 @@ impl Speaker {
                 }
             }
             Speak::Stop => (self.sentences, self.queue, self.overflow, self.sounding_ticks) = Default::default(),
+            _ => {}
         }
         self.work_ahead();
     }

@@ -28,6 +28,7 @@ const CACHE: &str = "transcripts-1";
 /// What is said in an audio file. Recordings hold it as JSON.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transcript {
+    format: Format,
     /// Of the file.
     sha256: String,
     model: String,
@@ -35,6 +36,12 @@ pub struct Transcript {
     pub length_us: u64,
     /// The start, the end, the words and the keywords of each.
     sentences: Vec<(u64, u64, String, Vec<String>)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Format {
+    #[serde(rename = "transcript/1")]
+    One,
 }
 
 impl Transcript {
@@ -60,7 +67,7 @@ impl Transcript {
                 _ => {}
             }
         }
-        let transcript = Self { sha256, model: name, length_us, sentences };
+        let transcript = Self { format: Format::One, sha256, model: name, length_us, sentences };
         store.keep(&cached, transcript.to_json().as_bytes())?;
         Ok(transcript)
     }
@@ -128,4 +135,19 @@ fn transcribe(path: &Path) -> Result<String, (String, String)> {
         return Err((format!("no speech was heard in {}", path.display()), "Name a recording of speech.".into()));
     }
     Ok(transcript.to_json())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_transcript_of_version_1_opens_whole_and_a_newer_one_is_refused() {
+        let stored = include_str!("../tests/fixtures/transcript-1.json");
+        let transcript: Transcript = serde_json::from_str(stored).unwrap();
+        let sentence =
+            Sentence { text: "Bees dance.".into(), start_us: 5, end_us: 900_000, keywords: vec!["bees".into()] };
+        assert_eq!((transcript.length_us, transcript.sentences()), (1_000_000, vec![sentence]));
+        assert!(serde_json::from_str::<Transcript>(&stored.replace("transcript/1", "transcript/2")).is_err());
+    }
 }

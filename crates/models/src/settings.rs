@@ -151,8 +151,7 @@ impl Settings {
     fn read_file(&mut self, file: &Source) -> Result<(), Problem> {
         let quoting =
             r"Write a line as key = 'value'. A Windows path needs the single quotes: models_dir = 'D:\models'";
-        let entries: BTreeMap<Spanned<String>, Value> = toml::from_str(file.text())
-            .map_err(|error| file.problem(error.span().unwrap_or(0..0), error.message().trim(), quoting))?;
+        let entries: BTreeMap<Spanned<String>, Value> = file.deserialize(quoting)?;
         // A file without the line is of version 1.
         if entries.contains_key("format") {
             file.parse::<toml::Table>("settings", 1)?;

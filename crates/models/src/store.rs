@@ -3,9 +3,8 @@
 use std::{
     env,
     fs::{self, File},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -98,12 +97,5 @@ pub(crate) fn make_folder(path: &Path) -> Result<(), Error> {
 
 /// Writes beside `path` and renames, so that `path` never holds part of a file.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    // Two threads may fetch the same file at once.
-    static WRITES: AtomicU64 = AtomicU64::new(0);
-    let part = path.with_added_extension(format!("{}-{}.part", std::process::id(), WRITES.fetch_add(1, Relaxed)));
-    let written = File::create(&part).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&part, path)).map_err(|cause| {
-        let _ = fs::remove_file(&part);
-        Error::Disk { path: path.into(), cause }
-    })
+    sightline_source::write_whole(path, bytes).map_err(|cause| Error::Disk { path: path.into(), cause })
 }

@@ -1,12 +1,12 @@
 //! What an analyst writes about a recording, in a file beside it.
 
 use std::{
-    fs::{self, File},
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
+use sightline_source::write_whole;
 
 const FORMAT: &str = "annotations/1";
 
@@ -81,16 +81,9 @@ impl Annotations {
         let mut annotations = self.read()?;
         change(&mut annotations);
         annotations.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
-        let draft = self.path.with_extension(format!("{}.tmp", std::process::id()));
-        let write = || {
-            let json = serde_json::to_string_pretty(&Stored { format: FORMAT.into(), annotations })?;
-            let mut file = File::create(&draft)?;
-            file.write_all((json + "\n").as_bytes())?;
-            file.sync_data()?;
-            fs::rename(&draft, &self.path)
-        };
-        write().map_err(|error| {
-            drop(fs::remove_file(&draft));
+        let json =
+            serde_json::to_string_pretty(&Stored { format: FORMAT.into(), annotations }).map_err(io::Error::from);
+        json.and_then(|json| write_whole(&self.path, (json + "\n").as_bytes())).map_err(|error| {
             let remedy = "Make room, or copy the recording to a folder that can be written.";
             format!("{} cannot be saved: {error}\n    {remedy}", self.path.display())
         })

@@ -70,7 +70,7 @@ impl Draft {
         let title = title.map(str::trim).filter(|title| !title.is_empty());
         Self {
             name: words.join("-").to_lowercase(),
-            title: title.map_or_else(|| capitalised(&words.join(" ")), one_line),
+            title: title.map_or_else(|| sightline_source::capitalised(&words.join(" ")), one_line),
             notes: vec![format!("Imported from {file}. Every guess is marked: correct it as you see fit.")],
             resources: Vec::new(),
             steps: Vec::new(),
@@ -129,11 +129,6 @@ impl Written {
         let comment = guess.as_ref().map(|grounds| format!(" # guess: {}", one_line(grounds))).unwrap_or_default();
         self.line(&format!("{key} = {value}{comment}"));
     }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// With single spaces, and no control characters.

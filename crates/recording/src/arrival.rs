@@ -67,6 +67,7 @@ struct StoredFailure {
 
 impl Arrival {
     /// Those of a tick's frame.
+    #[warn(clippy::wildcard_enum_match_arm, reason = "a new kind must not pass unnoticed")]
     pub fn all(tick: u64, frame: &InputFrame) -> impl Iterator<Item = Self> {
         let heard = frame.heard.iter().cloned().map(|heard| match heard {
             Heard::Partial(text) => News::HeardPartial(text),
@@ -75,21 +76,25 @@ impl Arrival {
             Heard::Sentence(Sentence { text, start_us, end_us, keywords }) => {
                 News::HeardSentence { text, start_us, end_us, keywords }
             }
+            _ => unreachable!("every kind is listed"),
         });
         let replies = frame.replies.iter().cloned().map(|reply| match reply {
             Reply::Text(request, text) => News::ReplyText { request, text },
             Reply::Done(request, answer) => done(request, answer),
+            _ => unreachable!("every kind is listed"),
         });
         let spoken = frame.spoken.iter().cloned().map(|spoken| match spoken {
             Spoken::Began(sentence) => News::SpeechBegan(sentence),
             Spoken::Failed { sentence, message } => News::SpeechFailed { sentence, message },
             Spoken::Finished => News::SpeechFinished,
+            _ => unreachable!("every kind is listed"),
         });
         let phone = frame.phone.iter().cloned().map(|PhoneInput { time_us, act }| match act {
             PhoneAct::Tap(button) => News::PhoneTap { time_us, button, double: false },
             PhoneAct::DoubleTap(button) => News::PhoneTap { time_us, button, double: true },
             PhoneAct::Typed(text) => News::PhoneText { time_us, text, entered: false },
             PhoneAct::Entered(text) => News::PhoneText { time_us, text, entered: true },
+            _ => unreachable!("every kind is listed"),
         });
         let sights = frame.sights.iter().cloned().map(|sight| match sight {
             Sight::Frame(still) => News::Footage(still.id()),
@@ -97,6 +102,7 @@ impl Arrival {
             Sight::Crops(shot, crops) => {
                 News::Crops { shot, pictures: crops.iter().flatten().map(Still::id).collect(), failure: crops.err() }
             }
+            _ => unreachable!("every kind is listed"),
         });
         heard
             .chain(replies)
@@ -166,4 +172,31 @@ fn done(request: u64, Answer { result, cost }: Answer) -> News {
     };
     let Cost { model, attempts, first_text_us, latency_us, prompt_tokens, reply_tokens } = cost;
     News::ReplyDone { request, text, failure, model, attempts, first_text_us, latency_us, prompt_tokens, reply_tokens }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_of_the_phones_the_cameras_and_an_aides_arrivals_is_read() {
+        let stored: Vec<Arrival> = serde_json::from_str(include_str!("../tests/fixtures/arrivals-1.json")).unwrap();
+        let mut frame = InputFrame::default();
+        stored.iter().for_each(|arrival| arrival.add_to(&mut frame));
+        let acts =
+            [PhoneAct::Tap(4), PhoneAct::DoubleTap(4), PhoneAct::Typed("be".into()), PhoneAct::Entered("bees".into())];
+        let expected = InputFrame {
+            heard: vec![Heard::Settled(3)],
+            phone: acts.into_iter().zip(1..).map(|(act, time_us)| PhoneInput { time_us, act }).collect(),
+            sights: vec![
+                Sight::Frame(7.into()),
+                Sight::Dark("unplugged".into()),
+                Sight::Crops(5, Ok(vec![8.into()])),
+                Sight::Crops(6, Err("dark".into())),
+            ],
+            news: vec![serde_json::json!({ "any": "thing" })],
+            ..InputFrame::default()
+        };
+        assert_eq!(frame, expected);
+    }
 }

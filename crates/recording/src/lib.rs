@@ -3,7 +3,8 @@
 //! A [`Recorder`] takes what happens at each tick and writes it on a thread of its own. A [`Reader`] streams it back
 //! as [`Record`]s, and a [`Seeker`] finds the stage and the body at any tick.
 //!
-//! The types here are the format: they are kept apart from the tick's, which may change freely.
+//! The types here are the format: they are kept apart from the tick's, except that tones, alignments and sounds are
+//! stored by their serde names.
 
 mod arrival;
 mod design;

@@ -60,6 +60,7 @@ impl StoredPanel {
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm, reason = "a new kind must not pass unnoticed")]
 fn pack_widget(Widget { rect, tone, kind }: &Widget) -> StoredWidget {
     let length = |metres: f32| grid::pack_lengths([metres])[0];
     let kind = match kind.clone() {
@@ -72,6 +73,7 @@ fn pack_widget(Widget { rect, tone, kind }: &Widget) -> StoredWidget {
             Kind::Picture { id: still.id(), part_thousandths: grid::pack_thousandths([min.x, min.y, max.x, max.y]) }
         }
         WidgetKind::Bar { fraction } => Kind::Bar { thousandths: grid::pack_thousandths([fraction])[0] },
+        _ => unreachable!("every kind is listed"),
     };
     let rect = grid::pack_lengths([rect.min.x, rect.min.y, rect.max.x, rect.max.y]);
     StoredWidget { rect, tone: name_of(tone), kind }

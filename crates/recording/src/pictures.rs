@@ -64,6 +64,6 @@ pub(crate) fn in_frame(frame: &mut InputFrame) -> impl Iterator<Item = &mut Stil
     frame.sights.iter_mut().flat_map(|sight| match sight {
         Sight::Frame(still) => std::slice::from_mut(still),
         Sight::Crops(_, Ok(stills)) => stills,
-        Sight::Crops(_, Err(_)) | Sight::Dark(_) => &mut [],
+        _ => &mut [],
     })
 }

@@ -342,6 +342,7 @@ impl Played {
 
 impl Record {
     /// `None` for an order to a model, the voice, the microphone, the camera or an aide, of which events tell.
+    #[warn(clippy::wildcard_enum_match_arm, reason = "a new kind must not pass unnoticed")]
     pub fn of(signal: &Signal) -> Option<Self> {
         Some(match signal {
             Signal::Event { kind, data } => Self::Event(Event { kind: (*kind).into(), data: data.clone() }),
@@ -349,11 +350,13 @@ impl Record {
             Signal::Play(sound, at) => {
                 Self::Played(Played { sound: grid::name_of(sound), position: grid::pack_lengths(at.to_array()) })
             }
-            Signal::Haptic(Side::Left) => Self::Haptic(Haptic { side: "left".into() }),
-            Signal::Haptic(Side::Right) => Self::Haptic(Haptic { side: "right".into() }),
+            Signal::Haptic(side) => {
+                Self::Haptic(Haptic { side: if *side == Side::Left { "left" } else { "right" }.into() })
+            }
             Signal::Onset => Self::Event(Event { kind: "onset".into(), data: serde_json::json!({}) }),
             Signal::Ask(..) | Signal::Cancel(_) | Signal::Speak(_) | Signal::Save => return None,
             Signal::Settle(_) | Signal::Watch(_) | Signal::Capture(..) | Signal::Tell(_) => return None,
+            _ => unreachable!("every kind is listed"),
         })
     }
 }

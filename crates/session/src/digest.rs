@@ -127,6 +127,7 @@ impl Mix {
                     self.word(still.id()).numbers(part.min.to_array()).numbers(part.max.to_array())
                 }
                 WidgetKind::Bar { fraction } => self.numbers([*fraction]),
+                _ => self,
             };
         }
     }

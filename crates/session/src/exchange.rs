@@ -50,6 +50,7 @@ impl Exchange {
                     self.open.remove(&number);
                     Reply::Done(own, answer)
                 }
+                _ => continue,
             });
         }
         self.held.spoken.extend(frame.spoken.iter().filter(|_| self.speaking).cloned());
@@ -71,7 +72,7 @@ impl Exchange {
             Spoken::Failed { sentence, message } => {
                 Some(Signal::Event { kind: "speech_failed", data: json!({ "text": sentence, "message": message }) })
             }
-            Spoken::Finished => None,
+            _ => None,
         }));
     }
 
@@ -133,12 +134,12 @@ pub(crate) fn record(signal: &Signal) -> Option<Record> {
 
 fn described(heard: &Heard) -> Option<Signal> {
     match heard {
-        Heard::Partial(_) | Heard::Settled(_) => None,
         Heard::Sentence(sentence) => Some(sentence.event()),
         Heard::Lost { start_us, end_us } => Some(Signal::Event {
             kind: "not_heard",
             data: json!({ "start_s": seconds(*start_us), "end_s": seconds(*end_us) }),
         }),
+        _ => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sightline_recording::{Status, TrialEnd};
-use sightline_tick::{Body, Command, GazeSource, Heard, InputFrame, Report, Signal, TICK_HZ, Trial};
+use sightline_tick::{Body, Command, Heard, InputFrame, Report, Signal, TICK_HZ, Trial};
 
 use crate::exchange::Exchange;
 
@@ -22,12 +22,7 @@ pub(crate) fn shift(frame: &mut InputFrame, change: impl Fn(u64) -> u64) {
 }
 
 pub(crate) fn gaze_source(body: &Body) -> Option<&'static str> {
-    body.gaze.map(|gaze| match gaze.source {
-        GazeSource::Eye => "eye",
-        GazeSource::Head => "head",
-        GazeSource::Mouse => "mouse",
-        GazeSource::Simulated => "simulated",
-    })
+    body.gaze.map(|gaze| gaze.source.name())
 }
 
 /// What ends a trial.

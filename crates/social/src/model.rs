@@ -59,7 +59,7 @@ impl Model for Server {
                     self.usage.reply_tokens += u64::from(reply.unwrap_or_default());
                     return Some(answer.result);
                 }
-                Some(Reply::Text(..)) => {}
+                Some(_) => {}
                 None => thread::sleep(Duration::from_millis(2)),
             }
         }

@@ -17,6 +17,7 @@ pub const ALL: [Sound; 10] = {
 };
 
 /// Mono samples within -1 to 1. A looping sound's end runs on into its start.
+#[warn(clippy::wildcard_enum_match_arm, reason = "a new kind must not pass unnoticed")]
 pub fn synthesise(sound: Sound) -> Vec<f32> {
     match sound {
         Sound::Sizzle => recipes::sizzle(),
@@ -29,5 +30,6 @@ pub fn synthesise(sound: Sound) -> Vec<f32> {
         Sound::Clink => recipes::clink(),
         Sound::Click => recipes::click(),
         Sound::Chime => recipes::chime(),
+        _ => unreachable!("every kind is listed"),
     }
 }

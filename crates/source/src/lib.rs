@@ -6,12 +6,14 @@
 mod library;
 mod long;
 mod problem;
+mod shared;
 mod source;
 mod table;
 
 pub use library::{Library, Link, Shelf};
 pub use long::{Cells, LongTable};
 pub use problem::{Problem, Problems, suggest};
+pub use shared::{as_text, capitalised, folded, webcam, write_whole};
 pub use source::{MAX_BYTES, Source};
 pub use table::{Row, Table};
 pub use toml::Spanned;

@@ -78,11 +78,13 @@ impl Library {
     }
 
     /// The files of a recording, each found by the [`Library::links`] that it had then.
+    #[doc(hidden)]
     pub fn recorded(links: impl IntoIterator<Item = (Link, Source)>) -> Self {
         Self { links: Mutex::new(links.into_iter().collect()), ..Self::default() }
     }
 
     /// Takes the built-in files from a checkout, for tests and tools that do not embed them.
+    #[doc(hidden)]
     pub fn from_checkout(root: impl AsRef<Path>) -> io::Result<Self> {
         let mut files = Vec::new();
         let mut paths = vec!["assets".to_owned(), "scenes".to_owned()];
@@ -116,6 +118,7 @@ impl Library {
     }
 
     /// The file that a name on the command line stands for, if it stands for one.
+    #[doc(hidden)]
     pub fn file(name: &str) -> Option<PathBuf> {
         let path = Path::new(name);
         let inside = path.file_name().map(|own| path.join(format!("{}.toml", own.to_string_lossy())));
@@ -150,6 +153,7 @@ impl Library {
     }
 
     /// Each place where a file was named.
+    #[doc(hidden)]
     pub fn links(&self, source: &Source) -> Vec<Link> {
         let links = self.links.lock().unwrap_or_else(PoisonError::into_inner);
         links.iter().filter(|(_, found)| found.name() == source.name()).map(|(link, _)| link.clone()).collect()
@@ -186,6 +190,7 @@ impl Library {
     }
 
     /// Every file handed out so far, once each, in order.
+    #[doc(hidden)]
     pub fn opened(&self) -> Vec<Source> {
         self.opened.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }

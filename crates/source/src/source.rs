@@ -15,6 +15,7 @@ use crate::Problem;
 
 /// The largest file that is read.
 pub const MAX_BYTES: u64 = 4 << 20;
+const USUAL_REMEDY: &str = "Correct this line; text goes in straight quotes, and numbers take a decimal point.";
 
 /// The text of a file. Cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,6 +32,7 @@ impl Source {
     }
 
     /// Text that is not on disk, but names files as if it were in `folder`.
+    #[doc(hidden)]
     pub fn in_folder(name: &str, text: &str, folder: &Path) -> Self {
         Self { path: Some(folder.join(name)), ..Self::new(name, text) }
     }
@@ -62,13 +64,14 @@ impl Source {
     }
 
     /// The kind and version in the file's `format = "kind/version"` line.
+    #[doc(hidden)]
     pub fn format(&self) -> Result<Spanned<(String, u32)>, Problem> {
         #[derive(Deserialize)]
         struct Header {
             format: Option<Spanned<String>>,
         }
         let remedy = "Start the file with a line such as `format = \"activity/1\"`, \"study/1\" or \"scene/1\".";
-        let header: Header = self.deserialize()?;
+        let header: Header = self.deserialize(USUAL_REMEDY)?;
         let format = header.format.ok_or_else(|| self.problem(0..0, "the `format` line is missing", remedy))?;
         let parts = format.get_ref().split_once('/');
         let parsed = parts.and_then(|(kind, version)| Some((kind.trim().to_lowercase(), version.trim().parse().ok()?)));
@@ -88,14 +91,16 @@ impl Source {
             let message = format!("format `{kind}/{version}` is unknown: this Sightline reads up to `{kind}/{newest}`");
             return Err(self.problem(format.span(), message, "Use the newer Sightline that the file was written for."));
         }
-        self.deserialize()
+        self.deserialize(USUAL_REMEDY)
     }
 
     fn line_at(&self, byte: usize) -> usize {
         1 + self.text.bytes().take(byte).filter(|&byte| byte == b'\n').count()
     }
 
-    fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+    /// Whatever its format. `usual_remedy` is for a fault of no known cause.
+    #[doc(hidden)]
+    pub fn deserialize<T: DeserializeOwned>(&self, usual_remedy: &str) -> Result<T, Problem> {
         toml::from_str(&self.text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
             let line = self.text.lines().nth(self.line_at(span.start) - 1).unwrap_or_default();
@@ -108,7 +113,7 @@ impl Source {
                 message if message.starts_with("carriage return") => "Save the file with LF or CRLF line ends.",
                 _ if line.trim_start().starts_with("```") => "Remove this line, which is Markdown's and not TOML's.",
                 _ if line.contains('\u{a0}') => "This line has a no-break space in it; type a plain space instead.",
-                _ => "Correct this line; text goes in straight quotes, and numbers take a decimal point.",
+                _ => usual_remedy,
             };
             self.problem(span, error.message().trim(), remedy)
         })
@@ -121,7 +126,10 @@ pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, Problem> 
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
     if bytes.len() as u64 > max_bytes {
-        return Err(fault(format!("is larger than {} MiB", max_bytes >> 20), "Split it into several files."));
+        return Err(fault(
+            format!("is larger than {} MiB", max_bytes >> 20),
+            "Leave out what is not needed, or split it.",
+        ));
     }
     let remedy = "Save it as UTF-8, which a spreadsheet calls \"CSV UTF-8\".";
     String::from_utf8(bytes)

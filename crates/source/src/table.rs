@@ -168,22 +168,36 @@ pub(crate) struct Marks {
     comma: Option<(usize, String)>,
     point: Option<(usize, String)>,
     has_decimal_comma: bool,
+    has_decimal_point: bool,
+    has_whole_number: bool,
 }
 
 impl Marks {
     pub fn note(&mut self, place: usize, cell: &str) {
-        if cell.contains(',') && !self.has_decimal_comma && looks_numeric(cell) {
+        // Cells are short and there are millions, so one pass beats a search for each mark.
+        let (has_comma, has_point) =
+            cell.bytes().fold((false, false), |(comma, point), byte| (comma || byte == b',', point || byte == b'.'));
+        if has_comma && !self.has_decimal_comma && looks_numeric(cell) {
             self.comma.get_or_insert_with(|| (place, cell.into()));
-            self.has_decimal_comma = !could_be_thousands(cell);
+            self.has_decimal_comma = !could_be_thousands(cell, ',');
         }
-        if self.point.is_none() && cell.contains('.') && looks_numeric(cell) {
-            self.point = Some((place, cell.into()));
+        if has_point && !self.has_decimal_point && looks_numeric(cell) {
+            self.point.get_or_insert_with(|| (place, cell.into()));
+            self.has_decimal_point = !could_be_thousands(cell, '.');
         }
+        self.has_whole_number = self.has_whole_number || !has_comma && !has_point && cell.parse::<i64>().is_ok();
     }
 
-    /// Refuses a column whose commas could be misread.
+    /// Refuses a column whose marks could be misread.
     pub fn check(&self, table: &Table, column: usize, line_of: impl Fn(usize) -> usize) -> Result<(), Problem> {
-        let Some((place, cell)) = &self.comma else { return Ok(()) };
+        let remedy = "Save the numbers with one kind of decimal mark, and with no mark between thousands.";
+        let Some((place, cell)) = &self.comma else {
+            // Where spreadsheets separate by semicolons, 950 is followed by 1.200.
+            let is_doubtful = table.separator == b';' && self.has_whole_number && !self.has_decimal_point;
+            let Some((place, cell)) = self.point.as_ref().filter(|_| is_doubtful) else { return Ok(()) };
+            let message = format!("the point in `{cell}` may mark decimals or thousands");
+            return Err(table.problem(line_of(*place), message, remedy));
+        };
         let message = match &self.point {
             Some((other_place, other)) => {
                 let (name, other_line) = (&table.columns()[column], line_of(*other_place));
@@ -193,7 +207,6 @@ impl Marks {
             None if table.separator == b';' || self.has_decimal_comma => return Ok(()),
             None => format!("the comma in `{cell}` may mark decimals or thousands"),
         };
-        let remedy = "Save the numbers with one kind of decimal mark, and with no mark between thousands.";
         Err(table.problem(line_of(*place), message, remedy))
     }
 }
@@ -283,7 +296,7 @@ fn looks_numeric(cell: &str) -> bool {
     parse_number(&cell.replace([',', '.'], "")).is_some()
 }
 
-fn could_be_thousands(cell: &str) -> bool {
-    let (whole, rest) = cell.trim_start_matches(['-', '+', '\u{2212}']).split_once(',').unwrap_or_default();
+fn could_be_thousands(cell: &str, mark: char) -> bool {
+    let (whole, rest) = cell.trim_start_matches(['-', '+', '\u{2212}']).split_once(mark).unwrap_or_default();
     (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
 }

@@ -5,7 +5,7 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -149,9 +149,8 @@ impl Ledger {
         let folder = self.folder.join(id.as_str());
         let path = folder.join(WITHDRAWN);
         let done = match reason {
-            Some(reason) => {
-                fs::create_dir_all(&folder).and_then(|()| write_whole(&path, format!("{reason}\n").as_bytes()))
-            }
+            Some(reason) => fs::create_dir_all(&folder)
+                .and_then(|()| sightline_source::write_whole(&path, format!("{reason}\n").as_bytes())),
             None => fs::remove_file(&path),
         };
         done.map_err(|cause| LedgerError::Io { path, cause })
@@ -207,19 +206,9 @@ impl Ledger {
     fn save(&self) -> Result<(), LedgerError> {
         let written = serde_json::to_vec_pretty(&self.file)
             .map_err(io::Error::from)
-            .and_then(|json| write_whole(&self.path, &json));
+            .and_then(|json| sightline_source::write_whole(&self.path, &json));
         written.map_err(|cause| LedgerError::Io { path: self.path.clone(), cause })
     }
-}
-
-/// A crash leaves the old file or the new one, never a part.
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_extension("new");
-    let mut file = File::create(&draft)?;
-    file.write_all(bytes)?;
-    file.sync_all()?;
-    drop(file);
-    fs::rename(draft, path)
 }
 
 fn parse(bytes: &[u8]) -> Result<LedgerFile, String> {

@@ -94,6 +94,7 @@ pub enum Footage {
 
 /// News from the camera.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Sight {
     /// The footage now, at most once a second. A panel that shows it is kept live for the participant.
     Frame(Still),

@@ -74,6 +74,7 @@ pub struct Gaze {
 
 /// What stands for the eyes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum GazeSource {
     /// An eye tracker.
     Eye,
@@ -83,6 +84,18 @@ pub enum GazeSource {
     Mouse,
     /// A simulated participant.
     Simulated,
+}
+
+impl GazeSource {
+    /// What recordings and tables call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Eye => "eye",
+            Self::Head => "head",
+            Self::Mouse => "mouse",
+            Self::Simulated => "simulated",
+        }
+    }
 }
 
 /// One hand.

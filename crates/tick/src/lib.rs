@@ -25,6 +25,7 @@ pub use model::{Answer, Cost, Failure, Fault, Message, Needs, Picture, Priority,
 pub use panel::{Align, Panel, Tone, Widget, WidgetKind};
 pub use phone::{DOUBLE_US, PHONE_PANEL, PhoneAct, PhoneInput, TAKES_DOUBLE};
 pub use pose::{Pose, Ray};
+#[doc(hidden)]
 pub use room::{Room, Solid};
 pub use stage::{Clip, Hum, Signal, Sound, Stage, Thing};
 pub use task::{Actor, Aide, AskButton, Measure, Outcome, Plan, Settings, Setup, Task, Trial};

@@ -90,6 +90,7 @@ impl Message {
 /// Who speaks in a [`Message`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Role {
     /// Standing instructions.
     System,
@@ -112,6 +113,7 @@ impl fmt::Debug for Picture {
 /// Which request goes first. Among equals, the oldest does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Priority {
     /// Nobody waits for it. It gives up its place at the server to any other request, and starts again later.
     Background,
@@ -124,6 +126,7 @@ pub enum Priority {
 
 /// News of a request, under the number that it was asked with.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reply {
     /// The next piece of the answer. None comes for a request that has a schema or is in the background.
     Text(u64, String),

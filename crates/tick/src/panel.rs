@@ -34,6 +34,7 @@ pub struct Widget {
 /// The kinds of [`Widget`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum WidgetKind {
     /// Plain text, wrapped to the width and centred in the height of its rectangle.
     Text {
@@ -97,6 +98,7 @@ pub enum Align {
 /// The meaning of a colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Tone {
     /// The main content.
     Normal,

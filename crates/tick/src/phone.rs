@@ -21,6 +21,7 @@ pub struct PhoneInput {
 
 /// A kind of [`PhoneInput`].
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PhoneAct {
     /// On the button of that id, which may have left the panel since.
     Tap(u32),

@@ -63,6 +63,7 @@ pub struct Hum {
 /// The sounds that Sightline synthesises.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Sound {
     /// Loops: food in hot oil.
     Sizzle,
@@ -88,6 +89,7 @@ pub enum Sound {
 
 /// Something that happens once, at a tick.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Signal {
     /// A fact for the record, such as a mistake or a decision.
     Event {

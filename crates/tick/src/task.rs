@@ -47,6 +47,7 @@ pub trait Task: Send + Sync {
 
 /// How [`crate::Button::Ask`] is held. At a desk the space bar always is one way, and Enter is a [key](crate::Button::Key).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum AskButton {
     /// Any click, trigger or pinch that is not on a panel's button.
     Main,
@@ -181,7 +182,7 @@ pub trait Aide: Send + Sync {
 }
 
 /// What a trial starts from.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Setup {
     /// For whatever the trial draws at random.
     pub seed: u64,

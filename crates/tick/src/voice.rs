@@ -6,6 +6,7 @@ use crate::Signal;
 
 /// What the microphone took in.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Heard {
     /// A first guess at the words since the last sentence. It replaces the guess before it.
     Partial(String),
@@ -58,6 +59,7 @@ impl Sentence {
 
 /// An order to the voice, in [`Signal::Speak`](crate::Signal::Speak).
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Speak {
     /// More text, cut anywhere. Each sentence is spoken, in turn, as soon as it is whole.
     Text(String),
@@ -69,6 +71,7 @@ pub enum Speak {
 
 /// News from the voice.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Spoken {
     /// This sentence begins to sound.
     Began(String),

@@ -52,6 +52,7 @@ fn deliver(mut queue: ResMut<Queue>, mut drafts: Query<&mut Draft>, mut commands
         match reply {
             Reply::Text(_, piece) => drafts.get_mut(entity).into_iter().for_each(|mut draft| draft.0.push_str(&piece)),
             Reply::Done(_, answer) => _ = commands.entity(entity).try_insert(Answered(answer)),
+            _ => {}
         }
     }
 }

@@ -30,7 +30,7 @@ impl Label {
             WidgetKind::Text { text, em, align, bold } => (text, *em, *align, *bold),
             WidgetKind::Button { label, em, .. } => (label, *em, Align::Center, false),
             WidgetKind::Field { text, em, .. } => (text, *em, Align::Left, false),
-            WidgetKind::Bar { .. } | WidgetKind::Picture { .. } => return None,
+            _ => return None,
         };
         let text = text.replace("\r\n", "\n").replace(|letter: char| letter.is_control() && letter != '\n', " ");
         // Words that can wrap keep clear of a button's edges.
@@ -86,11 +86,11 @@ pub(crate) fn draw<'a>(panel: &Panel, glyphs: impl Fn(usize) -> Option<(&'a Mesh
                 quads.rounded(rect, em * 0.3, BUTTON);
                 (em, Align::Left, ink(widget.tone))
             }
-            WidgetKind::Picture { .. } => continue,
             WidgetKind::Bar { fraction } => {
                 bar(&mut quads, rect, widget.tone, fraction);
                 continue;
             }
+            _ => continue,
         };
         if let Some((mesh, size)) = glyphs(index) {
             // A text that is a line too long shrinks rather than run into its neighbour.
@@ -138,11 +138,11 @@ fn bar(quads: &mut Quads, rect: Rect, tone: Tone, fraction: f32) {
 
 fn ink(tone: Tone) -> Color {
     match tone {
-        Tone::Normal => Color::srgb_u8(243, 245, 249),
         Tone::Quiet => Color::srgb_u8(166, 176, 191),
         Tone::Accent => Color::srgb_u8(112, 200, 255),
         Tone::Good => Color::srgb_u8(116, 224, 156),
         Tone::Alert => Color::srgb_u8(255, 134, 112),
+        _ => Color::srgb_u8(243, 245, 249),
     }
 }
 

@@ -99,7 +99,7 @@ impl Health {
             Some(GazeSource::Head) if eyes_work => ("head, though the eye tracker works now", WARNING),
             Some(GazeSource::Head) => ("head", WARNING),
             Some(GazeSource::Mouse) => ("mouse", GOOD),
-            Some(GazeSource::Simulated) => ("simulated", INK),
+            Some(other) => (other.name(), INK),
             None => ("lost", ALERT),
         };
         fact(ui, "Gaze", gaze, colour);

@@ -85,7 +85,7 @@ impl Hearing {
                     self.lost_us += end_us - start_us;
                     tell(&format!("{:.1} s of sound were not transcribed", (end_us - start_us) as f64 / 1e6));
                 }
-                Heard::Lost { .. } | Heard::Settled(_) => {}
+                _ => {}
             }
         }
     }

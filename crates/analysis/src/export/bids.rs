@@ -53,7 +53,8 @@ pub(crate) struct Dataset {
 
 /// BIDS allows only ASCII letters and digits in a label.
 pub(crate) fn label(name: &str, otherwise: &str) -> String {
-    let kept: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+    let kept: String =
+        unicode_normalization::UnicodeNormalization::nfd(name).filter(char::is_ascii_alphanumeric).collect();
     if kept.is_empty() { otherwise.into() } else { kept }
 }
 

@@ -18,7 +18,7 @@ use crate::{
     AnalysisError, Remarks,
     folder::Sitting,
     participant::Participant,
-    samples::{Moment, gaze_in_head_deg, source_name},
+    samples::{Moment, gaze_in_head_deg},
 };
 
 /// Shorter rests count as dwell, but not as fixations.
@@ -152,7 +152,7 @@ impl Looks {
             let mut cells = rows::key(participant, Some(attempt));
             cells.extend([Cell::whole(attempt.header.sitting), Cell::Flag(attempt.analysed)]);
             cells.extend([start_us, trial_time_us, length_us].map(seconds));
-            cells.push(Cell::text(source_name(first.source)));
+            cells.push(Cell::text(first.source.name()));
             if label == Label::Saccade {
                 cells.extend(saccade(&looks[run.start.saturating_sub(1)..looks.len().min(run.end + 1)]));
                 self.saccades.row(&cells)?;

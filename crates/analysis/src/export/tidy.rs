@@ -14,7 +14,7 @@ use super::{
 use crate::{
     AnalysisError, Remarks,
     participant::Participant,
-    samples::{Moment, each_sample, gaze_in_head_deg, source_name},
+    samples::{Moment, each_sample, gaze_in_head_deg},
 };
 
 /// The tables that need every sample to be read.
@@ -125,7 +125,7 @@ impl Streams {
                 cells.push(Cell::whole(sitting.header.sitting));
                 let shared = cells.len();
                 cells.extend(times(&moment, moment.gaze_time_us()));
-                cells.push(body.gaze.map_or(Cell::Empty, |gaze| Cell::text(source_name(gaze.source))));
+                cells.push(body.gaze.map_or(Cell::Empty, |gaze| Cell::text(gaze.source.name())));
                 cells.extend(angles(gaze_in_head_deg(body)));
                 cells.extend(ray(body.gaze.map(|gaze| gaze.ray)));
                 gaze.row(&cells)?;

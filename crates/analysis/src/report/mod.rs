@@ -78,10 +78,9 @@ pub fn report(data: &Path, out: &Path, options: &ReportOptions, progress: Progre
     let parts = parts(&gathered, &withdrawn, options);
     let chapters = Vec::from_iter(parts.iter().map(chapter));
     let html = page::render(&chapters, &remarks).map_err(std::io::Error::other);
-    let draft = out.with_added_extension("part");
     let write = |html: String| {
         out.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&draft, html).and_then(|()| fs::rename(&draft, out)).inspect_err(|_| drop(fs::remove_file(&draft)))
+        sightline_source::write_whole(out, html.as_bytes())
     };
     html.and_then(write).map_err(AnalysisError::write(out))?;
     if parts.len() > 1 {

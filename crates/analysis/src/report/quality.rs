@@ -87,7 +87,7 @@ pub(super) fn exclusions(part: &Part) -> Vec<Entry> {
         true => vec![Block::text(format!("{practice} No participant and no other trial is excluded."))],
         false => vec![
             Block::text(format!(
-                "{practice} So is all that follows. Whoever then lacks a condition is named under each measure."
+                "{practice} All that follows is left out. Whoever then lacks a condition is named under each measure."
             )),
             Block::table(["Participant", "Left out"], rows, 2),
         ],

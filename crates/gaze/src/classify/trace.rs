@@ -106,7 +106,7 @@ impl Trace {
     fn find_noise(&mut self) {
         for (block, around) in self.blocks(NOISE) {
             let noise = pooled(around, NOISE.most, |at| self.speeds[at]);
-            self.noise.resize(block.end, noise.hypot(LEAST_NOISE_DEG_S));
+            self.noise.resize(block.end, libm::hypotf(noise, LEAST_NOISE_DEG_S));
         }
     }
 }

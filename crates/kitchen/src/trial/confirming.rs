@@ -6,11 +6,12 @@ use std::{collections::BTreeMap, f32::consts::PI};
 use bevy_math::{Rect, Vec2, Vec3};
 use serde_json::json;
 use sightline_guidance::{Confirmed, Step};
+use sightline_source::capitalised;
 use sightline_tick::{Align, Panel, Pose, Signal, TICK_HZ, Tone, Widget, WidgetKind, seconds};
 
 use super::{
     CookingTrial,
-    display::{LETTER_WIDTH, NOTE_DEG, capitalised, clock, shortened, span, text},
+    display::{LETTER_WIDTH, NOTE_DEG, clock, shortened, span, text},
 };
 use crate::{
     stock,

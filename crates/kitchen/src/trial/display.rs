@@ -3,11 +3,12 @@
 
 use bevy_math::{Rect, Vec2, Vec3, ops};
 use sightline_gaze::Selector;
+use sightline_source::capitalised;
 use sightline_tick::{Align, Panel, Pose, Side, Tone, Widget, WidgetKind};
 
 use super::{
     CookingTrial, HUD,
-    following::{Follower, HUD_WIDTH_DEG, facing},
+    following::{Follower, HUD_WIDTH_DEG},
 };
 use crate::{
     layout::Use,
@@ -70,11 +71,6 @@ pub fn clock(left_s: f32) -> String {
         ..36_000 => format!("{:.1} h", left_s / 3600.0),
         _ => format!("{:.0} h", left_s / 3600.0),
     }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 impl CookingTrial {
@@ -224,7 +220,9 @@ impl CookingTrial {
         let follower = &self.display.follower;
         let (head, at) = (follower.head, self.kitchen.position(part)?);
         let at = at.move_towards(head.position, TAG_NEARER.min(at.distance(head.position) / 3.0));
-        let turned_to = |point: Vec3| if follower.in_headset { facing(head.position, point) } else { head.rotation };
+        let turned_to = |point: Vec3| {
+            if follower.in_headset { Pose::facing(point, point - head.position).rotation } else { head.rotation }
+        };
         let beside = at + turned_to(at) * place.0.extend(0.0);
         // To a millimetre, so that its text is not laid out again at every tick.
         let em = (span(TAG_DEG, head.position.distance(beside)) * 1000.0).ceil() / 1000.0;

@@ -131,12 +131,6 @@ impl Follower {
     }
 }
 
-/// The rotation, without roll, of a panel at a point that faces an eye.
-pub fn facing(eye: Vec3, point: Vec3) -> Quat {
-    let way = point - eye;
-    turned(ops::atan2(-way.x, -way.z), ops::atan2(way.y, ops::hypot(way.x, way.z)))
-}
-
 fn turned(yaw_rad: f32, pitch_rad: f32) -> Quat {
     Quat::from_rotation_y(yaw_rad) * Quat::from_rotation_x(pitch_rad)
 }

@@ -53,7 +53,7 @@ impl Trial for Script {
         signals.extend(self.signals.iter().filter(|(tick, _)| *tick == self.ticks).map(|(_, signal)| signal.clone()));
         signals.extend(frame.replies.iter().map(|reply| match reply {
             Reply::Text(_, piece) => Signal::Speak(Speak::Text(piece.clone())),
-            Reply::Done(..) => Signal::Speak(Speak::End),
+            _ => Signal::Speak(Speak::End),
         }));
         self.seen.heard.extend(frame.heard.clone());
         self.seen.replies.extend(frame.replies.clone());

@@ -32,6 +32,7 @@ fn answers(jobs: &mut Jobs) -> (Vec<(u64, Answer)>, String) {
         match reply {
             Reply::Text(_, piece) => streamed += &piece,
             Reply::Done(id, answer) => answers.push((id, answer)),
+            other => panic!("{other:?}"),
         }
     }
     (answers, streamed)

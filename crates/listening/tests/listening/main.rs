@@ -106,7 +106,7 @@ impl Told {
                 Event::Heard(Heard::Sentence(sentence)) => told.sentences.push(sentence),
                 Event::Heard(Heard::Partial(words)) => told.partials.push(words),
                 Event::Heard(Heard::Lost { start_us, end_us }) => told.lost_s.push([start_us, end_us].map(seconds)),
-                Event::Heard(Heard::Settled(number)) => panic!("nobody asked for settling {number}"),
+                Event::Heard(other) => panic!("nobody asked for {other:?}"),
                 Event::Warning(warning) => told.warnings.push(warning),
                 Event::Microphone(state) => panic!("a file has no microphone: {state:?}"),
                 Event::Ended(result) => return Self { error: result.err().map(|error| error.to_string()), ..told },

@@ -276,6 +276,8 @@ fn a_desk_of_version_1_is_read_and_a_newer_or_foreign_file_is_left_alone() {
     let start = || Server::start(0, &lab.path("data"), "P01", lab.setup.clone()).err().unwrap();
     connection.pragma_update(None, "user_version", 2).unwrap();
     assert_says(start(), "is of version 2");
+    connection.pragma_update(None, "user_version", 0).unwrap();
+    assert_says(start(), "another program's database");
     drop((tab, connection));
     fs::write(&path, "My notes, which are no database").unwrap();
     assert_says(start(), "desk.sqlite cannot be used");

@@ -95,6 +95,11 @@ fn annotations_are_kept_beside_the_recording_and_a_file_that_is_not_understood_i
     mine.remove("early", |time_s| time_s == 2.0).unwrap();
     assert!(texts().len() == 1 && fs::read_to_string(&file).unwrap().contains("\"code\": 7"));
 
+    fs::write(&file, include_str!("annotations-1.json")).unwrap();
+    assert_eq!(
+        Vec::from_iter(mine.read().unwrap().into_iter().map(|it| (it.time_s, it.text))),
+        [(1.5, "Burnt".into())]
+    );
     for (text, cause) in [("{\n\"format\": oops", "line 2"), (r#"{"format": "annotations/2"}"#, "`annotations/2`")] {
         fs::write(&file, text).unwrap();
         assert!(mine.add(1.0, "more").unwrap_err().contains(cause));

@@ -1,5 +1,7 @@
 //! What a step says and lists.
 
+use sightline_source::capitalised;
+
 use super::{
     clauses::{Clause, Parsed},
     lexicon::{self, Class},
@@ -7,7 +9,7 @@ use super::{
     words::{among, find},
 };
 use crate::{
-    draft::{Guessed, capitalised},
+    draft::Guessed,
     recipe::{Ingredient, Tag},
 };
 

@@ -46,6 +46,15 @@ fn step(json: Json, problems: &mut Problems) -> Option<Step> {
     let id = step.get("id").and_then(|id| id.parse::<WrittenId>());
     let id = problems.take(id.ok_or_else(|| json.problem("a step has no `id` that is a number or text", SHAPE)))?;
     misspelled(&step, &["text", "duration_s", "uses"], problems);
+    let is_timed = step.contains_key("duration_s");
+    for (key, value) in &step {
+        let remedy = match key.as_str() {
+            "seconds" | "minutes" if !is_timed => "Give `duration_s`, in seconds.",
+            "after" | "follows" => "Put the order in `edges`, as pairs of [before, after].",
+            _ => continue,
+        };
+        problems.push(value.problem(format!("a task graph's step has no key `{key}`"), remedy));
+    }
     let text = step.get("text").and_then(|text| text.parse::<String>()).filter(|text| !text.trim().is_empty());
     let seconds = step.get("duration_s").and_then(|given| {
         let seconds = given.parse().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));

@@ -43,14 +43,11 @@ impl Frames {
         Self::start(name, ["-protocol_whitelist", "file"], &input)
     }
 
-    /// A webcam as ffmpeg names it: `/dev/video0` on Linux, its name on Windows, or its number on macOS.
+    /// A webcam as ffmpeg names it: `/dev/video0` on Linux, its name on Windows, or its number on macOS. No name
+    /// stands for the usual one.
     pub fn camera(device: &str) -> Result<Self, Error> {
-        let (driver, input) = match std::env::consts::OS {
-            "windows" => ("dshow", format!("video={device}")),
-            "macos" => ("avfoundation", device.into()),
-            _ => ("v4l2", device.into()),
-        };
-        Self::start(device.into(), ["-f", driver], input.as_ref())
+        let (driver, input) = sightline_source::webcam(device);
+        Self::start(format!("the webcam {input}"), ["-f", driver], input.as_ref())
     }
 
     fn start(name: String, options: [&str; 2], input: &OsStr) -> Result<Self, Error> {

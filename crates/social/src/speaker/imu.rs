@@ -57,7 +57,7 @@ pub fn read_file(path: &Path) -> Result<Vec<Sample>, Problem> {
         Some(step_us) => {
             Err(Problem::of_file(path.display(), format!("its samples are {} s apart", *step_us as f64 / 1e6), remedy))
         }
-        None => Err(Problem::of_file(path.display(), "has fewer than two samples", remedy)),
+        None => Err(Problem::of_file(path.display(), "has fewer than two rows with all of t_s, ax, ay and az", remedy)),
     }
 }
 
