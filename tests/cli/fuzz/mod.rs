@@ -8,7 +8,7 @@ mod mutation;
 use std::{
     env, fs,
     panic::{AssertUnwindSafe, catch_unwind},
-    path::{Path, PathBuf},
+    path::Path,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -43,12 +43,14 @@ fn table(header: &str, rows: usize, row: impl Fn(usize) -> String) -> Vec<Seed> 
 
 /// `read` says whether it took the file. It must take some seed, or the cases would stop at its door.
 fn fuzz(name: &str, seeds: Vec<Seed>, read: impl Fn(&Path) -> Option<()>) {
-    let folder = tempfile::tempdir().unwrap();
-    let save = |name: &str, bytes: &[u8]| -> PathBuf {
-        fs::write(folder.path().join(name), bytes).unwrap();
-        folder.path().join(name)
+    // Each in a folder of its own, or a spoilt file would stand in for the built-in one that another includes.
+    let take = |file: &str, bytes: &[u8]| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(file), bytes).unwrap();
+        let result = catch_unwind(AssertUnwindSafe(|| read(&folder.path().join(file))));
+        result.unwrap_or_else(|_| panic!("{name} panicked on {}", folder.keep().join(file).display())).is_some()
     };
-    assert!(seeds.iter().any(|(name, bytes)| read(&save(name, bytes)).is_some()), "{name}: no seed is taken");
+    assert!(seeds.iter().any(|(file, bytes)| take(file, bytes)), "{name}: no seed is taken");
     let span = env::var("SIGHTLINE_FUZZ_S").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
     let seed = span.map_or(0, |_| std::time::UNIX_EPOCH.elapsed().unwrap().as_secs());
     let (mut luck, began) = (ChaCha8Rng::seed_from_u64(seed), Instant::now());
@@ -56,11 +58,9 @@ fn fuzz(name: &str, seeds: Vec<Seed>, read: impl Fn(&Path) -> Option<()>) {
     while span.map_or(cases < CASES, |span| began.elapsed() < span) {
         let (file, mut bytes) = seeds.choose(&mut luck).unwrap().clone();
         mutation::mutate(&mut bytes, &seeds.choose(&mut luck).unwrap().1, &mut luck);
-        let (path, started) = (save(&file, &bytes), Instant::now());
-        let Ok(result) = catch_unwind(AssertUnwindSafe(|| read(&path))) else {
-            panic!("{name} panicked on {}", folder.keep().join(file).display());
-        };
-        (cases, taken, slowest) = (cases + 1, taken + usize::from(result.is_some()), slowest.max(started.elapsed()));
+        let started = Instant::now();
+        taken += usize::from(take(&file, &bytes));
+        (cases, slowest) = (cases + 1, slowest.max(started.elapsed()));
     }
     println!("{name}: {cases} cases, {taken} taken, slowest {slowest:.0?}");
 }

@@ -104,6 +104,11 @@ fn settling_ends_a_sentence_that_has_no_pause_and_says_when_it_has() {
     let heard = std::iter::from_fn(|| listener.wait(PATIENCE))
         .filter_map(|it| if let Event::Heard(it) = it { Some(it) } else { None });
     let before = Vec::from_iter(heard.take_while(|heard| *heard != Heard::Settled(7)));
-    assert!(matches!(&before[..], [.., Heard::Sentence(_), Heard::Partial(rest)] if rest.is_empty()), "{before:?}");
+    // Whether any words were shown ahead of the sentence depends on the machine's load. If so, they are taken back.
+    let is_settled = match &before[..] {
+        [.., Heard::Sentence(_), Heard::Partial(rest)] => rest.is_empty(),
+        all => matches!(all, [Heard::Sentence(_)]),
+    };
+    assert!(is_settled, "{before:?}");
     assert!(listener.status().transcribed < Duration::from_secs(20));
 }

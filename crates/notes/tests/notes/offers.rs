@@ -128,7 +128,7 @@ fn a_word_that_the_transcript_lent_the_circle_is_not_beyond_the_context() {
     bench.hear("People in the city held rallies against the harbour fees.", "city rallies harbour fees");
     bench.touch(true);
     bench.double("rallies");
-    bench.click("timber");
+    bench.click("“timber”");
     bench.double(">timber");
     assert_eq!(bench.noted(), ["keywords: timber"]);
     assert_eq!(bench.measure("beyond_context_share"), Some(0.0));
