@@ -14,11 +14,14 @@ pub fn library() -> Library {
 }
 
 pub fn try_plan(source: Source, settings: Value) -> Result<Arc<dyn Plan>, Problems> {
-    let library = library();
+    plan_in(&library().open(Shelf::Scenes, "kitchen").unwrap(), source, settings)
+}
+
+pub fn plan_in(scene: &Source, source: Source, settings: Value) -> Result<Arc<dyn Plan>, Problems> {
     let values =
         settings.as_object().unwrap().iter().map(|(key, value)| (key.clone(), Spanned::new(0..0, value.clone())));
     let settings = Settings { source, span: 0..0, values: values.collect() };
-    Cooking.plan(&settings, &library.open(Shelf::Scenes, "kitchen").unwrap(), &library)
+    Cooking.plan(&settings, scene, &library())
 }
 
 pub fn plan(menu: &str, guidance: &str) -> Arc<dyn Plan> {

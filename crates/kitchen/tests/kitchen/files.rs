@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sightline_kitchen::{check_activity, check_scene};
 use sightline_source::{Problems, Shelf, Source};
 
-use crate::bench::{Bench, library, try_plan};
+use crate::bench::{Bench, library, plan_in, try_plan};
 
 fn built_in(shelf: Shelf, name: &str) -> String {
     library().open(shelf, name).unwrap().text().to_owned()
@@ -55,6 +55,14 @@ fn steps_that_this_kitchen_cannot_do_are_named_with_their_lines() {
     let feast = "format = 'activity/1'\ninclude = ['menu-fish', 'menu-chicken']";
     let problems = check_activity(&Source::new("feast.toml", feast), &library()).unwrap_err().to_string();
     assert!(problems.contains("5 tasks each keep a `plate`, but the scene has 4"), "{problems}");
+}
+
+#[test]
+fn a_dish_is_cooked_in_a_kitchen_of_version_1() {
+    let scene = Source::new("kitchen-1.toml", include_str!("fixtures/kitchen-1.toml"));
+    let settings = json!({ "menu": "fish-fillet", "guidance": "static" });
+    let plan = plan_in(&scene, Source::new("study.toml", ""), settings).unwrap();
+    assert_eq!(Bench::new(&*plan, Value::Null, true).finish(2)["dishes_served"], 1.0);
 }
 
 #[test]
