@@ -108,6 +108,11 @@ fn answer(world: &World, image: &str, gaze: Vec2, question: &str, save_crops: Op
 }
 
 impl World {
+    /// The things on a desk.
+    pub fn of_desk(no_microphone: bool) -> Self {
+        Self { no_microphone, ..Self::default() }
+    }
+
     fn fields_deg(&self) -> Vec<f32> {
         self.fields.clone().unwrap_or(DEFAULT_FIELDS_DEG.into())
     }

@@ -1,4 +1,4 @@
-//! The launcher: a study and a participant, a meal to cook for fun, or a recording to watch.
+//! The launcher: a study and a participant, an assistant to try, a recording to watch, or papers to read.
 
 use std::{
     path::{Path, PathBuf},
@@ -13,7 +13,16 @@ use sightline_stage::{Scenery, Shown};
 use sightline_tick::{Body, Pose, Stage};
 use sightline_xr::{About, Headset};
 
-use crate::{Preparation, ending::Ending, fitting, recordings::Recordings, run::Run, theme, wearing::Wearing};
+use crate::{
+    Preparation,
+    ending::Ending,
+    fitting,
+    papers::{Papers, Serve},
+    recordings::Recordings,
+    run::Run,
+    theme,
+    wearing::Wearing,
+};
 
 /// What the operator asked the launcher for.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,9 +34,15 @@ pub enum Choice {
     /// Taking notes on the built-in talk.
     Notes,
     /// Asking about the things on a desk.
-    Ask,
+    Ask {
+        /// Every question is typed.
+        no_microphone: bool,
+    },
     /// Suggestions in a conversation with a simulated partner.
-    Social,
+    Social {
+        /// The wearer is not heard.
+        no_microphone: bool,
+    },
 }
 
 /// Opens a choice in a data folder, for this headset or else the desktop, or says why not.
@@ -41,6 +56,7 @@ enum Tab {
     Ask,
     Social,
     Replay,
+    Papers,
 }
 
 /// Shows whenever no run does.
@@ -55,7 +71,9 @@ pub struct Launcher {
     /// Why there is no headset, if there is none.
     no_headset: Option<String>,
     on_desktop: bool,
+    no_microphone: bool,
     recordings: Recordings,
+    papers: Papers,
     study: String,
     participant: String,
     data: String,
@@ -71,6 +89,7 @@ impl Launcher {
         backdrop: Option<Scene>,
         no_headset: Option<String>,
         open: Open,
+        serve: Serve,
     ) -> Self {
         Self {
             study: studies.first().cloned().unwrap_or_default(),
@@ -81,7 +100,9 @@ impl Launcher {
             tab: Tab::Study,
             no_headset,
             on_desktop: false,
+            no_microphone: false,
             recordings: default(),
+            papers: Papers::new(serve),
             participant: String::new(),
             data: "data".into(),
             error: None,
@@ -104,9 +125,9 @@ impl Launcher {
         } else if self.tab == Tab::Notes {
             Choice::Notes
         } else if self.tab == Tab::Ask {
-            Choice::Ask
+            Choice::Ask { no_microphone: self.no_microphone }
         } else if self.tab == Tab::Social {
-            Choice::Social
+            Choice::Social { no_microphone: self.no_microphone }
         } else {
             let id =
                 self.participant.trim().parse::<ParticipantId>().map_err(|error| format!("Participant: {error}"))?;
@@ -207,7 +228,7 @@ pub(crate) fn draw(
             *field = path_buf.display().to_string();
         }
     }
-    theme::card(context, "launcher", egui::Align2::LEFT_TOP, 500.0, |ui| {
+    theme::card(context, "launcher", egui::Align2::LEFT_TOP, 570.0, |ui| {
         ui.heading("Sightline");
         ui.horizontal(|ui| {
             for (tab, label) in [
@@ -217,6 +238,7 @@ pub(crate) fn draw(
                 (Tab::Notes, "Notes"),
                 (Tab::Ask, "Ask"),
                 (Tab::Social, "Talk"),
+                (Tab::Papers, "Papers"),
             ] {
                 if ui.add(egui::Button::new(label).selected(launcher.tab == tab)).clicked() {
                     (launcher.tab, launcher.error) = (tab, None);
@@ -229,18 +251,24 @@ pub(crate) fn draw(
             Tab::Study => entered = launcher.study_form(ui),
             Tab::FreePlay => launcher.free_play_form(ui),
             Tab::Notes => drop(
-                ui.label("Take notes by gaze on a built-in talk. `sightline notes --export` prints them afterwards."),
+                ui.label("Take notes by gaze on a built-in talk. “sightline notes --export” prints them afterwards."),
             ),
             Tab::Ask => drop(ui.label("Look at the things on a desk, and ask a vision model about them.")),
             Tab::Social => drop(ui.label("Talk with a simulated partner, and get suggestions from a language model.")),
+            Tab::Papers => drop(ui.label("Clip passages from PDFs, find the work around them, and outline it.")),
             Tab::Replay => {}
+        }
+        if matches!(launcher.tab, Tab::Ask | Tab::Social) {
+            ui.checkbox(&mut launcher.no_microphone, "Go without a microphone");
         }
         ui.label("Data folder");
         field(ui, &mut launcher.data, "data");
         let folder = launcher.data_folder();
         ui.weak(std::path::absolute(&folder).unwrap_or_default().display().to_string());
-        if launcher.tab == Tab::Replay {
-            return launcher.recordings.show(ui, &folder);
+        match launcher.tab {
+            Tab::Replay => return launcher.recordings.show(ui, &folder),
+            Tab::Papers => return launcher.papers.show(ui, &folder),
+            _ => {}
         }
         if let Some(why) = &launcher.no_headset {
             ui.colored_label(theme::WARNING, "No headset was found, so this runs on the desktop.").on_hover_text(why);

@@ -14,6 +14,7 @@ mod hearing;
 mod launcher;
 mod models;
 mod overlay;
+mod papers;
 mod phone;
 mod preparation;
 mod recordings;

@@ -17,6 +17,7 @@ use sightline_tick::Button;
 use crate::{Lab, recorded::Recorded};
 
 mod asking;
+mod launcher;
 pub mod notes;
 pub mod selection;
 
