@@ -189,8 +189,9 @@ pub(crate) fn ray() -> impl Iterator<Item = Column> {
 
 pub(crate) fn poses() -> Vec<Column> {
     let mut columns = keyed([SITTING, TIME, TRIAL_TIME, PAUSED]);
-    for (part, words) in [("head", "head"), ("left", "left hand"), ("right", "right hand")] {
-        let place = format!("The {words} in the world, whose floor is y = 0 with y up; empty while it is lost");
+    for (part, words) in [("head", "head"), ("left", "left hand"), ("right", "right hand"), ("chest", "chest tracker")]
+    {
+        let place = format!("The {words} in the world, whose floor is y = 0 with y up; empty while it is not tracked");
         columns.extend(axes(&format!("{part}_"), "xyz", "_m", "m", &place));
         columns.extend(axes(
             &format!("{part}_q"),
@@ -199,7 +200,7 @@ pub(crate) fn poses() -> Vec<Column> {
             "",
             &format!("The {words}'s quaternion; unturned, it points along -z"),
         ));
-        if part != "head" {
+        if words.ends_with("hand") {
             let (name, meaning) = (format!("{part}_grip").into(), format!("Whether the {words} is closed.").into());
             columns.push(Column { name, kind: Flag, unit: Borrowed(""), meaning });
         }

@@ -121,7 +121,7 @@ impl Streams {
                 looks.add(participant, &moment)?;
                 let (body, attempt) = (&moment.sample.body, moment.attempt.map(|(at, _)| &participant.attempts[at]));
                 let mut cells = rows::key(participant, attempt);
-                cells.reserve(32);
+                cells.reserve(40);
                 cells.push(Cell::whole(sitting.header.sitting));
                 let shared = cells.len();
                 cells.extend(times(&moment, moment.gaze_time_us()));
@@ -137,6 +137,7 @@ impl Streams {
                     cells.extend(pose(hand.map(|hand| hand.pose)));
                     cells.push(hand.map_or(Cell::Empty, |hand| Cell::Flag(hand.grip)));
                 }
+                cells.extend(pose(body.chest));
                 poses.row(&cells)
             })?;
             looks.end_attempt(participant)?;

@@ -85,7 +85,8 @@ fn samples_carry_their_trial_and_its_clock() {
     let (lab, body) = (Lab::new(), looking(GazeSource::Eye));
     lab.sit(header("P1", 1), |it| {
         it.stand(90, body).begin(start(1, 1, "a")).stand(45, body).pause(Some("door")).stand(90, body).pause(None);
-        it.stand(1, Body { gaze_age_us: 4000, ..body }).stand(44, Body::default());
+        it.stand(1, Body { gaze_age_us: 4000, chest: Some(Pose::upright([0.5, 1.25, 0.0].into(), 0.0)), ..body })
+            .stand(44, Body::default());
         it.end(Status::Completed, 90, 0.0).stand(10, body);
     });
     lab.export(Format::Csv);
@@ -106,6 +107,7 @@ fn samples_carry_their_trial_and_its_clock() {
     assert!((x - 45.0).abs() < 0.01 && y.abs() < 0.01, "{x} {y}");
     let poses = lab.table("poses.csv", "time_s head_y_m head_qy left_x_m left_grip right_z_m right_qw right_grip");
     assert_eq!(poses[225], "2.5|1.6|0.70709|||-0.0005|1|true");
+    assert_eq!(lab.table("poses.csv", "chest_x_m chest_y_m chest_qw")[224..226], ["||", "0.5|1.25|1"]);
 }
 
 #[test]
