@@ -39,3 +39,15 @@ fn a_pilot_meets_every_place_once_in_each_mode_and_the_report_has_the_papers_tes
     let recording = first.map(|folder| folder.join("001.mcap")).find(|path| path.exists()).unwrap();
     lab.run(&format!("replay {} --verify", recording.strip_prefix(lab.path("")).unwrap().display()), 0);
 }
+
+#[test]
+fn a_trial_lists_unknown_column_is_told_once_at_its_header() {
+    let lab = Lab::new();
+    let study = "format = 'study/1'\ntitle = 'List'\ntask = 'selection'\nscene = 'tv-room'
+        blocks = [{ name = 'all', trials = 'list.csv' }]";
+    std::fs::write(lab.path("list.toml"), study).unwrap();
+    std::fs::write(lab.path("list.csv"), "mode,remark\ngaze,first\nhead,second\nbody,third\n").unwrap();
+    let (printed, told) = lab.run("check list.toml", 1);
+    let all = printed + &told;
+    assert!(all.matches("`remark`").count() == 1 && all.contains("list.csv:1: unknown setting `remark`"), "{all}");
+}

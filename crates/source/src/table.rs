@@ -57,6 +57,11 @@ impl Table {
         &self.rows
     }
 
+    /// The line that names the columns.
+    pub fn header_line(&self) -> usize {
+        self.header.line
+    }
+
     /// Keeps only some rows, each with its line.
     pub fn retain(&mut self, keep: impl FnMut(&Row) -> bool) {
         self.rows.retain(keep);

@@ -17,6 +17,7 @@ pub(crate) struct Item {
 pub(crate) struct Origin {
     file: String,
     line: usize,
+    header_line: usize,
     /// Where the study names the file.
     named_at: Problem,
 }
@@ -26,7 +27,9 @@ impl Origin {
         if (&problem.file, problem.line) != (&self.named_at.file, self.named_at.line) {
             return problem;
         }
-        Problem { file: self.file.clone(), line: Some(self.line), ..problem }
+        // Every row has a column that the task does not know, and it is one fault.
+        let line = if problem.message.starts_with("unknown setting") { self.header_line } else { self.line };
+        Problem { file: self.file.clone(), line: Some(line), ..problem }
     }
 }
 
@@ -55,7 +58,9 @@ pub(crate) fn read(
 fn from_table(file: &Source, study: &Source, span: std::ops::Range<usize>) -> Result<Vec<Item>, Problems> {
     let (table, mut problems) = (Table::read(file, &[])?, Problems::default());
     let named_at = study.problem(span.clone(), "", "");
-    let origin = |line| Some(Origin { file: file.name().into(), line, named_at: named_at.clone() });
+    let origin = |line| {
+        Some(Origin { file: file.name().into(), line, header_line: table.header_line(), named_at: named_at.clone() })
+    };
     let mut items: Vec<Item> =
         table.rows().iter().map(|row| Item { origin: origin(row.line), ..Item::default() }).collect();
     // A column without a name is an index, as pandas and R write one.
