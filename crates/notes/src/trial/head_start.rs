@@ -8,6 +8,9 @@ use crate::{candidates::Candidates, derivation::Derivation, note::Keyword};
 
 /// Longer than the eyes take to pass over a keyword.
 const REST_US: u64 = 150_000;
+/// A right guess saves half a second. A wrong one costs a server with one place a whole request, and the prompt that it
+/// had read. So there is no guessing while pages take longer than this on average.
+const SLOW_US: u64 = 4_000_000;
 
 #[derive(Default)]
 pub(super) struct Ahead {
@@ -27,6 +30,7 @@ impl Noting {
             |id: u32| if let Some(Action::Word(keyword)) = self.ids.action(id) { Some(keyword.clone()) } else { None };
         let (hovered, clicked) =
             (self.ring.hovered(), self.ring.waiting.and_then(|it| Some((word(it.id)?, it.time_us))));
+        let (hovered, clicked) = if self.is_model_slow() { (None, None) } else { (hovered, clicked) };
         if hovered != self.ahead.rest.map(|(id, _)| id) {
             self.ahead.rest = hovered.map(|id| (id, Some(now_us + REST_US)));
         }
@@ -46,6 +50,11 @@ impl Noting {
             Some(_) => {}
             None => self.ahead.candidates.take().into_iter().for_each(|old| old.close(&mut self.asker)),
         }
+    }
+
+    fn is_model_slow(&self) -> bool {
+        let waits_us = self.tally.derivation_waits_us.iter().chain(&self.tally.sentence_waits_us);
+        waits_us.clone().sum::<u64>() > SLOW_US * waits_us.count() as u64
     }
 
     /// The derivation that was begun for `keyword`. One for another is given up.

@@ -52,6 +52,20 @@ fn a_resting_gaze_has_the_words_ready_at_the_click() {
 }
 
 #[test]
+fn a_slow_model_is_spared_the_guesses() {
+    for (wait_s, guesses) in [(2.0, 2), (6.0, 0)] {
+        let mut bench = Bench::new(json!({}));
+        bench.click("city");
+        bench.wait(wait_s);
+        bench.answer("notes-sentences", json!({ "sentences": ["The city is angry."] }));
+        bench.look_at(bench.button("ships").1);
+        assert_eq!(bench.open.len(), guesses);
+        bench.double("ships");
+        assert_eq!(bench.asked("notes-derive").len(), 2);
+    }
+}
+
+#[test]
 fn sentences_that_break_a_rule_never_show_and_late_ones_are_dropped() {
     let mut bench = Bench::new(json!({}));
     bench.click("city");
