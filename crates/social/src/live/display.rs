@@ -20,6 +20,8 @@ const MARGIN_M: f32 = 0.022;
 const LINE_LETTERS: usize = 76;
 /// Above the eyes' level, where a real partner's face is taken to be; or above a simulated partner's crown.
 const CLEAR_DEG: [f32; 2] = [12.0, 3.0];
+/// The most that a list of facts reaches above the eyes' level, so that its title stays in view.
+const FACTS_TOP_M: f32 = 0.64;
 const BAR_BELOW_M: f32 = 0.46;
 /// The cards come after a wearer who has turned or walked this far away for a second.
 const AWAY: (f32, f32) = (0.8, 0.5);
@@ -85,8 +87,8 @@ pub(super) fn card(trial: &Talking) -> Option<Panel> {
         }
     };
     let ((view, lower_m), (widgets, height)) = (trial.anchor.view?, paragraphs(lines, WIDTH_M));
-    let middle_m = if trial.phase == Phase::Talking { lower_m + height / 2.0 } else { 0.0 };
-    let pose = view * Pose::upright(Vec3::new(0.0, middle_m, -DISTANCE_M), 0.0);
+    let top_m = if trial.phase == Phase::Talking { lower_m + height } else { FACTS_TOP_M.min(lower_m + height) };
+    let pose = view * Pose::upright(Vec3::new(0.0, top_m - height / 2.0, -DISTANCE_M), 0.0);
     Some(Panel { id: "suggestion".into(), pose, size: Vec2::new(WIDTH_M, height), overlay: true, widgets })
 }
 
