@@ -9,8 +9,8 @@ use sightline_models::Store;
 use sightline_source::{Library, Source};
 
 use crate::{
-    Advice, Basis, Briefing, Error, Fact, Factors, HIT_COSINE, Memory, Model, Origin, Prompts, Query, Server,
-    Suggestion, Usage,
+    Advice, Basis, Briefing, Error, Fact, Factors, Memory, Model, Origin, Prompts, Query, Server, Suggestion, Usage,
+    memory::HIT_COSINE,
     memory::{Entry, Occasion},
     model::ask,
     words::{Stems, could_mean_the_same, one_line, stems},
@@ -54,7 +54,7 @@ pub struct Adviser {
     pub(crate) prompts: Prompts,
     /// What the prompt says of the day.
     pub briefing: Briefing,
-    /// From which cosine the cache hits: [`HIT_COSINE`] at first.
+    /// From which cosine the cache hits: the paper's 0.95 at first.
     pub threshold: f32,
 }
 

@@ -39,7 +39,7 @@ impl Error {
     }
 
     /// Whether only this one answer failed, so that the next request may well succeed.
-    pub fn is_passing(&self) -> bool {
+    pub(crate) fn is_passing(&self) -> bool {
         use Fault::{Cut, Deadline, Malformed, Refused};
         matches!(self, Self::Model(Failure { fault: Cut | Deadline | Malformed | Refused, .. }))
     }

@@ -36,7 +36,7 @@ pub use evaluation::{Evaluation, Method, Opening, Plan, Scored, Summary};
 pub use factors::{Factors, Formality, Location, Norm, Relation};
 pub use learning::{Change, Learned};
 pub use live::{Conversation, Partner};
-pub use memory::{Erased, Fact, HIT_COSINE, MAX_ENTRIES, Memory, Persona};
+pub use memory::{Erased, Fact, Memory, Persona};
 pub use model::{Model, Prompts, Server, Usage};
 pub use pacer::{Advice, Basis, Origin, Pacer, Query, Step, Turn};
 pub use places::Places;

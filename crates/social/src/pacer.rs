@@ -148,7 +148,7 @@ impl Pacer {
     }
 
     /// The partner is about to begin a new turn, so the last is not asked about again.
-    pub fn end_turn(&mut self) {
+    pub(crate) fn end_turn(&mut self) {
         self.heard_us = None;
     }
 

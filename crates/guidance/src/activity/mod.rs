@@ -248,7 +248,7 @@ impl Activity {
     }
 
     /// The names of those in a set.
-    pub fn names_of(&self, set: Modalities) -> Vec<String> {
+    pub(crate) fn names_of(&self, set: Modalities) -> Vec<String> {
         self.modalities().enumerate().filter(|(index, _)| set.has(*index)).map(|(_, name)| name.to_owned()).collect()
     }
 

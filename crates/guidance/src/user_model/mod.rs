@@ -76,7 +76,7 @@ pub struct Estimate {
 
 impl Estimate {
     /// The expected seconds.
-    pub fn mean_s(self) -> f32 {
+    pub(crate) fn mean_s(self) -> f32 {
         self.median_s * libm::expf(self.spread * self.spread / 2.0)
     }
 
@@ -180,7 +180,7 @@ impl Estimator {
     }
 
     /// Takes in that the person turned a modality on or off during a step.
-    pub fn learn_switch(&mut self, step: &Step, modality: usize, on: bool) {
+    pub(crate) fn learn_switch(&mut self, step: &Step, modality: usize, on: bool) {
         let Some(modality) = self.modalities.get(modality) else { return };
         let step_type = &self.step_types[step.rule.step_type];
         let (family, modality) = (step_type.family.clone(), modality.name.clone());

@@ -86,7 +86,7 @@ impl Face {
     }
 
     /// Whether a hand is in front of it, which bends the mesh into nods and frowns that were not made.
-    pub fn is_covered(&self, hands: &[[Vec3; 21]]) -> bool {
+    pub(crate) fn is_covered(&self, hands: &[[Vec3; 21]]) -> bool {
         hands.iter().flatten().any(|point| point.truncate().distance(self.nose_px) < 0.8 * self.span_px)
     }
 

@@ -83,7 +83,7 @@ impl Piped {
     }
 
     /// The last line of its complaints.
-    pub fn last_words(&mut self) -> String {
+    pub(crate) fn last_words(&mut self) -> String {
         let mut bytes = Vec::new();
         drop(self.complaints.rewind().and_then(|()| self.complaints.read_to_end(&mut bytes)));
         String::from_utf8_lossy(&bytes).lines().last().unwrap_or("it gave no reason").trim().into()

@@ -64,7 +64,7 @@ pub struct Cues {
 impl Cues {
     /// Whether advice for these cues suits the `other` too. A neutral face, a proper distance and unknown ones call for
     /// nothing, and so are alike.
-    pub fn are_like(&self, other: &Self) -> bool {
+    pub(crate) fn are_like(&self, other: &Self) -> bool {
         let telling = |cues: &Self| {
             let expression =
                 Some(cues.expression).filter(|it| ![Expression::Unknown, Expression::Neutral].contains(it));

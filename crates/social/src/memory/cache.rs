@@ -14,9 +14,9 @@ use crate::{
 };
 
 /// An utterance this close to a cached one gets its suggestion.
-pub const HIT_COSINE: f32 = 0.95;
+pub(crate) const HIT_COSINE: f32 = 0.95;
 /// Past it, the oldest entries from conversations make room.
-pub const MAX_ENTRIES: u32 = 50_000;
+const MAX_ENTRIES: u32 = 50_000;
 
 /// The circumstances of an entry, or of a look-up.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ mod personas;
 
 use std::{fs, path::Path, time::Duration};
 
+pub(crate) use cache::HIT_COSINE;
 pub(crate) use cache::{Entry, Occasion};
-pub use cache::{HIT_COSINE, MAX_ENTRIES};
 pub(crate) use personas::MAX_FACT_CHARS;
 pub use personas::{Erased, Fact, Persona};
 use rusqlite::{Connection, Transaction, TransactionBehavior::Immediate};
