@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use bevy::{
     asset::UnapprovedPathMode, camera::visibility::RenderLayers, light::cluster::GlobalClusterSettings, prelude::*,
+    transform::systems::StaticTransformOptimizations,
 };
 pub use head_camera::{HeadCamera, HeadCameraPlugin};
 pub use lights::camera_look;
@@ -66,6 +67,8 @@ impl Plugin for StagePlugin {
             viewfinder::follow_things,
         );
         app.add_plugins((materials::plugin, viewfinder::plugin))
+            // Finding which of a few hundred transforms have changed wakes threads, and takes longer than all of them.
+            .insert_resource(StaticTransformOptimizations::Disabled)
             .init_resource::<Shown>()
             .init_resource::<catalogue::Catalogue>()
             .add_systems(Update, systems.chain().in_set(StageSystems));

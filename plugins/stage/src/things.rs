@@ -1,8 +1,6 @@
 //! Keeps one entity for each thing, hand and arrow that is shown.
 
-use std::collections::HashMap;
-
-use bevy::{light::NotShadowCaster, mesh::MeshTag, prelude::*};
+use bevy::{light::NotShadowCaster, mesh::MeshTag, platform::collections::HashMap, prelude::*};
 use sightline_tick::{Pose, Thing};
 
 use crate::{
