@@ -205,8 +205,12 @@ impl Task for Talker {
     }
 
     fn actor(&self, _: u64, _: u64) -> Box<dyn Actor> {
-        unimplemented!()
+        Box::new(Self)
     }
+}
+
+impl Actor for Talker {
+    fn act(&mut self, _: &dyn Trial, _: u64, _: &mut InputFrame) {}
 }
 
 impl Plan for Talker {

@@ -14,14 +14,16 @@ pub fn library() -> Library {
 }
 
 pub fn try_plan(source: Source, settings: Value) -> Result<Arc<dyn Plan>, Problems> {
-    plan_in(&library().open(Shelf::Scenes, "kitchen").unwrap(), source, settings)
+    plan_in(None, source, settings)
 }
 
-pub fn plan_in(scene: &Source, source: Source, settings: Value) -> Result<Arc<dyn Plan>, Problems> {
+/// In the built-in kitchen if there is no `scene`.
+pub fn plan_in(scene: Option<Source>, source: Source, settings: Value) -> Result<Arc<dyn Plan>, Problems> {
     let values =
         settings.as_object().unwrap().iter().map(|(key, value)| (key.clone(), Spanned::new(0..0, value.clone())));
     let settings = Settings { source, span: 0..0, values: values.collect() };
-    Cooking.plan(&settings, scene, &library())
+    let library = library();
+    Cooking.plan(&settings, &scene.unwrap_or_else(|| library.open(Shelf::Scenes, "kitchen").unwrap()), &library)
 }
 
 pub fn plan(menu: &str, guidance: &str) -> Arc<dyn Plan> {

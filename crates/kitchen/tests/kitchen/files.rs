@@ -61,7 +61,7 @@ fn steps_that_this_kitchen_cannot_do_are_named_with_their_lines() {
 fn a_dish_is_cooked_in_a_kitchen_of_version_1() {
     let scene = Source::new("kitchen-1.toml", include_str!("fixtures/kitchen-1.toml"));
     let settings = json!({ "menu": "fish-fillet", "guidance": "static" });
-    let plan = plan_in(&scene, Source::new("study.toml", ""), settings).unwrap();
+    let plan = plan_in(Some(scene), Source::new("study.toml", ""), settings).unwrap();
     assert_eq!(Bench::new(&*plan, Value::Null, true).finish(2)["dishes_served"], 1.0);
 }
 
