@@ -35,6 +35,13 @@ const FREE_PLAY: &str = "Cook with the assistant, or just look around.\n\n\
 
 const ASKING_TOO: &str = "\n\nTo ask about what you are looking at, hold a trigger or a pinch close to your face while you \
     speak. At a desk, hold the space bar, or press Enter and type.";
+const TYPING_TOO: &str = "\n\nTo ask about something, look at it, press Enter and type.";
+
+/// How a cook asks about what they look at.
+pub enum Questions {
+    Spoken,
+    Typed,
+}
 
 /// Those of a program that extends Sightline.
 static ADDED_TASKS: OnceLock<Vec<Arc<dyn Task>>> = OnceLock::new();
@@ -88,7 +95,7 @@ pub fn protocol(source: &Source, library: Library) -> Result<Protocol, Problems>
 pub fn free_play(
     activities: &[String],
     guidance: &str,
-    asking: bool,
+    questions: Option<Questions>,
     data: &Path,
     simulated: bool,
     seed: u64,
@@ -96,8 +103,20 @@ pub fn free_play(
     let menu = if activities.is_empty() { vec![DEFAULT_ACTIVITY.to_owned()] } else { activities.to_vec() };
     // A person may skip any wait of a recipe's. A simulated cook would skip them all.
     let skip_s = if simulated { 3600 } else { 0 };
-    let (task, instructions) =
-        if asking { (COOKING_AND_ASKING, [FREE_PLAY, ASKING_TOO].concat()) } else { ("cooking", FREE_PLAY.into()) };
+    let mut settings = toml::toml! {
+        menu = menu
+        guidance = guidance
+        skip_waits_over_s = skip_s
+    };
+    let (task, more) = match questions {
+        None => ("cooking", ""),
+        Some(Questions::Spoken) => (COOKING_AND_ASKING, ASKING_TOO),
+        Some(Questions::Typed) => {
+            settings.insert("microphone".into(), false.into());
+            (COOKING_AND_ASKING, TYPING_TOO)
+        }
+    };
+    let instructions = [FREE_PLAY, more].concat();
     let file = toml::toml! {
         format = "study/1"
         title = "Free play"
@@ -110,7 +129,7 @@ pub fn free_play(
         title = "Free play"
         practice = true
         instructions = instructions
-        settings = { menu = menu, guidance = guidance, skip_waits_over_s = skip_s }
+        settings = settings
     };
     free_sitting("cook", &file, data, simulated, seed)
 }

@@ -30,7 +30,7 @@ use sightline_stage::StagePlugin;
 use sightline_xr::{About, XrPlugin};
 
 use crate::{
-    commands::{ask::World, converse::Live, notes::Talk, serve},
+    commands::{ask::World, converse::Live, notes::Talk},
     launch, print, tell,
 };
 
@@ -63,8 +63,7 @@ pub fn launcher() -> Result<()> {
     studies.sort_by_key(|name| (!name.starts_with("cooking"), name.clone()));
     let activities = names(Shelf::Activities).map(|name| (name.into(), name == launch::DEFAULT_ACTIVITY)).collect();
     let backdrop = library.open(Shelf::Scenes, "kitchen").ok().and_then(|source| Scene::load(&source, &library).ok());
-    let launcher =
-        Launcher::new(studies, activities, backdrop, headset.clone().err(), open_choice, serve::for_launcher);
+    let launcher = Launcher::new(studies, activities, backdrop, headset.clone().err(), open_choice);
     open(
         launcher,
         Options { headset: headset.ok(), fit: Fit::default(), mouse_tracker: None, speed: 1.0, speech: true },
@@ -91,7 +90,7 @@ fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<S
             sightline_runner::unmet(&protocol.study().requires, headset).map_or(Ok(()), Err)?;
             Sitting::open(protocol, data, Participant { id, simulated: false, seed: 0 }).map_err(anyhow::Error::from)
         }
-        Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, false, data, false, 0),
+        Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, None, data, false, 0),
         Choice::Ask { no_microphone } => World::of_desk(no_microphone).open(data, false, 0),
         Choice::Social { no_microphone } => Live { no_microphone, ..default() }.open(default(), data, false, 0),
         Choice::Notes => Talk::default().open(data, false, 0),

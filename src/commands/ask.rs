@@ -15,9 +15,11 @@ use sightline_tick::{Fault, Footage, Reply};
 use super::{Play, Store};
 use crate::{launch, print, tell};
 
-const INSTRUCTIONS: &str = "Look at something, hold a trigger or a pinch, and ask about it aloud. Let go for the answer.\n\n\
+const WHEN_SPOKEN: &str = "Look at something, hold a trigger or a pinch, and ask about it aloud. Let go for the answer.\n\n\
     At a desk, the mouse is your gaze: hold its button or the space bar, or press Enter and type.\n\n\
     Press again to interrupt, or to ask more.";
+const WHEN_TYPED: &str = "Look at something and press Enter. Type your question, and press Enter again for the answer.\n\n\
+    At a desk, the mouse is your gaze. No microphone is listening.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -140,6 +142,7 @@ impl World {
             settings.insert(key.into(), name.into());
             scene = "tv-room";
         }
+        let instructions = if microphone { WHEN_SPOKEN } else { WHEN_TYPED };
         let file = toml::toml! {
             format = "study/1"
             title = "Look and ask"
@@ -152,7 +155,7 @@ impl World {
             name = "ask"
             title = "Look and ask"
             practice = true
-            instructions = INSTRUCTIONS
+            instructions = instructions
         };
         launch::free_sitting("ask", &file, data, simulated, seed)
     }

@@ -10,6 +10,8 @@ use crate::launch;
 
 const WITH_SIMULATED: &str = "A simulated partner talks with you. Answer aloud, and they go on; or choose Go on.\n\n\
     Suggestions appear above their head.";
+const UNHEARD: &str = "A simulated partner talks with you. No microphone is listening, so choose Go on when you have \
+    answered.\n\nSuggestions appear above their head.";
 const WITH_PERSON: &str = "Suggestions appear above your partner's face. Unless a sensor tells who is speaking, hold a \
     trigger, a pinch or the space bar while you speak.\n\n\
     What both of you say is recorded and remembered, so ask your partner first.";
@@ -98,10 +100,12 @@ impl Live {
             .into_iter()
             .flat_map(|(speaking, silent)| [("imu_speaking_s", speaking), ("imu_silent_s", silent)]);
         settings.extend(stretches.map(|(key, range)| (key.into(), vec![*range.start(), *range.end()].into())));
-        let (requires, instructions) = (
-            Vec::from_iter(self.passthrough.then_some("passthrough")),
-            if is_practice { WITH_SIMULATED } else { WITH_PERSON },
-        );
+        let requires = Vec::from_iter(self.passthrough.then_some("passthrough"));
+        let instructions = match (is_practice, microphone) {
+            (true, true) => WITH_SIMULATED,
+            (true, false) => UNHEARD,
+            (false, _) => WITH_PERSON,
+        };
         let file = toml::toml! {
             format = "study/1"
             title = "A conversation"

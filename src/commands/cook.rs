@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Play, Store};
-use crate::launch;
+use crate::launch::{self, Questions};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,13 +16,17 @@ pub struct Args {
     /// Also answer questions about what is looked at, with a vision model
     #[arg(long)]
     ask: bool,
+    /// Type every question, and do not listen
+    #[arg(long, requires = "ask")]
+    no_microphone: bool,
     #[command(flatten)]
     store: Store,
     #[command(flatten)]
     play: Play,
 }
 
-pub fn run(Args { activities, guidance, ask, store, play }: Args) -> Result<()> {
+pub fn run(Args { activities, guidance, ask, no_microphone, store, play }: Args) -> Result<()> {
     let headset = play.check(&[])?;
-    play.play(headset, launch::free_play(&activities, &guidance, ask, &store.data, play.simulate, store.seed)?)
+    let questions = ask.then_some(if no_microphone { Questions::Typed } else { Questions::Spoken });
+    play.play(headset, launch::free_play(&activities, &guidance, questions, &store.data, play.simulate, store.seed)?)
 }

@@ -1,14 +1,12 @@
 //! `sightline serve`: the paper reader and the outline editor, in a browser on this machine.
 
-use std::path::{Path, PathBuf};
+use std::{io, path::PathBuf};
 
 use anyhow::Result;
 use sightline_literature::{Server, Setup};
 
 use super::threads::Papers;
 use crate::{print, tell};
-
-const DEFAULT_USER: &str = "researcher";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,27 +17,26 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "data")]
     data: PathBuf,
     /// Whose actions the log records
-    #[arg(long, value_name = "ID", default_value = DEFAULT_USER)]
+    #[arg(long, value_name = "ID", default_value = "researcher")]
     user: String,
     /// Offer only clips and the outline editor, as a study's baseline
     #[arg(long)]
     no_threads: bool,
+    /// For the launcher: end when standard input does, which is when the launcher ends, however it does
+    #[arg(long, hide = true)]
+    attached: bool,
     #[command(flatten)]
     papers: Papers,
 }
 
-pub fn run(Args { port, data, user, no_threads, papers }: Args) -> Result<()> {
+pub fn run(Args { port, data, user, no_threads, attached, papers }: Args) -> Result<()> {
     let server = Server::start(port, &data, &user, Setup { is_baseline: no_threads, ..papers.setup()? })?;
     print(server.url())?;
+    if attached {
+        io::copy(&mut io::stdin(), &mut io::sink())?;
+        return Ok(());
+    }
     tell("Open that address in a browser. Every change is saved as you make it, and Ctrl+C ends the server.");
     server.wait();
     Ok(())
-}
-
-/// Starts a server on any free port. Gives its address, and the server to keep.
-pub fn for_launcher(data: &Path, service: Option<&str>) -> Result<(String, Box<dyn Send + Sync>), String> {
-    let server = Setup::load(None, service.map(String::from))
-        .and_then(|setup| Server::start(0, data, DEFAULT_USER, setup))
-        .map_err(|error| error.to_string())?;
-    Ok((server.url(), Box::new(server)))
 }

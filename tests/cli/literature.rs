@@ -5,7 +5,7 @@ mod sample;
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Read, Write},
+    io::{self, BufRead, BufReader, Write},
     net::TcpStream,
     process::Stdio,
 };
@@ -43,16 +43,21 @@ fn threads_prints_thirty_papers_and_their_threads() {
     lab.run("threads --seed p3 --corpus .", 2);
 }
 
+/// The whole reply of the server at `url` to a request such as `GET /`.
+pub fn reply_of(url: &str, request: &str, body: &str) -> io::Result<String> {
+    let host = url.trim().trim_start_matches("http://").trim_end_matches('/');
+    assert!(host.starts_with("127.0.0.1:"), "{host}");
+    let head = format!("Host: {host}\r\nConnection: close\r\nContent-Type: application/json");
+    let mut stream = TcpStream::connect(host)?;
+    write!(stream, "{request} HTTP/1.1\r\n{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len())?;
+    io::read_to_string(stream)
+}
+
 /// Starts `serve` with `flags`, and kills it once it has answered the request.
 fn ask_once(lab: &Lab, flags: &str, request: &str, body: &str) -> String {
     let mut server = lab.command(&format!("serve {flags}")).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut url, mut reply) = (String::new(), String::new());
-    BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
-    let host = url.trim().trim_start_matches("http://").trim_end_matches('/');
-    let head = format!("Host: {host}\r\nConnection: close\r\nContent-Type: application/json");
-    let mut stream = TcpStream::connect(host).unwrap();
-    write!(stream, "{request} HTTP/1.1\r\n{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
-    stream.read_to_string(&mut reply).unwrap();
+    let url = BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let reply = reply_of(&url, request, body).unwrap();
     server.kill().unwrap();
     server.wait().unwrap();
     reply

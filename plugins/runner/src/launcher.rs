@@ -14,14 +14,7 @@ use sightline_tick::{Body, Pose, Stage};
 use sightline_xr::{About, Headset};
 
 use crate::{
-    Preparation,
-    ending::Ending,
-    fitting,
-    papers::{Papers, Serve},
-    recordings::Recordings,
-    run::Run,
-    theme,
-    wearing::Wearing,
+    Preparation, ending::Ending, fitting, papers::Papers, recordings::Recordings, run::Run, theme, wearing::Wearing,
 };
 
 /// What the operator asked the launcher for.
@@ -89,7 +82,6 @@ impl Launcher {
         backdrop: Option<Scene>,
         no_headset: Option<String>,
         open: Open,
-        serve: Serve,
     ) -> Self {
         Self {
             study: studies.first().cloned().unwrap_or_default(),
@@ -102,7 +94,7 @@ impl Launcher {
             on_desktop: false,
             no_microphone: false,
             recordings: default(),
-            papers: Papers::new(serve),
+            papers: default(),
             participant: String::new(),
             data: "data".into(),
             error: None,

@@ -58,10 +58,7 @@ fn typed_questions_about_a_photo_are_answered_and_replayed() {
 fn in_the_kitchen_the_model_is_told_the_step_and_sees_no_panel() {
     let (lab, (_server, display)) = (Lab::new(), display());
     let requests = colour_teller(&lab);
-    let study = "format = 'study/1'\ntitle = 'Both'\ntask = 'cooking-and-asking'\nscene = 'kitchen'
-        blocks = [{ name = 'cook', settings = { menu = 'steak', guidance = 'static', microphone = false } }]";
-    std::fs::write(lab.path("both.toml"), study).unwrap();
-    let _window = begin(&lab, &display, "run both.toml --participant P1");
+    let _window = begin(&lab, &display, "cook steak --guidance static --ask --no-microphone");
     let seen = expect(&lab, "the display", |seen| seen.stage.panels.iter().any(|panel| panel.id == "heads-up"));
     let card = seen.stage.panels.iter().find(|panel| panel.id == "heads-up").unwrap();
     let answer = ask(&lab, &display, seen.body.head.unwrap().inverse().point(card.pose.position).into(), "what?");

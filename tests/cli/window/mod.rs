@@ -65,19 +65,26 @@ fn point_at(display: &str, way: Vec3) {
     xdotool(display, &format!("mousemove {:.0} {:.0}", 320.0 + pixels.x, 180.0 - pixels.y));
 }
 
-/// A window of 640 by 360 pixels that has begun to record, and has the keys.
-fn open(lab: &Lab, display: &str, arguments: &str) -> Process {
+/// The program with a window of 640 by 360 pixels, which writes to the lab's `log`.
+fn in_window(lab: &Lab, display: &str) -> Command {
     let log = File::create(lab.path("log")).unwrap();
     // A test run in a shell's background would hand on that it ignores Ctrl+C.
-    let mut command = Command::new("env");
+    let mut command = Command::new("/usr/bin/env");
     command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_sightline")]);
-    command.args(arguments.split(' ')).args(["--desktop", "--no-speech"]);
     command.current_dir(lab.path("")).env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "0.5");
-    // No sound card, and a renderer that can draw to this display.
-    command.env("ALSA_CONFIG_PATH", "/dev/null").env("WGPU_FORCE_FALLBACK_ADAPTER", "1");
+    // No sound card or headset, and a renderer that can draw to this display.
+    command.env("ALSA_CONFIG_PATH", "/dev/null").env("XR_RUNTIME_JSON", "/dev/null");
+    command.env("WGPU_FORCE_FALLBACK_ADAPTER", "1");
     // Two would spin against each other beside the other tests.
     command.env("SIGHTLINE_WHISPER_THREADS", "1");
-    let mut window = Process(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+    command.stdout(log.try_clone().unwrap()).stderr(log);
+    command
+}
+
+/// A window that has begun to record, and has the keys.
+fn open(lab: &Lab, display: &str, arguments: &str) -> Process {
+    let mut command = in_window(lab, display);
+    let mut window = Process(command.args(arguments.split(' ')).args(["--desktop", "--no-speech"]).spawn().unwrap());
 
     let mut is_running = || window.0.try_wait().unwrap().is_none();
     until(lab, "a recording", || {}, || Recorded::read(lab).body.head.is_some() || !is_running());
