@@ -24,7 +24,7 @@ fn row(work: &str, value: f64, unit: &str, target: Target) -> String {
         Target::Under(most) => (format!("under {most}"), value < most),
         Target::AtLeast(least) => (format!("at least {least}"), value >= least),
     };
-    let digits = [1.0, 10.0].iter().filter(|limit| value.abs() < **limit).count();
+    let digits = [0.01, 0.1, 1.0, 10.0].iter().filter(|limit| value.abs() < **limit).count();
     let measured = format!("{value:.digits$} {unit}");
     format!("| {work} | {} | {}{target} |", measured.trim_end(), if is_met { "" } else { "**Missed**: " })
 }
@@ -62,6 +62,7 @@ mod tests {
     fn a_row_marks_a_missed_target_and_a_figure_that_was_not_had() {
         assert_eq!(row("Frame", 4.52, "ms", Under(2.0)), "| Frame | 4.5 ms | **Missed**: under 2 |");
         assert_eq!(row("Recall", 0.61, "", AtLeast(0.55)), "| Recall | 0.61 | at least 0.55 |");
+        assert_eq!(row("Cached", 0.0021, "ms", Untargeted), "| Cached | 0.0021 ms |  |");
         assert!(row("Memory", f64::NAN, "MB", Under(300.0)).contains("Missed"));
     }
 
