@@ -15,11 +15,11 @@ use bevy::{
     render::{RenderPlugin, settings::WgpuSettings},
     winit::WinitPlugin,
 };
-use sightline_figures::{Target::*, figure, quantile};
-use sightline_runner::{Preparation, RunnerPlugin};
-use sightline_session::{Protocol, Sitting};
-use sightline_source::{Library, Source};
-use sightline_stage::{Shown, StageSystems, camera_look};
+use sightline_bench::{Target::*, figure, quantile};
+use sightline_files::{Library, Source};
+use sightline_operator::{OperatorPlugin, Preparation};
+use sightline_render::{Shown, StageSystems, camera_look};
+use sightline_session::{PendingSession, Protocol};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 90);
 const FRAMES: usize = 90 * 90;
@@ -42,7 +42,7 @@ fn main() -> Result<()> {
     let library = Library::from_checkout(env!("CARGO_MANIFEST_DIR"))?;
     let study = Source::new("frames", STUDY);
     let protocol = Protocol::load(&study, library, &[Arc::new(sightline_kitchen::Cooking)])?;
-    let sitting = Sitting::free(Arc::new(protocol), data.path(), true, 1)?;
+    let sitting = PendingSession::free(Arc::new(protocol), data.path(), true, 1)?;
     let mut app = app(Preparation::new(sitting, false).map_err(|error| anyhow!(error))?);
 
     let (mut times, mut meshes, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
@@ -76,9 +76,9 @@ fn app(preparation: Preparation) -> App {
     let (report, leave) = (Arc::new(drop), Arc::new(drop));
     let mut app = App::new();
     app.add_plugins(DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>())
-        .add_plugins((sightline_stage::StagePlugin, sightline_panels::PanelsPlugin))
-        .add_plugins((sightline_rig::RigPlugin, sightline_audio::AudioPlugin))
-        .add_plugins(RunnerPlugin {
+        .add_plugins((sightline_render::StagePlugin, sightline_panels::PanelsPlugin))
+        .add_plugins((sightline_desktop::DesktopPlugin, sightline_audio::AudioPlugin))
+        .add_plugins(OperatorPlugin {
             build: "benchmark",
             speed: 1.0,
             speech: false,

@@ -3,7 +3,7 @@
 use std::{process::Command, time::Instant};
 
 use anyhow::{Context, Result, ensure};
-use sightline_figures::{Target::AtLeast, figure, quantile};
+use sightline_bench::{Target::AtLeast, figure, quantile};
 
 const SIGHTLINE: &str = env!("CARGO_BIN_EXE_sightline");
 

@@ -12,13 +12,14 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
-use sightline_figures::{Target::Untargeted, figure, quantile};
+use sightline_bench::{Target::Untargeted, figure, quantile};
+use sightline_dispatch::Dispatcher;
+use sightline_files::{Library, Problems, Shelf, Source};
 use sightline_kitchen::Cooking;
-use sightline_language::{Dispatcher, Embedder, Prompt, Settings as Machine, Voicing};
-use sightline_listening::{Feed, Input, Listener, Model};
-use sightline_models::Store;
-use sightline_session::{Driver, Equipment, Protocol, Sitting};
-use sightline_source::{Library, Problems, Shelf, Source};
+use sightline_llm::{Embedder, Prompt, Settings as Machine, Voicing};
+use sightline_model_store::Store;
+use sightline_session::{Driver, Equipment, PendingSession, Protocol};
+use sightline_speech_to_text::{Feed, Input, Listener, Model};
 use sightline_tick::*;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_HZ);
@@ -31,8 +32,8 @@ const NEEDS: Needs = Needs { listening: true, chat: true, vision: false, voice: 
 fn main() -> Result<()> {
     let settings = Machine::load().map_err(|problem| anyhow!("{problem}"))?;
     embeddings(&settings)?;
-    sightline_language::check_model(&settings, false).map_err(anyhow::Error::msg)?;
-    sightline_language::check_voice(&settings, drop).map_err(anyhow::Error::msg)?;
+    sightline_llm::check_model(&settings, false).map_err(anyhow::Error::msg)?;
+    sightline_llm::check_voice(&settings, drop).map_err(anyhow::Error::msg)?;
     let model = Model::choose(&settings)?;
     model.fetch(|_, _| {})?;
     let talk = std::env::var_os("SIGHTLINE_TALK").map_or(Path::new(env!("CARGO_MANIFEST_DIR")).join(TALK), Into::into);
@@ -46,7 +47,7 @@ fn run(name: &str, settings: &Machine, talk: Option<(Input, Model)>) -> Result<(
     let (data, library) = (tempfile::tempdir()?, Library::from_checkout(env!("CARGO_MANIFEST_DIR"))?);
     let prompt = Prompt::read(&library.open(Shelf::Prompts, "answer").map_err(Problems::from)?)?;
     let protocol = Protocol::load(&Source::new("jobs", STUDY), library, &[Arc::new(Talking::new(Cooking, &prompt))])?;
-    let mut session = Sitting::free(Arc::new(protocol), data.path(), true, 1)?.start(Equipment::default())?;
+    let mut session = PendingSession::free(Arc::new(protocol), data.path(), true, 1)?.start(Equipment::default())?;
     let mut driver = Driver::default();
     while session.trial().is_none() {
         session.tick(driver.frame(&session));

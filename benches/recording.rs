@@ -15,12 +15,12 @@ use anyhow::{Context, Result, ensure};
 use bevy::math::{Quat, Vec3, ops};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sightline_figures::{Target::*, figure, memory_mb, peak_memory_mb, quantile};
+use sightline_bench::{Target::*, figure, memory_mb, peak_memory_mb, quantile};
+use sightline_files::{Library, Problems, Shelf};
 use sightline_kitchen::Cooking;
-use sightline_playback::{Heat, Replay, Surfaces};
 use sightline_recording::{Reader, Record, Recorder, quantise};
-use sightline_session::{Driver, Equipment, Participant, Protocol, Session, Sitting};
-use sightline_source::{Library, Problems, Shelf};
+use sightline_replay::{Heat, Replay, Surfaces};
+use sightline_session::{Driver, Equipment, Participant, PendingSession, Protocol, Session};
 use sightline_tick::{InputFrame, Ray, Stage, TICK_HZ, seconds};
 
 const HOUR_TICKS: u64 = 3600 * TICK_HZ;
@@ -60,7 +60,7 @@ fn start(data: &Path) -> Result<Session> {
     let study = library.open(Shelf::Studies, "cooking").map_err(Problems::from)?;
     let protocol = Arc::new(Protocol::load(&study, library, &[Arc::new(Cooking)])?);
     let participant = Participant { id: "P1".parse().map_err(anyhow::Error::msg)?, simulated: true, seed: 1 };
-    Ok(Sitting::open(protocol, data, participant)?.start(Equipment { speech: true, ..Equipment::default() })?)
+    Ok(PendingSession::open(protocol, data, participant)?.start(Equipment { speech: true, ..Equipment::default() })?)
 }
 
 /// Records one sitting, and gives its frames. Every number of every sample trembles, as a tracker's do: positions

@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use sightline_figures::{Target::*, figure, peak_memory_mb, quantile};
+use sightline_bench::{Target::*, figure, peak_memory_mb, quantile};
 
 const MAX_REPORT_S: f64 = 5.0;
 const MAX_RATIO: f64 = 12.0;

@@ -6,13 +6,13 @@
     mesh_view_bindings::{globals, view},
 }
 
-// Twin of `Animation` in plugins/stage/src/materials.rs.
+// Twin of `Animation` in plugins/app/render/src/materials.rs.
 struct Animation {
     colour: vec3<f32>,
     opacity: f32,
 }
 
-// In the order of `Effect` in crates/scene/src/look.rs.
+// In the order of `Effect` in crates/core/scene/src/look.rs.
 const KIND = #{KIND}u;
 const FLAME = 0u;
 const WISP = 1u;

@@ -6,7 +6,7 @@
     view_transformations::{frag_coord_to_ndc, position_ndc_to_world},
 }
 
-// Twin of `HeatMap` in plugins/replay/src/heat.rs.
+// Twin of `HeatMap` in plugins/app/viewer/src/heat.rs.
 struct Grid {
     origin: vec3<f32>,
     size: vec3<f32>,

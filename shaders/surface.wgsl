@@ -13,7 +13,7 @@
 #import bevy_core_pipeline::tonemapping::tone_mapping
 #endif
 
-// Twin of `Finish` in plugins/stage/src/materials.rs.
+// Twin of `Finish` in plugins/app/render/src/materials.rs.
 struct Finish {
     colour: vec3<f32>,
     opacity: f32,
@@ -105,7 +105,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     var colour = mix(finish.colour, finish.grain, texel.r);
 
 #ifdef COOKS
-    // Packed by `surface_tag` in plugins/stage/src/materials.rs.
+    // Packed by `surface_tag` in plugins/app/render/src/materials.rs.
     let tag = get_tag(in.instance_index);
     let sides = unpack4x8unorm(tag).xy * 2.0;
     let middle = f32(bitcast<i32>(tag) >> 16u) / 1000.0;

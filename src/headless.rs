@@ -6,17 +6,18 @@ use std::{
 };
 
 use anyhow::Result;
-use sightline_language::{Dispatcher, Voicing};
-use sightline_session::{Driver, Equipment, Phase, Session, Sitting};
+use sightline_dispatch::Dispatcher;
+use sightline_llm::Voicing;
+use sightline_session::{Driver, Equipment, PendingSession, Phase, Session};
 use sightline_tick::{Sight, Signal};
 
 use crate::{launch, print, tell};
 
 /// Starts a sitting. A simulated participant hears the words that are said, and so needs no voice.
-pub fn start(sitting: Sitting, is_unattended: bool) -> Result<Session> {
+pub fn start(sitting: PendingSession, is_unattended: bool) -> Result<Session> {
     let needs = sitting.protocol().needs();
-    let settings = sightline_language::settings_for(needs).map_err(anyhow::Error::msg)?;
-    let models = sightline_language::models_for(&settings, needs);
+    let settings = sightline_llm::settings_for(needs).map_err(anyhow::Error::msg)?;
+    let models = sightline_llm::models_for(&settings, needs);
     let (build, device) = (launch::BUILD.into(), "simulated".into());
     Ok(sitting.start(Equipment { build, device, models, is_unattended, speech: true, ..Equipment::default() })?)
 }
@@ -25,7 +26,7 @@ pub fn start(sitting: Sitting, is_unattended: bool) -> Result<Session> {
 pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Result<()> {
     let mut driver = Driver::default();
     let needs = session.protocol().needs();
-    let settings = sightline_language::settings_for(needs).map_err(anyhow::Error::msg)?;
+    let settings = sightline_llm::settings_for(needs).map_err(anyhow::Error::msg)?;
     let mut dispatcher = Dispatcher::new(settings, needs, Voicing::Silent);
     while !session.is_finished() {
         let mut frame = driver.frame(session);
@@ -48,7 +49,7 @@ pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Res
 }
 
 /// Runs one sitting at `speed` times the pace of life, or as near to that as the machine can.
-pub fn play(sitting: Sitting, speed: f64) -> Result<()> {
+pub fn play(sitting: PendingSession, speed: f64) -> Result<()> {
     sitting.remarks().chain(&sitting.notices()).for_each(tell);
     let mut session = start(sitting, false)?;
     let (began, mut announced) = (Instant::now(), 0);

@@ -7,12 +7,12 @@ use std::{
 };
 
 use sightline_asking::{Asking, Identification, WithAsking};
+use sightline_conversation::Conversation;
+use sightline_files::{Library, Problem, Problems, Shelf, Source};
 use sightline_kitchen::Cooking;
 use sightline_notes::Notes;
 use sightline_selection::Selection;
-use sightline_session::{Frozen, Protocol, Sitting, frozen};
-use sightline_social::Conversation;
-use sightline_source::{Library, Problem, Problems, Shelf, Source};
+use sightline_session::{Frozen, PendingSession, Protocol, frozen};
 use sightline_tick::Task;
 
 /// The version and commit of this program.
@@ -107,8 +107,8 @@ pub fn study_under_way(name: &str, data: &Path, id: Option<&str>) -> Result<Arc<
 /// Refuses a person a study that lacks a questionnaire's wording or its model, before they are enrolled.
 pub fn check_for_person(protocol: &Protocol) -> Result<(), String> {
     protocol.study().check_wording().map_err(|problems| problems.to_string())?;
-    let settings = sightline_language::settings_for(protocol.needs())?;
-    let missing = sightline_language::models_for(&settings, protocol.needs()).into_values().find_map(Result::err);
+    let settings = sightline_llm::settings_for(protocol.needs())?;
+    let missing = sightline_llm::models_for(&settings, protocol.needs()).into_values().find_map(Result::err);
     missing.map_or(Ok(()), |cause| Err(format!("this study needs a language model, but {cause}")))
 }
 
@@ -128,7 +128,7 @@ pub fn free_play(
     data: &Path,
     simulated: bool,
     seed: u64,
-) -> anyhow::Result<Sitting> {
+) -> anyhow::Result<PendingSession> {
     let menu = if activities.is_empty() { vec![DEFAULT_ACTIVITY.to_owned()] } else { activities.to_vec() };
     // A person may skip any wait of a recipe's. A simulated cook would skip them all.
     let skip_s = if simulated { 3600 } else { 0 };
@@ -170,7 +170,7 @@ pub fn free_sitting(
     data: &Path,
     simulated: bool,
     seed: u64,
-) -> anyhow::Result<Sitting> {
+) -> anyhow::Result<PendingSession> {
     let source = Source::in_folder(name, &file.to_string(), Path::new(""));
     let protocol = Protocol::load(&source, library(), &tasks()).map_err(|found| {
         // Its line numbers would mean nothing.
@@ -180,5 +180,5 @@ pub fn free_sitting(
         }
         problems
     })?;
-    Ok(Sitting::free(Arc::new(protocol), data, simulated, seed)?)
+    Ok(PendingSession::free(Arc::new(protocol), data, simulated, seed)?)
 }

@@ -19,12 +19,12 @@ pub use sightline_tick as tick;
 
 /// The files that a task of your own opens, and their problems.
 pub mod source {
-    pub use sightline_source::{Library, Problem, Problems, Shelf, Source, Spanned};
+    pub use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
 }
 
 /// Keywords of what is heard.
 pub mod listening {
-    pub use sightline_listening::{Refinement, keywords};
+    pub use sightline_speech_to_text::{Refinement, keywords};
 }
 
 /// Choosing by gaze, for a task of your own.

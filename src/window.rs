@@ -18,15 +18,15 @@ use bevy::{
     winit::{WinitPlugin, WinitSettings},
 };
 use sightline_audio::AudioPlugin;
+use sightline_desktop::DesktopPlugin;
+use sightline_files::Shelf;
 use sightline_gaze::Flaws;
 use sightline_headset::Fit;
+use sightline_operator::{Choice, Launcher, OperatorPlugin, Preparation};
 use sightline_panels::PanelsPlugin;
-use sightline_rig::RigPlugin;
-use sightline_runner::{Choice, Launcher, Preparation, RunnerPlugin};
+use sightline_render::StagePlugin;
 use sightline_scene::Scene;
-use sightline_session::{Participant, Sitting};
-use sightline_source::Shelf;
-use sightline_stage::StagePlugin;
+use sightline_session::{Participant, PendingSession};
 use sightline_xr::{About, XrPlugin};
 
 use crate::{
@@ -71,7 +71,7 @@ pub fn launcher() -> Result<()> {
 }
 
 /// Runs one sitting.
-pub fn run(sitting: Sitting, options: Options) -> Result<()> {
+pub fn run(sitting: PendingSession, options: Options) -> Result<()> {
     open(Preparation::new(sitting, options.headset.is_some()).map_err(anyhow::Error::msg)?, options)
 }
 
@@ -83,14 +83,15 @@ pub fn find_headset() -> Result<About, String> {
     })
 }
 
-fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<Sitting, String> {
+fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<PendingSession, String> {
     let sitting = match choice {
         Choice::Study(study, id) => {
             let protocol =
                 launch::study_under_way(&study, data, Some(id.as_str())).map_err(|problems| problems.to_string())?;
             launch::check_for_person(&protocol)?;
-            sightline_runner::unmet(&protocol.study().requires, headset).map_or(Ok(()), Err)?;
-            Sitting::open(protocol, data, Participant { id, simulated: false, seed: 0 }).map_err(anyhow::Error::from)
+            sightline_operator::unmet(&protocol.study().requires, headset).map_or(Ok(()), Err)?;
+            PendingSession::open(protocol, data, Participant { id, simulated: false, seed: 0 })
+                .map_err(anyhow::Error::from)
         }
         Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, None, data, false, 0),
         Choice::Ask { no_microphone } => World::of_desk(no_microphone).open(data, false, 0),
@@ -118,8 +119,8 @@ fn open(first_screen: impl Resource, Options { headset, fit, mouse_tracker, spee
     // The operator may be in another window, and the trial goes on.
     app.insert_resource(WinitSettings::continuous())
         .insert_resource(first_screen)
-        .add_plugins((StagePlugin, PanelsPlugin, RigPlugin, AudioPlugin))
-        .add_plugins(RunnerPlugin { build: launch::BUILD, speed, speech, fit, mouse_tracker, report, leave });
+        .add_plugins((StagePlugin, PanelsPlugin, DesktopPlugin, AudioPlugin))
+        .add_plugins(OperatorPlugin { build: launch::BUILD, speed, speech, fit, mouse_tracker, report, leave });
     // This consumes the app, so a run in progress has closed its recording and reported when it returns.
     let exit = app.run();
     outcome(&failures, exit)
@@ -177,7 +178,7 @@ fn window(present_mode: PresentMode) -> WindowPlugin {
 fn bevy_plugins() -> PluginGroupBuilder {
     DefaultPlugins
         .set(LogPlugin { level: Level::WARN, filter: QUIET.into(), ..default() })
-        .set(sightline_stage::asset_plugin())
+        .set(sightline_render::asset_plugin())
         // It would show everything a frame later.
         .disable::<PipelinedRenderingPlugin>()
 }

@@ -2,7 +2,7 @@
 
 /** @import { Draft, Send } from "./types.js" */
 
-/** As in crates/phone/src/inbox.rs. */
+/** As in crates/io/phone/src/inbox.rs. */
 const MAX_CHARS = 2000;
 
 export const element = /** @type {HTMLTextAreaElement} */ (document.getElementById("field"));

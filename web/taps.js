@@ -2,7 +2,7 @@
 
 /** @import { Send } from "./types.js" */
 
-// As in crates/tick/src/phone.rs.
+// As in crates/core/tick/src/phone.rs.
 const TAKES_DOUBLE = 2 ** 31;
 const DOUBLE_MS = 500;
 /** How far outside its button a finger may lift and still have tapped it. */

@@ -1,4 +1,4 @@
-// What crosses the network: the panel of crates/tick/src/panel.rs, and the inputs of crates/phone/src/inbox.rs.
+// What crosses the network: the panel of crates/core/tick/src/panel.rs, and the inputs of crates/io/phone/src/inbox.rs.
 
 export type Vec2 = [number, number];
 

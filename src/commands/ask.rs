@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Error, Result, ensure};
 use bevy::math::Vec2;
 use sightline_asking::{DEFAULT_CAMERA_DEG, DEFAULT_FIELDS_DEG, Photo};
-use sightline_language::{Jobs, Settings};
-use sightline_session::Sitting;
+use sightline_llm::{Jobs, Settings};
+use sightline_session::PendingSession;
 use sightline_tick::{Fault, Footage, Reply};
 
 use super::{Play, Store};
@@ -120,7 +120,7 @@ impl World {
     }
 
     /// Under a new id in `data/ask`.
-    pub fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<Sitting> {
+    pub fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<PendingSession> {
         let (fields_deg, camera_deg, microphone) =
             (self.fields_deg(), self.camera.unwrap_or(DEFAULT_CAMERA_DEG), !self.no_microphone);
         let mut settings = toml::toml! {

@@ -1,8 +1,8 @@
 //! `sightline check`: every problem in the files that a researcher writes.
 
 use anyhow::{Result, bail};
-use sightline_source::{Library, Problem, Problems, Shelf, Source, suggest};
-use sightline_study::Questionnaire;
+use sightline_design::Questionnaire;
+use sightline_files::{Library, Problem, Problems, Shelf, Source, suggest};
 
 use crate::{launch, print};
 
@@ -77,10 +77,10 @@ fn check(source: &Source) -> Result<String, Problems> {
         }),
         "activity" => sightline_kitchen::check_activity(source, &library).map(|()| "activity".into()),
         "scene" => sightline_kitchen::check_scene(source, &library).map(|()| "scene".into()),
-        "prompt" => sightline_language::Prompt::read(source).map(|_| "prompt".into()),
+        "prompt" => sightline_llm::Prompt::read(source).map(|_| "prompt".into()),
         "layout" => sightline_notes::Layout::read(source).map(|_| "layout".into()),
         "talk" => Ok(sightline_notes::Script::read(source).map(|_| "talk".into())?),
-        "partner" => Ok(sightline_social::Partner::read(source).map(|_| "partner".into())?),
+        "partner" => Ok(sightline_conversation::Partner::read(source).map(|_| "partner".into())?),
         other => {
             let remedy =
                 suggest(other, ["study", "questionnaire", "activity", "scene", "prompt", "layout", "talk", "partner"]);

@@ -3,8 +3,8 @@
 use std::{ops::RangeInclusive, path::Path};
 
 use anyhow::Result;
-use sightline_session::{Need, Sitting};
-use sightline_social::{Factors, Options, cues::Frames};
+use sightline_conversation::{Factors, Options, cues::Frames};
+use sightline_session::{Need, PendingSession};
 
 use crate::launch;
 
@@ -66,7 +66,7 @@ impl Live {
     }
 
     /// Under a new id in `data/social`. The personas and the cache are those of `data`, unless the wearer is simulated.
-    pub fn open(self, options: Options, data: &Path, simulated: bool, seed: u64) -> Result<Sitting> {
+    pub fn open(self, options: Options, data: &Path, simulated: bool, seed: u64) -> Result<PendingSession> {
         let has_sensor = self.video.is_some() || self.webcam.is_some() || self.imu.is_some() || self.channels;
         let is_practice = !(self.audio.is_some() || self.microphone || self.passthrough || has_sensor);
         let Factors { norm, relation, formality, location } = options.factors;

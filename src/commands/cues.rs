@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use sightline_models::{Mediapipe, Store};
-use sightline_social::cues::{Cues, Frames, USUAL_VIEW_DEG, Watcher};
+use sightline_conversation::cues::{Cues, Frames, USUAL_VIEW_DEG, Watcher};
+use sightline_model_store::{Mediapipe, Store};
 
 use crate::{print, tell};
 

@@ -8,8 +8,8 @@ use std::{
 use anyhow::Result;
 use serde::Serialize;
 use sightline_audio::Output;
-use sightline_listening::{Microphone, Model};
-use sightline_models::{MODELS, Settings, Store};
+use sightline_model_store::{MODELS, Settings, Store};
+use sightline_speech_to_text::{Microphone, Model};
 use sightline_xr::{About, NoHeadset};
 
 use crate::print;
@@ -42,7 +42,7 @@ pub fn run(Args { data, json }: Args) -> Result<()> {
         ("microphone", microphone()),
         ("models", models()),
         ("whisper", whisper()),
-        ("espeak-ng", sightline_models::check_espeak().map(|()| "runs".into()).map_err(|error| error.to_string())),
+        ("espeak-ng", sightline_model_store::check_espeak().map(|()| "runs".into()).map_err(|error| error.to_string())),
         ("ffmpeg", ffmpeg()),
         ("disk", disk(&data)),
         ("chat model", language_model(false)),
@@ -66,8 +66,8 @@ pub fn run(Args { data, json }: Args) -> Result<()> {
 }
 
 fn language_model(vision: bool) -> Finding {
-    let settings = sightline_language::Settings::load().map_err(|problem| problem.to_string())?;
-    sightline_language::check_model(&settings, vision)
+    let settings = sightline_llm::Settings::load().map_err(|problem| problem.to_string())?;
+    sightline_llm::check_model(&settings, vision)
 }
 
 fn gpu() -> Finding {
@@ -134,9 +134,10 @@ fn sound() -> Finding {
 
 fn microphone() -> Finding {
     let settings = Settings::load().map_err(|problem| problem.to_string())?;
-    let all = sightline_listening::microphones().into_iter().map(|Microphone { id, name }| format!("{name} [{id}]"));
+    let all =
+        sightline_speech_to_text::microphones().into_iter().map(|Microphone { id, name }| format!("{name} [{id}]"));
     let all = Some(Vec::from_iter(all).join(", ")).filter(|all| !all.is_empty()).unwrap_or("none".into());
-    match sightline_listening::try_microphone(settings.microphone.as_deref()) {
+    match sightline_speech_to_text::try_microphone(settings.microphone.as_deref()) {
         Ok((Microphone { name, .. }, level_db)) => Ok(format!("{name}, at {level_db:.0} dB\nTo choose from: {all}")),
         Err(fault) => Err(format!("{fault} Only tasks that listen need one. To choose from: {all}")),
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use sightline_analysis::{Export, ExportOptions, Progress, Remarks};
+use sightline_results::{Export, ExportOptions, Progress, Remarks};
 
 use crate::{print, tell};
 
@@ -40,11 +40,11 @@ pub fn run(Args { data, out, format, no_samples, anonymise, keep_words }: Args) 
     let mut options = ExportOptions::default();
     (options.without_samples, options.anonymise, options.keep_words) = (no_samples, anonymise, keep_words);
     options.format = match format {
-        Format::Csv => sightline_analysis::Format::Csv,
-        Format::Parquet => sightline_analysis::Format::Parquet,
-        Format::Bids => sightline_analysis::Format::Bids,
+        Format::Csv => sightline_results::Format::Csv,
+        Format::Parquet => sightline_results::Format::Parquet,
+        Format::Bids => sightline_results::Format::Bids,
     };
-    let export = with_progress("Exporting", |progress| sightline_analysis::export(&data, &out, &options, progress))??;
+    let export = with_progress("Exporting", |progress| sightline_results::export(&data, &out, &options, progress))??;
     report(&export, &out)
 }
 

@@ -3,8 +3,8 @@
 use std::{io, path::PathBuf};
 
 use anyhow::Result;
+use sightline_files::Problems;
 use sightline_gaze::{AngleUnit, GazeFile};
-use sightline_source::Problems;
 
 use crate::tell;
 

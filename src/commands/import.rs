@@ -3,7 +3,7 @@
 use std::{fs::OpenOptions, io::Write, path::PathBuf};
 
 use anyhow::{Context, Result};
-use sightline_source::{Problems, Source};
+use sightline_files::{Problems, Source};
 
 use crate::{print, tell};
 

@@ -35,11 +35,11 @@ pub mod transcribe;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use sightline_analysis::Trace;
 use sightline_gaze::Flaws;
 use sightline_headset::Fit;
 use sightline_recording::Census;
-use sightline_session::{Need, Sitting};
+use sightline_results::Trace;
+use sightline_session::{Need, PendingSession};
 use sightline_xr::About;
 
 use crate::{headless, tell, window};
@@ -109,11 +109,11 @@ impl Play {
             () if !requires.is_empty() => Some(sightline_xr::probe().context("the study requires a headset")?),
             () => window::find_headset().ok(),
         };
-        sightline_runner::unmet(requires, headset.as_ref()).map_or(Ok(headset), |why| Err(anyhow!(why)))
+        sightline_operator::unmet(requires, headset.as_ref()).map_or(Ok(headset), |why| Err(anyhow!(why)))
     }
 
     /// Plays a sitting until it is over or stopped, with the headset that [`Play::check`] found.
-    pub fn play(&self, headset: Option<About>, sitting: Sitting) -> Result<()> {
+    pub fn play(&self, headset: Option<About>, sitting: PendingSession) -> Result<()> {
         if self.headless {
             return headless::play(sitting, self.speed);
         }

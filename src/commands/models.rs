@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
-use sightline_models::{Error, MODELS, Mediapipe, Model, Settings, Store, WHISPERS, Whisper};
-use sightline_runner::progress_bar;
+use sightline_model_store::{Error, MODELS, Mediapipe, Model, Settings, Store, WHISPERS, Whisper};
+use sightline_operator::progress_bar;
 
 use crate::{print, tell};
 
@@ -39,7 +39,7 @@ pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
     let mut settings = Settings::load().map_err(Error::Settings)?;
     settings.models_dir = models_dir.or(settings.models_dir);
     let store = Store::of(&settings)?;
-    let listening = sightline_listening::Model::choose(&settings)?;
+    let listening = sightline_speech_to_text::Model::choose(&settings)?;
     let chosen = listening.catalogued().map(|whisper| whisper.published.name);
     let mut rows = Vec::new();
     for (model, whisper) in catalogue() {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use sightline_source::{Shelf, Source, Spanned, suggest};
+use sightline_files::{Shelf, Source, Spanned, suggest};
 
 use crate::{launch, print};
 
@@ -39,7 +39,7 @@ pub fn run(Args { folder, from }: Args) -> Result<()> {
         bail!("{} is in use, and nothing was changed\n    Name a new or empty folder.", folder.display());
     }
 
-    let (schemas, mut files) = (sightline_study::schemas(), BTreeMap::new());
+    let (schemas, mut files) = (sightline_design::schemas(), BTreeMap::new());
     for source in launch::protocol(&study, library)?.library().opened() {
         // A scene is large and seldom changed. One's own can include it.
         let Some((_, own_name)) = source.name().split_once("assets/").and_then(|(_, path)| path.split_once('/')) else {

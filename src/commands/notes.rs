@@ -6,9 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Error, Result};
-use sightline_language::Settings;
+use sightline_llm::Settings;
 use sightline_notes::Notebook;
-use sightline_session::{Need, Sitting};
+use sightline_session::{Need, PendingSession};
 
 use super::{Play, Store};
 use crate::{launch, print, tell};
@@ -81,7 +81,7 @@ pub fn run(Args { talk, export, json, store, play }: Args) -> Result<()> {
 
 impl Talk {
     /// Under a new id in `data/notes`.
-    pub fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<Sitting> {
+    pub fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<PendingSession> {
         let has_model = Settings::load().map_err(Error::msg)?.chat_model.is_some();
         if !has_model {
             tell("No language model is set, so offers come from the transcript. See docs/models.md.");

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use sightline_models::Store;
-use sightline_social::{Erased, Memory, Recogniser};
+use sightline_conversation::{Erased, Memory, Recogniser};
+use sightline_model_store::Store;
 
 use crate::print;
 

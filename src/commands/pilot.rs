@@ -8,9 +8,9 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
-use sightline_analysis::{Export, ExportOptions};
-use sightline_session::{Participant, Protocol, SessionError, Sitting};
-use sightline_study::LedgerError;
+use sightline_design::LedgerError;
+use sightline_results::{Export, ExportOptions};
+use sightline_session::{Participant, PendingSession, Protocol, SessionError};
 
 use super::{Store, export::with_progress};
 use crate::{headless, launch, print, tell};
@@ -66,7 +66,7 @@ pub fn run(Args { study, participants, store }: Args) -> Result<()> {
     let out = folder.join("export");
     let mut options = ExportOptions::default();
     (options.only_simulated, options.without_samples) = (true, true);
-    let export = with_progress("Exporting", |progress| sightline_analysis::export(&folder, &out, &options, progress))??;
+    let export = with_progress("Exporting", |progress| sightline_results::export(&folder, &out, &options, progress))??;
     print(summary(&export))?;
     super::export::report(&export, &out)
 }
@@ -83,8 +83,8 @@ impl Pilot<'_> {
             let id = format!("sim-{number:03}");
             let participant =
                 Participant { id: id.parse().map_err(anyhow::Error::msg)?, simulated: true, seed: self.store.seed };
-            let opened = Sitting::open(self.protocol.clone(), &self.store.data, participant);
-            for notice in opened.iter().flat_map(Sitting::notices) {
+            let opened = PendingSession::open(self.protocol.clone(), &self.store.data, participant);
+            for notice in opened.iter().flat_map(PendingSession::notices) {
                 self.warned.call_once(|| self.bar.suspend(|| tell(notice)));
             }
             drop(queue);

@@ -7,10 +7,10 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
-use sightline_analysis::{Columns, ExportOptions};
+use sightline_design::{Run, Study};
 use sightline_recording::Analysis;
+use sightline_results::{Columns, ExportOptions};
 use sightline_stats::{PlannedT, fixed};
-use sightline_study::{Run, Study};
 
 use super::stats::{self, Layout};
 use crate::{launch, print, tell};
@@ -161,7 +161,7 @@ fn earlier(
     let table = if data.is_dir() { export(data, folder.path())? } else { data.to_owned() };
     // The study's own names are used where the table has them.
     let header =
-        sightline_source::Table::open(&table, &[&columns.participant]).map_err(sightline_source::Problems::from)?;
+        sightline_files::Table::open(&table, &[&columns.participant]).map_err(sightline_files::Problems::from)?;
     let has = |name: &str| header.column(name).is_some();
     if !names_value && !measure.name.is_empty() && has(&measure.name) {
         columns.value = measure.name.clone();
@@ -213,7 +213,7 @@ fn earlier(
 
 /// Keeps to the measure's blocks, and to people where there are simulated participants too, unless `--where` has
 /// chosen.
-fn choose_rows(columns: &mut Columns, table: &sightline_source::Table, measure: &Analysis) {
+fn choose_rows(columns: &mut Columns, table: &sightline_files::Table, measure: &Analysis) {
     let has = |name: &str, cell: &str| {
         table.column(name).is_some_and(|at| table.rows().iter().any(|row| row.cells[at].eq_ignore_ascii_case(cell)))
     };
@@ -225,7 +225,7 @@ fn choose_rows(columns: &mut Columns, table: &sightline_source::Table, measure: 
 fn export(data: &Path, out: &Path) -> Result<PathBuf> {
     let mut options = ExportOptions::default();
     options.without_samples = true;
-    let export = super::export::with_progress("Reading", |it| sightline_analysis::export(data, out, &options, it))??;
+    let export = super::export::with_progress("Reading", |it| sightline_results::export(data, out, &options, it))??;
     export.remarks.notes.iter().chain(&export.remarks.faults).for_each(|note| tell(format_args!("note: {note}")));
     Ok(out.join("trials.csv"))
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use sightline_files::{Problems, Table, as_text};
 use sightline_guidance::History;
-use sightline_source::{Problems, Table, as_text};
 
 use crate::{print, tell};
 

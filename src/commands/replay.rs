@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 use bevy::math::UVec2;
 use clap::{ArgGroup, ValueEnum};
-use sightline_playback::{Playhead, Replay};
 use sightline_recording::{Ending, Reader};
-use sightline_replay::{CameraMode, Orbit, Studio, Video, View};
+use sightline_replay::{Playhead, Replay};
 use sightline_session::{Verification, VerifyError};
 use sightline_tick::seconds;
+use sightline_viewer::{CameraMode, Orbit, Studio, Video, View};
 
 use crate::{launch, print, tell, window};
 
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<()> {
     let until_s = args.until.unwrap_or(length_s).min(length_s);
     if args.video.is_some() {
         ensure!(from_s < until_s, "the video would end at {until_s:.3} s, which is not after its start at {from_s} s");
-        sightline_replay::find_ffmpeg()?;
+        sightline_viewer::find_ffmpeg()?;
     }
 
     let (tick, is_figure) = (Playhead::tick_at(from_s), args.screenshot.is_some() || args.video.is_some());
@@ -97,7 +97,7 @@ pub fn run(args: Args) -> Result<()> {
         playhead.set_playing(args.at.is_none());
         playhead.seek(tick);
         playhead.set_speed(args.speed);
-        return sightline_replay::watch(window::engine()?, replay, view, playhead);
+        return sightline_viewer::watch(window::engine()?, replay, view, playhead);
     }
     let mut studio = Studio::new(window::offscreen()?, replay, view, args.size)?;
     if let Some(path) = &args.screenshot {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sightline_analysis::ReportOptions;
+use sightline_results::ReportOptions;
 
 use super::export::{conclude, with_progress};
 use crate::launch;
@@ -30,7 +30,7 @@ pub fn run(Args { data, out, study, pool_devices }: Args) -> Result<()> {
         let protocol = launch::study(&study)?;
         options.study = Some((protocol.study().name.clone(), protocol.design()));
     }
-    let remarks = with_progress("Reading", |progress| sightline_analysis::report(&data, &out, &options, progress))??;
+    let remarks = with_progress("Reading", |progress| sightline_results::report(&data, &out, &options, progress))??;
     conclude(&remarks, format!("Wrote {}", out.display()))
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use sightline_asking::Identification;
-use sightline_session::{Participant, ParticipantId, SessionError, Sitting};
+use sightline_session::{Participant, ParticipantId, PendingSession, SessionError};
 use sightline_tick::Task;
 
 use super::{Play, Store};
@@ -28,7 +28,7 @@ pub fn run(Args { study, participant: id, store, play }: Args) -> Result<()> {
     }
     let headset = play.check(&protocol.study().requires)?;
     let participant = Participant { id: id.clone(), simulated: play.simulate, seed: store.seed };
-    let sitting = match Sitting::open(protocol, &store.data, participant) {
+    let sitting = match PendingSession::open(protocol, &store.data, participant) {
         Err(error @ SessionError::Finished(_)) => return Ok(print(error)?),
         opened => opened?,
     };

@@ -9,8 +9,8 @@ use std::{
 use anyhow::{Error, Result, ensure};
 use indicatif::ProgressBar;
 use sightline_asking::{Progress, Scorer};
-use sightline_language::Settings;
-use sightline_source::Shelf;
+use sightline_files::Shelf;
+use sightline_llm::Settings;
 
 use crate::{launch, print, tell};
 
@@ -46,14 +46,15 @@ pub fn run(Args { data, model, prompt, again, aimed, save_crops }: Args) -> Resu
         let entries = save_crops.iter().flat_map(fs::read_dir).flatten().flatten();
         BTreeSet::from_iter(entries.map(|entry| (entry.path(), entry.metadata().and_then(|it| it.modified()).ok())))
     };
-    let (recordings, remarks) = sightline_analysis::recordings(&data)?;
+    let (recordings, remarks) = sightline_results::recordings(&data)?;
     remarks.faults.iter().for_each(tell);
     let (mut trials, mut failed) = (0, 0);
     for recording in recordings {
         let mut bar = None::<ProgressBar>;
         let before = crops();
         let done = scorer.score(&recording, |now: Progress| {
-            let new = || sightline_runner::progress_bar(&format!("Scoring {}", recording.display()), now.trials, false);
+            let new =
+                || sightline_operator::progress_bar(&format!("Scoring {}", recording.display()), now.trials, false);
             bar.get_or_insert_with(new).set_position(now.kept + now.scored + now.failed);
         });
         bar.inspect(ProgressBar::finish_and_clear);

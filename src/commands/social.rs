@@ -7,14 +7,14 @@ use std::{
 
 use anyhow::{Error, Result, bail, ensure};
 use serde_json::json;
-use sightline_language::Settings;
-use sightline_runner::progress_bar;
-use sightline_social::{
+use sightline_conversation::{
     Adviser, Briefing, Evaluation, Factors, Formality, Location, Memory, Model, Norm, Opening, Options, Outlets,
     Places, Plan, Recogniser, Relation, Script, Server, Usage,
     cues::{FRAMES_PER_S, Frames},
     speaker::spans_of_file,
 };
+use sightline_llm::Settings;
+use sightline_operator::progress_bar;
 
 use super::{Play, Store, converse::Live};
 use crate::{launch, print, tell};
@@ -171,7 +171,7 @@ impl Occasion {
         // A webcam's first frames are dark, so this is the last of the first second.
         let seen = frames.and_then(|frames| frames.take(FRAMES_PER_S as usize).last()).transpose()?;
         if let Some(model) = self.face_model {
-            let store = sightline_models::Store::locate(None)?;
+            let store = sightline_model_store::Store::locate(None)?;
             let face = match (&self.face, &seen) {
                 (Some(picture), _) => Some(Recogniser::open(&model)?.of_file(picture, &store)?),
                 (None, Some(seen)) => Recogniser::open(&model)?.of_picture(seen, &store)?,

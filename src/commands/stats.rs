@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use sightline_analysis::{Columns, read_long};
+use sightline_results::{Columns, read_long};
 use sightline_stats::{
     Bounds, Correction, Model, Planned, PlannedTest, Results, Sample, Sentence, Tests, Variances, digits_for, fixed,
 };
@@ -90,7 +90,7 @@ impl Layout {
 }
 
 pub fn read(table: &Path, columns: &Columns) -> Result<(Sample, Vec<String>)> {
-    Ok(read_long(table, columns).map_err(sightline_source::Problems::from)?)
+    Ok(read_long(table, columns).map_err(sightline_files::Problems::from)?)
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -4,8 +4,8 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
+use sightline_files::{Problem, Problems, Table, suggest};
 use sightline_guidance::{Lapse, LapseKind, Log};
-use sightline_source::{Problem, Problems, Table, suggest};
 
 use crate::print;
 

@@ -4,9 +4,9 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use sightline_listening::{Event, Input, Listener, Model, Status};
-use sightline_models::Settings;
-use sightline_runner::progress_bar;
+use sightline_model_store::Settings;
+use sightline_operator::progress_bar;
+use sightline_speech_to_text::{Event, Input, Listener, Model, Status};
 use sightline_tick::{Heard, Sentence};
 
 use crate::{print, tell};
@@ -72,7 +72,7 @@ pub fn listen(args: Args, line: impl Fn(Sentence) -> String) -> Result<()> {
 }
 
 fn start(args: Args) -> Result<Listener> {
-    let stored = Settings::load().map_err(sightline_listening::Error::Input)?;
+    let stored = Settings::load().map_err(sightline_speech_to_text::Error::Input)?;
     let settings = Settings {
         language: args.language.or(stored.language),
         whisper_model: args.whisper_model.or(stored.whisper_model),

@@ -149,7 +149,7 @@ fn a_recording_is_scored_later_and_again_and_a_failure_is_missing_data() {
 
 #[test]
 fn stored_stimuli_pictures_and_scores_of_version_1_open_whole() {
-    let (lab, fixtures) = (Lab::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/crates/asking/tests/fixtures"));
+    let (lab, fixtures) = (Lab::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/tasks/asking/tests/fixtures"));
     for ending in ["mcap", "scores.jsonl"] {
         fs::copy(format!("{fixtures}/identification-1.{ending}"), lab.path(&format!("001.{ending}"))).unwrap();
     }

@@ -8,8 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sightline_playback::Replay;
 use sightline_recording::{Header, Reader, Recorder};
+use sightline_replay::Replay;
 use sightline_tick::seconds;
 
 use crate::{Lab, columns};

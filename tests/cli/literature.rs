@@ -1,6 +1,6 @@
-//! `references`, `threads` and `serve`. What lies behind them is tested in `crates/literature`.
+//! `references`, `threads` and `serve`. What lies behind them is tested in `crates/assist/literature`.
 
-#[path = "../../crates/literature/tests/literature/sample.rs"]
+#[path = "../../crates/assist/literature/tests/literature/sample.rs"]
 mod sample;
 
 use std::{

@@ -7,6 +7,7 @@ mod cooking;
 mod faults;
 mod fuzz;
 mod gaze;
+mod golden;
 mod language;
 mod listening;
 mod literature;
@@ -78,7 +79,7 @@ impl Lab {
         // `pressed` is the event of the toy task in a stored recording.
         let is_unknown = |row: &&str| row.contains("Not described by Sightline") && !row.contains(" pressed,");
         let unknown = Vec::from_iter(codebook.lines().filter(is_unknown));
-        assert!(unknown.is_empty(), "describe these in crates/analysis/src/export/events.txt: {unknown:#?}");
+        assert!(unknown.is_empty(), "describe these in crates/analysis/results/src/export/events.txt: {unknown:#?}");
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }
 

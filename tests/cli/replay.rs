@@ -108,7 +108,7 @@ fn python_s_mcap_package_reads_all_of_a_recording() {
 
     let mut counts = std::collections::BTreeMap::from([("/header", 1)]);
     Reader::open(&lab.path(FIRST)).unwrap().for_each(|(_, record)| *counts.entry(record.topic()).or_default() += 1);
-    let head = sightline_playback::Replay::open(&lab.path(FIRST)).unwrap().body(u64::MAX).unwrap().head.unwrap();
+    let head = sightline_replay::Replay::open(&lab.path(FIRST)).unwrap().body(u64::MAX).unwrap().head.unwrap();
     let head = (head.position * 10_000.0).round().as_ivec3().to_array();
     let mut theirs: Value = serde_json::from_slice(&output.stdout).unwrap();
     // Our reader gives no spare copy unless it is needed.
@@ -219,7 +219,7 @@ fn keys_in_the_window_step_search_and_annotate_and_the_recording_stays_as_it_was
     };
     until(&lab, "the window", || {}, || xdotool("search --onlyvisible --name ^Sightline.replay windowfocus"));
 
-    let annotations = || sightline_playback::Annotations::beside(&lab.path(FIRST)).read().unwrap();
+    let annotations = || sightline_replay::Annotations::beside(&lab.path(FIRST)).read().unwrap();
     // A field takes keys from the frame after the one that opens it, however long frames are. So this is repeated,
     // with keys that do nothing outside a field.
     let annotate = |word: &str| {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{Lab, columns, served::serve};
 
-const MEMORY: &[u8] = include_bytes!("../../crates/social/tests/social/fixtures/social-1.sqlite");
+const MEMORY: &[u8] = include_bytes!("../../plugins/tasks/conversation/tests/conversation/fixtures/social-1.sqlite");
 
 fn parse(text: &str) -> Value {
     serde_json::from_str(text).unwrap()

@@ -4,7 +4,7 @@ use std::{fs, io, process::Stdio};
 
 use crate::{Lab, columns};
 
-const VERSION_1: &[u8] = include_bytes!("../../crates/recording/tests/fixtures/version-1.mcap");
+const VERSION_1: &[u8] = include_bytes!("../../crates/study/recording/tests/fixtures/version-1.mcap");
 
 #[test]
 fn wrong_usage_is_status_2_and_leaves_nothing_behind() {

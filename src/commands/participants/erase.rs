@@ -6,9 +6,9 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use sightline_analysis::{Removal, Trace};
-use sightline_language::Settings;
+use sightline_llm::Settings;
 use sightline_recording::{Person, Reader};
+use sightline_results::{Removal, Trace};
 use sightline_session::{Erasure, Member, Protocol, Roster, SessionError};
 
 use crate::{print, tell};
@@ -80,8 +80,9 @@ pub fn run(
 fn forget_transcripts(person: &Person, erasure: &mut Erasure) {
     let readers = person.sittings.iter().filter_map(|sitting| Reader::open(&sitting.path).ok());
     for audio in readers.flat_map(Reader::sources).filter(|file| file.is_named_as("audio")) {
-        let cached =
-            Settings::load().ok().and_then(|settings| sightline_listening::cached_transcript(&settings, &audio.text));
+        let cached = Settings::load()
+            .ok()
+            .and_then(|settings| sightline_speech_to_text::cached_transcript(&settings, &audio.text));
         cached.into_iter().for_each(|path| erasure.note(&path, fs::remove_file(&path), true));
         let sentence = format!("{} is a sound file of yours. Delete it if they can be heard in it.", audio.name);
         erasure.left.extend(Some(sentence).filter(|sentence| !erasure.left.contains(sentence)));

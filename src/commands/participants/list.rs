@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
 use serde::Serialize;
-use sightline_analysis::Count;
+use sightline_results::Count;
 use sightline_session::{Protocol, Roster, Standing, State};
 
 use crate::{commands::export::with_progress, print};
@@ -69,7 +69,7 @@ pub fn run(protocol: &Arc<Protocol>, data: &Path, as_json: bool) -> Result<()> {
     let [next_real, next_simulated] =
         [false, true].map(|kind| roster.as_ref().map_or(first, |roster| roster.next_group(kind)));
     drop(roster);
-    let counts = with_progress("Reading", |progress| sightline_analysis::counts(data, study, progress))??;
+    let counts = with_progress("Reading", |progress| sightline_results::counts(data, study, progress))??;
     let real = cohort(protocol, &standings, &counts, false, next_real);
     let simulated = cohort(protocol, &standings, &counts, true, next_simulated);
     if as_json {

@@ -6,9 +6,9 @@ mod list;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use sightline_files::suggest;
 use sightline_recording::Exclusion;
 use sightline_session::{Member, Protocol, Roster, SessionError};
-use sightline_source::suggest;
 
 use crate::{launch, print};
 

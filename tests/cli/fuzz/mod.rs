@@ -15,8 +15,8 @@ use std::{
 
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
+use sightline_files::{Library, Problems, Shelf, Source, Table};
 use sightline_guidance::{History, Log, Plan};
-use sightline_source::{Library, Problems, Shelf, Source, Table};
 use sightline_tick::Task;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -85,26 +85,26 @@ fn studies() {
         Arc::new(sightline_notes::Notes),
         Arc::new(sightline_asking::Asking),
         Arc::new(sightline_asking::Identification),
-        Arc::new(sightline_social::Conversation),
+        Arc::new(sightline_conversation::Conversation),
     ];
     fuzz_text("studies", assets("studies"), |source| sightline_session::Protocol::load(source, library(), &tasks));
 }
 
 #[test]
 fn questionnaires_prompts_layouts_talks_and_partners() {
-    fuzz_text("questionnaires", assets("questionnaires"), sightline_study::Questionnaire::read);
-    fuzz_text("prompts", assets("prompts"), sightline_language::Prompt::read);
+    fuzz_text("questionnaires", assets("questionnaires"), sightline_design::Questionnaire::read);
+    fuzz_text("prompts", assets("prompts"), sightline_llm::Prompt::read);
     fuzz_text("layouts", assets("layouts"), sightline_notes::Layout::read);
     fuzz_text("talks", assets("talks"), sightline_notes::Script::read);
-    fuzz_text("partners", assets("partners"), sightline_social::Partner::read);
+    fuzz_text("partners", assets("partners"), sightline_conversation::Partner::read);
 }
 
 #[test]
 fn settings_and_scripts() {
-    let settings = files(&["crates/models/tests/models/fixtures"], &[".toml"]);
-    fuzz_text("settings", settings, |source| sightline_models::Settings::read(Some(source), |_| None));
-    let scripts = files(&["crates/social/tests/social/fixtures"], &[".jsonl"]);
-    fuzz("scripts", scripts, |path| sightline_social::Script::open(path).ok().map(drop));
+    let settings = files(&["crates/assist/model-store/tests/model_store/fixtures"], &[".toml"]);
+    fuzz_text("settings", settings, |source| sightline_model_store::Settings::read(Some(source), |_| None));
+    let scripts = files(&["plugins/tasks/conversation/tests/conversation/fixtures"], &[".jsonl"]);
+    fuzz("scripts", scripts, |path| sightline_conversation::Script::open(path).ok().map(drop));
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn public_recipes_and_task_graphs() {
 #[test]
 fn activities_and_recipes() {
     fuzz_text("activities", assets("activities"), |source| sightline_kitchen::check_activity(source, &library()));
-    let folders = ["crates/recipes/tests/recipes/samples"];
+    let folders = ["crates/assist/recipes/tests/recipes/samples"];
     let mut recipes = files(&folders, &[".cook", ".json"]);
     let json = String::from_utf8(files(&folders, &["chili.json"]).remove(0).1).unwrap();
     recipes.push(("page.html".into(), format!("<html><script type='application/ld+json'>{json}</script>").into()));
@@ -138,7 +138,7 @@ fn activities_and_recipes() {
 fn tables() {
     let long = table("participant,condition,value", 18, |at| format!("P{},c{},{}.5", at / 3, at % 3, at * at % 7));
     fuzz("long tables", long, |path| {
-        let (sample, _) = sightline_analysis::read_long(path, &Default::default()).ok()?;
+        let (sample, _) = sightline_results::read_long(path, &Default::default()).ok()?;
         drop(sample.model().map(|model| model.sentences("", sightline_stats::Correction::Holm)));
         sample.analyse().sentences("", sightline_stats::Tests::Both, sightline_stats::Correction::Holm);
         Some(())
@@ -148,7 +148,9 @@ fn tables() {
     let imu = table("t_s,ax,ay,az", 400, |at| {
         format!("{:.2},0.1,{:.1},9.8", at as f32 / 50.0, (at % 10 * (at / 200)) as f32)
     });
-    fuzz("vibration", imu, |path| sightline_social::speaker::spans_of_file(path, 4.5..=7.5, 0.0..=3.5).ok().map(drop));
+    fuzz("vibration", imu, |path| {
+        sightline_conversation::speaker::spans_of_file(path, 4.5..=7.5, 0.0..=3.5).ok().map(drop)
+    });
     let history =
         table("person,recipe,step_id,start_s,end_s", 12, |at| format!("p{},r,{},0.5,{}.5", at / 4, at % 4, 9 + at));
     fuzz("histories", history, |path| {
@@ -164,10 +166,14 @@ fn tables() {
 
 #[test]
 fn recordings_and_notes() {
-    let folders = ["crates/recording/tests/fixtures", "crates/notes/tests/fixtures", "crates/asking/tests/fixtures"];
+    let folders = [
+        "crates/study/recording/tests/fixtures",
+        "plugins/tasks/notes/tests/fixtures",
+        "plugins/tasks/asking/tests/fixtures",
+    ];
     fuzz("recordings", files(&folders, &[".mcap"]), |path| {
         sightline_recording::Reader::open(path).ok()?.for_each(drop);
-        let mut replay = sightline_playback::Replay::open(path).ok()?;
+        let mut replay = sightline_replay::Replay::open(path).ok()?;
         replay.moment(replay.ticks() / 2).ok().map(drop)
     });
     fuzz("notes", files(&folders, &[".json"]), |path| sightline_literature::read_notes(path, &[]).ok().map(drop));

@@ -1,0 +1,188 @@
+//! An open recording.
+
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    io,
+    path::{Path, PathBuf},
+};
+
+use sightline_files::{Library, Link, Problems, Source};
+use sightline_recording::{Album, Ending, Header, ReadError, Record, Seeker, SourceFile};
+use sightline_scene::Scene;
+use sightline_tick::{Body, Pose, Stage};
+use tempfile::TempDir;
+
+use crate::{Soundtrack, Story};
+
+/// The model that [`Replay::scene`] adds for the participant's head.
+pub const HEAD_MODEL: &str = "viewer-head";
+
+/// The stage is stored at every third tick.
+pub const STAGE_TICKS: u64 = 3;
+/// What goes further than this between two stored stages was put there, and did not travel.
+const LEAP_M: f32 = 0.4;
+
+/// Why a recording cannot be shown. Each message follows the file's name.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    /// The file itself.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// It was cut within its opening.
+    #[error("ends before its scene, and so has nothing to show")]
+    NoScene,
+    /// The scene in it does not load.
+    #[error("holds a scene that this Sightline cannot draw:\n{0}")]
+    Scene(Problems),
+    /// There is no temporary folder.
+    #[error("its props cannot be unpacked: {0}\n    Make room in the system's temporary folder.")]
+    Unpack(io::Error),
+}
+
+/// What there was at one tick.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Moment {
+    /// Between two stored stages, things and panels are part of the way.
+    pub stage: Stage,
+    /// Exactly as recorded.
+    pub body: Body,
+}
+
+/// A recording that is open for watching. It is only ever read.
+pub struct Replay {
+    pub(crate) seeker: Seeker,
+    path: PathBuf,
+    story: Story,
+    soundtrack: Soundtrack,
+    sources: Vec<SourceFile>,
+    album: Album,
+    /// Holds the glTF props.
+    unpacked: Option<TempDir>,
+    /// The last two stored stages that were asked for, with their ticks.
+    stages: Vec<(u64, Stage)>,
+}
+
+impl Replay {
+    /// Reads all that can be read. [`Replay::ending`] tells whether that was everything.
+    pub fn open(path: &Path) -> Result<Self, ReplayError> {
+        let (mut story, mut soundtrack, mut sources) = (Story::default(), Soundtrack::default(), Vec::new());
+        let mut album = Album::default();
+        let seeker = Seeker::open(path, |tick, record| {
+            soundtrack.add(tick, &record);
+            match record {
+                Record::Source(file) => sources.push(file),
+                Record::Picture(picture) => album.add(&picture),
+                other => story.add(tick, other),
+            }
+        })?;
+        story.close(seeker.ticks());
+        Ok(Self { seeker, path: path.into(), story, soundtrack, sources, album, unpacked: None, stages: Vec::new() })
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The header.
+    pub fn header(&self) -> &Header {
+        self.seeker.header()
+    }
+
+    /// The length in ticks.
+    pub fn ticks(&self) -> u64 {
+        self.seeker.ticks()
+    }
+
+    /// How the file ends.
+    pub fn ending(&self) -> &Ending {
+        self.seeker.ending()
+    }
+
+    /// Trials, marks and plans.
+    pub fn story(&self) -> &Story {
+        &self.story
+    }
+
+    /// The pictures that were shown or taken.
+    pub fn album(&self) -> &Album {
+        &self.album
+    }
+
+    /// What was said and played.
+    pub fn soundtrack(&self) -> &Soundtrack {
+        &self.soundtrack
+    }
+
+    /// The scene as it was, with [`HEAD_MODEL`] added. Its glTF files last until this is dropped or asked again.
+    pub fn scene(&mut self) -> Result<Scene, ReplayError> {
+        let folder = self.unpacked.insert(tempfile::tempdir().map_err(ReplayError::Unpack)?);
+        let mut links = SourceFile::links(&self.sources, Some(folder.path())).map_err(ReplayError::Unpack)?;
+        let study = &self.sources.first().ok_or(ReplayError::NoScene)?.name;
+        let scene = links.iter().find(|(link, _)| link.by == *study && link.kind == "scene");
+        let (link, scene) = scene.cloned().ok_or(ReplayError::NoScene)?;
+        let figure = Source::new("the viewer's models", include_str!("figure.toml"));
+        links.push((Link { by: figure.name().into(), name: "recorded".into(), ..link }, scene));
+        Scene::load(&figure, &Library::recorded(links)).map_err(ReplayError::Scene)
+    }
+
+    /// The same for two recordings whose scenes are the same, within one run of the program.
+    pub fn scene_digest(&self) -> u64 {
+        let links = SourceFile::links(&self.sources, None).unwrap_or_default();
+        let mut digest = DefaultHasher::new();
+        let files = links.iter().filter(|(link, _)| link.kind == "scene" || link.kind == "glTF");
+        files.flat_map(|(_, file)| file.text().lines()).for_each(|line| line.hash(&mut digest));
+        digest.finish()
+    }
+
+    /// The glTF files of [`Replay::scene`].
+    pub fn props(&self) -> Vec<PathBuf> {
+        let entries = self.unpacked.iter().filter_map(|folder| folder.path().read_dir().ok()).flatten();
+        entries.flatten().map(|entry| entry.path()).collect()
+    }
+
+    /// Head, gaze and hands at a tick.
+    pub fn body(&mut self, tick: u64) -> Result<Body, ReplayError> {
+        Ok(self.seeker.body(tick)?)
+    }
+
+    /// The stage as it was last stored at or before a tick.
+    pub fn stage(&mut self, tick: u64) -> Result<&Stage, ReplayError> {
+        Ok(self.seeker.stage(tick)?)
+    }
+
+    /// Everything at a tick.
+    pub fn moment(&mut self, tick: u64) -> Result<Moment, ReplayError> {
+        let before = tick - tick % STAGE_TICKS;
+        // A session's last stage is stored whatever its tick.
+        let mut stage = self.stored(if tick + 1 >= self.ticks() { tick } else { before })?.clone();
+        if before < tick && before + STAGE_TICKS < self.ticks() {
+            let (next, fraction) = (self.stored(before + STAGE_TICKS)?, (tick - before) as f32 / STAGE_TICKS as f32);
+            let glide = |pose: &mut Pose, to: Option<Pose>| {
+                if let Some(to) = to.filter(|to| to != pose && to.position.distance(pose.position) < LEAP_M) {
+                    *pose = pose.towards(&to, fraction);
+                }
+            };
+            for thing in &mut stage.things {
+                glide(&mut thing.pose, next.things.iter().find(|next| next.id == thing.id).map(|next| next.pose));
+            }
+            for panel in &mut stage.panels {
+                let same = next.panels.iter().find(|next| (&next.id, next.size) == (&panel.id, panel.size));
+                glide(&mut panel.pose, same.map(|next| next.pose));
+            }
+        }
+        self.album.fill_stage(&mut stage);
+        Ok(Moment { stage, body: self.body(tick)? })
+    }
+
+    /// Keeping two saves the seeker from going back at every frame.
+    fn stored(&mut self, tick: u64) -> Result<&Stage, ReadError> {
+        if let Some(place) = self.stages.iter().position(|(at, _)| *at == tick) {
+            return Ok(&self.stages[place].1);
+        }
+        self.stages.truncate(1);
+        self.stages.insert(0, (tick, self.seeker.stage(tick)?.clone()));
+        Ok(&self.stages[0].1)
+    }
+}

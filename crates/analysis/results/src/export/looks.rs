@@ -1,0 +1,254 @@
+//! Fixations, saccades and dwell per object, from the samples of each trial.
+//!
+//! The gaze is classified in the world, so eyes that stay on a thing while the head turns are fixating.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use bevy_math::{Vec2, Vec3};
+use sightline_gaze::{Label, Point, angle_deg, classify, runs};
+use sightline_replay::STAGE_TICKS;
+use sightline_tick::{Gaze, Pose, TICK_HZ};
+
+use super::{
+    objects::Objects,
+    rows,
+    table::{Cell, Table},
+};
+use crate::{
+    AnalysisError, Remarks,
+    folder::Recording,
+    participant::Participant,
+    samples::{Moment, gaze_in_head_deg},
+};
+
+/// Shorter rests count as dwell, but not as fixations.
+const SHORTEST_FIXATION_US: i64 = 60_000;
+/// A fixation goes on through a loss this short, if the gaze comes back this near.
+const FLICKER_US: i64 = 75_000;
+const FLICKER_DEG: f32 = 1.0;
+/// A sample stands for the time until the next, up to this.
+const LONGEST_SAMPLE_US: i64 = 250_000;
+/// A head that goes further between two samples was teleported or snapped round, and took the gaze with it.
+const LEAP_M: f32 = 0.25;
+const LEAP_DEG: f32 = 20.0;
+
+struct Look {
+    /// When it was measured, on the sitting's clock.
+    time_us: i64,
+    /// The tick of the stage that was on show then.
+    tick: u64,
+    gaze: Option<Gaze>,
+    in_head_deg: Option<Vec2>,
+}
+
+/// Samples of one attempt that follow each other with no pause and no leap.
+struct Stretch {
+    attempt: usize,
+    /// From the sitting's clock to the trial's.
+    behind_us: i64,
+    /// The first tick at which the trial's own stage was recorded.
+    first_tick: u64,
+    head: Option<Pose>,
+    /// The gaze's, as of the last sample that had one.
+    age_us: i64,
+    looks: Vec<Look>,
+}
+
+#[derive(Default)]
+struct Dwell {
+    dwell_us: i64,
+    fixations: u32,
+    fixation_us: i64,
+    visits: u32,
+    first_us: Option<i64>,
+}
+
+/// Takes each sample of each sitting, and fills three tables.
+pub(super) struct Looks {
+    fixations: Table,
+    saccades: Table,
+    dwell: Table,
+    objects: Objects,
+    stretch: Option<Stretch>,
+    /// Of the attempt so far, by object; and the object of its last fixation.
+    dwells: BTreeMap<usize, Dwell>,
+    last_object: Option<usize>,
+}
+
+impl Looks {
+    pub fn new([fixations, saccades, dwell]: [Table; 3]) -> Self {
+        let (objects, stretch, dwells, last_object) = Default::default();
+        Self { fixations, saccades, dwell, objects, stretch, dwells, last_object }
+    }
+
+    pub fn tables(self) -> [Table; 3] {
+        [self.fixations, self.saccades, self.dwell]
+    }
+
+    pub fn begin_sitting(&mut self, sitting: &Recording, remarks: &mut Remarks) {
+        self.objects.open(sitting, remarks);
+    }
+
+    pub fn add(&mut self, participant: &Participant, moment: &Moment) -> Result<(), AnalysisError> {
+        let (body, attempt) = (&moment.sample.body, moment.attempt.map(|(at, _)| at));
+        if self.stretch.as_ref().is_some_and(|stretch| Some(stretch.attempt) != attempt) {
+            self.end_attempt(participant)?;
+        }
+        let (Some(attempt), Some(behind_us)) = (attempt, moment.trial_time_us(0).map(|time_us| -time_us)) else {
+            return Ok(());
+        };
+        let has_leapt = |stretch: &Stretch| {
+            let is_far = |(a, b): (Pose, Pose)| {
+                a.position.distance(b.position) > LEAP_M || angle_deg(a.forward(), b.forward()) > LEAP_DEG
+            };
+            stretch.behind_us != behind_us || stretch.head.zip(body.head).is_some_and(is_far)
+        };
+        if self.stretch.as_ref().is_some_and(has_leapt) {
+            self.end_stretch(participant)?;
+        }
+        let first_tick = moment.tick.next_multiple_of(STAGE_TICKS);
+        let new = || Stretch { attempt, behind_us, first_tick, head: None, age_us: 0, looks: Vec::new() };
+        let stretch = self.stretch.get_or_insert_with(new);
+        stretch.head = body.head.or(stretch.head);
+        stretch.age_us = body.gaze.map_or(stretch.age_us, |_| body.gaze_age_us.into());
+        let time_us = (moment.sample.time_us as i64).saturating_sub(stretch.age_us);
+        let last = stretch.looks.last();
+        // A tracker that is slower than the display gives the same measurement twice.
+        if last.is_none_or(|last| time_us > last.time_us) {
+            let tick = moment.tick.saturating_sub(1 + stretch.age_us.max(0) as u64 * TICK_HZ / 1_000_000);
+            let tick = tick.max(last.map_or(stretch.first_tick, |last| last.tick));
+            let in_head_deg = gaze_in_head_deg(body).map(|angles| angles.map(|angle| angle as f32).into());
+            stretch.looks.push(Look { time_us, tick, gaze: body.gaze, in_head_deg });
+        }
+        Ok(())
+    }
+
+    /// Writes what is left of the attempt in progress, if there is one.
+    pub fn end_attempt(&mut self, participant: &Participant) -> Result<(), AnalysisError> {
+        let Some(attempt) = self.stretch.as_ref().map(|it| &participant.attempts[it.attempt]) else { return Ok(()) };
+        self.end_stretch(participant)?;
+        let mut dwells = Vec::from_iter(std::mem::take(&mut self.dwells));
+        dwells.sort_by_key(|(object, _)| self.objects.get(*object));
+        for (object, it) in dwells {
+            let mut cells = rows::key(participant, Some(attempt));
+            cells.extend([Cell::whole(attempt.header.sitting), Cell::Flag(attempt.analysed)]);
+            cells.extend(self.objects.get(object).cells());
+            cells.extend([seconds(it.dwell_us), Cell::whole(it.fixations), seconds(it.fixation_us)]);
+            cells.extend([Cell::whole(it.visits), it.first_us.map_or(Cell::Empty, seconds)]);
+            self.dwell.row(&cells)?;
+        }
+        self.objects.forget();
+        self.last_object = None;
+        Ok(())
+    }
+
+    fn end_stretch(&mut self, participant: &Participant) -> Result<(), AnalysisError> {
+        let Some(stretch) = self.stretch.take() else { return Ok(()) };
+        let (looks, attempt) = (&stretch.looks, &participant.attempts[stretch.attempt]);
+        for (label, run) in runs(&stretch.labels()) {
+            let (start_us, length_us) = (looks[run.start].time_us, run.clone().map(|at| stretch.length_us(at)).sum());
+            let Some(first) = looks[run.start].gaze.filter(|_| label != Label::Blink) else { continue };
+            let trial_time_us = (start_us - stretch.behind_us).max(0);
+            let mut cells = rows::key(participant, Some(attempt));
+            cells.extend([Cell::whole(attempt.header.sitting), Cell::Flag(attempt.analysed)]);
+            cells.extend([start_us, trial_time_us, length_us].map(seconds));
+            cells.push(Cell::text(first.source.name()));
+            if label == Label::Saccade {
+                cells.extend(saccade(&looks[run.start.saturating_sub(1)..looks.len().min(run.end + 1)]));
+                self.saccades.row(&cells)?;
+                continue;
+            }
+            let (object, point) = self.dwell_on(&stretch, run.clone());
+            if label == Label::Oscillation || length_us < SHORTEST_FIXATION_US {
+                continue;
+            }
+            let dwell = self.dwells.entry(object).or_default();
+            (dwell.fixations, dwell.fixation_us) = (dwell.fixations + 1, dwell.fixation_us + length_us);
+            dwell.visits += u32::from(self.last_object.replace(object) != Some(object));
+            dwell.first_us.get_or_insert(trial_time_us);
+            cells.push(Cell::text(label.name()));
+            cells.extend(self.objects.get(object).cells());
+            cells.extend(point.map_or([const { Cell::Empty }; 3], |at| at.to_array().map(|it| Cell::rounded(it, 3))));
+            cells.extend(fixation(&looks[run]));
+            self.fixations.row(&cells)?;
+        }
+        Ok(())
+    }
+
+    /// Adds some samples to the dwell of what they met. Gives what they met longest, and the mean point on that.
+    fn dwell_on(&mut self, stretch: &Stretch, run: Range<usize>) -> (usize, Option<Vec3>) {
+        let mut met = BTreeMap::<usize, (i64, Vec<Vec3>)>::new();
+        let mut last: Option<(u64, (usize, Option<Vec3>))> = None;
+        for (at, look) in run.clone().zip(&stretch.looks[run]) {
+            let Some(gaze) = look.gaze else { continue };
+            // The gaze is slow here, so one ray serves for as long as one recorded stage does.
+            let stage = look.tick / STAGE_TICKS;
+            last = last.filter(|&(cast_at, _)| cast_at == stage);
+            let (_, (object, point)) = *last.get_or_insert_with(|| (stage, self.objects.cast(look.tick, &gaze.ray)));
+            let (time_us, points) = met.entry(object).or_default();
+            *time_us += stretch.length_us(at);
+            points.extend(point);
+        }
+        met.iter().for_each(|(&object, (time_us, _))| self.dwells.entry(object).or_default().dwell_us += time_us);
+        let (object, (_, points)) = met.into_iter().max_by_key(|(_, (time_us, _))| *time_us).unwrap_or_default();
+        (object, (!points.is_empty()).then(|| points.iter().sum::<Vec3>() / points.len() as f32))
+    }
+}
+
+impl Stretch {
+    fn labels(&self) -> Vec<Label> {
+        let direction = |at: usize| self.looks[at].gaze.map(|gaze| gaze.ray.direction);
+        let point = |at: usize| Point { time_s: self.looks[at].time_us as f64 / 1e6, direction: direction(at) };
+        let mut labels = classify(&Vec::from_iter((0..self.looks.len()).map(point)));
+        for around in Vec::from_iter(runs(&labels)).windows(3) {
+            let [(before, _), (Label::Lost, lost), (after, _)] = around else { continue };
+            let is_short = self.looks[lost.end].time_us - self.looks[lost.start].time_us <= FLICKER_US;
+            let is_back =
+                direction(lost.start - 1).zip(direction(lost.end)).is_some_and(|(a, b)| angle_deg(a, b) < FLICKER_DEG);
+            if before == after && is_short && (is_back || *before != Label::Fixation) {
+                labels[lost.clone()].fill(*before);
+            }
+        }
+        labels
+    }
+
+    /// The time that a sample stands for. The last stands for as long as the one before.
+    fn length_us(&self, at: usize) -> i64 {
+        let next = (at + 1).min(self.looks.len() - 1);
+        (self.looks[next].time_us - self.looks[next.saturating_sub(1)].time_us).min(LONGEST_SAMPLE_US)
+    }
+}
+
+fn seconds(time_us: i64) -> Cell<'static> {
+    Cell::rounded(time_us as f64 / 1e6, 4)
+}
+
+fn angles(angles: Option<Vec2>) -> [Cell<'static>; 2] {
+    super::tidy::angles(angles.map(|angles| angles.to_array().map(f64::from)))
+}
+
+/// The mean angles in the head, the mean direction in the world, and the scatter about that.
+fn fixation(looks: &[Look]) -> Vec<Cell<'static>> {
+    let in_head = Vec::from_iter(looks.iter().filter_map(|look| look.in_head_deg));
+    let in_head = (!in_head.is_empty()).then(|| in_head.iter().sum::<Vec2>() / in_head.len() as f32);
+    let directions = Vec::from_iter(looks.iter().filter_map(|look| Some(look.gaze?.ray.direction)));
+    let mean = directions.iter().sum::<Vec3>().normalize_or_zero();
+    let squares: f32 = directions.iter().map(|&direction| angle_deg(direction, mean)).map(|angle| angle * angle).sum();
+    let scatter = Cell::rounded((squares / directions.len() as f32).sqrt(), 3);
+    angles(in_head).into_iter().chain(mean.to_array().map(|share| Cell::rounded(share, 5))).chain([scatter]).collect()
+}
+
+/// Its amplitude, peak speed and ends, from its samples and one more on each side.
+fn saccade(looks: &[Look]) -> Vec<Cell<'static>> {
+    let seen = Vec::from_iter(looks.iter().filter_map(|look| Some((look, look.gaze?.ray.direction))));
+    let speed =
+        |pair: &[(&Look, Vec3)]| angle_deg(pair[0].1, pair[1].1) * 1e6 / (pair[1].0.time_us - pair[0].0.time_us) as f32;
+    let peak = seen.windows(2).map(speed).fold(0.0, f32::max);
+    let [(first, from), (last, to)] = [seen[0], seen[seen.len() - 1]];
+    [
+        [Cell::rounded(angle_deg(from, to), 3), Cell::rounded(peak, 1)],
+        angles(first.in_head_deg),
+        angles(last.in_head_deg),
+    ]
+    .concat()
+}

@@ -1,0 +1,65 @@
+//! Streams a sitting's samples, each with the attempt that it belongs to.
+
+use sightline_recording::{Reader, Record};
+use sightline_tick::{Body, Sample, TICK_HZ};
+
+use crate::{
+    folder::Recording,
+    participant::{Attempt, Participant},
+};
+
+/// One sample in its place.
+pub(crate) struct Moment<'a> {
+    pub sample: &'a Sample,
+    pub tick: u64,
+    /// With its index among the participant's.
+    pub attempt: Option<(usize, &'a Attempt)>,
+}
+
+impl Moment<'_> {
+    pub fn is_paused(&self) -> bool {
+        self.attempt.is_some_and(|(_, attempt)| attempt.is_paused(self.tick))
+    }
+
+    /// A time of the sitting on the trial's own clock, in microseconds; `None` outside a trial and in a pause.
+    pub fn trial_time_us(&self, time_us: i64) -> Option<i64> {
+        let (_, attempt) = self.attempt.filter(|_| !self.is_paused())?;
+        Some(time_us.saturating_sub(micros(self.tick - attempt.clock(self.tick))))
+    }
+
+    /// When the gaze was measured, in microseconds since the recording began.
+    pub fn gaze_time_us(&self) -> i64 {
+        (self.sample.time_us as i64).saturating_sub(self.sample.body.gaze_age_us.into())
+    }
+}
+
+pub(crate) fn micros(ticks: u64) -> i64 {
+    (u128::from(ticks) * 1_000_000 / u128::from(TICK_HZ)) as i64
+}
+
+/// Degrees to the right of the head's forward direction, and above it.
+pub(crate) fn gaze_in_head_deg(body: &Body) -> Option<[f64; 2]> {
+    let [x, y, z] = (body.head?.rotation.inverse() * body.gaze?.ray.direction).to_array().map(f64::from);
+    Some([libm::atan2(x, -z), libm::atan2(y, libm::hypot(x, z))].map(f64::to_degrees))
+}
+
+/// Visits the samples from about the tick `from` on. A recording that cannot be read has been named as such already.
+pub(crate) fn each_sample<E>(
+    participant: &Participant,
+    sitting: &Recording,
+    from: u64,
+    mut visit: impl FnMut(Moment) -> Result<(), E>,
+) -> Result<(), E> {
+    let Ok(reader) = Reader::open(&sitting.path) else { return Ok(()) };
+    let own = participant.attempts.iter().enumerate().filter(|(_, it)| it.header.sitting == sitting.header.sitting);
+    let mut attempts = own.peekable();
+    for (_, record) in reader.inputs_from(from) {
+        let Record::Inputs(inputs) = record else { continue };
+        for (tick, frame) in inputs.frames().into_iter().filter(|(tick, _)| *tick >= sitting.consent_tick) {
+            while attempts.next_if(|(_, attempt)| attempt.span.end <= tick).is_some() {}
+            let attempt = attempts.peek().copied().filter(|(_, attempt)| attempt.span.contains(&tick));
+            frame.samples.iter().try_for_each(|sample| visit(Moment { sample, tick, attempt }))?;
+        }
+    }
+    Ok(())
+}

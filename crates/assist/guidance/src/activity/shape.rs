@@ -1,0 +1,83 @@
+//! Finds the faults of a task as a whole. `needs` gives each step's needs by their places in the task.
+
+use sightline_files::{Problem, Problems};
+
+use super::{
+    Goal, Keeps, Step, World,
+    file::{self, Merged, Placed},
+    graph,
+};
+
+/// Finds cycles, and steps that could never be asked for or never all hold.
+pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], merged: &Merged, problems: &mut Problems) {
+    let steps = &placed.value.steps;
+    let id = |offset: usize| steps[offset].get_ref().id.get_ref().to_string();
+    let problem = |offset: usize, message: String, remedy: &str| -> Problem {
+        placed.source.problem(steps[offset].span(), message, remedy)
+    };
+    if steps.is_empty() {
+        problems.push(placed.problem("this task has no steps", "Add some, or remove the task."));
+    }
+    for cycle in graph::cycles(needs) {
+        let path: Vec<String> = cycle.iter().chain(&cycle[..1]).map(|&offset| id(offset)).collect();
+        let message = format!("these steps wait for each other in a cycle: {}", path.join(" needs "));
+        problems.push(problem(cycle[0], message, "Remove one of these dependencies."));
+    }
+    let type_of =
+        |offset: usize| Some(&merged.step_types.get(steps[offset].get_ref().step_type.as_ref()?.get_ref())?.value);
+    let clash = |a: usize, b: usize| {
+        let (Some(type_a), Some(type_b)) = (type_of(a), type_of(b)) else { return false };
+        let (a, b) = (steps[a].get_ref(), steps[b].get_ref());
+        let amounts = [a.amount.or(type_a.amount), b.amount.or(type_b.amount)];
+        let differ = match (type_a.goal, type_b.goal) {
+            (Goal::Is, Goal::Is) => a.to != b.to,
+            (Goal::Is, Goal::IsNot) | (Goal::IsNot, Goal::Is) => a.to == b.to,
+            (Goal::Exactly, Goal::Exactly) => amounts[0] != amounts[1],
+            (Goal::AtLeast, Goal::AtMost) => amounts[0] > amounts[1],
+            (Goal::AtMost, Goal::AtLeast) => amounts[0] < amounts[1],
+            _ => false,
+        };
+        a.item == b.item && type_a.property == type_b.property && differ
+    };
+    let keeps = |offset: usize| type_of(offset).map(|step_type| step_type.keeps);
+    let lasting: Vec<usize> = (0..steps.len()).filter(|&offset| keeps(offset) == Some(Keeps::Result)).collect();
+    for (offset, needed) in needs.iter().enumerate() {
+        if keeps(offset) == Some(Keeps::Setup) && !needs.iter().any(|others| others.contains(&offset)) {
+            let message = format!("step `{}` only prepares for others, but none needs it", id(offset));
+            problems.push(problem(offset, message, "Name it in a later step's `after` or `follows`."));
+        }
+        if lasting.contains(&offset)
+            && let Some(&other) = lasting.iter().find(|&&other| other < offset && clash(other, offset))
+        {
+            let message = format!("steps `{}` and `{}` cannot both hold at the end", id(other), id(offset));
+            problems.push(problem(offset, message, "Give the earlier one a type with `keeps = \"setup\"`."));
+        }
+        let together: Vec<usize> = needed.iter().copied().filter(|&n| keeps(n) != Some(Keeps::Once)).collect();
+        if let Some((a, b)) = together.iter().find_map(|&a| Some((a, *together.iter().find(|&&b| clash(a, b))?))) {
+            let message = format!("step `{}` needs `{}` and `{}`, which undo each other", id(offset), id(a), id(b));
+            problems.push(problem(offset, message, "Name only the later of the two."));
+        }
+    }
+}
+
+/// Asks the world about each step that has no other fault.
+pub fn check_against(
+    world: &dyn World,
+    placed: &Placed<file::Task>,
+    steps: &[Option<Step>],
+    needs: &[Vec<usize>],
+    problems: &mut Problems,
+) {
+    for ((written, step), needs) in placed.value.steps.iter().zip(steps).zip(needs) {
+        let needs: Option<Vec<&Step>> = needs.iter().map(|&need| steps[need].as_ref()).collect();
+        let (Some(step), Some(needs)) = (step, needs) else { continue };
+        let mut kinds = [Some(&step.item), step.to.as_ref(), step.with.as_ref()].into_iter().flatten();
+        if step.confirmed.is_none()
+            && kinds.all(|kind| world.count(kind).is_some())
+            && let Some((message, remedy)) = world.objection(step, &needs)
+        {
+            let message = format!("step `{}` is impossible: {message}", written.get_ref().id.get_ref());
+            problems.push(placed.source.problem(written.span(), message, remedy));
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! One attempt at a chat completion, through async-openai.
+
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
+
+use async_openai::{Client, config::OpenAIConfig, error::OpenAIError, middleware::HttpRequestFactory};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use reqwest::{StatusCode, header::CONTENT_TYPE};
+use serde_json::{Value, json};
+use sightline_model_store::Settings;
+use sightline_tick::{Fault, Message, Picture, Request};
+use tokio_stream::StreamExt;
+
+use crate::{
+    attempt_error::AttemptError,
+    schema,
+    service::{Names, Service},
+};
+
+/// Far more than any `max_tokens` allows, for a server that ignores it.
+const MAX_ANSWER_BYTES: usize = 256 << 10;
+
+const NAMES: Names =
+    Names { service: "the model server", address: "OPENAI_BASE_URL", key: "OPENAI_API_KEY", model: "the model's name" };
+
+const NO_SERVER: &str = "no model server is set\n    Run scripts/local-llm for one on this machine, or set \
+    OPENAI_BASE_URL, as to https://api.openai.com/v1, with OPENAI_API_KEY and SIGHTLINE_CHAT_MODEL.";
+
+/// The address is never guessed: a key in the environment is no consent to send a participant's words anywhere.
+pub(crate) fn service(settings: &Settings) -> Result<Service, String> {
+    Service::new(NAMES, settings.openai_base_url.as_deref().ok_or(NO_SERVER)?, settings.openai_api_key.as_ref())
+}
+
+pub(crate) fn model(settings: &Settings, vision: bool) -> Result<&str, String> {
+    let (name, kind, variable) = match vision {
+        true => (&settings.vision_model, "vision", "SIGHTLINE_VISION_MODEL"),
+        false => (&settings.chat_model, "chat", "SIGHTLINE_CHAT_MODEL"),
+    };
+    name.as_deref().ok_or_else(|| format!("no {kind} model is set\n    Set {variable} to a model that the server has."))
+}
+
+/// What has come of an attempt so far. It outlives one that is stopped from outside.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub text: String,
+    /// How many bytes of the text have been handed on.
+    pub told: usize,
+    pub first_text: Option<Instant>,
+    pub model: Option<String>,
+    pub prompt_tokens: Option<u32>,
+    pub reply_tokens: Option<u32>,
+    refusal: String,
+    finish: Option<String>,
+}
+
+pub(crate) fn lock(draft: &Mutex<Draft>) -> MutexGuard<'_, Draft> {
+    draft.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The body of the request. Fails with the cause if it could never be answered.
+pub(crate) fn body(service: &Service, model: &str, request: &Request) -> Result<Value, String> {
+    if request.messages.is_empty() {
+        return Err("has no message".into());
+    }
+    let messages = request.messages.iter().map(message).collect::<Result<Vec<_>, _>>()?;
+    let mut body =
+        json!({ "model": model, "messages": messages, "stream": true, "stream_options": { "include_usage": true } });
+    // OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
+    let is_openai = [".openai.com", ".openai.azure.com"].iter().any(|domain| service.host().ends_with(domain));
+    body[if is_openai { "max_completion_tokens" } else { "max_tokens" }] = request.max_tokens.into();
+    if let Some(temperature) = request.temperature {
+        body["temperature"] = temperature.into();
+    }
+    if let Some(schema) = &request.schema {
+        schema::vet(schema).map_err(|cause| format!("has a schema that {cause}"))?;
+        let format = json!({ "name": "answer", "strict": schema::is_strict(schema), "schema": schema });
+        body["response_format"] = json!({ "type": "json_schema", "json_schema": format });
+    }
+    Ok(body)
+}
+
+fn message(Message { role, text, pictures }: &Message) -> Result<Value, String> {
+    if pictures.is_empty() {
+        return Ok(json!({ "role": role, "content": text }));
+    }
+    let part = |Picture(bytes): &Picture| {
+        let kind = match **bytes {
+            [0xff, 0xd8, ..] => "jpeg",
+            [0x89, b'P', b'N', b'G', ..] => "png",
+            _ => return Err("has a picture that is neither JPEG nor PNG"),
+        };
+        let url = format!("data:image/{kind};base64,{}", STANDARD.encode(bytes));
+        Ok(json!({ "type": "image_url", "image_url": { "url": url } }))
+    };
+    let parts = pictures.iter().map(part).chain([Ok(json!({ "type": "text", "text": text }))]);
+    Ok(json!({ "role": role, "content": parts.collect::<Result<Vec<_>, _>>()? }))
+}
+
+/// Streams the answer into `draft`, and gives each new piece to `tell`, if there is one.
+pub(crate) async fn attempt(
+    service: Arc<Service>,
+    body: Arc<Value>,
+    draft: Arc<Mutex<Draft>>,
+    tell: Option<impl Fn(String)>,
+) -> Result<(), AttemptError> {
+    let client = client(&service)?;
+    let mut chunks = client.chat().create_stream_byot::<_, Value>(&*body).await.map_err(attempt_error)?;
+    let mut ending = Ok(());
+    while let Some(chunk) = chunks.next().await {
+        let mut draft = lock(&draft);
+        ending = chunk.map_err(attempt_error).and_then(|chunk| draft.add(&service, &chunk));
+        if ending.is_err() {
+            break;
+        }
+        if let Some(tell) = &tell {
+            let end = if draft.finish.is_some() { draft.text.len() } else { service.settled(&draft.text).len() };
+            if let Some(piece) = draft.text.get(draft.told..end).filter(|piece| !piece.is_empty()) {
+                tell(piece.into());
+                draft.told = end;
+            }
+        }
+    }
+    let draft = lock(&draft);
+    let declined = AttemptError::lasting(Fault::Refused, "declined to answer").quoting(&draft.refusal);
+    match draft.finish.as_deref() {
+        _ if !draft.refusal.is_empty() => Err(declined),
+        Some("content_filter") => Err(declined),
+        Some("length") => Err(AttemptError::lasting(Fault::Cut, "stopped at the limit of the answer's length")),
+        // What breaks after this costs only the token counts.
+        Some(_) => Ok(()),
+        None => ending.and(Err(AttemptError::passing(Fault::Cut, "broke off its answer"))),
+    }
+}
+
+/// The text of a finished answer, if it is what was asked for.
+pub(crate) fn checked(text: &str, schema: Option<&Value>) -> Result<String, AttemptError> {
+    let malformed = |cause: &str| AttemptError::lasting(Fault::Malformed, cause);
+    let text = text.trim();
+    let Some(schema) = schema else {
+        return if text.is_empty() { Err(malformed("gave an empty answer")) } else { Ok(text.into()) };
+    };
+    // A server that does not enforce the schema lets the model dress its JSON as Markdown.
+    let fenced = text.strip_prefix("```").and_then(|text| text.strip_suffix("```"));
+    let text = fenced.map_or(text, |inner| inner.trim_start_matches("json").trim());
+    let value = serde_json::from_str(text).map_err(|error| malformed("gave no JSON").quoting(error.to_string()))?;
+    schema::check(schema, &value).map_err(|cause| malformed("gave JSON against the schema").quoting(cause))?;
+    Ok(text.into())
+}
+
+impl Draft {
+    fn add(&mut self, service: &Service, chunk: &Value) -> Result<(), AttemptError> {
+        if !chunk["error"].is_null() {
+            return Err(AttemptError::of_error(StatusCode::INTERNAL_SERVER_ERROR, chunk));
+        }
+        let count = |name: &str| u32::try_from(chunk["usage"][name].as_u64()?).ok();
+        self.prompt_tokens = count("prompt_tokens").or(self.prompt_tokens);
+        self.reply_tokens = count("completion_tokens").or(self.reply_tokens);
+        let text = |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(|text| service.clean(text));
+        self.model = self.model.take().or_else(|| text(&chunk["model"]));
+        let choice = &chunk["choices"][0];
+        self.finish = text(&choice["finish_reason"]).or(self.finish.take());
+        self.refusal.extend(text(&choice["delta"]["refusal"]));
+        if let Some(piece) = text(&choice["delta"]["content"]) {
+            self.first_text.get_or_insert_with(Instant::now);
+            self.text.push_str(&piece);
+            self.text = service.clean(&self.text);
+        }
+        if self.text.len() + self.refusal.len() > MAX_ANSWER_BYTES {
+            return Err(AttemptError::lasting(Fault::Cut, "went on past 256 KiB"));
+        }
+        Ok(())
+    }
+}
+
+/// With our own transport in place of the library's, which would retry by rules of its own, hide the headers that say
+/// when to retry, and fail to read llama-server's errors.
+fn client(service: &Arc<Service>) -> Result<Client<OpenAIConfig>, AttemptError> {
+    let config = OpenAIConfig::new().with_api_base(service.base()).with_api_key(service.key());
+    let (client, service) = (Client::build(service.client()?.clone(), config), service.clone());
+    Ok(client.with_http_service(tower::service_fn(move |request: HttpRequestFactory| {
+        let service = service.clone();
+        async move {
+            let failed = |attempt_error: AttemptError| OpenAIError::Boxed(Box::new(attempt_error));
+            let response = service.send(request.build().await?).await.map_err(failed)?;
+            match response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()) {
+                Some(kind) if kind.starts_with("text/html") || kind.starts_with("application/json") => {
+                    Err(failed(AttemptError::lasting(Fault::Rejected, "sent no stream of events").quoting(kind)))
+                }
+                _ => Ok(response),
+            }
+        }
+    })))
+}
+
+fn attempt_error(error: OpenAIError) -> AttemptError {
+    let failed = |quote: String| AttemptError::lasting(Fault::Server, "could not be asked").quoting(quote);
+    match error {
+        OpenAIError::Boxed(inner) => inner.downcast().map_or_else(|other| failed(other.to_string()), |ours| *ours),
+        OpenAIError::Reqwest(error) => AttemptError::of_network(error),
+        OpenAIError::StreamError(_) => AttemptError::passing(Fault::Cut, "broke off its answer"),
+        OpenAIError::JSONDeserialize(_, sent) => {
+            AttemptError::lasting(Fault::Server, "sent malformed JSON").quoting(sent)
+        }
+        other => failed(other.to_string()),
+    }
+}

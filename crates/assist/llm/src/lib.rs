@@ -1,0 +1,28 @@
+//! Language models, voices and embeddings, none of which ever holds up a frame. See `docs/models.md`.
+//!
+//! A [`Prompt`] file makes a [`Request`](sightline_tick::Request). [`Jobs`] takes requests to an OpenAI-compatible
+//! server, and a [`Speaker`] turns streaming text into sound, each on a thread of its own. An [`Embedder`] blocks,
+//! and so belongs on a thread of its user's.
+
+mod attempt_error;
+mod chat;
+mod embedder;
+mod jobs;
+mod needs;
+mod prompt;
+mod queue;
+mod schema;
+mod sentences;
+mod service;
+mod speaker;
+mod synthesis;
+mod vectors;
+
+pub use embedder::{Embedder, Embedding, EmbeddingError};
+pub use jobs::{Jobs, check_model};
+pub use needs::{models_for, settings_for};
+pub use prompt::Prompt;
+pub use queue::MAX_REQUESTS;
+pub use sightline_model_store::Settings;
+pub use speaker::{Speaker, Voicing};
+pub use synthesis::check_voice;

@@ -1,0 +1,23 @@
+//! What a study's needs ask of this machine's settings.
+
+use std::collections::BTreeMap;
+
+use sightline_model_store::Settings;
+use sightline_tick::Needs;
+
+use crate::chat;
+
+/// This machine's settings, or the cause and the remedy. A slip in them does not stop a study that needs none.
+pub fn settings_for(needs: Needs) -> Result<Settings, String> {
+    match Settings::load() {
+        Err(_) if needs == Needs::default() => Ok(Settings::default()),
+        loaded => loaded.map_err(|problem| problem.to_string()),
+    }
+}
+
+/// The model that is set for each role that a study needs, `chat` or `vision`; or else the cause and the remedy.
+pub fn models_for(settings: &Settings, needs: Needs) -> BTreeMap<String, Result<String, String>> {
+    let roles = [("chat", needs.chat), ("vision", needs.vision)].into_iter().filter(|(_, is_needed)| *is_needed);
+    let model = |role| chat::service(settings).and(chat::model(settings, role == "vision")).map(Into::into);
+    roles.map(|(role, _)| (role.into(), model(role))).collect()
+}

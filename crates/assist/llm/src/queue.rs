@@ -1,0 +1,225 @@
+//! Decides which requests are at the server: priorities, deadlines, retries and the queue's bound.
+
+use std::{
+    cmp::Reverse,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use crossbeam_channel::Sender;
+use serde_json::Value;
+use sightline_model_store::Settings;
+use sightline_tick::{Answer, Cost, Failure, Fault, Priority, Reply, Request};
+use tokio::{
+    sync::mpsc::UnboundedReceiver,
+    task::{AbortHandle, Id, JoinError, JoinSet},
+};
+
+use crate::{
+    attempt_error::AttemptError,
+    chat::{self, Draft, lock},
+    service::Service,
+};
+
+/// How many requests may be unanswered at once.
+pub const MAX_REQUESTS: usize = 32;
+
+const LONGEST_DEADLINE: Duration = Duration::from_secs(3600);
+
+pub(crate) enum Order {
+    Ask(u64, Request, Instant),
+    Cancel(u64),
+}
+
+struct Job {
+    number: u64,
+    request: Request,
+    body: Arc<Value>,
+    model: String,
+    asked: Instant,
+    deadline: Instant,
+    /// Later than now while it waits to be retried.
+    due: Instant,
+    attempts: u32,
+    retries: u32,
+    draft: Arc<Mutex<Draft>>,
+    attempt: Option<AbortHandle>,
+}
+
+struct Queue {
+    settings: Settings,
+    service: Arc<Service>,
+    /// Oldest first.
+    jobs: Vec<Job>,
+    attempts: JoinSet<Result<(), AttemptError>>,
+    replies: Sender<Reply>,
+}
+
+/// Serves orders until their sender is dropped, which also hangs up on the server.
+pub(crate) async fn serve(settings: Settings, mut orders: UnboundedReceiver<Order>, replies: Sender<Reply>) {
+    let service = match chat::service(&settings) {
+        Ok(service) => Arc::new(service),
+        Err(message) => {
+            while let Some(order) = orders.recv().await {
+                if let Order::Ask(number, ..) = order {
+                    drop(replies.send(unsent(number, Fault::Unconfigured, message.clone())));
+                }
+            }
+            return;
+        }
+    };
+    // So that the first request does not wait for it.
+    drop(service.client());
+    let mut queue = Queue { settings, service, jobs: Vec::new(), attempts: JoinSet::new(), replies };
+    loop {
+        let wake = queue.advance(Instant::now());
+        tokio::select! {
+            biased;
+            order = orders.recv() => {
+                let Some(order) = order else { return };
+                // Those of one tick are weighed together.
+                for order in std::iter::once(order).chain(std::iter::from_fn(|| orders.try_recv().ok())) {
+                    queue.obey(order);
+                }
+            }
+            Some(ended) = queue.attempts.join_next_with_id() => queue.conclude(ended),
+            () = tokio::time::sleep_until(wake.into()) => {}
+        }
+    }
+}
+
+/// The end of a request that never reached a server.
+pub(crate) fn unsent(number: u64, fault: Fault, message: String) -> Reply {
+    Reply::Done(number, Answer { result: Err(Failure { fault, message, text: String::new() }), cost: Cost::default() })
+}
+
+impl Queue {
+    fn obey(&mut self, order: Order) {
+        match order {
+            Order::Cancel(number) => self.jobs.retain(|job| job.number != number),
+            Order::Ask(number, request, asked) => match self.job(number, request, asked) {
+                Ok(job) => self.admit(job),
+                Err((fault, message)) => drop(self.replies.send(unsent(number, fault, message))),
+            },
+        }
+    }
+
+    fn job(&self, number: u64, request: Request, asked: Instant) -> Result<Job, (Fault, String)> {
+        let vision = request.messages.iter().any(|message| !message.pictures.is_empty());
+        let model = chat::model(&self.settings, vision).map_err(|message| (Fault::Unconfigured, message))?;
+        let rejected = |cause| (Fault::Rejected, format!("the request {cause}\n    Correct its prompt or its task."));
+        Ok(Job {
+            number,
+            body: Arc::new(chat::body(&self.service, model, &request).map_err(rejected)?),
+            model: model.into(),
+            asked,
+            deadline: asked + request.deadline.min(LONGEST_DEADLINE),
+            due: asked,
+            request,
+            attempts: 0,
+            retries: 0,
+            draft: Arc::default(),
+            attempt: None,
+        })
+    }
+
+    /// When the queue is full, the newest of the waiting requests that matter least goes.
+    fn admit(&mut self, job: Job) {
+        self.jobs.push(job);
+        let waiting = self.jobs.iter().enumerate().filter(|(_, job)| job.attempt.is_none());
+        let least = waiting.min_by_key(|(at, job)| (job.request.priority, Reverse(*at))).map(|(at, _)| at);
+        if let Some(at) = least.filter(|_| self.jobs.len() > MAX_REQUESTS) {
+            self.end(at, Err(AttemptError::lasting(Fault::Crowded, format!("is {MAX_REQUESTS} requests behind"))));
+        }
+    }
+
+    /// Ends what is overdue and sends what is next. Gives the time at which there is more to do.
+    fn advance(&mut self, now: Instant) -> Instant {
+        while let Some(at) = self.jobs.iter().position(|job| job.deadline <= now) {
+            let cause = format!("did not answer within {:?}", self.jobs[at].deadline - self.jobs[at].asked);
+            self.end(at, Err(AttemptError::lasting(Fault::Deadline, cause)));
+        }
+        // A server on this machine works on one request at a time, in the order of arrival whatever their priority.
+        let places = self.settings.parallel_requests.map_or(if self.service.is_local() { 1 } else { 4 }, usize::from);
+        while let Some((next, priority)) = self.next(now) {
+            if self.jobs.iter().filter(|job| job.attempt.is_some()).count() >= places {
+                let gives_way = |job: &&mut Job| job.attempt.is_some() && job.request.priority == Priority::Background;
+                match self.jobs.iter_mut().rev().find(gives_way) {
+                    Some(job) if priority > Priority::Background => job.stop(),
+                    _ => break,
+                }
+            }
+            self.send(next);
+        }
+        let times = self.jobs.iter().map(|job| if job.due > now { job.due } else { job.deadline });
+        times.min().unwrap_or(now + LONGEST_DEADLINE)
+    }
+
+    fn next(&self, now: Instant) -> Option<(usize, Priority)> {
+        let ready = self.jobs.iter().enumerate().filter(|(_, job)| job.attempt.is_none() && job.due <= now);
+        ready.map(|(at, job)| (at, job.request.priority)).max_by_key(|&(at, priority)| (priority, Reverse(at)))
+    }
+
+    fn send(&mut self, at: usize) {
+        let job = &mut self.jobs[at];
+        let (number, replies) = (job.number, self.replies.clone());
+        let streams = job.request.schema.is_none() && job.request.priority != Priority::Background;
+        let tell = streams.then_some(move |piece| drop(replies.send(Reply::Text(number, piece))));
+        (job.draft, job.attempts) = (Arc::default(), job.attempts + 1);
+        let attempt = chat::attempt(self.service.clone(), job.body.clone(), job.draft.clone(), tell);
+        job.attempt = Some(self.attempts.spawn(attempt));
+    }
+
+    fn conclude(&mut self, ended: Result<(Id, Result<(), AttemptError>), JoinError>) {
+        let crashed = || Err(AttemptError::lasting(Fault::Server, "sent what crashed the reader"));
+        let (id, result) = ended.unwrap_or_else(|error| (error.id(), crashed()));
+        // An attempt that was stopped belongs to no job.
+        let Some(at) = self.jobs.iter().position(|job| job.attempt.as_ref().is_some_and(|it| it.id() == id)) else {
+            return;
+        };
+        let job = &mut self.jobs[at];
+        job.stop();
+        // Text that has been shown or spoken cannot be taken back.
+        let attempt_error = result.as_ref().err().filter(|_| lock(&job.draft).told == 0);
+        let due = attempt_error
+            .and_then(|attempt_error| attempt_error.patience(job.retries))
+            .map(|wait| Instant::now() + wait);
+        match due.filter(|due| *due < job.deadline) {
+            Some(due) => (job.due, job.retries) = (due, job.retries + 1),
+            None => self.end(at, result),
+        }
+    }
+
+    fn end(&mut self, at: usize, result: Result<(), AttemptError>) {
+        let job = self.jobs.remove(at);
+        let draft = lock(&job.draft);
+        let result =
+            result.and_then(|()| chat::checked(&draft.text, job.request.schema.as_ref())).map_err(|attempt_error| {
+                let text = self.service.trimmed(&draft.text).into();
+                Failure { fault: attempt_error.fault, message: self.service.explain(&attempt_error), text }
+            });
+        let since_asked = |time: Instant| (time - job.asked).as_micros() as u64;
+        let cost = Cost {
+            model: draft.model.clone().unwrap_or_else(|| job.model.clone()),
+            attempts: job.attempts,
+            first_text_us: draft.first_text.map(since_asked),
+            latency_us: since_asked(Instant::now()),
+            prompt_tokens: draft.prompt_tokens,
+            reply_tokens: draft.reply_tokens,
+        };
+        drop(self.replies.send(Reply::Done(job.number, Answer { result, cost })));
+    }
+}
+
+impl Job {
+    /// Hangs up, which makes a server stop working on it.
+    fn stop(&mut self) {
+        self.attempt.take().inspect(|attempt| attempt.abort());
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

@@ -1,0 +1,88 @@
+//! Why a model cannot be had, and what to do about it.
+
+use std::{io, path::PathBuf};
+
+use sightline_files::Problem;
+
+/// Prints as the cause, then the remedy on a line of its own.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// `sightline.toml` is wrong, or no models folder is known.
+    #[error("{0}")]
+    Settings(Problem),
+    /// The hub did not deliver a file.
+    #[error(
+        "{url} could not be downloaded: {cause}\n    \
+         Check the network and any proxy, set HF_ENDPOINT to a mirror, or copy the file to {}.",
+        path.display()
+    )]
+    Network {
+        /// What was asked for, without any password in it.
+        url: String,
+        /// What went wrong.
+        cause: String,
+        /// Where the file belongs.
+        path: PathBuf,
+    },
+    /// The hub delivered something else than the pinned file.
+    #[error(
+        "{url} is not the file that Sightline expects: its checksum differs\n    \
+         Sign in to the network if it asks for that, check HF_ENDPOINT, and try again."
+    )]
+    Checksum {
+        /// What was asked for, without any password in it.
+        url: String,
+    },
+    /// The models folder cannot be written.
+    #[error(
+        "{} cannot be written: {cause}\n    Free some space, or set SIGHTLINE_MODELS_DIR to a folder you can write to.",
+        path.display()
+    )]
+    Disk {
+        /// The file or folder.
+        path: PathBuf,
+        /// What went wrong.
+        cause: io::Error,
+    },
+    /// Intact weights did not become the pinned ggml file.
+    #[error(
+        "{model} could not be converted: {cause}\n    Report this, and meanwhile set `whisper_model` to a ggml file."
+    )]
+    Conversion {
+        /// Its name.
+        model: &'static str,
+        /// What went wrong.
+        cause: String,
+    },
+    /// espeak-ng is missing or failed.
+    #[error(
+        "espeak-ng, which speech needs for pronunciation, {cause}\n    \
+         Install it and put it on the PATH: `sudo apt install espeak-ng` on Debian and Ubuntu, \
+         or the installer from github.com/espeak-ng/espeak-ng/releases on Windows."
+    )]
+    Espeak {
+        /// Completes the sentence, as in `is not installed`.
+        cause: String,
+    },
+    /// Python is missing, or could not install mediapipe.
+    #[error(
+        "mediapipe, which finds faces and hands, could not be set up: {0}\n    \
+         Check the network, and put a Python from 3.9 to 3.12 on the PATH: `sudo apt install python3-venv` on \
+         Debian 12 and Ubuntu 24.04, or `winget install Python.Python.3.12` on Windows. \
+         Then run `sightline models mediapipe`."
+    )]
+    Mediapipe(String),
+    /// A line is longer than [`crate::MAX_LINE_CHARS`].
+    #[error(
+        "the line that starts \"{start}\" is too long to speak\n    Keep it within {} characters.",
+        crate::MAX_LINE_CHARS
+    )]
+    LineTooLong {
+        /// Its first words.
+        start: String,
+    },
+    /// The voice is intact but did not run.
+    #[error("the voice failed: {0}\n    Close other programs to free memory, and try again.")]
+    Voice(String),
+}

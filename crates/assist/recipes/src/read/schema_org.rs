@@ -1,0 +1,169 @@
+//! schema.org recipes in JSON-LD, in the shapes that sites really publish.
+
+use serde_json::Value;
+use sightline_files::{Problem, Source};
+
+use super::{html, ingredient_line, json::syntax_problem};
+use crate::{
+    derive::duration_s,
+    draft::one_line,
+    recipe::{Paragraph, Recipe},
+};
+
+/// The recipe in a JSON file. `None` leaves the file to be read as a task graph.
+pub fn in_json(source: &Source) -> Result<Option<Recipe>, Problem> {
+    let value = parse(source.text()).map_err(|error| syntax_problem(source, &error, 1))?;
+    match best(std::slice::from_ref(&value)) {
+        Some(recipe) => read(recipe, source, 0).map(Some),
+        None if value.get("steps").is_some() => Ok(None),
+        None => {
+            let remedy = r#"A recipe has "@type": "Recipe"; a task graph has "steps": [{"id": 1, "text": "…"}, …]."#;
+            Err(source.problem(0..0, "this is neither a schema.org recipe nor a task graph", remedy))
+        }
+    }
+}
+
+/// The recipe in any of a page's blocks.
+pub fn in_page(source: &Source) -> Result<Recipe, Problem> {
+    let (mut values, mut starts, mut broken) = (Vec::new(), Vec::new(), None);
+    for (start, block) in html::json_ld_blocks(source.text()) {
+        // Some sites wrap the JSON in a comment or in CDATA.
+        let from = block.find("CDATA[").map_or(0, |at| at + "CDATA[".len());
+        let from = from + block[from..].find(['{', '[']).unwrap_or(0);
+        match parse(&block[from..]) {
+            Ok(value) => {
+                values.push(value);
+                starts.push(start);
+            }
+            Err(error) if broken.is_none() && block.contains("Recipe") => {
+                let line = source.problem(start..start, "", "").line.unwrap_or(1) + block[..from].matches('\n').count();
+                broken = Some(syntax_problem(source, &error, line));
+            }
+            Err(_) => {}
+        }
+    }
+    if let Some(recipe) = best(&values) {
+        let block = values.iter().position(|value| best(std::slice::from_ref(value)) == Some(recipe));
+        return read(recipe, source, block.map_or(0, |block| starts[block]));
+    }
+    Err(broken.unwrap_or_else(|| {
+        let message = match source.text().contains("schema.org/Recipe") {
+            true => "this page marks up its recipe as microdata, and only JSON-LD is read",
+            false => "this page has no schema.org recipe in JSON-LD",
+        };
+        source.problem(0..0, message, "Save the recipe's own page in full, or copy its steps into a .cook file.")
+    }))
+}
+
+/// The first value of some JSON, whose strings may have raw control characters in them.
+fn parse(text: &str) -> Result<Value, serde_json::Error> {
+    let (mut mended, mut in_string, mut is_escaped) = (String::new(), false, false);
+    for letter in text.trim_start_matches('\u{feff}').chars() {
+        match letter {
+            '\n' if in_string && !is_escaped => mended.push_str("\\n"),
+            '\0'..'\u{20}' if in_string => mended.push(' '),
+            _ => mended.push(letter),
+        }
+        in_string ^= letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    let first = serde_json::Deserializer::from_str(&mended).into_iter().next();
+    first.unwrap_or_else(|| serde_json::from_str(&mended))
+}
+
+/// The first recipe that has instructions, or else the first: a page may also list related recipes by name.
+fn best(values: &[Value]) -> Option<&Value> {
+    fn collect<'a>(value: &'a Value, found: &mut Vec<&'a Value>) {
+        match value {
+            Value::Object(_) if is_a(value, "Recipe") || value.get("recipeInstructions").is_some() => found.push(value),
+            Value::Object(members) => members.values().for_each(|member| collect(member, found)),
+            Value::Array(values) => values.iter().for_each(|value| collect(value, found)),
+            _ => {}
+        }
+    }
+    let mut found = Vec::new();
+    values.iter().for_each(|value| collect(value, &mut found));
+    found.iter().find(|recipe| !paragraphs(recipe).is_empty()).or(found.first()).copied()
+}
+
+fn is_a(value: &Value, kind: &str) -> bool {
+    let mut types = each(&value["@type"]).iter().filter_map(Value::as_str);
+    types.any(|name| name.rsplit(['/', ':']).next().is_some_and(|name| name.eq_ignore_ascii_case(kind)))
+}
+
+/// Any property may be one value or a list.
+fn each(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+/// The lines of plain text in a string, or in the strings and named things of a list.
+fn lines(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => html::plain(text).lines().map(one_line).filter(|line| !line.is_empty()).collect(),
+        Value::Array(values) => values.iter().flat_map(lines).collect(),
+        Value::Object(_) => {
+            let mut texts = ["@value", "text", "name", "description"].iter().map(|key| lines(&value[key]));
+            texts.find(|lines| !lines.is_empty()).unwrap_or_default()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn paragraphs(recipe: &Value) -> Vec<Paragraph> {
+    fn add(value: &Value, heading: &mut Option<String>, paragraphs: &mut Vec<Paragraph>) {
+        let parts = ["itemListElement", "item", "step", "steps"].iter().find_map(|key| value.get(key));
+        match (value, parts.filter(|parts| !each(parts).is_empty() && !parts.is_null())) {
+            (Value::Array(values), _) => values.iter().for_each(|value| add(value, heading, paragraphs)),
+            (_, Some(parts)) if !is_a(value, "HowToStep") || lines(&value["text"]).is_empty() => {
+                *heading = lines(&value["name"]).into_iter().next().or(heading.take());
+                add(parts, heading, paragraphs);
+            }
+            _ => paragraphs.extend(lines(value).into_iter().map(|text| Paragraph {
+                heading: heading.take(),
+                text: if is_a(value, "HowToTip") { format!("Tip: {text}") } else { text },
+                tags: Vec::new(),
+            })),
+        }
+    }
+    let mut paragraphs = Vec::new();
+    add(&recipe["recipeInstructions"], &mut None, &mut paragraphs);
+    paragraphs
+}
+
+/// `start` is where its block stands in the file.
+fn read(recipe: &Value, source: &Source, start: usize) -> Result<Recipe, Problem> {
+    let paragraphs = paragraphs(recipe);
+    if paragraphs.is_empty() {
+        let remedy = "Add the steps there as a list of strings, or copy them into a .cook file.";
+        return Err(source.problem(start..start, "this recipe has no `recipeInstructions`", remedy));
+    }
+    let listed = recipe.get("recipeIngredient").unwrap_or(&recipe["ingredients"]);
+    let mut listing = lines(listed);
+    if let ([line], true) = (&listing[..], listed.is_string()) {
+        listing = ingredient_line::split(line);
+    }
+    let first = |key: &str| lines(&recipe[key]).into_iter().next();
+    let source_note = first("url").map(|url| format!("From {url}"));
+    Ok(Recipe {
+        title: first("name").or_else(|| first("headline")),
+        ingredients: listing.iter().filter_map(|line| ingredient_line::read(line)).collect(),
+        cook_s: first("cookTime").and_then(|time| iso_duration_s(&time).or_else(|| duration_s(&time))),
+        notes: source_note.into_iter().collect(),
+        paragraphs,
+    })
+}
+
+/// Such as `PT1H30M` or `P0Y0M0DT0H45M0.000S`.
+fn iso_duration_s(text: &str) -> Option<f64> {
+    let (days, time) = text.strip_prefix('P')?.split_once('T')?;
+    let part = |text: &str, units: &[(char, f64)]| -> Option<f64> {
+        let seconds = text.split_inclusive(char::is_alphabetic).map(|part| {
+            let (number, unit_s) = units.iter().find_map(|&(unit, unit_s)| Some((part.strip_suffix(unit)?, unit_s)))?;
+            number.parse::<f64>().ok().filter(|number| *number >= 0.0).map(|number| number * unit_s)
+        });
+        seconds.sum()
+    };
+    let seconds = part(days, &[('Y', 0.0), ('M', 0.0), ('D', 86_400.0)])?
+        + part(time, &[('H', 3600.0), ('M', 60.0), ('S', 1.0)])?;
+    (seconds > 0.0).then_some(seconds)
+}

@@ -1,0 +1,153 @@
+//! Stands between a session and the models: carries out its trials' signals, and brings the news back as inputs.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use sightline_llm::{Jobs, Settings, Speaker, Voicing};
+use sightline_session::Session;
+use sightline_tick::{Aide, Clip, InputFrame, Needs, Reply, Signal, Spoken, TICK_S};
+
+/// Ticks a session in place of [`Session::tick`]. It starts no thread for a study that uses neither model nor voice.
+pub struct Dispatcher {
+    settings: Settings,
+    voicing: Voicing,
+    jobs: Option<Jobs>,
+    speaker: Option<Speaker>,
+    /// The task's own, from the first order for it.
+    aide: Option<Box<dyn Aide>>,
+    tally: Tally,
+    /// Failures that the operator has yet to be told.
+    notices: Vec<String>,
+    /// When the last tick was due, while [`Dispatcher::keep_pace`] is holding ticks back.
+    paced: Option<Instant>,
+}
+
+/// How the models have done in a sitting, for the operator.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Requests that are unanswered now.
+    pub pending: usize,
+    /// Requests that were answered.
+    pub answered: u64,
+    /// Requests that failed.
+    pub failed: u64,
+    /// Sentences that could not be spoken.
+    pub unspoken: u64,
+    /// Of the last answer.
+    pub latency: Option<Duration>,
+    /// The last failure of either kind, with its remedy on a second line.
+    pub failure: Option<String>,
+}
+
+impl Dispatcher {
+    /// Makes ready what `needs` names.
+    pub fn new(settings: Settings, needs: Needs, voicing: Voicing) -> Self {
+        let jobs = (needs.chat || needs.vision).then(|| Jobs::new(&settings));
+        let speaker = needs.voice.then(|| Speaker::new(&settings, voicing));
+        Self { settings, voicing, jobs, speaker, aide: None, tally: Tally::default(), notices: Vec::new(), paced: None }
+    }
+
+    /// Adds what has arrived to `frame`, ticks the session, and passes its orders on. It never blocks. Gives the sound
+    /// of a sentence that is to be played when the session next says it.
+    pub fn tick(&mut self, session: &mut Session, mut frame: InputFrame) -> Option<(String, Clip)> {
+        frame.replies.extend(std::iter::from_fn(|| self.jobs.as_mut()?.poll()));
+        let speaker = self.speaker.as_mut().filter(|_| session.progress().paused.is_none());
+        let (spoken, clip) = speaker.and_then(Speaker::tick).unzip();
+        let sound = match (&spoken, clip.flatten()) {
+            (Some(Spoken::Began(sentence)), Some(clip)) => Some((sentence.clone(), clip)),
+            _ => None,
+        };
+        frame.spoken.extend(spoken);
+        if let Some(aide) = &mut self.aide {
+            frame.news = aide.poll();
+            aide.notices().into_iter().for_each(|notice| self.notice(notice));
+        }
+        let was_in_trial = session.trial().is_some();
+        self.count(&frame);
+        if let Some((sentence, clip)) = sound.clone() {
+            session.add_voice(sentence, clip);
+        }
+        session.tick(frame);
+
+        for signal in session.signals() {
+            match signal {
+                Signal::Ask(id, request) => {
+                    self.jobs.get_or_insert_with(|| Jobs::new(&self.settings)).ask(*id, (**request).clone());
+                }
+                Signal::Cancel(id) => self.jobs.iter_mut().for_each(|jobs| jobs.cancel(*id)),
+                Signal::Speak(order) => {
+                    self.speaker.get_or_insert_with(|| Speaker::new(&self.settings, self.voicing)).obey(order);
+                }
+                Signal::Tell(order) => {
+                    let new = || {
+                        session.protocol().aide(session.progress().recording.parent()?, session.participant().simulated)
+                    };
+                    self.aide = self.aide.take().or_else(new);
+                    self.aide.iter_mut().for_each(|aide| aide.obey(order));
+                }
+                _ => {}
+            }
+        }
+        if was_in_trial && (session.trial().is_none() || session.progress().trial_begins) {
+            self.aide.iter_mut().for_each(|aide| aide.rest());
+        }
+        self.tally.pending = self.jobs.as_ref().map_or(0, Jobs::pending);
+        sound
+    }
+
+    /// Whether the trial waits for something that takes real time. A simulation must then not outrun the clock, or
+    /// a second's wait would count as minutes.
+    pub fn is_waiting(&self) -> bool {
+        self.tally.pending > 0
+            || self.speaker.as_ref().is_some_and(Speaker::is_waiting)
+            || self.aide.as_ref().is_some_and(|aide| aide.is_waiting())
+    }
+
+    /// For a loop with no clock of its own, after each tick: while the trial waits, sleeps out the tick's length.
+    pub fn keep_pace(&mut self) {
+        let due = || self.paced.unwrap_or_else(Instant::now) + Duration::from_secs_f32(TICK_S);
+        self.paced = self.is_waiting().then(due);
+        self.paced.inspect(|due| thread::sleep(due.saturating_duration_since(Instant::now())));
+    }
+
+    /// How the models have done.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// Takes the failures since the last call. One that repeats the failure before it is left out.
+    pub fn notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    fn count(&mut self, frame: &InputFrame) {
+        for reply in &frame.replies {
+            let Reply::Done(_, answer) = reply else { continue };
+            match &answer.result {
+                Ok(_) => {
+                    self.tally.answered += 1;
+                    self.tally.latency = Some(Duration::from_micros(answer.cost.latency_us));
+                }
+                Err(failure) => {
+                    self.tally.failed += 1;
+                    self.notice(format!("A request failed: {failure}"));
+                }
+            }
+        }
+        for spoken in &frame.spoken {
+            if let Spoken::Failed { message, .. } = spoken {
+                self.tally.unspoken += 1;
+                self.notice(format!("A sentence was not spoken, and the trial goes on: {message}"));
+            }
+        }
+    }
+
+    fn notice(&mut self, text: String) {
+        if self.tally.failure.replace(text.clone()).as_ref() != Some(&text) {
+            self.notices.push(text);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! For a study that listens: the model's download, the sound check before the run, and the console's account of it.
+
+use std::thread;
+
+use bevy_egui::egui::{self, Color32, RichText};
+use crossbeam_channel::{Receiver, TryRecvError, unbounded};
+use sightline_model_store::Settings;
+use sightline_speech_to_text::{Feed, Input, Listener, Microphone, Model, Status};
+use sightline_tick::{Heard, InputFrame, Report, Signal};
+
+use crate::{
+    tell,
+    theme::{self, ALERT, GOOD, INK, WARNING, fact},
+};
+
+/// The meter's scale runs from here to full scale.
+const METER_DB: f32 = -70.0;
+/// Above this mean level, the peaks of speech are clipped.
+const TOO_LOUD_DB: f32 = -6.0;
+
+pub(crate) struct Hearing {
+    /// The operator has seen it work, and lets the run start.
+    pub(crate) is_checked: bool,
+    model: Model,
+    wanted: Option<String>,
+    state: State,
+    microphones: Vec<Microphone>,
+    listing: Receiver<Vec<Microphone>>,
+    /// The last sentence, and the words since.
+    words: [String; 2],
+    lost_us: u64,
+}
+
+enum State {
+    /// With the bytes so far and in all.
+    Fetching(Receiver<Fetch>, Option<(u64, u64)>),
+    Listening(Feed),
+    Failed(String),
+}
+
+enum Fetch {
+    Progress(u64, u64),
+    Over(Result<(), String>),
+}
+
+impl Hearing {
+    /// Fails if the settings name no usable model or language.
+    pub(crate) fn start(settings: &Settings) -> Result<Self, String> {
+        let model = Model::choose(settings).map_err(|error| error.to_string())?;
+        Ok(Self {
+            is_checked: false,
+            state: State::fetch(model.clone()),
+            model,
+            wanted: settings.microphone.clone(),
+            microphones: Vec::new(),
+            listing: list(),
+            words: Default::default(),
+            lost_us: 0,
+        })
+    }
+
+    /// For the recording's header.
+    pub(crate) fn devices(&self) -> impl Iterator<Item = (String, String)> {
+        let microphone = self.status().and_then(|status| status.microphone?.ok());
+        let microphone = microphone.map(|microphone| ("microphone".into(), microphone.name));
+        microphone.into_iter().chain([("transcription".into(), self.model.to_string())])
+    }
+
+    /// Adds what has been heard to a tick's frame. `now_us` is the present on the recording's clock.
+    pub(crate) fn add_to(&mut self, frame: &mut InputFrame, now_us: u64) {
+        self.state.advance(&self.model, &self.wanted);
+        let State::Listening(feed) = &mut self.state else { return };
+        let reported = frame.reports.len();
+        feed.add_to(frame, now_us);
+        for report in &frame.reports[reported..] {
+            if let Report::Device { what, value } = report {
+                tell(&format!("{what}: {value}"));
+            }
+        }
+        for heard in &frame.heard {
+            match heard {
+                Heard::Partial(words) => self.words[1].clone_from(words),
+                Heard::Sentence(sentence) => self.words = [sentence.text.clone(), String::new()],
+                Heard::Lost { start_us, end_us } if self.is_checked => {
+                    self.lost_us += end_us - start_us;
+                    tell(&format!("{:.1} s of sound were not transcribed", (end_us - start_us) as f64 / 1e6));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Carries out a signal if it is for the microphone.
+    pub(crate) fn obey(&self, signal: &Signal) {
+        if let (Signal::Settle(number), State::Listening(feed)) = (signal, &self.state) {
+            feed.listener().settle(*number);
+        }
+    }
+
+    /// Why nothing can be heard: the cause, then the remedy.
+    pub(crate) fn fault(&self) -> Option<String> {
+        match &self.state {
+            State::Fetching(..) => None,
+            State::Listening(feed) => feed.fault(),
+            State::Failed(cause) => Some(cause.clone()),
+        }
+    }
+
+    pub(crate) fn works(&self) -> bool {
+        self.fault().is_none() && self.status().is_some_and(|status| status.is_ready && status.microphone.is_some())
+    }
+
+    /// For the banner, which shows while the console is shut too.
+    pub(crate) fn warning(&self) -> Option<String> {
+        let behind = |status: Status| format!("Transcription is {} s behind", status.backlog.as_secs());
+        self.fault().map(|_| "Nothing can be heard".into()).or(self.status().filter(Status::is_behind).map(behind))
+    }
+
+    fn status(&self) -> Option<Status> {
+        if let State::Listening(feed) = &self.state { Some(feed.listener().status()) } else { None }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut egui::Ui) {
+        let status = self.status();
+        let in_use = status.as_ref().and_then(|status| status.microphone.clone());
+        self.choose(ui, in_use.clone().and_then(Result::ok));
+        let level_db = status.as_ref().map_or(METER_DB, |status| status.level_db);
+        let meter = egui::ProgressBar::new(1.0 - level_db / METER_DB).desired_height(8.0);
+        ui.add(meter.fill(if level_db > TOO_LOUD_DB { ALERT } else { GOOD }));
+
+        let fault = self.fault();
+        let (doing, colour) = self.doing(status.as_ref(), fault.is_some());
+        fact(ui, "Transcription", doing, colour);
+        if self.lost_us > 0 {
+            fact(ui, "Not transcribed", format!("{:.1} s in all", self.lost_us as f64 / 1e6), WARNING);
+        }
+        if let Some(words) = self.words.iter().rfind(|words| !words.is_empty()) {
+            ui.add(egui::Label::new(RichText::new(words).weak()).truncate());
+        }
+        if let Some(fault) = fault {
+            theme::error(ui, &fault);
+            // A microphone is tried again by itself.
+            if in_use != Some(Err(fault)) && ui.button("Try listening again").clicked() {
+                self.state = State::fetch(self.model.clone());
+            }
+        }
+    }
+
+    fn doing(&self, status: Option<&Status>, has_failed: bool) -> (String, Color32) {
+        match (&self.state, status) {
+            _ if has_failed => ("nothing can be heard".into(), ALERT),
+            (State::Fetching(_, Some((done, total))), _) => {
+                (format!("downloading Whisper, once only: {} of {} MB", done / 1_000_000, total / 1_000_000), INK)
+            }
+            (_, Some(status)) if status.is_ready && status.is_behind() => {
+                (format!("{} s behind", status.backlog.as_secs()), ALERT)
+            }
+            (_, Some(status)) if status.is_ready => ("keeping up".into(), GOOD),
+            _ => ("loading Whisper".into(), INK),
+        }
+    }
+
+    fn choose(&mut self, ui: &mut egui::Ui, in_use: Option<Microphone>) {
+        self.microphones = self.listing.try_recv().unwrap_or_else(|_| std::mem::take(&mut self.microphones));
+        let name = in_use.as_ref().map_or("none", |microphone| &microphone.name);
+        let menu = egui::ComboBox::from_id_salt("microphone").selected_text(format!("Microphone: {name}"));
+        let menu = menu.width(ui.available_width()).truncate().show_ui(ui, |ui| {
+            let mut chosen =
+                ui.selectable_label(self.wanted.is_none(), "The system's default").clicked().then_some(None);
+            for microphone @ Microphone { id, name } in &self.microphones {
+                let is_shared = self.microphones.iter().any(|other| other.name == *name && other.id != *id);
+                let label = if is_shared { format!("{name} ({id})") } else { name.clone() };
+                if ui.selectable_label(self.wanted.is_some() && in_use.as_ref() == Some(microphone), label).clicked() {
+                    chosen = Some(Some(id.clone()));
+                }
+            }
+            chosen
+        });
+        // One may have been plugged in since the last time.
+        if menu.response.clicked() {
+            self.listing = list();
+        }
+        if let Some(chosen) = menu.inner.flatten() {
+            if let State::Listening(feed) = &self.state {
+                feed.listener().choose(chosen.clone());
+            }
+            self.wanted = chosen;
+        }
+    }
+}
+
+/// On another thread, since the system can take a second to answer.
+fn list() -> Receiver<Vec<Microphone>> {
+    let (send, listing) = unbounded();
+    thread::spawn(move || send.send(sightline_speech_to_text::microphones()));
+    listing
+}
+
+impl State {
+    fn fetch(model: Model) -> Self {
+        let (send, news) = unbounded();
+        thread::spawn(move || {
+            let fetched = model.fetch(|done, total| drop(send.send(Fetch::Progress(done, total))));
+            drop(send.send(Fetch::Over(fetched.map_err(|error| error.to_string()))));
+        });
+        Self::Fetching(news, None)
+    }
+
+    fn advance(&mut self, model: &Model, microphone: &Option<String>) {
+        while let Self::Fetching(news, progress) = self {
+            match news.try_recv() {
+                Ok(Fetch::Progress(done, total)) => *progress = Some((done, total)),
+                Ok(Fetch::Over(Ok(()))) => {
+                    let listener = Listener::start(Input::Microphone(microphone.clone()), model.clone());
+                    *self = Self::Listening(Feed::new(listener));
+                }
+                Ok(Fetch::Over(Err(cause))) => {
+                    tell(&cause);
+                    *self = Self::Failed(cause);
+                }
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => {
+                    *self = Self::Failed("The download crashed.\nThe terminal has the details.".into());
+                }
+            }
+        }
+    }
+}

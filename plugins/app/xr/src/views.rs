@@ -1,0 +1,74 @@
+//! The eyes' cameras: where they stand, how they draw, and what shows behind the picture.
+
+use bevy::{
+    prelude::*,
+    render::{Extract, Render, RenderApp, RenderSystems},
+};
+use bevy_mod_openxr::{
+    environment_blend_mode::OxrEnvironmentBlendModes, features::fb_passthrough::insert_passthrough,
+    resources::OxrSessionConfig, session::OxrSession,
+};
+use bevy_mod_xr::{
+    camera::{XrCamera, XrProjection},
+    session::XrTrackingRoot,
+};
+use openxr::EnvironmentBlendMode as Blend;
+use sightline_render::camera_look;
+use wgpu::TextureFormat;
+
+use crate::Headset;
+
+/// Things are held close to the face.
+const NEAR_M: f32 = 0.04;
+
+pub(crate) fn plugin(app: &mut App) {
+    let config = OxrSessionConfig {
+        blend_mode_preference: vec![Blend::OPAQUE, Blend::ALPHA_BLEND, Blend::ADDITIVE],
+        formats: Some(vec![TextureFormat::Bgra8UnormSrgb, TextureFormat::Rgba8UnormSrgb]),
+        resolutions: None,
+    };
+    app.insert_resource(config)
+        .add_systems(PreUpdate, dress_eyes)
+        .add_systems(PostUpdate, (place_origin.before(TransformSystems::Propagate), blend));
+    let needs_layer = resource_exists::<NeedsLayer>.and_then(resource_exists::<OxrSession>);
+    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, ask_for_layer).add_systems(
+        Render,
+        insert_passthrough.run_if(needs_layer.and_then(run_once)).in_set(RenderSystems::PrepareAssets),
+    );
+}
+
+fn dress_eyes(eyes: Query<Entity, Added<XrCamera>>, mut commands: Commands) {
+    for eye in &eyes {
+        commands.entity(eye).insert((camera_look(), Projection::custom(XrProjection { near: NEAR_M, ..default() })));
+    }
+}
+
+fn place_origin(headset: Res<Headset>, mut root: Single<&mut Transform, With<XrTrackingRoot>>) {
+    root.set_if_neq(Transform::from_translation(headset.origin.position).with_rotation(headset.origin.rotation));
+}
+
+fn blend(
+    headset: Res<Headset>,
+    mut modes: If<ResMut<OxrEnvironmentBlendModes>>,
+    mut eyes: Query<&mut Camera, With<XrCamera>>,
+) {
+    let wanted: &[Blend] = if headset.passthrough { &[Blend::ALPHA_BLEND, Blend::ADDITIVE] } else { &[Blend::OPAQUE] };
+    _ = wanted.iter().any(|&mode| modes.set_blend_mode(mode));
+    for mut camera in &mut eyes {
+        camera.clear_color = if headset.passthrough { Color::NONE } else { Color::BLACK }.into();
+    }
+}
+
+/// Meta's runtime blends nothing, and shows its cameras as a layer of their own.
+#[derive(Resource)]
+struct NeedsLayer;
+
+fn ask_for_layer(
+    headset: Extract<Res<Headset>>,
+    modes: Extract<Option<Res<OxrEnvironmentBlendModes>>>,
+    mut commands: Commands,
+) {
+    if headset.passthrough && modes.as_ref().is_some_and(|modes| modes.blend_mode() == Blend::OPAQUE) {
+        commands.insert_resource(NeedsLayer);
+    }
+}

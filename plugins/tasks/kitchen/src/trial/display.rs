@@ -1,0 +1,234 @@
+//! What the participant reads in the kitchen: the heads-up display, the switches on the wall, and the tags that
+//! show amounts as a measuring jug would, whatever modalities are on.
+
+use bevy_math::{Rect, Vec2, Vec3, ops};
+use sightline_files::capitalised;
+use sightline_gaze::Selector;
+use sightline_tick::{Align, Panel, Pose, Side, Tone, Widget, WidgetKind};
+
+use super::{
+    CookingTrial, HUD,
+    following::{Follower, HUD_WIDTH_DEG},
+};
+use crate::{
+    layout::Use,
+    world::{Part, SIDES},
+};
+
+// The em of each kind of text, in degrees from where it is read. None may come out under 1.2.
+const CUE_DEG: f32 = 1.75;
+pub const NOTE_DEG: f32 = 1.5;
+const TAG_DEG: f32 = 1.6;
+const SWITCH_DEG: f32 = 1.25;
+/// The switches on the wall are read from the aisle, up to this far away.
+const SWITCHES_READ_FROM: f32 = 1.65;
+/// A tag floats this much nearer than its thing, so that it is not drawn over what is in front of it.
+const TAG_NEARER: f32 = 0.12;
+/// A tag is this far to the side of its thing, and above it.
+const TAG_OFFSET: f32 = 0.09;
+/// A mistake that is told in place has lines this many ems long.
+const NOTICE_EMS: f32 = 14.0;
+/// A generous mean width of a letter, in ems.
+pub const LETTER_WIDTH: f32 = 0.55;
+/// So many timers are shown, with labels of so many letters.
+const MOST_TIMERS: usize = 6;
+const LONGEST_TIMER: usize = 30;
+
+#[derive(Debug, Clone, Default)]
+pub struct Display {
+    pub follower: Follower,
+    pub selector: Selector,
+    cued: String,
+}
+
+/// The size in metres that spans an angle at a distance.
+pub fn span(degrees: f32, distance: f32) -> f32 {
+    2.0 * distance * ops::tan(degrees.to_radians() / 2.0)
+}
+
+impl Display {
+    pub fn cued(&mut self, step: &str) {
+        step.clone_into(&mut self.cued);
+    }
+
+    pub fn was_cued(&self, step: &str) -> bool {
+        self.cued == step
+    }
+}
+
+pub fn text(rect: Rect, tone: Tone, text: impl Into<String>, em: f32, align: Align, bold: bool) -> Widget {
+    Widget { rect, tone, kind: WidgetKind::Text { text: text.into(), em, align, bold } }
+}
+
+pub fn shortened(text: &str, letters: usize) -> String {
+    if text.chars().count() <= letters { text.into() } else { text.chars().take(letters - 1).chain(['…']).collect() }
+}
+
+/// A time that is left, in at most five letters.
+pub fn clock(left_s: f32) -> String {
+    match left_s.ceil() as i32 {
+        left @ ..6000 => format!("{}:{:02}", left / 60, left % 60),
+        ..36_000 => format!("{:.1} h", left_s / 3600.0),
+        _ => format!("{:.0} h", left_s / 3600.0),
+    }
+}
+
+impl CookingTrial {
+    pub(super) fn heads_up(&self) -> Option<Panel> {
+        let cue = self.assistant.cue().filter(|_| self.on()[HUD])?;
+        let distance = self.display.follower.distance();
+        let [width, note, large] = [HUD_WIDTH_DEG, NOTE_DEG, CUE_DEG].map(|degrees| span(degrees, distance));
+        let margin = 0.8 * note;
+        let (mut widgets, mut top) = (Vec::new(), margin * 0.7);
+        let mut row = |height: f32| {
+            top += height;
+            Rect::new(margin, top - height, width - margin, top)
+        };
+        let mut paragraph = |words: &str, tone, em: f32, bold| {
+            let lines = (words.chars().count() as f32 * em * LETTER_WIDTH / (width - 2.0 * margin)).ceil();
+            widgets.push(text(row(lines * em * 1.3 + 0.35 * note), tone, words, em, Align::Left, bold));
+        };
+        paragraph(cue.task.unwrap_or("Clear up"), Tone::Accent, note, true);
+        paragraph(cue.text, if cue.urgent { Tone::Alert } else { Tone::Normal }, large, true);
+        if let Some(confirmed) =
+            cue.step.confirmed.as_ref().filter(|it| !it.items.is_empty() && cue.step.wait.is_none())
+        {
+            paragraph(&capitalised(&confirmed.items.join(" · ")), Tone::Normal, note, false);
+        }
+        for wait in self.set_going() {
+            paragraph(&format!("Then: {}", wait.text), Tone::Accent, note, false);
+        }
+        if let Some((notice, _)) = &self.notice {
+            paragraph(&notice.text, Tone::Alert, note, false);
+        }
+        let waits = self.assistant.timers().map(|timer| (timer.label, timer.left_s, timer.fraction));
+        for (label, left_s, fraction) in self.stated_time().into_iter().chain(waits).take(MOST_TIMERS) {
+            let line = row(1.4 * note);
+            let across = |from: f32, to: f32| {
+                Rect::new(margin + from * line.width(), line.min.y, margin + to * line.width(), line.max.y)
+            };
+            let (tone, left) = if left_s > 0.0 { (Tone::Accent, clock(left_s)) } else { (Tone::Alert, "now".into()) };
+            let label = capitalised(&shortened(label, LONGEST_TIMER));
+            widgets.push(text(across(0.0, 0.58), Tone::Normal, label, note, Align::Left, false));
+            let bar = Rect::from_center_size(across(0.6, 0.88).center(), Vec2::new(0.28 * line.width(), 0.45 * note));
+            widgets.push(Widget {
+                rect: bar,
+                tone,
+                kind: WidgetKind::Bar { fraction: (fraction * 50.0).round() / 50.0 },
+            });
+            widgets.push(text(across(0.89, 1.0), tone, left, note, Align::Right, true));
+        }
+        let size = Vec2::new(width, top + margin * 0.8);
+        let pose = self.display.follower.place(size.y)?;
+        Some(Panel { id: "heads-up".into(), pose, size, overlay: true, widgets })
+    }
+
+    pub(super) fn bare_switch_panel(&self) -> Panel {
+        let pose = self.kitchen.layout.switches;
+        Panel {
+            id: "switches".into(),
+            pose,
+            size: Vec2::new(21.0, 6.6) * span(SWITCH_DEG, SWITCHES_READ_FROM),
+            overlay: false,
+            widgets: Vec::new(),
+        }
+    }
+
+    pub(super) fn switch_panel(&self) -> Panel {
+        let em = span(SWITCH_DEG, SWITCHES_READ_FROM);
+        let in_ems =
+            |left: f32, top: f32, right: f32, bottom: f32| Rect::new(left * em, top * em, right * em, bottom * em);
+        let mut widgets =
+            vec![text(in_ems(0.6, 0.4, 20.4, 2.1), Tone::Normal, "Guidance", 1.1 * em, Align::Left, true)];
+        for ((name, selected), id) in ["Display", "Highlights", "Speech"].into_iter().zip(self.on()).zip(0..) {
+            let left = 0.6 + id as f32 * 6.7;
+            let (tone, state) = match (self.modalities[id as usize], selected) {
+                (None, _) => (Tone::Quiet, "unavailable"),
+                (_, true) => (Tone::Normal, "on"),
+                (_, false) => (Tone::Normal, "off"),
+            };
+            let (label, hovered) = (format!("{name}\n{state}"), self.display.selector.hovered() == Some(id));
+            let kind = WidgetKind::Button { id, label, em, selected, hovered };
+            widgets.push(Widget { rect: in_ems(left, 2.4, left + 6.4, 6.0), tone, kind });
+        }
+        Panel { widgets, ..self.bare_switch_panel() }
+    }
+
+    pub(super) fn tags(&self) -> Vec<Panel> {
+        let kitchen = &self.kitchen;
+        let mut tags: Vec<(Part, String)> = Vec::new();
+        for fixture in SIDES.into_iter().filter_map(|side| kitchen.knob_in(side)) {
+            tags.push((
+                Part::Knob(fixture),
+                capitalised(kitchen.layout.fixtures[fixture].kind.levels()[kitchen.level(fixture)]),
+            ));
+        }
+        for (item, is_oil) in kitchen.being_measured() {
+            let amount = if is_oil {
+                format!("{} ml", item.oil_ml.floor())
+            } else {
+                format!("{:.1} litres", item.water_litres())
+            };
+            tags.push((Part::Item(item.id), amount));
+        }
+        for (tool, _) in SIDES.into_iter().filter_map(|side| kitchen.held(side)) {
+            let Some(below) = kitchen.food_below(tool.tip()) else { continue };
+            if let (Some(Use::Shake), Some(food)) = (tool.usage(), below.food()) {
+                let shakes = food.seasonings.get(&tool.kind).copied().unwrap_or(0);
+                tags.push((
+                    Part::Item(below.id),
+                    format!("{} × {shakes}", capitalised(&self.name_of(Part::Item(tool.id)))),
+                ));
+            }
+        }
+        tags.sort_by_key(|(part, _)| part.id());
+        tags.dedup_by_key(|(part, _)| *part);
+        tags.into_iter().filter_map(|(part, words)| self.tag(part, words)).collect()
+    }
+
+    /// Beside a part, away from the working hand.
+    fn tag(&self, part: Part, words: String) -> Option<Panel> {
+        let kitchen = &self.kitchen;
+        let works = |side: Side| kitchen.knob_in(side).is_some() || kitchen.held(side).is_some();
+        let away = if works(Side::Left) && !works(Side::Right) { 1.0 } else { -1.0 };
+        let size_ems = Vec2::new(words.chars().count().max(6) as f32 * LETTER_WIDTH + 1.2, 1.9);
+        let place = (Vec2::new(away, 1.0) * TAG_OFFSET, Vec2::X * away * size_ems.x / 2.0);
+        self.label(format!("tag-{}", part.id()), part, place, size_ems, Tone::Normal, &words)
+    }
+
+    /// With highlights alone, a mistake's sentence hangs over its thing, clear of that thing's tag.
+    pub(super) fn notice_in_place(&self) -> Option<Panel> {
+        let (part, words, _) = self.pointed_out()?;
+        // Lines break between words, and so fall short.
+        let lines = (words.chars().count() as f32 * LETTER_WIDTH / (0.85 * NOTICE_EMS)).ceil();
+        let size_ems = Vec2::new(NOTICE_EMS, 1.3 * lines + 0.6);
+        let place = (Vec2::Y * TAG_OFFSET, Vec2::Y * (1.2 + size_ems.y / 2.0));
+        self.label("notice".into(), part, place, size_ems, Tone::Alert, words)
+    }
+
+    /// Words that face the participant, as large wherever they stand. `place` is from the part to their middle, as
+    /// the participant sees it: so many metres, and so many ems more.
+    fn label(
+        &self,
+        id: String,
+        part: Part,
+        place: (Vec2, Vec2),
+        size_ems: Vec2,
+        tone: Tone,
+        words: &str,
+    ) -> Option<Panel> {
+        let follower = &self.display.follower;
+        let (head, at) = (follower.head, self.kitchen.position(part)?);
+        let at = at.move_towards(head.position, TAG_NEARER.min(at.distance(head.position) / 3.0));
+        let turned_to = |point: Vec3| {
+            if follower.in_headset { Pose::facing(point, point - head.position).rotation } else { head.rotation }
+        };
+        let beside = at + turned_to(at) * place.0.extend(0.0);
+        // To a millimetre, so that its text is not laid out again at every tick.
+        let em = (span(TAG_DEG, head.position.distance(beside)) * 1000.0).ceil() / 1000.0;
+        let (size, middle) = (size_ems * em, beside + turned_to(at) * (place.1 * em).extend(0.0));
+        let pose = Pose::new(middle, turned_to(middle));
+        let widgets = vec![text(Rect::from_corners(Vec2::ZERO, size), tone, words, em, Align::Center, true)];
+        Some(Panel { id, pose, size, overlay: true, widgets })
+    }
+}

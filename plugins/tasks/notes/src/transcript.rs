@@ -1,0 +1,86 @@
+//! What has been said, and the row of context keywords that shows a part of it.
+
+use sightline_speech_to_text::Refinement;
+use sightline_tick::Sentence;
+
+use crate::note::{Keyword, Origin};
+
+/// The context keywords on show at once.
+pub(crate) const ROW: usize = 4;
+/// The sentences that a model is given as the context.
+const CONTEXT: usize = 15;
+
+#[derive(Default)]
+pub(crate) struct Transcript {
+    pub sentences: Vec<String>,
+    refinements: Vec<Refinement>,
+    /// Of all sentences, in order.
+    keywords: Vec<Keyword>,
+    /// The row ends before this one of them.
+    end: usize,
+    /// The participant has paged back, so the row stays.
+    is_browsing: bool,
+}
+
+impl Transcript {
+    /// Gives the sentence's refinement, which has the values to ask a model with.
+    pub fn add(&mut self, sentence: &Sentence) -> &Refinement {
+        self.keywords.extend(of_sentence(&sentence.keywords, self.sentences.len()));
+        self.sentences.push(sentence.text.clone());
+        self.refinements.push_mut(Refinement::new(sentence, "en"))
+    }
+
+    /// Takes a model's choice of keywords for a sentence.
+    pub fn refine(&mut self, sentence: usize, answer: &str) {
+        self.refinements[sentence].answer(answer);
+    }
+
+    /// Brings the row up to date, unless it `is_held` by the gaze. Empty places are filled even then.
+    pub fn advance(&mut self, is_held: bool) {
+        let is_held = is_held || self.is_browsing;
+        if self.refinements.iter_mut().map(|it| it.advance(is_held)).filter(|changed| *changed).count() > 0 {
+            self.keywords =
+                self.refinements.iter().enumerate().flat_map(|(at, it)| of_sentence(it.shown(), at)).collect();
+        }
+        self.end = if is_held { self.end.max(ROW).min(self.keywords.len()) } else { self.keywords.len() };
+    }
+
+    pub fn row(&self) -> &[Keyword] {
+        &self.keywords[self.end.saturating_sub(ROW)..self.end]
+    }
+
+    /// How many keywords lie before the row, and after it.
+    pub fn beyond_row(&self) -> [usize; 2] {
+        [self.end.saturating_sub(ROW), self.keywords.len() - self.end]
+    }
+
+    pub fn turn(&mut self, later: bool) {
+        self.end = if later { self.end + ROW } else { self.end.saturating_sub(ROW).max(ROW) }.min(self.keywords.len());
+        self.is_browsing = self.end < self.keywords.len();
+    }
+
+    /// Lets the row follow the talk again.
+    pub fn follow(&mut self) {
+        self.is_browsing = false;
+    }
+
+    pub fn is_newest(&self, keyword: &Keyword) -> bool {
+        self.keywords.last().is_some_and(|last| last.sentence == keyword.sentence)
+    }
+
+    /// The last sentences, after any earlier ones that `keywords` came from.
+    pub fn context(&self, keywords: &[Keyword]) -> Vec<&str> {
+        let recent = self.sentences.len().saturating_sub(CONTEXT)..self.sentences.len();
+        let earlier = Keyword::sources(keywords).into_iter().filter(|at| !recent.contains(at));
+        earlier.chain(recent.clone()).map(|at| &*self.sentences[at]).collect()
+    }
+}
+
+fn of_sentence(words: &[String], at: usize) -> impl Iterator<Item = Keyword> {
+    words.iter().map(move |word| Keyword {
+        word: word.clone(),
+        origin: Origin::Context,
+        sentence: Some(at),
+        quoted: false,
+    })
+}
