@@ -1,10 +1,9 @@
 //! Each mode with a mouse: its place in the window is where the eyes, the head, the chest or the phone point.
 
-use std::any::Any;
-
 use bevy_math::Vec3;
 use sightline_tick::{Body, Controls, Hand, Hint, Pose, Puppet, TICK_S, Trial};
 
+use sightline_trial::read;
 use sightline_trial_gaze::{Mode, Steering, pointing};
 
 use crate::trial::{Phase, Pointing};
@@ -26,27 +25,21 @@ pub(crate) struct Mouse {
     lifted: f32,
 }
 
-fn pointing(trial: &dyn Trial) -> Option<&Pointing> {
-    (trial as &dyn Any).downcast_ref()
-}
-
 impl Puppet for Mouse {
     fn steer(&mut self, trial: &dyn Trial, body: &mut Body) {
-        if let Some(trial) = pointing(trial) {
-            self.steering.steer(trial.rules.mode, body, |ray| trial.screen().hit(ray));
-        }
+        read::<Pointing, _>(trial, |now| self.steering.steer(now.pointer.mode, body, |ray| now.tv.screen().hit(ray)));
     }
 
     fn hides_cursor(&self, trial: &dyn Trial) -> bool {
-        pointing(trial).is_some_and(|trial| trial.rules.mode != Mode::Gaze)
+        read::<Pointing, _>(trial, |now| now.pointer.mode != Mode::Gaze).unwrap_or(false)
     }
 
     fn hands(&mut self, trial: &dyn Trial, body: &Body, _: Controls) -> [Option<Hand>; 2] {
-        let trial = pointing(trial).filter(|trial| trial.rules.mode == Mode::Phone);
-        let (Some(trial), Some(head), Some(wanted)) = (trial, body.head, self.steering.wanted()) else {
+        let seen = read::<Pointing, _>(trial, |now| (now.pointer.mode, now.target.phase));
+        let (Some((Mode::Phone, phase)), Some(head), Some(wanted)) = (seen, body.head, self.steering.wanted()) else {
             return [None; 2];
         };
-        let is_up = match trial.phase {
+        let is_up = match phase {
             Phase::Target(_) => self.lifted > 0.0 || self.rest.is_none_or(|rest| rest.distance(wanted) > MOVED_RAD),
             Phase::Selected => self.lifted > 0.0,
             _ => {

@@ -2,7 +2,7 @@
 //!
 //! Its numbers are made up. They were not fitted to people.
 
-use std::{any::Any, ops::Range};
+use std::ops::Range;
 
 use bevy_math::{Quat, Vec2, Vec3, ops};
 use rand::{RngExt, SeedableRng};
@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use sightline_gaze::{FlawedTracker, Flaws};
 use sightline_tick::{Actor, Body, Button, Gaze, GazeSource, Hand, InputFrame, Pose, Ray, Sample, TICK_S, Trial};
+use sightline_trial::read;
 use sightline_trial_gaze::pointing::{self, CHEST_M, Mode, NECK_M, TRUNK_M};
 
 use crate::trial::{CAPTURED_TICKS, Phase, Pointing};
@@ -139,13 +140,13 @@ impl Participant {
 
     fn react(&mut self, trial: &Pointing, now_s: f32, eye: Vec3) {
         self.press_s = None;
-        match trial.phase {
+        match trial.target.phase {
             Phase::Ready(_) => self.press_s = Some(now_s + self.about(0.7)),
             Phase::Waiting if self.luck.random_bool(self.person.impatience) => self.press_s = Some(now_s + 1.9),
             Phase::Target(_) => {
-                let way = trial.rules.layout.spot.rotation.inverse() * (trial.cross() - eye);
+                let way = trial.tv.layout.spot.rotation.inverse() * (trial.target.position(&trial.tv) - eye);
                 let (yaw, pitch) = (ops::atan2(way.x, -way.z), ops::atan2(way.y, ops::hypot(way.x, way.z)));
-                self.point(now_s, trial.rules.mode, Vec2::new(yaw.to_degrees(), pitch.to_degrees()));
+                self.point(now_s, trial.pointer.mode, Vec2::new(yaw.to_degrees(), pitch.to_degrees()));
             }
             Phase::Captured => {
                 self.look(now_s + 0.15, self.eyes.at(now_s), Vec2::ZERO);
@@ -158,7 +159,7 @@ impl Participant {
     }
 
     fn body(&mut self, trial: &Pointing, time_us: u64, eye_at_rest: Vec3) -> Body {
-        let (time_s, spot) = (time_us as f32 / 1e6, trial.rules.layout.spot);
+        let (time_s, spot) = (time_us as f32 / 1e6, trial.tv.layout.spot);
         let turn = |part: &Part| {
             let Vec2 { x, y } = part.at(time_s);
             spot.rotation * Quat::from_rotation_y(-x.to_radians()) * Quat::from_rotation_x(y.to_radians())
@@ -166,7 +167,7 @@ impl Participant {
         // What the eyes and the phone point at, wherever they have been carried to.
         let meant = |part: &Part| {
             let ray = pointing::ahead(Pose::new(eye_at_rest, turn(part)));
-            trial.screen().hit(&ray).unwrap_or(ray.at(1.0))
+            trial.tv.screen().hit(&ray).unwrap_or(ray.at(1.0))
         };
         let trunk = Pose::new(eye_at_rest + spot.rotation * NECK_M - Vec3::Y * TRUNK_M, turn(&self.trunk));
         let head = Pose::new(trunk.point(Vec3::Y * TRUNK_M), turn(&self.head)) * Pose::upright(-NECK_M, 0.0);
@@ -188,20 +189,25 @@ impl Participant {
             ..Body::default()
         }
     }
-}
 
-impl Actor for Participant {
-    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
-        let Some(trial) = (trial as &dyn Any).downcast_ref::<Pointing>() else { return };
-        let (now_s, eye) = (time_us as f32 / 1e6, trial.rules.layout.spot.point(Vec3::Y * self.person.eye_m));
-        if self.seen.replace(std::mem::discriminant(&trial.phase)) != Some(std::mem::discriminant(&trial.phase)) {
+    fn take_part(&mut self, trial: &Pointing, time_us: u64, frame: &mut InputFrame) {
+        let (now_s, eye) = (time_us as f32 / 1e6, trial.tv.layout.spot.point(Vec3::Y * self.person.eye_m));
+        if self.seen.replace(std::mem::discriminant(&trial.target.phase))
+            != Some(std::mem::discriminant(&trial.target.phase))
+        {
             self.react(trial, now_s, eye);
         }
         frame.samples.push(Sample { time_us, body: self.body(trial, time_us, eye) });
         if self.press_s.take_if(|press_s| *press_s <= now_s).is_some() {
             frame.click(time_us, Button::Select);
             // They press again if nothing comes of it.
-            self.press_s = (trial.phase != Phase::Waiting).then_some(now_s + 0.5);
+            self.press_s = (trial.target.phase != Phase::Waiting).then_some(now_s + 0.5);
         }
+    }
+}
+
+impl Actor for Participant {
+    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
+        read::<Pointing, _>(trial, |trial| self.take_part(&trial, time_us, frame));
     }
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Source};
 use sightline_scene::Scene;
 use sightline_tick::{Actor, Measure, Plan, Puppet, Ray, Settings, Setup, Task, Trial};
+use sightline_trial::WorldTrial;
 use sightline_trial_gaze::pointing::{MODES, Mode};
 
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
     layout::Layout,
     measures::MEASURES,
     simulated::Participant,
-    trial::{MODELS, Pointing},
+    trial::{MODELS, SelectionPlugin},
 };
 
 /// Each with its range and, unless it must be given, its default.
@@ -114,7 +115,7 @@ impl Plan for Rules {
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
-        Ok(Box::new(Pointing::new(self.clone(), setup)?))
+        Ok(Box::new(WorldTrial::new(SelectionPlugin::new(self.clone(), setup)?)?))
     }
 }
 
