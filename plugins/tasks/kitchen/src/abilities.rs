@@ -4,7 +4,7 @@ use sightline_guidance::{Step, World};
 
 use crate::{
     layout::{FixtureKind, Layout, Use},
-    world::POT_LITRES,
+    simulation::POT_LITRES,
 };
 
 /// The modalities, in the order of the participant's switches.
@@ -114,7 +114,7 @@ impl Layout {
 }
 
 fn has_water(needs: &[&Step]) -> bool {
-    needs.iter().any(|need| need.action == "fill" && need.amount >= crate::world::LEAST_TO_BOIL_LITRES)
+    needs.iter().any(|need| need.action == "fill" && need.amount >= crate::simulation::LEAST_TO_BOIL_LITRES)
 }
 
 fn is_heated(needs: &[&Step], vessel: &str, heater: &str) -> bool {

@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 
 use bevy_math::{Vec3, Vec3Swizzles};
-use sightline_tick::{Body, Controls, Hand, Hint, Pose, Puppet, Side, TICK_S, Trial};
+use sightline_tick::{Body, Controls, Hand, Hint, Pose, Puppet, Ray, Side, TICK_S, Trial};
+use sightline_trial::read;
 
 use crate::{
     layout::FixtureKind,
     motion::{Arm, Gesture, Motions, Rhythm},
-    trial::CookingTrial,
-    world::{Aim, Kitchen, Part},
+    simulation::{Aim, Kitchen, Part},
+    trial::Meal,
 };
 
 /// Metres across the floor.
@@ -78,64 +79,14 @@ impl Default for DesktopHands {
 
 impl Puppet for DesktopHands {
     fn hands(&mut self, trial: &dyn Trial, body: &Body, controls: Controls) -> [Option<Hand>; 2] {
-        let (Some(trial), Some(head)) = (CookingTrial::of(trial), body.head) else { return [None; 2] };
-        let motions = Motions { kitchen: trial.kitchen(), head: head.position, side: Side::Right };
-        let aim = body.gaze.map_or(Aim { part: None, point: head.position }, |gaze| trial.kitchen().aim(&gaze.ray));
-        let presses = [
-            (controls.click, Press::Click),
-            (controls.use_pressed, Press::Use),
-            (controls.drop, Press::Drop),
-            (controls.wheel != 0, Press::Wheel(controls.wheel)),
-        ];
-        self.waiting.extend(presses.into_iter().filter(|(pressed, _)| *pressed).map(|(_, press)| (press, aim)));
-        self.waiting.truncate(MAX_WAITING);
-        if self.left.is_idle() && self.right.is_idle() {
-            self.next(motions, aim, controls.use_held);
-        }
-        [Some(self.left.step(&head, 1.0)), Some(self.right.step(&head, 1.0))]
+        body.head
+            .and_then(|head| read::<Meal, _>(trial, |meal| self.step(&meal, head, body, controls)))
+            .unwrap_or_default()
     }
 
     fn hints(&self, trial: &dyn Trial, body: &Body) -> Vec<Hint> {
-        let (Some(trial), Some(head), Some(gaze)) = (CookingTrial::of(trial), body.head, body.gaze) else {
-            return Vec::new();
-        };
-        let aim = trial.kitchen().aim(&gaze.ray);
-        let hint = |control, effect: String| Hint { control, effect };
-        if !in_reach(&head, aim) {
-            return aim
-                .part
-                .map(|part| hint("W A S D", format!("walk to the {}", trial.name_of(part))))
-                .into_iter()
-                .collect();
-        }
-        let motions = Motions { kitchen: trial.kitchen(), head: head.position, side: Side::Right };
-        let held = trial.kitchen().held(Side::Right).map(|(item, _)| trial.name_of(Part::Item(item.id)));
-        let holds_tool =
-            trial.kitchen().held(Side::Right).is_some_and(|(item, _)| item.utensil().is_some() && !item.is_vessel());
-        let describe = |press| {
-            Some(match (intent(motions, press, aim)?, press) {
-                (Intent::Take(part), _) => hint("Click", format!("take the {}", trial.name_of(part))),
-                (Intent::Put(_), _) if holds_tool => hint("Click", format!("put the {} down", held.as_ref()?)),
-                (Intent::Put(_), _) => hint("Click", format!("put the {} here", held.as_ref()?)),
-                (Intent::Turn(fixture), Press::Click) => {
-                    hint("Click or wheel", format!("turn the {}", trial.name_of(Part::Knob(fixture))))
-                }
-                (Intent::Swing(door, open), _) => hint(
-                    "Click",
-                    format!("{} the {}", if open { "open" } else { "shut" }, trial.name_of(Part::Door(door))),
-                ),
-                (Intent::Work(part, gesture), Press::Use) => {
-                    let control = match gesture.rhythm {
-                        Rhythm::Stream => "Hold F",
-                        Rhythm::Strokes => "Tap or hold F",
-                        Rhythm::Once | Rhythm::UntilDry => "F",
-                    };
-                    hint(control, format!("{} the {}", gesture.verb, trial.name_of(part)))
-                }
-                _ => return None,
-            })
-        };
-        [Press::Click, Press::Use].into_iter().filter_map(describe).collect()
+        let (Some(head), Some(gaze)) = (body.head, body.gaze) else { return Vec::new() };
+        read::<Meal, _>(trial, |meal| hints(&meal, head, &gaze.ray)).unwrap_or_default()
     }
 
     fn legend(&self) -> Vec<Hint> {
@@ -151,6 +102,23 @@ impl Puppet for DesktopHands {
 }
 
 impl DesktopHands {
+    fn step(&mut self, meal: &Meal, head: Pose, body: &Body, controls: Controls) -> [Option<Hand>; 2] {
+        let motions = Motions { kitchen: &meal.kitchen, head: head.position, side: Side::Right };
+        let aim = body.gaze.map_or(Aim { part: None, point: head.position }, |gaze| meal.kitchen.aim(&gaze.ray));
+        let presses = [
+            (controls.click, Press::Click),
+            (controls.use_pressed, Press::Use),
+            (controls.drop, Press::Drop),
+            (controls.wheel != 0, Press::Wheel(controls.wheel)),
+        ];
+        self.waiting.extend(presses.into_iter().filter(|(pressed, _)| *pressed).map(|(_, press)| (press, aim)));
+        self.waiting.truncate(MAX_WAITING);
+        if self.left.is_idle() && self.right.is_idle() {
+            self.next(motions, aim, controls.use_held);
+        }
+        [Some(self.left.step(&head, 1.0)), Some(self.right.step(&head, 1.0))]
+    }
+
     /// Both hands are still: goes on with what they are at, or starts on the next press.
     fn next(&mut self, motions: Motions, aim: Aim, use_held: bool) {
         if self.work.is_some() {
@@ -233,6 +201,45 @@ impl DesktopHands {
     }
 }
 
+fn hints(meal: &Meal, head: Pose, gaze: &Ray) -> Vec<Hint> {
+    let aim = meal.kitchen.aim(gaze);
+    let hint = |control, effect: String| Hint { control, effect };
+    if !in_reach(&head, aim) {
+        return aim
+            .part
+            .map(|part| hint("W A S D", format!("walk to the {}", meal.name_of(part))))
+            .into_iter()
+            .collect();
+    }
+    let motions = Motions { kitchen: &meal.kitchen, head: head.position, side: Side::Right };
+    let held = meal.kitchen.held(Side::Right).map(|(item, _)| meal.name_of(Part::Item(item.id)));
+    let holds_tool =
+        meal.kitchen.held(Side::Right).is_some_and(|(item, _)| item.utensil().is_some() && !item.is_vessel());
+    let describe = |press| {
+        Some(match (intent(motions, press, aim)?, press) {
+            (Intent::Take(part), _) => hint("Click", format!("take the {}", meal.name_of(part))),
+            (Intent::Put(_), _) if holds_tool => hint("Click", format!("put the {} down", held.as_ref()?)),
+            (Intent::Put(_), _) => hint("Click", format!("put the {} here", held.as_ref()?)),
+            (Intent::Turn(fixture), Press::Click) => {
+                hint("Click or wheel", format!("turn the {}", meal.name_of(Part::Knob(fixture))))
+            }
+            (Intent::Swing(door, open), _) => {
+                hint("Click", format!("{} the {}", if open { "open" } else { "shut" }, meal.name_of(Part::Door(door))))
+            }
+            (Intent::Work(part, gesture), Press::Use) => {
+                let control = match gesture.rhythm {
+                    Rhythm::Stream => "Hold F",
+                    Rhythm::Strokes => "Tap or hold F",
+                    Rhythm::Once | Rhythm::UntilDry => "F",
+                };
+                hint(control, format!("{} the {}", gesture.verb, meal.name_of(part)))
+            }
+            _ => return None,
+        })
+    };
+    [Press::Click, Press::Use].into_iter().filter_map(describe).collect()
+}
+
 fn in_reach(head: &Pose, aim: Aim) -> bool {
     head.position.xz().distance(aim.point.xz()) <= REACH
 }
@@ -267,7 +274,7 @@ fn intent(motions: Motions, press: Press, aim: Aim) -> Option<Intent> {
             Some(Intent::Put(if goes_in {
                 motions.landing(Part::Item(there.id))?
             } else {
-                kitchen.free_spot(there.pose.position, item)
+                kitchen.free_spot(there.pose.position, &item)
             }))
         }),
         // A click on a cupboard's front or on the floor is a miss, and must not drop the food.

@@ -8,7 +8,7 @@ use sightline_tick::{Hand, Pose, Side, TICK_S};
 
 use crate::{
     layout::{FixtureKind, Use},
-    world::{Item, Kitchen, LEVEL_RAD, Part},
+    simulation::{Item, Kitchen, LEVEL_RAD, Part},
 };
 
 /// Metres a second, for a hand that has far to go.
@@ -125,7 +125,7 @@ pub enum Rhythm {
 /// Makes motions for someone whose head is at a place.
 #[derive(Clone, Copy)]
 pub struct Motions<'a> {
-    pub kitchen: &'a Kitchen,
+    pub kitchen: &'a Kitchen<'a, 'a>,
     pub head: Vec3,
     /// The hand that carries and works.
     pub side: Side,
@@ -145,7 +145,7 @@ impl Motions<'_> {
             Some(item) if item.utensil().is_some_and(|utensil| utensil.spec.grip.z != 0.0) => {
                 Pose::upright(item.grip(), item.pose.yaw_rad())
             }
-            item => Pose::new(item.map_or(at, Item::grip), self.facing(at)),
+            item => Pose::new(item.map_or(at, |item| item.grip()), self.facing(at)),
         };
         vec![
             key(raised(pose, 0.07), false, 0.2),
@@ -224,7 +224,7 @@ impl Motions<'_> {
         let tip = in_hand.point(spec.tip);
         let mirror = if self.side == Side::Left { -1.0 } else { 1.0 };
         let rolled = |degrees: f32| facing * Quat::from_rotation_z(mirror * degrees.to_radians());
-        let above = |item: &Item, height: f32| item.pose.position + Vec3::Y * height;
+        let above = |item: Item, height: f32| item.pose.position + Vec3::Y * height;
         let rim = vessel.map_or(0.0, |vessel| vessel.height);
         // A shaker or bottle is turned over in place, and so sheds nothing on the way.
         let upturned = |verb, pose: Pose, beat, rhythm| {

@@ -1,6 +1,7 @@
 //! How much cooking each food takes. It is read off the dishes being made, so that a new dish needs no Rust and its
 //! timers are true.
 
+use bevy_ecs::prelude::Resource;
 use sightline_guidance::{Activity, Step};
 
 use crate::layout::Layout;
@@ -32,7 +33,7 @@ pub struct Recipe {
     pub cuts: u32,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Resource, Debug, Clone)]
 pub struct Recipes {
     /// In the order of the layout's foods.
     pub foods: Vec<Recipe>,

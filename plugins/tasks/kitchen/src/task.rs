@@ -6,6 +6,7 @@ use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
 use sightline_guidance::{Activity, Policy, World};
 use sightline_tick::{Actor, Measure, Plan, Puppet, Settings, Setup, TICK_HZ, Task, Trial};
+use sightline_trial::WorldTrial;
 
 use crate::{
     cook::SimulatedCook,
@@ -13,8 +14,8 @@ use crate::{
     guidance::policy,
     layout::Layout,
     recipes::Recipes,
-    trial::{CookingTrial, Limits, MEASURES, Memory},
-    world::Kitchen,
+    simulation::KitchenPlugin,
+    trial::{MEASURES, MealPlugin, Memory, Menu},
 };
 
 const SETTINGS: [&str; 8] = [
@@ -62,14 +63,15 @@ impl Task for Cooking {
         policy.quality_weight = quality_weight.map_or(policy.quality_weight, |weight| weight as f32);
         layout.stock(&activity);
         let recipes = Recipes::of(&activity, &layout);
-        let kitchen = Kitchen::new(Arc::new(layout), Arc::new(recipes));
+        let kitchen = KitchenPlugin { layout: Arc::new(layout), recipes };
         let confirmed = activity.steps().iter().filter(|step| step.confirmed.is_some());
         let default_s = DEFAULT_LIMIT_S + LIMIT_FACTOR * confirmed.map(|step| f64::from(step.seconds)).sum::<f64>();
-        let limits = Limits {
-            ticks: (limit_s.unwrap_or(default_s) * TICK_HZ as f64) as u64,
+        let menu = Menu {
+            activity: Arc::new(activity),
+            limit_ticks: (limit_s.unwrap_or(default_s) * TICK_HZ as f64) as u64,
             skips_over_s: skips_over_s.unwrap_or(DEFAULT_SKIP_S),
         };
-        problems.or(Arc::new(Meal { activity: Arc::new(activity), kitchen, policy, limits }))
+        problems.or(Arc::new(MealPlan { menu, kitchen, policy }))
     }
 
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {
@@ -101,24 +103,29 @@ pub fn check_scene(source: &Source, library: &Library) -> Result<(), Problems> {
     }
 }
 
-struct Meal {
-    activity: Arc<Activity>,
-    kitchen: Kitchen,
+struct MealPlan {
+    menu: Menu,
+    kitchen: KitchenPlugin,
     policy: Policy,
-    limits: Limits,
 }
 
-impl Plan for Meal {
+impl Plan for MealPlan {
     fn lines(&self) -> Vec<String> {
-        self.activity.lines()
+        self.menu.activity.lines()
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
         let memory: Option<Memory> = serde_json::from_value(setup.memory.clone()).map_err(|error| {
             format!("the stored user model cannot be read, and may be a newer Sightline's: {error}")
         })?;
-        let (activity, kitchen, memory) = (self.activity.clone(), self.kitchen.clone(), memory.unwrap_or_default());
-        Ok(Box::new(CookingTrial::new(activity, kitchen, self.policy, memory, setup.speech, self.limits)))
+        let (menu, kitchen, memory) = (self.menu.clone(), self.kitchen.clone(), memory.unwrap_or_default());
+        Ok(Box::new(WorldTrial::new(MealPlugin {
+            menu,
+            kitchen,
+            policy: self.policy,
+            memory,
+            has_speech: setup.speech,
+        })?))
     }
 }
 

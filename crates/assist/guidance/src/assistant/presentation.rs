@@ -1,17 +1,20 @@
 //! Chooses the modalities that carry a step.
 
-use super::{Assistant, Presentation};
+use super::{
+    Presentation,
+    guide::{Deciding, available},
+};
 use crate::Modalities;
 
-impl Assistant {
+impl Deciding<'_> {
     /// The modalities for a step that is about to be cued, and the reason.
     pub(super) fn choose_modalities(&self, index: usize) -> (Modalities, String) {
         let step = &self.activity.steps[index];
         match self.policy.presentation {
-            Presentation::Manual => (self.modalities, "all at first, and then as the person left them".into()),
+            Presentation::Manual => (self.guide.modalities, "all at first, and then as the person left them".into()),
             Presentation::Rotating => {
                 let mut options: Vec<Modalities> = self.options(index).collect();
-                let turn = self.cues_given % options.len().max(1);
+                let turn = self.guide.cues_given % options.len().max(1);
                 options.rotate_left(turn);
                 let least_tried = options.into_iter().min_by_key(|&set| self.estimator.times_tried(step, set));
                 (least_tried.unwrap_or_default(), "the combination least tried on this type of step".into())
@@ -39,8 +42,8 @@ impl Assistant {
     pub(super) fn expected_modalities(&self, index: usize) -> Modalities {
         match self.policy.presentation {
             Presentation::Learned => self.best(index, true),
-            Presentation::Manual => self.modalities,
-            Presentation::Rotating => self.available(),
+            Presentation::Manual => self.guide.modalities,
+            Presentation::Rotating => available(self.activity, self.policy),
         }
     }
 
@@ -49,8 +52,9 @@ impl Assistant {
         let with_words = self.activity.modalities.iter().enumerate();
         let words =
             with_words.fold(Modalities::default(), |set, (position, modality)| set.with(position, modality.words));
-        let needs_words = self.activity.type_of(index).needs_words && words.overlaps(self.available());
-        self.available().subsets().filter(move |set| !needs_words || set.overlaps(words))
+        let needs_words =
+            self.activity.type_of(index).needs_words && words.overlaps(available(self.activity, self.policy));
+        available(self.activity, self.policy).subsets().filter(move |set| !needs_words || set.overlaps(words))
     }
 
     fn best(&self, index: usize, heed_preferences: bool) -> Modalities {

@@ -1,6 +1,6 @@
 //! Chooses the step to cue: puts what is left to the planner, and says why its first step is first.
 
-use super::{Assistant, Sequence, Slot};
+use super::{Sequence, Slot, guide::Deciding};
 use crate::{
     Modalities, PERSON,
     planner::{self, Micros, Problem, Schedule, micros, seconds},
@@ -9,10 +9,10 @@ use crate::{
 /// The least that is thought to be left of a step that has run long.
 const WIND_UP_S: f32 = 3.0;
 
-impl Assistant {
+impl Deciding<'_> {
     /// An urgent step that cannot wait for the end of the one under way. Nothing else breaks into a step.
     pub(super) fn interruption(&self, now_s: f64) -> Option<usize> {
-        let current = self.current.as_ref().filter(|_| self.policy.sequence == Sequence::Planned)?;
+        let current = self.guide.current.as_ref().filter(|_| self.policy.sequence == Sequence::Planned)?;
         let cued = &self.activity.steps[current.step];
         // An urgent step that is confirmed has done its rescue by beginning, however long it then goes on.
         let rescues = self.activity.type_of(current.step).urgent && !cued.has_fixed_time();
@@ -20,12 +20,12 @@ impl Assistant {
             return None;
         }
         let urgent = self.tracker.pending().filter(|&step| step != current.step && self.activity.type_of(step).urgent);
-        let has_rescued = |step: usize| self.broken_off[step] && self.activity.steps[step].has_fixed_time();
+        let has_rescued = |step: usize| self.guide.broken_off[step] && self.activity.steps[step].has_fixed_time();
         let waiting = urgent.filter(|&step| self.tracker.is_ready(step) && !has_rescued(step));
         let due = waiting.filter_map(|step| {
             let due_in_s = self.spoils_in_s(step, planner::grace_to_spend(self.policy.quality_weight))?;
             let spent_s = (now_s - current.since_s) as f32;
-            let left_s = (self.estimate(current.step, self.modalities).0 - spent_s).max(WIND_UP_S);
+            let left_s = (self.estimate(current.step, self.guide.modalities).0 - spent_s).max(WIND_UP_S);
             let rescue_s = match self.activity.steps[step].confirmed {
                 Some(_) => 0.0,
                 None => self.estimate(step, self.expected_modalities(step)).1,
@@ -45,8 +45,8 @@ impl Assistant {
         let mut written: Vec<usize> = (0..steps.len()).collect();
         written.sort_by_key(|&job| steps[job]);
         let mut as_before = written.clone();
-        as_before.sort_by_key(|&job| self.places[steps[job]]);
-        let is_first = self.places.iter().all(Option::is_none);
+        as_before.sort_by_key(|&job| self.guide.places[steps[job]]);
+        let is_first = self.guide.places.iter().all(Option::is_none);
         let in_turn = planner::in_turn(&problem, &written);
         let schedule = match self.policy.sequence {
             Sequence::Written => in_turn.clone(),
@@ -54,8 +54,8 @@ impl Assistant {
             Sequence::Fixed | Sequence::Planned => planner::plan(&problem, &written, (!is_first).then_some(&as_before)),
         };
         if is_first || self.policy.sequence != Sequence::Fixed {
-            self.places.fill(None);
-            schedule.order.iter().enumerate().for_each(|(place, &job)| self.places[steps[job]] = Some(place));
+            self.guide.places.fill(None);
+            schedule.order.iter().enumerate().for_each(|(place, &job)| self.guide.places[steps[job]] = Some(place));
         }
         for job in (0..steps.len()).filter(|&job| schedule.times[job].0 == 0) {
             self.tracker.begin(steps[job]);
@@ -84,26 +84,27 @@ impl Assistant {
         if step.has_fixed_time() {
             return (step.seconds, step.seconds);
         }
-        let estimate = self.stranger.as_ref().unwrap_or(&self.estimator).estimate(step, modalities);
+        let stranger = self.guide.stranger.as_ref().filter(|_| !self.policy.personal_times);
+        let estimate = stranger.unwrap_or(self.estimator).estimate(step, modalities);
         (estimate.mean_s(), estimate.slow_s())
     }
 
     /// How long it is until an urgent step has used up that part of its grace.
     fn spoils_in_s(&self, step: usize, part: f32) -> Option<f32> {
-        let waits = planner::waits_before(&self.tracker, step);
-        waits.map(|(wait, grace_s)| grace_s * part - planner::overdue_s(&self.tracker, wait)).reduce(f32::min)
+        let waits = planner::waits_before(self.tracker, step);
+        waits.map(|(wait, grace_s)| grace_s * part - planner::overdue_s(self.tracker, wait)).reduce(f32::min)
     }
 
     /// What is left for the one person who is guided, with the step that they are on, or must turn to, under way.
     fn problem(&self, now_s: f64, interruption: Option<usize>) -> (Vec<usize>, Problem) {
         let estimate = |step| self.estimate(step, self.expected_modalities(step));
-        let (steps, mut problem) = planner::problem(&self.tracker, self.policy.quality_weight, estimate);
+        let (steps, mut problem) = planner::problem(self.tracker, self.policy.quality_weight, estimate);
         problem.capacities[PERSON] = 1;
         for (job, &step) in problem.jobs.iter_mut().zip(&steps) {
             job.demands.iter_mut().filter(|demand| demand.0 == PERSON).for_each(|demand| demand.1 = 1);
-            job.pressing |= self.broken_off[step] && !job.unattended;
+            job.pressing |= self.guide.broken_off[step] && !job.unattended;
             job.under_way |= interruption == Some(step);
-            let cued = self.current.as_ref().filter(|current| current.step == step && interruption.is_none());
+            let cued = self.guide.current.as_ref().filter(|current| current.step == step && interruption.is_none());
             if let Some(current) = cued.filter(|_| job.ready && !job.unattended) {
                 let left = |time: Micros| (time - micros(now_s - current.since_s)).max(micros(WIND_UP_S).min(time));
                 (job.time, job.slow, job.under_way) = (left(job.time), left(job.slow), true);
@@ -127,7 +128,7 @@ impl Assistant {
                 "any other step now would risk spoiling something, or hold up what follows".into()
             }
             None if job.unattended => "nothing else can be done until a wait ends".into(),
-            None if self.broken_off[step] => "it was broken off".into(),
+            None if self.guide.broken_off[step] => "it was broken off".into(),
             None if problem.jobs.iter().any(|job| job.ready && job.unattended) => "it fits into a wait".into(),
             None => "the best plan found starts with it".into(),
         }

@@ -54,7 +54,7 @@ impl Tracker {
     }
 
     /// Ends the confirmed waits whose time is up, and begins those that want no resource.
-    pub(crate) fn pass_time(&mut self, now_s: f64) -> Vec<Change> {
+    pub fn pass_time(&mut self, now_s: f64) -> Vec<Change> {
         self.now_s = now_s;
         let activity = self.activity.clone();
         let mut changes = Vec::new();

@@ -8,7 +8,7 @@ use sightline_tick::{Body, Gaze, GazeSource, Pose, Ray, Side, TICK_S};
 use super::{legs, person::Person};
 use crate::{
     motion::{Arm, Gesture, Motions},
-    world::{Kitchen, Part},
+    simulation::{Kitchen, Part},
 };
 
 /// The time constant with which the head follows the eyes.
@@ -137,7 +137,7 @@ impl Limbs {
             Act::Put(None) => {
                 let (item, _) = kitchen.held(self.side)?;
                 let home = item.utensil().map(|utensil| utensil.spec.home.position);
-                let worktop = || legs::worktop_near(kitchen, self.head.position.xz(), item);
+                let worktop = || legs::worktop_near(kitchen, self.head.position.xz(), &item);
                 home.filter(|_| !item.is_vessel()).or_else(worktop).or(home)
             }
             Act::Turn { fixture, .. } | Act::Watch { sink: fixture, .. } => kitchen.position(Part::Knob(fixture)),

@@ -4,7 +4,7 @@ use sightline_guidance::{Step, Targets};
 
 use crate::{
     layout::{FixtureKind, Use},
-    world::{Item, Kitchen, Part, Place},
+    simulation::{Kitchen, Part, Place},
 };
 
 /// A step as the cook understands it.
@@ -46,7 +46,7 @@ impl Chore {
 
     /// The skill that it takes. These cut across the step types that the assistant learns about.
     pub fn skill(self, kitchen: &Kitchen) -> usize {
-        let usage = |id: u32| kitchen.item(id).and_then(Item::usage);
+        let usage = |id: u32| kitchen.item(id).and_then(|item| item.usage());
         match self {
             Self::Move { what: Part::Item(id), .. } if usage(id).is_some() => 0,
             Self::Move { .. } => 1,
@@ -128,7 +128,7 @@ fn moving(kitchen: &Kitchen, what: Part, to: Part) -> Chore {
         (Part::Item(id), Part::Fixture(index)) => {
             kitchen.item(id).is_some_and(|item| item.place == Place::Resting(Some(index)))
         }
-        (Part::Item(id), Part::Item(vessel)) => kitchen.item(id).and_then(Item::vessel) == Some(vessel),
+        (Part::Item(id), Part::Item(vessel)) => kitchen.item(id).and_then(|item| item.vessel()) == Some(vessel),
         _ => false,
     };
     Chore::Move { what, to: (!is_there).then_some(to) }

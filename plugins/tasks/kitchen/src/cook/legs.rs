@@ -5,7 +5,7 @@ use sightline_tick::Room;
 
 use crate::{
     layout::FixtureKind,
-    world::{Item, Kitchen, Place},
+    simulation::{Item, Kitchen, Place},
 };
 
 /// A cook works on what is this near across the floor.
@@ -65,13 +65,13 @@ pub fn worktop_near(kitchen: &Kitchen, near: Vec2, item: &Item) -> Option<Vec3> 
             steps(size.y).map(move |z| Vec3::new(min.x + x as f32 * 0.08, solid.max.y, min.y + z as f32 * 0.08))
         })
     });
+    let others = kitchen.items_where(|other| matches!(other.place, Place::Resting(_)));
     let is_bare = |spot: &Vec3| {
         let apart = |at: Vec3, radius: f32| at.xz().distance(spot.xz()) > radius + item.radius;
-        let mut others = kitchen.items().iter().filter(|other| matches!(other.place, Place::Resting(_)));
         layout.fixtures.iter().all(|fixture| fixture.kind == FixtureKind::Bin || apart(fixture.at, fixture.radius))
             && layout.foods.iter().all(|food| apart(food.at, 0.15))
             && !layout.doors.iter().any(|door| door.closes.covers(spot.xz(), 0.0))
-            && others.all(|other| apart(other.pose.position, other.radius))
+            && others.as_slice().iter().all(|other| apart(other.pose.position, other.radius))
     };
     spots.filter(is_bare).min_by(|a, b| a.xz().distance(near).total_cmp(&b.xz().distance(near)))
 }

@@ -13,11 +13,12 @@ use person::{Person, USUAL_SLOWNESS, around, normal};
 use rand::{RngExt, SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 use sightline_tick::{Actor, Button, InputFrame, Ray, Sample, Side, Trial};
+use sightline_trial::read;
 
 use crate::{
     layout::Use,
-    trial::{CookingTrial, HUD, SPEECH, Shown},
-    world::{Item, Kitchen, Part, Place},
+    simulation::{Kitchen, Part, Place},
+    trial::{HUD, Meal, SPEECH, Shown},
 };
 
 /// How far a hand wanders from where it is meant to be, in metres, and how much of that is left after a tick.
@@ -63,6 +64,30 @@ impl SimulatedCook {
             attempts: 0,
             done_at_us: None,
         }
+    }
+
+    fn cook(&mut self, meal: &Meal, time_us: u64, frame: &mut InputFrame) {
+        let (kitchen, shown) = (&meal.kitchen, meal.shown());
+        let mut limbs = self.limbs.take().unwrap_or_else(|| Limbs::new(kitchen.layout.room.start, &self.person));
+        if shown.number != self.cue && limbs.can_stop() {
+            limbs.stop();
+            (self.cue, self.attempts, self.mind, self.done_at_us) = (shown.number, 0, Mind::Noticing, None);
+        }
+        let is_free = self.cue > 0 && limbs.can_stop() && limbs.acts.is_empty();
+        let button = self.done_at_us.filter(|&done_at_us| is_free && time_us >= done_at_us).and_then(|_| meal.button());
+        if is_free && let Some(switch) = self.think(kitchen, &shown, &mut limbs, time_us) {
+            frame.click(time_us, Button::Switch(switch as u8));
+        }
+        let mut body = limbs.step(kitchen, shown.number);
+        if let (Some(button), Some(head), Some(gaze)) = (button, body.head, &mut body.gaze) {
+            gaze.ray = Ray::through(head.position, button);
+            frame.click(time_us, Button::Select);
+        }
+        let nudge = Vec3::new(normal(&mut self.random), normal(&mut self.random), normal(&mut self.random));
+        self.tremor = self.tremor * TREMOR_MEMORY + nudge * TREMOR * (1.0 - TREMOR_MEMORY * TREMOR_MEMORY).sqrt();
+        body.hands.iter_mut().flatten().for_each(|hand| hand.pose.position += self.tremor);
+        frame.samples.push(Sample { time_us, body });
+        self.limbs = Some(limbs);
     }
 
     /// With nothing left to do, goes on to the next stage of dealing with the cue. Gives the switch to press, if any.
@@ -156,9 +181,8 @@ impl SimulatedCook {
             }
             Chore::Move { what, to } => {
                 let item = if let Part::Item(id) = what { kitchen.item(id) } else { None };
-                let goes_on_plate =
-                    matches!(to, Some(Part::Item(id)) if kitchen.item(id).and_then(Item::usage) == Some(Use::Plate));
-                let vessel = item.and_then(Item::vessel).and_then(|id| kitchen.item(id));
+                let goes_on_plate = matches!(to, Some(Part::Item(id)) if kitchen.item(id).and_then(|item| item.usage()) == Some(Use::Plate));
+                let vessel = item.and_then(|item| item.vessel()).and_then(|id| kitchen.item(id));
                 let tipped = vessel.filter(|vessel| {
                     goes_on_plate && vessel.water_litres() == 0.0 && kitchen.contents(vessel.id).count() == 1
                 });
@@ -212,12 +236,11 @@ impl SimulatedCook {
         let lacking = |so_far: u32| (amount.unwrap_or(1.0) as u32).saturating_sub(so_far).max(1);
         match (utensil.usage(), amount) {
             (Some(Use::Shake), _) if slips && self.happens(0.5) => {
-                let others =
-                    kitchen.items().iter().filter(|other| other.usage() == Some(Use::Shake) && other.id != tool);
+                let others = kitchen.items().filter(|other| other.usage() == Some(Use::Shake) && other.id != tool);
                 (others.choose(&mut self.random).map_or(tool, |other| other.id), Until::Beats(lacking(0)))
             }
             (Some(Use::Shake), _) => {
-                let so_far = food.food().and_then(|food| food.seasonings.get(&utensil.kind)).copied().unwrap_or(0);
+                let so_far = food.food().and_then(|food| food.seasonings.get(utensil.kind)).copied().unwrap_or(0);
                 (tool, Until::Beats(lacking(so_far) + u32::from(slips)))
             }
             (Some(Use::Pour), Some(millilitres)) => (tool, Until::Oil(on, millilitres * if slips { 2.5 } else { 1.0 })),
@@ -230,7 +253,7 @@ impl SimulatedCook {
 
 /// Takes up the first container that is highlighted and puts it back, with empty hands for the button.
 fn acting_out(kitchen: &Kitchen, highlighted: &[Part], side: Side) -> Vec<Act> {
-    let is_container = |part: &&Part| matches!(part, Part::Item(id) if kitchen.item(*id).and_then(Item::usage) == Some(Use::Container));
+    let is_container = |part: &&Part| matches!(part, Part::Item(id) if kitchen.item(*id).and_then(|item| item.usage()) == Some(Use::Container));
     let handling =
         highlighted.iter().find(is_container).map(|&part| [Act::Take(part), Act::Pause(2.0), Act::Put(None)]);
     kitchen.held(side).map(|_| Act::Put(None)).into_iter().chain(handling.into_iter().flatten()).collect()
@@ -248,28 +271,6 @@ fn make_room(kitchen: &Kitchen, to: Part, what: Part, take: &dyn Fn(Part) -> Vec
 
 impl Actor for SimulatedCook {
     fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
-        let Some(trial) = CookingTrial::of(trial) else { return };
-        let (kitchen, shown) = (trial.kitchen(), trial.shown());
-        let mut limbs = self.limbs.take().unwrap_or_else(|| Limbs::new(kitchen.layout.room.start, &self.person));
-        if shown.number != self.cue && limbs.can_stop() {
-            limbs.stop();
-            (self.cue, self.attempts, self.mind, self.done_at_us) = (shown.number, 0, Mind::Noticing, None);
-        }
-        let is_free = self.cue > 0 && limbs.can_stop() && limbs.acts.is_empty();
-        let button =
-            self.done_at_us.filter(|&done_at_us| is_free && time_us >= done_at_us).and_then(|_| trial.button());
-        if is_free && let Some(switch) = self.think(kitchen, &shown, &mut limbs, time_us) {
-            frame.click(time_us, Button::Switch(switch as u8));
-        }
-        let mut body = limbs.step(kitchen, shown.number);
-        if let (Some(button), Some(head), Some(gaze)) = (button, body.head, &mut body.gaze) {
-            gaze.ray = Ray::through(head.position, button);
-            frame.click(time_us, Button::Select);
-        }
-        let nudge = Vec3::new(normal(&mut self.random), normal(&mut self.random), normal(&mut self.random));
-        self.tremor = self.tremor * TREMOR_MEMORY + nudge * TREMOR * (1.0 - TREMOR_MEMORY * TREMOR_MEMORY).sqrt();
-        body.hands.iter_mut().flatten().for_each(|hand| hand.pose.position += self.tremor);
-        frame.samples.push(Sample { time_us, body });
-        self.limbs = Some(limbs);
+        read::<Meal, _>(trial, |meal| self.cook(&meal, time_us, frame));
     }
 }

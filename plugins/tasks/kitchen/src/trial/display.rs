@@ -1,27 +1,22 @@
-//! What the participant reads in the kitchen: the heads-up display, the switches on the wall, and the tags that
+//! What the participant reads in the kitchen: the heads-up display, and the tags that
 //! show amounts as a measuring jug would, whatever modalities are on.
 
+use bevy_ecs::prelude::*;
 use bevy_math::{Rect, Vec2, Vec3, ops};
 use sightline_files::capitalised;
-use sightline_gaze::Selector;
 use sightline_tick::{Align, Panel, Pose, Side, Tone, Widget, WidgetKind};
+use sightline_trial::{Finished, Staged};
 
-use super::{
-    CookingTrial, HUD,
-    following::{Follower, HUD_WIDTH_DEG},
-};
+use super::{HUD, Meal, confirming::set_going, following::HUD_WIDTH_DEG};
 use crate::{
     layout::Use,
-    world::{Part, SIDES},
+    simulation::{Part, SIDES},
 };
 
 // The em of each kind of text, in degrees from where it is read. None may come out under 1.2.
 const CUE_DEG: f32 = 1.75;
 pub const NOTE_DEG: f32 = 1.5;
 const TAG_DEG: f32 = 1.6;
-const SWITCH_DEG: f32 = 1.25;
-/// The switches on the wall are read from the aisle, up to this far away.
-const SWITCHES_READ_FROM: f32 = 1.65;
 /// A tag floats this much nearer than its thing, so that it is not drawn over what is in front of it.
 const TAG_NEARER: f32 = 0.12;
 /// A tag is this far to the side of its thing, and above it.
@@ -34,26 +29,9 @@ pub const LETTER_WIDTH: f32 = 0.55;
 const MOST_TIMERS: usize = 6;
 const LONGEST_TIMER: usize = 30;
 
-#[derive(Debug, Clone, Default)]
-pub struct Display {
-    pub follower: Follower,
-    pub selector: Selector,
-    cued: String,
-}
-
 /// The size in metres that spans an angle at a distance.
 pub fn span(degrees: f32, distance: f32) -> f32 {
     2.0 * distance * ops::tan(degrees.to_radians() / 2.0)
-}
-
-impl Display {
-    pub fn cued(&mut self, step: &str) {
-        step.clone_into(&mut self.cued);
-    }
-
-    pub fn was_cued(&self, step: &str) -> bool {
-        self.cued == step
-    }
 }
 
 pub fn text(rect: Rect, tone: Tone, text: impl Into<String>, em: f32, align: Align, bold: bool) -> Widget {
@@ -73,10 +51,31 @@ pub fn clock(left_s: f32) -> String {
     }
 }
 
-impl CookingTrial {
+pub fn show_guidance(meal: Meal, finished: Res<Finished>, mut stage: ResMut<Staged>) {
+    stage.panels.extend(meal.labels());
+    if meal.kitchen.tick() == 0 || finished.0 {
+        return;
+    }
+    // At a desk the hands go by themselves, and the hints say what a click would take.
+    if meal.follower.in_headset {
+        meal.kitchen.show_reach(&mut stage);
+    }
+    let highlighted = meal.highlighted();
+    for thing in &mut stage.things {
+        thing.highlighted = highlighted.iter().any(|part| part.id() == thing.id);
+    }
+    stage.beacon = meal.beacon(&highlighted);
+    stage.panels.push(meal.switches.panel(meal.on(), meal.selector.hovered()));
+    stage.panels.extend(meal.tags());
+    stage.panels.extend(meal.notice_in_place());
+    stage.panels.extend(meal.heads_up());
+    stage.panels.extend(meal.button_panel());
+}
+
+impl Meal<'_, '_> {
     pub(super) fn heads_up(&self) -> Option<Panel> {
-        let cue = self.assistant.cue().filter(|_| self.on()[HUD])?;
-        let distance = self.display.follower.distance();
+        let cue = self.guidance.cue().filter(|_| self.on()[HUD])?;
+        let distance = self.follower.distance();
         let [width, note, large] = [HUD_WIDTH_DEG, NOTE_DEG, CUE_DEG].map(|degrees| span(degrees, distance));
         let margin = 0.8 * note;
         let (mut widgets, mut top) = (Vec::new(), margin * 0.7);
@@ -95,14 +94,16 @@ impl CookingTrial {
         {
             paragraph(&capitalised(&confirmed.items.join(" · ")), Tone::Normal, note, false);
         }
-        for wait in self.set_going() {
+        for wait in set_going(&self.guidance, &self.menu) {
             paragraph(&format!("Then: {}", wait.text), Tone::Accent, note, false);
         }
-        if let Some((notice, _)) = &self.notice {
+        if let Some((notice, _)) = &self.announced.notice {
             paragraph(&notice.text, Tone::Alert, note, false);
         }
-        let waits = self.assistant.timers().map(|timer| (timer.label, timer.left_s, timer.fraction));
-        for (label, left_s, fraction) in self.stated_time().into_iter().chain(waits).take(MOST_TIMERS) {
+        let waits = self.guidance.timers().map(|timer| (timer.label, timer.left_s, timer.fraction));
+        for (label, left_s, fraction) in
+            self.confirming.stated_time(&self.guidance).into_iter().chain(waits).take(MOST_TIMERS)
+        {
             let line = row(1.4 * note);
             let across = |from: f32, to: f32| {
                 Rect::new(margin + from * line.width(), line.min.y, margin + to * line.width(), line.max.y)
@@ -119,39 +120,8 @@ impl CookingTrial {
             widgets.push(text(across(0.89, 1.0), tone, left, note, Align::Right, true));
         }
         let size = Vec2::new(width, top + margin * 0.8);
-        let pose = self.display.follower.place(size.y)?;
+        let pose = self.follower.place(size.y)?;
         Some(Panel { id: "heads-up".into(), pose, size, overlay: true, widgets })
-    }
-
-    pub(super) fn bare_switch_panel(&self) -> Panel {
-        let pose = self.kitchen.layout.switches;
-        Panel {
-            id: "switches".into(),
-            pose,
-            size: Vec2::new(21.0, 6.6) * span(SWITCH_DEG, SWITCHES_READ_FROM),
-            overlay: false,
-            widgets: Vec::new(),
-        }
-    }
-
-    pub(super) fn switch_panel(&self) -> Panel {
-        let em = span(SWITCH_DEG, SWITCHES_READ_FROM);
-        let in_ems =
-            |left: f32, top: f32, right: f32, bottom: f32| Rect::new(left * em, top * em, right * em, bottom * em);
-        let mut widgets =
-            vec![text(in_ems(0.6, 0.4, 20.4, 2.1), Tone::Normal, "Guidance", 1.1 * em, Align::Left, true)];
-        for ((name, selected), id) in ["Display", "Highlights", "Speech"].into_iter().zip(self.on()).zip(0..) {
-            let left = 0.6 + id as f32 * 6.7;
-            let (tone, state) = match (self.modalities[id as usize], selected) {
-                (None, _) => (Tone::Quiet, "unavailable"),
-                (_, true) => (Tone::Normal, "on"),
-                (_, false) => (Tone::Normal, "off"),
-            };
-            let (label, hovered) = (format!("{name}\n{state}"), self.display.selector.hovered() == Some(id));
-            let kind = WidgetKind::Button { id, label, em, selected, hovered };
-            widgets.push(Widget { rect: in_ems(left, 2.4, left + 6.4, 6.0), tone, kind });
-        }
-        Panel { widgets, ..self.bare_switch_panel() }
     }
 
     pub(super) fn tags(&self) -> Vec<Panel> {
@@ -172,9 +142,11 @@ impl CookingTrial {
             tags.push((Part::Item(item.id), amount));
         }
         for (tool, _) in SIDES.into_iter().filter_map(|side| kitchen.held(side)) {
-            let Some(below) = kitchen.food_below(tool.tip()) else { continue };
-            if let (Some(Use::Shake), Some(food)) = (tool.usage(), below.food()) {
-                let shakes = food.seasonings.get(&tool.kind).copied().unwrap_or(0);
+            if tool.usage() == Some(Use::Shake)
+                && let Some(below) = kitchen.food_below(tool.tip())
+                && let Some(food) = below.food()
+            {
+                let shakes = food.seasonings.get(tool.kind).copied().unwrap_or(0);
                 tags.push((
                     Part::Item(below.id),
                     format!("{} × {shakes}", capitalised(&self.name_of(Part::Item(tool.id)))),
@@ -217,7 +189,7 @@ impl CookingTrial {
         tone: Tone,
         words: &str,
     ) -> Option<Panel> {
-        let follower = &self.display.follower;
+        let follower = &**self.follower;
         let (head, at) = (follower.head, self.kitchen.position(part)?);
         let at = at.move_towards(head.position, TAG_NEARER.min(at.distance(head.position) / 3.0));
         let turned_to = |point: Vec3| {

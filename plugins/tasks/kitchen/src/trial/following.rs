@@ -1,10 +1,12 @@
 //! Where the heads-up display is. In a headset it hangs still in the room, and glides after a head that has turned or
 //! walked away from it. At a desk it keeps inside the window.
 
+use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3, ops};
 use sightline_tick::{Body, GazeSource, Pose, Ray, TICK_S};
+use sightline_trial::Participant;
 
-use crate::world::{Kitchen, leap, ticks, turn_rad, wrapped};
+use crate::simulation::{Kitchen, leap, ticks, turn_rad, wrapped};
 
 pub const HUD_WIDTH_DEG: f32 = 42.0;
 
@@ -32,7 +34,7 @@ const KEEPING_UP: f32 = 3.0;
 /// It is drawn over everything, so in a headset it takes the furthest of these distances that is before the furniture.
 const DISTANCES: [f32; 4] = [0.85, 0.75, 0.65, 0.55];
 
-#[derive(Debug, Clone, Default)]
+#[derive(Component, Debug, Clone, Default)]
 pub struct Follower {
     pub head: Pose,
     /// Whether the last sign of what the participant wears was of a headset.
@@ -45,8 +47,12 @@ pub struct Follower {
     depth: usize,
 }
 
+pub fn follow_head(participant: Res<Participant>, kitchen: Kitchen, mut follower: Single<&mut Follower>) {
+    follower.follow(&participant, &kitchen);
+}
+
 impl Follower {
-    pub fn follow(&mut self, body: &Body, kitchen: &Kitchen) {
+    fn follow(&mut self, body: &Body, kitchen: &Kitchen) {
         self.in_headset = match body.gaze.map(|gaze| gaze.source) {
             Some(source) => matches!(source, GazeSource::Eye | GazeSource::Head),
             None => self.in_headset || body.pointer.is_some(),

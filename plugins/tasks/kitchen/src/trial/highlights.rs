@@ -3,32 +3,32 @@
 use bevy_math::Vec3;
 use sightline_guidance::Target;
 
-use super::{CookingTrial, HIGHLIGHT, HUD, SPEECH};
+use super::{HIGHLIGHT, HUD, Meal, SPEECH};
 use crate::{
     layout::FixtureKind,
-    world::{Kitchen, Part, Place, ticks},
+    simulation::{Kitchen, Part, Place, ticks},
 };
 
 /// How long the arrow leaves the cue for a mistake.
 const POINTING_OUT: u64 = ticks(3.0);
 
-impl Kitchen {
+impl Kitchen<'_, '_> {
     /// The part that the guidance means. Food just taken from its supply is not known to the tracker yet.
     pub fn part_for(&self, target: &Target) -> Option<Part> {
         match target {
             Target::Thing(id) => Some(Part::of(*id)),
             Target::Supply(kind) => {
-                let in_hand = self.items().iter().find(|item| *item.kind == **kind && item.place == Place::Held);
+                let in_hand = self.items_where(|item| **item.kind == **kind && item.place == Place::Held).next();
                 in_hand.map(|item| Part::Item(item.id)).or_else(|| self.layout.food(kind).map(Part::Supply))
             }
         }
     }
 }
 
-impl CookingTrial {
+impl Meal<'_, '_> {
     /// The parts of the present step, in the order in which they are wanted.
     pub(super) fn highlighted(&self) -> Vec<Part> {
-        let Some(cue) = self.assistant.cue().filter(|cue| self.on()[HIGHLIGHT] && cue.step.wait.is_none()) else {
+        let Some(cue) = self.guidance.cue().filter(|cue| self.on()[HIGHLIGHT] && cue.step.wait.is_none()) else {
             return Vec::new();
         };
         if let Some(confirmed) = &cue.step.confirmed {
@@ -52,17 +52,17 @@ impl CookingTrial {
     /// The last mistake's part, sentence and age in ticks, while highlights are all that can tell of it.
     pub(super) fn pointed_out(&self) -> Option<(Part, &str, u64)> {
         let on = self.on();
-        let (mistake, since) = self.notice.as_ref().filter(|_| on[HIGHLIGHT] && !on[HUD] && !on[SPEECH])?;
+        let (mistake, since) = self.announced.notice.as_ref().filter(|_| on[HIGHLIGHT] && !on[HUD] && !on[SPEECH])?;
         let part = match Part::of(mistake.thing) {
             Part::Fixture(index) if self.kitchen.layout.fixtures[index].knob.is_some() => Part::Knob(index),
             part => part,
         };
-        Some((part, &mistake.text, self.tick - since))
+        Some((part, &mistake.text, self.kitchen.tick() - since))
     }
 
     /// A fresh mistake, unless the cue cannot wait. Otherwise the first highlighted part that is not in hand.
-    pub(super) fn beacon(&self) -> Option<Vec3> {
-        let can_wait = self.assistant.cue().is_none_or(|cue| !cue.urgent);
+    pub(super) fn beacon(&self, highlighted: &[Part]) -> Option<Vec3> {
+        let can_wait = self.guidance.cue().is_none_or(|cue| !cue.urgent);
         let mistaken = self.pointed_out().filter(|(.., age)| can_wait && *age < POINTING_OUT);
         if let Some(at) = mistaken.and_then(|(part, ..)| self.kitchen.position(part)) {
             return Some(at);
@@ -72,6 +72,6 @@ impl CookingTrial {
             Part::Item(id) => in_hand(id) || self.kitchen.item(id).and_then(|item| item.vessel()).is_some_and(in_hand),
             _ => false,
         };
-        self.kitchen.position(self.highlighted().into_iter().find(|part| !is_carried(part))?)
+        self.kitchen.position(highlighted.iter().copied().find(|part| !is_carried(part))?)
     }
 }

@@ -2,18 +2,22 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sightline_guidance::{
-    Activity, Assistant, Change, Estimator, Event, Loss, Policy, Presentation, Tracker, UserModel,
-};
-use sightline_tick::{Measure, Outcome, Signal, seconds};
+use sightline_guidance::{Activity, Change, Estimator, Event, Loss, Policy, Presentation, Tracker, UserModel, Value};
+use sightline_tick::{Measure, Outcome, Signal, Sound, seconds};
+use sightline_trial::Signals;
+use sightline_trial_guidance::{self as guidance, ActivityClock, Guidance, Guided, Observed};
+
+use super::{Announced, Follower, Menu, timeline};
+use crate::simulation::Sensed;
 
 const fn measure(name: &'static str, unit: &'static str, meaning: &'static str) -> Measure {
     Measure { name, unit, meaning }
 }
 
-/// [`Tally::outcome`] gives their values in this order.
+/// [`outcome`] gives their values in this order.
 pub const MEASURES: [Measure; 8] = [
     measure(
         "completion_time_s",
@@ -65,6 +69,7 @@ enum Format {
     One,
 }
 
+#[derive(Resource)]
 pub struct Tally {
     before: Option<UserModel>,
     /// The frozen models from before and after personalisation, once there has been one.
@@ -83,12 +88,12 @@ pub struct Tally {
 }
 
 /// To a thousandth, which is finer than anything here is measured.
-pub fn rounded(value: f64) -> f64 {
+fn rounded(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
 }
 
 /// The record of why the dish that an event finishes fell short, if it did.
-pub fn losses(event: &Event, tracker: &Tracker) -> impl Iterator<Item = Signal> {
+fn losses(event: &Event, tracker: &Tracker) -> impl Iterator<Item = Signal> {
     let is_of_it =
         move |loss: &&Loss| matches!(event, Event::Changed(Change::TaskDone { task, .. }) if *task == loss.task);
     tracker.losses().iter().filter(is_of_it).map(|Loss { task, step, item, property, cause, lost, .. }| Signal::Event {
@@ -98,6 +103,63 @@ pub fn losses(event: &Event, tracker: &Tracker) -> impl Iterator<Item = Signal> 
             "lost": rounded((*lost).into()),
         }),
     })
+}
+
+/// Puts what the kitchen sensed on the record, and tells the assistant.
+pub fn record_actions(
+    mut sensed: MessageReader<Sensed>,
+    clock: ActivityClock,
+    mut tally: ResMut<Tally>,
+    mut observed: MessageWriter<Observed>,
+    mut signals: ResMut<Signals>,
+) {
+    for sensed in sensed.read() {
+        let seen = match sensed {
+            Sensed::Felt(signal) => {
+                signals.push(signal.clone());
+                continue;
+            }
+            Sensed::Seen(seen) => seen,
+        };
+        match seen {
+            Observed::Gone(thing) => signals.event("action", json!({ "action": "discard", "thing": thing })),
+            // Heat is not an act of the participant's, and is reported four times a second.
+            Observed::Did { action, thing, kind, sets } if !matches!(*action, "cook" | "heat") => {
+                tally.touched.insert(*thing, clock.ticks());
+                let (property, value) = sets.as_ref().map(|(property, value)| (&**property, *value)).unzip();
+                let value = value.map(|value| match value {
+                    Value::Amount(amount) => json!(rounded(amount.into())),
+                    Value::Thing(place) => json!({ "thing": place }),
+                });
+                let data =
+                    json!({ "action": action, "thing": thing, "item": &**kind, "property": property, "value": value });
+                signals.event("action", data);
+            }
+            _ => {}
+        }
+        observed.write(seen.clone());
+    }
+}
+
+/// Counts and records what the assistant noticed and decided. A cued step that is done gets its chime.
+pub fn record_guidance(
+    mut guided: MessageReader<Guided>,
+    guidance: Guidance,
+    menu: Res<Menu>,
+    clock: ActivityClock,
+    display: Single<(&Announced, &Follower)>,
+    mut tally: ResMut<Tally>,
+    mut signals: ResMut<Signals>,
+) {
+    let (announced, follower) = *display;
+    for Guided(event) in guided.read() {
+        if matches!(event, Event::Changed(Change::StepDone { step }) if *step == announced.step) {
+            signals.push(Signal::Play(Sound::Chime, follower.ahead()));
+        }
+        let record = tally.count(event, &menu.activity, clock.ticks());
+        let drawn = timeline::entry(event, guidance.cue().map(|cue| cue.step), record.as_ref());
+        signals.extend(record.into_iter().chain(losses(event, guidance.tracker())).chain(drawn));
+    }
 }
 
 impl Tally {
@@ -118,12 +180,8 @@ impl Tally {
         }
     }
 
-    pub fn touch(&mut self, thing: u32, tick: u64) {
-        self.touched.insert(thing, tick);
-    }
-
     /// Counts an event, and gives its record.
-    pub fn count(&mut self, event: &Event, activity: &Activity, tick: u64) -> Option<Signal> {
+    fn count(&mut self, event: &Event, activity: &Activity, tick: u64) -> Option<Signal> {
         let (kind, data) = match event {
             Event::Decided(decision) => ("decision", json!(decision)),
             Event::Changed(change @ Change::StepDone { .. }) => ("step_done", json!(change)),
@@ -167,27 +225,33 @@ impl Tally {
         };
         Some(Signal::Event { kind, data })
     }
+}
 
-    /// After `ticks` ticks, the first of which gave the first cue.
-    pub fn outcome(&self, assistant: &Assistant, ticks: u64) -> Outcome {
-        let tracker = assistant.tracker();
-        // The oven may be turned off after the last plate is down; the meal was served before that.
-        let served = self.touched.iter().filter(|(thing, _)| tracker.is_retired(**thing)).map(|(_, &tick)| tick).max();
-        let mean = |sum: f64, count: usize| (count > 0).then(|| sum / count as f64);
-        let error_s = |model: usize| self.frozen.as_ref().and(mean(self.errors_s[model], self.steps_timed as usize));
-        let values = [
-            tracker.is_finished().then(|| seconds(served.max(self.confirmed).unwrap_or(ticks.saturating_sub(1)))),
-            mean(self.qualities.iter().sum(), self.qualities.len()),
-            Some(self.dishes.into()),
-            Some(self.mistakes.into()),
-            Some(self.switches.into()),
-            Some(self.steps_timed.into()),
-            error_s(0),
-            error_s(1),
-        ];
-        let measures =
-            MEASURES.iter().zip(values).filter_map(|(measure, value)| Some((measure.name.to_owned(), rounded(value?))));
-        let memory = Memory { format: Format::One, before: self.before.clone(), model: assistant.model().clone() };
-        Outcome { completed: tracker.is_finished(), measures: measures.collect(), memory: json!(memory) }
-    }
+/// The first tick gave the first cue.
+pub fn outcome(
+    InMut(outcome): InMut<Outcome>,
+    tally: Res<Tally>,
+    clock: ActivityClock,
+    assistant: Single<(&guidance::Progress, &guidance::UserModel)>,
+) {
+    let (tracker, model) = *assistant;
+    // The oven may be turned off after the last plate is down; the meal was served before that.
+    let served = tally.touched.iter().filter(|(thing, _)| tracker.is_retired(**thing)).map(|(_, &tick)| tick).max();
+    let mean = |sum: f64, count: usize| (count > 0).then(|| sum / count as f64);
+    let error_s = |model: usize| tally.frozen.as_ref().and(mean(tally.errors_s[model], tally.steps_timed as usize));
+    let values = [
+        tracker.is_finished().then(|| seconds(served.max(tally.confirmed).unwrap_or(clock.ticks().saturating_sub(1)))),
+        mean(tally.qualities.iter().sum(), tally.qualities.len()),
+        Some(tally.dishes.into()),
+        Some(tally.mistakes.into()),
+        Some(tally.switches.into()),
+        Some(tally.steps_timed.into()),
+        error_s(0),
+        error_s(1),
+    ];
+    let measures =
+        MEASURES.iter().zip(values).filter_map(|(measure, value)| Some((measure.name.to_owned(), rounded(value?))));
+    let memory = Memory { format: Format::One, before: tally.before.clone(), model: model.model().clone() };
+    outcome.measures.extend(measures);
+    (outcome.completed, outcome.memory) = (tracker.is_finished(), json!(memory));
 }

@@ -2,11 +2,13 @@
 
 use std::f32::consts::PI;
 
+use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3, ops};
 use sightline_tick::{Hum, Pose, Sound, Stage, TICK_S, Thing};
+use sightline_trial::Staged;
 
-use super::{Food, Item, Kitchen, POT_LITRES, Part, SIDES, Utensil};
-use crate::layout::FixtureKind;
+use super::{Doneness, Food, Item, Kitchen, POT_LITRES, Part, SIDES, Utensil, strokes::Sprinkles};
+use crate::{layout::FixtureKind, recipes::Recipes};
 
 const FLIP_S: f32 = 0.4;
 const SPRINKLE_S: f32 = 0.25;
@@ -40,45 +42,47 @@ fn coarse(value: f32) -> f32 {
     (value * 50.0).round() / 50.0
 }
 
-impl Kitchen {
-    pub fn show(&self, stage: &mut Stage) {
-        self.show_furniture(stage);
-        for item in &self.items {
-            let mut extras = Extras { stage, owner: item.id };
-            match &item.nature {
-                super::Nature::Utensil(utensil) => show_utensil(item, utensil, &mut extras),
-                super::Nature::Food(food) => self.show_food(item, food, &mut extras),
-            }
-        }
-        for flow in &self.flows {
-            let (model, gain) = if flow.is_oil { ("oil-stream", 0.25) } else { ("water-stream", 0.7) };
-            let mut extras = Extras { stage, owner: flow.source };
-            extras.show(
-                9,
-                model,
-                Pose::upright(flow.from, 0.0),
-                Vec3::new(1.0, (flow.from.y - flow.down_to).max(0.01), 1.0),
-            );
-            extras.hum(9, Sound::Pour, flow.from, gain);
-        }
-        for (kind, from, tick) in &self.sprinkles {
-            let age_s = (self.tick - tick) as f32 * TICK_S;
-            if age_s < SPRINKLE_S {
-                let pose = Pose::upright(*from - Vec3::Y * 0.4 * age_s, 0.0);
-                let spread = Vec3::splat(0.4 + 0.6 * age_s / SPRINKLE_S);
-                Extras { stage, owner: 0 }.show((tick % 256) as u32, &format!("sprinkle-{kind}"), pose, spread);
-            }
+pub(super) fn show(kitchen: Kitchen, recipes: Res<Recipes>, sprinkles: Res<Sprinkles>, mut staged: ResMut<Staged>) {
+    let stage = &mut **staged;
+    kitchen.show_furniture(stage);
+    for item in kitchen.items() {
+        let mut extras = Extras { stage, owner: item.id };
+        if let Some(utensil) = item.utensil() {
+            show_utensil(&item, utensil, &mut extras);
+        } else if let Some(food) = item.food {
+            kitchen.show_food(&item, food, &recipes, &mut extras);
         }
     }
+    for flow in kitchen.flows() {
+        let (model, gain) = if flow.is_oil { ("oil-stream", 0.25) } else { ("water-stream", 0.7) };
+        let mut extras = Extras { stage, owner: flow.source };
+        extras.show(
+            9,
+            model,
+            Pose::upright(flow.from, 0.0),
+            Vec3::new(1.0, (flow.from.y - flow.down_to).max(0.01), 1.0),
+        );
+        extras.hum(9, Sound::Pour, flow.from, gain);
+    }
+    for (kind, from, tick) in &sprinkles.0 {
+        let age_s = (kitchen.tick() - tick) as f32 * TICK_S;
+        if age_s < SPRINKLE_S {
+            let pose = Pose::upright(*from - Vec3::Y * 0.4 * age_s, 0.0);
+            let spread = Vec3::splat(0.4 + 0.6 * age_s / SPRINKLE_S);
+            Extras { stage, owner: 0 }.show((tick % 256) as u32, &format!("sprinkle-{kind}"), pose, spread);
+        }
+    }
+}
 
+impl Kitchen<'_, '_> {
     /// Marks, among the things on the stage, what each hand would take. It is by size: colour is the guidance's.
-    pub fn show_reach(&self, stage: &mut Stage) {
+    pub(crate) fn show_reach(&self, stage: &mut Stage) {
         let [left, right] = SIDES.map(|side| self.about_to_take(side));
         for part in [left, right.filter(|_| right != left)].into_iter().flatten() {
             let Some(thing) = stage.things.iter_mut().find(|thing| thing.id == part.id()) else { continue };
             let radius = match part {
                 Part::Door(index) => {
-                    let open = self.doors[index];
+                    let open = self.door(index);
                     thing.pose = self.layout.doors[index].pose(open + GIVE.copysign(0.5 - open));
                     continue;
                 }
@@ -100,7 +104,7 @@ impl Kitchen {
                 stage.things.push(Thing::new(
                     Part::Knob(index).id(),
                     knob.model.clone(),
-                    knob.pose(self.knobs_rad[index]),
+                    knob.pose(self.knob(index).angle_rad),
                 ));
             }
             let mut extras = Extras { stage, owner };
@@ -117,7 +121,7 @@ impl Kitchen {
             extras.hum(0, Sound::Flame, fixture.at, 0.1 + 0.1 * level);
         }
         for (index, door) in layout.doors.iter().enumerate() {
-            stage.things.push(Thing::new(Part::Door(index).id(), door.model.clone(), door.pose(self.doors[index])));
+            stage.things.push(Thing::new(Part::Door(index).id(), door.model.clone(), door.pose(self.door(index))));
         }
         for (index, food) in layout.foods.iter().enumerate() {
             let pose = Pose::upright(food.at, food.facing_deg.to_radians());
@@ -125,11 +129,11 @@ impl Kitchen {
         }
     }
 
-    fn show_food(&self, item: &Item, food: &Food, extras: &mut Extras) {
-        let (spec, recipe) = (&self.layout.foods[food.index], &self.recipes.foods[food.index]);
-        let shade = food.shades(recipe).map(coarse);
+    fn show_food(&self, item: &Item, (food, doneness): (&Food, &Doneness), recipes: &Recipes, extras: &mut Extras) {
+        let (spec, recipe) = (&self.layout.foods[food.index], &recipes.foods[food.index]);
+        let shade = doneness.shades(recipe).map(coarse);
         let mut pose = item.pose;
-        let flip = food.turned_at.map_or(1.0, |tick| (self.tick - tick) as f32 * TICK_S / FLIP_S);
+        let flip = food.turned_at.map_or(1.0, |tick| (self.tick() - tick) as f32 * TICK_S / FLIP_S);
         if flip < 1.0 {
             pose.position.y += 0.1 * ops::sin(flip * PI) + item.height * (1.0 - flip);
             pose.rotation *= Quat::from_rotation_x(PI * (1.0 - flip));
@@ -154,10 +158,10 @@ impl Kitchen {
                 Pose::new(pose.point(Vec3::Y * item.height), pose.rotation * Quat::from_rotation_y(slot as f32));
             extras.show(slot, &format!("sprinkle-{kind}"), on_top, Vec3::splat(0.8));
         }
-        if food.cooking > 0.0 {
+        if doneness.cooking > 0.0 {
             let (model, above) = (if shade[0] > 1.55 { "smoke" } else { "steam" }, Pose::upright(pose.position, 0.0));
             extras.show(1, model, above, Vec3::splat(0.6 + 0.3 * shade[0]));
-            extras.hum(1, Sound::Sizzle, pose.position, 0.6 * food.cooking);
+            extras.hum(1, Sound::Sizzle, pose.position, 0.6 * doneness.cooking);
         }
     }
 }
@@ -170,14 +174,13 @@ fn show_utensil(item: &Item, utensil: &Utensil, extras: &mut Extras) {
         let radius = spec.radius * 0.75 * coarse((item.oil_ml / 20.0).sqrt().min(1.0));
         extras.show(0, "oil-film", at_height(spec.floor + 0.001), Vec3::new(radius, 1.0, radius));
     }
-    if utensil.water_litres > 0.02 {
-        let surface =
-            at_height(spec.floor + (spec.height - spec.floor - 0.01) * coarse(utensil.water_litres / POT_LITRES));
+    if let Some((water, heat)) = item.water.filter(|water| water.litres > 0.02).zip(item.heat) {
+        let surface = at_height(spec.floor + (spec.height - spec.floor - 0.01) * coarse(water.litres / POT_LITRES));
         extras.show(1, "water", surface, Vec3::new(spec.radius * 0.95, 1.0, spec.radius * 0.95));
-        if utensil.warmth > 0.6 {
-            extras.show(2, "steam", Pose::upright(surface.position, 0.0), Vec3::splat(coarse(utensil.warmth)));
+        if water.warmth > 0.6 {
+            extras.show(2, "steam", Pose::upright(surface.position, 0.0), Vec3::splat(coarse(water.warmth)));
         }
-        if utensil.is_boiling() {
+        if water.is_boiling(heat) {
             extras.show(3, "bubbles", surface, Vec3::splat(spec.radius / 0.1));
             extras.hum(3, Sound::Boil, surface.position, 0.6);
         }

@@ -1,12 +1,14 @@
 //! Where things go when they are let go. They fall straight down and land upright, which keeps a trial repeatable
 //! and never sends a fillet skidding under the fridge.
 
+use bevy_ecs::prelude::*;
 use bevy_math::{Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::{Pose, Sound, TICK_S};
+use sightline_trial_guidance::Observed;
 
-use super::{Item, Kitchen, Part, Place, Sensed};
-use crate::layout::FixtureKind;
+use super::{Doneness, Food, Item, Kitchen, Part, Place, Sensed, access::KitchenMut};
+use crate::layout::{self, FixtureKind};
 
 /// A thing let go this far under a surface was meant to be on it: hands pass through furniture.
 const SUNK: f32 = 0.07;
@@ -32,7 +34,42 @@ enum Support {
     Supply,
 }
 
-impl Kitchen {
+enum Landing {
+    Rests {
+        pose: Pose,
+        place: Place,
+        in_bin: bool,
+    },
+    /// To that fixture.
+    MovesOn(usize),
+}
+
+/// Keeps food where it lies in its vessel.
+pub(super) fn carry_contents(mut kitchen: KitchenMut) {
+    kitchen.carry_contents();
+}
+
+pub(super) fn fall(mut kitchen: KitchenMut, mut commands: Commands) {
+    let falling = kitchen
+        .view()
+        .items_where(|item| matches!(item.place, Place::Falling { .. }))
+        .map(|it| it.id)
+        .collect::<Vec<_>>();
+    for id in falling.into_iter().rev() {
+        let view = kitchen.view();
+        let Some(item @ Item { entity, place: Place::Falling { speed }, .. }) = view.item(id) else { continue };
+        let ((height, support), speed) = (view.support(&item), speed + GRAVITY * TICK_S);
+        let mut item = kitchen.item(entity);
+        item.position.position.y -= speed * TICK_S;
+        *item.place = Place::Falling { speed };
+        if item.position.position.y <= height {
+            item.position.0 = Pose::upright(item.position.position.with_y(height), heading_rad(&item.position));
+            kitchen.land(id, support, &mut commands);
+        }
+    }
+}
+
+impl Kitchen<'_, '_> {
     /// Whether a thing let go here has somewhere to land.
     pub(super) fn is_clear(&self, point: Vec3) -> bool {
         let (room, raised) = (&self.layout.room, point + Vec3::Y * SUNK);
@@ -63,19 +100,18 @@ impl Kitchen {
     }
 
     /// The height of the furniture or floor under a point.
-    pub fn surface_below(&self, point: Vec3) -> f32 {
+    pub(crate) fn surface_below(&self, point: Vec3) -> f32 {
         let under = self.layout.room.solids.iter().filter(|solid| solid.covers(point.xz(), 0.0));
         under.map(|solid| solid.max.y).filter(|&top| top <= point.y + SUNK).fold(0.0, f32::max)
     }
 
     /// The nearest point of the same surface where an item is clear of the edge, of knobs and of all that rests there.
-    pub fn free_spot(&self, near: Vec3, item: &Item) -> Vec3 {
+    pub(crate) fn free_spot(&self, near: Vec3, item: &Item) -> Vec3 {
         let height = self.surface_below(near);
+        let resting = self.items_where(|other| other.id != item.id && matches!(other.place, Place::Resting(_)));
         let is_free = |spot: &Vec3| {
             let edges = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| *spot + way * item.radius * 0.6);
-            let others =
-                self.items.iter().filter(|other| other.id != item.id && matches!(other.place, Place::Resting(_)));
-            let mut others = others.filter(|other| (other.pose.position.y - spot.y).abs() < 0.1);
+            let mut others = resting.as_slice().iter().filter(|other| (other.pose.position.y - spot.y).abs() < 0.1);
             let mut knobs = self.layout.fixtures.iter().filter_map(|fixture| fixture.knob.as_ref());
             edges.iter().all(|&edge| self.is_clear(edge) && self.surface_below(edge) == height)
                 && !others.any(|other| other.is_in_line(*spot, item.radius * 0.9))
@@ -85,27 +121,13 @@ impl Kitchen {
     }
 
     /// The open vessel that something falling from a point lands in.
-    pub fn vessel_below(&self, point: Vec3, margin: f32) -> Option<&Item> {
+    pub(crate) fn vessel_below(&self, point: Vec3, margin: f32) -> Option<Item<'_>> {
         let point = self.surfaced(point);
         let surface = self.surface_below(point);
-        let open = self.items.iter().filter(|item| item.is_vessel() && item.uprightness() > 0.85 && !item.locked);
+        let open = self.items_where(|item| item.is_vessel() && item.uprightness() > 0.85 && !item.locked);
         let under = open.filter(|item| item.is_in_line(point, margin));
         let between = under.filter(|item| (surface - 0.01..=point.y + SUNK).contains(&item.pose.position.y));
         between.min_by(|a, b| a.pose.position.distance(point).total_cmp(&b.pose.position.distance(point)))
-    }
-
-    pub(super) fn fall(&mut self) {
-        for index in (0..self.items.len()).rev() {
-            let Place::Falling { speed } = self.items[index].place else { continue };
-            let (height, support) = self.support(&self.items[index]);
-            let (item, speed) = (&mut self.items[index], speed + GRAVITY * TICK_S);
-            item.pose.position.y -= speed * TICK_S;
-            item.place = Place::Falling { speed };
-            if item.pose.position.y <= height {
-                item.pose = Pose::upright(item.pose.position.with_y(height), heading_rad(&item.pose));
-                self.land(index, support);
-            }
-        }
     }
 
     fn support(&self, item: &Item) -> (f32, Support) {
@@ -117,7 +139,7 @@ impl Kitchen {
         let is_under = |point: Vec3, radius: f32| {
             point.xz().distance(at.xz()) <= radius && (surface - 0.01..=at.y + SUNK).contains(&point.y)
         };
-        if item.food().is_some_and(|food| food.is_untouched() && is_under(self.layout.foods[food.index].at, 0.15)) {
+        if item.food.is_some_and(|it| is_untouched(it) && is_under(self.layout.foods[it.0.index].at, 0.15)) {
             return (surface, Support::Supply);
         }
         let fixtures = self.layout.fixtures.iter().enumerate().filter(|(index, fixture)| {
@@ -140,16 +162,12 @@ impl Kitchen {
         }
     }
 
-    fn land(&mut self, index: usize, support: Support) {
-        let item = &self.items[index];
-        let (at, is_food) = (item.pose.position, item.food().is_some());
-        self.play(if is_food { Sound::Thud } else { Sound::Clink }, at);
-        let item = &self.items[index];
-        let fixture =
-            if let Support::Fixture(index) = support { Some((index, &self.layout.fixtures[index])) } else { None };
+    /// Where an item comes to rest. `None` for food that is thrown away or put back.
+    fn landing(&self, item: &Item, support: Support) -> Option<Landing> {
+        let (at, is_food, fixture) = (item.pose.position, item.food().is_some(), self.fixture_of(support));
         let in_bin = fixture.is_some_and(|(_, fixture)| fixture.kind == FixtureKind::Bin);
         let (pose, place) = match (support, fixture, item.utensil()) {
-            (.., None) if in_bin || support == Support::Supply => return self.discard(index),
+            (.., None) if in_bin || support == Support::Supply => return None,
             (.., Some(utensil)) if in_bin || at.y > HIGHEST => (
                 Pose { position: self.free_spot(utensil.spec.home.position, item), ..utensil.spec.home },
                 Place::Resting(None),
@@ -161,61 +179,94 @@ impl Kitchen {
             (_, fixture, _) => {
                 let position = self.free_spot(at, item);
                 // A plate that has made way for another, and ends on the next mat, is on that mat.
-                let moved = Item { pose: Pose { position, ..item.pose }, ..item.clone() };
+                let moved = Item { pose: Pose { position, ..item.pose }, ..*item };
                 if let (_, Support::Fixture(next)) = self.support(&moved)
                     && item.usage().is_some_and(|usage| self.layout.fixtures[next].kind.takes(usage))
                 {
-                    return self.land(index, Support::Fixture(next));
+                    return Some(Landing::MovesOn(next));
                 }
                 let on =
                     fixture.filter(|(_, fixture)| is_food && fixture.at.distance(position) <= fixture.radius + 0.05);
                 (Pose { position, ..item.pose }, Place::Resting(on.map(|(index, _)| index)))
             }
         };
-        (self.items[index].pose, self.items[index].place) = (pose, place);
-        self.carry_contents();
-        self.report_landing(index, support == Support::Floor, in_bin);
+        Some(Landing::Rests { pose, place, in_bin })
     }
 
-    fn report_landing(&mut self, index: usize, on_floor: bool, in_bin: bool) {
-        let id = self.items[index].id;
-        if in_bin {
-            // The vessel is back in its place, but what was in it is gone.
-            let contents: Vec<u32> = self.contents(id).map(|food| food.id).collect();
-            self.sensed.extend(contents.iter().map(|&food| Sensed::Gone(food)));
-            let at = Value::Amount(0.0);
-            self.report("put", index, "at", at);
-            return self.items.retain(|item| !contents.contains(&item.id));
-        }
-        for item in self.items.iter().filter(|item| on_floor && item.food().is_some()) {
-            if item.id == id || item.vessel() == Some(id) {
-                self.sensed.push(Sensed::Did { action: "drop", thing: item.id, kind: item.kind.clone(), sets: None });
-            }
-        }
-        if self.items[index].food_mut().is_some_and(|food| !std::mem::replace(&mut food.fetched, true)) {
-            self.report("fetch", index, "fetched", Value::Amount(1.0));
-        }
-        let at = match self.items[index].place {
-            Place::In { vessel, .. } => Value::Thing(vessel),
-            Place::Resting(Some(fixture)) => Value::Thing(Part::Fixture(fixture).id()),
-            _ => Value::Amount(0.0),
-        };
-        self.report("put", index, "at", at);
-    }
-
-    fn discard(&mut self, index: usize) {
-        let item = self.items.remove(index);
-        self.sensed.push(Sensed::Gone(item.id));
+    fn fixture_of(&self, support: Support) -> Option<(usize, &layout::Fixture)> {
+        if let Support::Fixture(index) = support { Some((index, &self.layout.fixtures[index])) } else { None }
     }
 
     /// Where food lies in a vessel: the first in the middle, and later ones beside and on it.
     fn spot_in(&self, vessel: u32, food: &Item) -> Pose {
-        let Some(spec) = self.item(vessel).and_then(Item::utensil).map(|utensil| &utensil.spec) else {
+        let Some(spec) = self.item(vessel).and_then(|item| item.utensil()).map(|utensil| &utensil.spec) else {
             return Pose::default();
         };
         let others = self.contents(vessel).count() as f32;
         let aside = Vec2::from_angle(others * 2.4) * (spec.radius - food.radius * 0.8).max(0.0) * others.min(1.0);
         Pose::upright(Vec3::new(aside.x, spec.floor + 0.008 * others.min(4.0), aside.y), 0.3 + others)
+    }
+}
+
+impl KitchenMut<'_, '_> {
+    fn carry_contents(&mut self) {
+        let kitchen = self.view();
+        let carried = Vec::from_iter(kitchen.items_where(|item| item.vessel().is_some()).filter_map(|food| {
+            let Place::In { vessel, local } = food.place else { return None };
+            Some((food.entity, kitchen.item(vessel)?.pose * local))
+        }));
+        carried.into_iter().for_each(|(food, pose)| self.item(food).position.0 = pose);
+    }
+
+    fn land(&mut self, id: u32, support: Support, commands: &mut Commands) {
+        let kitchen = self.view();
+        let Some(item) = kitchen.item(id) else { return };
+        let (entity, landing) = (item.entity, kitchen.landing(&item, support));
+        self.play(if item.food().is_some() { Sound::Thud } else { Sound::Clink }, item.pose.position);
+        match landing {
+            None => self.discard(id, entity, commands),
+            Some(Landing::MovesOn(next)) => self.land(id, Support::Fixture(next), commands),
+            Some(Landing::Rests { pose, place, in_bin }) => {
+                let mut item = self.item(entity);
+                (item.position.0, *item.place) = (pose, place);
+                self.carry_contents();
+                if in_bin {
+                    // The vessel is back in its place, but what was in it is gone.
+                    let contents = Vec::from_iter(self.view().contents(id).map(|food| (food.id, food.entity)));
+                    contents.into_iter().for_each(|(id, food)| self.discard(id, food, commands));
+                } else if support == Support::Floor {
+                    self.report_dropped(id);
+                }
+                self.report_place(entity, place);
+            }
+        }
+    }
+
+    fn report_dropped(&mut self, id: u32) {
+        let kitchen = self.view();
+        let foods = kitchen.items_where(|item| item.food().is_some() && (item.id == id || item.vessel() == Some(id)));
+        let dropped =
+            |food: Item| Observed::Did { action: "drop", thing: food.id, kind: food.kind.clone(), sets: None };
+        self.sensed.write_batch(Vec::from_iter(foods.map(dropped).map(Sensed::Seen)));
+    }
+
+    fn report_place(&mut self, entity: Entity, place: Place) {
+        if self.item(entity).food.is_some_and(|(mut food, _)| !std::mem::replace(&mut food.fetched, true)) {
+            self.report("fetch", entity, "fetched", Value::Amount(1.0));
+        }
+        let at = match place {
+            Place::In { vessel, .. } => Value::Thing(vessel),
+            Place::Resting(Some(fixture)) => Value::Thing(Part::Fixture(fixture).id()),
+            _ => Value::Amount(0.0),
+        };
+        self.report("put", entity, "at", at);
+    }
+
+    fn discard(&mut self, id: u32, entity: Entity, commands: &mut Commands) {
+        // Until it is gone, nothing that lands may find it in its way.
+        *self.item(entity).place = Place::Falling { speed: 0.0 };
+        commands.entity(entity).despawn();
+        self.report_gone(id);
     }
 }
 
@@ -234,9 +285,10 @@ fn heading_rad(pose: &Pose) -> f32 {
     if forward.y.abs() < 0.9 { ops::atan2(-forward.x, -forward.z) } else { pose.yaw_rad() }
 }
 
-impl super::Food {
-    /// Whether it can go back where it came from.
-    fn is_untouched(&self) -> bool {
-        self.cuts == 0 && self.seasonings.is_empty() && self.sides == [0.0; 2] && self.boiled + self.baked == 0.0
-    }
+/// Whether a food can go back where it came from.
+fn is_untouched((food, doneness): (&Food, &Doneness)) -> bool {
+    food.cuts == 0
+        && food.seasonings.is_empty()
+        && doneness.sides == [0.0; 2]
+        && doneness.boiled + doneness.baked == 0.0
 }

@@ -22,10 +22,10 @@ const OVER_FLOOR: f32 = 0.25;
 /// A hand is out of an item's reach this far beyond the sum of its radius, height and grip.
 const SURELY_OUT_OF_REACH: f32 = 0.2;
 
-impl Kitchen {
+impl Kitchen<'_, '_> {
     /// What a hand at a point would take. `favoured` is what it would have taken a moment ago.
     pub(super) fn in_reach(&self, at: Vec3, favoured: Option<Part>) -> Option<Part> {
-        let arm = self.head.map_or(Vec3::ZERO, |(head, _)| (at - head.position).with_y(0.0));
+        let arm = self.head.0.map_or(Vec3::ZERO, |(head, _)| (at - head.position).with_y(0.0));
         let beyond = BEYOND.iter().filter(|_| arm.length() > STRETCHED).map(|&more| at + arm.normalize() * more);
         [at].into_iter().chain(beyond).find_map(|at| self.nearest(at, favoured)).or_else(|| self.on_floor_under(at))
     }
@@ -33,14 +33,14 @@ impl Kitchen {
     fn nearest(&self, at: Vec3, favoured: Option<Part>) -> Option<Part> {
         let layout = &self.layout;
         let is_open = |point: Vec3| self.shut_in(point + Vec3::Y * 0.02).is_none();
-        let items = self.items.iter().filter(|item| {
+        let items = self.items_where(|item| {
             let size = item.radius + item.height + item.utensil().map_or(0.0, |utensil| utensil.spec.grip.length());
             item.pose.position.distance(at) < size + SURELY_OUT_OF_REACH && !item.locked && is_open(item.pose.position)
         });
         let items = items.map(|item| {
             // A hand that closes beside the other is more likely after something else than what that one holds.
             let taken = if item.place == Place::Held { 0.02 } else { 0.0 };
-            (Part::Item(item.id), self.purchase(item, at).1 + taken)
+            (Part::Item(item.id), self.purchase(&item, at).1 + taken)
         });
         let knobs = layout.fixtures.iter().enumerate();
         let knobs = knobs.filter_map(|(index, it)| Some((Part::Knob(index), it.knob.as_ref()?.grip().distance(at))));
@@ -56,8 +56,8 @@ impl Kitchen {
     }
 
     fn on_floor_under(&self, at: Vec3) -> Option<Part> {
-        let lying = self.items.iter().filter(|item| at.y < STOOPED && item.place == Place::Resting(None));
-        let off = |item: &&Item| item.grip().xz().distance(at.xz());
+        let lying = self.items_where(|item| at.y < STOOPED && item.place == Place::Resting(None));
+        let off = |item: &Item| item.grip().xz().distance(at.xz());
         let under = lying.filter(|item| item.pose.position.y == 0.0 && !item.locked && off(item) < OVER_FLOOR);
         under.min_by(|a, b| off(a).total_cmp(&off(b))).map(|item| Part::Item(item.id))
     }
@@ -66,7 +66,7 @@ impl Kitchen {
     /// against a wall.
     pub(super) fn off_door(&self, index: usize, at: Vec3) -> f32 {
         let door = &self.layout.doors[index];
-        let handle = door.pose(self.doors[index]).point(door.handle);
+        let handle = door.pose(self.door(index)).point(door.handle);
         handle.with_y(at.y.max(door.closes.min.y).min(door.closes.max.y)).distance(at)
     }
 

@@ -1,4 +1,4 @@
-//! What a ray points at, for a desktop's pointer.
+//! What a ray points at.
 
 use bevy_math::{Vec3, Vec3Swizzles};
 use sightline_tick::{Pose, Ray, Solid};
@@ -12,12 +12,14 @@ const SLACK: f32 = 0.012;
 /// Where a ray ends, and on what unless that is the room itself.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Aim {
+    /// What it meets.
     pub part: Option<Part>,
+    /// Where.
     pub point: Vec3,
 }
 
-impl Kitchen {
-    /// What is in a hand is looked past.
+impl Kitchen<'_, '_> {
+    /// Casts a ray, such as the gaze. What is in a hand is looked past.
     pub fn aim(&self, ray: &Ray) -> Aim {
         let layout = &self.layout;
         let mut nearest = (None, layout.room.cast(ray));
@@ -26,13 +28,13 @@ impl Kitchen {
                 nearest = (Some(part), distance);
             }
         };
-        for item in self.items.iter().filter(|item| item.place != Place::Held && item.vessel().is_none()) {
+        for item in self.items_where(|item| item.place != Place::Held && item.vessel().is_none()) {
             let food = self
                 .contents(item.id)
-                .filter(|_| enters(ray, item))
+                .filter(|_| enters(ray, &item))
                 .filter(|food| hit_item(ray, food).is_some())
                 .last();
-            consider(Part::Item(food.unwrap_or(item).id), hit_item(ray, item).or_else(|| hit_item(ray, food?)));
+            consider(Part::Item(food.unwrap_or(item).id), hit_item(ray, &item).or_else(|| hit_item(ray, &food?)));
         }
         for (index, fixture) in layout.fixtures.iter().enumerate() {
             let (below, above, depth) = match fixture.kind {
@@ -53,7 +55,7 @@ impl Kitchen {
         for (index, door) in layout.doors.iter().enumerate() {
             let (min, max) = (door.closes.min - door.hinge, door.closes.max - door.hinge);
             let leaf = Solid { min: min.with_z(0.0), max: max.with_z(door.handle.z) };
-            consider(Part::Door(index), hit(ray, door.pose(self.doors[index]), leaf));
+            consider(Part::Door(index), hit(ray, door.pose(self.door(index)), leaf));
         }
         let point = ray.at(nearest.1);
         Aim { part: nearest.0.or_else(|| self.hollow_at(point - ray.direction * 0.01)), point }

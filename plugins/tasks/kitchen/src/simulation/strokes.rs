@@ -1,12 +1,13 @@
 //! Recognises what a tool in the hand does: a knife stroke, a shake, a flip, a stir.
 
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::Arc};
 
+use bevy_ecs::prelude::*;
 use bevy_math::{Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::{Sound, TICK_S};
 
-use super::{Item, Kitchen, Place, shaking::Shaking, ticks};
+use super::{Item, Kitchen, Place, SIDES, Size, access::KitchenMut, shaking::Shaking, ticks};
 use crate::layout::Use;
 
 /// A tool's tip is followed over this many ticks: a tenth of a second, in which tremor at 8 to 12 Hz cancels out.
@@ -39,8 +40,8 @@ const STIR_HALT: u64 = ticks(0.8);
 const NEARLY_DONE: f32 = 0.9;
 
 /// The motion of a tool in a hand.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Stroke {
+#[derive(Component, Debug, Clone, Copy, Default)]
+pub(crate) struct Stroke {
     /// Where the tip has been, and how high the head was then, the latest first.
     trail: Option<[(Vec3, f32); TRAIL + 1]>,
     progress: Progress,
@@ -72,11 +73,39 @@ struct Stirring {
     turned_rad: f32,
 }
 
-impl Kitchen {
-    pub(super) fn follow_stroke(&mut self, side: usize) {
-        let Some(tool) = self.wielded(side).map(|index| &self.items[index]) else { return };
-        let (usage, tip, Stroke { trail, progress }) = (tool.usage(), tool.tip(), self.hands[side].stroke);
-        let head_y = self.head.map_or(0.0, |(head, _)| head.position.y);
+/// Seasoning in the air: which, from where, and since which tick.
+#[derive(Resource, Default)]
+pub(super) struct Sprinkles(pub Vec<(Arc<str>, Vec3, u64)>);
+
+/// Follows the tool in each hand, and lets a finished stroke do its work.
+pub(super) fn follow_strokes(mut kitchen: KitchenMut, mut sprinkles: ResMut<Sprinkles>) {
+    for side in 0..SIDES.len() {
+        let before = *kitchen.hand(side).stroke;
+        let view = kitchen.view();
+        let Some(tool) = view.wielded(side) else { continue };
+        let Some((stroke, done)) = view.follow_tool(&tool, before) else { continue };
+        let (usage, kind, tip) = (tool.usage(), tool.kind.clone(), tool.tip());
+        let target = done.and_then(|id| view.item(id)).map(|item| (item.id, item.entity));
+        *kitchen.hand(side).stroke = stroke;
+        let Some((id, target)) = target else { continue };
+        kitchen.confirm(side);
+        match usage {
+            Some(Use::Cut) => kitchen.cut(target),
+            Some(Use::Flip) => kitchen.turn_over(target, "flip"),
+            Some(Use::Stir) => kitchen.stir(id),
+            _ => {
+                sprinkles.0.retain(|sprinkle| kitchen.tick() < sprinkle.2 + 90);
+                sprinkles.0.push((kind.clone(), tip, kitchen.tick()));
+                kitchen.season(kind, tip);
+            }
+        }
+    }
+}
+
+impl Kitchen<'_, '_> {
+    /// A tool's motion a tick later, and the id of what it has just finished a stroke on. `None` for what is no tool.
+    fn follow_tool(&self, tool: &Item, Stroke { trail, progress }: Stroke) -> Option<(Stroke, Option<u32>)> {
+        let (tip, head_y) = (tool.tip(), self.head.0.map_or(0.0, |(head, _)| head.position.y));
         let mut trail = trail.unwrap_or([(tip, head_y); TRAIL + 1]);
         trail.rotate_right(1);
         trail[0] = (tip, head_y);
@@ -84,41 +113,22 @@ impl Kitchen {
         let moved = tip - trail[TRAIL].0;
         let bob = (head_y - trail[TRAIL].1).max(moved.y.min(0.0)).min(moved.y.max(0.0));
         let velocity = (moved - Vec3::Y * bob) / (TRAIL as f32 * TICK_S);
-        let (progress, done) = match usage {
-            Some(Use::Cut) => self.follow_knife(tool, velocity, progress),
-            Some(Use::Shake) => follow_shaker(tool, velocity, progress),
-            Some(Use::Flip) => self.follow_spatula(tool, progress),
-            Some(Use::Stir) => {
-                self.follow_spoon(trail[..TRAIL].iter().map(|at| at.0).sum::<Vec3>() / TRAIL as f32, progress)
-            }
-            _ => return,
+        let (progress, done) = match tool.usage()? {
+            Use::Cut => self.follow_knife(tool, velocity, progress),
+            Use::Shake => follow_shaker(tool, velocity, progress),
+            Use::Flip => self.follow_spatula(tool, progress),
+            Use::Stir => self.follow_spoon(trail[..TRAIL].iter().map(|at| at.0).sum::<Vec3>() / TRAIL as f32, progress),
+            _ => return None,
         };
-        let kind = tool.kind.clone();
-        self.hands[side].stroke = Stroke { trail: Some(trail), progress };
-        let Some(target) = done.and_then(|id| self.index_of(id)) else { return };
-        self.confirm(side);
-        match usage {
-            Some(Use::Cut) => self.cut(target),
-            Some(Use::Flip) => self.turn_over(target, "flip"),
-            Some(Use::Stir) => self.stir(target),
-            _ => {
-                self.play(Sound::Shake, tip);
-                self.sprinkles.retain(|sprinkle| self.tick < sprinkle.2 + 90);
-                self.sprinkles.push((kind.clone(), tip, self.tick));
-                let Some(index) = self.food_below(tip).and_then(|food| self.index_of(food.id)) else { return };
-                let Some(food) = self.items[index].food_mut() else { return };
-                let shakes = *food.seasonings.entry(kind.clone()).and_modify(|shakes| *shakes += 1).or_insert(1);
-                self.report("season", index, &kind, Value::Amount(shakes as f32));
-            }
-        }
+        Some((Stroke { trail: Some(trail), progress }, done))
     }
 
     /// The food that something sprinkled or poured from a point lands on.
-    pub fn food_below(&self, point: Vec3) -> Option<&Item> {
+    pub(crate) fn food_below(&self, point: Vec3) -> Option<Item<'_>> {
         let point = self.surfaced(point);
         let heights = self.surface_below(point) - 0.01..=point.y + TOOL_SLACK;
         let vessel = self.vessel_below(point, 0.0).map(|vessel| vessel.id);
-        let foods = self.items.iter().filter(|item| item.food().is_some() && !item.locked);
+        let foods = self.items_where(|item| item.food().is_some() && !item.locked);
         let under = foods
             .filter(|food| food.is_in_line(point, SPRINKLE_SLACK) || (vessel.is_some() && food.vessel() == vessel));
         let off = |food: &Item| food.pose.position.xz().distance(point.xz());
@@ -126,7 +136,7 @@ impl Kitchen {
     }
 
     /// Whether a knife can get at a food and cut it.
-    pub fn can_cut(&self, item: &Item) -> bool {
+    pub(crate) fn can_cut(&self, item: &Item) -> bool {
         let lies_open = match item.place {
             Place::In { vessel, .. } => self.item(vessel).is_some_and(|vessel| vessel.usage() != Some(Use::Pot)),
             // People steady the food with their other hand.
@@ -144,7 +154,7 @@ impl Kitchen {
             _ => tip.y,
         };
         let chops = edge.y < -0.3 && top - tip.y > CHOP && velocity.y < -SINKING;
-        let struck = self.items.iter().filter(|item| chops && self.can_cut(item)).filter_map(|food| {
+        let struck = self.items_where(|item| chops && self.can_cut(item)).filter_map(|food| {
             let to_food = food.pose.position - tip;
             let point = tip + edge * BLADE.x + along * to_food.dot(along).clamp(-BLADE.y, BLADE.y);
             let depths = -0.1..(0.6 * food.height).max(0.035);
@@ -160,16 +170,15 @@ impl Kitchen {
     fn follow_spatula(&self, spatula: &Item, progress: Progress) -> (Progress, Option<u32>) {
         let (tip, lean) = (spatula.tip(), (spatula.pose.rotation * Vec3::X).y.abs());
         let is_level = lean < LEVEL_ENOUGH && spatula.uprightness() > 0.3;
-        let lies = |item: &&Item| {
+        let lies = |item: &Item| {
             let has_landed =
-                item.food().is_some_and(|food| food.turned_at.is_none_or(|at| self.tick > at + FLIP_AGAIN));
+                item.food().is_some_and(|food| food.turned_at.is_none_or(|at| self.tick() > at + FLIP_AGAIN));
             has_landed && !item.locked && matches!(item.place, Place::In { .. } | Place::Resting(_))
         };
         let distance = |food: &Item| food.pose.position.distance(tip);
-        let slid_under =
-            self.items.iter().filter(|_| is_level).filter(lies).filter(|food| {
-                food.is_in_line(tip, TOOL_SLACK) && (-0.1..0.06).contains(&(tip.y - food.pose.position.y))
-            });
+        let slid_under = self
+            .items_where(|item| is_level && lies(item))
+            .filter(|food| food.is_in_line(tip, TOOL_SLACK) && (-0.1..0.06).contains(&(tip.y - food.pose.position.y)));
         let was_under = if let Progress::Under(id) = progress { self.item(id).filter(lies) } else { None };
         let under = slid_under.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         match under.or(was_under.filter(|food| distance(food) < 0.22)) {
@@ -182,7 +191,7 @@ impl Kitchen {
     fn follow_spoon(&self, tip: Vec3, progress: Progress) -> (Progress, Option<u32>) {
         let dipped = self.vessel_below(tip, TOOL_SLACK).filter(|it| tip.y < it.pose.position.y + it.height + 0.05);
         let Some(vessel) = dipped else { return (Progress::Idle, None) };
-        let (at, tick) = ((tip - vessel.pose.position).xz(), self.tick);
+        let (at, tick) = ((tip - vessel.pose.position).xz(), self.tick());
         let fresh = Stirring { vessel: vessel.id, at, way: Vec2::ZERO, tick, steps: 0, turned_rad: 0.0 };
         let before = match progress {
             Progress::Stirring(before) if before.vessel == vessel.id && tick < before.tick + STIR_HALT => before,
@@ -200,47 +209,58 @@ impl Kitchen {
         let (steps, turned_rad) = if is_round { (0, (turned_rad - TAU).min(0.0)) } else { (steps, turned_rad) };
         (Progress::Stirring(Stirring { way, steps, turned_rad, ..fresh }), is_round.then_some(vessel.id))
     }
+}
 
-    fn cut(&mut self, index: usize) {
-        let Some(food) = self.items[index].food_mut() else { return };
+impl KitchenMut<'_, '_> {
+    fn cut(&mut self, entity: Entity) {
+        let (recipes, mut item) = (Res::clone(&self.recipes), self.item(entity));
+        let Some((mut food, _)) = item.food else { return };
         food.cuts += 1;
-        let (cuts, needed) = (food.cuts, self.recipes.foods[food.index].cuts);
-        if cuts == needed {
-            (self.items[index].radius, self.items[index].height) = (0.07, 0.03);
+        if food.cuts == recipes.foods[food.index].cuts {
+            *item.size = Size { radius: 0.07, height: 0.03 };
         }
-        self.play(Sound::Chop, self.items[index].pose.position);
-        self.report("cut", index, "cuts", Value::Amount(cuts as f32));
+        let (cuts, at) = (food.cuts, item.position.position);
+        self.play(Sound::Chop, at);
+        self.report("cut", entity, "cuts", Value::Amount(cuts as f32));
     }
 
-    fn stir(&mut self, vessel: usize) {
-        for index in 0..self.items.len() {
-            let Place::In { vessel: within, local } = self.items[index].place else { continue };
-            let stirred = within == self.items[vessel].id;
-            let Some(food) = self.items[index].food_mut().filter(|_| stirred) else { continue };
+    fn season(&mut self, kind: Arc<str>, from: Vec3) {
+        self.play(Sound::Shake, from);
+        let Some(entity) = self.view().food_below(from).map(|food| food.entity) else { return };
+        let Some((mut food, _)) = self.item(entity).food else { return };
+        let shakes = *food.seasonings.entry(kind.clone()).and_modify(|shakes| *shakes += 1).or_insert(1);
+        self.report("season", entity, &kind, Value::Amount(shakes as f32));
+    }
+
+    fn stir(&mut self, vessel: u32) {
+        let contents = Vec::from_iter(self.view().contents(vessel).map(|food| food.entity));
+        for entity in contents {
+            let mut item = self.item(entity);
+            let (Place::In { local, .. }, Some((mut food, doneness))) = (&mut *item.place, item.food) else { continue };
             food.stirs += 1;
             // Stirring brings the cooked sides of pieces to the top, and more stirring does not undo that.
-            let (stirs, turns) = (food.stirs, food.cuts > 0 && food.first.is_none_or(|first| first == food.down));
-            let local = sightline_tick::Pose::upright(local.position, local.yaw_rad() + 1.0);
-            self.items[index].place = Place::In { vessel: within, local };
-            self.report("stir", index, "stirs", Value::Amount(stirs as f32));
+            let (stirs, turns) =
+                (food.stirs, food.cuts > 0 && doneness.first.is_none_or(|first| first == doneness.down));
+            *local = sightline_tick::Pose::upright(local.position, local.yaw_rad() + 1.0);
+            self.report("stir", entity, "stirs", Value::Amount(stirs as f32));
             if turns {
-                self.turn_over(index, "stir");
+                self.turn_over(entity, "stir");
             }
         }
     }
 
     /// Swaps a food's sides.
-    pub(super) fn turn_over(&mut self, index: usize, action: &'static str) {
-        let (tick, lies) = (self.tick, self.items[index].place != Place::Held);
-        let Some(food) = self.items[index].food_mut() else { return };
-        let done = self.recipes.foods[food.index].doses[0].done;
-        if food.first.is_none() && food.sides[food.down] >= NEARLY_DONE * done {
-            (food.first, food.sides[food.down]) = (Some(food.down), done);
+    pub(super) fn turn_over(&mut self, entity: Entity, action: &'static str) {
+        let (tick, recipes, item) = (self.tick(), Res::clone(&self.recipes), self.item(entity));
+        let Some((mut food, doneness)) = item.food else { return };
+        let (done, doneness) = (recipes.foods[food.index].doses[0].done, doneness.into_inner());
+        if doneness.first.is_none() && doneness.sides[doneness.down] >= NEARLY_DONE * done {
+            (doneness.first, doneness.sides[doneness.down]) = (Some(doneness.down), done);
         }
-        food.down = 1 - food.down;
-        food.turned_at = (lies && action == "flip").then_some(tick);
-        let turned = food.first.is_some_and(|first| first != food.down);
-        self.report(action, index, "turned", Value::Amount(turned.into()));
+        doneness.down = 1 - doneness.down;
+        food.turned_at = (*item.place != Place::Held && action == "flip").then_some(tick);
+        let turned = doneness.first.is_some_and(|first| first != doneness.down);
+        self.report(action, entity, "turned", Value::Amount(turned.into()));
     }
 }
 

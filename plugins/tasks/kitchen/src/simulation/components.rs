@@ -1,0 +1,178 @@
+//! The state of the kitchen. Each food, vessel, tool, fixture and door is an entity.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bevy_derive::{Deref, DerefMut};
+use bevy_ecs::prelude::*;
+use sightline_tick::Pose;
+
+use crate::layout::{self, MAX_EACH};
+
+/// Anything that can be pointed at.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    /// By its id.
+    Item(u32),
+    /// A burner, oven, sink, board, bin or mat, by its place in the scene's list.
+    Fixture(usize),
+    /// By its fixture's place.
+    Knob(usize),
+    /// By its place in the scene's list.
+    Door(usize),
+    /// Where a food comes from, by the food's place among the scene's.
+    Supply(usize),
+}
+
+impl Part {
+    pub(super) const FIRST_ITEM: u32 = 10 * MAX_EACH as u32;
+
+    /// Its id on the stage and for the tracker.
+    pub fn id(self) -> u32 {
+        let numbered = |group: usize, index: usize| (group * MAX_EACH + index) as u32;
+        match self {
+            Self::Item(id) => id,
+            Self::Fixture(index) => numbered(1, index),
+            Self::Knob(index) => numbered(2, index),
+            Self::Door(index) => numbered(3, index),
+            Self::Supply(index) => numbered(4, index),
+        }
+    }
+
+    /// The item or fixture with that id.
+    pub fn of(id: u32) -> Self {
+        if id < Self::FIRST_ITEM { Self::Fixture(id as usize % MAX_EACH) } else { Self::Item(id) }
+    }
+}
+
+/// Makes an entity an item: something that can be picked up.
+#[derive(Component, Debug, Clone)]
+#[require(Oil)]
+pub struct Identity {
+    /// On the stage and in the recording. Systems take items in this order.
+    pub id: u32,
+    /// Its name in the scene and in activities, such as `pan`.
+    pub kind: Arc<str>,
+}
+
+/// Of an item, as an upright cylinder, in metres.
+#[derive(Component, Debug, Clone, Copy)]
+pub struct Size {
+    /// From its middle to its side.
+    pub radius: f32,
+    /// From its underside to its top.
+    pub height: f32,
+}
+
+/// Of the middle of an item's underside.
+#[derive(Component, Debug, Clone, Copy, Deref, DerefMut)]
+pub struct Position(pub Pose);
+
+/// What holds an item up.
+#[derive(Component, Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Place {
+    /// A hand.
+    Held,
+    /// Nothing.
+    Falling {
+        /// Metres a second, downwards.
+        speed: f32,
+    },
+    /// The floor, furniture or that fixture.
+    Resting(Option<usize>),
+    /// A vessel.
+    In {
+        /// Its id.
+        vessel: u32,
+        /// In its own space.
+        local: Pose,
+    },
+}
+
+/// The millilitres of oil in or on an item.
+#[derive(Component, Debug, Clone, Copy, Default)]
+pub struct Oil(pub f32);
+
+/// Marks an item of a finished dish, which is left alone.
+#[derive(Component, Debug, Clone, Copy)]
+pub struct Served;
+
+/// Marks a vessel or a tool.
+#[derive(Component, Debug, Clone)]
+pub struct Utensil {
+    pub(crate) spec: layout::Utensil,
+}
+
+/// Of a vessel's metal, in units of heat a second. A burner at medium gives 1.
+#[derive(Component, Debug, Clone, Copy, Default)]
+pub struct Heat(pub f32);
+
+/// The water in a vessel.
+#[derive(Component, Debug, Clone, Copy, Default)]
+pub struct Water {
+    /// How much.
+    pub litres: f32,
+    /// 0 from the tap, and 1 at the boil.
+    pub warmth: f32,
+    /// The warmth last reported.
+    pub(super) reported: f32,
+}
+
+/// What has been done to a food, apart from heat.
+#[derive(Component, Debug, Clone, Default)]
+#[require(Doneness)]
+pub struct Food {
+    /// Its place among the layout's foods.
+    pub(crate) index: usize,
+    /// Strokes of a knife.
+    pub cuts: u32,
+    /// Rounds of a spoon.
+    pub stirs: u32,
+    /// Shakes, by seasoning.
+    pub seasonings: BTreeMap<Arc<str>, u32>,
+    /// Whether it has been put down since it left its supply.
+    pub(super) fetched: bool,
+    pub(super) turned_at: Option<u64>,
+}
+
+/// The heat that a food has had. A second over a burner at medium is one unit.
+#[derive(Component, Debug, Clone, Default)]
+pub struct Doneness {
+    /// By frying, on each side.
+    pub sides: [f32; 2],
+    /// By boiling.
+    pub boiled: f32,
+    /// In the oven.
+    pub baked: f32,
+    /// The side that is underneath, and the one that was done first.
+    pub(super) down: usize,
+    pub(super) first: Option<usize>,
+    /// The heat reaching it now.
+    pub(super) cooking: f32,
+    /// The values last reported, in the order of the cooking methods.
+    pub(super) reported: [f32; 4],
+}
+
+/// A burner, oven, sink, board, bin or mat, by its place in the scene's list.
+#[derive(Component, Debug, Clone, Copy)]
+#[component(immutable)]
+pub struct Fixture(pub usize);
+
+/// How a fixture is set.
+#[derive(Component, Debug, Clone, Copy, Default)]
+pub struct Knob {
+    /// 0 is off. A burner or an oven goes up to 3, and a tap to 1.
+    pub level: usize,
+    /// How far it is turned clockwise.
+    pub(super) angle_rad: f32,
+}
+
+/// The door of an oven, a fridge or a cupboard.
+#[derive(Component, Debug, Clone, Copy)]
+pub struct Door {
+    /// From 0, shut, to 1.
+    pub open: f32,
+    pub(super) index: usize,
+    /// The end that it is swinging to by itself.
+    pub(super) swing: Option<f32>,
+}

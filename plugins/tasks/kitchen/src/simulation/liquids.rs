@@ -1,0 +1,263 @@
+//! What comes out of the tap, and of bottles and vessels when they tilt.
+
+use bevy_ecs::prelude::*;
+use bevy_math::{Vec3, Vec3Swizzles, ops};
+use sightline_guidance::Value;
+use sightline_tick::TICK_S;
+
+use super::{Item, Kitchen, Part, Place, SIDES, access::KitchenMut, ticks};
+use crate::layout::{FixtureKind, MAX_EACH, Use};
+
+/// What a pot holds.
+pub const POT_LITRES: f32 = 2.0;
+/// With less water, food in a pot fries.
+pub const LEAST_TO_BOIL_LITRES: f32 = 0.3;
+
+const TAP_LITRES_A_SECOND: f32 = 0.3;
+const DRAIN_LITRES_A_SECOND: f32 = 0.9;
+const OIL_ML_A_SECOND: f32 = 9.0;
+
+/// The pouring hand feels a tick at each so many millilitres.
+const OIL_TICK_ML: f32 = 5.0;
+
+// The degrees of tilt at which things come out. Nothing has weight in a hand, so a vessel is often carried askew:
+// it gives more readily over a place where that is likely meant. A pot keeps its food while it is drained.
+const BOTTLE_POURS: f32 = 75.0;
+const WATER_DRAINS: f32 = 45.0;
+const WATER_SPILLS: f32 = 60.0;
+const FOOD_SLIDES: [f32; 2] = [50.0, 85.0];
+const FOOD_SPILLS: [f32; 2] = [75.0, 115.0];
+const FOOD_LEAVES_DRAINED_POT: f32 = 150.0;
+/// A stream stops this many degrees short of where it started, so that a trembling hand does not chop it up.
+const STREAM_HOLDS: f32 = 8.0;
+/// A tilt that is over sooner than this was a jolt.
+const TILT_TAKES: u64 = ticks(0.1);
+
+/// How far outside a vessel a stream still goes in, and how far outside a vessel or a fixture tipped food does.
+const STREAM_SLACK: f32 = 0.035;
+const TIPPING_SLACK: f32 = 0.07;
+
+/// For how many ticks what a hand holds has been tilted enough for its liquid, and for its food.
+#[derive(Component, Debug, Clone, Copy, Default)]
+pub(crate) struct Tipping {
+    liquid: u64,
+    food: u64,
+}
+
+/// Counts a tick at which a tilt is so many degrees past what it takes. Says whether something comes out.
+fn comes_out(ticks: &mut u64, past_deg: f32) -> bool {
+    let slack_deg = if *ticks >= TILT_TAKES { STREAM_HOLDS } else { 0.0 };
+    *ticks = if past_deg + slack_deg > 0.0 { *ticks + 1 } else { 0 };
+    *ticks >= TILT_TAKES
+}
+
+/// A stream in the air at this tick.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Flow {
+    /// The tap's fixture or the item that it comes from.
+    pub source: u32,
+    pub is_oil: bool,
+    pub from: Vec3,
+    pub down_to: f32,
+    /// The items whose amounts it changes.
+    changes: [Option<u32>; 2],
+}
+
+/// What is coming out of a tap, or of the thing in a hand.
+#[derive(Component, Debug)]
+pub(crate) struct Stream {
+    /// Its place among all streams: the taps, and then the hands.
+    rank: usize,
+    flow: Option<Flow>,
+}
+
+impl Stream {
+    pub(super) fn of_tap(fixture: usize) -> Self {
+        Self { rank: fixture, flow: None }
+    }
+
+    pub(super) fn of_hand(side: usize) -> Self {
+        Self { rank: MAX_EACH + side, flow: None }
+    }
+}
+
+pub(super) fn pour(mut kitchen: KitchenMut) {
+    let before = kitchen.view().flows();
+    kitchen.streams.iter_mut().for_each(|mut stream| stream.flow = None);
+    kitchen.run_taps();
+    for side in 0..SIDES.len() {
+        let view = kitchen.view();
+        let Some(item) = view.wielded(side) else { continue };
+        let tilt_deg = ops::acos(item.uprightness().clamp(-1.0, 1.0)).to_degrees();
+        match item.usage() {
+            Some(Use::Pour) => kitchen.pour_oil(side, item.id, item.tip(), tilt_deg),
+            Some(usage) if usage.is_vessel() => kitchen.tilt(side, item.id, tilt_deg),
+            _ => {}
+        }
+    }
+    let now = kitchen.view().flows();
+    if !(before.is_empty() && now.is_empty()) {
+        kitchen.report_streams(&before, &now);
+    }
+}
+
+impl Kitchen<'_, '_> {
+    pub(super) fn flows(&self) -> Vec<Flow> {
+        let mut flows = Vec::from_iter(self.streams.iter().filter_map(|stream| Some((stream.rank, stream.flow?))));
+        flows.sort_by_key(|(rank, _)| *rank);
+        flows.into_iter().map(|(_, flow)| flow).collect()
+    }
+
+    /// The items that a stream is filling or emptying, and whether it is of oil.
+    pub(crate) fn being_measured(&self) -> impl Iterator<Item = (Item<'_>, bool)> {
+        let flows = self.flows().into_iter();
+        flows.filter_map(|flow| Some((self.item(flow.changes.into_iter().flatten().next()?)?, flow.is_oil)))
+    }
+
+    /// The middle and radius of a fixture of one of these kinds that a point is over, or nearly.
+    fn fixture_below(&self, point: Vec3, kinds: &[FixtureKind]) -> Option<(Vec3, f32)> {
+        let fixtures = self.layout.fixtures.iter().filter(|fixture| kinds.contains(&fixture.kind));
+        fixtures.map(|fixture| (fixture.at, fixture.radius)).find(|(at, radius)| {
+            at.xz().distance(point.xz()) < radius + TIPPING_SLACK && point.y > at.y - 2.0 * TIPPING_SLACK
+        })
+    }
+}
+
+impl KitchenMut<'_, '_> {
+    fn report_streams(&mut self, before: &[Flow], now: &[Flow]) {
+        // A hand feels a stream start and stop, whether it pours it or holds a pot under it, and tracked or not.
+        for side in SIDES {
+            let Some(id) = self.view().held(side).map(|(item, _)| item.id) else { continue };
+            let is_in = |flows: &[Flow]| flows.iter().any(|flow| flow.source == id || flow.changes.contains(&Some(id)));
+            if is_in(before) != is_in(now) {
+                self.confirm(side as usize);
+            }
+        }
+        // An amount counts once the stream has stopped or moved on, so that a step is not over with the tap running.
+        for flow in before {
+            for id in flow.changes.into_iter().flatten() {
+                let goes_on = now.iter().any(|now| now.source == flow.source && now.changes.contains(&Some(id)));
+                let kitchen = self.view();
+                let Some(item) = kitchen.item(id).filter(|_| !goes_on) else { continue };
+                let (action, property, amount) = match (flow.is_oil, flow.source == id) {
+                    (true, _) => ("pour", "oil", item.oil_ml),
+                    (false, true) => ("drain", "water", item.water_litres()),
+                    (false, false) => ("fill", "water", item.water_litres()),
+                };
+                self.report(action, item.entity, property, Value::Amount(amount));
+            }
+        }
+    }
+
+    fn run_taps(&mut self) {
+        for index in 0..self.layout.fixtures.len() {
+            let Some(spout) = self.layout.fixtures[index].spout.filter(|_| self.view().level(index) > 0) else {
+                continue;
+            };
+            let pot = self.add_water(spout, TAP_LITRES_A_SECOND * TICK_S);
+            self.flow(Stream::of_tap(index), Part::Fixture(index).id(), false, spout, [pot, None]);
+        }
+    }
+
+    /// Adds water to the pot under a point, and gives its id.
+    fn add_water(&mut self, from: Vec3, litres: f32) -> Option<u32> {
+        let kitchen = self.view();
+        let Item { id, entity, .. } =
+            kitchen.vessel_below(from, STREAM_SLACK).filter(|it| it.usage() == Some(Use::Pot))?;
+        let water = self.item(entity).water?.into_inner();
+        water.warmth *= water.litres / (water.litres + litres);
+        water.litres = (water.litres + litres).min(POT_LITRES);
+        Some(id)
+    }
+
+    fn pour_oil(&mut self, side: usize, bottle: u32, tip: Vec3, tilt_deg: f32) {
+        if !comes_out(&mut self.hand(side).tipping.liquid, tilt_deg - BOTTLE_POURS) {
+            return;
+        }
+        let kitchen = self.view();
+        let oiled = [kitchen.vessel_below(tip, STREAM_SLACK), kitchen.food_below(tip)];
+        let oiled = oiled.map(|item| item.map(|item| (item.id, item.entity)));
+        for (place, (_, entity)) in oiled.into_iter().flatten().enumerate() {
+            let oil = self.item(entity).oil.into_inner();
+            let marks = (oil.0 / OIL_TICK_ML).floor();
+            oil.0 += OIL_ML_A_SECOND * TICK_S;
+            // The first is the one that is measured.
+            if place == 0 && (oil.0 / OIL_TICK_ML).floor() > marks {
+                self.confirm(side);
+            }
+        }
+        self.flow(Stream::of_hand(side), bottle, true, tip, oiled.map(|item| item.map(|(id, _)| id)));
+    }
+
+    fn tilt(&mut self, side: usize, id: u32, tilt_deg: f32) {
+        if tilt_deg < WATER_DRAINS - STREAM_HOLDS {
+            *self.hand(side).tipping = Tipping::default();
+            return;
+        }
+        let kitchen = self.view();
+        let Some(vessel) = kitchen.item(id) else { return };
+        let (entity, is_pot, lip) = (vessel.entity, vessel.usage() == Some(Use::Pot), vessel.lip());
+        // Some hold the lip over where the food is to go, and some the middle.
+        let over = kitchen.surfaced(lip.midpoint(vessel.pose.point(Vec3::Y * vessel.height)).with_y(lip.y));
+        let is_over_sink = kitchen.fixture_below(over, &[FixtureKind::Sink]).is_some();
+        let catcher = kitchen.vessel_below(over, TIPPING_SLACK).map(|vessel| (vessel.pose.position, vessel.radius));
+        let catcher = catcher.or_else(|| kitchen.fixture_below(over, &[FixtureKind::Bin, FixtureKind::Board]));
+
+        let water_deg = if is_over_sink { WATER_DRAINS } else { WATER_SPILLS };
+        if comes_out(&mut self.hand(side).tipping.liquid, tilt_deg - water_deg)
+            && let Some(mut water) = self.item(entity).water.filter(|water| water.litres > 0.0)
+        {
+            let litres = water.litres.min(DRAIN_LITRES_A_SECOND * TICK_S);
+            water.litres -= litres;
+            let filled = self.add_water(lip, litres);
+            self.flow(Stream::of_hand(side), id, false, lip, [Some(id), filled]);
+        }
+
+        let food_deg = match catcher {
+            Some(_) => FOOD_SLIDES[usize::from(is_pot)],
+            None if is_pot && is_over_sink => FOOD_LEAVES_DRAINED_POT,
+            None => FOOD_SPILLS[usize::from(is_pot)],
+        };
+        if comes_out(&mut self.hand(side).tipping.food, tilt_deg - food_deg) {
+            let into = catcher.map(|(middle, radius)| {
+                middle.with_y(over.y.max(middle.y)) + (lip - middle).with_y(0.0).clamp_length_max(radius / 2.0)
+            });
+            self.tip_out(side, id, entity, into.unwrap_or(lip));
+        }
+    }
+
+    /// Empties a vessel of its food, which falls from a point, and of its oil.
+    fn tip_out(&mut self, side: usize, id: u32, vessel: Entity, from: Vec3) {
+        let had_oil = std::mem::take(&mut self.item(vessel).oil.0) > 0.0;
+        let contents = Vec::from_iter(self.view().contents(id).map(|food| food.entity));
+        if !had_oil && contents.is_empty() {
+            return;
+        }
+        let from = self.view().way_out(from).unwrap_or(from);
+        for food in contents {
+            let mut food = self.item(food);
+            (food.position.position, *food.place) = (from, Place::Falling { speed: 0.0 });
+        }
+        if had_oil {
+            self.report("pour", vessel, "oil", Value::Amount(0.0));
+        }
+        self.confirm(side);
+    }
+
+    fn flow(&mut self, of: Stream, source: u32, is_oil: bool, from: Vec3, changes: [Option<u32>; 2]) {
+        let kitchen = self.view();
+        let down_to =
+            kitchen.vessel_below(from, 0.0).map_or_else(|| kitchen.surface_below(from), |it| it.pose.position.y);
+        for mut stream in self.streams.iter_mut().filter(|stream| stream.rank == of.rank) {
+            stream.flow = Some(Flow { source, is_oil, from, down_to, changes });
+        }
+    }
+}
+
+impl Item<'_> {
+    /// The lowest point of a vessel's rim.
+    fn lip(&self) -> Vec3 {
+        let downhill = (self.pose.rotation.inverse() * Vec3::NEG_Y).xz().normalize_or_zero() * self.radius;
+        self.pose.point(Vec3::new(downhill.x, self.height, downhill.y))
+    }
+}

@@ -1,0 +1,149 @@
+//! The kitchen as a place. It acts on nothing of the participant but the poses and grips of two hands; the head only
+//! tells it how far an arm is stretched, and when the whole body has leapt. It gives no guidance: it only reports what
+//! was done to what.
+
+mod access;
+mod aim;
+mod components;
+mod continuity;
+mod falling;
+mod grasp;
+mod handles;
+mod heat;
+mod liquids;
+mod look;
+mod reach;
+mod shaking;
+mod strokes;
+
+use std::sync::Arc;
+
+pub use access::{Item, Kitchen};
+pub use aim::Aim;
+use bevy_app::{App, Plugin};
+use bevy_ecs::prelude::*;
+pub use components::*;
+pub use continuity::{leap, turn_rad, wrapped};
+pub use handles::LEVEL_RAD;
+pub use liquids::{LEAST_TO_BOIL_LITRES, POT_LITRES};
+use sightline_guidance::Value;
+use sightline_tick::{Side, Signal, TICK_HZ};
+use sightline_trial::{Tick, TickSystems};
+use sightline_trial_gaze::GazeSystems;
+use sightline_trial_guidance::Observed;
+
+use self::{access::Furnishing, liquids::Stream};
+use crate::{
+    layout::{Layout, MAX_EACH},
+    recipes::Recipes,
+};
+
+pub const SIDES: [Side; 2] = [Side::Left, Side::Right];
+
+/// The whole ticks in a time.
+pub const fn ticks(seconds: f32) -> u64 {
+    (seconds * TICK_HZ as f32) as u64
+}
+
+/// The utensils, fixtures and doors of a scene, and how hands, gravity and heat act on them.
+#[derive(Clone)]
+pub(crate) struct KitchenPlugin {
+    pub layout: Arc<Layout>,
+    pub recipes: Recipes,
+}
+
+/// The kitchen's parts of a tick, in running order.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum KitchenSystems {
+    /// Hands take hold of things, and move them. It begins [`TickSystems::Gaze`], since a busy hand selects nothing.
+    Grasp,
+    /// In [`TickSystems::Simulate`]: things are let go, tools work, liquids pour and things fall.
+    Move,
+    /// After that: vessels warm, and food cooks.
+    Heat,
+    /// In [`TickSystems::Present`]: all of it is put on the stage.
+    Show,
+}
+
+/// What the kitchen reports, in the order in which it happened.
+#[derive(Message, Debug, Clone, PartialEq)]
+pub(crate) enum Sensed {
+    Seen(Observed),
+    /// A sound or a haptic tick.
+    Felt(Signal),
+}
+
+impl Sensed {
+    /// An action set a thing's property.
+    fn set(action: &'static str, thing: &Identity, property: &str, value: Value) -> Self {
+        let sets = Some((property.into(), value));
+        Self::Seen(Observed::Did { action, thing: thing.id, kind: thing.kind.clone(), sets })
+    }
+}
+
+impl KitchenPlugin {
+    /// The id and kind of each fixture and utensil.
+    pub fn things(&self) -> Vec<(u32, Arc<str>)> {
+        let fixtures = self.layout.fixtures.iter().enumerate();
+        let fixtures = fixtures.map(|(index, fixture)| (Part::Fixture(index).id(), fixture.kind.name().into()));
+        fixtures.chain((Part::FIRST_ITEM..).zip(self.layout.utensils.iter().map(|spec| spec.name.clone()))).collect()
+    }
+
+    fn furnish(&self, world: &mut World) {
+        for (spec, id) in self.layout.utensils.iter().zip(Part::FIRST_ITEM..) {
+            let mut item = world.spawn((
+                Identity { id, kind: spec.name.clone() },
+                Size { radius: spec.radius, height: spec.height },
+                Position(spec.home),
+                Place::Resting(None),
+                Utensil { spec: spec.clone() },
+            ));
+            if spec.usage.is_vessel() {
+                item.insert((Heat::default(), Water::default()));
+            }
+        }
+        for (index, spec) in self.layout.fixtures.iter().enumerate() {
+            let mut fixture = world.spawn(Fixture(index));
+            if spec.knob.is_some() {
+                fixture.insert(Knob::default());
+            }
+            if spec.spout.is_some() {
+                fixture.insert(Stream::of_tap(index));
+            }
+        }
+        for index in 0..self.layout.doors.len() {
+            world.spawn(Door { index, open: 0.0, swing: None });
+        }
+        for side in 0..SIDES.len() {
+            world.spawn((grasp::Hand(side), Stream::of_hand(side)));
+        }
+    }
+}
+
+impl Plugin for KitchenPlugin {
+    fn build(&self, app: &mut App) {
+        use KitchenSystems::*;
+        self.furnish(app.world_mut());
+        let moving = (
+            grasp::release,
+            handles::finish_swings,
+            falling::carry_contents,
+            strokes::follow_strokes,
+            liquids::pour,
+            falling::fall,
+        );
+        let heating = (heat::warm_vessels, heat::cook_food, heat::report_cooking);
+        app.insert_resource(Furnishing(self.layout.clone()))
+            .insert_resource(self.recipes.clone())
+            .insert_resource(grasp::NextFood(Part::FIRST_ITEM + MAX_EACH as u32))
+            .init_resource::<grasp::Head>()
+            .init_resource::<strokes::Sprinkles>()
+            .add_message::<Sensed>()
+            .configure_sets(Tick, Grasp.before(GazeSystems::Offer).in_set(TickSystems::Gaze))
+            .configure_sets(Tick, (Move, Heat).chain().in_set(TickSystems::Simulate))
+            .configure_sets(Tick, Show.in_set(TickSystems::Present))
+            .add_systems(Tick, grasp::follow_hands.in_set(Grasp))
+            .add_systems(Tick, (moving.chain().in_set(Move), heating.chain().in_set(Heat), look::show.in_set(Show)));
+    }
+}

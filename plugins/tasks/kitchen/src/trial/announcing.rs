@@ -1,0 +1,64 @@
+//! Speaks cues and mistakes, and keeps the last mistake on show.
+
+use bevy_ecs::prelude::*;
+use sightline_guidance::{Change, Event, Mistake};
+use sightline_tick::{Signal, TICK_HZ};
+use sightline_trial::{Clock, Signals};
+use sightline_trial_guidance::{Guidance, Guided};
+
+use super::{Menu, SPEECH, Switches, confirming::set_going};
+
+/// How long a mistake is shown.
+const NOTICE_TICKS: u64 = 8 * TICK_HZ;
+/// A shorter wait is not announced.
+const SHORTEST_SAID_S: f64 = 1.0;
+
+/// What the cook has been told.
+#[derive(Component, Debug, Default)]
+pub struct Announced {
+    /// The id of the step that was cued last.
+    pub step: String,
+    /// Whether its cue has been spoken.
+    pub was_said: bool,
+    /// The last mistake, and its tick.
+    pub notice: Option<(Mistake, u64)>,
+}
+
+pub fn announce(
+    mut guided: MessageReader<Guided>,
+    guidance: Guidance,
+    menu: Res<Menu>,
+    clock: Res<Clock>,
+    switches: Single<&Switches>,
+    mut announced: Single<&mut Announced>,
+    mut signals: ResMut<Signals>,
+) {
+    let (mut notice, mut say_cue, mut hush) = (None, false, false);
+    for Guided(event) in guided.read() {
+        match event {
+            Event::Changed(Change::Mistake(mistake)) => {
+                (notice, announced.notice) = (Some(mistake.text.clone()), Some((mistake.clone(), clock.ticks())));
+            }
+            Event::Decided(decision) if decision.is_new => {
+                // A wait that is all but over would be cut off in its first word.
+                say_cue = decision.plan.iter().any(|slot| slot.step == decision.step && slot.end_s > SHORTEST_SAID_S)
+                    || guidance.cue().is_some_and(|cue| cue.step.wait.is_none());
+                (announced.step, announced.was_said, hush) = (decision.step.clone(), false, true);
+            }
+            Event::Switched(modality, _) if Some(*modality) == switches.modalities[SPEECH] => {
+                (say_cue, hush) = (true, true)
+            }
+            _ => {}
+        }
+    }
+    announced.notice.take_if(|(_, since)| clock.ticks() > *since + NOTICE_TICKS);
+    if (say_cue || notice.is_some()) && switches.on(&guidance)[SPEECH] {
+        // A mistake cuts into the cue, so the cue is said again after it.
+        let cue = guidance.cue().map(|cue| cue.text.to_owned());
+        let then = set_going(&guidance, &menu).map(|wait| wait.text.clone());
+        signals.push(Signal::Say(notice.into_iter().chain(cue).chain(then).collect()));
+        announced.was_said = true;
+    } else if hush && switches.modalities[SPEECH].is_some() {
+        signals.push(Signal::Say(Vec::new()));
+    }
+}

@@ -1,0 +1,201 @@
+//! AMMA in a trial's world: it follows an activity, learns about the person, and decides what to cue.
+//!
+//! A task tells what it senses as [`Observed`] messages, before [`GuidanceSystems::Track`]. The state is one entity,
+//! with [`Progress`], [`UserModel`], [`GuidancePolicy`] and [`Cueing`]. What the assistant notices and decides comes
+//! out as [`Guided`] messages, and the task shows the cue, which it reads through [`Guidance`].
+//!
+//! ```
+//! use bevy_app::App;
+//! use bevy_ecs::prelude::*;
+//! use sightline_trial::{Tick, TickSystems};
+//! use sightline_trial_guidance::{Guidance, GuidancePolicy};
+//!
+//! /// Turns to quality as soon as something is about to spoil.
+//! fn plugin(app: &mut App) {
+//!     app.add_systems(Tick, is_urgent.pipe(take_care).in_set(TickSystems::Extend));
+//! }
+//!
+//! fn is_urgent(guidance: Guidance) -> bool {
+//!     guidance.cue().is_some_and(|cue| cue.urgent)
+//! }
+//!
+//! fn take_care(In(is_urgent): In<bool>, mut policy: Single<&mut GuidancePolicy>) {
+//!     if is_urgent {
+//!         policy.quality_weight = 1.0;
+//!     }
+//! }
+//! # assert!(sightline_trial::WorldTrial::new(plugin).is_ok());
+//! ```
+
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
+use std::sync::Arc;
+
+use bevy_app::{App, Plugin};
+use bevy_derive::{Deref, DerefMut};
+use bevy_ecs::{prelude::*, system::SystemParam};
+use sightline_guidance::{Action, Activity, Cue, Estimator, Event, Guide, Policy, Timer, Tracker, Value};
+use sightline_tick::seconds;
+use sightline_trial::{Clock, Tick, TickSystems};
+
+/// Guides one person through one activity.
+pub struct GuidancePlugin {
+    /// What is to be done.
+    pub activity: Arc<Activity>,
+    /// The id and kind of each thing that is there at the start.
+    pub things: Vec<(u32, Arc<str>)>,
+    /// What is known of the person at the start.
+    pub model: sightline_guidance::UserModel,
+    /// How to guide.
+    pub policy: Policy,
+}
+
+/// The parts of [`TickSystems::Assist`] in which the assistant works, in running order.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum GuidanceSystems {
+    /// [`Progress`] takes in what was [`Observed`].
+    Track,
+    /// The [`UserModel`] learns from a step that has ended.
+    Learn,
+    /// The rest is planned again if anything has changed. [`Guided`] is written here.
+    Replan,
+}
+
+/// What is done and what is left, worked out from the state of things.
+#[derive(Component, Deref, DerefMut)]
+pub struct Progress(pub Tracker);
+
+/// The person's speeds and preferences.
+#[derive(Component, Deref, DerefMut)]
+pub struct UserModel(pub Estimator);
+
+/// How steps and modalities are chosen. A change counts from the next plan on.
+#[derive(Component, Deref, DerefMut)]
+pub struct GuidancePolicy(pub Policy);
+
+/// The cue that is being given, and the plan behind it.
+#[derive(Component, Deref, DerefMut)]
+pub struct Cueing(pub Guide);
+
+/// The ticks of waiting that the person has skipped. The activity's time is so far ahead of the [`Clock`].
+#[derive(Resource, Debug, Default)]
+pub struct Skipped(pub u64);
+
+/// Something that the person did.
+#[derive(Message, Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Observed {
+    /// An action of the activity's vocabulary.
+    Did {
+        /// Such as `cut`.
+        action: &'static str,
+        /// The id of what it was done to.
+        thing: u32,
+        /// That thing's kind.
+        kind: Arc<str>,
+        /// The property that it changed, with the new value.
+        sets: Option<(Arc<str>, Value)>,
+    },
+    /// The thing with that id was thrown away.
+    Gone(u32),
+    /// They say that the step with that id, which nothing senses, is done.
+    Confirmed(String),
+    /// They switched the modality that has that place among the activity's.
+    Switched(usize),
+}
+
+/// The assistant noticed or decided something in this tick.
+#[derive(Message, Debug, Clone, Deref)]
+pub struct Guided(pub Event);
+
+/// Reads the assistant.
+#[derive(SystemParam)]
+pub struct Guidance<'w, 's> {
+    assistant: Single<'w, 's, (&'static Progress, &'static Cueing)>,
+}
+
+impl Guidance<'_, '_> {
+    /// What the person is asked to do now.
+    pub fn cue(&self) -> Option<Cue<'_>> {
+        self.assistant.1.cue(self.tracker())
+    }
+
+    /// Rises by one with each new cue.
+    pub fn cues_given(&self) -> usize {
+        self.assistant.1.cues_given()
+    }
+
+    /// The waits that are going on or overdue.
+    pub fn timers(&self) -> impl Iterator<Item = Timer<'_>> {
+        self.assistant.1.timers(self.tracker())
+    }
+
+    /// The state of the activity.
+    pub fn tracker(&self) -> &Tracker {
+        self.assistant.0
+    }
+}
+
+/// The activity's time.
+#[derive(SystemParam)]
+pub struct ActivityClock<'w> {
+    clock: Res<'w, Clock>,
+    skipped: Res<'w, Skipped>,
+}
+
+impl ActivityClock<'_> {
+    /// Those of the trial, and those that were skipped.
+    pub fn ticks(&self) -> u64 {
+        self.clock.ticks() + self.skipped.0
+    }
+}
+
+impl Plugin for GuidancePlugin {
+    fn build(&self, app: &mut App) {
+        use GuidanceSystems::*;
+        let tracker = Tracker::new(self.activity.clone(), self.things.iter().map(|(id, kind)| (*id, &**kind)));
+        let (cueing, model) = (Guide::new(&tracker, &self.policy), Estimator::new(&self.activity, self.model.clone()));
+        app.world_mut().spawn((Progress(tracker), UserModel(model), GuidancePolicy(self.policy), Cueing(cueing)));
+        app.init_resource::<Skipped>()
+            .add_message::<Observed>()
+            .add_message::<Guided>()
+            .configure_sets(Tick, (Track, Learn, Replan).chain().in_set(TickSystems::Assist))
+            .add_systems(Tick, (track.in_set(Track), learn.in_set(Learn), replan.in_set(Replan)));
+    }
+}
+
+fn track(
+    mut observed: MessageReader<Observed>,
+    clock: ActivityClock,
+    assistant: Single<(&mut Progress, &mut Cueing, &mut UserModel, &GuidancePolicy)>,
+) {
+    let (mut progress, mut cueing, mut model, policy) = assistant.into_inner();
+    for observed in observed.read() {
+        match observed {
+            Observed::Did { action, thing, kind, sets } => {
+                let sets = sets.as_ref().map(|(property, value)| (&**property, *value));
+                cueing.take(progress.observe(&Action { name: action, thing: *thing, kind, sets }));
+            }
+            Observed::Gone(thing) => cueing.take(progress.remove(*thing)),
+            Observed::Confirmed(step) => cueing.take(progress.confirm(step)),
+            Observed::Switched(modality) => cueing.switch(*modality, &mut model, policy),
+        }
+    }
+    cueing.take(progress.pass_time(seconds(clock.ticks())));
+}
+
+fn learn(clock: ActivityClock, assistant: Single<(&Progress, &mut Cueing, &mut UserModel)>) {
+    let (progress, mut cueing, mut model) = assistant.into_inner();
+    cueing.learn(seconds(clock.ticks()), progress, &mut model);
+}
+
+fn replan(
+    clock: ActivityClock,
+    assistant: Single<(&mut Progress, &mut Cueing, &UserModel, &GuidancePolicy)>,
+    mut guided: MessageWriter<Guided>,
+) {
+    let (mut progress, mut cueing, model, policy) = assistant.into_inner();
+    for event in cueing.replan(seconds(clock.ticks()), &mut progress, model, policy) {
+        guided.write(Guided(event));
+    }
+}
