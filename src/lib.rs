@@ -1,9 +1,66 @@
-//! Sightline as a library: call [`main`] with tasks of your own, which the types in [`tick`] describe.
+//! Sightline as a library: the whole program, with tasks and plugins of your own.
+//!
+//! [`Sightline`] puts a program together. It has every command, so your studies are piloted, recorded, replayed and
+//! reported with no further code. It takes three kinds of thing.
+//!
+//! # Plugins for a trial
+//!
+//! Each trial of a built-in task is a Bevy world. The [`Tick`](trial::Tick) schedule advances it 90 times a second,
+//! through the [`TickSystems`](trial::TickSystems). A plugin adds systems and measures to it. This one counts the
+//! seconds in which a burner, the oven or the tap is on:
+//!
+//! ```no_run
+//! use sightline::{kitchen::Knob, prelude::*};
+//!
+//! #[derive(Resource, Default)]
+//! struct Lit(u64);
+//!
+//! fn energy(app: &mut App) {
+//!     let measure = Measure { name: "on_s", unit: "s", meaning: "How long any knob was turned on." };
+//!     app.init_resource::<Lit>()
+//!         .add_systems(Tick, count.in_set(TickSystems::Extend))
+//!         .add_measure(measure, |lit: Res<Lit>| Some(sightline::tick::seconds(lit.0)));
+//! }
+//!
+//! fn count(knobs: Query<&Knob>, mut lit: ResMut<Lit>) {
+//!     lit.0 += u64::from(knobs.iter().any(|knob| knob.level > 0));
+//! }
+//!
+//! Sightline::default().add_trial_plugin("cooking", energy).run();
+//! ```
+//!
+//! [`trial`] has what every trial shares: the schedule, selecting by gaze, asking a model, and guidance. [`kitchen`] has
+//! the kitchen's components.
+//!
+//! # Plugins for the window
+//!
+//! These are ordinary Bevy plugins. They can read the trial's world, and nothing that they do is recorded.
+//!
+//! ```no_run
+//! use sightline::prelude::*;
+//!
+//! fn time_in_title(app: &mut App) {
+//!     app.add_systems(Update, |trial: RunningTrial, mut window: Single<&mut bevy::window::Window>| {
+//!         if let Some(world) = trial.world() {
+//!             window.title = format!("{:.0} s", world.resource::<Clock>().seconds());
+//!         }
+//!     });
+//! }
+//!
+//! Sightline::default().add_window_plugin(time_in_title).run();
+//! ```
+//!
+//! # Tasks
+//!
+//! A task implements the traits in [`tick`]. Its trial is a [`WorldTrial`](trial::WorldTrial) of plugins, or any type of
+//! your own that implements [`Trial`](tick::Trial).
 
+mod builder;
+mod cli;
 mod commands;
 mod headless;
 mod launch;
-mod window;
+pub mod window;
 
 use std::{
     io::{self, Write},
@@ -11,8 +68,8 @@ use std::{
     sync::Arc,
 };
 
-pub use bevy::math;
-use clap::{Parser, Subcommand};
+pub use bevy::{self, math};
+pub use builder::Sightline;
 pub use serde_json;
 pub use sightline_jobs as jobs;
 pub use sightline_tick as tick;
@@ -32,122 +89,51 @@ pub mod gaze {
     pub use sightline_gaze::{Choice, Selector, Target};
 }
 
-/// Run, record and analyse studies of assistants in XR. With no command, opens the launcher.
-#[derive(Parser)]
-#[command(name = "sightline", version = launch::BUILD)]
-struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Take one participant through a study; the same command continues an interrupted one
-    Run(commands::run::Args),
-    /// Run simulated participants with no window, and export their trials
-    Pilot(commands::pilot::Args),
-    /// Free play in the kitchen, recorded too
-    Cook(commands::cook::Args),
-    /// Take notes on a talk by gaze, recorded too; or export the notes of a recording
-    Notes(commands::notes::Args),
-    /// Look at something and ask a vision model about it, recorded too; or ask one question about a photo
-    Ask(commands::ask::Args),
-    /// Have a vision model name what the participants of an identification study pointed at
-    Score(commands::score::Args),
-    /// Suggest what to say in a conversation, recorded too, or in those of a file; warm the cache; evaluate by role-play
-    Social(Box<commands::social::Args>),
-    /// Tell the expression, gestures and distance in a picture or a video
-    Cues(commands::cues::Args),
-    /// List, edit or erase what conversations have taught about people
-    Personas(commands::personas::Args),
-    /// Report every problem in studies, questionnaires, activities and scenes
-    Check(commands::check::Args),
-    /// Plan when to do each step, and draw it as a Gantt chart
-    Plan(commands::plan::Args),
-    /// Find the steps that a log skips or has out of order
-    Track(commands::track::Args),
-    /// Predict how long steps will take each person, from how long past ones took
-    Predict(commands::predict::Args),
-    /// Write tables of trials, answers and events from recordings
-    Export(commands::export::Args),
-    /// Turn a recipe or a task graph into an activity file to edit
-    Import(commands::import::Args),
-    /// Describe a recording
-    Inspect(commands::inspect::Args),
-    /// Make an editable copy of a built-in study
-    New(commands::new::Args),
-    /// Show progress and balance; withdraw or erase a participant
-    Participants(commands::participants::Args),
-    /// Watch a recording, make pictures or a video of it, or verify it
-    Replay(commands::replay::Args),
-    /// Write one page of statistics and plots from recordings
-    Report(commands::report::Args),
-    /// Test for differences between conditions in any long table
-    Stats(commands::stats::Args),
-    /// Work out how many participants a study needs
-    Power(commands::power::Args),
-    /// Label each sample of a gaze file as a fixation, a saccade or lost
-    Gaze(commands::gaze::Args),
-    /// Print what is said in an audio file or into a microphone, a sentence a line
-    Transcribe(commands::transcribe::Args),
-    /// Print each sentence with its keywords as soon as it is ready, in JSON Lines
-    Keywords(commands::transcribe::Args),
-    /// Serve the paper reader and the outline editor to a browser on this machine
-    Serve(commands::serve::Args),
-    /// Find papers from clipped passages and the papers that they cite, and sort them into threads
-    Threads(commands::threads::Args),
-    /// Print a PDF's references, and the sentences that cite them
-    References(commands::references::Args),
-    /// Check what works on this machine, and say how to mend the rest
-    Doctor(commands::doctor::Args),
-    /// Fetch the models that are missing, and list them all
-    Models(commands::models::Args),
-}
-
-/// The whole command line, with `tasks` beside the built-in ones. Results go to standard output, and all else to
-/// standard error. The exit status is 0 when done, 1 on failure and 2 on wrong usage.
-pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
-    launch::add_tasks(tasks);
-    let result = match Cli::parse().command {
-        None => window::launcher(),
-        Some(Command::Run(args)) => commands::run::run(args),
-        Some(Command::Pilot(args)) => commands::pilot::run(args),
-        Some(Command::Cook(args)) => commands::cook::run(args),
-        Some(Command::Notes(args)) => commands::notes::run(args),
-        Some(Command::Ask(args)) => commands::ask::run(args),
-        Some(Command::Score(args)) => commands::score::run(args),
-        Some(Command::Social(args)) => commands::social::run(*args),
-        Some(Command::Cues(args)) => commands::cues::run(args),
-        Some(Command::Personas(args)) => commands::personas::run(args),
-        Some(Command::Check(args)) => commands::check::run(args),
-        Some(Command::Plan(args)) => commands::plan::run(args),
-        Some(Command::Track(args)) => commands::track::run(args),
-        Some(Command::Predict(args)) => commands::predict::run(args),
-        Some(Command::Export(args)) => commands::export::run(args),
-        Some(Command::Import(args)) => commands::import::run(args),
-        Some(Command::Inspect(args)) => commands::inspect::run(args),
-        Some(Command::New(args)) => commands::new::run(args),
-        Some(Command::Participants(args)) => commands::participants::run(args),
-        Some(Command::Replay(args)) => commands::replay::run(args),
-        Some(Command::Report(args)) => commands::report::run(args),
-        Some(Command::Stats(args)) => commands::stats::run(args),
-        Some(Command::Power(args)) => commands::power::run(args),
-        Some(Command::Gaze(args)) => commands::gaze::run(args),
-        Some(Command::Transcribe(args)) => commands::transcribe::run(args),
-        Some(Command::Keywords(args)) => commands::keywords::run(args),
-        Some(Command::Serve(args)) => commands::serve::run(args),
-        Some(Command::Threads(args)) => commands::threads::run(args),
-        Some(Command::References(args)) => commands::references::run(args),
-        Some(Command::Doctor(args)) => commands::doctor::run(args),
-        Some(Command::Models(args)) => commands::models::run(args),
+/// A trial as a Bevy world, and the plugins that tasks share.
+pub mod trial {
+    pub use sightline_trial::{
+        Clock, Finished, Frame, Participant, Signals, Staged, TakesKeys, Tick, TickSystems, TrialApp, TrialError,
+        WorldTrial, emit, read, world_of,
     };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            tell(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
-    }
+    pub use sightline_trial_gaze::{GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selected};
+    pub use sightline_trial_guidance::{
+        Cueing, Guidance, GuidancePolicy, GuidanceSystems, Guided, Observed, Progress, UserModel,
+    };
+    pub use sightline_trial_models::{Answered, Ask, Draft, ModelSystems, ModelsPlugin};
+}
+
+/// What the assistant's messages and components are made of.
+pub mod guidance {
+    pub use sightline_guidance::{Change, Cue, Decision, Event, Mistake, Presentation, Sequence, Step, Target, Value};
+}
+
+/// The components of the task `cooking`.
+pub mod kitchen {
+    pub use sightline_kitchen::{
+        Aim, Doneness, Door, Fixture, Food, Heat, Identity, Item, Kitchen, KitchenSystems, Knob, Oil, Part, Place,
+        Position, Served, Size, Utensil, Water,
+    };
+}
+
+/// What most plugins need, with Bevy's own prelude for apps and systems.
+pub mod prelude {
+    pub use bevy::{app::prelude::*, ecs::prelude::*};
+    pub use serde_json::json;
+
+    pub use crate::{
+        Sightline,
+        tick::{Measure, Signal, TICK_HZ},
+        trial::{
+            Clock, Finished, Frame, Guidance, Guided, Participant, Selected, Signals, Staged, Tick, TickSystems,
+            TrialApp,
+        },
+        window::RunningTrial,
+    };
+}
+
+/// The whole command line, with `tasks` beside the built-in ones: a [`Sightline`] with no plugins.
+pub fn main(tasks: impl IntoIterator<Item = Arc<dyn tick::Task>>) -> ExitCode {
+    tasks.into_iter().fold(Sightline::default(), Sightline::add_shared_task).run()
 }
 
 /// Prints a line of results. A reader that has stopped listening, as `head` does, is no failure.

@@ -1,5 +1,5 @@
 //! The `sightline` program.
 
 fn main() -> std::process::ExitCode {
-    sightline::main([])
+    sightline::Sightline::default().run()
 }

@@ -1,4 +1,4 @@
-//! Composes the plugins into the program's window.
+//! The program's window, and what a plugin of it can read.
 
 use std::{
     num::NonZero,
@@ -22,6 +22,7 @@ use sightline_desktop::DesktopPlugin;
 use sightline_files::Shelf;
 use sightline_gaze::Flaws;
 use sightline_headset::Fit;
+pub use sightline_operator::RunningTrial;
 use sightline_operator::{Choice, Launcher, OperatorPlugin, Preparation};
 use sightline_panels::PanelsPlugin;
 use sightline_render::StagePlugin;
@@ -29,19 +30,13 @@ use sightline_scene::Scene;
 use sightline_session::{Participant, PendingSession};
 use sightline_xr::{About, XrPlugin};
 
-use crate::{
-    commands::{ask::World, converse::Live, notes::Talk},
-    launch, print, tell,
-};
-
-/// Holds only the words that the dishes share.
-const VOCABULARY: &str = "cooking-basics";
+use crate::{builder::program, launch, print, tell};
 
 /// These warn of things that an operator can do nothing about, or is told of in the window.
 const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error,bevy_kira_audio=error,bevy_mod_openxr=error";
 
 /// How runs are played in a window.
-pub struct Options {
+pub(crate) struct Options {
     /// The headset to draw to, if any.
     pub headset: Option<About>,
     pub fit: Fit,
@@ -54,16 +49,16 @@ pub struct Options {
 }
 
 /// Opens the launcher, from which any number of runs can be started.
-pub fn launcher() -> Result<()> {
+pub(crate) fn launcher() -> Result<()> {
     let headset = find_headset();
     let library = launch::library();
-    let names = |shelf| library.names(shelf).filter(|name| !name.contains('/') && *name != VOCABULARY);
-    let mut studies = Vec::from_iter(names(Shelf::Studies).map(String::from));
+    let mut studies =
+        Vec::from_iter(library.names(Shelf::Studies).filter(|name| !name.contains('/')).map(String::from));
     // The first is chosen at the start.
     studies.sort_by_key(|name| (!name.starts_with("cooking"), name.clone()));
-    let activities = names(Shelf::Activities).map(|name| (name.into(), name == launch::DEFAULT_ACTIVITY)).collect();
+    let free_plays = program().tasks.iter().filter_map(|task| task.free_play(&library)).collect();
     let backdrop = library.open(Shelf::Scenes, "kitchen").ok().and_then(|source| Scene::load(&source, &library).ok());
-    let launcher = Launcher::new(studies, activities, backdrop, headset.clone().err(), open_choice);
+    let launcher = Launcher::new(studies, free_plays, backdrop, headset.clone().err(), open_choice);
     open(
         launcher,
         Options { headset: headset.ok(), fit: Fit::default(), mouse_tracker: None, speed: 1.0, speech: true },
@@ -71,12 +66,12 @@ pub fn launcher() -> Result<()> {
 }
 
 /// Runs one sitting.
-pub fn run(sitting: PendingSession, options: Options) -> Result<()> {
+pub(crate) fn run(sitting: PendingSession, options: Options) -> Result<()> {
     open(Preparation::new(sitting, options.headset.is_some()).map_err(anyhow::Error::msg)?, options)
 }
 
 /// The headset if there is one. Otherwise it says that the desktop will do, and why.
-pub fn find_headset() -> Result<About, String> {
+pub(crate) fn find_headset() -> Result<About, String> {
     sightline_xr::probe().map_err(|why| {
         tell(format_args!("No headset, so this runs on the desktop: {why}"));
         why.to_string()
@@ -93,10 +88,7 @@ fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<P
             PendingSession::open(protocol, data, Participant { id, simulated: false, seed: 0 })
                 .map_err(anyhow::Error::from)
         }
-        Choice::FreePlay(activities) => launch::free_play(&activities, launch::DEFAULT_GUIDANCE, None, data, false, 0),
-        Choice::Ask { no_microphone } => World::of_desk(no_microphone).open(data, false, 0),
-        Choice::Social { no_microphone } => Live { no_microphone, ..default() }.open(default(), data, false, 0),
-        Choice::Notes => Talk::default().open(data, false, 0),
+        Choice::FreePlay(play) => launch::free_play(play.folder, &play.study_in(data)?, data, false, 0),
     };
     sitting.map_err(|error| error.to_string())
 }
@@ -121,6 +113,7 @@ fn open(first_screen: impl Resource, Options { headset, fit, mouse_tracker, spee
         .insert_resource(first_screen)
         .add_plugins((StagePlugin, PanelsPlugin, DesktopPlugin, AudioPlugin))
         .add_plugins(OperatorPlugin { build: launch::BUILD, speed, speech, fit, mouse_tracker, report, leave });
+    program().window_plugins.iter().for_each(|add| add(&mut app));
     // This consumes the app, so a run in progress has closed its recording and reported when it returns.
     let exit = app.run();
     outcome(&failures, exit)
@@ -136,13 +129,13 @@ fn outcome(failures: &Mutex<Vec<String>>, exit: AppExit) -> Result<()> {
 }
 
 /// Bevy with a window and a graphics card.
-pub fn engine() -> Result<App> {
+pub(crate) fn engine() -> Result<App> {
     start(bevy_plugins().set(window(PresentMode::Fifo)))
 }
 
 /// Bevy with a graphics card and no window, whose shaders are ready in the frame that needs them. Add plugins, and
 /// then call `finish`, `cleanup` and `update`.
-pub fn offscreen() -> Result<App> {
+pub(crate) fn offscreen() -> Result<App> {
     let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
     start(bevy_plugins().set(no_window).set(renderer).disable::<WinitPlugin>())

@@ -27,6 +27,7 @@ pub fn run(Args { file, json }: Args) -> Result<()> {
         ("format_version", json!(header.format_version)),
         ("build", json!(header.build)),
         ("study", json!(header.study)),
+        ("plugins", json!(header.plugins)),
         ("participant", json!(header.participant)),
         ("enrolment", json!(header.enrolment)),
         ("simulated", json!(header.simulated)),

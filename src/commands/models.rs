@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 use sightline_model_store::{Error, MODELS, Mediapipe, Model, Settings, Store, WHISPERS, Whisper};
-use sightline_operator::progress_bar;
+use sightline_theme::progress_bar;
 
 use crate::{print, tell};
 

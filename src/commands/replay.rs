@@ -11,7 +11,7 @@ use sightline_session::{Verification, VerifyError};
 use sightline_tick::seconds;
 use sightline_viewer::{CameraMode, Orbit, Studio, Video, View};
 
-use crate::{launch, print, tell, window};
+use crate::{builder::program, launch, print, tell, window};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("figure").args(["screenshot", "video"]).multiple(true))]
@@ -142,10 +142,11 @@ fn verify(path: &Path) -> Result<()> {
             launch::BUILD
         )
     };
-    let Verification { ticks, ending, difference, .. } = match sightline_session::verify(path, &launch::tasks()) {
-        Err(error @ VerifyError::Study(_)) if build != launch::BUILD => return Err(other_build(error.to_string())),
-        verified => verified.map_err(|error| anyhow!("{file}: {error}"))?,
-    };
+    let Verification { ticks, ending, difference, .. } =
+        match sightline_session::verify_with_plugins(path, &program().tasks, &program().trial_plugins) {
+            Err(error @ VerifyError::Study(_)) if build != launch::BUILD => return Err(other_build(error.to_string())),
+            verified => verified.map_err(|error| anyhow!("{file}: {error}"))?,
+        };
     let length = format!("{ticks} ticks ({:.1} s)", seconds(ticks));
     if let Ending::Damaged(cause) = &ending {
         bail!("{file} is damaged after {length}: {cause}\n    Restore it from a copy.");

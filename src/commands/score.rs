@@ -53,8 +53,7 @@ pub fn run(Args { data, model, prompt, again, aimed, save_crops }: Args) -> Resu
         let mut bar = None::<ProgressBar>;
         let before = crops();
         let done = scorer.score(&recording, |now: Progress| {
-            let new =
-                || sightline_operator::progress_bar(&format!("Scoring {}", recording.display()), now.trials, false);
+            let new = || sightline_theme::progress_bar(&format!("Scoring {}", recording.display()), now.trials, false);
             bar.get_or_insert_with(new).set_position(now.kept + now.scored + now.failed);
         });
         bar.inspect(ProgressBar::finish_and_clear);

@@ -14,7 +14,7 @@ use sightline_conversation::{
     speaker::spans_of_file,
 };
 use sightline_llm::Settings;
-use sightline_operator::progress_bar;
+use sightline_theme::progress_bar;
 
 use super::{Play, Store, converse::Live};
 use crate::{launch, print, tell};

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Mutex};
 use anyhow::Result;
 use indicatif::ProgressBar;
 use sightline_literature::{MAX_THREADS, Progress, Query, Ranker, Setup, read_notes};
-use sightline_operator::progress_bar;
+use sightline_theme::progress_bar;
 
 use crate::{print, tell};
 

@@ -9,12 +9,14 @@ mod fuzz;
 mod gaze;
 mod golden;
 mod language;
+mod layers;
 mod listening;
 mod literature;
 mod models;
 mod notes;
 mod people;
 mod planning;
+mod plugins;
 mod recipes;
 #[cfg(target_os = "linux")]
 mod recorded;

@@ -4,6 +4,8 @@
 //! tracker behind it. Afterwards, [`classify`] tells its fixations from its saccades, in a recording or in a
 //! [`GazeFile`]. A [`FlawedTracker`] spoils a perfect gaze as a real tracker would.
 
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod angles;
 mod classify;
 mod file;

@@ -6,13 +6,17 @@
 //!
 //! Lengths are metres. The world's floor is `y = 0`, `+y` is up, and a pose looks along its `-z`.
 
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod camera;
 mod desktop;
+mod free_play;
 mod input;
 mod model;
 mod panel;
 mod phone;
 mod pose;
+mod profile;
 mod room;
 mod stage;
 mod task;
@@ -20,14 +24,19 @@ mod voice;
 
 pub use camera::{Footage, Shot, Sight, Still, Subject};
 pub use desktop::{Controls, Hint, Puppet};
+pub use free_play::{FreePlay, PlayOption};
 pub use input::{Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Report, Sample, Side};
 pub use model::{Answer, Cost, Failure, Fault, Message, Needs, Picture, Priority, Reply, Request, Role};
 pub use panel::{Align, Panel, Tone, Widget, WidgetKind};
 pub use phone::{DOUBLE_US, PHONE_PANEL, PhoneAct, PhoneInput, TAKES_DOUBLE};
 pub use pose::{Pose, Ray};
 #[doc(hidden)]
+pub use profile::{HeldButtons, InputProfile};
+#[doc(hidden)]
 pub use room::{Room, Solid};
 pub use stage::{Clip, Hum, Signal, Sound, Stage, Thing};
+#[doc(hidden)]
+pub use task::TrialPlugin;
 pub use task::{Actor, Aide, AskButton, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
 pub use voice::{Heard, Sentence, Speak, Spoken};
 

@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, path::Path, sync
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Source, Spanned, suggest};
 
-use crate::{Body, Clip, InputFrame, Needs, Puppet, Signal, Stage};
+use crate::{Body, Clip, FreePlay, InputFrame, Needs, Puppet, Signal, Stage};
 
 /// A kind of thing that participants do.
 pub trait Task: Send + Sync {
@@ -43,6 +43,23 @@ pub trait Task: Send + Sync {
     fn ask_button(&self) -> Option<AskButton> {
         None
     }
+
+    /// Its tab in the launcher, if it can be tried outside a study. `library` has the built-in files.
+    fn free_play(&self, _library: &Library) -> Option<FreePlay> {
+        None
+    }
+}
+
+/// Something that a program adds to every trial of a task.
+pub trait TrialPlugin: Send + Sync {
+    /// What recordings call it.
+    fn name(&self) -> &str;
+
+    /// The task's name.
+    fn task(&self) -> &str;
+
+    /// Adds it to a trial that has not begun. Also gives the measures that it adds.
+    fn extend(&self, trial: Box<dyn Trial>) -> Result<(Box<dyn Trial>, Vec<Measure>), String>;
 }
 
 /// How [`crate::Button::Ask`] is held. At a desk the space bar always is one way, and Enter is a [key](crate::Button::Key).

@@ -3,7 +3,7 @@
 use bevy_math::{Vec2, Vec3};
 use sightline_gaze::Selector;
 use sightline_tick::{
-    AskButton, Body, Button, Gaze, GazeSource, Hand, Panel, Pose, Ray, Report, Room, Side, WidgetKind,
+    Body, Button, Gaze, GazeSource, Hand, HeldButtons, InputProfile, Panel, Pose, Ray, Report, Room, Side, WidgetKind,
 };
 
 use crate::{
@@ -52,10 +52,8 @@ pub struct Moment {
     pub body: Body,
     /// The buttons that were used.
     pub clicks: Vec<Button>,
-    /// The ring has just been touched, or let go.
-    pub touch: Option<bool>,
-    /// The button for asking has just gone down, or up.
-    pub ask: Option<bool>,
+    /// The buttons that are held, as each goes down or up.
+    pub held: Vec<(Button, bool)>,
     /// What changed, for the record.
     pub reports: Vec<Report>,
     /// The hands whose action is to be confirmed.
@@ -72,14 +70,9 @@ pub struct Moment {
 pub struct HeadsetInput {
     /// May be changed at any time; the next reading reports it.
     pub fit: Fit,
-    /// Set it while the task [uses a clicker](sightline_tick::Task::uses_clicker).
-    pub clicker: bool,
-    /// Set it while a trial runs whose task [uses a ring](sightline_tick::Task::uses_ring).
-    pub ring: bool,
-    /// Set it while a trial runs whose task [has one](sightline_tick::Task::ask_button).
-    pub ask_button: Option<AskButton>,
-    touching: bool,
-    asking: bool,
+    /// What the buttons mean.
+    pub profile: InputProfile,
+    held: HeldButtons,
     feet: Feet,
     hands: [Arm; 2],
     /// The hand whose ray operates panels.
@@ -119,11 +112,8 @@ impl HeadsetInput {
     pub fn new(room: Room, fit: Fit) -> Self {
         Self {
             fit,
-            clicker: false,
-            ring: false,
-            ask_button: None,
-            touching: false,
-            asking: false,
+            profile: InputProfile::default(),
+            held: HeldButtons::default(),
             feet: Feet::new(room),
             hands: Default::default(),
             pointing: 1,
@@ -183,17 +173,15 @@ impl HeadsetInput {
         };
         for side in 0..2 {
             self.close_hand(side, tracking, panels, still, &mut moment);
-            if still || self.clicker {
+            if still || self.profile.clicker {
                 (self.hands[side].leap, self.hands[side].held_s) = (None, [0.0; 2]);
             } else {
                 self.push_stick(side, tracking, &mut moment);
                 self.hold_buttons(side, tracking, &mut moment);
             }
         }
-        let touching = self.ring && !still && self.hands.iter().any(|arm| arm.grasp.touch);
-        moment.touch = (std::mem::replace(&mut self.touching, touching) != touching).then_some(touching);
-        let asking = self.hands.iter().any(|arm| arm.asks);
-        moment.ask = (std::mem::replace(&mut self.asking, asking) != asking).then_some(asking);
+        let touches = !still && self.hands.iter().any(|arm| arm.grasp.touch);
+        moment.held = self.held.update(&self.profile, touches, self.hands.iter().any(|arm| arm.asks));
         // The ray changes hands only when the other hand is the one on a panel, or the only one there is.
         let worth = |side: usize| {
             let pointing = &self.hands[side].pointing;
@@ -227,15 +215,13 @@ impl HeadsetInput {
     fn close_hand(&mut self, side: usize, tracking: &Tracking, panels: &[Panel], still: bool, moment: &mut Moment) {
         let arm = &mut self.hands[side];
         let grasp = arm.grasp.next(tracking, side, self.fit.tracked_hands);
-        let pulled = grasp.trigger && !arm.grasp.trigger || self.ring && grasp.thumb && !arm.grasp.thumb;
+        let pulled = grasp.trigger && !arm.grasp.trigger || self.profile.ring && grasp.thumb && !arm.grasp.thumb;
         arm.pointing.steady(grasp.aim, tracking.passed_s);
         let aim = arm.pointing.ray;
         let is_raised = aim.zip(tracking.head).is_some_and(|(aim, head)| head.position.y - aim.origin.y < RAISED_M);
         let is_near = |(hand, head): (Pose, Pose)| hand.position.distance(head.position) < AT_FACE_M;
-        let is_at_face =
-            self.ask_button == Some(AskButton::AtFace) && grasp.pose.zip(tracking.head).is_some_and(is_near);
-        let would_ask = is_at_face || self.ask_button == Some(AskButton::Main);
-        let is_taken = self.clicker || self.ring || would_ask;
+        let would_ask = self.profile.asks(grasp.pose.zip(tracking.head).is_some_and(is_near));
+        let is_taken = self.profile.selects_anywhere() || would_ask;
         let may_leap = grasp.fingers.is_some() && is_raised && !arm.closed && !still && !is_taken;
         let aim = aim.map(|aim| self.in_world(aim));
         let spot = aim.filter(|_| may_leap).and_then(|aim| self.feet.spot(aim));
@@ -247,13 +233,13 @@ impl HeadsetInput {
         moment.landing = spot.zip(aim).map(|(spot, aim)| facing(spot, aim.direction)).or(moment.landing);
         moment.triggered |= pulled;
         arm.chose &= grasp.trigger;
-        arm.asks &= grasp.trigger && !still && self.ask_button.is_some();
+        arm.asks &= grasp.trigger && !still && self.profile.ask_button.is_some();
         if pulled && still {
             arm.chose = true;
-        } else if pulled && (self.ring || self.clicker && !panels.iter().any(Panel::has_buttons)) {
+        } else if pulled && (self.profile.ring || self.profile.clicker && !panels.iter().any(Panel::has_buttons)) {
             arm.chose = true;
             moment.clicks.push(Button::Select);
-        } else if pulled && (self.ask_button == Some(AskButton::Main) || !arm.closed && !grasp.squeeze) {
+        } else if pulled && (self.profile.asks(false) || !arm.closed && !grasp.squeeze) {
             // A task does not mark the button that a hand points at by chance while it reaches for something.
             let is_heard = self.fit.point_with_gaze || self.pointing == side;
             let is_offered = |panel: &Panel| {
@@ -287,7 +273,8 @@ impl HeadsetInput {
     fn push_stick(&mut self, side: usize, tracking: &Tracking, moment: &mut Moment) {
         let aim = self.hands[side].pointing.ray.map(|aim| self.in_world(aim));
         let (arm, controller) = (&mut self.hands[side], &tracking.controllers[side]);
-        let stick = if self.ring && controller.kind == Controller::SIMPLE { Vec2::ZERO } else { controller.stick };
+        let stick =
+            if self.profile.ring && controller.kind == Controller::SIMPLE { Vec2::ZERO } else { controller.stick };
         let pushed = stick.length() > STICK[usize::from(arm.stick_pushed)];
         let is_new = !std::mem::replace(&mut arm.stick_pushed, pushed) && pushed;
         let Some(head) = tracking.head else { return };
@@ -324,7 +311,7 @@ impl HeadsetInput {
 
     fn body(&self, tracking: &Tracking) -> Body {
         let (origin, hands) = (self.origin(), self.hands.each_ref());
-        let pointer = hands[self.pointing].pointing.ray.filter(|_| !self.fit.point_with_gaze && !self.ring);
+        let pointer = hands[self.pointing].pointing.ray.filter(|_| !self.fit.point_with_gaze && !self.profile.ring);
         Body {
             head: tracking.head.map(|head| origin * head),
             gaze: self.gaze(tracking),

@@ -307,15 +307,15 @@ fn a_silent_eye_tracker_is_caught_but_a_blink_or_a_headset_on_the_table_is_not()
 fn a_ring_is_a_thumb_on_the_button_or_near_the_finger_and_is_let_go_in_a_pause() {
     let mut lab = Lab::new(Fit::default());
     lab.now.controllers[1].touched = true;
-    assert_eq!(lab.wait(0.0).touch, None);
-    lab.wearer.ring = true;
-    assert_eq!([lab.wait(0.0).touch, lab.wait(0.0).touch], [Some(true), None]);
+    assert_eq!(edge(&lab.wait(0.0), Button::Touch), None);
+    lab.wearer.profile.ring = true;
+    assert_eq!([edge(&lab.wait(0.0), Button::Touch), edge(&lab.wait(0.0), Button::Touch)], [Some(true), None]);
     lab.now.controllers[1].buttons[0] = true;
     let moment = lab.wait(0.2);
     assert!(moment.clicks == [Button::Select] && moment.body.pointer.is_none());
     for paused in [true, false] {
         lab.paused = paused;
-        assert_eq!(lab.wait(0.0).touch, Some(!paused));
+        assert_eq!(edge(&lab.wait(0.0), Button::Touch), Some(!paused));
     }
 
     lab.now.controllers[1] = Controller::default();
@@ -324,7 +324,7 @@ fn a_ring_is_a_thumb_on_the_button_or_near_the_finger_and_is_let_go_in_a_pause()
     {
         lab.now.joints[1] = joints(Vec3::new(0.2, 1.5, -0.4), gap, 0.09);
         let moment = lab.wait(0.0);
-        assert_eq!((moment.touch, moment.clicks.len()), (touch, clicks), "{gap}");
+        assert_eq!((edge(&moment, Button::Touch), moment.clicks.len()), (touch, clicks), "{gap}");
     }
 }
 
@@ -336,13 +336,18 @@ fn a_trigger_asks_while_it_is_held_anywhere_or_else_only_at_the_face() {
         (AskButton::AtFace, Vec3::new(0.05, 1.5, -0.1), true),
     ] {
         let mut lab = Lab::new(Fit::default());
-        lab.wearer.ask_button = Some(button);
+        lab.wearer.profile.ask_button = Some(button);
         lab.now.controllers[1].grip = Some(Pose::upright(hand, 0.0));
         lab.now.controllers[1].trigger = 1.0;
         let moment = lab.wait(0.0);
-        assert_eq!((moment.ask, moment.body.hands[1].unwrap().grip), (asks.then_some(true), !asks));
-        assert_eq!(lab.wait(0.0).ask, None);
+        assert_eq!((edge(&moment, Button::Ask), moment.body.hands[1].unwrap().grip), (asks.then_some(true), !asks));
+        assert_eq!(edge(&lab.wait(0.0), Button::Ask), None);
         lab.now.controllers[1].trigger = 0.0;
-        assert_eq!(lab.wait(0.0).ask, asks.then_some(false));
+        assert_eq!(edge(&lab.wait(0.0), Button::Ask), asks.then_some(false));
     }
+}
+
+/// Whether a held button has just gone down or up.
+fn edge(moment: &Moment, button: Button) -> Option<bool> {
+    moment.held.iter().find(|held| held.0 == button).map(|held| held.1)
 }

@@ -91,6 +91,9 @@ pub struct Header {
     pub title: String,
     /// The task's name.
     pub task: String,
+    /// The names of the plugins that the program added to each trial, in order.
+    #[serde(default)]
+    pub plugins: Vec<String>,
     /// The participant's id.
     pub participant: String,
     /// Tells this participant from any other with the same id. It is random, and the same in all of their recordings.

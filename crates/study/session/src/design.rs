@@ -4,7 +4,7 @@ use serde_json::Value;
 use sightline_design::{AnalysedMeasure, Kind, Question, Questionnaire, Reply, Run, Study};
 use sightline_files::{Problems, Source, Spanned, suggest};
 use sightline_recording::{Analysis, Design, ExclusionRule, Factor};
-use sightline_tick::Task;
+use sightline_tick::Measure;
 
 use crate::Protocol;
 
@@ -58,9 +58,9 @@ impl Protocol {
 }
 
 /// Reports each name in `[analysis]` that the study's trials would not have.
-pub(crate) fn check(study: &Study, task: &dyn Task, source: &Source, problems: &mut Problems) {
+pub(crate) fn check(study: &Study, measures: &[Measure], source: &Source, problems: &mut Problems) {
     let runs = || study.runs.iter().filter(|run| !run.practice);
-    let of_task = Vec::from_iter(task.measures().iter().map(|measure| measure.name.to_owned()));
+    let of_task = Vec::from_iter(measures.iter().map(|measure| measure.name.to_owned()));
     let of_trial = [&of_task[..], &["duration_s".into(), "completed".into()]].concat();
     let of_conditions = runs().filter(|run| run.item <= 1).flat_map(|run| &run.questionnaires);
     let once = || study.before.iter().chain(&study.after);

@@ -295,7 +295,7 @@ impl Flow {
         };
         self.trial = self.course.trial_of(&due);
         if self.tick == 0 || matches!(due, Due::Trial(_)) {
-            let coming = self.course.protocol.plan(self.course.slot(self.trial).run).start(&self.setup())?;
+            let coming = self.course.protocol.start(self.course.slot(self.trial).run, &self.setup())?;
             self.furniture = furniture(&*coming);
             self.coming = Some(coming);
         }

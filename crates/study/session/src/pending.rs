@@ -155,7 +155,7 @@ impl PendingSession {
         let enrolment = &self.admitted.enrolment;
         let Participant { id, simulated, seed } = self.participant.clone();
         let due = self.admitted.course.next().unwrap_or(Due::Trial(1));
-        let measure = |measure: sightline_tick::Measure| Measure {
+        let measure = |measure: &sightline_tick::Measure| Measure {
             name: measure.name.into(),
             unit: measure.unit.into(),
             meaning: measure.meaning.into(),
@@ -166,6 +166,7 @@ impl PendingSession {
             study: study.name.clone(),
             title: study.title.clone(),
             task: task.name().into(),
+            plugins: self.protocol().plugin_names(),
             participant: id.to_string(),
             enrolment: enrolment.identity.clone(),
             follows: enrolment.follows.clone(),
@@ -190,7 +191,7 @@ impl PendingSession {
             first_questionnaire: if let Due::Questions(.., asked) = due { Some(asked.name.clone()) } else { None },
             started_unix_ms: 0,
             tick_hz: TICK_HZ,
-            measures: task.measures().into_iter().map(measure).collect(),
+            measures: self.protocol().measures().iter().map(measure).collect(),
             files: self.protocol().fingerprints().clone(),
             changes: Vec::from_iter(self.admitted.changes.clone()),
             done: self.admitted.course.history.done.clone(),

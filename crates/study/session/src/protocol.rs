@@ -8,7 +8,7 @@ use std::{
 
 use sightline_design::Study;
 use sightline_files::{Library, Problems, Source, suggest};
-use sightline_tick::{Aide, Clip, Needs, Plan, Task};
+use sightline_tick::{Aide, Clip, Measure, Needs, Plan, Setup, Task, Trial, TrialPlugin};
 
 /// A study that is ready to run. No file is read once a run has begun, so an edit cannot change it.
 pub struct Protocol {
@@ -19,6 +19,9 @@ pub struct Protocol {
     pub continues_version_1: bool,
     study: Study,
     task: Arc<dyn Task>,
+    /// Those that the program adds to the task.
+    plugins: Vec<Arc<dyn TrialPlugin>>,
+    measures: Vec<Measure>,
     library: Library,
     /// One for each of the study's runs.
     plans: Vec<Arc<dyn Plan>>,
@@ -29,6 +32,16 @@ impl Protocol {
     /// Reads a study and plans every trial of every group, reporting all problems at once. `library` is the one
     /// that `source` came from: all that it has opened goes into the recordings.
     pub fn load(source: &Source, library: Library, tasks: &[Arc<dyn Task>]) -> Result<Self, Problems> {
+        Self::load_with_plugins(source, library, tasks, &[])
+    }
+
+    /// As [`Protocol::load`]. Each of its trials gets those `plugins` that are for its task.
+    pub fn load_with_plugins(
+        source: &Source,
+        library: Library,
+        tasks: &[Arc<dyn Task>],
+        plugins: &[Arc<dyn TrialPlugin>],
+    ) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let Some(study) = Study::read(source, &library, &mut problems) else { return Err(problems) };
         let name = study.task.get_ref().trim();
@@ -37,7 +50,6 @@ impl Protocol {
             problems.push(source.problem(study.task.span(), format!("unknown task `{name}`"), remedy));
             return Err(problems);
         };
-        crate::design::check(&study, &**task, source, &mut problems);
         let (mut plans, mut known) = (Vec::new(), BTreeMap::<String, Arc<dyn Plan>>::new());
         for run in &study.runs {
             let values = Vec::from_iter(run.settings.values.iter().map(|(key, value)| (key, value.get_ref())));
@@ -47,12 +59,23 @@ impl Protocol {
                 Err(found) => found.iter().for_each(|problem| problems.push(run.locate(problem.clone()))),
             }
         }
+        let plugins = Vec::from_iter(plugins.iter().filter(|it| it.task().eq_ignore_ascii_case(name)).cloned());
+        let mut measures = task.measures();
+        // A plugin tells its measures as it is built, and only a real trial has all that it may need for that.
+        let tried = plans.first().filter(|_| !plugins.is_empty());
+        if let Some(Err(cause)) = tried.map(|plan| start(&**plan, &Setup::default(), &plugins, &mut measures)) {
+            let (message, remedy) = cause.rsplit_once("\n    ").unwrap_or((&cause, "Mend the plugin."));
+            problems.push(source.problem(study.task.span(), message, remedy));
+        }
+        crate::design::check(&study, &measures, source, &mut problems);
         problems.or(Self {
             source: source.clone(),
             remark: None,
             continues_version_1: false,
             study,
             task: task.clone(),
+            plugins,
+            measures,
             library,
             plans,
             fingerprints: OnceLock::new(),
@@ -72,6 +95,15 @@ impl Protocol {
     /// Its task.
     pub fn task(&self) -> &Arc<dyn Task> {
         &self.task
+    }
+
+    /// Those of its task, and then those of its plugins.
+    pub fn measures(&self) -> &[Measure] {
+        &self.measures
+    }
+
+    pub(crate) fn plugin_names(&self) -> Vec<String> {
+        self.plugins.iter().map(|plugin| plugin.name().into()).collect()
     }
 
     /// Its scene file.
@@ -114,12 +146,40 @@ impl Protocol {
         self.plans.iter().fold(Needs::default(), |needs, plan| needs | plan.needs())
     }
 
-    /// Of the files opened when it is first asked, which is after the scene's includes are.
+    /// Of the files opened when it is first asked, which is after the scene's includes are. A plugin changes the
+    /// study as a file does, so it has an entry too.
     pub(crate) fn fingerprints(&self) -> &BTreeMap<String, String> {
-        self.fingerprints.get_or_init(|| sightline_design::fingerprints(&self.library.opened()))
+        self.fingerprints.get_or_init(|| {
+            let plugins = self.plugins.iter().map(|plugin| (format!("the plugin {}", plugin.name()), String::new()));
+            sightline_design::fingerprints(&self.library.opened()).into_iter().chain(plugins).collect()
+        })
     }
 
     pub(crate) fn plan(&self, run: usize) -> &dyn Plan {
         &*self.plans[run]
     }
+
+    pub(crate) fn start(&self, run: usize, setup: &Setup) -> Result<Box<dyn Trial>, String> {
+        start(self.plan(run), setup, &self.plugins, &mut Vec::new())
+    }
+}
+
+/// Starts a trial with its plugins, and adds their measures to `measures`.
+fn start(
+    plan: &dyn Plan,
+    setup: &Setup,
+    plugins: &[Arc<dyn TrialPlugin>],
+    measures: &mut Vec<Measure>,
+) -> Result<Box<dyn Trial>, String> {
+    plugins.iter().try_fold(plan.start(setup)?, |trial, plugin| {
+        let (trial, added) = plugin.extend(trial)?;
+        for measure @ Measure { name, .. } in added {
+            if measures.iter().any(|known| known.name == name) {
+                let plugin = plugin.name();
+                return Err(format!("the plugin {plugin} adds a second measure `{name}`\n    Give it another name."));
+            }
+            measures.push(measure);
+        }
+        Ok(trial)
+    })
 }

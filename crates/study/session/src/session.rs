@@ -224,6 +224,11 @@ impl Session {
         if let Screen::Trial(running) = &self.flow.step { Some(&*running.trial) } else { None }
     }
 
+    /// What the participant's buttons mean now.
+    pub fn input_profile(&self) -> sightline_tick::InputProfile {
+        sightline_tick::InputProfile::of(&**self.protocol().task(), self.trial().is_some())
+    }
+
     /// The trial that is coming, running or being asked about, from 1. Things' ids hold only while this does.
     pub fn trial_number(&self) -> u32 {
         self.flow.trial

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, io, path::Path, sync::Arc};
 
 use sightline_files::{Library, Source};
 use sightline_recording::{Album, Ending, Hashes, Header, ReadError, Reader, Record, SourceFile};
-use sightline_tick::Task;
+use sightline_tick::{Task, TrialPlugin};
 
 use crate::{Participant, Protocol, Session, SessionError, course::Course, opening::Opening};
 
@@ -30,6 +30,11 @@ pub enum VerifyError {
     /// The study in it does not load, or does not start.
     #[error("its study cannot be run again: {0}")]
     Study(String),
+    /// The name of a plugin that its trials had, and that this program does not add.
+    #[error(
+        "was recorded with the plugin {0}\n    Verify it with the program that adds that. It plays and exports without."
+    )]
+    Plugin(String),
     /// There is nowhere to keep the second run.
     #[error("cannot be verified: {0}\n    Make room in the system's temporary folder.")]
     Scratch(#[from] io::Error),
@@ -38,10 +43,24 @@ pub enum VerifyError {
 /// Verifies one recording, with no study folder and no earlier sitting. It runs through the same session and recorder
 /// as the first time, into a temporary file. Only the build that recorded it is bound to agree.
 pub fn verify(path: &Path, tasks: &[Arc<dyn Task>]) -> Result<Verification, VerifyError> {
+    verify_with_plugins(path, tasks, &[])
+}
+
+/// As [`verify`], with those of `plugins` that the recording names.
+pub fn verify_with_plugins(
+    path: &Path,
+    tasks: &[Arc<dyn Task>],
+    plugins: &[Arc<dyn TrialPlugin>],
+) -> Result<Verification, VerifyError> {
     let folder = tempfile::tempdir()?;
     let again = folder.path().join("again.mcap");
     let mut reader = Reader::open(path)?;
     let header = reader.header().clone();
+    let named = |name: &String| {
+        let found = plugins.iter().find(|it| it.name() == name && it.task().eq_ignore_ascii_case(&header.task));
+        found.cloned().ok_or_else(|| VerifyError::Plugin(name.clone()))
+    };
+    let plugins = header.plugins.iter().map(named).collect::<Result<Vec<_>, _>>()?;
     let mut records = reader.by_ref().map(|(_, record)| record).peekable();
     let mut files = Vec::new();
     while let Some(Record::Source(file)) = records.next_if(|record| matches!(record, Record::Source(_))) {
@@ -50,7 +69,7 @@ pub fn verify(path: &Path, tasks: &[Arc<dyn Task>]) -> Result<Verification, Veri
     if matches!(records.peek(), Some(Record::Lost(_))) {
         return Ok(Verification { ticks: 0, ending: reader.ending(), difference: None });
     }
-    let mut session = start(&header, &files, tasks, &again)?;
+    let mut session = start(&header, &files, tasks, &plugins, &again)?;
     let (mut closed, mut gap, mut album) = (false, None, Album::default());
     for record in records {
         match record {
@@ -80,11 +99,17 @@ pub fn verify(path: &Path, tasks: &[Arc<dyn Task>]) -> Result<Verification, Veri
     Ok(Verification { ticks, ending: reader.ending(), difference })
 }
 
-fn start(header: &Header, files: &[SourceFile], tasks: &[Arc<dyn Task>], path: &Path) -> Result<Session, VerifyError> {
+fn start(
+    header: &Header,
+    files: &[SourceFile],
+    tasks: &[Arc<dyn Task>],
+    plugins: &[Arc<dyn TrialPlugin>],
+    path: &Path,
+) -> Result<Session, VerifyError> {
     let fault = |cause: &str| VerifyError::Study(cause.into());
     let study = files.first().ok_or_else(|| fault("the recording ends before it"))?;
     let library = Library::recorded(SourceFile::links(files, None)?);
-    let protocol = Protocol::load(&Source::new(&study.name, &study.text), library, tasks)
+    let protocol = Protocol::load_with_plugins(&Source::new(&study.name, &study.text), library, tasks, plugins)
         .map_err(|problems| fault(&problems.to_string()))?;
     let course = Course::recorded(Arc::new(protocol), header).ok_or_else(|| fault("it has no such group or order"))?;
     let id = header.participant.parse().map_err(|_| fault("the participant's id is not one"))?;

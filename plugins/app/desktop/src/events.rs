@@ -50,7 +50,7 @@ pub(crate) enum Act {
 }
 
 impl Act {
-    /// Whether a locked rig ignores it.
+    /// Whether a locked desktop ignores it.
     pub(crate) fn is_participants(&self) -> bool {
         !matches!(self, Self::Point(_) | Self::Up(_) | Self::ReleaseAll | Self::Escape)
     }

@@ -11,8 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::{math::ops, prelude::*, window::WindowEvent};
 use sightline_gaze::{FlawedTracker, Flaws, Selector};
 use sightline_tick::{
-    AskButton, Body, Button, Controls, Edge, Gaze, GazeSource, Hint, InputFrame, Panel, Pose, Puppet, Ray, Report,
-    Room, Sample, Trial, WidgetKind,
+    Body, Button, Controls, Edge, Gaze, GazeSource, HeldButtons, Hint, InputFrame, InputProfile, Panel, Pose, Puppet,
+    Ray, Report, Room, Sample, Trial, WidgetKind,
 };
 
 use crate::{
@@ -29,7 +29,7 @@ pub const MOUSE_TRACKER: &str = "mouse_tracker";
 /// A key is down for at least this many ticks, so that a tap within one slow frame still does something.
 const SHORTEST_HOLD: u8 = 5;
 
-/// The rig's own controls, to show beside the task's.
+/// The desktop's own controls, to show beside the task's.
 const LEGEND: [(&str, &str); 5] = [
     ("Pointer", "gaze"),
     ("W A S D", "walk"),
@@ -47,9 +47,9 @@ impl Plugin for DesktopPlugin {
     }
 }
 
-fn gather(mut events: MessageReader<WindowEvent>, window: Query<&Window>, rig: Option<ResMut<DesktopInput>>) {
-    match (rig, window.single()) {
-        (Some(mut rig), Ok(window)) => events.read().for_each(|event| rig.read(event, window.size())),
+fn gather(mut events: MessageReader<WindowEvent>, window: Query<&Window>, desktop: Option<ResMut<DesktopInput>>) {
+    match (desktop, window.single()) {
+        (Some(mut desktop), Ok(window)) => events.read().for_each(|event| desktop.read(event, window.size())),
         _ => events.clear(),
     }
 }
@@ -66,11 +66,10 @@ pub struct DesktopInput {
     /// From the window's centre, in half heights of it, `y` up.
     pointer: Option<Vec2>,
     locked: bool,
-    clicker: bool,
-    ring: Option<Ring>,
-    ask_button: Option<AskButton>,
-    /// As the trial was last told.
-    asking: bool,
+    profile: InputProfile,
+    /// The thumb stays on the ring with no key held.
+    is_latched: bool,
+    buttons: HeldButtons,
     walker: Walker,
     puppet: Option<Box<dyn Puppet>>,
     tracker: Option<FlawedTracker>,
@@ -78,13 +77,6 @@ pub struct DesktopInput {
     reports: Vec<Report>,
     /// When the flawed gaze last rested on a button.
     hovered_us: Option<u64>,
-}
-
-#[derive(Default)]
-struct Ring {
-    latched: bool,
-    /// As the trial was last told.
-    touched: bool,
 }
 
 /// What one tick takes from the desk.
@@ -106,10 +98,9 @@ impl DesktopInput {
             held: default(),
             pointer: None,
             locked: false,
-            clicker: false,
-            ring: None,
-            ask_button: None,
-            asking: false,
+            profile: default(),
+            is_latched: false,
+            buttons: default(),
             walker: Walker::new(room),
             puppet: None,
             tracker: None,
@@ -139,24 +130,14 @@ impl DesktopInput {
         self.locked = locked;
     }
 
-    /// With a clicker it stays at the start, facing straight ahead, and in a trial every click is Select.
-    pub fn set_clicker(&mut self, clicker: bool) {
-        self.clicker = clicker;
-    }
-
-    /// For the length of a trial with a ring, which begins looking straight ahead. Every click is then Select.
-    pub fn set_ring(&mut self, ring: bool) {
-        if ring && self.ring.is_none() {
+    /// With a clicker it stays at the start, facing straight ahead. A trial with a ring, or one that is all about asking,
+    /// begins looking straight ahead.
+    pub fn set_profile(&mut self, profile: InputProfile) {
+        let begins_level = |profile: InputProfile| profile.ring || profile.asks(false);
+        if !begins_level(std::mem::replace(&mut self.profile, profile)) && begins_level(profile) {
             self.walker.stand_level();
         }
-        self.ring = ring.then(|| self.ring.take().unwrap_or_default());
-    }
-
-    /// For the length of a trial in which one can ask. If that is all it is about, it begins looking straight ahead.
-    pub fn set_ask_button(&mut self, button: Option<AskButton>) {
-        if std::mem::replace(&mut self.ask_button, button).is_none() && button == Some(AskButton::Main) {
-            self.walker.stand_level();
-        }
+        self.is_latched &= profile.ring;
     }
 
     /// While a text is asked for, keys give their letters and nothing else.
@@ -184,8 +165,8 @@ impl DesktopInput {
         match self.next_press() {
             Some(Act::Escape) => desk.escape = true,
             Some(Act::Click) => controls.click = true,
-            Some(Act::Clicker | Act::Down(Key::Space)) => controls.click = self.clicker || self.ring.is_some(),
-            Some(Act::Latch) => self.ring.iter_mut().for_each(|ring| ring.latched ^= true),
+            Some(Act::Clicker | Act::Down(Key::Space)) => controls.click = self.profile.selects_anywhere(),
+            Some(Act::Latch) => self.is_latched ^= self.profile.ring,
             Some(Act::Drop) => controls.drop = true,
             Some(Act::Down(Key::Use)) => controls.use_pressed = true,
             Some(Act::Wheel(notches)) => controls.wheel = notches,
@@ -193,14 +174,9 @@ impl DesktopInput {
             Some(Act::Type(letter)) => desk.frame.click(time_us, Button::Key(letter)),
             _ => {}
         }
-        if let Some(ring) = &mut self.ring {
-            let pressed = trial.is_some() && (ring.latched || self.held.contains_key(&Key::Touch));
-            let has_changed = std::mem::replace(&mut ring.touched, pressed) != pressed;
-            desk.frame.edges.extend(has_changed.then_some(Edge { time_us, button: Button::Touch, pressed }));
-        }
         controls.use_held = self.held.contains_key(&Key::Use);
         // Not in the tick of a click, which must land on what was under the pointer.
-        if self.clicker {
+        if self.profile.clicker {
             self.walker.stand_level();
         } else if !controls.click && !self.locked {
             self.walker.step(|key| self.held.contains_key(&key));
@@ -213,17 +189,18 @@ impl DesktopInput {
         }
         let was_on_button = self.spoil(time_us, &mut body, panels);
         let on_button = |gaze: Gaze| panels.iter().any(|panel| panel.button_at(&gaze.ray).is_some());
-        let selects_anywhere = (self.clicker || self.ring.is_some()) && trial.is_some();
+        let selects_anywhere = self.profile.selects_anywhere() && trial.is_some();
         if controls.click && (selects_anywhere || was_on_button || body.gaze.is_some_and(on_button)) {
             controls.click = false;
             desk.frame.click(time_us, Button::Select);
-        } else if controls.click && self.ask_button == Some(AskButton::Main) {
+        } else if controls.click && self.profile.asks(false) {
             self.held.insert(Key::Mouse, 0);
         }
-        let is_held = [Key::Mouse, Key::Space].iter().any(|key| self.held.contains_key(key));
-        let pressed = is_held && self.ask_button.is_some() && trial.is_some();
-        let has_changed = std::mem::replace(&mut self.asking, pressed) != pressed;
-        desk.frame.edges.extend(has_changed.then_some(Edge { time_us, button: Button::Ask, pressed }));
+        let is_down = |key| trial.is_some() && self.held.contains_key(&key);
+        let touches = is_down(Key::Touch) || trial.is_some() && self.is_latched;
+        let changes = self.buttons.update(&self.profile, touches, is_down(Key::Mouse) || is_down(Key::Space));
+        // The thumb is on the ring before it can click.
+        desk.frame.edges.splice(..0, changes.into_iter().map(|(button, pressed)| Edge { time_us, button, pressed }));
         if let (Some(puppet), Some(trial)) = (&mut self.puppet, trial) {
             body.hands = puppet.hands(trial, &body, controls);
         }
@@ -249,7 +226,7 @@ impl DesktopInput {
     /// Every control: its own, then the task's.
     pub fn legend(&self) -> Vec<Hint> {
         let own = LEGEND.map(|(control, effect)| Hint { control, effect: effect.into() });
-        let kept = if self.clicker { usize::from(self.puppet.is_none()) } else { own.len() };
+        let kept = if self.profile.clicker { usize::from(self.puppet.is_none()) } else { own.len() };
         own.into_iter().take(kept).chain(self.puppet.iter().flat_map(|puppet| puppet.legend())).collect()
     }
 
@@ -276,7 +253,7 @@ impl DesktopInput {
                 Act::Turn(by_rad) => self.walker.turn(by_rad),
                 Act::ReleaseAll => self.held.clear(),
                 // As a clicker it can be pressed again at once.
-                Act::Up(Key::Space) if self.ask_button.is_none() => drop(self.held.remove(&Key::Space)),
+                Act::Up(Key::Space) if self.profile.ask_button.is_none() => drop(self.held.remove(&Key::Space)),
                 Act::Up(key) if self.held.get(&key).is_some_and(|&ticks| ticks < SHORTEST_HOLD) => {
                     self.queue.push_front(act);
                     break;

@@ -1,28 +1,16 @@
 //! Lets a Bevy system ask a language model: insert [`Ask`] on an entity, and [`Answered`] appears on it frames later.
 //!
-//! This is for tools and views, and none of it is recorded. A trial asks with `Signal::Ask` instead.
+//! This is for tools and views, and none of it is recorded. In a trial the same components work through its own
+//! `ModelsPlugin`, which records them.
 
 use bevy::prelude::*;
 use sightline_llm::Jobs;
 pub use sightline_llm::{Prompt, Settings};
-use sightline_tick::{Answer, Reply, Request};
+use sightline_tick::Reply;
+pub use sightline_trial_models::{Answered, Ask, Draft};
 
 /// Answers every [`Ask`] from the server that the settings name. Replies arrive in `PreUpdate`.
 pub struct JobsPlugin(pub Settings);
-
-/// A question to a model. Inserting another replaces it; removing it, or its entity, cancels it.
-#[derive(Component, Debug, Clone)]
-#[component(immutable)]
-#[require(Draft)]
-pub struct Ask(pub Request);
-
-/// The text that has streamed in for this entity's [`Ask`].
-#[derive(Component, Debug, Clone, Default)]
-pub struct Draft(pub String);
-
-/// How this entity's [`Ask`] ended.
-#[derive(Component, Debug, Clone)]
-pub struct Answered(pub Answer);
 
 #[derive(Resource)]
 struct Queue(Jobs);

@@ -48,7 +48,7 @@ pub(crate) fn draw(
     mut egui: EguiContexts,
     mut console: ResMut<Console>,
     mut run: ResMut<Run>,
-    mut rig: ResMut<DesktopInput>,
+    mut desktop: ResMut<DesktopInput>,
     mut wearing: Option<ResMut<Wearing>>,
     headset: Option<Res<Headset>>,
     (health, output, keys): (Res<Health>, Res<Output>, Res<ButtonInput<KeyCode>>),
@@ -62,7 +62,7 @@ pub(crate) fn draw(
     console.toggled ^= keys.just_pressed(KeyCode::F1);
     run.keys_taken = false;
     let frame = theme::strip().fill(theme::CARD).inner_margin(12);
-    let mut cover = |rect: egui::Rect| rig.covered.push(Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y));
+    let mut cover = |rect: egui::Rect| desktop.covered.push(Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y));
     if !console.is_open(&run) {
         // This much names no condition, and so a participant at the desk may see it.
         let failed = run.session.progress().validation_failed;
@@ -116,8 +116,8 @@ pub(crate) fn draw(
                 fitting::settings(ui, wearing, &headset.about);
                 // Never within a trial, whose gaze would then be of two kinds.
                 let is_free = run.session.trial().is_none() && !run.requires(Need::EyeTracker);
-                if is_free && (wearing.wearer.fit.eye_gaze || wearing.eyes() == Eyes::Working) {
-                    ui.checkbox(&mut wearing.wearer.fit.eye_gaze, "Gaze from the eyes");
+                if is_free && (wearing.input.fit.eye_gaze || wearing.eyes() == Eyes::Working) {
+                    ui.checkbox(&mut wearing.input.fit.eye_gaze, "Gaze from the eyes");
                 }
             }
             ui.separator();
@@ -163,7 +163,7 @@ fn show_measures(ui: &mut egui::Ui, run: &Run) {
     if values.is_empty() {
         ui.weak("Measures appear with the first trial.");
     }
-    for measure in run.session.protocol().task().measures() {
+    for measure in run.session.protocol().measures() {
         let Some(value) = values.get(measure.name) else { continue };
         ui.horizontal(|ui| {
             ui.weak(measure.name).on_hover_text(measure.meaning);

@@ -64,7 +64,7 @@ pub(crate) fn devices(about: &About) -> BTreeMap<String, String> {
 
 /// Every change reaches the recording with the next reading.
 pub(crate) fn settings(ui: &mut egui::Ui, wearing: &mut Wearing, about: &About) {
-    let fit = &mut wearing.wearer.fit;
+    let fit = &mut wearing.input.fit;
     ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut fit.left_handed, "Left-handed");
         ui.checkbox(&mut fit.seated, "Seated");
@@ -72,7 +72,7 @@ pub(crate) fn settings(ui: &mut egui::Ui, wearing: &mut Wearing, about: &About) 
         ui.add_enabled(about.hand_tracking, egui::Checkbox::new(&mut fit.tracked_hands, "Tracked hands"));
     });
     ui.horizontal(|ui| {
-        let lift_m = &mut wearing.wearer.fit.lift_m;
+        let lift_m = &mut wearing.input.fit.lift_m;
         for (label, step_m) in [("Lower", -0.05), ("Raise", 0.05)] {
             if ui.button(label).clicked() {
                 *lift_m = (*lift_m + step_m).clamp(-0.5, 0.8);
@@ -81,7 +81,7 @@ pub(crate) fn settings(ui: &mut egui::Ui, wearing: &mut Wearing, about: &About) 
         let lift_cm = (*lift_m * 100.0).round() as i32;
         ui.label(format!("{lift_cm:+} cm"));
         if ui.button("Recentre").clicked() {
-            wearing.wearer.recentre();
+            wearing.input.recentre();
         }
     });
 }

@@ -79,7 +79,7 @@ impl Health {
         let body = run.session.body();
         let either = |good: bool| if good { GOOD } else { ALERT };
         if let Some((wearing, headset)) = worn {
-            let present = wearing.wearer.is_present();
+            let present = wearing.input.is_present();
             let state = format!("{}, {}", if present { "worn" } else { "not worn" }, headset.state);
             fact(ui, "Headset", state, either(present));
             fact(ui, "Head", if body.head.is_some() { "tracked" } else { "lost" }, either(body.head.is_some()));

@@ -10,7 +10,7 @@ use bevy_egui::{EguiContexts, egui};
 use sightline_render::{Scenery, Shown};
 use sightline_scene::Scene;
 use sightline_session::{ParticipantId, PendingSession};
-use sightline_tick::{Body, Pose, Stage};
+use sightline_tick::{Body, FreePlay, PlayOption, Pose, Stage};
 use sightline_xr::{About, Headset};
 
 use crate::{
@@ -18,24 +18,12 @@ use crate::{
 };
 
 /// What the operator asked the launcher for.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub enum Choice {
     /// A participant in the study of this path or built-in name.
     Study(String, ParticipantId),
-    /// Free play with these activities.
-    FreePlay(Vec<String>),
-    /// Taking notes on the built-in talk.
-    Notes,
-    /// Asking about the things on a desk.
-    Ask {
-        /// Every question is typed.
-        no_microphone: bool,
-    },
-    /// Suggestions in a conversation with a simulated partner.
-    Social {
-        /// The wearer is not heard.
-        no_microphone: bool,
-    },
+    /// Free play, with the options that were chosen.
+    FreePlay(FreePlay),
 }
 
 /// Opens a choice in a data folder, for this headset or else the desktop, or says why not.
@@ -44,10 +32,8 @@ type Open = fn(Choice, &Path, Option<&About>) -> Result<PendingSession, String>;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
     Study,
-    FreePlay,
-    Notes,
-    Ask,
-    Social,
+    /// By its place among those on offer.
+    FreePlay(usize),
     Replay,
     Papers,
 }
@@ -56,15 +42,13 @@ enum Tab {
 #[derive(Resource)]
 pub struct Launcher {
     studies: Vec<String>,
-    /// Each with whether it is chosen.
-    activities: Vec<(String, bool)>,
+    free_plays: Vec<FreePlay>,
     backdrop: Option<Arc<Scene>>,
     open: Open,
     tab: Tab,
     /// Why there is no headset, if there is none.
     no_headset: Option<String>,
     on_desktop: bool,
-    no_microphone: bool,
     recordings: Recordings,
     papers: Papers,
     study: String,
@@ -74,11 +58,11 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// Offers built-in `studies`, and `activities` for free play, each with whether it is chosen at first.
+    /// Offers built-in `studies`, and a tab for each of the tasks' `free_plays`.
     /// `no_headset` is the cause and the remedy, if there is none.
     pub fn new(
         studies: Vec<String>,
-        activities: Vec<(String, bool)>,
+        free_plays: Vec<FreePlay>,
         backdrop: Option<Scene>,
         no_headset: Option<String>,
         open: Open,
@@ -86,13 +70,12 @@ impl Launcher {
         Self {
             study: studies.first().cloned().unwrap_or_default(),
             studies,
-            activities,
+            free_plays,
             backdrop: backdrop.map(Arc::new),
             open,
             tab: Tab::Study,
             no_headset,
             on_desktop: false,
-            no_microphone: false,
             recordings: default(),
             papers: default(),
             participant: String::new(),
@@ -108,18 +91,8 @@ impl Launcher {
     }
 
     fn start(&self, headset: Option<&About>) -> Result<Preparation, String> {
-        let choice = if self.tab == Tab::FreePlay {
-            let chosen: Vec<_> = self.activities.iter().filter(|(_, on)| *on).map(|(name, _)| name.clone()).collect();
-            if chosen.is_empty() {
-                return Err("Choose a menu, or at least one dish.".into());
-            }
-            Choice::FreePlay(chosen)
-        } else if self.tab == Tab::Notes {
-            Choice::Notes
-        } else if self.tab == Tab::Ask {
-            Choice::Ask { no_microphone: self.no_microphone }
-        } else if self.tab == Tab::Social {
-            Choice::Social { no_microphone: self.no_microphone }
+        let choice = if let Tab::FreePlay(place) = self.tab {
+            Choice::FreePlay(self.free_plays[place].clone())
         } else {
             let id =
                 self.participant.trim().parse::<ParticipantId>().map_err(|error| format!("Participant: {error}"))?;
@@ -145,26 +118,27 @@ impl Launcher {
         ui.weak("An id that was interrupted continues where it stopped.");
         entered && ui.input(|input| input.key_pressed(egui::Key::Enter))
     }
+}
 
-    fn free_play_form(&mut self, ui: &mut egui::Ui) {
-        let is_menu = |name: &str| name.starts_with("menu-");
-        let mut clicked = None;
-        for (title, menus) in [("A menu", true), ("Or dishes of your choice", false)] {
-            ui.label(title);
-            ui.horizontal_wrapped(|ui| {
-                for (name, on) in self.activities.iter().filter(|(name, _)| is_menu(name) == menus) {
-                    let label = name.trim_start_matches("menu-").replace('-', " ");
-                    if ui.add(egui::Button::new(label).selected(*on)).clicked() {
-                        clicked = Some(name.clone());
-                    }
-                }
-            });
+fn free_play_form(ui: &mut egui::Ui, play: &mut FreePlay) {
+    ui.label(&play.description);
+    let (options, mut clicked) = (Vec::from_iter(play.options.iter().enumerate()), None);
+    for row in options.chunk_by(|a, b| a.1.group == b.1.group) {
+        let group = row[0].1.group;
+        if !group.is_empty() {
+            ui.label(group);
         }
-        let Some(clicked) = clicked else { return };
-        for (name, on) in &mut self.activities {
-            *on = if *name == clicked { !*on } else { *on && !is_menu(name) && !is_menu(&clicked) };
-        }
+        ui.horizontal_wrapped(|ui| {
+            for &(place, PlayOption { label, is_chosen, .. }) in row {
+                let shown = match group {
+                    "" => ui.checkbox(&mut is_chosen.clone(), label),
+                    _ => ui.add(egui::Button::new(label).selected(*is_chosen)),
+                };
+                clicked = clicked.or(shown.clicked().then_some(place));
+            }
+        });
     }
+    clicked.into_iter().for_each(|place| play.toggle(place));
 }
 
 /// Windows puts quotes around a copied path.
@@ -222,16 +196,10 @@ pub(crate) fn draw(
     }
     theme::card(context, "launcher", egui::Align2::LEFT_TOP, 570.0, |ui| {
         ui.heading("Sightline");
-        ui.horizontal(|ui| {
-            for (tab, label) in [
-                (Tab::Study, "Run a study"),
-                (Tab::FreePlay, "Free play"),
-                (Tab::Replay, "Replay"),
-                (Tab::Notes, "Notes"),
-                (Tab::Ask, "Ask"),
-                (Tab::Social, "Talk"),
-                (Tab::Papers, "Papers"),
-            ] {
+        ui.horizontal_wrapped(|ui| {
+            let plays = launcher.free_plays.iter().enumerate().map(|(place, play)| (Tab::FreePlay(place), play.label));
+            let own = [(Tab::Replay, "Replay"), (Tab::Papers, "Papers")];
+            for (tab, label) in [(Tab::Study, "Run a study")].into_iter().chain(plays).chain(own) {
                 if ui.add(egui::Button::new(label).selected(launcher.tab == tab)).clicked() {
                     (launcher.tab, launcher.error) = (tab, None);
                 }
@@ -241,17 +209,9 @@ pub(crate) fn draw(
         let mut entered = false;
         match launcher.tab {
             Tab::Study => entered = launcher.study_form(ui),
-            Tab::FreePlay => launcher.free_play_form(ui),
-            Tab::Notes => drop(
-                ui.label("Take notes by gaze on a built-in talk. “sightline notes --export” prints them afterwards."),
-            ),
-            Tab::Ask => drop(ui.label("Look at the things on a desk, and ask a vision model about them.")),
-            Tab::Social => drop(ui.label("Talk with a simulated partner, and get suggestions from a language model.")),
+            Tab::FreePlay(place) => free_play_form(ui, &mut launcher.free_plays[place]),
             Tab::Papers => drop(ui.label("Clip passages from PDFs, find the work around them, and outline it.")),
             Tab::Replay => {}
-        }
-        if matches!(launcher.tab, Tab::Ask | Tab::Social) {
-            ui.checkbox(&mut launcher.no_microphone, "Go without a microphone");
         }
         ui.label("Data folder");
         field(ui, &mut launcher.data, "data");

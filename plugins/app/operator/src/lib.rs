@@ -20,8 +20,8 @@ mod phone;
 mod preparation;
 mod recordings;
 mod run;
+mod running;
 mod shader_warmup;
-pub mod theme;
 mod validation;
 mod voice;
 mod watch;
@@ -37,19 +37,20 @@ use sightline_desktop::FIELD_OF_VIEW_RAD;
 use sightline_gaze::Flaws;
 use sightline_headset::Fit;
 use sightline_render::{HeadCameraPlugin, Shown, StageSystems, camera_look};
+use sightline_theme as theme;
 use sightline_xr::Headset;
 
 pub use crate::{
     fitting::unmet,
     launcher::{Choice, Launcher},
     preparation::Preparation,
-    voice::progress_bar,
+    running::RunningTrial,
 };
 
 /// The height of the operator's view of a headset: about what its wearer sees.
 const HEADSET_VIEW_RAD: f32 = 85_f32.to_radians();
 
-/// Add it after the stage, panels, rig and audio plugins, and insert a [`Launcher`] or a [`Preparation`].
+/// Add it after the stage, panels, desktop and audio plugins, and insert a [`Launcher`] or a [`Preparation`].
 #[derive(Resource, Clone)]
 pub struct OperatorPlugin {
     /// Which Sightline this is, for the recording.
@@ -73,7 +74,9 @@ impl Plugin for OperatorPlugin {
         let advance = (
             wearing::read,
             launcher::show_backdrop.run_if(resource_exists::<Launcher>.and_then(launcher::is_in_front)),
-            preparation::prepare.run_if(resource_exists::<Preparation>),
+            (preparation::try_equipment, preparation::warm_shaders, preparation::start)
+                .chain()
+                .run_if(resource_exists::<Preparation>),
             run::advance.run_if(resource_exists::<run::Run>),
             wearing::show_aids,
             follow_head,

@@ -27,7 +27,7 @@ pub(crate) struct State {
 pub(crate) fn draw(
     mut egui: EguiContexts,
     mut run: ResMut<Run>,
-    mut rig: ResMut<DesktopInput>,
+    mut desktop: ResMut<DesktopInput>,
     output: Res<Output>,
     console: Res<Console>,
     wearing: Option<Res<Wearing>>,
@@ -38,7 +38,7 @@ pub(crate) fn draw(
     let Ok(context) = egui.ctx_mut() else { return };
     let typing = run.session.progress().typing;
     state.legend_hidden ^= keys.just_pressed(KeyCode::KeyH) && !run.keys_taken && !typing;
-    let eyes = wearing.filter(|_| run.is_worn()).map(|wearing| (wearing.wearer.fit.eye_gaze, wearing.eyes()));
+    let eyes = wearing.filter(|_| run.is_worn()).map(|wearing| (wearing.input.fit.eye_gaze, wearing.eyes()));
     let (simulated, paused) = (run.session.participant().simulated, run.session.progress().paused.is_some());
     let mut covered = Vec::new();
 
@@ -63,7 +63,7 @@ pub(crate) fn draw(
     }
 
     let hint = |control, effect: &str| Hint { control, effect: effect.into() };
-    let mut controls = if state.legend_hidden || typing || !run.is_at_desk() { Vec::new() } else { rig.legend() };
+    let mut controls = if state.legend_hidden || typing || !run.is_at_desk() { Vec::new() } else { desktop.legend() };
     if !controls.is_empty() && run.session.trial().is_none() {
         controls.insert(1, hint("Click", "choose"));
     }
@@ -73,7 +73,7 @@ pub(crate) fn draw(
         covered.push(legend(context, &controls));
     }
 
-    let is_hidden = run.session.trial().is_some_and(|trial| rig.hides_cursor(trial));
+    let is_hidden = run.session.trial().is_some_and(|trial| desktop.hides_cursor(trial));
     let is_visible = !is_hidden || paused || console.is_open(&run);
     cursor.reborrow().map_unchanged(|cursor| &mut cursor.visible).set_if_neq(is_visible);
 
@@ -83,10 +83,10 @@ pub(crate) fn draw(
     } else {
         state.confirming = false;
         if let (Some(trial), Some(pointer)) = (run.session.trial(), context.pointer_latest_pos()) {
-            hints(context, pointer, &rig.hints(trial, run.session.body()));
+            hints(context, pointer, &desktop.hints(trial, run.session.body()));
         }
     }
-    rig.covered = covered.iter().map(|rect| Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y)).collect();
+    desktop.covered = covered.iter().map(|rect| Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y)).collect();
 }
 
 /// Sets a control and its effect side by side, with spaces that a line does not break at.

@@ -136,9 +136,9 @@ impl Run {
     fn tick(
         &mut self,
         is_last: bool,
-        rig: &mut DesktopInput,
+        desktop: &mut DesktopInput,
         wearing: Option<&mut Wearing>,
-        playback: &mut AudioQueue,
+        audio: &mut AudioQueue,
     ) {
         let command = self.commands.pop_front().filter(|command| *command != Command::Resume || !self.faults.absent);
         let running = match command {
@@ -150,18 +150,16 @@ impl Run {
         let (trial, at_desk) = (self.session.trial(), self.is_at_desk());
         let begins = self.session.progress().trial_begins;
         if begins {
-            rig.return_to_start();
-            wearing.into_iter().for_each(|wearing| wearing.wearer.return_to_start());
+            desktop.return_to_start();
+            wearing.into_iter().for_each(|wearing| wearing.input.return_to_start());
         }
         if begins || trial.is_none() {
-            rig.set_puppet((begins && at_desk).then(|| self.session.protocol().task().puppet()));
+            desktop.set_puppet((begins && at_desk).then(|| self.session.protocol().task().puppet()));
         }
-        rig.set_clicker(self.session.protocol().task().uses_clicker());
-        rig.set_ring(trial.is_some() && self.session.protocol().task().uses_ring());
-        rig.set_ask_button(trial.and(self.session.protocol().task().ask_button()));
-        rig.set_locked(!running || !at_desk || self.keys_taken);
-        rig.set_typing(self.session.progress().typing);
-        let desk = rig.tick(self.session.time_us(), &self.session.stage().panels, trial.filter(|_| running));
+        desktop.set_profile(self.session.input_profile());
+        desktop.set_locked(!running || !at_desk || self.keys_taken);
+        desktop.set_typing(self.session.progress().typing);
+        let desk = desktop.tick(self.session.time_us(), &self.session.stage().panels, trial.filter(|_| running));
         if desk.escape {
             self.commands.push_back(if running { Command::Pause(BY_OPERATOR.into()) } else { Command::Resume });
         }
@@ -188,7 +186,7 @@ impl Run {
         }
         self.camera.add_to(&mut frame);
         if let Some(sound) = self.dispatcher.tick(&mut self.session, frame) {
-            playback.sentence = [sound].into();
+            audio.sentence = [sound].into();
         }
         for signal in self.session.signals() {
             self.shots.extend(self.camera.obey(signal));
@@ -202,16 +200,16 @@ impl Run {
             self.session.signals().iter().filter(|it| {
                 !matches!(it, Signal::Event { .. } | Signal::Ask(..) | Signal::Capture(..) | Signal::Tell(_))
             });
-        playback.signals.extend(signals.cloned());
+        audio.signals.extend(signals.cloned());
     }
 
     /// Records the ticks of a stall with no input, and pauses a trial first so that none of them counts.
-    fn sit_out(&mut self, stall: Duration, ticks: u64, rig: &mut DesktopInput) {
+    fn sit_out(&mut self, stall: Duration, ticks: u64, desktop: &mut DesktopInput) {
         let mut commands = Vec::new();
         if self.session.trial().is_some() {
             let reason = format!("The computer stood still for {} s, which is left out of the trial.", stall.as_secs());
             commands.push(Command::Pause(reason));
-            rig.forget_presses();
+            desktop.forget_presses();
         }
         // After a sleep no tick may be due, but the pause must not wait.
         for _ in 0..ticks.max(1) {
@@ -224,7 +222,7 @@ impl Run {
         let in_trial = self.session.trial().is_some();
         let wearing = wearing.filter(|_| in_trial && self.is_worn() && !self.is_on_phone);
         let faults = Faults {
-            absent: wearing.is_some_and(|wearing| !wearing.wearer.is_present()),
+            absent: wearing.is_some_and(|wearing| !wearing.input.is_present()),
             no_sound: in_trial && self.audible && output != Output::Working,
             no_hearing: in_trial && self.hearing.as_ref().is_some_and(|hearing| hearing.fault().is_some()),
             no_eyes: wearing.is_some_and(|wearing| wearing.eyes() == Eyes::Silent) && self.requires(Need::EyeTracker),
@@ -281,7 +279,7 @@ impl Drop for Run {
 
 pub(crate) fn advance(
     mut run: ResMut<Run>,
-    mut rig: ResMut<DesktopInput>,
+    mut desktop: ResMut<DesktopInput>,
     mut wearing: Option<ResMut<Wearing>>,
     headset: Option<ResMut<Headset>>,
     output: Res<Output>,
@@ -289,7 +287,7 @@ pub(crate) fn advance(
     mut shown: ResMut<Shown>,
     mut head_camera: ResMut<HeadCamera>,
     mut display: ResMut<Display>,
-    mut playback: ResMut<AudioQueue>,
+    mut audio: ResMut<AudioQueue>,
     mut commands: Commands,
 ) {
     let (run, began) = (&mut *run, Instant::now());
@@ -304,7 +302,7 @@ pub(crate) fn advance(
         run.watch(*output, wearing.as_deref());
         if let Some(stall) = stall {
             // One tick is left for the participant, so that even the slowest machine can be used.
-            run.sit_out(stall, due.saturating_sub(1), &mut rig);
+            run.sit_out(stall, due.saturating_sub(1), &mut desktop);
             due = 1;
         }
     }
@@ -314,15 +312,15 @@ pub(crate) fn advance(
         let dropped_frames = if counts { headset.tracking.dropped_frames } else { 0 };
         wearing.add_to(waiting, now_us, dropped_frames);
     }
-    let told = playback.signals.len();
+    let told = audio.signals.len();
     for left in (0..due).rev() {
-        run.tick(left == 0, &mut rig, worn.as_mut().map(|(wearing, _)| &mut **wearing), &mut playback);
+        run.tick(left == 0, &mut desktop, worn.as_mut().map(|(wearing, _)| &mut **wearing), &mut audio);
         let outruns_model = speed > 1.0 && run.dispatcher.is_waiting();
         if run.session.is_finished() || outruns_model || simulated && began.elapsed() > SIMULATION_BUDGET {
             break;
         }
     }
-    if !simulated && playback.signals[told..].contains(&Signal::Onset) {
+    if !simulated && audio.signals[told..].contains(&Signal::Onset) {
         display.time_picture(worn.as_ref().and_then(|(_, headset)| headset.lit));
     }
     shown.stage.clone_from(run.session.stage());
@@ -332,14 +330,14 @@ pub(crate) fn advance(
     for shot in run.shots.drain(..) {
         head_camera.shoot(shot.camera, shot.fields_deg.clone(), |pictures| shot.develop(pictures));
     }
-    playback.paused = run.is_paused();
+    audio.paused = run.is_paused();
     if let Some((wearing, headset)) = &mut worn {
         shown.body = wearing.moment.body;
-        headset.buzzes.extend(playback.signals.iter().filter_map(|signal| match signal {
+        headset.buzzes.extend(audio.signals.iter().filter_map(|signal| match signal {
             Signal::Haptic(side) => Some(*side),
             _ => None,
         }));
-    } else if playback.paused && run.is_at_desk() {
+    } else if audio.paused && run.is_at_desk() {
         // The pause menu stands where the session's notice would.
         shown.stage.panels.clear();
     }

@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc, thread};
 
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sightline_model_store::{Clip, Progress, Settings, Store, speak};
 use sightline_session::Protocol;
+use sightline_theme::progress_bar;
 
 pub(crate) type Speech = BTreeMap<String, Clip>;
 
@@ -61,15 +61,4 @@ impl Job {
             }
         }
     }
-}
-
-/// A bar on standard error that counts to `total`, in bytes or in pieces. Where that is no terminal, one line.
-pub fn progress_bar(doing: &str, total: u64, bytes: bool) -> ProgressBar {
-    let count = if bytes { "{decimal_bytes} of {decimal_total_bytes}" } else { "{pos} of {len}" };
-    let style = ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {count}, {{eta}} left"));
-    let bar = ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    if bar.is_hidden() {
-        crate::tell(&format!("{doing}…"));
-    }
-    bar.with_message(doing.to_owned()).with_finish(ProgressFinish::Abandon)
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use sightline_headset::{EyeWatch, Eyes, Fit, HeadsetInput, Moment};
 use sightline_render::{Scenery, Shown, rod};
 use sightline_scene::Scene;
-use sightline_tick::{Align, Button, Edge, InputFrame, Panel, Pose, Report, Sample, Thing, Tone, Widget, WidgetKind};
+use sightline_tick::{Align, Edge, InputFrame, Panel, Pose, Report, Sample, Thing, Tone, Widget, WidgetKind};
 use sightline_xr::Headset;
 
 use crate::run::Run;
@@ -17,7 +17,7 @@ const FIRST_AID_ID: u32 = u32::MAX - 10_000;
 /// Exists whenever there is a headset and a scene.
 #[derive(Resource)]
 pub(crate) struct Wearing {
-    pub(crate) wearer: HeadsetInput,
+    pub(crate) input: HeadsetInput,
     /// Of this frame.
     pub(crate) moment: Moment,
     eyes: EyeWatch,
@@ -26,12 +26,12 @@ pub(crate) struct Wearing {
 
 impl Wearing {
     fn new(scene: Arc<Scene>, fit: Fit) -> Self {
-        Self { wearer: HeadsetInput::new(scene.room().clone(), fit), moment: default(), eyes: default(), scene }
+        Self { input: HeadsetInput::new(scene.room().clone(), fit), moment: default(), eyes: default(), scene }
     }
 
     /// Begins anew, so that a recording is told all about the fit, and the participant stands at the start.
     pub(crate) fn restart(&mut self) {
-        *self = Self { eyes: self.eyes.clone(), ..Self::new(self.scene.clone(), self.wearer.fit) };
+        *self = Self { eyes: self.eyes.clone(), ..Self::new(self.scene.clone(), self.input.fit) };
     }
 
     pub(crate) fn eyes(&self) -> Eyes {
@@ -41,8 +41,7 @@ impl Wearing {
     /// Adds this frame's reading to what waits for a tick.
     pub(crate) fn add_to(&self, frame: &mut InputFrame, time_us: u64, dropped_frames: u32) {
         frame.samples.push(Sample { time_us, body: self.moment.body });
-        frame.edges.extend(self.moment.touch.map(|pressed| Edge { time_us, button: Button::Touch, pressed }));
-        frame.edges.extend(self.moment.ask.map(|pressed| Edge { time_us, button: Button::Ask, pressed }));
+        frame.edges.extend(self.moment.held.iter().map(|&(button, pressed)| Edge { time_us, button, pressed }));
         self.moment.clicks.iter().for_each(|&button| frame.click(time_us, button));
         frame.reports.extend_from_slice(&self.moment.reports);
         frame.reports.extend((dropped_frames > 0).then_some(Report::DroppedFrames(dropped_frames)));
@@ -57,19 +56,16 @@ pub(crate) fn read(
     settings: Res<crate::OperatorPlugin>,
     mut commands: Commands,
 ) {
-    let (fit, scene) = (wearing.as_ref().map_or(settings.fit, |wearing| wearing.wearer.fit), &scenery.0.0);
+    let (fit, scene) = (wearing.as_ref().map_or(settings.fit, |wearing| wearing.input.fit), &scenery.0.0);
     let Some(mut wearing) = wearing.filter(|wearing| Arc::ptr_eq(&wearing.scene, scene)) else {
         return commands.insert_resource(Wearing::new(scene.clone(), fit));
     };
     let run = run.as_deref().filter(|run| run.is_worn());
     let panels = run.map_or(&[][..], |run| &run.session.stage().panels);
-    wearing.wearer.clicker = run.is_some_and(|run| run.session.protocol().task().uses_clicker());
-    let task = run.filter(|run| run.session.trial().is_some()).map(|run| run.session.protocol().task());
-    wearing.wearer.ring = task.is_some_and(|task| task.uses_ring());
-    wearing.wearer.ask_button = task.and_then(|task| task.ask_button());
+    wearing.input.profile = run.map(|run| run.session.input_profile()).unwrap_or_default();
     wearing.eyes.watch(&headset.tracking);
-    wearing.moment = wearing.wearer.read(&headset.tracking, panels, run.is_some_and(Run::is_paused));
-    headset.origin = wearing.wearer.origin();
+    wearing.moment = wearing.input.read(&headset.tracking, panels, run.is_some_and(Run::is_paused));
+    headset.origin = wearing.input.origin();
     headset.buzzes.extend_from_slice(&wearing.moment.buzzes);
 }
 
@@ -86,7 +82,7 @@ pub(crate) fn show_aids(wearing: If<Res<Wearing>>, run: If<Res<Run>>, mut shown:
     if !run.is_worn() {
         return;
     }
-    let pointer = body.pointer.or(body.pointing().filter(|_| !wearing.wearer.fit.eye_gaze));
+    let pointer = body.pointer.or(body.pointing().filter(|_| !wearing.input.fit.eye_gaze));
     for panel in stage.panels.iter_mut().filter(|panel| panel.has_buttons()) {
         if let Some((at, distance)) = pointer.and_then(|ray| panel.hit(&ray)) {
             let rect = Rect::from_center_size(at, Vec2::splat(0.012 * distance.max(0.7)));
@@ -96,7 +92,7 @@ pub(crate) fn show_aids(wearing: If<Res<Wearing>>, run: If<Res<Run>>, mut shown:
     let words = match () {
         () if run.waits_for_trigger() => "Pull a trigger or pinch to go on.",
         () if run.is_paused() || run.session.trial().is_some() => return,
-        () if wearing.wearer.clicker => "Point, and pull a trigger or pinch to choose.",
+        () if wearing.input.profile.clicker => "Point, and pull a trigger or pinch to choose.",
         () if body.fingers.iter().any(Option::is_some) => {
             "Pinch to choose. Pinch or make a fist to grab.\nTo move, point at the floor and pinch."
         }

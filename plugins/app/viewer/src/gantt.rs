@@ -1,8 +1,8 @@
 //! The assistant's plan as it stood at the playhead, with its reasons.
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, RichText, Sense, Stroke, Ui, pos2, vec2};
-use sightline_operator::theme::{ACCENT, INK};
 use sightline_replay::{Plan, Slot, Story, clock};
+use sightline_theme::{ACCENT, INK};
 use sightline_tick::TICK_HZ;
 
 use crate::{

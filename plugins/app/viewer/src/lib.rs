@@ -24,10 +24,10 @@ use bevy::{
 };
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 use sightline_audio::{AudioPlugin, AudioSystems};
-use sightline_operator::theme;
 use sightline_panels::PanelsPlugin;
 use sightline_render::{Scenery, StagePlugin, StageSystems};
 use sightline_replay::{Playhead, Replay, Surfaces};
+use sightline_theme as theme;
 
 pub use crate::{
     camera::{CameraMode, Orbit},

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Sense, Ui, vec2};
-use sightline_operator::theme::{ACCENT, ALERT, INK, WARNING};
 use sightline_replay::{Annotations, Mark, MarkKind, Playhead, Replay, clock};
+use sightline_theme::{ACCENT, ALERT, INK, WARNING};
 use sightline_tick::seconds;
 
 use crate::controls::line_in;

@@ -5,9 +5,9 @@ use bevy_egui::{
     EguiContexts,
     egui::{self, Align2, Color32, FontId, Painter, Stroke, pos2, vec2},
 };
-use sightline_operator::theme::{ALERT, INK, WARNING};
 use sightline_recording::Ending;
 use sightline_replay::{Replay, clock};
+use sightline_theme::{ALERT, INK, WARNING};
 use sightline_tick::{Body, seconds};
 
 use crate::{

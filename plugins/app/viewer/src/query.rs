@@ -6,8 +6,8 @@ use bevy_egui::{
     EguiContexts,
     egui::{self, ColorImage, RichText, TextureHandle},
 };
-use sightline_operator::theme::{self, ACCENT, INK, WARNING};
 use sightline_replay::Replay;
+use sightline_theme::{self as theme, ACCENT, INK, WARNING};
 
 use crate::{View, camera::Lens, seen::Seen};
 

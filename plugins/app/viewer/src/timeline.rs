@@ -2,9 +2,9 @@
 
 use bevy::{math::ops, prelude::*};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rangef, Sense, Stroke, Ui, pos2, vec2};
-use sightline_operator::theme::{ALERT, INK};
 use sightline_recording::Status;
 use sightline_replay::{MarkKind, Playhead, Story, clock};
+use sightline_theme::{ALERT, INK};
 use sightline_tick::{TICK_HZ, seconds};
 
 use crate::{

@@ -9,8 +9,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sightline_operator::progress_bar;
 use sightline_replay::{Mixer, Playhead, Replay, Soundtrack};
+use sightline_theme::progress_bar;
 use sightline_tick::TICK_HZ;
 
 use crate::Studio;

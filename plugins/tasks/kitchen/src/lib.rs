@@ -31,6 +31,7 @@
 mod abilities;
 mod cook;
 mod desktop;
+pub mod free_play;
 mod guidance;
 mod layout;
 mod motion;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
 use sightline_guidance::{Activity, Policy, World};
-use sightline_tick::{Actor, Measure, Plan, Puppet, Settings, Setup, TICK_HZ, Task, Trial};
+use sightline_tick::{Actor, FreePlay, Measure, Plan, Puppet, Settings, Setup, TICK_HZ, Task, Trial};
 use sightline_trial::WorldTrial;
 
 use crate::{
@@ -80,6 +80,10 @@ impl Task for Cooking {
 
     fn puppet(&self) -> Box<dyn Puppet> {
         Box::new(DesktopHands::default())
+    }
+
+    fn free_play(&self, library: &Library) -> Option<FreePlay> {
+        Some(crate::free_play::tab(library))
     }
 }
 

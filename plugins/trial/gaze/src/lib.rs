@@ -30,6 +30,8 @@
 //! # Ok::<(), sightline_trial::TrialError>(())
 //! ```
 
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod eyes;
 pub mod pointing;
 mod selecting;

@@ -29,6 +29,8 @@
 //! # Ok::<(), sightline_trial::TrialError>(())
 //! ```
 
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
 use bevy_app::{App, Plugin};
 use bevy_ecs::prelude::*;
 use sightline_tick::{Answer, Reply, Request, Signal};

@@ -37,12 +37,16 @@
 //! # Ok::<(), sightline_trial::TrialError>(())
 //! ```
 
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod added;
 mod readers;
 mod resources;
 mod schedule;
 mod trial;
 
+pub use added::for_task;
 pub use readers::{TrialApp, read, situation};
 pub use resources::{Clock, Finished, Frame, Participant, Signals, Staged, TakesKeys, emit};
 pub use schedule::{Tick, TickSystems};
-pub use trial::{TrialError, WorldTrial, measures_of, world_of};
+pub use trial::{TrialError, WorldTrial, world_of};

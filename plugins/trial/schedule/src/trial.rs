@@ -46,8 +46,8 @@ impl From<TrialError> for String {
 impl WorldTrial {
     /// A trial that is ready for its first tick.
     pub fn new<M>(plugins: impl Plugins<M>) -> Result<Self, TrialError> {
-        let mut app = bare_app();
-        app.add_plugins(plugins);
+        let mut app = App::empty();
+        app.init_resource::<Readers>().add_plugins(schedule::plugin).add_plugins(plugins);
         Self::from_app(app)
     }
 
@@ -133,13 +133,7 @@ pub fn world_of(trial: &dyn Trial) -> Option<&World> {
     (trial as &dyn Any).downcast_ref::<WorldTrial>().map(|trial| &trial.world)
 }
 
-/// The measures that plugins [add](crate::TrialApp::add_measure). They are built in an empty trial to find out.
-pub fn measures_of<M>(plugins: impl Plugins<M>) -> Vec<Measure> {
-    readers::measures(bare_app().add_plugins(plugins).world())
-}
-
-fn bare_app() -> App {
-    let mut app = App::empty();
-    app.init_resource::<Readers>().add_plugins(schedule::plugin);
-    app
+/// Those that were [added](crate::TrialApp::add_measure) to a trial.
+pub(crate) fn measures_of(trial: &dyn Trial) -> Vec<Measure> {
+    world_of(trial).map(readers::measures).unwrap_or_default()
 }

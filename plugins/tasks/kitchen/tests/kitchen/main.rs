@@ -4,6 +4,7 @@
 mod ablation;
 mod acts;
 mod bench;
+mod components;
 mod courses;
 mod desktop;
 mod files;

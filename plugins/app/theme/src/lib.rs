@@ -1,5 +1,7 @@
 //! The look of the operator's screens, in the colours of the participant's panels.
 
+use std::io::Write;
+
 use bevy_egui::{
     EguiContexts,
     egui::{
@@ -7,6 +9,7 @@ use bevy_egui::{
         epaint::text::{FontInsert, FontPriority, InsertFontFamily},
     },
 };
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Text.
 pub const INK: Color32 = Color32::from_rgb(236, 239, 244);
@@ -16,8 +19,10 @@ pub const ACCENT: Color32 = Color32::from_rgb(112, 200, 255);
 pub const WARNING: Color32 = Color32::from_rgb(255, 200, 87);
 /// What is wrong.
 pub const ALERT: Color32 = Color32::from_rgb(255, 134, 112);
-pub(crate) const GOOD: Color32 = Color32::from_rgb(126, 217, 150);
-pub(crate) const CARD: Color32 = Color32::from_rgb(19, 23, 30);
+/// What is in order.
+pub const GOOD: Color32 = Color32::from_rgb(126, 217, 150);
+/// The ground of a card.
+pub const CARD: Color32 = Color32::from_rgb(19, 23, 30);
 const BUTTON: Color32 = Color32::from_rgb(48, 57, 72);
 
 /// Sets the font and the style. Run it once, in egui's pass.
@@ -49,7 +54,7 @@ pub fn apply(mut egui: EguiContexts) {
 }
 
 /// Darkens the scene; 255 hides it.
-pub(crate) fn dim(context: &Context, alpha: u8) {
+pub fn dim(context: &Context, alpha: u8) {
     let colour = Color32::from_rgba_unmultiplied(9, 11, 15, alpha);
     context.layer_painter(egui::LayerId::background()).rect_filled(context.viewport_rect(), 0.0, colour);
 }
@@ -60,12 +65,13 @@ pub fn strip() -> Frame {
 }
 
 /// Shows `content` at an edge or the centre of the window, and gives what it covers.
-pub(crate) fn pin(context: &Context, id: &str, at: Align2, frame: Frame, content: impl FnOnce(&mut Ui)) -> egui::Rect {
+pub fn pin(context: &Context, id: &str, at: Align2, frame: Frame, content: impl FnOnce(&mut Ui)) -> egui::Rect {
     let area = egui::Area::new(egui::Id::new(id)).anchor(at, at.to_sign() * -6.0).fade_in(false);
     area.show(context, |ui| frame.show(ui, content)).response.rect
 }
 
-pub(crate) fn card(context: &Context, id: &str, at: Align2, width: f32, content: impl FnOnce(&mut Ui)) {
+/// A card of that width, at an edge or the centre of the window.
+pub fn card(context: &Context, id: &str, at: Align2, width: f32, content: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(CARD).stroke(Stroke::new(1.0, BUTTON)).corner_radius(14);
     pin(context, id, at, frame.inner_margin(Margin::symmetric(26, 18)).outer_margin(10), |ui| {
         let room = context.content_rect().size() - egui::vec2(90.0, 70.0);
@@ -76,15 +82,17 @@ pub(crate) fn card(context: &Context, id: &str, at: Align2, width: f32, content:
 }
 
 /// The button that is most likely wanted.
-pub(crate) fn primary(ui: &mut Ui, label: &str) -> egui::Response {
+pub fn primary(ui: &mut Ui, label: &str) -> egui::Response {
     ui.add(egui::Button::new(RichText::new(label).color(CARD)).fill(ACCENT))
 }
 
-pub(crate) fn bar(ui: &mut Ui, fraction: f32) {
+/// A progress bar, from 0 to 1.
+pub fn bar(ui: &mut Ui, fraction: f32) {
     ui.add(egui::ProgressBar::new(fraction).fill(ACCENT).desired_height(8.0));
 }
 
-pub(crate) fn error(ui: &mut Ui, message: &str) {
+/// A problem and its remedy, in a red box.
+pub fn error(ui: &mut Ui, message: &str) {
     let frame = Frame::new().fill(Color32::from_rgb(66, 26, 24)).stroke(Stroke::new(1.0, ALERT)).corner_radius(6);
     frame.inner_margin(10).show(ui, |ui| {
         ui.set_width(ui.available_width());
@@ -93,12 +101,12 @@ pub(crate) fn error(ui: &mut Ui, message: &str) {
 }
 
 /// A message for the terminal, as the window shows it. This font sets a backtick as an accent on its neighbour.
-pub(crate) fn plain(message: &str) -> String {
+pub fn plain(message: &str) -> String {
     message.replace("\n    ", "\n").replace('`', "\"")
 }
 
 /// A fact of the console: its name, and its value in a colour.
-pub(crate) fn fact(ui: &mut Ui, name: &str, value: impl Into<String>, colour: Color32) {
+pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>, colour: Color32) {
     ui.horizontal_top(|ui| {
         ui.allocate_ui_with_layout(egui::vec2(128.0, 0.0), egui::Layout::top_down(egui::Align::Min), |ui| {
             ui.set_width(128.0);
@@ -109,6 +117,17 @@ pub(crate) fn fact(ui: &mut Ui, name: &str, value: impl Into<String>, colour: Co
 }
 
 /// Minutes and seconds.
-pub(crate) fn clock(seconds: f64) -> String {
+pub fn clock(seconds: f64) -> String {
     sightline_replay::clock((seconds * sightline_tick::TICK_HZ as f64) as u64, 0)
+}
+
+/// A bar on standard error that counts to `total`, in bytes or in pieces. Where that is no terminal, one line.
+pub fn progress_bar(doing: &str, total: u64, bytes: bool) -> ProgressBar {
+    let count = if bytes { "{decimal_bytes} of {decimal_total_bytes}" } else { "{pos} of {len}" };
+    let style = ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {count}, {{eta}} left"));
+    let bar = ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    if bar.is_hidden() {
+        drop(writeln!(std::io::stderr(), "{doing}…"));
+    }
+    bar.with_message(doing.to_owned()).with_finish(ProgressFinish::Abandon)
 }

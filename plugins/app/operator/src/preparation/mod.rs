@@ -1,22 +1,24 @@
 //! Before a session: speech, shaders and the headset are made ready, and the operator decides on what is amiss.
 
+mod screen;
+
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
-use bevy_egui::{EguiContexts, egui};
 use sightline_audio::{AudioQueue, Output};
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::Voicing;
-use sightline_model_store::{Progress, Settings};
+use sightline_model_store::Settings;
 use sightline_render::{HeadCamera, RealRoom, Scenery, Shown};
 use sightline_scene::Scene;
 use sightline_session::{Equipment, Need, PendingSession};
 use sightline_xr::Headset;
 
+pub(crate) use self::screen::draw;
 use crate::{
     Launcher, OperatorPlugin,
     ending::Ending,
@@ -26,7 +28,7 @@ use crate::{
     phone::Handset,
     run::Run,
     shader_warmup::{self, ShaderWarmup},
-    tell, theme,
+    tell,
     voice::{Job, Speech},
     wearing::Wearing,
 };
@@ -142,36 +144,12 @@ impl Voice {
     }
 }
 
-pub(crate) fn prepare(
-    mut preparation: ResMut<Preparation>,
-    settings: Res<OperatorPlugin>,
-    (output, warmup, gpu): (Res<Output>, Res<ShaderWarmup>, Option<Res<RenderAdapterInfo>>),
-    (headset, wearing): (Option<ResMut<Headset>>, Option<ResMut<Wearing>>),
-    launcher: Option<Res<Launcher>>,
-    (mut shown, mut head_camera): (ResMut<Shown>, ResMut<HeadCamera>),
-    mut playback: ResMut<AudioQueue>,
-    mut commands: Commands,
-) {
-    let Preparation {
-        sitting: waiting,
-        models,
-        no_model,
-        scene,
-        machine,
-        voice,
-        hearing,
-        handset,
-        warming_since,
-        warm,
-        worn,
-        notices,
-    } = &mut *preparation;
-    let Some(sitting) = waiting else { return };
-    let Some(since) = warming_since else {
-        commands.insert_resource(Scenery(scene.clone()));
-        commands.remove_resource::<RealRoom>();
-        warmup.reset();
-        return *warming_since = Some(Instant::now());
+/// Follows the trying of the models and the task's equipment, the voice and the microphone.
+pub(crate) fn try_equipment(mut preparation: ResMut<Preparation>, settings: Res<OperatorPlugin>, output: Res<Output>) {
+    let Preparation { sitting: Some(sitting), models, no_model, machine, voice, hearing, notices, .. } =
+        &mut *preparation
+    else {
+        return;
     };
     if let Some(Tried { model, equipment }) = models.take_if(|it| it.is_finished()).and_then(|it| it.join().ok()) {
         let is_person = !sitting.participant().simulated;
@@ -183,9 +161,28 @@ pub(crate) fn prepare(
     voice.advance(sitting, machine, settings.speech, *output);
     // The sound check is no part of any recording.
     hearing.iter_mut().for_each(|hearing| hearing.add_to(&mut default(), u64::MAX));
-    let mut headset = headset.zip(wearing).filter(|_| *worn);
-    let head = match &headset {
-        Some((_, wearing)) => wearing.moment.body.head.filter(|_| wearing.wearer.is_present()),
+}
+
+/// Shows one of everything to the participant's cameras, until no shader is left to compile.
+pub(crate) fn warm_shaders(
+    mut preparation: ResMut<Preparation>,
+    warmup: Res<ShaderWarmup>,
+    wearing: Option<Res<Wearing>>,
+    mut shown: ResMut<Shown>,
+    mut head_camera: ResMut<HeadCamera>,
+    mut commands: Commands,
+) {
+    let Preparation { sitting: Some(sitting), scene, warming_since, warm, worn, .. } = &mut *preparation else {
+        return;
+    };
+    let Some(since) = warming_since else {
+        commands.insert_resource(Scenery(scene.clone()));
+        commands.remove_resource::<RealRoom>();
+        warmup.reset();
+        return *warming_since = Some(Instant::now());
+    };
+    let head = match wearing.filter(|_| *worn) {
+        Some(wearing) => wearing.moment.body.head.filter(|_| wearing.input.is_present()),
         None => Some(DesktopInput::new(scene.room().clone()).head()),
     };
     // The eyes' cameras have pipelines of their own, and draw only while the headset is worn.
@@ -198,45 +195,70 @@ pub(crate) fn prepare(
     if !*warm && sitting.protocol().needs().vision {
         head_camera.shoot(head, vec![90.0], drop);
     }
+}
 
+impl Preparation {
+    fn is_ready(&self) -> bool {
+        self.models.is_none()
+            && self.no_model.is_none()
+            && self.warm
+            && self.notices.is_empty()
+            && matches!(self.voice, Voice::Ready(_) | Voice::Silent | Voice::Declined)
+            && self.hearing.as_ref().is_none_or(|hearing| hearing.is_checked && hearing.works())
+            && self.handset.as_ref().is_none_or(Handset::is_connected)
+    }
+
+    /// What the recording is told of the equipment, with the speech that is ready, and how free speech is voiced.
+    fn equipment(&mut self, sitting: &PendingSession, settings: &OperatorPlugin) -> (Equipment, Voicing) {
+        let (speech, voicing) = match &mut self.voice {
+            Voice::Ready(speech) => (Some(std::mem::take(speech)), Voicing::Aloud),
+            Voice::Silent => (Some(Speech::new()), Voicing::Silent),
+            _ => (None, Voicing::Off),
+        };
+        let needs = sitting.protocol().needs();
+        let voice =
+            (needs.voice && voicing == Voicing::Aloud).then(|| ("voice".into(), crate::models::voice(&self.machine)));
+        let mouse = settings.mouse_tracker.map(|flaws| (sightline_desktop::MOUSE_TRACKER.into(), flaws.to_string()));
+        let equipment = Equipment {
+            build: settings.build.into(),
+            device: if self.worn { "headset" } else { "desktop" }.into(),
+            devices: self.hearing.iter().flat_map(Hearing::devices).chain(voice).chain(mouse).collect(),
+            models: sightline_llm::models_for(&self.machine, needs),
+            is_unattended: false,
+            speech: speech.is_some(),
+            voice: speech.unwrap_or_default(),
+        };
+        (equipment, voicing)
+    }
+}
+
+/// Starts the session as soon as all is ready.
+pub(crate) fn start(
+    mut preparation: ResMut<Preparation>,
+    settings: Res<OperatorPlugin>,
+    gpu: Option<Res<RenderAdapterInfo>>,
+    (headset, wearing): (Option<ResMut<Headset>>, Option<ResMut<Wearing>>),
+    launcher: Option<Res<Launcher>>,
+    mut audio: ResMut<AudioQueue>,
+    mut commands: Commands,
+) {
+    let Some(sitting) = preparation.sitting.as_ref().filter(|_| preparation.is_ready()) else { return };
     let requires = sitting.protocol().study().requires.clone();
+    let mut headset = headset.zip(wearing).filter(|_| preparation.worn);
     let verdict = headset.as_ref().map(|(headset, wearing)| fitting::judge(&headset.about, wearing.eyes(), &requires));
-    let is_ready = models.is_none()
-        && no_model.is_none()
-        && *warm
-        && notices.is_empty()
-        && matches!(voice, Voice::Ready(_) | Voice::Silent | Voice::Declined);
-    let is_ready = is_ready && hearing.as_ref().is_none_or(|hearing| hearing.is_checked && hearing.works());
-    let is_ready = is_ready && handset.as_ref().is_none_or(Handset::is_connected);
-    let Some(sitting) = waiting.take_if(|_| is_ready && verdict != Some(Verdict::Unknown)) else { return };
+    let Some(sitting) = preparation.sitting.take_if(|_| verdict != Some(Verdict::Unknown)) else { return };
     commands.remove_resource::<Preparation>();
 
-    let (speech, voicing) = match voice {
-        Voice::Ready(speech) => (Some(std::mem::take(speech)), Voicing::Aloud),
-        Voice::Silent => (Some(Speech::new()), Voicing::Silent),
-        _ => (None, Voicing::Off),
-    };
-    let mut equipment = Equipment {
-        build: settings.build.into(),
-        device: if *worn { "headset" } else { "desktop" }.into(),
-        devices: gpu.map(|gpu| ("gpu".into(), gpu.name.clone())).into_iter().collect(),
-        models: sightline_llm::models_for(machine, sitting.protocol().needs()),
-        is_unattended: false,
-        speech: speech.is_some(),
-        voice: speech.clone().unwrap_or_default(),
-    };
-    if sitting.protocol().needs().voice && voicing == Voicing::Aloud {
-        equipment.devices.insert("voice".into(), crate::models::voice(machine));
-    }
-    equipment.devices.extend(hearing.iter().flat_map(Hearing::devices));
-    let mut rig = DesktopInput::new(scene.room().clone());
+    let (mut equipment, voicing) = preparation.equipment(&sitting, &settings);
+    equipment.devices.extend(gpu.map(|gpu| ("gpu".into(), gpu.name.clone())));
+    let Preparation { scene, machine, hearing, handset, worn, .. } = &mut *preparation;
+    let mut desktop = DesktopInput::new(scene.room().clone());
     if let Some(flaws) = settings.mouse_tracker {
-        rig.set_tracker(flaws, sitting.participant().seed);
-        equipment.devices.insert(sightline_desktop::MOUSE_TRACKER.into(), flaws.to_string());
+        desktop.set_tracker(flaws, sitting.participant().seed);
     }
     if let Some((headset, wearing)) = &mut headset {
         equipment.devices.extend(fitting::devices(&headset.about));
-        wearing.wearer.fit.eye_gaze = verdict == Some(Verdict::Eyes);
+        wearing.input.fit.eye_gaze = verdict == Some(Verdict::Eyes);
         wearing.restart();
         headset.passthrough = requires.contains(&Need::Passthrough);
         if headset.passthrough {
@@ -246,7 +268,7 @@ pub(crate) fn prepare(
     if let Some(Verdict::Head(announcement)) = &verdict {
         tell(announcement);
     }
-    *playback = AudioQueue { speech: speech.unwrap_or_default(), ..default() };
+    *audio = AudioQueue { speech: equipment.voice.clone(), ..default() };
     let remarks = Vec::from_iter(sitting.remarks().cloned());
     let started = match verdict {
         Some(Verdict::Refused(why)) => Err(why),
@@ -257,7 +279,7 @@ pub(crate) fn prepare(
             let when =
                 if session.progress().is_recorded { "" } else { ", once the participant has agreed to take part" };
             tell(&format!("Recording to {}{when}", session.progress().recording.display()));
-            commands.insert_resource(rig);
+            commands.insert_resource(desktop);
             let dispatcher = Dispatcher::new(machine.clone(), session.protocol().needs(), voicing);
             let mut run = Run::new(
                 session,
@@ -279,122 +301,4 @@ pub(crate) fn prepare(
             }
         }
     }
-}
-
-pub(crate) fn draw(
-    mut egui: EguiContexts,
-    mut preparation: ResMut<Preparation>,
-    settings: Res<OperatorPlugin>,
-    output: Res<Output>,
-    launcher: Option<Res<Launcher>>,
-    (headset, mut wearing): (Option<Res<Headset>>, Option<ResMut<Wearing>>),
-    mut commands: Commands,
-) {
-    let Preparation {
-        sitting: Some(sitting),
-        models,
-        no_model,
-        machine,
-        voice,
-        hearing,
-        handset,
-        warm,
-        worn,
-        notices,
-        ..
-    } = &mut *preparation
-    else {
-        return;
-    };
-    let Ok(context) = egui.ctx_mut() else { return };
-    theme::dim(context, 255);
-    theme::card(context, "preparation", egui::Align2::CENTER_CENTER, 560.0, |ui| {
-        ui.heading(if matches!(voice, Voice::Failed(_)) { "Speech cannot be had" } else { "Getting ready" });
-        let resuming = sitting.resumes_at().map(|trial| format!("  ·  continues at part {trial}")).unwrap_or_default();
-        ui.weak(format!("{}  ·  {}{resuming}", sitting.protocol().study().title, sitting.participant().id));
-        sitting.remarks().for_each(|remark| drop(ui.colored_label(theme::WARNING, theme::plain(remark))));
-        no_model.iter().chain(&*notices).for_each(|notice| theme::error(ui, notice));
-        let failure = if let Voice::Failed(cause) = voice { Some(cause.clone()) } else { None };
-        if let Some(cause) = &failure {
-            theme::error(ui, cause);
-            ui.label("Going without speech is recorded, and the guidance will not use it.");
-        } else {
-            draw_progress(ui, voice, *warm);
-        }
-        if models.is_some() {
-            ui.label("Trying the models and the equipment");
-        }
-        if let Some(hearing) = hearing {
-            ui.label("This study listens. Choose the microphone, and have the participant say a sentence.");
-            hearing.show(ui);
-        }
-        handset.iter().for_each(|handset| handset.show(ui));
-        if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()).filter(|_| *worn) {
-            match wearing.wearer.is_present() {
-                true => ui.label(format!("{} is worn", headset.about.name)),
-                false => ui.colored_label(theme::WARNING, "Put the headset on, and close its own menu."),
-            };
-            fitting::settings(ui, wearing, &headset.about);
-        }
-        ui.horizontal(|ui| {
-            // The device is opened once, when the program starts.
-            if failure.is_some() && *output != Output::Missing && theme::primary(ui, "Retry").clicked() {
-                *voice = Voice::Wanted;
-            }
-            if failure.is_some() && ui.button("Continue without speech").clicked() {
-                *voice = Voice::Declined;
-            }
-            if let Some(hearing) = hearing.as_mut().filter(|hearing| !hearing.is_checked) {
-                let start = ui.add_enabled_ui(hearing.works(), |ui| theme::primary(ui, "Use this microphone"));
-                hearing.is_checked = start.inner.clicked();
-            }
-            if no_model.is_some() && theme::primary(ui, "Try the model again").clicked() {
-                // The operator may have mended the settings file meanwhile.
-                *machine = Settings::load().unwrap_or_else(|_| machine.clone());
-                (*no_model, *models) =
-                    (None, Some(crate::models::try_models(machine.clone(), sitting.protocol().clone())));
-            }
-            if !notices.is_empty() && no_model.is_none() && ui.button("Start all the same").clicked() {
-                notices.clear();
-            }
-            if launcher.is_some() && ui.button("Back").clicked() {
-                commands.remove_resource::<Preparation>();
-            }
-            if ui.button("Quit").clicked() {
-                let cause = failure
-                    .as_ref()
-                    .or(no_model.as_ref())
-                    .or(notices.first())
-                    .map(|cause| format!(": {cause}"))
-                    .unwrap_or_default();
-                (settings.report)(Err(format!("the run was not started{cause}")));
-                commands.write_message(AppExit::Success);
-            }
-        });
-    });
-}
-
-fn draw_progress(ui: &mut egui::Ui, voice: &Voice, warm: bool) {
-    let (speech, done, total) = match voice {
-        Voice::Working(Job { progress: Some(Progress::Download { done, total }), .. }) => (
-            format!("Downloading the voice, once only: {} of {} MB", done / 1_000_000, total / 1_000_000),
-            *done,
-            *total,
-        ),
-        Voice::Working(Job { progress: Some(Progress::Synthesis { done, total }), .. }) => {
-            (format!("Synthesising speech, once only: {done} of {total} lines"), *done, *total)
-        }
-        Voice::Silent => ("No speech to play".into(), 1, 1),
-        Voice::Ready(_) => ("Speech is ready".into(), 1, 1),
-        Voice::Declined => ("Going on without speech".into(), 1, 1),
-        _ => ("Looking for the voice".into(), 0, 1),
-    };
-    ui.label(speech);
-    theme::bar(ui, done as f32 / total.max(1) as f32);
-    ui.horizontal(|ui| {
-        ui.label(if warm { "The room is ready" } else { "Building the room and its shaders" });
-        if !warm {
-            ui.spinner();
-        }
-    });
 }

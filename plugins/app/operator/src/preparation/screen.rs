@@ -1,0 +1,128 @@
+//! What the operator sees and decides before the start.
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, egui};
+use sightline_audio::Output;
+use sightline_model_store::{Progress, Settings};
+use sightline_xr::Headset;
+
+use super::{Preparation, Voice};
+use crate::{Launcher, OperatorPlugin, fitting, theme, voice::Job, wearing::Wearing};
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    mut preparation: ResMut<Preparation>,
+    settings: Res<OperatorPlugin>,
+    output: Res<Output>,
+    launcher: Option<Res<Launcher>>,
+    (headset, mut wearing): (Option<Res<Headset>>, Option<ResMut<Wearing>>),
+    mut commands: Commands,
+) {
+    let Preparation {
+        sitting: Some(sitting),
+        models,
+        no_model,
+        machine,
+        voice,
+        hearing,
+        handset,
+        warm,
+        worn,
+        notices,
+        ..
+    } = &mut *preparation
+    else {
+        return;
+    };
+    let Ok(context) = egui.ctx_mut() else { return };
+    theme::dim(context, 255);
+    theme::card(context, "preparation", egui::Align2::CENTER_CENTER, 560.0, |ui| {
+        ui.heading(if matches!(voice, Voice::Failed(_)) { "Speech cannot be had" } else { "Getting ready" });
+        let resuming = sitting.resumes_at().map(|trial| format!("  ·  continues at part {trial}")).unwrap_or_default();
+        ui.weak(format!("{}  ·  {}{resuming}", sitting.protocol().study().title, sitting.participant().id));
+        sitting.remarks().for_each(|remark| drop(ui.colored_label(theme::WARNING, theme::plain(remark))));
+        no_model.iter().chain(&*notices).for_each(|notice| theme::error(ui, notice));
+        let failure = if let Voice::Failed(cause) = voice { Some(cause.clone()) } else { None };
+        if let Some(cause) = &failure {
+            theme::error(ui, cause);
+            ui.label("Going without speech is recorded, and the guidance will not use it.");
+        } else {
+            draw_progress(ui, voice, *warm);
+        }
+        if models.is_some() {
+            ui.label("Trying the models and the equipment");
+        }
+        if let Some(hearing) = hearing {
+            ui.label("This study listens. Choose the microphone, and have the participant say a sentence.");
+            hearing.show(ui);
+        }
+        handset.iter().for_each(|handset| handset.show(ui));
+        if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()).filter(|_| *worn) {
+            match wearing.input.is_present() {
+                true => ui.label(format!("{} is worn", headset.about.name)),
+                false => ui.colored_label(theme::WARNING, "Put the headset on, and close its own menu."),
+            };
+            fitting::settings(ui, wearing, &headset.about);
+        }
+        ui.horizontal(|ui| {
+            // The device is opened once, when the program starts.
+            if failure.is_some() && *output != Output::Missing && theme::primary(ui, "Retry").clicked() {
+                *voice = Voice::Wanted;
+            }
+            if failure.is_some() && ui.button("Continue without speech").clicked() {
+                *voice = Voice::Declined;
+            }
+            if let Some(hearing) = hearing.as_mut().filter(|hearing| !hearing.is_checked) {
+                let start = ui.add_enabled_ui(hearing.works(), |ui| theme::primary(ui, "Use this microphone"));
+                hearing.is_checked = start.inner.clicked();
+            }
+            if no_model.is_some() && theme::primary(ui, "Try the model again").clicked() {
+                // The operator may have mended the settings file meanwhile.
+                *machine = Settings::load().unwrap_or_else(|_| machine.clone());
+                (*no_model, *models) =
+                    (None, Some(crate::models::try_models(machine.clone(), sitting.protocol().clone())));
+            }
+            if !notices.is_empty() && no_model.is_none() && ui.button("Start all the same").clicked() {
+                notices.clear();
+            }
+            if launcher.is_some() && ui.button("Back").clicked() {
+                commands.remove_resource::<Preparation>();
+            }
+            if ui.button("Quit").clicked() {
+                let cause = failure
+                    .as_ref()
+                    .or(no_model.as_ref())
+                    .or(notices.first())
+                    .map(|cause| format!(": {cause}"))
+                    .unwrap_or_default();
+                (settings.report)(Err(format!("the run was not started{cause}")));
+                commands.write_message(AppExit::Success);
+            }
+        });
+    });
+}
+
+fn draw_progress(ui: &mut egui::Ui, voice: &Voice, warm: bool) {
+    let (speech, done, total) = match voice {
+        Voice::Working(Job { progress: Some(Progress::Download { done, total }), .. }) => (
+            format!("Downloading the voice, once only: {} of {} MB", done / 1_000_000, total / 1_000_000),
+            *done,
+            *total,
+        ),
+        Voice::Working(Job { progress: Some(Progress::Synthesis { done, total }), .. }) => {
+            (format!("Synthesising speech, once only: {done} of {total} lines"), *done, *total)
+        }
+        Voice::Silent => ("No speech to play".into(), 1, 1),
+        Voice::Ready(_) => ("Speech is ready".into(), 1, 1),
+        Voice::Declined => ("Going on without speech".into(), 1, 1),
+        _ => ("Looking for the voice".into(), 0, 1),
+    };
+    ui.label(speech);
+    theme::bar(ui, done as f32 / total.max(1) as f32);
+    ui.horizontal(|ui| {
+        ui.label(if warm { "The room is ready" } else { "Building the room and its shaders" });
+        if !warm {
+            ui.spinner();
+        }
+    });
+}
