@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Error, Result, ensure};
 use bevy::math::Vec2;
-use sightline_asking::{DEFAULT_CAMERA_DEG, DEFAULT_FIELDS_DEG, Photo};
+use sightline_camera::{DEFAULT_CAMERA_DEG, DEFAULT_FIELDS_DEG, Photo};
 use sightline_llm::{Jobs, Settings};
 use sightline_session::PendingSession;
 use sightline_tick::{Fault, Footage, Reply};
@@ -73,7 +73,7 @@ pub fn run(Args { world, question, gaze, save_crops, store, play }: Args) -> Res
 
 fn answer(world: &World, image: &str, gaze: Vec2, question: &str, save_crops: Option<PathBuf>) -> Result<()> {
     ensure!(!question.trim().is_empty(), "the question is empty\n    Give one, such as --question \"What is this?\"");
-    let photo = Photo::open(Path::new(image)).map_err(Error::msg)?;
+    let photo = Photo::open(Path::new(image))?;
     let size = photo.size();
     ensure!(
         gaze.cmpge(Vec2::ZERO).all() && gaze.cmplt(size.as_vec2()).all(),
@@ -91,9 +91,9 @@ fn answer(world: &World, image: &str, gaze: Vec2, question: &str, save_crops: Op
     if let Some(folder) = save_crops {
         fs::create_dir_all(&folder).with_context(|| format!("{} cannot be made", folder.display()))?;
         let save = |(at, crop): (usize, &Photo)| crop.save(&folder.join(format!("{at}.png")));
-        crops.iter().enumerate().try_for_each(save).map_err(Error::msg)?;
+        crops.iter().enumerate().try_for_each(save)?;
     }
-    let crops = crops.iter().map(Photo::still).collect::<Result<Vec<_>, _>>().map_err(Error::msg)?;
+    let crops = crops.iter().map(Photo::still).collect::<Result<Vec<_>, _>>()?;
     let mut jobs = Jobs::new(&Settings::load().map_err(Error::msg)?);
     jobs.ask(0, sightline_asking::question_about(question, &crops, &launch::library())?);
     let Some(Reply::Done(_, answer)) = std::iter::from_fn(|| jobs.wait()).last() else {
@@ -138,7 +138,7 @@ impl World {
         ];
         let mut scene = "desk-room";
         if let Some((key, Some(name), kind)) = kinds.into_iter().find(|(_, name, _)| name.is_some()) {
-            sightline_asking::check_footage(&kind(name.clone()), Path::new("")).map_err(Error::msg)?;
+            sightline_camera::check_footage(&kind(name.clone()), Path::new("")).map_err(Error::msg)?;
             settings.insert(key.into(), name.into());
             scene = "tv-room";
         }
@@ -171,7 +171,7 @@ fn point(text: &str) -> Result<Vec2, String> {
 }
 
 fn fields(text: &str) -> Result<Vec<f32>, String> {
-    sightline_asking::check_fields(numbers(text))
+    sightline_camera::check_fields(numbers(text))
 }
 
 fn camera(text: &str) -> Result<f32, String> {

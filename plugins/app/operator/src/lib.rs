@@ -31,8 +31,8 @@ use std::sync::Arc;
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
-use sightline_asking::{MAX_CROPS, SIDE};
 use sightline_audio::AudioSystems;
+use sightline_camera::{MAX_CROPS, SIDE};
 use sightline_desktop::FIELD_OF_VIEW_RAD;
 use sightline_gaze::Flaws;
 use sightline_headset::Fit;

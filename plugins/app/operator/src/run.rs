@@ -6,8 +6,8 @@ use std::{
 };
 
 use bevy::prelude::*;
-use sightline_asking::{Camera, SceneShot};
 use sightline_audio::{AudioQueue, Output};
+use sightline_camera::{Camera, SceneShot};
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
 use sightline_headset::Eyes;

@@ -48,7 +48,7 @@ impl SceneShot {
 }
 
 fn develop(number: u64, sights: Sender<Sight>, crops: impl FnOnce() -> Result<Vec<Photo>, String> + Send + 'static) {
-    let stills = || crops()?.iter().map(Photo::still).collect();
+    let stills = || crops()?.iter().map(|crop| Ok(crop.still()?)).collect();
     thread::spawn(move || sights.send(Sight::Crops(number, stills())).ok());
 }
 
@@ -69,7 +69,7 @@ impl Camera {
         match shot.subject.clone() {
             Subject::Scene(camera) => return Some(SceneShot { camera, fields_deg, number, sights }),
             Subject::Pictures(camera, panel) => {
-                develop(number, sights, move || crops_of_panel(camera, &panel, &fields_deg));
+                develop(number, sights, move || Ok(crops_of_panel(camera, &panel, &fields_deg)?));
             }
             Subject::Footage { at, camera_deg } => {
                 let photo = self.frame.as_ref().map(|frame| frame.whole.clone()).ok_or("there is no footage");

@@ -1,6 +1,9 @@
 //! A picture in memory, and its crops.
 
-use std::{io::Cursor, path::Path};
+use std::{
+    io::Cursor,
+    path::{Path, PathBuf},
+};
 
 use bevy_math::{Rect, UVec2, Vec2, ops};
 use fast_image_resize::{
@@ -22,24 +25,50 @@ pub(crate) const WHITE: Rgba<u8> = Rgba([255; 4]);
 #[derive(Debug, Clone)]
 pub struct Photo(pub(crate) RgbaImage);
 
+/// Why a picture cannot be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PhotoError {
+    /// Of that file.
+    #[error("{path} cannot be read as a picture: {1}\n    {remedy}", path = .0.display(), remedy = remedy(.1))]
+    Open(PathBuf, ImageError),
+    /// Of the [`Still`] with that id.
+    #[error("picture {0} cannot be read: {1}")]
+    Decode(u64, ImageError),
+    /// As JPEG.
+    #[error("a picture cannot be encoded: {0}")]
+    Encode(jpeg_encoder::EncodingError),
+    /// Of that file.
+    #[error("{path} cannot be written: {1}", path = .0.display())]
+    Save(PathBuf, ImageError),
+}
+
+/// A [`Sight`](sightline_tick::Sight) tells of a failure in words.
+impl From<PhotoError> for String {
+    fn from(error: PhotoError) -> Self {
+        error.to_string()
+    }
+}
+
+fn remedy(error: &ImageError) -> String {
+    match error {
+        ImageError::IoError(error) if error.kind() == std::io::ErrorKind::NotFound => "Check its path.".into(),
+        ImageError::Limits(_) => format!("Shrink it to at most {} megapixels.", MAX_PIXELS / 1_000_000),
+        _ => "Save it as JPEG or PNG.".into(),
+    }
+}
+
 impl Photo {
-    /// Reads a JPEG or PNG file, and turns it as its EXIF says. Fails with the cause and the remedy.
-    pub fn open(path: &Path) -> Result<Self, String> {
+    /// Reads a JPEG or PNG file, and turns it as its EXIF says.
+    pub fn open(path: &Path) -> Result<Self, PhotoError> {
         let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
-        reader.map_err(ImageError::IoError).and_then(Self::decode).map_err(|error| {
-            let remedy = match &error {
-                ImageError::IoError(error) if error.kind() == std::io::ErrorKind::NotFound => "Check its path.".into(),
-                ImageError::Limits(_) => format!("Shrink it to at most {} megapixels.", MAX_PIXELS / 1_000_000),
-                _ => "Save it as JPEG or PNG.".to_owned(),
-            };
-            format!("{} cannot be read as a picture: {error}\n    {remedy}", path.display())
-        })
+        reader.map_err(ImageError::IoError).and_then(Self::decode).map_err(|error| PhotoError::Open(path.into(), error))
     }
 
-    pub(crate) fn of(still: &Still) -> Result<Self, String> {
+    pub(crate) fn of(still: &Still) -> Result<Self, PhotoError> {
         let reader = ImageReader::new(Cursor::new(&still.picture().0)).with_guessed_format();
         let decoded = reader.map_err(ImageError::IoError).and_then(Self::decode);
-        decoded.map_err(|error| format!("picture {} cannot be read: {error}", still.id()))
+        decoded.map_err(|error| PhotoError::Decode(still.id(), error))
     }
 
     /// From four bytes a pixel, row by row, if there are that many.
@@ -83,7 +112,7 @@ impl Photo {
     }
 
     /// All of it in the middle of a white square.
-    pub(crate) fn squared(&self, side: u32) -> Self {
+    pub fn squared(&self, side: u32) -> Self {
         let size = self.size().as_vec2();
         self.window(Rect::from_center_size(size / 2.0, Vec2::splat(size.max_element())), UVec2::splat(side), WHITE)
     }
@@ -118,7 +147,7 @@ impl Photo {
     }
 
     /// As a JPEG file.
-    pub fn still(&self) -> Result<Still, String> {
+    pub fn still(&self) -> Result<Still, PhotoError> {
         let mut file = Vec::new();
         let [width, height] = self.size().to_array().map(|side| u16::try_from(side).unwrap_or(u16::MAX));
         let encoded = jpeg_encoder::Encoder::new(&mut file, JPEG_QUALITY).encode(
@@ -127,12 +156,12 @@ impl Photo {
             height,
             jpeg_encoder::ColorType::Rgba,
         );
-        encoded.map(|()| Still::new(file)).map_err(|error| format!("a picture cannot be encoded: {error}"))
+        encoded.map(|()| Still::new(file)).map_err(PhotoError::Encode)
     }
 
     /// Writes a PNG file.
-    pub fn save(&self, path: &Path) -> Result<(), String> {
+    pub fn save(&self, path: &Path) -> Result<(), PhotoError> {
         let saved = DynamicImage::from(self.0.clone()).into_rgb8().save_with_format(path, ImageFormat::Png);
-        saved.map_err(|error| format!("{} cannot be written: {error}", path.display()))
+        saved.map_err(|error| PhotoError::Save(path.into(), error))
     }
 }

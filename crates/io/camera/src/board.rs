@@ -6,13 +6,13 @@ use bevy_math::{Rect, Vec2, ops};
 use image::{Rgba, RgbaImage, imageops};
 use sightline_tick::{Panel, Pose, Ray, Still, WidgetKind};
 
-use super::{Photo, SIDE, photo::WHITE};
+use super::{Photo, PhotoError, SIDE, photo::WHITE};
 
 /// Around the panel.
 const ROOM: Rgba<u8> = Rgba([38, 39, 42, 255]);
 
 /// What a camera sees of a panel's pictures at each field of view. No rim shows which of them was marked.
-pub fn crops_of_panel(camera: Pose, panel: &Panel, fields_deg: &[f32]) -> Result<Vec<Photo>, String> {
+pub fn crops_of_panel(camera: Pose, panel: &Panel, fields_deg: &[f32]) -> Result<Vec<Photo>, PhotoError> {
     let tiles = Vec::from_iter(panel.widgets.iter().filter_map(|widget| match &widget.kind {
         WidgetKind::Picture { still, part } if !widget.rect.is_empty() => Some((widget.rect, *part, still)),
         _ => None,
@@ -27,7 +27,7 @@ fn crop(
     tiles: &[(Rect, Rect, &Still)],
     field_deg: f32,
     decoded: &mut BTreeMap<u64, Photo>,
-) -> Result<Photo, String> {
+) -> Result<Photo, PhotoError> {
     let pitch = 2.0 * ops::tan(field_deg.to_radians() / 2.0) / SIDE as f32;
     // Each tile is shrunk to about the pixels that it covers, or its fine detail would turn to noise.
     let (mut shrunk, mut last) = (vec![None; tiles.len()], 0);

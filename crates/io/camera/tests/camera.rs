@@ -1,13 +1,24 @@
 //! Crops of photos and of video.
 
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
 use std::{process, time::Duration};
 
 use bevy_math::Vec2;
-
-use super::*;
+use image::{Rgb, RgbImage};
+use sightline_camera::*;
+use sightline_tick::*;
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREY: [u8; 3] = [128; 3];
+
+fn pixels(still: &Still) -> RgbImage {
+    image::load_from_memory(&still.picture().0).unwrap().into_rgb8()
+}
+
+fn is_near(Rgb(pixel): Rgb<u8>, colour: [u8; 3]) -> bool {
+    pixel.iter().zip(colour).all(|(part, wanted)| part.abs_diff(wanted) < 40)
+}
 
 /// Grey, with a red spot.
 fn spotted(size: [u32; 2], spot: [u32; 2]) -> RgbImage {
@@ -57,7 +68,7 @@ fn a_photo_is_turned_as_its_exif_says_and_what_is_clear_is_white() {
     image::RgbaImage::new(8, 8).save(&png).unwrap();
     assert!(is_near(pixels(&Photo::open(&png).unwrap().still().unwrap())[(4, 4)], [255; 3]));
     std::fs::write(&png, "no picture").unwrap();
-    assert!(Photo::open(&png).unwrap_err().contains("clear.png cannot be read as a picture"));
+    assert!(Photo::open(&png).unwrap_err().to_string().contains("clear.png cannot be read as a picture"));
 }
 
 #[test]
@@ -87,21 +98,4 @@ fn a_video_plays_through_ffmpeg_and_a_shot_is_of_the_frame_on_show() {
 
     camera.obey(&Signal::Watch(Footage::Video("absent.mp4".into())));
     assert!(matches!(next(&mut camera), Sight::Dark(why) if why.contains("absent.mp4 gives no picture")));
-}
-
-#[test]
-#[ignore = "needs scripts/local-llm"]
-fn the_local_vision_model_tells_the_colour_that_is_looked_at() {
-    let halves = image::RgbaImage::from_fn(800, 400, |x, _| {
-        image::Rgba(if x < 400 { [20, 40, 230, 255] } else { [230, 20, 20, 255] })
-    });
-    let crops =
-        Photo::from_rgba([800, 400].into(), halves.into_raw()).unwrap().crops([600.0, 200.0].into(), 78.0, &[12.0]);
-    let mut request = question_about("What colour is this?", &[crops[0].still().unwrap()], &library()).unwrap();
-    (request.deadline, request.temperature, request.max_tokens) = (Duration::from_secs(600), Some(0.0), 30);
-    let mut jobs = sightline_llm::Jobs::new(&sightline_llm::Settings::load().unwrap());
-    jobs.ask(0, request);
-    let Some(Reply::Done(_, answer)) = std::iter::from_fn(|| jobs.wait()).last() else { panic!() };
-    let text = answer.result.unwrap_or_else(|failure| failure.text);
-    assert!(text.to_lowercase().contains("red"), "{text}");
 }

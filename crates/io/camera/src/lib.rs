@@ -1,14 +1,19 @@
-//! From the world to crops. Nothing here is part of the tick.
+//! From the world to crops: of a photo, a video, a webcam, a panel or the scene.
+//!
+//! A trial orders pictures with [`Signal::Watch`] and [`Signal::Capture`]. The [`Camera`] stands outside the tick, takes
+//! them on threads of its own, and brings them back as inputs. [`FrameReader`] reads any video or webcam.
 
 mod board;
 mod camera;
+mod ffmpeg;
 mod footage;
 mod photo;
 
 pub use board::crops_of_panel;
 pub use camera::{Camera, SceneShot};
+pub use ffmpeg::{FrameReader, Video};
 pub use footage::check_footage;
-pub use photo::Photo;
+pub use photo::{Photo, PhotoError};
 use serde_json::{Value, json};
 use sightline_files::Problem;
 use sightline_tick::{Settings, Signal, Still};
@@ -30,7 +35,7 @@ pub fn check_fields(mut fields_deg: Vec<f32>) -> Result<Vec<f32>, String> {
 }
 
 /// The setting `fields_deg`.
-pub(crate) fn fields_deg(settings: &Settings) -> Result<Vec<f32>, Problem> {
+pub fn fields_deg(settings: &Settings) -> Result<Vec<f32>, Problem> {
     let Some(value) = settings.values.get("fields_deg").map(|value| value.get_ref()) else {
         return Ok(DEFAULT_FIELDS_DEG.into());
     };
@@ -41,7 +46,7 @@ pub(crate) fn fields_deg(settings: &Settings) -> Result<Vec<f32>, Problem> {
 }
 
 /// The event that tells which crops were taken, or why none were.
-pub(crate) fn captured(crops: &Result<Vec<Still>, String>, fields_deg: &[f32]) -> Signal {
+pub fn captured(crops: &Result<Vec<Still>, String>, fields_deg: &[f32]) -> Signal {
     let ids = Vec::from_iter(crops.iter().flatten().map(Still::id));
     Signal::Event {
         kind: "captured",
