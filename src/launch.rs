@@ -6,12 +6,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use sightline_asking::{Asking, Identification, WithAsking};
+use sightline_asking::{Asking, WithAsking};
 use sightline_conversation::Conversation;
 use sightline_files::{Library, Problem, Problems, Shelf, Source};
 use sightline_kitchen::Cooking;
 use sightline_notes::Notes;
-use sightline_selection::Selection;
+use sightline_selection::{Identification, Selection};
 use sightline_session::{Frozen, PendingSession, Protocol, frozen};
 use sightline_tick::Task;
 

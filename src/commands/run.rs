@@ -1,7 +1,7 @@
 //! `sightline run`: one participant through one study.
 
 use anyhow::Result;
-use sightline_asking::Identification;
+use sightline_selection::Identification;
 use sightline_session::{Participant, ParticipantId, PendingSession, SessionError};
 use sightline_tick::Task;
 

@@ -8,9 +8,9 @@ use std::{
 
 use anyhow::{Error, Result, ensure};
 use indicatif::ProgressBar;
-use sightline_asking::{Progress, Scorer};
 use sightline_files::Shelf;
 use sightline_llm::Settings;
+use sightline_selection::{Progress, Scorer};
 
 use crate::{launch, print, tell};
 

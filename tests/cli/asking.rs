@@ -149,7 +149,7 @@ fn a_recording_is_scored_later_and_again_and_a_failure_is_missing_data() {
 
 #[test]
 fn stored_stimuli_pictures_and_scores_of_version_1_open_whole() {
-    let (lab, fixtures) = (Lab::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/tasks/asking/tests/fixtures"));
+    let (lab, fixtures) = (Lab::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/tasks/selection/tests/fixtures"));
     for ending in ["mcap", "scores.jsonl"] {
         fs::copy(format!("{fixtures}/identification-1.{ending}"), lab.path(&format!("001.{ending}"))).unwrap();
     }
@@ -161,7 +161,7 @@ fn stored_stimuli_pictures_and_scores_of_version_1_open_whole() {
     colour_teller(&lab);
     lab.run("score 001.mcap", 0);
     assert_eq!(scores(), ["gaze 1 1"; 2]);
-    let tasks = [Arc::new(sightline_asking::Identification) as _];
+    let tasks = [Arc::new(sightline_selection::Identification) as _];
     // It runs again as recorded up to its first `to_score`, which has since gained the field `aimed`.
     let verified = sightline_session::verify(&lab.path("001.mcap"), &tasks).unwrap();
     assert_eq!(verified.difference, Some((200, vec!["signals".into()])));

@@ -84,7 +84,7 @@ fn studies() {
         Arc::new(sightline_selection::Selection),
         Arc::new(sightline_notes::Notes),
         Arc::new(sightline_asking::Asking),
-        Arc::new(sightline_asking::Identification),
+        Arc::new(sightline_selection::Identification),
         Arc::new(sightline_conversation::Conversation),
     ];
     fuzz_text("studies", assets("studies"), |source| sightline_session::Protocol::load(source, library(), &tasks));
@@ -169,7 +169,7 @@ fn recordings_and_notes() {
     let folders = [
         "crates/study/recording/tests/fixtures",
         "plugins/tasks/notes/tests/fixtures",
-        "plugins/tasks/asking/tests/fixtures",
+        "plugins/tasks/selection/tests/fixtures",
     ];
     fuzz("recordings", files(&folders, &[".mcap"]), |path| {
         sightline_recording::Reader::open(path).ok()?.for_each(drop);

@@ -34,6 +34,7 @@ mod eyes;
 pub mod pointing;
 mod selecting;
 mod steering;
+pub mod widgets;
 
 pub use eyes::Eyes;
 pub use pointing::{Mode, Mount};

@@ -16,7 +16,7 @@ pub(super) struct Measures(BTreeMap<&'static str, f64>);
 
 /// The participant selected the target, as things stood at the press.
 #[derive(Message, Debug, Clone, Copy)]
-pub(super) struct Aimed {
+pub(crate) struct Aimed {
     pub eye: Vec3,
     pub ray: Ray,
     /// Since the target reached the display.

@@ -11,10 +11,10 @@ use bevy_math::{Vec2, Vec3};
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
-use sightline_tick::{Ray, Setup};
+use sightline_tick::Setup;
 use sightline_trial::{Tick, TickSystems, TrialApp};
 
-pub(crate) use self::{drawing::MODELS, pointer::Pointer, procedure::CAPTURED_TICKS};
+pub(crate) use self::{drawing::MODELS, measuring::Aimed, pointer::Pointer, procedure::CAPTURED_TICKS};
 use crate::{
     layout::{Layout, Screen},
     task::Rules,
@@ -63,8 +63,6 @@ pub(crate) struct Target {
     pub phase: Phase,
     /// Spent in this phase.
     ticks: u64,
-    /// The ray of the press, once there has been one.
-    pub selected: Option<Ray>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -102,12 +100,12 @@ impl Plugin for SelectionPlugin {
         let Rules { mode, layout, target_deg, return_deg, time_limit_s, .. } = self.rules;
         let tv = Tv { layout, eye_m: self.eye_m.unwrap_or(USUAL_EYE_M), is_fitted: self.eye_m.is_some() };
         let (wait_s, phase) = (self.wait_s, Phase::Ready(0));
-        let target = Target { deg: target_deg, wait_s, time_limit_s, phase, ticks: 0, selected: None };
+        let target = Target { deg: target_deg, wait_s, time_limit_s, phase, ticks: 0 };
         app.world_mut().spawn(tv);
         app.world_mut().spawn((target, measuring::Measures::of(&target)));
         app.world_mut().spawn(Pointer::new(mode, return_deg, layout.spot.point(Vec3::Y * tv.eye_m)));
         let simulate = (measuring::measure_selection, procedure::advance).chain().in_set(SelectionSystems::Simulate);
-        app.add_message::<measuring::Aimed>()
+        app.add_message::<Aimed>()
             .add_systems(
                 Tick,
                 (

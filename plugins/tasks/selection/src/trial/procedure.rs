@@ -92,7 +92,6 @@ impl Presses<'_, '_> {
                 Some(ray) => {
                     let chest_from = pointer.mount.map(|mount| mount.source(&pointer.body));
                     self.aimed.write(Aimed { eye: pointer.eye, ray, took_us: time_us - displayed_us, chest_from });
-                    target.selected = Some(ray);
                     target.enter(Phase::Selected);
                 }
                 None => {

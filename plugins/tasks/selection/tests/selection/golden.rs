@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use sightline_selection::{Identification, Selection};
+
 #[test]
 fn the_golden_recordings_run_as_they_did() {
-    sightline_golden::assert_unchanged(env!("CARGO_MANIFEST_DIR"), &[Arc::new(sightline_selection::Selection)]);
+    sightline_golden::assert_unchanged(env!("CARGO_MANIFEST_DIR"), &[Arc::new(Selection), Arc::new(Identification)]);
 }

@@ -4,8 +4,11 @@
 
 mod geometry;
 mod golden;
+mod identification;
 mod participants;
 mod procedure;
+
+use std::{path::Path, sync::Arc};
 
 use bevy_math::{Quat, Vec3};
 use serde_json::{Value, json};
@@ -15,13 +18,20 @@ use sightline_tick::*;
 
 const EYE: Vec3 = Vec3::new(0.0, 1.7, 0.0);
 
-fn start(settings: Value, seed: u64, memory: Value) -> Result<Box<dyn Trial>, Problems> {
-    let library = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../../..")).unwrap();
+fn library() -> Library {
+    Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../../..")).unwrap()
+}
+
+fn plan(task: &dyn Task, settings: &Value, folder: &Path) -> Result<Arc<dyn Plan>, Problems> {
     let values =
         settings.as_object().unwrap().iter().map(|(key, value)| (key.clone(), Spanned::new(0..0, value.clone())));
-    let settings = Settings { source: Source::new("study.toml", ""), span: 0..0, values: values.collect() };
-    let plan = Selection.plan(&settings, &library.open(Shelf::Scenes, "tv-room").unwrap(), &library)?;
-    Ok(plan.start(&Setup { seed, memory, speech: false }).unwrap())
+    let (library, source) = (library(), Source::in_folder("study.toml", "", folder));
+    let scene = library.open(Shelf::Scenes, "tv-room").unwrap();
+    task.plan(&Settings { source, span: 0..0, values: values.collect() }, &scene, &library)
+}
+
+fn start(settings: Value, seed: u64, memory: Value) -> Result<Box<dyn Trial>, Problems> {
+    Ok(plan(&Selection, &settings, "".as_ref())?.start(&Setup { seed, memory, speech: false }).unwrap())
 }
 
 fn looking(from: Vec3, at: Vec3) -> Pose {

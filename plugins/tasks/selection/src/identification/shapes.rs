@@ -3,8 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use bevy_math::{UVec2, Vec2, ops};
-
-use crate::Photo;
+use sightline_camera::Photo;
 
 const SIDE: u32 = 256;
 const COLOURS: [(&str, [u8; 3]); 9] = [

@@ -8,10 +8,10 @@ use std::{f32::consts::TAU, path::Path, time::Instant};
 use bevy_math::{Quat, Vec2, Vec3, ops};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use sightline_asking::{DEFAULT_FIELDS_DEG, Grid, Scorer, Stimuli, crops_of_panel};
 use sightline_bench::{Target::Untargeted, figure};
+use sightline_camera::{DEFAULT_FIELDS_DEG, crops_of_panel};
 use sightline_files::{Library, Shelf, Source, Spanned};
-use sightline_selection::Tv;
+use sightline_selection::{Grid, GridPlace, Scorer, Stimuli};
 use sightline_tick::Pose;
 
 const CONDITIONS: [&str; 4] = ["crops at the gaze", "crops 7 degrees off", "the whole picture", "the clean photo"];
@@ -40,8 +40,13 @@ fn main() {
         let target_m =
             (Vec2::new((place % 5) as f32, (place / 5) as f32) - 2.0).map(|steps| ops::tan((8.0 * steps).to_radians()));
         let screen = Pose::upright(Vec3::NEG_Z, 0.0);
-        let tv =
-            Tv { screen, size_m: Vec2::new(1.66, 0.934), distance_m: 1.0, target_m: Some(target_m), selected: None };
+        let tv = GridPlace {
+            screen,
+            size_m: Vec2::new(1.66, 0.934),
+            distance_m: 1.0,
+            target_m: Some(target_m),
+            is_marked: true,
+        };
         let panel = Grid::new(&stimuli, target, [8.0, 2.0], luck.random()).panel(&tv);
         let gaze = Pose::facing(Vec3::ZERO, target_m.extend(-1.0));
         let slip = Quat::from_axis_angle(Vec2::from_angle(luck.random_range(0.0..TAU)).extend(0.0), 7_f32.to_radians());

@@ -7,16 +7,17 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use sightline_camera::crops_of_panel;
 use sightline_files::{Problems, Source};
 use sightline_llm::{Jobs, Prompt, Settings};
 use sightline_recording::{Album, Record, Scores, Seeker, Status, TO_SCORE, Verdict};
 use sightline_tick::{Failure, Fault, Pose, Reply, Signal, Still, WidgetKind};
 
 use super::{
-    Stimuli, grid,
+    grid,
+    stimuli::Stimulus,
     task::{AIMED, BASELINE, CORRECT},
 };
-use crate::{Photo, crops_of_panel};
 
 /// After so many failures in a row, the rest would fail too.
 const MOST_FAILURES: u32 = 5;
@@ -25,7 +26,7 @@ const STAGE_TICKS: [u64; 2] = [0, 3];
 
 /// All that scoring needs to know of a trial: the data of its event `to_score`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Case {
+struct Case {
     label: String,
     labels: Vec<String>,
     #[serde(flatten)]
@@ -55,13 +56,11 @@ impl View {
     }
 }
 
-impl Case {
-    pub fn new(label: &str, stimuli: &Stimuli, view: View) -> Self {
-        Self { label: label.into(), labels: stimuli.labels().into_iter().map(String::from).collect(), view }
-    }
-
-    pub fn event(&self) -> Signal {
-        Signal::Event { kind: TO_SCORE, data: json!(self) }
+impl Stimulus {
+    /// The event that lets it be scored later.
+    pub fn to_score(&self, view: View) -> Signal {
+        let labels = self.among.labels().into_iter().map(String::from).collect();
+        Signal::Event { kind: TO_SCORE, data: json!(Case { label: self.label().into(), labels, view }) }
     }
 }
 
@@ -262,7 +261,7 @@ fn pictures(view: &View, tick: u64, seeker: &mut Seeker, album: &Album) -> Resul
             matches!(widget.kind, WidgetKind::Picture { .. }) && !widget.rect.is_empty()
         };
         if let Some(panel) = stage.panels.iter().find(|it| it.id == grid::PANEL && it.widgets.iter().any(is_shown)) {
-            return crops_of_panel(*camera, panel, fields_deg)?.iter().map(Photo::still).collect();
+            return crops_of_panel(*camera, panel, fields_deg)?.iter().map(|crop| Ok(crop.still()?)).collect();
         }
     }
     Err("its grid is missing".into())

@@ -8,7 +8,7 @@ mod shapes;
 mod stimuli;
 mod task;
 
-pub use grid::Grid;
+pub use grid::{Grid, GridPlace};
 pub use scoring::{Progress, Scorer};
 pub use stimuli::Stimuli;
 pub use task::Identification;

@@ -4,19 +4,16 @@ use std::sync::Arc;
 
 use sightline_files::{Library, Problems, Source};
 use sightline_scene::Scene;
-use sightline_selection::Selection;
 use sightline_tick::{Actor, InputFrame, Measure, Plan, Puppet, Settings, Task, Trial};
+use sightline_trial::read;
 
 use super::{
     Stimuli,
-    pointing::{Pointed, PointingPlan, WHITE_TV},
+    pointing::{PointingPlan, WHITE_TV},
     quiz::{Guesser, Quiz, QuizPlan},
-    stimuli::BUILT_IN,
+    stimuli::{BUILT_IN, Stimulus},
 };
-use crate::{
-    inside::{self, Inside},
-    optics,
-};
+use crate::Selection;
 
 const KEYS: [&str; 6] = ["stimuli", "target", "targets", "picture_deg", "gap_deg", "fields_deg"];
 /// Each with whether it is the quiz.
@@ -60,7 +57,7 @@ impl Task for Identification {
         let is_quiz = problems.take(settings.choice("mode", &MODES));
         let stimuli =
             settings.text("stimuli", BUILT_IN).and_then(|name| Stimuli::open(&name, &settings.source, library));
-        let (stimuli, fields_deg) = (problems.take(stimuli), problems.take(optics::fields_deg(settings)));
+        let (stimuli, fields_deg) = (problems.take(stimuli), problems.take(sightline_camera::fields_deg(settings)));
         let mut number = |key, range| problems.take(settings.number(key, range)).flatten();
         let sizes_deg = [
             number("picture_deg", 1.0..=30.0).unwrap_or(8.0) as f32,
@@ -88,24 +85,27 @@ impl Task for Identification {
             )
         })?;
         if is_quiz {
-            return problems.or(Arc::new(QuizPlan { stimuli, target: targets[target], spot: room.room().start }));
+            let stimulus = Stimulus { among: stimuli, index: targets[target] };
+            return problems.or(Arc::new(QuizPlan { stimulus, spot: room.room().start }));
         }
         if room.model_names().all(|name| name != WHITE_TV) {
             let remedy = "Use the scene `tv-room`, or add `include = [\"tv-room\"]` to yours.";
             problems.push(scene.problem(0..0, format!("the identification task needs the model {WHITE_TV}"), remedy));
         }
-        let selection = problems.take(Selection.plan(&inside::without(settings, &KEYS), scene, library));
+        let mut rest = settings.clone();
+        rest.values.retain(|key, _| !KEYS.contains(&key.as_str()));
+        let selection = problems.take(Selection.plan(&rest, scene, library));
         let mode = settings.text("mode", "")?.into_inner().to_lowercase();
         let Some(selection) = selection else { return Err(problems) };
         problems.or(Arc::new(PointingPlan { selection, stimuli, targets, target, mode, sizes_deg, fields_deg }))
     }
 
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {
-        Box::new(Participant(Inside::new(Selection.actor(seed, trial_seed)), Guesser::new(seed, trial_seed)))
+        Box::new(Participant(Selection.actor(seed, trial_seed), Guesser::new(seed, trial_seed)))
     }
 
     fn puppet(&self) -> Box<dyn Puppet> {
-        Box::new(Inside::<Pointed, _>::new(Selection.puppet()))
+        Selection.puppet()
     }
 
     fn uses_clicker(&self) -> bool {
@@ -113,13 +113,12 @@ impl Task for Identification {
     }
 }
 
-struct Participant(Inside<Pointed, Box<dyn Actor>>, Guesser);
+struct Participant(Box<dyn Actor>, Guesser);
 
 impl Actor for Participant {
     fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
-        match inside::of::<Quiz>(trial) {
-            Some(quiz) => self.1.act(quiz, time_us, frame),
-            None => self.0.act(trial, time_us, frame),
+        if read::<Quiz, _>(trial, |quiz| self.1.act(&quiz, time_us, frame)).is_none() {
+            self.0.act(trial, time_us, frame);
         }
     }
 }

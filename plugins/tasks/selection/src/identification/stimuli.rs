@@ -7,14 +7,15 @@ use std::{
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use bevy_ecs::prelude::*;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
+use sightline_camera::{Photo, SIDE};
 use sightline_files::{Library, Problem, Problems, Source, Spanned, Table};
 use sightline_tick::Still;
 
 use super::shapes;
-use crate::{Photo, SIDE};
 
 pub(super) const BUILT_IN: &str = "shapes";
 const MAX_PICTURES: usize = 216;
@@ -28,6 +29,23 @@ pub struct Stimuli {
     /// The places of those that the labels file marks as targets, or else of all, in an order drawn once for all.
     tested: Vec<usize>,
     is_marked: bool,
+}
+
+/// The picture that a trial is about.
+#[derive(Component, Debug, Clone)]
+pub(super) struct Stimulus {
+    pub among: Arc<Stimuli>,
+    pub index: usize,
+}
+
+impl Stimulus {
+    pub fn label(&self) -> &str {
+        &self.among.pictures[self.index].0
+    }
+
+    pub fn still(&self) -> &Still {
+        &self.among.pictures[self.index].1
+    }
 }
 
 /// As a recording holds them, among the study's files.

@@ -3,6 +3,9 @@
 use std::{collections::BTreeSet, fs};
 
 use bevy_math::{Rect, Vec2};
+use image::{Rgb, RgbImage};
+use sightline_camera::crops_of_panel;
+use sightline_selection::{Identification, Stimuli};
 
 use super::*;
 
@@ -25,20 +28,58 @@ fn open(folder: &Path) -> Result<Arc<Stimuli>, String> {
     Stimuli::open(&Spanned::new(0..0, ".".into()), &from, &library()).map_err(|problem| problem.to_string())
 }
 
+fn pixels(still: &Still) -> RgbImage {
+    image::load_from_memory(&still.picture().0).unwrap().into_rgb8()
+}
+
+fn is_near(Rgb(pixel): Rgb<u8>, colour: [u8; 3]) -> bool {
+    pixel.iter().zip(colour).all(|(part, wanted)| part.abs_diff(wanted) < 40)
+}
+
+fn setup(seed: u64, memory: Value) -> Setup {
+    Setup { seed: seed << 32, memory, speech: false }
+}
+
 /// A trial with its grid on show.
 fn shown(mut settings: Value, folder: &Path, setup: &Setup) -> Bench {
     let own = json!({ "waits_s": 0, "spacing_deg": 8, "mode": "gaze", "row": 1, "column": 5, "target": 1 });
     for (key, value) in own.as_object().unwrap() {
         settings.as_object_mut().unwrap().entry(key).or_insert(value.clone());
     }
-    let mut bench = Bench::new(&*plan(&Identification, &settings, folder).unwrap(), setup);
+    let bench = Bench::of(&*plan(&Identification, &settings, folder).unwrap(), setup);
     assert!(bench.tiles().is_empty());
-    bench.edge(Button::Select, true);
-    bench.wait(0.5);
-    bench
+    bench.reach_target()
 }
 
 impl Bench {
+    fn of(plan: &dyn Plan, setup: &Setup) -> Self {
+        let body = Body { head: Some(Pose::upright(EYE, 0.0)), ..Body::default() };
+        let mut bench = Self { trial: plan.start(setup).unwrap(), body, ticks: 0, signals: Vec::new() };
+        bench.look_at(EYE + Vec3::NEG_Z);
+        bench
+    }
+
+    fn look_at(&mut self, place: Vec3) {
+        self.body.gaze = Some(Gaze { ray: Ray::through(EYE, place), source: GazeSource::Mouse });
+        self.wait(27);
+    }
+
+    fn click(&mut self, wanted: &str) {
+        let panel = self.stage().panels.remove(0);
+        let is_it = |widget: &&Widget| matches!(&widget.kind, WidgetKind::Button { label, .. } if label == wanted);
+        self.look_at(panel.point(panel.widgets.iter().find(is_it).unwrap().rect.center()));
+        self.press();
+    }
+
+    /// The data of the last tick's event of that name.
+    fn to_score(&self) -> &Value {
+        let mut data = self.signals.iter().filter_map(|signal| match signal {
+            Signal::Event { kind: "to_score", data } => Some(data),
+            _ => None,
+        });
+        data.next().unwrap()
+    }
+
     fn tiles(&self) -> Vec<(Rect, Tone, u64)> {
         let tile = |widget: Widget| match widget.kind {
             WidgetKind::Picture { still, .. } if !widget.rect.is_empty() => {
@@ -46,14 +87,14 @@ impl Bench {
             }
             _ => None,
         };
-        self.widgets().into_iter().filter_map(tile).collect()
+        self.stage().panels.into_iter().flat_map(|panel| panel.widgets).filter_map(tile).collect()
     }
 
     /// Presses this far to the right of the marked picture's middle.
     fn select(&mut self, aside_m: f32) {
         let marked = self.tiles().into_iter().find(|tile| tile.1 == Tone::Alert).unwrap().0;
         self.look_at(self.stage().panels[0].point(marked.center() + Vec2::X * aside_m));
-        self.edge(Button::Select, true);
+        self.press();
     }
 }
 
@@ -82,12 +123,13 @@ fn the_crops_show_what_was_pointed_at_and_no_mark() {
         assert_eq!(bench.tiles().iter().filter(|tile| tile.2 == marked).count(), 1, "only distractors repeat");
         bench.select(aside_m);
         assert!(bench.tiles().iter().all(|tile| tile.1 == Tone::Normal));
-        let (_, Shot { subject: Subject::Pictures(camera, panel), fields_deg }) = bench.shot() else { panic!() };
+        let Some(Signal::Capture(_, shot)) = bench.signals.last().cloned() else { panic!() };
+        let Shot { subject: Subject::Pictures(camera, panel), fields_deg } = *shot else { panic!() };
         let crop = pixels(&crops_of_panel(camera, &panel, &fields_deg).unwrap()[0].still().unwrap());
-        let colour = COLOURS.iter().find(|it| bench.events("to_score")[0]["label"] == it.0).unwrap().1;
-        assert_eq!([is_near(crop[(256, 256)], colour), bench.measure("on_target") == 1.0], [is_on_target; 2]);
+        let colour = COLOURS.iter().find(|it| bench.to_score()["label"] == it.0).unwrap().1;
+        assert_eq!([is_near(crop[(256, 256)], colour), bench.measure("on_target") == Some(1.0)], [is_on_target; 2]);
         assert!(!crop.pixels().any(|pixel| is_near(*pixel, [235, 0, 20])));
-        bench.wait(1.2);
+        bench.wait(108);
         assert!(bench.trial.is_finished() && !bench.trial.outcome().measures.contains_key("correct"));
     }
 }
@@ -101,7 +143,7 @@ fn each_mode_has_every_target_once_and_the_quiz_has_the_same() {
                 shown(json!({ "mode": mode, "target": target }), "".as_ref(), &setup(seed + target, memory.clone()));
             bench.select(0.0);
             memory = bench.trial.outcome().memory;
-            bench.events("to_score")[0]["label"].as_str().unwrap().to_owned()
+            bench.to_score()["label"].as_str().unwrap().to_owned()
         };
         orders.push(Vec::from_iter((1..=25).map(label)));
     }
@@ -117,11 +159,11 @@ fn the_quiz_takes_the_last_choice_and_only_once_it_is_confirmed() {
     let plan =
         plan(&Identification, &json!({ "stimuli": ".", "mode": "unaided", "target": 2 }), folder.path()).unwrap();
     for (choices, correct) in [(["Blue", "green"], 1.0), (["green", "Røde ting"], 0.0)] {
-        let mut bench = Bench::new(&*plan, &setup(1, Value::Null));
+        let mut bench = Bench::of(&*plan, &setup(1, Value::Null));
         ["Confirm"].iter().chain(&choices).for_each(|label| bench.click(label));
         assert!(!bench.trial.is_finished() && bench.trial.outcome().measures.is_empty());
         bench.click("Confirm");
-        assert!(bench.trial.is_finished() && bench.measure("correct") == correct);
+        assert!(bench.trial.is_finished() && bench.measure("correct") == Some(correct));
     }
 }
 
