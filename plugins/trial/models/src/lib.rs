@@ -52,6 +52,15 @@ pub struct Ask(pub Request);
 #[derive(Component, Debug, Clone, Default)]
 pub struct Draft(pub String);
 
+/// One piece of a [`Draft`] arrived in this tick, for a system that passes the text on as it comes.
+#[derive(Message, Debug, Clone)]
+pub struct Drafted {
+    /// The one with the [`Ask`].
+    pub entity: Entity,
+    /// As the model sent it.
+    pub piece: String,
+}
+
 /// How this entity's [`Ask`] ended.
 #[derive(Component, Debug, Clone)]
 pub struct Answered(pub Answer);
@@ -67,6 +76,7 @@ impl Plugin for ModelsPlugin {
     fn build(&self, app: &mut App) {
         if !app.world().contains_resource::<Unanswered>() {
             app.init_resource::<Unanswered>()
+                .add_message::<Drafted>()
                 .add_observer(send)
                 .add_observer(cancel)
                 .configure_sets(Tick, ModelSystems.in_set(TickSystems::Input))
@@ -103,13 +113,16 @@ fn receive(
     frame: Res<Frame>,
     mut unanswered: ResMut<Unanswered>,
     mut drafts: Query<&mut Draft>,
+    mut drafted: MessageWriter<Drafted>,
     mut commands: Commands,
 ) {
     for reply in &frame.replies {
         let Some(at) = unanswered.requests.iter().position(|(number, _)| *number == reply.id()) else { continue };
         match reply {
             Reply::Text(_, piece) => {
-                drafts.get_mut(unanswered.requests[at].1).into_iter().for_each(|mut draft| draft.0.push_str(piece));
+                let entity = unanswered.requests[at].1;
+                drafts.get_mut(entity).into_iter().for_each(|mut draft| draft.0.push_str(piece));
+                drafted.write(Drafted { entity, piece: piece.clone() });
             }
             Reply::Done(_, answer) => {
                 commands.entity(unanswered.requests.remove(at).1).try_insert(Answered(answer.clone()));

@@ -28,6 +28,8 @@ pub enum TickSystems {
     Simulate,
     /// Lets the assistant follow, decide and speak.
     Assist,
+    /// For a plugin that runs beside any task, and must follow all of that task's logic.
+    FollowUp,
     /// For the logic of added plugins. The built-in tasks leave it empty, so a system here needs no further order.
     Extend,
     /// Draws on the [`Staged`] stage, which starts empty. The [`Clock`] has counted this tick by then.
@@ -52,7 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
             hierarchy_detection: LogLevel::Ignore,
             ..Default::default()
         })
-        .configure_sets((Input, Gaze, Simulate, Assist, Extend).chain().in_set(Advancing))
+        .configure_sets((Input, Gaze, Simulate, Assist, FollowUp, Extend).chain().in_set(Advancing))
         .configure_sets((Advancing.run_if(not(resource_exists::<OnlyPresenting>)), Present, Overlay).chain())
         .add_systems((message_update_system.before(Input), count_tick.after(Extend)).in_set(Advancing));
     app.add_schedule(tick)

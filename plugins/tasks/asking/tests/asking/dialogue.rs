@@ -1,5 +1,11 @@
 //! From the press to the answer.
 
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::{schedule::IntoScheduleConfigs, system::ResMut};
+use sightline_trial::{Signals, Tick, TickSystems, TrialApp, WorldTrial};
+
 use super::*;
 
 fn bench(settings: Value) -> Bench {
@@ -31,12 +37,18 @@ impl Bench {
         self.tick(InputFrame { spoken: vec![spoken], ..InputFrame::default() });
     }
 
-    /// Gives the number of the question.
+    /// Gives the number of its request.
     fn type_question(&mut self, words: &str) -> u64 {
         format!("\n{words}\n").chars().for_each(|key| self.edge(Button::Key(key), true));
         let (number, _) = self.shot();
         self.see(Sight::Crops(number, Ok(crops())));
-        number
+        self.asked()
+    }
+
+    /// The number of the last request.
+    fn asked(&self) -> u64 {
+        let number = |signal: &Signal| if let Signal::Ask(number, _) = signal { Some(*number) } else { None };
+        self.signals.iter().rev().find_map(number).unwrap()
     }
 
     fn answer(&mut self, number: u64, text: &str) {
@@ -75,6 +87,7 @@ fn the_press_captures_and_the_release_asks_only_what_was_said_between_them() {
     let asked = bench.requests()[0].messages.last().unwrap();
     assert_eq!((asked.text.as_str(), asked.pictures.len()), ("Look here. What is {{ this }}?", 3));
 
+    let number = bench.asked();
     bench.wait(2.0);
     bench.reply(Reply::Text(number, "A mug. It is".into()));
     assert!(bench.signals.contains(&Signal::Speak(Speak::Text("A mug. It is".into()))) && bench.shows("A mug."));
@@ -120,6 +133,39 @@ fn a_new_press_interrupts_and_a_follow_up_carries_the_last_turns() {
     bench.answer(last, "So.");
     assert!(bench.shows("So.") && !bench.shows("late"));
     assert_eq!(["questions", "answers", "interruptions"].map(|name| bench.measure(name)), [4.0, 3.0, 1.0]);
+}
+
+#[test]
+fn all_that_one_frame_brings_is_taken_in_turn() {
+    let mut bench = bench(json!({}));
+    let mut frame = InputFrame::default();
+    "\nOne?\n\nTwo?\n".chars().for_each(|key| frame.click(bench.time_us(), Button::Key(key)));
+    bench.tick(frame);
+    let kinds =
+        bench.signals.iter().filter_map(|it| if let Signal::Event { kind, .. } = it { Some(*kind) } else { None });
+    assert_eq!(Vec::from_iter(kinds), ["ask_pressed", "question", "answer", "ask_pressed", "question"]);
+    bench.see(Sight::Crops(bench.shot().0, Ok(crops())));
+    let number = bench.asked();
+    bench.signals.clear();
+    bench.tick(InputFrame {
+        replies: ["A", "B"].map(|it| Reply::Text(number, it.into())).into(),
+        ..InputFrame::default()
+    });
+    bench.edge(Button::Ask, true);
+    let [a, b] = ["A", "B"].map(|piece| Signal::Speak(Speak::Text(piece.into())));
+    assert_eq!(bench.signals[..4], [a, b, Signal::Cancel(number), Signal::Speak(Speak::Stop)]);
+    assert_eq!(bench.events("answer")[0]["text"], "AB");
+}
+
+#[test]
+fn the_time_limit_ends_the_turn_in_progress() {
+    let mut bench = bench(json!({ "time_limit_s": 1 }));
+    bench.edge(Button::Key('\n'), true);
+    bench.wait(87.0 / 90.0);
+    assert!(bench.trial.takes_keys() && !bench.trial.is_finished());
+    bench.tick(InputFrame::default());
+    assert!(bench.trial.is_finished() && !bench.trial.outcome().completed && !bench.trial.takes_keys());
+    assert!(bench.events("answer")[0]["outcome"] == "interrupted" && !bench.shows("Type your question"));
 }
 
 #[test]
@@ -215,27 +261,10 @@ impl Actor for Talker {
 
 impl Plan for Talker {
     fn start(&self, _: &Setup) -> Result<Box<dyn Trial>, String> {
-        Ok(Box::new(Self))
-    }
-}
-
-impl Trial for Talker {
-    fn tick(&mut self, _: &InputFrame, _: &Body, signals: &mut Vec<Signal>) {
-        signals.push(Signal::Say(vec!["Stir.".into()]));
-    }
-
-    fn stage(&self, _: &mut Stage) {}
-
-    fn situation(&self) -> Option<String> {
-        Some("They stir.".into())
-    }
-
-    fn is_finished(&self) -> bool {
-        false
-    }
-
-    fn outcome(&self) -> Outcome {
-        Outcome::default()
+        let talk = |mut signals: ResMut<Signals>| signals.push(Signal::Say(vec!["Stir.".into()]));
+        Ok(Box::new(WorldTrial::new(move |app: &mut App| {
+            app.add_systems(Tick, talk.in_set(TickSystems::Assist)).set_situation(|| Some("They stir.".into()));
+        })?))
     }
 }
 
@@ -262,4 +291,21 @@ fn wrong_settings_are_named() {
     ] {
         assert!(plan(&Asking, &settings, "".as_ref()).err().unwrap().to_string().contains(words), "{settings}");
     }
+}
+
+#[test]
+#[ignore = "needs scripts/local-llm"]
+fn the_local_vision_model_tells_the_colour_that_is_looked_at() {
+    let halves = image::RgbaImage::from_fn(800, 400, |x, _| {
+        image::Rgba(if x < 400 { [20, 40, 230, 255] } else { [230, 20, 20, 255] })
+    });
+    let crops =
+        Photo::from_rgba([800, 400].into(), halves.into_raw()).unwrap().crops([600.0, 200.0].into(), 78.0, &[12.0]);
+    let mut request = question_about("What colour is this?", &[crops[0].still().unwrap()], &library()).unwrap();
+    (request.deadline, request.temperature, request.max_tokens) = (Duration::from_secs(600), Some(0.0), 30);
+    let mut jobs = sightline_llm::Jobs::new(&sightline_llm::Settings::load().unwrap());
+    jobs.ask(0, request);
+    let Some(Reply::Done(_, answer)) = std::iter::from_fn(|| jobs.wait()).last() else { panic!() };
+    let text = answer.result.unwrap_or_else(|failure| failure.text);
+    assert!(text.to_lowercase().contains("red"), "{text}");
 }

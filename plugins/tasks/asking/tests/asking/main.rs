@@ -1,18 +1,16 @@
-//! The tasks through their public face: settings in, input frames in, stage, signals and measures out.
+//! The task through its public face: settings in, input frames in, stage, signals and measures out.
 
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod dialogue;
 mod golden;
-mod identification;
-mod optics;
 
 use std::{path::Path, sync::Arc};
 
 use bevy_math::Vec3;
-use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 use sightline_asking::*;
+use sightline_camera::{DEFAULT_FIELDS_DEG, Photo};
 use sightline_files::{Library, Problems, Shelf, Source, Spanned};
 use sightline_tick::*;
 
@@ -28,14 +26,6 @@ fn plan(task: &dyn Task, settings: &Value, folder: &Path) -> Result<Arc<dyn Plan
     let (library, source) = (library(), Source::in_folder("study.toml", "", folder));
     let scene = library.open(Shelf::Scenes, "tv-room").unwrap();
     task.plan(&Settings { source, span: 0..0, values: values.collect() }, &scene, &library)
-}
-
-fn pixels(still: &Still) -> RgbImage {
-    image::load_from_memory(&still.picture().0).unwrap().into_rgb8()
-}
-
-fn is_near(Rgb(pixel): Rgb<u8>, colour: [u8; 3]) -> bool {
-    pixel.iter().zip(colour).all(|(part, wanted)| part.abs_diff(wanted) < 40)
 }
 
 /// A trial, and a participant and a world whom the test plays.
@@ -60,7 +50,6 @@ impl Bench {
 
     fn tick(&mut self, mut frame: InputFrame) {
         frame.samples.push(Sample { time_us: self.time_us(), body: self.body });
-        frame.displayed_us = (self.signals.last() == Some(&Signal::Onset)).then_some(self.time_us());
         self.trial.tick(&frame, &self.body, &mut self.signals);
         self.ticks += 1;
     }

@@ -1,18 +1,17 @@
 //! The settings of asking, wherever it is done, and the request that a question becomes.
 
+use bevy_ecs::resource::Resource;
 use serde_json::{Value, json};
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
 use sightline_llm::Prompt;
 use sightline_tick::{Message, Needs, Priority, Request, Settings, Still};
 use sightline_trial_gaze::Mode;
 
-use crate::optics;
+pub(crate) const KEYS: [&str; 5] = ["mode", "fields_deg", "microphone", "show_crops", "context_turns"];
+pub(crate) const MODES: [(&str, Mode); 3] = [("gaze", Mode::Gaze), ("head", Mode::Head), ("body", Mode::Body)];
 
-pub(super) const KEYS: [&str; 5] = ["mode", "fields_deg", "microphone", "show_crops", "context_turns"];
-pub(super) const MODES: [(&str, Mode); 3] = [("gaze", Mode::Gaze), ("head", Mode::Head), ("body", Mode::Body)];
-
-#[derive(Debug)]
-pub(super) struct Rules {
+#[derive(Resource, Debug, Clone)]
+pub(crate) struct Rules {
     /// With none, the participant chooses.
     pub mode: Option<Mode>,
     pub fields_deg: Vec<f32>,
@@ -28,7 +27,7 @@ impl Rules {
         let mut problems = Problems::default();
         let modes = MODES.map(|(name, mode)| (name, Some(mode))).into_iter().chain(may_choose.then_some(("any", None)));
         let mode = problems.take(settings.choice("mode", &Vec::from_iter(modes))).flatten();
-        let fields_deg = problems.take(optics::fields_deg(settings)).unwrap_or_default();
+        let fields_deg = problems.take(sightline_camera::fields_deg(settings)).unwrap_or_default();
         let microphone = problems.take(settings.switch("microphone")).flatten().unwrap_or(true);
         let show_crops = problems.take(settings.switch("show_crops")).flatten().unwrap_or(false);
         let context_turns =
@@ -53,7 +52,7 @@ fn values(question: &str, situation: Option<&str>, crops: usize) -> Value {
 }
 
 /// `earlier` turns go between the prompt's opening and the question, which carries the crops.
-pub(super) fn request(
+pub(crate) fn request(
     prompt: &Prompt,
     question: &str,
     situation: Option<&str>,

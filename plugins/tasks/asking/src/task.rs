@@ -5,20 +5,22 @@ use std::{
     sync::Arc,
 };
 
+use bevy_ecs::resource::Resource;
+use sightline_camera::{DEFAULT_CAMERA_DEG, check_footage};
 use sightline_files::{Library, Problem, Problems, Source};
 use sightline_scene::Scene;
 use sightline_tick::{
     Actor, AskButton, Body, Footage, Hint, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial,
 };
+use sightline_trial::{WorldTrial, read};
 use sightline_trial_gaze::{Mode, Steering};
 
-use super::{
-    asker::MEASURES,
+use crate::{
+    alone::{AlonePlugin, Surroundings},
+    asker::{AskerPlugin, MEASURES},
     rules::{KEYS, Rules},
     simulated::Enquirer,
-    trial::Enquiry,
 };
-use crate::{inside, optics::DEFAULT_CAMERA_DEG};
 
 const OWN_KEYS: [&str; 6] = ["photo", "video", "webcam", "camera_deg", "least_questions", "time_limit_s"];
 
@@ -27,9 +29,9 @@ const OWN_KEYS: [&str; 6] = ["photo", "video", "webcam", "camera_deg", "least_qu
 pub struct Asking;
 
 /// One trial's settings.
-#[derive(Clone)]
-pub(super) struct Setting {
-    pub rules: Arc<Rules>,
+#[derive(Resource, Clone)]
+pub(crate) struct Setting {
+    pub rules: Rules,
     /// With none, the scene is asked about.
     pub footage: Option<Footage>,
     pub camera_deg: f32,
@@ -60,7 +62,7 @@ impl Task for Asking {
         let (rules, scene) =
             (problems.take(Rules::read(settings, true, library)), problems.take(Scene::load(scene, library)));
         let (Some(rules), Some(scene)) = (rules, scene) else { return Err(problems) };
-        let (rules, room) = (Arc::new(rules), scene.room().clone());
+        let room = scene.room().clone();
         let folder = settings.source.path().and_then(Path::parent).unwrap_or(Path::new("")).into();
         problems.or(Arc::new(Setting { folder, rules, footage, camera_deg, least_questions, time_limit_us, room }))
     }
@@ -80,7 +82,7 @@ impl Task for Asking {
 
 impl Plan for Setting {
     fn tests_gaze(&self) -> bool {
-        self.rules.mode == Some(sightline_trial_gaze::Mode::Gaze)
+        self.rules.mode == Some(Mode::Gaze)
     }
 
     fn needs(&self) -> Needs {
@@ -88,11 +90,11 @@ impl Plan for Setting {
     }
 
     fn check(&self) -> Result<(), String> {
-        self.footage.iter().try_for_each(|footage| crate::check_footage(footage, &self.folder))
+        self.footage.iter().try_for_each(|footage| check_footage(footage, &self.folder))
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
-        Ok(Box::new(Enquiry::new(self.clone(), setup)))
+        Ok(Box::new(WorldTrial::new((AskerPlugin::new(&self.rules, setup), AlonePlugin(self.clone())))?))
     }
 }
 
@@ -118,16 +120,19 @@ struct Mouse(Steering);
 
 impl Puppet for Mouse {
     fn steer(&mut self, trial: &dyn Trial, body: &mut Body) {
-        if let Some(trial) = inside::of::<Enquiry>(trial) {
-            self.0.steer(trial.asker.mode, body, |ray| Some(ray.at(trial.reach_m(ray))));
-        }
+        read::<Surroundings, _>(trial, |now| self.0.steer(now.aim.mode, body, |ray| Some(ray.at(now.reach_m(ray)))));
     }
 
     fn hides_cursor(&self, trial: &dyn Trial) -> bool {
-        inside::of::<Enquiry>(trial).is_some_and(|trial| trial.asker.mode != Mode::Gaze)
+        read::<Surroundings, _>(trial, |now| now.aim.mode != Mode::Gaze).unwrap_or(false)
     }
 
     fn legend(&self) -> Vec<Hint> {
-        inside::hints(&[("Hold click or Space", "ask aloud"), ("Enter", "type a question")])
+        legend("Hold click or Space").into()
     }
+}
+
+/// The controls of asking at a desk, where `hold` asks aloud.
+pub(crate) fn legend(hold: &'static str) -> [Hint; 2] {
+    [(hold, "ask aloud"), ("Enter", "type a question")].map(|(control, effect)| Hint { control, effect: effect.into() })
 }

@@ -1,14 +1,16 @@
 //! Where the eyes, the head or the chest point.
 
+use bevy_ecs::prelude::*;
 use sightline_tick::{Body, GazeSource, Pose, Ray, Sample};
-use sightline_trial_gaze::{Eyes, Mode, Mount};
+use sightline_trial_gaze::{Eyes, Mode, Mount, pointing::ahead};
 
 /// The chest's camera is set to point this far ahead of the eyes, level with them.
 const ZEROED_AT_M: f32 = 1.2;
 
-#[derive(Default)]
-pub(super) struct Aim {
-    pub body: Body,
+#[derive(Component)]
+pub(crate) struct Aim {
+    pub mode: Mode,
+    body: Body,
     /// As it was last tracked.
     pub head: Pose,
     eyes: Eyes,
@@ -16,6 +18,10 @@ pub(super) struct Aim {
 }
 
 impl Aim {
+    pub fn new(mode: Mode) -> Self {
+        Self { mode, body: Body::default(), head: Pose::default(), eyes: Eyes::default(), mount: None }
+    }
+
     /// Takes the hips to be under the next head that is seen: an estimated chest reads a step as a lean.
     pub fn restand(&mut self) {
         self.mount.take_if(|mount| matches!(mount, Mount::Estimate { .. }));
@@ -33,10 +39,9 @@ impl Aim {
     }
 
     /// Now, or as it was meant by a press at that time.
-    pub fn ray(&self, mode: Mode, press_us: Option<u64>) -> Option<Ray> {
-        let ahead = |pose: Pose| Ray { origin: pose.position, direction: pose.forward() };
+    pub fn ray(&self, press_us: Option<u64>) -> Option<Ray> {
         let is_at_desk = self.body.gaze.is_some_and(|gaze| gaze.source == GazeSource::Mouse);
-        match (mode, press_us) {
+        match (self.mode, press_us) {
             (Mode::Gaze, Some(press_us)) => self.eyes.at_press(0, press_us),
             (Mode::Gaze, None) => self.eyes.ray,
             // A chest that the mouse turns is strapped on straight.

@@ -6,12 +6,13 @@ use rand_chacha::ChaCha8Rng;
 use sightline_tick::{
     Actor, Body, Button, Edge, Gaze, GazeSource, Heard, InputFrame, Pose, Ray, Sample, Sentence, Trial,
 };
+use sightline_trial::read;
+use sightline_trial_gaze::widgets::place_of;
 
-use super::{
-    trial::{DONE, Enquiry},
-    turn::Phase,
+use crate::{
+    alone::{DONE, Surroundings},
+    asker::{Phase, Question, Turn},
 };
-use crate::{inside, widgets::place_of};
 
 const QUESTIONS: [&str; 5] =
     ["What is this?", "What colour is that?", "What is this used for?", "What is it made of?", "Describe this for me."];
@@ -20,7 +21,7 @@ const LOOK_US: u64 = 1_500_000;
 const SPEAK_US: u64 = 1_600_000;
 const TRANSCRIBE_US: u64 = 500_000;
 
-pub(super) struct Enquirer {
+pub(crate) struct Enquirer {
     luck: ChaCha8Rng,
     eye_m: f32,
     /// More questions than they must ask.
@@ -38,11 +39,10 @@ impl Enquirer {
     }
 
     /// Speaks or types, as the turn in progress calls for.
-    fn ask(&mut self, trial: &Enquiry, time_us: u64, frame: &mut InputFrame) {
-        let Some(turn) = &trial.asker.turn else { return };
+    fn ask(&mut self, (turn, question): (&Turn, &Question), time_us: u64, frame: &mut InputFrame) {
         let (start_us, text) = (turn.times.pressed_us, QUESTIONS.choose(&mut self.luck).copied().unwrap_or_default());
         match (turn.phase, turn.times.released_us) {
-            (Phase::Held, _) if !turn.is_hearing => frame.heard.push(Heard::Settled(turn.number)),
+            (Phase::Held, _) if !question.is_hearing => frame.heard.push(Heard::Settled(turn.number)),
             (Phase::Held, _) if time_us >= start_us + SPEAK_US => {
                 frame.edges.push(Edge { time_us, button: Button::Ask, pressed: false });
             }
@@ -57,20 +57,17 @@ impl Enquirer {
             _ => {}
         }
     }
-}
 
-impl Actor for Enquirer {
-    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
-        let Some(trial) = inside::of::<Enquiry>(trial) else { return };
-        let start = trial.setting.room.start;
+    fn look_and_ask(&mut self, now: &Surroundings, time_us: u64, frame: &mut InputFrame) {
+        let start = now.setting.room.start;
         let eye = start.point(Vec3::Y * self.eye_m);
-        let has_enough = trial.asker.presses() >= trial.setting.least_questions + self.curiosity && trial.may_end();
-        if trial.asker.is_busy() {
+        let has_enough = now.tally.presses() >= now.setting.least_questions + self.curiosity && now.may_end();
+        if let Some(turn) = now.turns.single().ok().filter(|(turn, _)| !turn.is_over()) {
             self.goal = None;
-            self.ask(trial, time_us, frame);
+            self.ask(turn, time_us, frame);
         } else if self.goal.is_none() && time_us > 0 {
             let somewhere = Vec2::new(self.luck.random_range(-22.0..22.0), self.luck.random_range(-20.0..8.0));
-            let done = trial.bar().and_then(|bar| place_of(&bar, DONE)).filter(|_| has_enough);
+            let done = now.bar().and_then(|bar| place_of(&bar, DONE)).filter(|_| has_enough);
             let direction = done.map(|done| Ray::through(eye, done).direction);
             self.goal = Some((direction.unwrap_or(start.rotation * sightline_gaze::direction(somewhere)), time_us));
         }
@@ -85,5 +82,11 @@ impl Actor for Enquirer {
             Some(_) => frame.edges.push(Edge { time_us, button: Button::Ask, pressed: true }),
             None => {}
         }
+    }
+}
+
+impl Actor for Enquirer {
+    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
+        read::<Surroundings, _>(trial, |now| self.look_and_ask(&now, time_us, frame));
     }
 }

@@ -1,15 +1,15 @@
 //! One press of the button, and all that comes of it.
 
-use serde_json::{Value, json};
-use sightline_tick::{Heard, Pose, Still};
+use bevy_ecs::prelude::*;
+use sightline_tick::{Heard, Still};
 
-pub(super) const MAX_QUESTION_CHARS: usize = 500;
+const MAX_QUESTION_CHARS: usize = 500;
 
 /// The delays that are measured: each one's field in the event `answer`, which is also its column.
 pub(super) const DELAYS: [&str; 5] = ["capture_s", "transcription_s", "first_text_s", "voice_s", "answer_delay_s"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Phase {
+pub(crate) enum Phase {
     /// The button is down, and the microphone's words count.
     Held,
     Typing,
@@ -25,7 +25,7 @@ pub(super) enum Phase {
 }
 
 /// Why a press led to no answer: for the record, and for the participant.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Miss(pub &'static str, pub &'static str);
 
 impl Miss {
@@ -39,7 +39,7 @@ impl Miss {
 
 /// On the trial's clock.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Times {
+pub(crate) struct Times {
     pub pressed_us: u64,
     pub captured_us: Option<u64>,
     pub released_us: Option<u64>,
@@ -49,54 +49,53 @@ pub(super) struct Times {
     pub first_sound_us: Option<u64>,
 }
 
-pub(super) struct Turn {
-    /// Of its shot, its request, and the settling at its press. That at its release has the next.
+/// There is at most one at a time.
+#[derive(Component)]
+#[require(Crops, Response)]
+pub(crate) struct Turn {
+    /// Of its shot, and the settling at its press. That at its release has the next.
     pub number: u64,
     pub phase: Phase,
     pub times: Times,
-    /// Where its caption stands.
-    pub place: Pose,
-    pub is_typed: bool,
+    pub(super) miss: Option<Miss>,
+    /// Its event `answer` is on the record.
+    pub(super) is_recorded: bool,
+}
+
+#[derive(Component, Default)]
+pub(crate) struct Question {
+    pub(super) is_typed: bool,
     /// What was said before the press has all been told.
     pub is_hearing: bool,
-    pub question: String,
+    pub(super) text: String,
     /// A guess at the words after those.
-    pub partial: String,
-    pub situation: Option<String>,
-    pub crops: Option<Result<Vec<Still>, String>>,
-    pub answer: String,
+    partial: String,
+}
+
+/// What the participant was to do at the press, as another task words it.
+#[derive(Component)]
+pub(super) struct Situation(pub Option<String>);
+
+/// What the camera has made of the press, once it has.
+#[derive(Component, Default)]
+pub(super) struct Crops(pub Option<Result<Vec<Still>, String>>);
+
+/// The answer, as far as the participant has been given it.
+#[derive(Component, Default)]
+pub(super) struct Response {
+    pub text: String,
     /// The model has ended it.
     pub is_whole: bool,
-    /// Where in the answer the voice is.
+    /// Where in the text the voice is.
     pub saying: usize,
-    /// The voice has begun, failed, or is not to be had.
+    /// The voice has begun or failed.
     pub is_voiced: bool,
-    /// Its event `answer` is on the record.
-    pub is_told: bool,
-    pub miss: Option<Miss>,
 }
 
 impl Turn {
-    pub fn new(number: u64, pressed_us: u64, is_typed: bool, place: Pose, situation: Option<String>) -> Self {
-        let (question, partial, answer, is_hearing, is_whole, is_voiced, is_told) = Default::default();
-        Self {
-            phase: if is_typed { Phase::Typing } else { Phase::Held },
-            times: Times { pressed_us, ..Times::default() },
-            crops: None,
-            saying: 0,
-            miss: None,
-            number,
-            place,
-            is_typed,
-            is_hearing,
-            question,
-            partial,
-            situation,
-            answer,
-            is_whole,
-            is_voiced,
-            is_told,
-        }
+    pub(super) fn new(number: u64, pressed_us: u64, is_typed: bool) -> Self {
+        let phase = if is_typed { Phase::Typing } else { Phase::Held };
+        Self { number, phase, times: Times { pressed_us, ..Times::default() }, miss: None, is_recorded: false }
     }
 
     pub fn is_over(&self) -> bool {
@@ -107,59 +106,69 @@ impl Turn {
     pub fn is_open(&self) -> bool {
         matches!(self.phase, Phase::Held | Phase::Typing | Phase::Released | Phase::Transcribing)
     }
+}
 
-    /// Takes in what the microphone tells. Answers whether the question is now whole.
-    pub fn hear(&mut self, heard: &Heard) -> bool {
+impl Question {
+    pub(super) fn new(is_typed: bool) -> Self {
+        Self { is_typed, ..Self::default() }
+    }
+
+    /// Takes in what the microphone tells the turn of that number. Answers whether the question is now whole.
+    pub(super) fn hear(&mut self, heard: &Heard, turn: u64) -> bool {
         match heard {
-            _ if self.is_typed || !self.is_open() => {}
-            Heard::Settled(number) if *number == self.number => self.is_hearing = true,
-            Heard::Settled(number) if *number == self.number + 1 => {
+            Heard::Settled(number) if *number == turn => self.is_hearing = true,
+            Heard::Settled(number) if *number == turn + 1 => {
                 self.is_hearing = false;
                 return true;
             }
             Heard::Partial(words) if self.is_hearing => self.partial.clone_from(words),
             Heard::Sentence(sentence) if self.is_hearing => {
                 self.partial.clone_from(&sentence.text);
-                self.question = self.words();
-                self.partial.clear();
+                self.settle();
             }
             _ => {}
         }
         false
     }
 
+    /// Takes the guess for the truth.
+    pub(super) fn settle(&mut self) {
+        self.text = self.words();
+        self.partial.clear();
+    }
+
     pub fn type_key(&mut self, key: char) {
         match key {
-            '\u{8}' => drop(self.question.pop()),
-            _ if !key.is_control() && self.question.chars().count() < MAX_QUESTION_CHARS => self.question.push(key),
+            '\u{8}' => drop(self.text.pop()),
+            _ if !key.is_control() && self.text.chars().count() < MAX_QUESTION_CHARS => self.text.push(key),
             _ => {}
         }
     }
 
     /// The question so far.
     pub fn words(&self) -> String {
-        format!("{} {}", self.question, self.partial).trim().into()
+        format!("{} {}", self.text, self.partial).trim().into()
     }
+}
 
+impl Crops {
+    pub fn taken(&self) -> Option<&[Still]> {
+        self.0.as_ref()?.as_deref().ok()
+    }
+}
+
+impl Times {
     /// In the order of [`DELAYS`].
-    pub fn delays_s(&self) -> [Option<f64>; 5] {
-        let Times { pressed_us, captured_us, released_us, transcribed_us, sent_us, first_text_us, first_sound_us } =
-            self.times;
+    pub fn delays_s(self, is_typed: bool) -> [Option<f64>; 5] {
+        let Self { pressed_us, captured_us, released_us, transcribed_us, sent_us, first_text_us, first_sound_us } =
+            self;
         let spans = [
             (Some(pressed_us), captured_us),
-            (released_us, transcribed_us.filter(|_| !self.is_typed)),
+            (released_us, transcribed_us.filter(|_| !is_typed)),
             (sent_us, first_text_us),
             (first_text_us, first_sound_us),
             (released_us, first_sound_us),
         ];
         spans.map(|(from, to)| Some(to?.saturating_sub(from?) as f64 / 1e6))
-    }
-
-    /// The data of the event `answer`.
-    pub fn account(&self) -> Value {
-        let outcome = self.miss.map_or("answered", |miss| miss.0);
-        let mut data = json!({ "question": self.words(), "text": self.answer.trim(), "outcome": outcome });
-        DELAYS.into_iter().zip(self.delays_s()).for_each(|(name, delay_s)| data[name] = json!(delay_s));
-        data
     }
 }
