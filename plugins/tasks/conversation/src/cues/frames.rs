@@ -1,15 +1,10 @@
 //! Pictures from a file or a webcam, through ffmpeg.
 
-use std::{
-    ffi::{OsStr, OsString},
-    io::Read,
-    path::Path,
-    process::{Command, Stdio},
-};
+use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Rgb, RgbImage};
+use sightline_camera::{FrameReader, Video};
 
-use super::landmarker::Piped;
 use crate::Error;
 
 /// How often a video or a webcam is looked at.
@@ -21,7 +16,7 @@ const LONGER_SIDE_PX: u32 = 1280;
 pub struct Frames {
     name: String,
     picture: Option<RgbImage>,
-    ffmpeg: Option<Piped>,
+    ffmpeg: Option<FrameReader<Rgb<u8>>>,
     count: u64,
 }
 
@@ -37,30 +32,24 @@ impl Frames {
             let picture = reader.into_decoder().and_then(upright).map_err(|error| unreadable(error.to_string()))?;
             return Ok(Self { name, picture: Some(picture), ffmpeg: None, count: 0 });
         }
-        // Whatever the file is called or names within it, ffmpeg reads files only.
-        let mut input = OsString::from("file:");
-        input.push(path);
-        Self::start(name, ["-protocol_whitelist", "file"], &input)
+        Self::start(name, Video::File(path))
     }
 
     /// A webcam as ffmpeg names it: `/dev/video0` on Linux, its name on Windows, or its number on macOS. No name
     /// stands for the usual one.
     pub fn camera(device: &str) -> Result<Self, Error> {
-        let (driver, input) = sightline_files::webcam(device);
-        Self::start(format!("the webcam {input}"), ["-f", driver], input.as_ref())
+        Self::start(format!("the webcam {}", sightline_files::webcam(device).1), Video::Webcam(device))
     }
 
-    fn start(name: String, options: [&str; 2], input: &OsStr) -> Result<Self, Error> {
+    fn start(name: String, video: Video) -> Result<Self, Error> {
         let side = |own| format!("'min({own},{LONGER_SIDE_PX})'");
         let fit = format!("scale={}:{}:force_original_aspect_ratio=decrease", side("iw"), side("ih"));
-        let mut command = Command::new("ffmpeg");
-        command.args(["-nostdin", "-loglevel", "error"]).args(options).arg("-i").arg(input).stdin(Stdio::null());
-        command.args(["-vf", &format!("fps={FRAMES_PER_S}:eof_action=pass,{fit}"), "-pix_fmt", "rgb24"]);
-        let ffmpeg = Piped::start(command.args(["-f", "image2pipe", "-c:v", "ppm", "-"])).map_err(|error| {
-            let remedy = "Put it on the PATH: `sudo apt install ffmpeg` on Debian and Ubuntu, or \
+        let ffmpeg =
+            FrameReader::start(video, &format!("fps={FRAMES_PER_S}:eof_action=pass,{fit}")).map_err(|error| {
+                let remedy = "Put it on the PATH: `sudo apt install ffmpeg` on Debian and Ubuntu, or \
                 `winget install ffmpeg` on Windows.";
-            Error::of(&name, format!("needs ffmpeg, which does not run: {error}"), remedy)
-        })?;
+                Error::of(&name, format!("needs ffmpeg, which does not run: {error}"), remedy)
+            })?;
         Ok(Self { name, picture: None, ffmpeg: Some(ffmpeg), count: 0 })
     }
 
@@ -76,23 +65,16 @@ impl Iterator for Frames {
 
     fn next(&mut self) -> Option<Self::Item> {
         let Some(ffmpeg) = &mut self.ffmpeg else { return self.picture.take().map(Ok) };
-        if let Some(frame) = read_ppm(ffmpeg) {
+        if let Some(frame) = ffmpeg.next() {
             self.count += 1;
             return Some(Ok(frame));
         }
         let mut ffmpeg = self.ffmpeg.take()?;
-        let has_failed = !ffmpeg.child.wait().is_ok_and(|status| status.success()) || self.count == 0;
-        let message = format!("ffmpeg cannot read it: {}", ffmpeg.last_words());
+        let has_failed = !ffmpeg.succeeded() || self.count == 0;
+        let message =
+            format!("ffmpeg cannot read it: {}", ffmpeg.last_complaint().unwrap_or("it gave no reason".into()));
         has_failed.then(|| Err(Error::of(&self.name, message, "Name a whole picture or video, or a free webcam.")))
     }
-}
-
-/// Three lines, of which the second is the size, and then the pixels.
-fn read_ppm(ffmpeg: &mut Piped) -> Option<RgbImage> {
-    let [_, size, _] = [ffmpeg.line().ok()?, ffmpeg.line().ok()?, ffmpeg.line().ok()?];
-    let (width, height) = size.trim().split_once(' ')?;
-    let mut frame = RgbImage::new(width.parse().ok()?, height.parse().ok()?);
-    ffmpeg.output.read_exact(&mut frame).ok().map(|()| frame)
 }
 
 /// A phone stores a portrait on its side, with a note of which way is up.
