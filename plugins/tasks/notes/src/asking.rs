@@ -1,13 +1,27 @@
-//! Asking the language model for a list of words or sentences, and keeping account of what it was worth.
+//! Asking the language model for a list of words or sentences.
 
 use std::collections::BTreeMap;
 
+use bevy_app::App;
+use bevy_ecs::prelude::*;
 use serde_json::{Value, json};
 use sightline_files::{Library, Problems, Shelf, Source, Spanned};
 use sightline_llm::Prompt;
-use sightline_tick::{Priority, Reply, Signal};
+use sightline_tick::{Answer, Cost, Priority};
+use sightline_trial_models::{Answered, Ask, ModelsPlugin};
 
-use crate::note::{Author, Offer};
+use crate::task::Rules;
+
+pub(crate) fn plugin(app: &mut App) {
+    let is_down = app.world().resource::<Rules>().prompts.is_empty();
+    app.add_plugins(ModelsPlugin).insert_resource(ModelStatus { is_down }).add_observer(watch_model);
+}
+
+#[derive(Resource)]
+pub(crate) struct ModelStatus {
+    /// The last request failed, or there is no model.
+    pub is_down: bool,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Purpose {
@@ -36,79 +50,30 @@ impl Purpose {
     }
 }
 
-/// A request that is on its way. Without a model it is answered at once, with nothing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Ticket(u64);
-
-pub(crate) struct Asker {
-    prompts: Prompts,
-    asked: u64,
-    /// Until they are taken. A failure is an empty text.
-    answers: BTreeMap<u64, String>,
-    /// For the trial to pass on.
-    pub signals: Vec<Signal>,
-    /// The last request failed, or there is no model.
-    pub is_down: bool,
-    /// Of the words and sentences that were offered: how many, and how many of them no model made.
-    pub offered: [usize; 2],
-}
-
-impl Asker {
-    pub fn new(prompts: Prompts) -> Self {
-        Self {
-            is_down: prompts.is_empty(),
-            prompts,
-            asked: 0,
-            answers: BTreeMap::new(),
-            signals: Vec::new(),
-            offered: [0; 2],
-        }
-    }
-
-    pub fn ask(&mut self, purpose: Purpose, values: &Value, priority: Priority) -> Ticket {
-        self.asked += 1;
-        match self.prompts.get(&purpose).and_then(|prompt| prompt.request(values).ok()) {
+/// Gives an entity an [`Ask`]. Without a model it is [`Answered`] at once, with nothing.
+pub(crate) fn ask(purpose: Purpose, values: Value, priority: Priority) -> impl EntityCommand<Out = ()> {
+    move |mut entity: EntityWorldMut| {
+        match entity.resource::<Rules>().prompts.get(&purpose).and_then(|prompt| prompt.request(&values).ok()) {
             Some(mut request) => {
                 request.priority = priority;
-                self.signals.push(Signal::Ask(self.asked, Box::new(request)));
+                entity.insert(Ask(request))
             }
-            None => drop(self.answers.insert(self.asked, String::new())),
-        }
-        Ticket(self.asked)
+            None => entity.insert(Answered(Answer { result: Ok(String::new()), cost: Cost::default() })),
+        };
     }
+}
 
-    pub fn cancel(&mut self, Ticket(number): Ticket) {
-        if self.answers.remove(&number).is_none() {
-            self.signals.push(Signal::Cancel(number));
-        }
-    }
+/// A failure is an empty text.
+pub(crate) fn text(answered: &Answered) -> &str {
+    answered.0.result.as_deref().unwrap_or_default()
+}
 
-    pub fn receive(&mut self, replies: &[Reply]) {
-        for reply in replies {
-            if let Reply::Done(number, answer) = reply {
-                self.is_down = answer.result.is_err();
-                self.answers.insert(*number, answer.result.clone().unwrap_or_default());
-            }
-        }
-    }
+/// The texts of an answer's list `key`.
+pub(crate) fn list(answered: &Answered, key: &str) -> Vec<String> {
+    let answer: Value = serde_json::from_str(text(answered)).unwrap_or_default();
+    answer[key].as_array().into_iter().flatten().filter_map(Value::as_str).map(String::from).collect()
+}
 
-    /// The answer, once.
-    pub fn take(&mut self, Ticket(number): Ticket) -> Option<String> {
-        self.answers.remove(&number)
-    }
-
-    /// The texts of the answer's list `key`, once.
-    pub fn take_list(&mut self, ticket: Ticket, key: &str) -> Option<Vec<String>> {
-        let answer: Value = serde_json::from_str(&self.take(ticket)?).unwrap_or_default();
-        Some(answer[key].as_array().into_iter().flatten().filter_map(Value::as_str).map(String::from).collect())
-    }
-
-    /// Puts on the record what is now on offer. `obeyed` says whether the model's own reply met the rules, if it gave
-    /// one.
-    pub fn account(&mut self, what: &str, offers: &[Offer], obeyed: Option<bool>, wait_us: u64) {
-        self.offered[0] += offers.len();
-        self.offered[1] += offers.iter().filter(|offer| offer.author != Author::Model).count();
-        let data = json!({ "what": what, "offers": offers, "obeyed": obeyed, "wait_s": wait_us as f64 / 1e6 });
-        self.signals.push(Signal::Event { kind: "offered", data });
-    }
+fn watch_model(inserted: On<Insert, Answered>, answers: Query<&Answered, With<Ask>>, mut model: ResMut<ModelStatus>) {
+    model.is_down = answers.get(inserted.entity).map_or(model.is_down, |answered| answered.0.result.is_err());
 }

@@ -1,11 +1,12 @@
 //! Notes that nobody took: the paper's automatic notes, and the summary of what was not noted.
 
+use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sightline_tick::Priority;
 
 use crate::{
-    asking::{Asker, Purpose, Ticket},
+    asking::{Purpose, ask},
     note::{Author, Note, Offer, VERSION},
     phrases::extracts,
     words::is_same,
@@ -35,23 +36,22 @@ impl Memory {
 }
 
 /// Lines that a model is writing about some sentences.
+#[derive(Component)]
 pub(crate) struct Writing {
     sentences: Vec<String>,
     count: usize,
-    ticket: Ticket,
 }
 
 impl Writing {
-    pub fn start(sentences: Vec<String>, count: usize, asker: &mut Asker) -> Self {
+    pub fn start(sentences: Vec<String>, count: usize, commands: &mut Commands) {
         let values = json!({ "transcript": sentences, "count": count });
-        Self { ticket: asker.ask(Purpose::Automatic, &values, Priority::Background), sentences, count }
+        commands.spawn(Self { sentences, count }).queue(ask(Purpose::Automatic, values, Priority::Background));
     }
 
-    /// The lines, once. Where the model gave too few, sentences of the transcript make up the number.
-    pub fn take(&self, asker: &mut Asker) -> Option<Vec<Offer>> {
+    /// Where the model has `written` too few, sentences of the transcript make up the number.
+    pub fn lines(&self, written: Vec<String>) -> Vec<Offer> {
         let mut lines: Vec<Offer> = Vec::new();
-        let written =
-            asker.take_list(self.ticket, "notes")?.into_iter().map(|text| (text.trim().into(), Author::Model));
+        let written = written.into_iter().map(|text| (text.trim().into(), Author::Model));
         let written = written.filter(|(text, _): &(String, _)| (1..=MAX_CHARS).contains(&text.chars().count()));
         let spare = extracts(&self.sentences, self.count).into_iter().map(|text| (text, Author::Transcript));
         for (text, author) in written.chain(spare) {
@@ -59,12 +59,12 @@ impl Writing {
                 lines.push(Offer { text, author });
             }
         }
-        Some(lines)
+        lines
     }
 }
 
 /// The sentences that no note is about, and how many lines their summary has.
-pub(crate) fn unnoted(transcript: &[String], notes: &[Note]) -> (Vec<String>, usize) {
+pub(crate) fn unnoted(transcript: &[String], notes: &[&Note]) -> (Vec<String>, usize) {
     let is_noted = |at: usize| notes.iter().any(|note| note.transcript.contains_key(&at));
     let rest = Vec::from_iter(transcript.iter().enumerate().filter(|(at, _)| !is_noted(*at)).map(|(_, it)| it.clone()));
     let lines = rest.len().div_ceil(SENTENCES_A_LINE).min(MAX_LINES);

@@ -1,10 +1,11 @@
 //! The words derived from one keyword, four to a page.
 
-use serde_json::json;
-use sightline_tick::Priority;
+use bevy_ecs::prelude::*;
+use serde_json::{Value, json};
+use sightline_tick::Signal;
 
 use crate::{
-    asking::{Asker, Purpose, Ticket},
+    measures::Tally,
     note::{Author, Keyword, Offer, Origin},
     phrases::neighbours,
     transcript::Transcript,
@@ -13,30 +14,20 @@ use crate::{
 
 pub(crate) const PER_PAGE: usize = 4;
 
+#[derive(Component)]
 pub(crate) struct Derivation {
     pub from: Keyword,
     /// A page never changes once it is here.
     pages: Vec<Vec<Offer>>,
     /// One past them while the next is awaited.
     pub page: usize,
-    /// The requests for the next page, each with its answer once that has come. They share the page equally.
-    awaited: Vec<(Ticket, Option<Vec<String>>)>,
     /// When the participant began to wait, which may be long after the requests were sent.
     pub wanted_us: u64,
 }
 
 impl Derivation {
-    /// Asks for the first page. `shown` are the keywords on show, which must not be repeated.
-    pub fn new(
-        from: Keyword,
-        shown: &[String],
-        priority: Priority,
-        transcript: &Transcript,
-        asker: &mut Asker,
-    ) -> Self {
-        let mut derivation = Self { from, pages: Vec::new(), page: 0, awaited: Vec::new(), wanted_us: 0 };
-        derivation.ask(shown, priority, transcript, asker);
-        derivation
+    pub fn new(from: Keyword) -> Self {
+        Self { from, pages: Vec::new(), page: 0, wanted_us: 0 }
     }
 
     /// `None` while they are awaited.
@@ -49,27 +40,21 @@ impl Derivation {
         Keyword { word: offer.text.clone(), origin: Origin::Derived, sentence: self.from.sentence, quoted }
     }
 
-    pub fn turn_to(&mut self, page: usize, shown: &[String], transcript: &Transcript, asker: &mut Asker, now_us: u64) {
+    pub fn turn_to(&mut self, page: usize) {
         self.page = page.min(self.pages.len());
-        if self.shown().is_none() && self.awaited.is_empty() {
-            self.wanted_us = now_us;
-            self.ask(shown, Priority::Urgent, transcript, asker);
-        }
     }
 
-    /// Makes a page once all its answers have come, and gives how long that was waited for.
-    pub fn advance(
+    /// Makes a page that the `answers` to its questions share equally, and gives the event that says so. `shown` are
+    /// the keywords on show, which must not be repeated.
+    pub fn add_page(
         &mut self,
+        answers: &[Vec<String>],
         shown: &[String],
         transcript: &Transcript,
-        asker: &mut Asker,
+        tally: &mut Tally,
         now_us: u64,
-    ) -> Option<u64> {
-        for (ticket, answer) in self.awaited.iter_mut().filter(|(_, answer)| answer.is_none()) {
-            *answer = asker.take_list(*ticket, "words");
-        }
-        let answers = self.awaited.iter().map(|(_, answer)| answer.clone()).collect::<Option<Vec<_>>>()?;
-        let share = PER_PAGE.checked_div(answers.len())?;
+    ) -> Signal {
+        let share = PER_PAGE / answers.len();
         let mut taken = Vec::from_iter(self.avoided(shown).iter().map(|word| lemma(word)));
         let mut admit = |word: &str, author| {
             let text = as_keyword(word).filter(|word| !taken.contains(&lemma(word)))?;
@@ -77,7 +62,7 @@ impl Derivation {
             Some(Offer { text, author })
         };
         let (mut page, mut obeyed) = (Vec::new(), true);
-        for answer in &answers {
+        for answer in answers {
             let kept = Vec::from_iter(answer.iter().filter_map(|word| admit(word, Author::Model)).take(share));
             obeyed &= kept.len() == share && kept.iter().zip(answer).all(|(offer, word)| offer.text == *word);
             page.extend(kept);
@@ -86,27 +71,21 @@ impl Derivation {
         page.extend(spare.filter_map(|word| admit(word, Author::Transcript)).take(PER_PAGE - page.len()));
 
         let wait_us = now_us.saturating_sub(self.wanted_us);
-        asker.account("words", &page, answers.iter().all(|answer| !answer.is_empty()).then_some(obeyed), wait_us);
-        self.pages.push(page);
-        self.awaited.clear();
-        Some(wait_us)
+        let obeyed = answers.iter().all(|answer| !answer.is_empty()).then_some(obeyed);
+        tally.derivation_waits_us.push(wait_us);
+        tally.account("words", self.pages.push_mut(page), obeyed, wait_us)
     }
 
-    pub fn close(self, asker: &mut Asker) {
-        self.awaited.into_iter().filter(|(_, answer)| answer.is_none()).for_each(|(ticket, _)| asker.cancel(ticket));
-    }
-
-    /// Words tied to the keyword alone have a request of their own, so that the model cannot see the talk.
-    fn ask(&mut self, shown: &[String], priority: Priority, transcript: &Transcript, asker: &mut Asker) {
+    /// The values of each request for the next page. Words tied to the keyword alone have a request of their own, so
+    /// that the model cannot see the talk.
+    pub fn questions(&self, shown: &[String], transcript: &Transcript) -> Vec<Value> {
         let in_context =
             (self.from.origin != Origin::Derived).then(|| transcript.context(std::slice::from_ref(&self.from)));
         let contexts = Vec::from_iter(in_context.into_iter().chain([Vec::new()]));
         // Two to spare, for those that break a rule.
         let (avoid, count) = (self.avoided(shown), PER_PAGE / contexts.len() + 2);
-        for context in contexts {
-            let values = json!({ "word": self.from.word, "context": context, "avoid": avoid, "count": count });
-            self.awaited.push((asker.ask(Purpose::Derivation, &values, priority), None));
-        }
+        let values = |context| json!({ "word": self.from.word, "context": context, "avoid": avoid, "count": count });
+        contexts.into_iter().map(values).collect()
     }
 
     fn avoided(&self, shown: &[String]) -> Vec<String> {

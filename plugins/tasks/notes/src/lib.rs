@@ -3,6 +3,20 @@
 //! A talk gives sentences and keywords. The participant selects keywords, derives more from them, and keeps a sentence
 //! that is made of them. One trial serves the headset and the phone: it lays cells out on a [`Layout`], and takes
 //! presses on them. [`Notebook`] reads the notes back from a recording. See `docs/notes.md`.
+//!
+//! The talk, the notepad, the ring and the draft are entities. So is each note, each circle of derived words, each set
+//! of candidate sentences and each request to the model. A tick runs these systems:
+//!
+//! 1. **Input.** `follow_ring` takes the touches and moves the `WorldAnchor`.
+//! 2. **Gaze.** `offer_buttons` gives the gaze what was last on show.
+//! 3. **Simulate.** `take_clicks` or `take_taps` hands each press to one-shot systems, such as `toggle`, `derive` and
+//!    `keep`. `hold_row` keeps keywords still under the gaze, and `listen` adds to the `Transcript`.
+//! 4. **Assist.** `derive_ahead` and `write_ahead` ask early. `offer_words`, `advance_row`, `offer_sentences` and
+//!    `take_lines` use the answers. `keep_time` turns the phase and `count_time` measures it. `fill_page`,
+//!    `fill_notice` and `fill_composer` make the cells, which `lay_out` puts on panels.
+//! 5. **Present.** `draw_notes` and `draw_speaker` fill the stage.
+
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod asking;
 mod automatic;
@@ -23,6 +37,6 @@ mod trial;
 mod words;
 
 pub use layout::Layout;
-pub use notebook::Notebook;
+pub use notebook::{Notebook, NotebookError};
 pub use talk::Script;
 pub use task::Notes;

@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use bevy_ecs::prelude::*;
+use serde_json::json;
+use sightline_tick::Signal;
+
 use crate::{
-    note::{Kind, Note, Origin, RATINGS},
+    note::{Author, Kind, Note, Offer, Origin, RATINGS},
     task::Method,
     words,
 };
@@ -46,7 +50,7 @@ pub(crate) const MEASURES: [(&str, &str, &str); 29] = [
 ];
 
 /// What is counted as a trial goes, beside its notes.
-#[derive(Debug, Default)]
+#[derive(Resource, Debug, Default)]
 pub(crate) struct Tally {
     pub talk_ticks: u64,
     pub display_ticks: u64,
@@ -54,11 +58,25 @@ pub(crate) struct Tally {
     pub deriving_s: f64,
     pub derivation_waits_us: Vec<u64>,
     pub sentence_waits_us: Vec<u64>,
+    /// How many words and sentences were offered, and how many of them no model made.
+    offered: usize,
+    fallbacks: usize,
 }
 
-/// `offered` counts all offers, and those that no model made. A mean of nothing is left out.
-pub(crate) fn measure(method: Method, notes: &[Note], tally: &Tally, offered: [usize; 2]) -> BTreeMap<String, f64> {
-    let each = |value: &dyn Fn(&Note) -> Option<f64>| mean(notes.iter().filter_map(value));
+impl Tally {
+    /// Counts what is now on offer, and gives its event. `obeyed` says whether the model's own reply met the rules, if
+    /// it gave one.
+    pub fn account(&mut self, what: &str, offers: &[Offer], obeyed: Option<bool>, wait_us: u64) -> Signal {
+        self.offered += offers.len();
+        self.fallbacks += offers.iter().filter(|offer| offer.author != Author::Model).count();
+        let data = json!({ "what": what, "offers": offers, "obeyed": obeyed, "wait_s": wait_us as f64 / 1e6 });
+        Signal::Event { kind: "offered", data }
+    }
+}
+
+/// A mean of nothing is left out.
+pub(crate) fn measure(method: Method, notes: &[&Note], tally: &Tally) -> BTreeMap<String, f64> {
+    let each = |value: &dyn Fn(&Note) -> Option<f64>| mean(notes.iter().copied().filter_map(value));
     let share = |is: &dyn Fn(&Note) -> bool| each(&|note| Some(u8::from(is(note)).into()));
     let time_s = |note: &Note| note.taken_s - note.started_s;
     let wait_s = |waits_us: &[u64]| mean(waits_us.iter().map(|wait_us| *wait_us as f64 / 1e6));
@@ -66,7 +84,8 @@ pub(crate) fn measure(method: Method, notes: &[Note], tally: &Tally, offered: [u
         Method::Typing => words::count(note.first_text.as_ref().unwrap_or(&note.text)),
         _ => note.keywords.len(),
     };
-    let mut found = vec![("notes", notes.len() as f64), ("fallback_share", offered[1] as f64 / offered[0] as f64)];
+    let fallback_share = tally.fallbacks as f64 / tally.offered as f64;
+    let mut found = vec![("notes", notes.len() as f64), ("fallback_share", fallback_share)];
     if method != Method::Automatic {
         found.extend([
             ("note_time_s", each(&|note| Some(time_s(note)))),
@@ -84,7 +103,7 @@ pub(crate) fn measure(method: Method, notes: &[Note], tally: &Tally, offered: [u
             ("keywords_selected", each(&|note| Some(note.keywords.len() as f64))),
             ("own_keyword_share", share(&|note| note.has(Origin::Own))),
             ("beyond_context_share", share(&Note::is_beyond_context)),
-            ("derivation_share", tally.deriving_s / notes.iter().map(time_s).sum::<f64>()),
+            ("derivation_share", tally.deriving_s / notes.iter().copied().map(time_s).sum::<f64>()),
             ("derivation_wait_s", wait_s(&tally.derivation_waits_us)),
             ("sentence_wait_s", wait_s(&tally.sentence_waits_us)),
         ]);

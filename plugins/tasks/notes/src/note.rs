@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sightline_tick::{Pose, Signal};
+use sightline_trial::emit;
 
 /// Of [`Note`], and of what the task remembers.
 pub(crate) const VERSION: u32 = 1;
@@ -17,7 +19,7 @@ pub(crate) const RATINGS: [(&str, &str); 4] = [
     ("inspiration", "It gives me new ideas."),
 ];
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Component, Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Note {
     pub version: u32,
     /// From 1 in its trial. A later event of the same number replaces an earlier one.
@@ -123,9 +125,22 @@ impl Note {
     }
 
     /// Puts it on the record and the disk, as it is now.
-    pub fn store(&self, signals: &mut Vec<Signal>) {
-        signals.extend([Signal::Event { kind: "noted", data: json!(self) }, Signal::Save]);
+    pub fn store(&self, commands: &mut Commands) {
+        commands.queue(emit(Signal::Event { kind: "noted", data: json!(self) }));
+        commands.queue(emit(Signal::Save));
     }
+}
+
+/// As they were taken.
+pub(crate) fn in_order<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Vec<&'a Note> {
+    let mut notes = Vec::from_iter(notes);
+    notes.sort_by_key(|note| note.number);
+    notes
+}
+
+/// The one at that place in their order, from 0.
+pub(crate) fn nth<'a>(notes: &'a mut Query<&mut Note>, at: usize) -> Option<Mut<'a, Note>> {
+    notes.iter_mut().find(|note| note.number == at + 1)
 }
 
 impl Keyword {

@@ -1,9 +1,12 @@
 //! The notes of a recording, as Markdown and as JSON.
 
-use std::{fmt::Write, path::Path};
+use std::{
+    fmt::Write,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
-use sightline_recording::{Event, Reader, Record};
+use sightline_recording::{Event, ReadError, Reader, Record};
 
 use crate::{
     automatic::unnoted,
@@ -21,6 +24,21 @@ pub struct Notebook {
     talks: Vec<Section>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     late: Vec<Late>,
+}
+
+/// Why the recording at a path gives no [`Notebook`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum NotebookError {
+    /// It cannot be opened.
+    #[error("{0}: {1}")]
+    Recording(PathBuf, ReadError),
+    /// It is of the task that is named.
+    #[error("{0} is a recording of `{1}`\n    Name one in which notes were taken.")]
+    OtherTask(PathBuf, String),
+    /// It has a note of an unknown form.
+    #[error("{0}: a note cannot be read: {1}\n    Use the Sightline that recorded it.")]
+    Note(PathBuf, serde_json::Error),
 }
 
 /// A text that the phone sent after its attempt had ended, which may have been in an earlier sitting.
@@ -46,16 +64,12 @@ struct Section {
 }
 
 impl Notebook {
-    /// Reads as much as there is of a recording. Fails with the cause and the remedy.
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let reader = Reader::open(path).map_err(|error| format!("{}: {error}", path.display()))?.results_only();
+    /// Reads as much as there is of a recording.
+    pub fn read(path: &Path) -> Result<Self, NotebookError> {
+        let reader = Reader::open(path).map_err(|error| NotebookError::Recording(path.into(), error))?.results_only();
         let header = reader.header().clone();
         if !header.task.eq_ignore_ascii_case("notes") {
-            return Err(format!(
-                "{} is a recording of `{}`\n    Name one in which notes were taken.",
-                path.display(),
-                header.task
-            ));
+            return Err(NotebookError::OtherTask(path.into(), header.task));
         }
         let (mut talks, mut late) = (Vec::new(), Vec::new());
         for (_, record) in reader {
@@ -72,17 +86,14 @@ impl Notebook {
                 (Record::Event(event), _) if event.kind == "phone_late" => {
                     late.extend(Late::deserialize(&event.data).ok())
                 }
-                (Record::Event(event), Some(section)) => section.add(event).map_err(|error| {
-                    format!(
-                        "{}: a note cannot be read: {error}\n    Use the Sightline that recorded it.",
-                        path.display()
-                    )
-                })?,
+                (Record::Event(event), Some(section)) => {
+                    section.add(event).map_err(|error| NotebookError::Note(path.into(), error))?
+                }
                 _ => {}
             }
         }
         for section in talks.iter_mut().filter(|section| section.summary.is_empty()) {
-            let (rest, count) = unnoted(&section.transcript, &section.notes);
+            let (rest, count) = unnoted(&section.transcript, &Vec::from_iter(&section.notes));
             section.summary =
                 extracts(&rest, count).into_iter().map(|text| Offer { text, author: Author::Transcript }).collect();
         }

@@ -1,6 +1,6 @@
 //! From the gaze and the ring's button to clicks and double clicks.
 
-use sightline_gaze::{Selector, Target};
+use bevy_ecs::prelude::*;
 use sightline_tick::{Button, DOUBLE_US, InputFrame, TAKES_DOUBLE};
 
 /// A button that was chosen, by gaze or on the phone.
@@ -12,17 +12,16 @@ pub(crate) struct Press {
     pub is_double: bool,
 }
 
-#[derive(Default)]
+#[derive(Component, Default)]
 pub(crate) struct Ring {
-    selector: Selector,
     /// A click on a button with a second meaning, until it is known to be single.
     pub waiting: Option<Press>,
 }
 
 impl Ring {
-    /// The presses that are certain at `now_us`. `targets` are as the participant last saw them.
-    pub fn tick(&mut self, frame: &InputFrame, targets: &[Target], now_us: u64) -> Vec<Press> {
-        let (chosen, mut presses) = (self.selector.tick(frame, targets).map(|choice| choice.id), Vec::new());
+    /// The presses that are certain at `now_us`. `chosen` is the button that the gaze selected in this tick.
+    pub fn tick(&mut self, frame: &InputFrame, chosen: Option<u32>, now_us: u64) -> Vec<Press> {
+        let mut presses = Vec::new();
         for edge in frame.edges.iter().filter(|edge| edge.pressed && edge.button == Button::Select) {
             let time_us = edge.time_us;
             match self.waiting.take() {
@@ -38,9 +37,5 @@ impl Ring {
         }
         presses.extend(self.waiting.take_if(|first| now_us > first.time_us + DOUBLE_US));
         presses
-    }
-
-    pub fn hovered(&self) -> Option<u32> {
-        self.selector.hovered()
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! Its habits and ratings are made up, and the same in every condition. They were not fitted to people.
 
-use std::{any::Any, collections::VecDeque};
+use std::collections::VecDeque;
 
+use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::Vec3;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
@@ -14,9 +15,10 @@ use sightline_tick::{
 };
 
 use crate::{
-    note::{Origin, RATINGS},
-    task::Method,
-    trial::{Action, Noting, Phase, Screen, round},
+    note::{Note, Origin, RATINGS},
+    task::{Method, Rules},
+    transcript::Transcript,
+    trial::{Action, Cells, NoteDraft, Notepad, Panels, Phase, Screen, round},
 };
 
 const TRACKER: Flaws = Flaws { offset_deg: 0.5, jitter_deg: 0.08, delay_ms: 0.0, dropouts_percent: 0.0 };
@@ -25,7 +27,7 @@ const EYES_M: f32 = 1.6;
 const LOOK_US: u64 = 600_000;
 const SECOND_CLICK_US: u64 = 180_000;
 const REST_US: u64 = 650_000;
-/// A step that cannot be made for this long is given up.
+/// A gesture that cannot be made for this long is given up.
 const PATIENCE_US: u64 = 90_000_000;
 /// How far behind the speaker it walks.
 const BEHIND_S: f32 = 3.0;
@@ -37,7 +39,18 @@ const LIVE: [&str; 3] = [
 ];
 const LIVE_EVERY_US: u64 = 5_000_000;
 
-enum Step {
+/// What is to be seen and heard of a trial.
+#[derive(SystemParam)]
+pub(crate) struct Seen<'w, 's> {
+    rules: Res<'w, Rules>,
+    phase: Res<'w, Phase>,
+    notepad: Single<'w, 's, (&'static Notepad, &'static Cells, &'static Panels)>,
+    transcript: Single<'w, 's, &'static Transcript>,
+    draft: Single<'w, 's, &'static NoteDraft>,
+    notes: Query<'w, 's, &'static Note>,
+}
+
+enum Gesture {
     Wait(u64),
     Touch(bool),
     /// A button of which this holds, once or twice.
@@ -51,7 +64,7 @@ pub(crate) struct Listener {
     /// The seconds between notes, and the rating that it leans to.
     pause_s: f64,
     leaning: f64,
-    steps: VecDeque<Step>,
+    gestures: VecDeque<Gesture>,
     /// When the first of them began, and the phase that they were planned in.
     since_us: u64,
     phase: Option<Phase>,
@@ -70,7 +83,7 @@ impl Listener {
             tracker: FlawedTracker::new(TRACKER, seed),
             pause_s: person.random_range(8.0..20.0),
             leaning: person.random_range(3.0..5.5),
-            steps: VecDeque::new(),
+            gestures: VecDeque::new(),
             since_us: 0,
             phase: None,
             aim: None,
@@ -80,62 +93,65 @@ impl Listener {
         }
     }
 
-    fn plan(&mut self, trial: &Noting) -> Vec<Step> {
-        let is_over = trial.rules.open_ended && trial.rules.script().is_none() && trial.notes.len() >= 4;
-        match (trial.phase, &trial.screen) {
+    fn plan(&mut self, trial: &Seen) -> Vec<Gesture> {
+        let is_over = trial.rules.open_ended && trial.rules.script().is_none() && trial.notes.count() >= 4;
+        match (*trial.phase, trial.notepad.0.screen) {
             (Phase::Ready, _) => vec![click(|it| *it == Action::Start)],
-            (Phase::TimeUp, _) => vec![Step::Touch(false), click(|it| *it == Action::EndReview)],
-            (Phase::Rating(at), _) if trial.notes[at].ratings.len() == RATINGS.len() => {
-                vec![click(move |it| *it == Action::TurnRating(at + 1))]
-            }
+            (Phase::TimeUp, _) => vec![Gesture::Touch(false), click(|it| *it == Action::EndReview)],
             (Phase::Rating(at), _) => {
-                let question = RATINGS.iter().position(|(name, _)| !trial.notes[at].ratings.contains_key(*name));
+                let is_given = |name| trial.notes.iter().any(|it| it.number == at + 1 && it.ratings.contains_key(name));
+                let Some(question) = RATINGS.iter().position(|(name, _)| !is_given(*name)) else {
+                    return vec![click(move |it| *it == Action::TurnRating(at + 1))];
+                };
                 let answer = (self.leaning + self.luck.random_range(-1.5..1.5)).round() as u8;
-                vec![click(move |it| *it == Action::Rate(at, question.unwrap_or_default(), answer))]
+                vec![click(move |it| *it == Action::Rate(at, question, answer))]
             }
             (Phase::Talk, Screen::List(_)) if is_over => vec![click(|it| *it == Action::EndTalk)],
-            (Phase::Talk, _) if is_over => vec![Step::Touch(true), click(|it| matches!(it, Action::List(_)))],
+            (Phase::Talk, _) if is_over => vec![Gesture::Touch(true), click(|it| matches!(it, Action::List(_)))],
             (Phase::Talk, _) if !trial.transcript.row().is_empty() => {
-                let pause = Step::Wait((self.pause_s * self.luck.random_range(0.6..1.4) * 1e6) as u64);
-                let steps =
+                let pause = Gesture::Wait((self.pause_s * self.luck.random_range(0.6..1.4) * 1e6) as u64);
+                let gestures =
                     if trial.rules.method == Method::Typing { self.typed_note(trial) } else { self.note(trial) };
-                steps.into_iter().chain([pause]).collect()
+                gestures.into_iter().chain([pause]).collect()
             }
-            (Phase::Review(_), Screen::Composing) => vec![Step::Touch(true), click(|it| matches!(it, Action::List(_)))],
+            (Phase::Review(_), Screen::Composing) => {
+                vec![Gesture::Touch(true), click(|it| matches!(it, Action::List(_)))]
+            }
             (Phase::Review(_), Screen::List(_)) if trial.rules.open_ended => vec![click(|it| *it == Action::EndReview)],
             (Phase::Review(_), Screen::List(_)) if !trial.notes.is_empty() => {
                 let refines = trial.rules.method != Method::Typing && self.luck.random_bool(0.3);
                 let refine = refines.then(|| click(|it| matches!(it, Action::Refine(..))));
-                let back = [Step::Wait(3_000_000), click(|it| matches!(it, Action::List(_))), Step::Wait(PATIENCE_US)];
+                let back =
+                    [Gesture::Wait(3_000_000), click(|it| matches!(it, Action::List(_))), Gesture::Wait(PATIENCE_US)];
                 [click(|it| matches!(it, Action::Open(_)))].into_iter().chain(refine).chain(back).collect()
             }
             _ => Vec::new(),
         }
     }
 
-    fn note(&mut self, trial: &Noting) -> Vec<Step> {
+    fn note(&mut self, trial: &Seen) -> Vec<Gesture> {
         let context = |it: &Action| matches!(it, Action::Word(keyword) if keyword.origin == Origin::Context);
-        let mut steps = vec![Step::Touch(true), click(context)];
-        let style = (trial.notes.len() + self.luck.random_range(0..2)) % 5;
+        let mut gestures = vec![Gesture::Touch(true), click(context)];
+        let style = (trial.notes.count() + self.luck.random_range(0..2)) % 5;
         if style == 1 {
             let derived = |it: &Action| matches!(it, Action::Word(keyword) if keyword.origin == Origin::Derived);
-            steps.extend([Step::Press(Box::new(context), true), click(derived)]);
+            gestures.extend([Gesture::Press(Box::new(context), true), click(derived)]);
         } else if self.luck.random_bool(0.5) {
-            steps.push(click(context));
+            gestures.push(click(context));
         }
-        steps.extend(
+        gestures.extend(
             (style == 4 && !trial.rules.own_keywords.is_empty()).then(|| click(|it| matches!(it, Action::Own(_)))),
         );
-        steps.extend((style != 2).then(|| Step::Wait(self.luck.random_range(1_500_000..3_000_000))));
-        steps.push(match style {
-            2 | 3 => Step::Press(Box::new(|it| matches!(it, Action::Selected(_))), true),
+        gestures.extend((style != 2).then(|| Gesture::Wait(self.luck.random_range(1_500_000..3_000_000))));
+        gestures.push(match style {
+            2 | 3 => Gesture::Press(Box::new(|it| matches!(it, Action::Selected(_))), true),
             _ => click(|it| matches!(it, Action::Sentence(..))),
         });
-        steps.push(Step::Touch(false));
-        steps
+        gestures.push(Gesture::Touch(false));
+        gestures
     }
 
-    fn typed_note(&mut self, trial: &Noting) -> Vec<Step> {
+    fn typed_note(&mut self, trial: &Seen) -> Vec<Gesture> {
         let said = trial.transcript.sentences.last().filter(|_| self.luck.random_bool(0.4));
         let words = match said {
             Some(said) => Vec::from_iter(said.split_whitespace().take(6)),
@@ -147,31 +163,32 @@ impl Listener {
         let letters = text.char_indices().map(|(at, letter)| PhoneAct::Typed(text[..at + letter.len_utf8()].into()));
         letters
             .chain([PhoneAct::Entered(text.clone())])
-            .flat_map(|act| [Step::Type(act), Step::Wait(280_000)])
+            .flat_map(|act| [Gesture::Type(act), Gesture::Wait(280_000)])
             .collect()
     }
 
-    /// Works on the first step. Gives whether it is done, and the point that is looked at for it.
-    fn work(&mut self, trial: &Noting, time_us: u64, frame: &mut InputFrame) -> (bool, Option<Vec3>) {
+    /// Works on the first gesture. Gives whether it is done, and the point that is looked at for it.
+    fn work(&mut self, trial: &Seen, time_us: u64, frame: &mut InputFrame) -> (bool, Option<Vec3>) {
         let is_phone = trial.rules.layout.is_phone();
-        let (is_wanted, is_double) = match self.steps.front() {
+        let (is_wanted, is_double) = match self.gestures.front() {
             None => return (false, None),
-            Some(Step::Wait(length_us)) => return (time_us >= self.since_us + length_us, None),
-            Some(Step::Touch(pressed)) => {
+            Some(Gesture::Wait(length_us)) => return (time_us >= self.since_us + length_us, None),
+            Some(Gesture::Touch(pressed)) => {
                 let changes = !is_phone && std::mem::replace(&mut self.is_touching, *pressed) != *pressed;
                 frame.edges.extend(changes.then_some(Edge { time_us, button: Button::Touch, pressed: *pressed }));
                 return (true, None);
             }
-            Some(Step::Type(act)) => {
+            Some(Gesture::Type(act)) => {
                 frame.phone.push(PhoneInput { time_us, act: act.clone() });
                 return (true, None);
             }
-            Some(Step::Press(is_wanted, is_double)) => (is_wanted, *is_double),
+            Some(Gesture::Press(is_wanted, is_double)) => (is_wanted, *is_double),
         };
-        let widgets = trial.panels.iter().flat_map(|panel| panel.widgets.iter().map(move |widget| (panel, widget)));
+        let (_, cells, Panels(panels)) = *trial.notepad;
+        let widgets = panels.iter().flat_map(|panel| panel.widgets.iter().map(move |widget| (panel, widget)));
         let buttons = Vec::from_iter(widgets.filter_map(|(panel, widget)| {
             let WidgetKind::Button { id, label, .. } = &widget.kind else { return None };
-            let action = trial.ids.action(*id).filter(|_| widget.tone != Tone::Quiet && label != "…")?;
+            let action = cells.ids.action(*id).filter(|_| widget.tone != Tone::Quiet && label != "…")?;
             let is_taken = matches!(action, Action::Word(keyword) if trial.draft.selection.contains(keyword));
             (is_wanted(action) && !is_taken).then(|| (*id, panel.point(widget.rect.center())))
         }));
@@ -194,14 +211,14 @@ impl Listener {
         }
         let is_done = is_phone || !is_double || std::mem::replace(has_clicked, true);
         if is_done {
-            self.steps.insert(1, Step::Wait(REST_US));
+            self.gestures.insert(1, Gesture::Wait(REST_US));
         }
         (is_done, point)
     }
 
     /// It stands still to take a note, and then catches up.
-    fn head(&mut self, trial: &Noting, time_us: u64) -> Pose {
-        let walks = trial.phase == Phase::Talk && !self.is_touching;
+    fn head(&mut self, trial: &Seen, time_us: u64) -> Pose {
+        let walks = *trial.phase == Phase::Talk && !self.is_touching;
         let catching_up = self.walked_s < time_us as f32 / 1e6 - BEHIND_S;
         self.walked_s += if walks && catching_up { 1.5 * TICK_S } else { 0.0 };
         let feet = if trial.rules.walking { round(&trial.rules.room, self.walked_s) } else { trial.rules.room.start };
@@ -217,26 +234,23 @@ impl Listener {
             self.heard += 1;
         }
     }
-}
 
-impl Actor for Listener {
-    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
-        let Some(trial) = (trial as &dyn Any).downcast_ref::<Noting>() else { return };
+    fn take_part(&mut self, trial: &Seen, time_us: u64, frame: &mut InputFrame) {
         // The end of the talk lets a note be finished. Any other new phase ends what was planned.
         let is_noting =
-            matches!(trial.phase, Phase::Review(_)) && self.steps.len() > 1 && trial.draft.started_us.is_some();
-        if self.phase.replace(trial.phase) != Some(trial.phase) && !is_noting {
-            self.steps.clear();
+            matches!(*trial.phase, Phase::Review(_)) && self.gestures.len() > 1 && trial.draft.started_us.is_some();
+        if self.phase.replace(*trial.phase) != Some(*trial.phase) && !is_noting {
+            self.gestures.clear();
         }
-        if self.steps.is_empty() {
-            (self.steps, self.since_us, self.aim) = (self.plan(trial).into(), time_us, None);
+        if self.gestures.is_empty() {
+            (self.gestures, self.since_us, self.aim) = (self.plan(trial).into(), time_us, None);
         }
         let (is_done, point) = self.work(trial, time_us, frame);
         if is_done {
-            self.steps.pop_front();
+            self.gestures.pop_front();
             (self.since_us, self.aim) = (time_us, None);
         }
-        if trial.phase == Phase::Talk && trial.rules.script().is_none() {
+        if *trial.phase == Phase::Talk && trial.rules.script().is_none() {
             self.hear(time_us, frame);
         }
         let head = self.head(trial, time_us);
@@ -247,6 +261,12 @@ impl Actor for Listener {
     }
 }
 
-fn click(is_wanted: impl Fn(&Action) -> bool + Send + Sync + 'static) -> Step {
-    Step::Press(Box::new(is_wanted), false)
+impl Actor for Listener {
+    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
+        sightline_trial::read::<Seen, _>(trial, |seen| self.take_part(&seen, time_us, frame));
+    }
+}
+
+fn click(is_wanted: impl Fn(&Action) -> bool + Send + Sync + 'static) -> Gesture {
+    Gesture::Press(Box::new(is_wanted), false)
 }

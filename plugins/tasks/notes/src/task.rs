@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::prelude::Resource;
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
 use sightline_scene::Scene;
 use sightline_tick::{Actor, Clip, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial};
+use sightline_trial::WorldTrial;
 
 use crate::{
     asking::{Prompts, Purpose},
@@ -15,7 +17,7 @@ use crate::{
     phrases::MAX_SELECTED_WORDS,
     simulated::Listener,
     talk::Talk,
-    trial::{Noting, SPEAKER},
+    trial::{NotesPlugin, SPEAKER},
     words,
 };
 
@@ -52,7 +54,7 @@ pub(crate) enum Method {
 }
 
 /// One trial's settings.
-#[derive(Debug, Clone)]
+#[derive(Resource, Debug, Clone)]
 pub(crate) struct Rules {
     pub method: Method,
     /// Automatic notes have none of their own.
@@ -185,7 +187,7 @@ impl Plan for Rules {
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
-        Ok(Box::new(Noting::new(self.clone(), setup)?))
+        Ok(Box::new(WorldTrial::new(NotesPlugin::new(self.clone(), setup)?)?))
     }
 }
 

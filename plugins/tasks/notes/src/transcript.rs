@@ -1,5 +1,6 @@
 //! What has been said, and the row of context keywords that shows a part of it.
 
+use bevy_ecs::prelude::*;
 use sightline_speech_to_text::Refinement;
 use sightline_tick::Sentence;
 
@@ -10,9 +11,11 @@ pub(crate) const ROW: usize = 4;
 /// The sentences that a model is given as the context.
 const CONTEXT: usize = 15;
 
-#[derive(Default)]
+#[derive(Component, Default)]
 pub(crate) struct Transcript {
     pub sentences: Vec<String>,
+    /// When each came.
+    heard_us: Vec<u64>,
     refinements: Vec<Refinement>,
     /// Of all sentences, in order.
     keywords: Vec<Keyword>,
@@ -20,14 +23,22 @@ pub(crate) struct Transcript {
     end: usize,
     /// The participant has paged back, so the row stays.
     is_browsing: bool,
+    /// The gaze keeps the row as it is until then.
+    pub held_until_us: u64,
 }
 
 impl Transcript {
     /// Gives the sentence's refinement, which has the values to ask a model with.
-    pub fn add(&mut self, sentence: &Sentence) -> &Refinement {
+    pub fn add(&mut self, sentence: &Sentence, now_us: u64) -> &Refinement {
+        self.heard_us.push(now_us);
         self.keywords.extend(of_sentence(&sentence.keywords, self.sentences.len()));
         self.sentences.push(sentence.text.clone());
         self.refinements.push_mut(Refinement::new(sentence, "en"))
+    }
+
+    /// How many sentences had come by then.
+    pub fn heard_by(&self, time_us: u64) -> usize {
+        self.heard_us.partition_point(|heard_us| *heard_us <= time_us)
     }
 
     /// Takes a model's choice of keywords for a sentence.

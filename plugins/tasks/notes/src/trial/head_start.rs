@@ -1,10 +1,16 @@
 //! Asking before the participant does: for derived words while the gaze rests on a keyword, and for sentences while a
 //! click may yet become a double one.
 
+use bevy_ecs::prelude::*;
 use sightline_tick::Priority;
+use sightline_trial::Clock;
+use sightline_trial_gaze::GazeSelector;
 
-use super::{Action, Noting};
-use crate::{candidates::Candidates, derivation::Derivation, note::Keyword};
+use super::{
+    Cells, NoteDraft,
+    offers::{Early, Sentences, close, spawn_candidates, spawn_derivation},
+};
+use crate::{candidates::Candidates, derivation::Derivation, measures::Tally, ring::Ring, task::Rules};
 
 /// Longer than the eyes take to pass over a keyword.
 const REST_US: u64 = 150_000;
@@ -12,61 +18,49 @@ const REST_US: u64 = 150_000;
 /// had read. So there is no guessing while pages take longer than this on average.
 const SLOW_US: u64 = 4_000_000;
 
-#[derive(Default)]
-pub(super) struct Ahead {
-    derivation: Option<Derivation>,
-    candidates: Option<Candidates>,
-    /// The button that the gaze is on, and when its derivation is due unless it has been started.
-    rest: Option<(u32, Option<u64>)>,
+/// The button that the gaze is on, and when its derivation is due unless it has been started.
+#[derive(Component, Default)]
+pub(super) struct Rest(Option<(u32, Option<u64>)>);
+
+pub(super) fn derive_ahead(
+    (clock, tally, selector): (Res<Clock>, Res<Tally>, Res<GazeSelector>),
+    cells: Single<&Cells>,
+    early: Option<Single<&Derivation, With<Early>>>,
+    mut rest: Single<&mut Rest>,
+    mut commands: Commands,
+) {
+    let (now_us, hovered) = (clock.now_us(), selector.hovered().filter(|_| !is_model_slow(&tally)));
+    if hovered != rest.0.map(|(id, _)| id) {
+        rest.0 = hovered.map(|id| (id, Some(now_us + REST_US)));
+    }
+    let rested = rest.0.as_mut().and_then(|(id, due)| due.take_if(|due_us| *due_us <= now_us).and(cells.ids.word(*id)));
+    if let Some(keyword) = rested.filter(|keyword| early.is_none_or(|early| early.from != **keyword)) {
+        commands.run_system_cached(close::<Derivation, Early>);
+        let new = spawn_derivation(&mut commands, keyword.clone(), Priority::Normal, now_us);
+        commands.entity(new).insert(Early);
+    }
 }
 
-impl Noting {
-    pub(super) fn work_ahead(&mut self) {
-        if !self.rules.head_start || self.rules.prompts.is_empty() {
-            return;
+pub(super) fn write_ahead(
+    (rules, tally): (Res<Rules>, Res<Tally>),
+    (ring, cells, draft): (Single<&Ring>, Single<&Cells>, Single<&NoteDraft>),
+    early: Option<Sentences<Early>>,
+    mut commands: Commands,
+) {
+    let click = ring.waiting.filter(|_| !is_model_slow(&tally));
+    let wanted = click.and_then(|click| Some((draft.toggled(cells.ids.word(click.id)?, &rules), click.time_us)));
+    match (wanted.filter(|(selection, _)| !selection.is_empty()), early) {
+        (Some((selection, time_us)), early) if early.as_ref().is_none_or(|early| early.keywords != selection) => {
+            let new = spawn_candidates(&mut commands, Candidates::new(selection, Vec::new()), time_us);
+            commands.run_system_cached(close::<Candidates, Early>);
+            commands.entity(new).insert(Early);
         }
-        let now_us = self.now_us();
-        let word =
-            |id: u32| if let Some(Action::Word(keyword)) = self.ids.action(id) { Some(keyword.clone()) } else { None };
-        let (hovered, clicked) =
-            (self.ring.hovered(), self.ring.waiting.and_then(|it| Some((word(it.id)?, it.time_us))));
-        let (hovered, clicked) = if self.is_model_slow() { (None, None) } else { (hovered, clicked) };
-        if hovered != self.ahead.rest.map(|(id, _)| id) {
-            self.ahead.rest = hovered.map(|id| (id, Some(now_us + REST_US)));
-        }
-        let rested =
-            self.ahead.rest.as_mut().and_then(|(id, due)| due.take_if(|due_us| *due_us <= now_us).and(Some(*id)));
-        if let Some(keyword) = rested.and_then(word) {
-            let (early, shown) = (self.take_early_derivation(&keyword), self.shown_words());
-            let new = || Derivation::new(keyword, &shown, Priority::Normal, &self.transcript, &mut self.asker);
-            self.ahead.derivation = Some(early.unwrap_or_else(new));
-        }
-
-        match clicked.map(|(keyword, time_us)| (self.toggled(&keyword), time_us)).filter(|(it, _)| !it.is_empty()) {
-            Some((selection, time_us)) if self.ahead.candidates.as_ref().is_none_or(|it| it.keywords != selection) => {
-                let new = Candidates::new(selection, Vec::new(), &self.transcript, &mut self.asker, time_us);
-                self.ahead.candidates.replace(new).into_iter().for_each(|old| old.close(&mut self.asker));
-            }
-            Some(_) => {}
-            None => self.ahead.candidates.take().into_iter().for_each(|old| old.close(&mut self.asker)),
-        }
+        (None, Some(_)) => commands.run_system_cached(close::<Candidates, Early>),
+        _ => {}
     }
+}
 
-    fn is_model_slow(&self) -> bool {
-        let waits_us = self.tally.derivation_waits_us.iter().chain(&self.tally.sentence_waits_us);
-        waits_us.clone().sum::<u64>() > SLOW_US * waits_us.count() as u64
-    }
-
-    /// The derivation that was begun for `keyword`. One for another is given up.
-    pub(super) fn take_early_derivation(&mut self, keyword: &Keyword) -> Option<Derivation> {
-        let wanted = self.ahead.derivation.take_if(|early| early.from == *keyword);
-        self.ahead.derivation.take().into_iter().for_each(|other| other.close(&mut self.asker));
-        wanted
-    }
-
-    /// The sentences that were begun for `selection`. An early derivation is given up, to leave the model to them.
-    pub(super) fn take_early_candidates(&mut self, selection: &[Keyword]) -> Option<Candidates> {
-        self.ahead.derivation.take().into_iter().for_each(|early| early.close(&mut self.asker));
-        self.ahead.candidates.take_if(|early| early.keywords == selection)
-    }
+fn is_model_slow(tally: &Tally) -> bool {
+    let waits_us = tally.derivation_waits_us.iter().chain(&tally.sentence_waits_us);
+    waits_us.clone().sum::<u64>() > SLOW_US * waits_us.count() as u64
 }

@@ -1,14 +1,23 @@
 //! What is on show at each moment, as cells on the layout's plane.
 
+use bevy_ecs::prelude::*;
 use bevy_math::{Rect, Vec2};
 use sightline_tick::{Align, Tone, Widget, WidgetKind};
+use sightline_trial::Clock;
 
-use super::{Action, Ids, Noting, Phase, Screen};
+use super::{
+    Action, NoteDraft, Notepad, Phase, Screen,
+    offers::{Circle, Drafted, Reviewed, Sentences, Summary},
+    presses::Ids,
+};
 use crate::{
+    asking::ModelStatus,
     candidates::{Candidates, PER_PAGE},
-    note::{Author, Keyword, Note, Offer, Origin, RATINGS},
+    layout::Layout,
+    note::{Author, Keyword, Note, Offer, Origin, RATINGS, in_order},
     phrases::MAX_SELECTED_WORDS,
-    task::Method,
+    task::{Method, Rules},
+    transcript::Transcript,
     words,
 };
 
@@ -23,273 +32,277 @@ const MAX_CHARS: usize = 320;
 /// The bottom of a page, as shares of its height.
 const BAR: [f32; 2] = [0.88, 1.0];
 
-struct Cells<'a> {
-    widgets: Vec<Widget>,
-    ids: &'a mut Ids,
+#[derive(Component)]
+pub(crate) struct Cells {
+    /// This tick's, until they are laid out on panels.
+    pub(super) widgets: Vec<Widget>,
+    pub ids: Ids,
     em: f32,
     page: Rect,
-    /// The button whose click may yet become a double one.
-    waiting: Option<u32>,
 }
 
-impl Noting {
-    pub(super) fn cells(&mut self) -> Vec<Widget> {
-        let (mut ids, layout) = (std::mem::take(&mut self.ids), &self.rules.layout);
-        let waiting = self.ring.waiting.map(|press| press.id);
-        let mut cells = Cells {
-            widgets: Vec::new(),
-            ids: &mut ids,
-            em: layout.em,
-            page: layout.page.inflate(-layout.em / 2.0),
-            waiting,
-        };
-        match (self.phase, &self.screen) {
-            (Phase::Ready, _) => cells.message("The talk begins when you tap Start.", Some(("Start", Action::Start))),
-            (Phase::TimeUp, _) => cells.message("The time is up.", Some(("Go on", Action::EndReview))),
-            (Phase::Writing | Phase::Over, _) => cells.message("One moment, please.", None),
-            (Phase::Rating(at), _) => self.rating(&mut cells, at),
-            (_, Screen::List(page)) if self.is_showing() => self.list(&mut cells, *page),
-            (_, Screen::Note(at, candidates)) if self.is_showing() => self.note(&mut cells, *at, candidates.as_ref()),
-            (_, screen) => {
-                let label = if self.notes.is_empty() { "Notes".into() } else { format!("Notes {}", self.notes.len()) };
-                cells.button(layout.notes, &label, Tone::Alert, true, Some(Action::List(0)));
-                self.notice()
-                    .into_iter()
-                    .for_each(|(text, tone)| cells.text(layout.notice, &text, tone, Align::Center, 0.85));
-                match screen {
-                    Screen::Composing if self.rules.method == Method::Typing => self.typing(&mut cells),
-                    Screen::Composing if self.is_showing() => self.composing(&mut cells),
-                    _ => {}
-                }
-            }
+/// A message, the list, one note or its ratings, in place of all other cells.
+pub(super) fn fill_page(
+    (rules, phase, clock, model): (Res<Rules>, Res<Phase>, Res<Clock>, Res<ModelStatus>),
+    (draft, summary, notes): (Single<&NoteDraft>, Single<&Summary>, Query<&Note>),
+    candidates: Option<Sentences<Reviewed>>,
+    notepad: Single<(&Notepad, &mut Cells)>,
+) {
+    let (notepad, mut cells) = notepad.into_inner();
+    if !notepad.shows_page(*phase) {
+        return;
+    }
+    let (cells, notes, countdown) = (&mut *cells, in_order(&notes), countdown(&rules, *phase, &clock));
+    match (*phase, notepad.screen) {
+        (Phase::Ready, _) => cells.message("The talk begins when you tap Start.", Some(("Start", Action::Start))),
+        (Phase::TimeUp, _) => cells.message("The time is up.", Some(("Go on", Action::EndReview))),
+        (Phase::Writing | Phase::Over, _) => cells.message("One moment, please.", None),
+        (Phase::Rating(at), _) => rating(cells, &notes, at),
+        (_, Screen::List(page)) => list(cells, &notes, &summary.0, page, &rules, *phase, countdown),
+        (_, Screen::Note(at)) => {
+            // A half-typed note must not be written over.
+            let (candidates, may_edit) = (candidates.as_deref().copied(), draft.typed.is_empty());
+            note(cells, &notes, at, candidates, &model, countdown, [may_edit, rules.pins]);
         }
-        let widgets = cells.widgets;
-        self.ids = ids;
-        widgets
+        _ => {}
     }
+}
 
-    fn countdown(&self) -> Option<String> {
-        let Phase::Review(until_us) = self.phase else { return None };
-        (!self.rules.open_ended)
-            .then(|| format!("{} s left", until_us.saturating_sub(self.now_us()).div_ceil(1_000_000)))
+/// The Notes button, and the line that says what matters most.
+pub(super) fn fill_notice(
+    (rules, phase, clock, model): (Res<Rules>, Res<Phase>, Res<Clock>, Res<ModelStatus>),
+    (draft, transcript, notes): (Single<&NoteDraft>, Single<&Transcript>, Query<&Note>),
+    (circle, candidates): (Option<Circle>, Option<Sentences<Drafted>>),
+    notepad: Single<(&Notepad, &mut Cells)>,
+) {
+    let ((notepad, mut cells), layout) = (notepad.into_inner(), &rules.layout);
+    if notepad.shows_page(*phase) {
+        return;
     }
+    let label = if notes.is_empty() { "Notes".into() } else { format!("Notes {}", notes.count()) };
+    cells.button(layout.notes, &label, Tone::Alert, true, Some(Action::List(0)));
 
-    fn notice(&self) -> Option<(String, Tone)> {
-        let sentences = self.draft.candidates.as_ref().and_then(Candidates::shown);
-        let offers = sentences.into_iter().chain(self.draft.circle.as_ref().and_then(|circle| circle.shown()));
-        let selected = Keyword::words(&self.draft.selection);
-        let is_full = selected.len() == self.rules.layout.selection.len()
-            || words::count(&selected.join(" ")) == MAX_SELECTED_WORDS;
-        let (text, tone) = match self.screen {
-            Screen::Pinning(_) => ("Look where the note should hang, and click.", Tone::Accent),
-            _ if self.kept_us.is_some_and(|kept_us| self.now_us() < kept_us + KEPT_US) => ("Noted.", Tone::Good),
-            _ if self.draft.editing.is_some() => ("Return replaces the old note.", Tone::Accent),
-            _ if self.countdown().is_some() => {
-                return self.countdown().map(|left| (format!("Review: {left}"), Tone::Accent));
-            }
-            _ if !self.is_showing() => return None,
-            _ if self.rules.method == Method::Typing => ("Return keeps the note.", Tone::Quiet),
-            _ if is_full => ("No more keywords fit into one note.", Tone::Quiet),
-            _ if self.transcript.row().is_empty() => ("Listening…", Tone::Quiet),
-            _ => (self.source_of(offers.flatten())?, Tone::Quiet),
-        };
-        Some((text.into(), tone))
+    let offers = candidates.iter().filter_map(|it| it.shown()).chain(circle.iter().filter_map(|it| it.shown()));
+    let is_full = || {
+        let selected = Keyword::words(&draft.selection);
+        selected.len() == layout.selection.len() || words::count(&selected.join(" ")) == MAX_SELECTED_WORDS
+    };
+    let left = countdown(&rules, *phase, &clock).map(|left| format!("Review: {left}"));
+    let (text, tone) = match notepad.screen {
+        Screen::Pinning(_) => ("Look where the note should hang, and click.", Tone::Accent),
+        _ if notepad.kept_us.is_some_and(|kept_us| clock.now_us() < kept_us + KEPT_US) => ("Noted.", Tone::Good),
+        _ if draft.editing.is_some() => ("Return replaces the old note.", Tone::Accent),
+        _ if let Some(left) = &left => (left.as_str(), Tone::Accent),
+        _ if !notepad.is_showing(*phase) => return,
+        _ if rules.method == Method::Typing => ("Return keeps the note.", Tone::Quiet),
+        _ if is_full() => ("No more keywords fit into one note.", Tone::Quiet),
+        _ if transcript.row().is_empty() => ("Listening…", Tone::Quiet),
+        _ if let Some(source) = source_of(offers.flatten(), &model) => (source, Tone::Quiet),
+        _ => return,
+    };
+    cells.text(layout.notice, text, tone, Align::Center, 0.85);
+}
+
+/// The keywords and sentences to choose from, or else the field to type in.
+pub(super) fn fill_composer(
+    (rules, phase): (Res<Rules>, Res<Phase>),
+    (draft, transcript, notes): (Single<&NoteDraft>, Single<&Transcript>, Query<&Note>),
+    (circle, candidates): (Option<Circle>, Option<Sentences<Drafted>>),
+    notepad: Single<(&Notepad, &mut Cells)>,
+) {
+    let ((notepad, mut cells), layout) = (notepad.into_inner(), &rules.layout);
+    if !phase.takes_notes() || notepad.screen != Screen::Composing || !notepad.is_showing(*phase) {
+        return;
     }
-
-    /// What to say of offers that are not all a model's.
-    fn source_of<'a>(&self, mut offers: impl Iterator<Item = &'a Offer>) -> Option<&'static str> {
-        offers.any(|offer| offer.author == Author::Transcript).then_some(match self.asker.is_down {
-            true => "No language model: “quotes” are from the transcript.",
-            false => "Offers in “quotes” are from the transcript.",
-        })
+    if rules.method == Method::Typing {
+        return typing(&mut cells, &draft, &in_order(&notes), notepad.serial);
     }
-
-    fn composing(&self, cells: &mut Cells) {
-        let (layout, draft) = (&self.rules.layout, &self.draft);
-        for (keyword, place) in self.transcript.row().iter().zip(&layout.context) {
-            cells.button(
+    for (keyword, place) in transcript.row().iter().zip(&layout.context) {
+        cells.button(
+            *place,
+            &keyword.word,
+            Tone::Normal,
+            draft.is_selected(keyword),
+            Some(Action::Word(keyword.clone())),
+        );
+        if transcript.is_newest(keyword) {
+            cells.underline(
                 *place,
                 &keyword.word,
-                Tone::Normal,
-                self.is_selected(keyword),
-                Some(Action::Word(keyword.clone())),
+                if draft.is_selected(keyword) { Tone::Normal } else { Tone::Accent },
             );
-            if self.transcript.is_newest(keyword) {
-                cells.underline(
-                    *place,
-                    &keyword.word,
-                    if self.is_selected(keyword) { Tone::Normal } else { Tone::Accent },
-                );
-            }
-        }
-        let [earlier, later] = self.transcript.beyond_row();
-        let more = if later > 0 { format!("{later} ›") } else { "›".into() };
-        cells.arrow(layout.context_arrows[0], "‹", (earlier > 0).then_some(Action::TurnRow(false)));
-        cells.arrow(layout.context_arrows[1], &more, (later > 0).then_some(Action::TurnRow(true)));
-
-        if let Some(circle) = &draft.circle {
-            cells.button(
-                layout.circle[0],
-                &circle.from.word,
-                Tone::Normal,
-                false,
-                Some(Action::Root(circle.from.clone())),
-            );
-            for (at, place) in layout.circle[1..].iter().enumerate() {
-                let offer = circle.shown().and_then(|offers| offers.get(at));
-                let label = offer.map_or(if circle.shown().is_none() { "…" } else { "" }.into(), labelled);
-                cells.button(
-                    *place,
-                    &label,
-                    Tone::Accent,
-                    false,
-                    offer.map(|offer| Action::Word(circle.keyword(offer))),
-                );
-            }
-            let has_more = circle.shown().is_some_and(|offers| !offers.is_empty());
-            cells.arrow(layout.circle_controls[0], "‹", circle.page.checked_sub(1).map(Action::TurnCircle));
-            cells.arrow(layout.circle_controls[1], "×", Some(Action::CloseCircle));
-            cells.arrow(layout.circle_controls[2], "›", has_more.then_some(Action::TurnCircle(circle.page + 1)));
-        }
-        let Some(candidates) = &draft.candidates else { return };
-        for (word, place) in self.rules.own_keywords.iter().zip(&layout.own) {
-            let keyword = Keyword { word: word.clone(), origin: Origin::Own, sentence: None, quoted: false };
-            cells.button(*place, word, Tone::Good, self.is_selected(&keyword), Some(Action::Own(keyword)));
-        }
-        for (keyword, place) in draft.selection.iter().zip(&layout.selection) {
-            cells.button(*place, &keyword.word, Tone::Accent, true, Some(Action::Selected(keyword.clone())));
-        }
-        for (at, place) in layout.sentences.iter().enumerate() {
-            let label = candidates.shown().map_or(Some("…".into()), |offers| offers.get(at).map(labelled));
-            label
-                .iter()
-                .for_each(|it| cells.button(*place, it, Tone::Normal, false, Some(Action::Sentence(self.serial, at))));
         }
     }
+    let [earlier, later] = transcript.beyond_row();
+    let more = if later > 0 { format!("{later} ›") } else { "›".into() };
+    cells.arrow(layout.context_arrows[0], "‹", (earlier > 0).then_some(Action::TurnRow(false)));
+    cells.arrow(layout.context_arrows[1], &more, (later > 0).then_some(Action::TurnRow(true)));
 
-    fn typing(&self, cells: &mut Cells) {
-        let kind = WidgetKind::Field { id: self.serial, text: self.draft.typed.clone(), em: cells.em };
-        cells.widgets.push(Widget { rect: cells.part([0.09, 0.3], 0, 1), tone: Tone::Normal, kind });
-        for (note, row) in self.notes.iter().rev().zip(0..ROWS) {
-            let top = 0.33 + 0.13 * row as f32;
-            cells.text(cells.part([top, top + 0.12], 0, 1), &note.text, Tone::Normal, Align::Left, 1.0);
+    if let Some(circle) = circle {
+        cells.button(layout.circle[0], &circle.from.word, Tone::Normal, false, Some(Action::Root(circle.from.clone())));
+        for (at, place) in layout.circle[1..].iter().enumerate() {
+            let offer = circle.shown().and_then(|offers| offers.get(at));
+            let label = offer.map_or(if circle.shown().is_none() { "…" } else { "" }.into(), labelled);
+            cells.button(*place, &label, Tone::Accent, false, offer.map(|offer| Action::Word(circle.keyword(offer))));
         }
+        let has_more = circle.shown().is_some_and(|offers| !offers.is_empty());
+        cells.arrow(layout.circle_controls[0], "‹", circle.page.checked_sub(1).map(Action::TurnCircle));
+        cells.arrow(layout.circle_controls[1], "×", Some(Action::CloseCircle));
+        cells.arrow(layout.circle_controls[2], "›", has_more.then_some(Action::TurnCircle(circle.page + 1)));
     }
-
-    fn list(&self, cells: &mut Cells, page: usize) {
-        let heading = if self.notes.is_empty() { "No notes yet" } else { "Your notes" };
-        cells.text(cells.part([0.0, 0.09], 0, 2), heading, Tone::Normal, Align::Left, 1.2);
-        cells.text(
-            cells.part([0.0, 0.09], 1, 2),
-            &self.countdown().unwrap_or_default(),
-            Tone::Accent,
-            Align::Right,
-            1.0,
-        );
-        let count = self.notes.len() + self.summary.len();
-        for (row, at) in (page * ROWS..count).take(ROWS).enumerate() {
-            let place = cells.part([0.1 + 0.155 * row as f32, 0.245 + 0.155 * row as f32], 0, 1);
-            match self.notes.len().checked_sub(at + 1) {
-                Some(at) => cells.button(place, &self.notes[at].text, Tone::Normal, false, Some(Action::Open(at))),
-                None => {
-                    let line = format!("Not noted: {}", labelled(&self.summary[at - self.notes.len()]));
-                    cells.text(place, &line, Tone::Quiet, Align::Left, 0.9);
-                }
-            }
-        }
-        let end = if self.phase == Phase::Talk { ("End talk", Action::EndTalk) } else { ("Finish", Action::EndReview) };
-        let arrows = [
-            ("‹", page.checked_sub(1).map(Action::TurnList)),
-            ("›", ((page + 1) * ROWS < count).then_some(Action::TurnList(page + 1))),
-        ];
-        let may_end = self.rules.open_ended || self.rules.may_end_talk && self.phase == Phase::Talk;
-        let end = may_end.then_some((end.0, Some(end.1)));
-        cells.bar(arrows.into_iter().chain(end).chain([("Close", Some(Action::Close))]).collect());
+    let Some(candidates) = candidates else { return };
+    for (word, place) in rules.own_keywords.iter().zip(&layout.own) {
+        let keyword = Keyword { word: word.clone(), origin: Origin::Own, sentence: None, quoted: false };
+        cells.button(*place, word, Tone::Good, draft.is_selected(&keyword), Some(Action::Own(keyword)));
     }
-
-    fn note(&self, cells: &mut Cells, at: usize, candidates: Option<&Candidates>) {
-        let Note { text, keywords, transcript, pin, .. } = &self.notes[at];
-        let (said, joined) = (Vec::from_iter(transcript.values().cloned()).join(" "), Keyword::joined(keywords));
-        cells.text(cells.part([0.0, 0.13], 0, 1), text, Tone::Accent, Align::Left, 1.15);
-        cells.text(cells.part([0.13, 0.36], 0, 1), &format!("Said: {said}"), Tone::Quiet, Align::Left, 0.9);
-        let mut bar = Vec::new();
-        if let Some(candidates) = candidates {
-            let offers = candidates.shown();
-            let row =
-                |cells: &Cells, row: usize| cells.part([0.42 + 0.113 * row as f32, 0.525 + 0.113 * row as f32], 0, 1);
-            let note = self.source_of(offers.into_iter().flatten()).map(String::from).or(self.countdown());
-            cells.text(cells.part([0.36, 0.415], 0, 1), &note.unwrap_or_default(), Tone::Quiet, Align::Center, 0.85);
-            cells.button(
-                row(cells, 0),
-                &joined.text.clone(),
-                Tone::Normal,
-                joined.text == *text,
-                Some(Action::Refine(at, joined)),
-            );
-            for place in 0..offers.map_or(PER_PAGE, <[_]>::len) {
-                let offer = offers.map(|offers| &offers[place]);
-                let (label, is_chosen) = (offer.map_or("…".into(), labelled), offer.is_some_and(|it| it.text == *text));
-                cells.button(
-                    row(cells, place + 1),
-                    &label,
-                    Tone::Normal,
-                    is_chosen,
-                    offer.map(|it| Action::Refine(at, it.clone())),
-                );
-            }
-            bar.push(("‹", candidates.page.checked_sub(1).map(Action::TurnCandidates)));
-            bar.push((
-                "›",
-                offers.filter(|offers| !offers.is_empty()).map(|_| Action::TurnCandidates(candidates.page + 1)),
-            ));
-        } else {
-            // A half-typed note must not be written over.
-            bar.push(("Edit", self.draft.typed.is_empty().then_some(Action::Edit(at))));
-        }
-        let pin = if pin.is_some() { ("Unpin", Some(Action::Unpin(at))) } else { ("Pin", Some(Action::Pin(at))) };
-        bar.extend(self.rules.pins.then_some(pin));
-        bar.push(("Back", Some(Action::List((self.notes.len() - 1 - at) / ROWS))));
-        cells.bar(bar);
+    for (keyword, place) in draft.selection.iter().zip(&layout.selection) {
+        cells.button(*place, &keyword.word, Tone::Accent, true, Some(Action::Selected(keyword.clone())));
     }
-
-    fn rating(&self, cells: &mut Cells, at: usize) {
-        let note = &self.notes[at];
-        let heading = format!("Note {} of {}  ·  from 1 (not at all) to 7 (fully)", at + 1, self.notes.len());
-        cells.text(cells.part([0.0, 0.06], 0, 1), &heading, Tone::Quiet, Align::Left, 0.85);
-        cells.text(cells.part([0.06, 0.2], 0, 1), &note.text, Tone::Accent, Align::Left, 1.1);
-        for (question, (name, statement)) in RATINGS.iter().enumerate() {
-            let top = 0.2 + 0.167 * question as f32;
-            cells.text(cells.part([top, top + 0.06], 0, 1), statement, Tone::Normal, Align::Left, 0.95);
-            for answer in 1..=7 {
-                let (place, is_given) = (
-                    cells.part([top + 0.06, top + 0.155], usize::from(answer - 1), 7),
-                    note.ratings.get(*name) == Some(&answer),
-                );
-                cells.button(
-                    place,
-                    &answer.to_string(),
-                    Tone::Normal,
-                    is_given,
-                    Some(Action::Rate(at, question, answer)),
-                );
-            }
-        }
-        let next = (note.ratings.len() == RATINGS.len()).then_some(Action::TurnRating(at + 1));
-        let last = if at + 1 == self.notes.len() { "Done" } else { "Next" };
-        cells.bar(vec![("Back", at.checked_sub(1).map(Action::TurnRating)), (last, next)]);
+    for (at, place) in layout.sentences.iter().enumerate() {
+        let label = candidates.shown().map_or(Some("…".into()), |offers| offers.get(at).map(labelled));
+        label
+            .iter()
+            .for_each(|it| cells.button(*place, it, Tone::Normal, false, Some(Action::Sentence(notepad.serial, at))));
     }
 }
 
-impl Cells<'_> {
+fn countdown(rules: &Rules, phase: Phase, clock: &Clock) -> Option<String> {
+    let Phase::Review(until_us) = phase else { return None };
+    (!rules.open_ended).then(|| format!("{} s left", until_us.saturating_sub(clock.now_us()).div_ceil(1_000_000)))
+}
+
+/// What to say of offers that are not all a model's.
+fn source_of<'a>(mut offers: impl Iterator<Item = &'a Offer>, model: &ModelStatus) -> Option<&'static str> {
+    offers.any(|offer| offer.author == Author::Transcript).then_some(match model.is_down {
+        true => "No language model: “quotes” are from the transcript.",
+        false => "Offers in “quotes” are from the transcript.",
+    })
+}
+
+fn typing(cells: &mut Cells, draft: &NoteDraft, notes: &[&Note], serial: u32) {
+    let kind = WidgetKind::Field { id: serial, text: draft.typed.clone(), em: cells.em };
+    cells.widgets.push(Widget { rect: cells.part([0.09, 0.3], 0, 1), tone: Tone::Normal, kind });
+    for (note, row) in notes.iter().rev().zip(0..ROWS) {
+        let top = 0.33 + 0.13 * row as f32;
+        cells.text(cells.part([top, top + 0.12], 0, 1), &note.text, Tone::Normal, Align::Left, 1.0);
+    }
+}
+
+fn list(
+    cells: &mut Cells,
+    notes: &[&Note],
+    summary: &[Offer],
+    page: usize,
+    rules: &Rules,
+    phase: Phase,
+    countdown: Option<String>,
+) {
+    let heading = if notes.is_empty() { "No notes yet" } else { "Your notes" };
+    cells.text(cells.part([0.0, 0.09], 0, 2), heading, Tone::Normal, Align::Left, 1.2);
+    cells.text(cells.part([0.0, 0.09], 1, 2), &countdown.unwrap_or_default(), Tone::Accent, Align::Right, 1.0);
+    let count = notes.len() + summary.len();
+    for (row, at) in (page * ROWS..count).take(ROWS).enumerate() {
+        let place = cells.part([0.1 + 0.155 * row as f32, 0.245 + 0.155 * row as f32], 0, 1);
+        match notes.len().checked_sub(at + 1) {
+            Some(at) => cells.button(place, &notes[at].text, Tone::Normal, false, Some(Action::Open(at))),
+            None => {
+                let line = format!("Not noted: {}", labelled(&summary[at - notes.len()]));
+                cells.text(place, &line, Tone::Quiet, Align::Left, 0.9);
+            }
+        }
+    }
+    let end = if phase == Phase::Talk { ("End talk", Action::EndTalk) } else { ("Finish", Action::EndReview) };
+    let arrows = [
+        ("‹", page.checked_sub(1).map(Action::TurnList)),
+        ("›", ((page + 1) * ROWS < count).then_some(Action::TurnList(page + 1))),
+    ];
+    let may_end = rules.open_ended || rules.may_end_talk && phase == Phase::Talk;
+    let end = may_end.then_some((end.0, Some(end.1)));
+    cells.bar(arrows.into_iter().chain(end).chain([("Close", Some(Action::Close))]).collect());
+}
+
+fn note(
+    cells: &mut Cells,
+    notes: &[&Note],
+    at: usize,
+    candidates: Option<&Candidates>,
+    model: &ModelStatus,
+    countdown: Option<String>,
+    [may_edit, may_pin]: [bool; 2],
+) {
+    let Note { text, keywords, transcript, pin, .. } = notes[at];
+    let (said, joined) = (Vec::from_iter(transcript.values().cloned()).join(" "), Keyword::joined(keywords));
+    cells.text(cells.part([0.0, 0.13], 0, 1), text, Tone::Accent, Align::Left, 1.15);
+    cells.text(cells.part([0.13, 0.36], 0, 1), &format!("Said: {said}"), Tone::Quiet, Align::Left, 0.9);
+    let mut bar = Vec::new();
+    if let Some(candidates) = candidates {
+        let offers = candidates.shown();
+        let row = |cells: &Cells, row: usize| cells.part([0.42 + 0.113 * row as f32, 0.525 + 0.113 * row as f32], 0, 1);
+        let note = source_of(offers.into_iter().flatten(), model).map(String::from).or(countdown);
+        cells.text(cells.part([0.36, 0.415], 0, 1), &note.unwrap_or_default(), Tone::Quiet, Align::Center, 0.85);
+        cells.button(
+            row(cells, 0),
+            &joined.text.clone(),
+            Tone::Normal,
+            joined.text == *text,
+            Some(Action::Refine(at, joined)),
+        );
+        for place in 0..offers.map_or(PER_PAGE, <[_]>::len) {
+            let offer = offers.map(|offers| &offers[place]);
+            let (label, is_chosen) = (offer.map_or("…".into(), labelled), offer.is_some_and(|it| it.text == *text));
+            cells.button(
+                row(cells, place + 1),
+                &label,
+                Tone::Normal,
+                is_chosen,
+                offer.map(|it| Action::Refine(at, it.clone())),
+            );
+        }
+        bar.push(("‹", candidates.page.checked_sub(1).map(Action::TurnCandidates)));
+        bar.push((
+            "›",
+            offers.filter(|offers| !offers.is_empty()).map(|_| Action::TurnCandidates(candidates.page + 1)),
+        ));
+    } else {
+        bar.push(("Edit", may_edit.then_some(Action::Edit(at))));
+    }
+    let pin = if pin.is_some() { ("Unpin", Some(Action::Unpin(at))) } else { ("Pin", Some(Action::Pin(at))) };
+    bar.extend(may_pin.then_some(pin));
+    bar.push(("Back", Some(Action::List((notes.len() - 1 - at) / ROWS))));
+    cells.bar(bar);
+}
+
+fn rating(cells: &mut Cells, notes: &[&Note], at: usize) {
+    let note = notes[at];
+    let heading = format!("Note {} of {}  ·  from 1 (not at all) to 7 (fully)", at + 1, notes.len());
+    cells.text(cells.part([0.0, 0.06], 0, 1), &heading, Tone::Quiet, Align::Left, 0.85);
+    cells.text(cells.part([0.06, 0.2], 0, 1), &note.text, Tone::Accent, Align::Left, 1.1);
+    for (question, (name, statement)) in RATINGS.iter().enumerate() {
+        let top = 0.2 + 0.167 * question as f32;
+        cells.text(cells.part([top, top + 0.06], 0, 1), statement, Tone::Normal, Align::Left, 0.95);
+        for answer in 1..=7 {
+            let (place, is_given) = (
+                cells.part([top + 0.06, top + 0.155], usize::from(answer - 1), 7),
+                note.ratings.get(*name) == Some(&answer),
+            );
+            cells.button(place, &answer.to_string(), Tone::Normal, is_given, Some(Action::Rate(at, question, answer)));
+        }
+    }
+    let next = (note.ratings.len() == RATINGS.len()).then_some(Action::TurnRating(at + 1));
+    let last = if at + 1 == notes.len() { "Done" } else { "Next" };
+    cells.bar(vec![("Back", at.checked_sub(1).map(Action::TurnRating)), (last, next)]);
+}
+
+impl Cells {
+    pub(super) fn new(layout: &Layout) -> Self {
+        Self { widgets: Vec::new(), ids: Ids::default(), em: layout.em, page: layout.page.inflate(-layout.em / 2.0) }
+    }
+
     /// With no action it is greyed out.
     fn button(&mut self, rect: Rect, label: &str, tone: Tone, selected: bool, action: Option<Action>) {
         let (id, tone) = action.map_or((u32::MAX >> 1, Tone::Quiet), |action| (self.ids.of(action), tone));
-        let (em, selected) = (self.em_of(label, rect), selected || self.waiting == Some(id));
-        self.widgets.push(Widget {
-            rect,
-            tone,
-            kind: WidgetKind::Button { id, label: cut(label), em, selected, hovered: false },
-        });
+        let kind = WidgetKind::Button { id, label: cut(label), em: self.em_of(label, rect), selected, hovered: false };
+        self.widgets.push(Widget { rect, tone, kind });
     }
 
     fn arrow(&mut self, rect: Rect, label: &str, action: Option<Action>) {
