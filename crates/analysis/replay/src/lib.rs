@@ -6,6 +6,7 @@
 
 mod annotations;
 mod heat;
+mod migration;
 mod playhead;
 mod query;
 mod replay;
@@ -16,6 +17,7 @@ mod surfaces;
 
 pub use annotations::{Annotation, Annotations};
 pub use heat::Heat;
+pub use migration::migrated_marks;
 pub use playhead::{Playhead, clock};
 pub use query::Query;
 pub use replay::{HEAD_MODEL, Moment, Replay, ReplayError, STAGE_TICKS};

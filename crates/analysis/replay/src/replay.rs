@@ -12,7 +12,7 @@ use sightline_scene::Scene;
 use sightline_tick::{Body, Pose, Stage};
 use tempfile::TempDir;
 
-use crate::{Soundtrack, Story};
+use crate::{Soundtrack, Story, migrated_marks};
 
 /// The model that [`Replay::scene`] adds for the participant's head.
 pub const HEAD_MODEL: &str = "viewer-head";
@@ -67,15 +67,28 @@ impl Replay {
     /// Reads all that can be read. [`Replay::ending`] tells whether that was everything.
     pub fn open(path: &Path) -> Result<Self, ReplayError> {
         let (mut story, mut soundtrack, mut sources) = (Story::default(), Soundtrack::default(), Vec::new());
-        let mut album = Album::default();
+        // The header cannot tell whether there are marks, since a task need not send any.
+        let (mut album, mut migrated) = (Album::default(), Some(Story::default()));
         let seeker = Seeker::open(path, |tick, record| {
             soundtrack.add(tick, &record);
             match record {
                 Record::Source(file) => sources.push(file),
                 Record::Picture(picture) => album.add(&picture),
-                other => story.add(tick, other),
+                Record::Mark(stored) => {
+                    migrated = None;
+                    stored.mark().into_iter().for_each(|mark| story.add_mark(tick, mark));
+                }
+                other => {
+                    story.add(tick, &other);
+                    let Some(migrated) = &mut migrated else { return };
+                    migrated.add(tick, &other);
+                    if let Record::Event(event) = &other {
+                        migrated_marks(event).for_each(|mark| migrated.add_mark(tick, mark));
+                    }
+                }
             }
         })?;
+        let mut story = migrated.unwrap_or(story);
         story.close(seeker.ticks());
         Ok(Self { seeker, path: path.into(), story, soundtrack, sources, album, unpacked: None, stages: Vec::new() })
     }

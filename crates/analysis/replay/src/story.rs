@@ -2,10 +2,9 @@
 
 use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
-use serde::Deserialize;
 use serde_json::Value;
 use sightline_recording::{Event, Record, Status};
-use sightline_tick::seconds;
+use sightline_tick::{self as task, Lane, PlanMark, PlannedStep, seconds};
 
 use crate::Query;
 
@@ -13,11 +12,13 @@ use crate::Query;
 const OPEN: u64 = u64::MAX;
 
 /// All of it is in order of time.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Story {
     trials: Vec<TrialSpan>,
     pauses: Vec<Range<u64>>,
     marks: Vec<Mark>,
+    /// The last of them is an event's, which the task may yet put in its own words.
+    awaits_label: bool,
     plans: Vec<Plan>,
     /// Each as it stood from that tick on.
     queries: Vec<(u64, Query)>,
@@ -69,11 +70,10 @@ pub enum MarkKind {
 }
 
 /// A decision of the assistant, with the plan behind it.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
     /// When it was made.
-    #[serde(skip)]
     pub tick: u64,
     /// The id of the step that is cued.
     pub step: String,
@@ -82,21 +82,17 @@ pub struct Plan {
     /// Why this step.
     pub reason: String,
     /// Those that were on.
-    #[serde(default)]
     pub modalities: Vec<String>,
     /// Why those.
-    #[serde(default)]
     pub modalities_reason: String,
     /// All that was left to do.
-    #[serde(rename = "plan")]
     pub slots: Vec<Slot>,
     /// Every task that the trial's plans have named so far, in order of appearance.
-    #[serde(skip)]
     pub tasks: Vec<Arc<str>>,
 }
 
 /// A bar of the Gantt chart.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Slot {
     /// The step's id: its task, a dot, and its own name.
@@ -115,6 +111,17 @@ impl MarkKind {
     /// In the singular.
     pub fn name(self) -> &'static str {
         ["trial", "step", "cue", "mistake", "note", "annotation", "event"][self as usize]
+    }
+}
+
+impl From<Lane> for MarkKind {
+    fn from(lane: Lane) -> Self {
+        match lane {
+            Lane::Step => Self::Step,
+            Lane::Cue => Self::Cue,
+            Lane::Mistake => Self::Mistake,
+            _ => Self::Event,
+        }
     }
 }
 
@@ -172,11 +179,12 @@ impl Story {
         self.pauses.get(self.pauses.partition_point(|pause| pause.end <= tick)).is_some_and(|next| next.start <= tick)
     }
 
-    pub(crate) fn add(&mut self, tick: u64, record: Record) {
+    pub(crate) fn add(&mut self, tick: u64, record: &Record) {
+        self.awaits_label = matches!(record, Record::Event(_));
         let (kind, text) = match record {
             Record::TrialStart(start) => {
                 let again = if start.attempt > 1 { format!("(attempt {})", start.attempt) } else { String::new() };
-                let parts = [format!("Trial {}:", start.trial), start.block, start.condition, again];
+                let parts = [format!("Trial {}:", start.trial), start.block.clone(), start.condition.clone(), again];
                 let label = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ");
                 // Damage may have cost the end of the one before.
                 self.trials.last_mut().into_iter().for_each(|last| last.ticks.end = last.ticks.end.min(tick));
@@ -196,7 +204,7 @@ impl Story {
             Record::Responses(responses) => (MarkKind::Trial, format!("Questionnaire {}", responses.questionnaire)),
             Record::Pause(pause) => {
                 self.pauses.last_mut().into_iter().for_each(|last| last.end = last.end.min(tick));
-                let Some(reason) = pause.reason else { return };
+                let Some(reason) = &pause.reason else { return };
                 self.pauses.push(tick..OPEN);
                 (MarkKind::Trial, format!("Pause: {reason}"))
             }
@@ -207,49 +215,44 @@ impl Story {
                 }
                 (MarkKind::Cue, said.lines.join(" "))
             }
-            Record::Event(event) => self.describe(tick, &event),
+            Record::Event(event) => match (event.kind.as_str(), event.data["text"].as_str()) {
+                ("note", Some(text)) => (MarkKind::Note, text.into()),
+                ("skip" | "redo" | "abort", _) => (MarkKind::Note, format!("The operator chose {}", in_words(event))),
+                _ => (MarkKind::Event, in_words(event)),
+            },
             _ => return,
         };
         self.marks.push(Mark { tick, kind, text });
     }
 
-    fn describe(&mut self, tick: u64, Event { kind, data }: &Event) -> (MarkKind, String) {
-        let field = |name: &str| data[name].as_str();
-        let in_words = || format!("{}{}", kind.replace('_', " "), fields(data));
-        if let Some(mut plan) = (kind == "decision").then(|| Plan::deserialize(data).ok()).flatten() {
-            plan.tasks = self.plan_at(tick).map(|last| last.tasks.clone()).unwrap_or_default();
-            for slot in &mut plan.slots {
-                let task = slot.step.split_once('.').map(|(task, _)| task);
-                let new = task.filter(|task| plan.tasks.iter().all(|known| **known != **task));
-                plan.tasks.extend(new.map(Into::into));
-                slot.step = self.steps.get(&slot.step).cloned().unwrap_or(slot.step.clone());
-                self.steps.insert(slot.step.clone());
+    pub(crate) fn add_mark(&mut self, tick: u64, mark: task::Mark) {
+        let is_label = matches!(mark, task::Mark::Label { .. });
+        match mark {
+            task::Mark::Timeline { lane, text } | task::Mark::Label { lane, text } => {
+                let replaces = std::mem::take(&mut self.awaits_label) && is_label;
+                self.marks.pop_if(|last| replaces && last.tick == tick);
+                self.marks.push(Mark { tick, kind: lane.into(), text });
             }
-            let mark = match data["is_new"].as_bool() {
-                Some(false) => (MarkKind::Event, format!("planned again: {}", plan.reason)),
-                _ => (MarkKind::Cue, plan.text.clone()),
-            };
-            self.plans.push(Plan { tick, ..plan });
-            return mark;
+            task::Mark::Plan(plan) => self.add_plan(tick, *plan),
+            task::Mark::Caption(part) => {
+                self.queries.push((tick, self.query_at(tick).cloned().unwrap_or_default().with(part)));
+            }
+            _ => {}
         }
-        self.queries.extend(Query::after(self.query_at(tick), kind, data).map(|query| (tick, query)));
-        match (kind.as_str(), field("step"), field("text")) {
-            ("utterance", _, Some(text)) => {
-                (MarkKind::Step, format!("{}: {text}", field("speaker").unwrap_or_default()))
-            }
-            ("suggestion", ..) => (MarkKind::Cue, format!("Suggested: {}", field("example").unwrap_or_default())),
-            ("question", _, Some(text)) => (MarkKind::Step, format!("Asked: {text}")),
-            ("step_done", Some(step), _) => (MarkKind::Step, format!("Done: {step}")),
-            ("mistake", _, Some(text)) => {
-                let sort = field("kind").map(|sort| format!(" ({})", sort.replace('_', " ")));
-                (MarkKind::Mistake, format!("{text}{}", sort.unwrap_or_default()))
-            }
-            ("note", _, Some(text)) => (MarkKind::Note, text.into()),
-            ("noted", _, Some(text)) => (MarkKind::Step, format!("Noted: {text}")),
-            ("mistake", ..) => (MarkKind::Mistake, in_words()),
-            ("skip" | "redo" | "abort", ..) => (MarkKind::Note, format!("The operator chose {}", in_words())),
-            _ => (MarkKind::Event, in_words()),
-        }
+    }
+
+    fn add_plan(&mut self, tick: u64, PlanMark { step, text, reason, modalities, modalities_reason, plan }: PlanMark) {
+        let mut tasks = self.plan_at(tick).map(|last| last.tasks.clone()).unwrap_or_default();
+        let slot = |PlannedStep { step, start_s, end_s }| {
+            let task = step.split_once('.').map(|(task, _)| task);
+            let new = task.filter(|task| tasks.iter().all(|known| **known != **task));
+            tasks.extend(new.map(Into::into));
+            let step = self.steps.get(&*step).cloned().unwrap_or_else(|| step.into());
+            self.steps.insert(step.clone());
+            Slot { step, start_s: start_s as f32, end_s: end_s as f32 }
+        };
+        let slots = plan.into_iter().map(slot).collect();
+        self.plans.push(Plan { tick, step, text, reason, modalities, modalities_reason, slots, tasks });
     }
 
     /// Ends what the recording leaves open.
@@ -260,12 +263,12 @@ impl Story {
     }
 }
 
-/// The plain fields of an event, to read and to search.
-fn fields(data: &Value) -> String {
+/// The kind and the plain fields of an event, to read and to search.
+pub(crate) fn in_words(Event { kind, data }: &Event) -> String {
     let plain = data.as_object().into_iter().flatten().filter_map(|(name, value)| match value {
         Value::String(text) => Some(format!(", {name} {text}")),
         Value::Number(_) | Value::Bool(_) => Some(format!(", {name} {value}")),
         _ => None,
     });
-    plain.collect::<String>().replacen(',', ":", 1)
+    kind.replace('_', " ") + &plain.collect::<String>().replacen(',', ":", 1)
 }

@@ -9,6 +9,7 @@
 mod camera;
 mod desktop;
 mod input;
+mod mark;
 mod model;
 mod panel;
 mod phone;
@@ -21,6 +22,7 @@ mod voice;
 pub use camera::{Footage, Shot, Sight, Still, Subject};
 pub use desktop::{Controls, Hint, Puppet};
 pub use input::{Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Report, Sample, Side};
+pub use mark::{Caption, Lane, Mark, PlanMark, PlannedStep};
 pub use model::{Answer, Cost, Failure, Fault, Message, Needs, Picture, Priority, Reply, Request, Role};
 pub use panel::{Align, Panel, Tone, Widget, WidgetKind};
 pub use phone::{DOUBLE_US, PHONE_PANEL, PhoneAct, PhoneInput, TAKES_DOUBLE};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Footage, Panel, Pose, Ray, Request, Shot, Side, Speak};
+use crate::{Footage, Mark, Panel, Pose, Ray, Request, Shot, Side, Speak};
 
 /// All that moves, shows or hums in the scene at one tick.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -133,6 +133,8 @@ pub enum Signal {
     Capture(u64, Box<Shot>),
     /// An order for the task's [aide](crate::Aide).
     Tell(serde_json::Value),
+    /// Something for the replay to show: on its timeline, as the plan, or in a caption.
+    Mark(Mark),
 }
 
 /// A spoken line, in mono.

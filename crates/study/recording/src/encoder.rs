@@ -15,7 +15,7 @@ use crate::{
     grid::ns_of_tick,
     input::Batcher,
     pictures, schema,
-    spare::{SPARE, Spare},
+    spare::{SPARE, SPARE_PLACE, Spare},
     stage::Differ,
 };
 
@@ -67,8 +67,9 @@ impl Encoder {
         let spool = Spool::default();
         let options = WriteOptions::new().compression(Some(Compression::Zstd)).compression_threads(0);
         let mut writer = options.chunk_size(None).disable_seeking(true).create(NoSeek::new(spool.clone()))?;
-        let mut channels = BTreeMap::new();
-        for (topic, name, schema) in Record::schemas().into_iter().chain([(SPARE, "Spare", schema::of::<Spare>())]) {
+        let (mut channels, mut schemas) = (BTreeMap::new(), Record::schemas());
+        schemas.insert(SPARE_PLACE, (SPARE, "Spare", schema::of::<Spare>()));
+        for (topic, name, schema) in schemas {
             let schema = schema.as_value().to_string();
             let schema = writer.add_schema(&format!("sightline.{name}"), "jsonschema", schema.as_bytes())?;
             channels.insert(topic, writer.add_channel(schema, topic, "json", &BTreeMap::new())?);

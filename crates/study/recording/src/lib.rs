@@ -4,8 +4,8 @@
 //! as [`Record`]s, and a [`Seeker`] finds the stage and the body at any tick.
 //! A [`Census`] tells whose the recordings in some folders are, and [`History`] how far one participant has come.
 //!
-//! The types here are the format: they are kept apart from the tick's, except that tones, alignments and sounds are
-//! stored by their serde names.
+//! The types here are the format: they are kept apart from the tick's, except that tones, alignments, sounds and
+//! marks are stored by their serde names.
 
 mod arrival;
 mod census;
@@ -45,7 +45,7 @@ pub use pictures::{Album, StoredPicture};
 pub use reader::{Ending, ReadError, Reader, recordings_in};
 pub use record::{
     Answer, Done, End, Event, Haptic, Hashes, Header, Lost, Measure, Pause, Played, Record, Responses, Said, Score,
-    Status, TrialEnd, TrialStart, When,
+    Status, StoredMark, TrialEnd, TrialStart, When,
 };
 pub use recorder::Recorder;
 pub use scores::{Scores, TO_SCORE, Verdict};

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Most of a recording's bytes, and none of its results.
-const BULK: [&str; 6] = ["/input", "/stage", "/voice", "/picture", "/hash", "/source"];
+const BULK: [&str; 7] = ["/input", "/stage", "/voice", "/picture", "/hash", "/source", "/mark"];
 
 /// Why a file cannot be read at all.
 #[derive(Debug, thiserror::Error)]

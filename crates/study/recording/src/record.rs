@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sightline_tick::{Side, Signal};
+use sightline_tick::{Mark, Side, Signal};
 
 use crate::{Design, Inputs, SourceFile, StageChange, StoredPicture, Voice, grid, schema};
 
@@ -76,6 +76,7 @@ records! {
     Hashes(Hashes) = "/hash",
     End(End) = "/end",
     Picture(StoredPicture) = "/picture",
+    Mark(StoredMark) = "/mark",
 }
 
 /// The first message: who did what, with which build.
@@ -107,6 +108,9 @@ pub struct Header {
     /// condition, and with a ranking's options in the order written.
     #[serde(default)]
     pub continues_version_1: bool,
+    /// Whether the marks that the task sent were recorded. False in version 1.
+    #[serde(default)]
+    pub has_marks: bool,
     /// Whether the participant is simulated.
     pub simulated: bool,
     /// What gave the input, such as `desktop` or `simulated`.
@@ -200,6 +204,15 @@ pub struct Measure {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Event {
     /// In snake case.
+    pub kind: String,
+    /// Depends on the kind.
+    pub data: Value,
+}
+
+/// Something for the replay to show.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StoredMark {
+    /// `timeline`, `label`, `plan` or `caption`.
     pub kind: String,
     /// Depends on the kind.
     pub data: Value,
@@ -401,6 +414,13 @@ impl Played {
     }
 }
 
+impl StoredMark {
+    /// As the task sent it. `None` for a sort that a later Sightline added.
+    pub fn mark(&self) -> Option<Mark> {
+        serde_json::from_value(serde_json::json!(self)).ok()
+    }
+}
+
 impl Record {
     /// `None` for an order to a model, the voice, the microphone, the camera or an aide, of which events tell.
     #[warn(clippy::wildcard_enum_match_arm, reason = "a new kind must not pass unnoticed")]
@@ -415,6 +435,7 @@ impl Record {
                 Self::Haptic(Haptic { side: if *side == Side::Left { "left" } else { "right" }.into() })
             }
             Signal::Onset => Self::Event(Event { kind: "onset".into(), data: serde_json::json!({}) }),
+            Signal::Mark(mark) => Self::Mark(serde_json::from_value(serde_json::json!(mark)).ok()?),
             Signal::Ask(..) | Signal::Cancel(_) | Signal::Speak(_) | Signal::Save => return None,
             Signal::Settle(_) | Signal::Watch(_) | Signal::Capture(..) | Signal::Tell(_) => return None,
             _ => unreachable!("every kind is listed"),

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::Record;
 
 pub(crate) const SPARE: &str = "/spare";
+/// How many channels come before it. Topics that were added later follow it, so that every channel keeps its number.
+pub(crate) const SPARE_PLACE: usize = 16;
 /// The topics that always get a copy.
 pub(crate) const RESULTS: [&str; 6] = ["/header", "/trial/start", "/trial/end", "/responses", "/pause", "/end"];
 

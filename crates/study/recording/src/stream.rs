@@ -18,7 +18,7 @@ use crate::{
     Ending, Lost, Record,
     grid::tick_of_ns,
     record::LOST,
-    spare::{Kept, RESULTS, SPARE, Spare},
+    spare::{Kept, RESULTS, SPARE, SPARE_PLACE, Spare},
 };
 
 /// Above the largest chunk that is written, which is a glTF prop of 64 MiB in base64.
@@ -229,7 +229,9 @@ impl Stream {
             };
             if self.is_after_damage && self.topics.is_empty() {
                 // They were named in the first chunk, but are always numbered in this order.
-                self.topics = (1..).zip(Record::TOPICS.iter().chain([&SPARE]).map(|&topic| topic.into())).collect();
+                let mut topics = Record::TOPICS.to_vec();
+                topics.insert(SPARE_PLACE, SPARE);
+                self.topics = (1..).zip(topics.into_iter().map(String::from)).collect();
             }
             let is_in_place = header.sequence == self.sequence || self.is_after_damage;
             let topic = self.topics.get(&header.channel_id).filter(|_| is_in_place);

@@ -35,7 +35,8 @@ impl Digester {
         for hum in &stage.hums {
             hums.word(hum.id.into()).word(hum.sound as u64).numbers(hum.position.extend(hum.gain).to_array());
         }
-        signals.iter().for_each(|signal| told.shown(signal));
+        // Marks are compared as records, so that a recording with none has the same hashes.
+        signals.iter().filter(|signal| !matches!(signal, Signal::Mark(_))).for_each(|signal| told.shown(signal));
         self.ticks.push([person, things, panels, hums, told].map(Mix::digest));
     }
 

@@ -83,6 +83,8 @@ pub(crate) struct Flow {
     shuffles_rankings: bool,
     /// A recording of version 1 is being run again. That did not tell why a dish lost quality.
     is_version_1: bool,
+    /// False while a recording that has no marks is being run again.
+    has_marks: bool,
     furniture: Vec<Thing>,
     deaf_until: u64,
 }
@@ -94,6 +96,7 @@ impl Flow {
         let mut flow = Self {
             shuffles_rankings: !header.has_first_procedure(),
             is_version_1: header.format_version == 1,
+            has_marks: header.has_marks,
             tells_consent: header.begins_at_consent,
             pointing: Pointing::new(course.protocol.study()),
             checks: Checks::new(!header.has_first_procedure()),
@@ -152,8 +155,11 @@ impl Flow {
             (Screen::Trial(running), Some(_)) => running.paused_ticks += 1,
             (Screen::Trial(running), None) => {
                 running.tick(self.tick, frame, &self.body, &mut self.exchange, &mut self.signals);
-                self.signals
-                    .retain(|it| !(self.is_version_1 && matches!(it, Signal::Event { kind: "quality_lost", .. })));
+                self.signals.retain(|signal| match signal {
+                    Signal::Event { kind: "quality_lost", .. } => !self.is_version_1,
+                    Signal::Mark(_) => self.has_marks,
+                    _ => true,
+                });
                 if running.trial.is_finished() {
                     self.end_trial(Cause::Itself);
                     self.validate_again_or_go_on();

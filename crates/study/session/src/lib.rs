@@ -43,4 +43,4 @@ pub use protocol::Protocol;
 pub use roster::{Member, Roster, Standing, State};
 pub use session::Session;
 pub use sightline_design::{Need, ParticipantId};
-pub use verify::{Verification, VerifyError, verify};
+pub use verify::{Verification, VerifyError, verify, verify_into};

@@ -170,6 +170,7 @@ impl PendingSession {
             enrolment: enrolment.identity.clone(),
             follows: enrolment.follows.clone(),
             begins_at_consent: false,
+            has_marks: true,
             continues_version_1: self.protocol().continues_version_1,
             models: equipment
                 .models

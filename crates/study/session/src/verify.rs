@@ -39,9 +39,20 @@ pub enum VerifyError {
 /// as the first time, into a temporary file. Only the build that recorded it is bound to agree.
 pub fn verify(path: &Path, tasks: &[Arc<dyn Task>]) -> Result<Verification, VerifyError> {
     let folder = tempfile::tempdir()?;
-    let again = folder.path().join("again.mcap");
+    verify_into(path, tasks, &folder.path().join("again.mcap"), |_| {})
+}
+
+/// As [`verify`], but keeps the second run in the file `again`, and lets its header be changed.
+#[doc(hidden)]
+pub fn verify_into(
+    path: &Path,
+    tasks: &[Arc<dyn Task>],
+    again: &Path,
+    change: impl FnOnce(&mut Header),
+) -> Result<Verification, VerifyError> {
     let mut reader = Reader::open(path)?;
-    let header = reader.header().clone();
+    let mut header = reader.header().clone();
+    change(&mut header);
     let mut records = reader.by_ref().map(|(_, record)| record).peekable();
     let mut files = Vec::new();
     while let Some(Record::Source(file)) = records.next_if(|record| matches!(record, Record::Source(_))) {
@@ -50,7 +61,7 @@ pub fn verify(path: &Path, tasks: &[Arc<dyn Task>]) -> Result<Verification, Veri
     if matches!(records.peek(), Some(Record::Lost(_))) {
         return Ok(Verification { ticks: 0, ending: reader.ending(), difference: None });
     }
-    let mut session = start(&header, &files, tasks, &again)?;
+    let mut session = start(&header, &files, tasks, again)?;
     let (mut closed, mut gap, mut album) = (false, None, Album::default());
     for record in records {
         match record {
@@ -73,7 +84,7 @@ pub fn verify(path: &Path, tasks: &[Arc<dyn Task>]) -> Result<Verification, Veri
     let ticks = session.flow.tick;
     session.close()?;
 
-    let pair = Pair { paths: [path, &again], cut_at: (!closed).then_some(ticks) };
+    let pair = Pair { paths: [path, again], cut_at: (!closed).then_some(ticks) };
     let gap = gap.map(|tick| (tick, vec!["input".to_owned()]));
     let found = [gap, pair.first_difference(hashes, compare_hashes)?, pair.first_difference(result, compare_results)?];
     let difference = found.into_iter().flatten().min_by_key(|(tick, _)| *tick);

@@ -198,10 +198,12 @@ impl Run {
         self.alerts.follow(&self.session);
         self.is_on_phone = phone::screen(&self.session).is_some() || self.is_on_phone && self.is_paused();
         self.dispatcher.notices().iter().for_each(|notice| crate::tell(notice));
-        let signals =
-            self.session.signals().iter().filter(|it| {
-                !matches!(it, Signal::Event { .. } | Signal::Ask(..) | Signal::Capture(..) | Signal::Tell(_))
-            });
+        let signals = self.session.signals().iter().filter(|it| {
+            !matches!(
+                it,
+                Signal::Event { .. } | Signal::Ask(..) | Signal::Capture(..) | Signal::Tell(_) | Signal::Mark(_)
+            )
+        });
         playback.signals.extend(signals.cloned());
     }
 

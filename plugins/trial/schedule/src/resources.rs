@@ -3,7 +3,7 @@
 use bevy_derive::{Deref, DerefMut};
 use bevy_ecs::prelude::*;
 use serde_json::Value;
-use sightline_tick::{Body, InputFrame, Signal, Stage, TICK_HZ, seconds};
+use sightline_tick::{Body, InputFrame, Mark, Signal, Stage, TICK_HZ, seconds};
 
 /// What arrived for this tick.
 #[derive(Resource, Debug, Default, Deref)]
@@ -44,6 +44,11 @@ impl Signals {
     /// Puts a fact on the record, as a row of `events.csv`. `kind` is in snake case, and `data` is a JSON object.
     pub fn event(&mut self, kind: &'static str, data: Value) {
         self.push(Signal::Event { kind, data });
+    }
+
+    /// Tells the replay what to show.
+    pub fn mark(&mut self, mark: Mark) {
+        self.push(Signal::Mark(mark));
     }
 }
 

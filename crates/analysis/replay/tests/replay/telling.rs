@@ -4,7 +4,7 @@ use std::fs;
 
 use bevy_math::Vec3;
 use serde_json::json;
-use sightline_recording::Record;
+use sightline_recording::{Record, StoredMark};
 use sightline_replay::{Annotations, MarkKind, Mixer};
 use sightline_tick::{Clip, Signal, Sound};
 
@@ -15,7 +15,7 @@ fn say(lines: &[&str]) -> Record {
 }
 
 #[test]
-fn the_story_has_marks_to_search_and_the_plan_of_each_moment() {
+fn a_recording_without_marks_has_them_and_its_plans_from_its_events() {
     let decision = |step: &str, is_new: bool| {
         let plan = json!([{ "step": step, "start_s": 0.0, "end_s": 4.5 }]);
         event("decision", json!({ "step": step, "text": "Salt it.", "is_new": is_new, "reason": "why", "plan": plan }))
@@ -49,6 +49,41 @@ fn the_story_has_marks_to_search_and_the_plan_of_each_moment() {
     assert_eq!(story.plan_at(160).unwrap().tasks, ["fish".into(), "beans".into()]);
     assert_eq!((story.unpaused_s(10..190), story.is_paused(149), story.is_paused(150)), (1.0, true, false));
     assert_eq!((story.trials()[1].ticks.clone(), story.trials()[1].status), (300..310, None));
+}
+
+#[test]
+fn a_task_s_own_marks_are_shown_and_its_events_names_then_mean_nothing() {
+    // Written as they are stored, which pins the format.
+    let mark = |kind: &str, data| Record::Mark(StoredMark { kind: kind.into(), data });
+    let plan = json!([{ "step": "shelf.drill", "start_s": 0.0, "end_s": 4.5 }]);
+    let records = [
+        (10, start(1)),
+        (20, event("mistake", json!({ "text": "Oh" }))),
+        (30, event("drilled", json!({ "hole": 1 }))),
+        (30, mark("label", json!({ "lane": "step", "text": "Drilled" }))),
+        (40, event("dropped", json!({}))),
+        (40, mark("timeline", json!({ "lane": "cue", "text": "Pick it up" }))),
+        (40, say(&["Pick it up."])),
+        (50, mark("plan", json!({ "step": "shelf.drill", "text": "Drill.", "reason": "why", "plan": plan }))),
+        (60, mark("caption", json!({ "question": "Where?" }))),
+        (70, mark("caption", json!({ "answer": { "text": "Here.", "delays_s": [["model", 0.5]] } }))),
+        (80, mark("caption", json!("clear"))),
+        (90, mark("of_a_later_sightline", json!({}))),
+        (200, end(1)),
+    ];
+    let replay = Tape::new(|recorder| records.into_iter().for_each(|(tick, it)| recorder.record(tick, it))).open();
+    let story = replay.story();
+    let marks = story.marks().iter().filter(|it| it.kind != MarkKind::Trial);
+    assert_eq!(
+        Vec::from_iter(marks.map(|it| format!("{} {}", it.kind.name(), it.text))),
+        ["event mistake: text Oh", "step Drilled", "event dropped", "cue Pick it up"]
+    );
+    assert_eq!(story.plan_at(50).unwrap().tasks, ["shelf".into()]);
+    let caption = |tick| story.query_at(tick).map(|it| format!("{}{}", it.question, it.answer));
+    assert_eq!(
+        [59, 60, 70, 80].map(caption),
+        [None, Some("Where?".into()), Some("Where?Here.".into()), Some("".into())]
+    );
 }
 
 #[test]

@@ -66,6 +66,7 @@ impl Trial for Presses {
             (self.presses, self.last_us) = (self.presses + 1, edge.time_us);
             signals.extend([
                 Signal::Event { kind: "pressed", data: json!({ "count": self.presses }) },
+                Signal::Mark(Mark::Label { lane: Lane::Step, text: "Pressed".into() }),
                 Signal::Say(self.lines()),
                 Signal::Play(Sound::Click, Vec3::Y),
                 Signal::Haptic(Side::Right),

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs, path::PathBuf};
 
-use sightline_recording::{Ending, Recorder};
+use sightline_recording::{Ending, Header, Recorder};
 use sightline_session::Verification;
 use sightline_tick::{Button, Clip, InputFrame};
 
@@ -50,6 +50,22 @@ fn every_sitting_verifies_alone_whole_or_cut() {
             assert_eq!(verify(&copy).difference, None, "{kept}");
         }
     }
+}
+
+#[test]
+fn marks_are_compared_unless_the_header_says_that_there_are_none() {
+    let lab = Lab::new(STUDY);
+    let (path, copy) = (sittings(&lab).remove(0), lab.1.path().join("copy.mcap"));
+    let without_marks = |has_marks| {
+        drop(fs::remove_file(&copy));
+        let reader = Reader::open(&path).unwrap();
+        let recorder = Recorder::create(&copy, Header { has_marks, ..reader.header().clone() }, Vec::new()).unwrap();
+        reader.filter(|(_, it)| !matches!(it, Record::Mark(_))).for_each(|(tick, it)| recorder.record(tick, it));
+        recorder.finish().unwrap();
+        verify(&copy).difference.map(|(tick, _)| tick)
+    };
+    let (first, _) = Reader::open(&path).unwrap().find(|(_, it)| matches!(it, Record::Mark(_))).unwrap();
+    assert_eq!([true, false].map(without_marks), [Some(first), None]);
 }
 
 #[test]
