@@ -80,7 +80,7 @@ fn check(source: &Source) -> Result<String, Problems> {
         "prompt" => sightline_llm::Prompt::read(source).map(|_| "prompt".into()),
         "layout" => sightline_notes::Layout::read(source).map(|_| "layout".into()),
         "talk" => Ok(sightline_notes::Script::read(source).map(|_| "talk".into())?),
-        "partner" => Ok(sightline_conversation::Partner::read(source).map(|_| "partner".into())?),
+        "partner" => Ok(sightline_conversation::PartnerScript::read(source).map(|_| "partner".into())?),
         other => {
             let remedy =
                 suggest(other, ["study", "questionnaire", "activity", "scene", "prompt", "layout", "talk", "partner"]);

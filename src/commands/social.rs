@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Error, Result, bail, ensure};
 use serde_json::json;
 use sightline_conversation::{
-    Adviser, Briefing, Evaluation, Factors, Formality, Location, Memory, Model, Norm, Opening, Options, Outlets,
-    Places, Plan, Recogniser, Relation, Script, Server, Usage,
+    Adviser, Briefing, Evaluation, Factors, Formality, LanguageModel, Location, Memory, Norm, Opening, Options,
+    Outlets, Places, Plan, Recogniser, Relation, Script, Server, Usage,
     cues::{FRAMES_PER_S, Frames},
     speaker::spans_of_file,
 };
@@ -130,7 +130,7 @@ pub fn run(args: Args) -> Result<()> {
                 goal: options.description.unwrap_or_default(),
                 opening: args.opening.unwrap_or_default(),
             };
-            let judge = args.judge.clone().map(|name| -> Box<dyn Model> {
+            let judge = args.judge.clone().map(|name| -> Box<dyn LanguageModel> {
                 Box::new(Server::new(&Settings { chat_model: Some(name), ..settings.clone() }))
             });
             let bar = progress_bar("Role-play", args.conversations.into(), false);

@@ -96,7 +96,7 @@ fn questionnaires_prompts_layouts_talks_and_partners() {
     fuzz_text("prompts", assets("prompts"), sightline_llm::Prompt::read);
     fuzz_text("layouts", assets("layouts"), sightline_notes::Layout::read);
     fuzz_text("talks", assets("talks"), sightline_notes::Script::read);
-    fuzz_text("partners", assets("partners"), sightline_conversation::Partner::read);
+    fuzz_text("partners", assets("partners"), sightline_conversation::PartnerScript::read);
 }
 
 #[test]

@@ -9,7 +9,8 @@ use sightline_llm::{Embedder, Embedding, Settings};
 use sightline_model_store::Store;
 
 use crate::{
-    Advice, Basis, Briefing, Error, Fact, Factors, Memory, Model, Origin, Prompts, Query, Server, Suggestion, Usage,
+    Advice, Basis, Briefing, Error, Fact, Factors, LanguageModel, Memory, Origin, Prompts, Query, Server, Suggestion,
+    Usage,
     memory::HIT_COSINE,
     memory::{Entry, Occasion},
     model::ask,
@@ -50,7 +51,7 @@ impl Default for Meeting {
 pub struct Adviser {
     pub(crate) memory: Memory,
     pub(crate) embedder: Embedder,
-    pub(crate) model: Box<dyn Model>,
+    pub(crate) model: Box<dyn LanguageModel>,
     pub(crate) prompts: Prompts,
     /// What the prompt says of the day.
     pub briefing: Briefing,
@@ -69,7 +70,7 @@ impl Adviser {
     pub fn new(
         mut memory: Memory,
         mut embedder: Embedder,
-        model: Box<dyn Model>,
+        model: Box<dyn LanguageModel>,
         prompts: Prompts,
     ) -> Result<Self, Error> {
         memory.read_index()?;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Adviser, Cues, Error, Factors, Meeting, Memory, Model, Party, Query, Script, Suggestion, Turn,
+    Adviser, Cues, Error, Factors, LanguageModel, Meeting, Memory, Party, Query, Script, Suggestion, Turn,
     model::ask,
     named::named,
     roleplay::{Role, draw_cues},
@@ -114,7 +114,7 @@ impl Evaluation {
         adviser: &mut Adviser,
         script: &Script,
         plan: &Plan,
-        mut judge: Option<Box<dyn Model>>,
+        mut judge: Option<Box<dyn LanguageModel>>,
         mut progress: impl FnMut(),
     ) -> Result<Self, Error> {
         let (mut evaluation, mut random) = (Self::default(), ChaCha8Rng::seed_from_u64(plan.seed));
@@ -176,7 +176,7 @@ impl Evaluation {
     fn play(
         &mut self,
         adviser: &mut Adviser,
-        judge: &mut Option<Box<dyn Model>>,
+        judge: &mut Option<Box<dyn LanguageModel>>,
         plan: &Plan,
         (place, script): (usize, &Conversation),
         cues: &[Cues],
@@ -274,7 +274,7 @@ impl Adviser {
     /// The scores and their reasons, from the `other` model if there is one. It is not told the method.
     fn judge(
         &mut self,
-        other: &mut Option<Box<dyn Model>>,
+        other: &mut Option<Box<dyn LanguageModel>>,
         [wearer, partner]: &[Vec<String>; 2],
         query: &Query,
         suggestion: &Suggestion,

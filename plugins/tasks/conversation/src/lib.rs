@@ -6,6 +6,20 @@
 //! and the task [`Conversation`] live.
 //!
 //! [`cues`] reads a partner's face and hands, and [`speaker`] tells who is speaking.
+//!
+//! A live trial has five entities: the conversation, the wearer, the partner, the assistant and its display. Its
+//! systems run in this order:
+//!
+//! 1. `walk` moves a simulated partner, `follow_head` places the display, and `take_news` takes in the aide's advice
+//!    and the sensors' findings.
+//! 2. `offer_buttons` gives the bar to the gaze, and `press_buttons` reads what was selected.
+//! 3. `hold_button` and `follow_floor` note who is speaking. `show_due_cues` and `hear` tell the pacer what the
+//!    partner shows and what is said.
+//! 4. `grant_wish` goes on or ends once the wearer's last words are in. Then `play_recording` or `say_lines` speaks.
+//! 5. `pace` asks for advice and changes the suggestion, and `finish` ends the trial.
+//! 6. `draw_figure`, `draw_bar` and `draw_card` fill the stage.
+
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod adviser;
 mod briefing;
@@ -35,10 +49,10 @@ pub use error::Error;
 pub use evaluation::{Evaluation, Method, Opening, Plan, Scored, Summary};
 pub use factors::{Factors, Formality, Location, Norm, Relation};
 pub use learning::{Change, Learned};
-pub use live::{Conversation, Partner};
+pub use live::{Conversation, PartnerScript};
 pub use memory::{Erased, Fact, Memory, Persona};
-pub use model::{Model, Prompts, Server, Usage};
-pub use pacer::{Advice, Basis, Origin, Pacer, Query, Step, Turn};
+pub use model::{LanguageModel, Prompts, Server, Usage};
+pub use pacer::{Advice, Basis, Origin, Pacer, PacerAction, Query, Turn};
 pub use places::Places;
 pub use recognition::{Faceprint, Recogniser};
 pub use script::{Line, Options, Script};

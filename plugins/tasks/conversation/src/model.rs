@@ -10,7 +10,7 @@ use sightline_tick::{Failure, Fault, Reply, Request};
 use crate::{Error, Factors};
 
 /// Answers requests, one at a time.
-pub trait Model: Send {
+pub trait LanguageModel: Send {
     /// Blocks until the answer is whole. Gives `None` soon after `is_wanted` turns false.
     fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>>;
 
@@ -46,7 +46,7 @@ impl Server {
     }
 }
 
-impl Model for Server {
+impl LanguageModel for Server {
     fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>> {
         self.jobs.ask(0, request);
         while is_wanted() {
@@ -117,7 +117,7 @@ impl Prompts {
 
 /// What `read` makes of the model's JSON. An answer that is of no use is asked for once more.
 pub(crate) fn ask<T>(
-    model: &mut dyn Model,
+    model: &mut dyn LanguageModel,
     prompt: &Prompt,
     values: &Value,
     is_wanted: &dyn Fn() -> bool,

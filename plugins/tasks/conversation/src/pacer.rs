@@ -76,7 +76,7 @@ pub struct Advice {
 /// What the owner of a [`Pacer`] is to do, or to put on record.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Step {
+pub enum PacerAction {
     /// Give this to the adviser.
     Ask(Query),
     /// The display has changed to this.
@@ -108,7 +108,7 @@ pub struct Pacer {
     answered: u64,
     waiting: Option<Advice>,
     shown: Option<(Basis, u64)>,
-    steps: Vec<Step>,
+    actions: Vec<PacerAction>,
 }
 
 impl Pacer {
@@ -155,29 +155,29 @@ impl Pacer {
     /// Takes the adviser's answer.
     pub fn receive(&mut self, advice: Advice) {
         if advice.turn != self.turn || advice.number <= self.answered {
-            return self.steps.push(Step::Drop(advice));
+            return self.actions.push(PacerAction::Drop(advice));
         }
         self.answered = advice.number;
-        self.steps.extend(self.waiting.replace(advice).map(Step::Drop));
+        self.actions.extend(self.waiting.replace(advice).map(PacerAction::Drop));
     }
 
     /// Moves on to `now_us`, and says what follows.
-    pub fn advance(&mut self, now_us: u64) -> Vec<Step> {
+    pub fn advance(&mut self, now_us: u64) -> Vec<PacerAction> {
         if let Some(advice) = self.waiting.take() {
             match &mut self.shown {
                 Some((shown, _)) if shown.suggestion == advice.basis.suggestion => {
                     *shown = advice.basis.clone();
-                    self.steps.push(Step::Keep(advice));
+                    self.actions.push(PacerAction::Keep(advice));
                 }
                 Some((_, since_us)) if now_us < *since_us + DISPLAY_US => self.waiting = Some(advice),
                 _ => {
                     self.shown = Some((advice.basis.clone(), now_us));
-                    self.steps.push(Step::Show(advice));
+                    self.actions.push(PacerAction::Show(advice));
                 }
             }
         }
         self.ask(now_us);
-        std::mem::take(&mut self.steps)
+        std::mem::take(&mut self.actions)
     }
 
     /// What is on display.
@@ -195,7 +195,7 @@ impl Pacer {
         if !goes_on {
             (self.turn, self.turn_start, self.asked_us) = (self.turn + 1, self.transcript.len(), now_us);
             self.is_due = false;
-            self.steps.extend(self.waiting.take().map(Step::Drop));
+            self.actions.extend(self.waiting.take().map(PacerAction::Drop));
         }
         self.heard_us = Some(now_us);
     }
@@ -227,6 +227,6 @@ impl Pacer {
             shown: shown.cloned(),
         };
         self.asked_us = now_us;
-        self.steps.push(Step::Ask(self.asked.clone()));
+        self.actions.push(PacerAction::Ask(self.asked.clone()));
     }
 }

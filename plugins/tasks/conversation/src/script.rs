@@ -7,7 +7,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use sightline_files::{Problem, Problems, Source};
 
-use crate::{Adviser, Cues, Error, Factors, Meeting, Origin, Pacer, Party, Step, Suggestion, words::one_line};
+use crate::{Adviser, Cues, Error, Factors, Meeting, Origin, Pacer, PacerAction, Party, Suggestion, words::one_line};
 
 /// 150 words a minute.
 const WORD_US: u64 = 400_000;
@@ -210,7 +210,7 @@ impl Play<'_> {
 
     fn settle(&mut self) -> Result<Origin, Error> {
         let mut source = Origin::Unchanged;
-        while let Some(Step::Ask(query)) = self.pacer.advance(self.now_us).pop() {
+        while let Some(PacerAction::Ask(query)) = self.pacer.advance(self.now_us).pop() {
             let advice = self.adviser.advise(self.meeting, &query, &|| true)?;
             source = advice.source;
             self.pacer.receive(advice);

@@ -2,10 +2,15 @@
 
 use std::collections::VecDeque;
 
+use bevy_ecs::prelude::*;
 use serde_json::json;
-use sightline_tick::Signal;
+use sightline_tick::{Button, Command, Signal};
+use sightline_trial::{Clock, Frame, Signals};
 
-use super::wire::FloorSensor;
+use super::{
+    task::{Rules, Voices},
+    wire::FloorSensor,
+};
 use crate::{
     Party,
     speaker::{Calibration, Energy, Floor, Sensor},
@@ -17,8 +22,17 @@ const HALF_US: u64 = 6_500_000;
 /// After so many, the button takes the accelerometer's place.
 const MOST_TRIES: u8 = 2;
 
+/// The button that the wearer holds while they speak.
+#[derive(Component, Debug, Default)]
+pub(super) struct TalkButton {
+    pub is_held: bool,
+}
+
+#[derive(Component)]
 pub(super) struct Ears {
     pub sensor: Sensor,
+    /// What was said before this was only for the calibration.
+    pub calibrated_us: u64,
     floor: Floor,
     /// Spans of a file that have not begun.
     coming: VecDeque<(u64, u64, Party)>,
@@ -42,7 +56,12 @@ impl Ears {
             FloorSensor::ImuFile(..) | FloorSensor::ImuStream(_) => Sensor::Imu,
         };
         let calibrating = matches!(floor, FloorSensor::ImuStream(_)).then(Calibrating::default);
-        Self { sensor, floor: Floor::new(sensor), coming: VecDeque::new(), calibration: None, calibrating }
+        let floor = Floor::new(sensor);
+        Self { sensor, calibrated_us: 0, floor, coming: VecDeque::new(), calibration: None, calibrating }
+    }
+
+    pub fn is_calibrating(&self) -> bool {
+        self.calibrating.is_some()
     }
 
     /// What the wearer is to do, until the calibration is over.
@@ -55,7 +74,7 @@ impl Ears {
         })
     }
 
-    pub fn press(&mut self, time_us: u64, is_down: bool) {
+    fn press(&mut self, time_us: u64, is_down: bool) {
         if self.sensor == Sensor::Button {
             self.floor.press(time_us, is_down);
         }
@@ -76,7 +95,7 @@ impl Ears {
         }
     }
 
-    pub fn advance(&mut self, now_us: u64, signals: &mut Vec<Signal>) {
+    fn advance(&mut self, now_us: u64, signals: &mut Vec<Signal>) {
         while let Some((start_us, end_us, party)) = self.coming.pop_front_if(|span| span.0 <= now_us) {
             self.floor.note(start_us, end_us, party);
         }
@@ -88,7 +107,7 @@ impl Ears {
                 self.calibrating =
                     Some(Calibrating { since_us: now_us, failures: over.failures + 1, ..Calibrating::default() });
             }
-            Err(_) => *self = Self::new(&FloorSensor::Button),
+            Err(_) => *self = Self { calibrated_us: self.calibrated_us, ..Self::new(&FloorSensor::Button) },
         }
         let failure = found.as_ref().err().map(|(cause, _)| cause.clone());
         signals.push(Signal::Event {
@@ -100,5 +119,32 @@ impl Ears {
     /// With how that is known. What no sensor tells of is taken for the partner's.
     pub fn who(&self, start_us: u64, end_us: u64) -> (Party, &'static str) {
         self.floor.who(start_us, end_us).map_or((Party::Partner, "none"), |found| (found.party, found.source.name()))
+    }
+}
+
+pub(super) fn hold_button(
+    frame: Res<Frame>,
+    clock: Res<Clock>,
+    rules: Res<Rules>,
+    wearer: Single<(&mut TalkButton, &mut Ears)>,
+    mut signals: ResMut<Signals>,
+) {
+    let (mut button, mut ears) = wearer.into_inner();
+    for edge in frame.edges.iter().filter(|edge| edge.button == Button::Ask) {
+        button.is_held = edge.pressed;
+        ears.press(edge.time_us, edge.pressed);
+        // So that no sentence runs from one party's words into the other's.
+        let parts = matches!(rules.voices, Voices::Microphone) && ears.sensor == Sensor::Button;
+        signals.extend(parts.then_some(Signal::Settle(edge.time_us)));
+    }
+    if frame.commands.contains(&Command::Resume) && std::mem::take(&mut button.is_held) {
+        ears.press(clock.now_us(), false);
+    }
+}
+
+pub(super) fn follow_floor(clock: Res<Clock>, mut ears: Single<&mut Ears>, mut signals: ResMut<Signals>) {
+    ears.advance(clock.now_us(), &mut signals);
+    if ears.is_calibrating() {
+        ears.calibrated_us = clock.now_us();
     }
 }

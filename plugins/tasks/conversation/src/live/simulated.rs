@@ -1,18 +1,19 @@
 //! A simulated wearer, who reads out the suggestion if one comes in time. Its numbers are made up.
 
-use std::any::Any;
-
+use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::Vec3;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use sightline_tick::{
     Actor, Body, Button, Edge, Gaze, GazeSource, Heard, InputFrame, Pose, Ray, Sample, Sentence, Trial, WidgetKind,
 };
+use sightline_trial::read;
 
 use super::{
-    display::{self, END},
+    advice::ShownSuggestion,
+    display::{Bar, END},
     task::Voices,
-    trial::{Phase, Talking},
+    trial::{Phase, Wishes},
 };
 
 const REPLIES: [&str; 4] = [
@@ -26,7 +27,15 @@ const OVERHEARD: [&str; 3] =
     ["Hello, how has your week been?", "I started learning the cello in the spring.", "What do you do at weekends?"];
 const SPEAK_US: u64 = 2_000_000;
 
-pub(super) struct Wearer {
+/// What they go by.
+#[derive(SystemParam)]
+pub(super) struct Seen<'w, 's> {
+    bar: Bar<'w, 's>,
+    suggestion: Single<'w, 's, &'static ShownSuggestion>,
+    wishes: Single<'w, 's, &'static Wishes>,
+}
+
+pub(super) struct SimulatedWearer {
     luck: ChaCha8Rng,
     eye_m: f32,
     /// When they are next heard to the end of a sentence.
@@ -36,23 +45,24 @@ pub(super) struct Wearer {
     looking_us: Option<u64>,
 }
 
-impl Wearer {
+impl SimulatedWearer {
     pub fn new(seed: u64, trial_seed: u64) -> Self {
         let eye_m = ChaCha8Rng::seed_from_u64(seed).random_range(1.45..1.8);
         Self { luck: ChaCha8Rng::seed_from_u64(trial_seed), eye_m, due_us: None, heard: 0, looking_us: None }
     }
 
-    fn speak(&mut self, trial: &Talking, time_us: u64, frame: &mut InputFrame) {
+    fn speak(&mut self, Seen { bar, suggestion, .. }: &Seen, time_us: u64, frame: &mut InputFrame) {
         let due_us =
             *self.due_us.get_or_insert_with(|| time_us + SPEAK_US + self.luck.random_range(2_000_000..7_000_000));
-        let is_live = matches!(trial.rules.voices, Voices::Microphone);
+        let is_live = matches!(bar.rules.voices, Voices::Microphone);
         let is_own = !is_live || self.heard % 2 == 1;
         let pressed = is_live && is_own && (due_us - SPEAK_US..due_us).contains(&time_us);
-        frame.edges.extend((pressed != trial.is_held).then_some(Edge { time_us, button: Button::Ask, pressed }));
+        let (button, _) = *bar.wearer;
+        frame.edges.extend((pressed != button.is_held).then_some(Edge { time_us, button: Button::Ask, pressed }));
         if self.due_us.take_if(|due_us| time_us >= *due_us).is_some() {
             let reply = REPLIES.choose(&mut self.luck).copied().unwrap_or_default();
             let text = if is_own {
-                trial.pacer.shown().map_or(reply, |it| it.example())
+                suggestion.0.as_ref().map_or(reply, |it| it.example())
             } else {
                 OVERHEARD[self.heard / 2 % OVERHEARD.len()]
             };
@@ -65,27 +75,25 @@ impl Wearer {
             self.heard += 1;
         }
     }
-}
 
-impl Actor for Wearer {
-    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
-        let Some(trial) = (trial as &dyn Any).downcast_ref::<Talking>() else { return };
-        let is_live = matches!(trial.rules.voices, Voices::Microphone);
-        let is_done = match &trial.phase {
+    fn take_part(&mut self, seen: &Seen, time_us: u64, frame: &mut InputFrame) {
+        let bar = &seen.bar;
+        let ((phase, _), (_, dialogue, talk)) = (*bar.conversation, *bar.partner);
+        let is_live = matches!(bar.rules.voices, Voices::Microphone);
+        let is_done = match phase {
             Phase::Talking => {
-                trial.may_end() && (trial.is_recording_over() || is_live && self.heard >= 2 * OVERHEARD.len())
+                let is_played = talk.is_some_and(|talk| talk.is_over(bar.clock.now_us()));
+                bar.may_end() && (is_played || is_live && self.heard >= 2 * OVERHEARD.len())
             }
             phase => *phase != Phase::Learning(None),
         };
-        if !is_done
-            && trial.phase == Phase::Talking
-            && (is_live || trial.awaits_answer() && trial.answered_us.is_none())
-        {
-            self.speak(trial, time_us, frame);
+        let owes_answer = dialogue.is_some_and(|it| it.awaits_answer() && it.answered_us.is_none());
+        if !is_done && *phase == Phase::Talking && (is_live || owes_answer) {
+            self.speak(seen, time_us, frame);
         }
-        frame.heard.extend(trial.wish.map(|(_, number)| Heard::Settled(number)));
-        let head = trial.rules.spot * Pose::upright(Vec3::Y * self.eye_m, 0.0);
-        let button = display::bar(trial).filter(|_| is_done).and_then(|bar| {
+        frame.heard.extend(seen.wishes.waiting.map(|(_, number)| Heard::Settled(number)));
+        let head = bar.rules.spot * Pose::upright(Vec3::Y * self.eye_m, 0.0);
+        let button = is_done.then(|| bar.panel()).flatten().and_then(|bar| {
             let end = bar.widgets.iter().find(|widget| matches!(widget.kind, WidgetKind::Button { id: END, .. }))?;
             Some(bar.point(end.rect.center()))
         });
@@ -98,5 +106,11 @@ impl Actor for Wearer {
         if self.looking_us.take_if(|since_us| time_us >= *since_us + 3_000_000).is_some() {
             frame.click(time_us, Button::Select);
         }
+    }
+}
+
+impl Actor for SimulatedWearer {
+    fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
+        read::<Seen, _>(trial, |seen| self.take_part(&seen, time_us, frame));
     }
 }

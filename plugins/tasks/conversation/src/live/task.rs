@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use bevy_ecs::resource::Resource;
 use sightline_files::{Library, Problem, Problems, Shelf, Source};
 use sightline_llm::Embedder;
 use sightline_model_store::Store;
@@ -14,15 +15,17 @@ use sightline_speech_to_text::Transcript;
 use sightline_tick::{
     Actor, Aide, AskButton, Clip, Measure, Needs, Plan, Pose, Puppet, Sentence, Settings, Setup, Task, Trial,
 };
+use sightline_trial::WorldTrial;
 
 use super::{
-    Partner,
+    PartnerScript,
     aide::Attendant,
     display::Legend,
+    measures::MEASURES,
     partner::BODY,
     sensors,
-    simulated::Wearer,
-    trial::{MEASURES, Talking},
+    simulated::SimulatedWearer,
+    trial::ConversationPlugin,
     wire::{FloorSensor, Sensors},
 };
 use crate::{Factors, Meeting, Prompts};
@@ -70,11 +73,11 @@ pub(super) enum Voices {
         line: String,
         path: PathBuf,
     },
-    Simulated(Arc<Partner>),
+    Simulated(Arc<PartnerScript>),
 }
 
 /// One trial's settings.
-#[derive(Debug, Clone)]
+#[derive(Resource, Debug, Clone)]
 pub(super) struct Rules {
     /// With suggestions.
     pub meeting: Option<Meeting>,
@@ -152,7 +155,7 @@ impl Task for Conversation {
     }
 
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {
-        Box::new(Wearer::new(seed, trial_seed))
+        Box::new(SimulatedWearer::new(seed, trial_seed))
     }
 
     fn puppet(&self) -> Box<dyn Puppet> {
@@ -202,7 +205,7 @@ impl Plan for Rules {
     }
 
     fn start(&self, _: &Setup) -> Result<Box<dyn Trial>, String> {
-        Ok(Box::new(Talking::new(self.clone())))
+        Ok(Box::new(WorldTrial::new(ConversationPlugin(self.clone()))?))
     }
 }
 
@@ -220,7 +223,7 @@ fn voices(settings: &Settings, library: &Library) -> Result<Voices, Problem> {
     at_most_one(settings, ["simulated_partner", "audio"])?;
     if settings.values.contains_key("simulated_partner") {
         let source = library.follow(Shelf::Partners, &settings.text("simulated_partner", "")?, &settings.source)?;
-        return Ok(Voices::Simulated(Arc::new(Partner::read(&source)?)));
+        return Ok(Voices::Simulated(Arc::new(PartnerScript::read(&source)?)));
     }
     if !settings.values.contains_key("audio") {
         return Ok(Voices::Microphone);

@@ -1,6 +1,9 @@
 //! What passes between a trial and its aide. A recording holds the news as inputs.
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sightline_tick::Signal;
+use sightline_trial::Signals;
 
 use crate::{Advice, Cues, Meeting, Party, Query, Turn};
 
@@ -12,6 +15,12 @@ pub(super) enum Order {
     /// For learning, however the conversation ends.
     Said(Turn),
     End,
+}
+
+impl Order {
+    pub fn send(&self, signals: &mut Signals) {
+        signals.push(Signal::Tell(json!(self)));
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::{fs, sync::mpsc, thread, time::Duration};
 
 use serde_json::json;
 use sightline_conversation::{
-    Briefing, Cues, Evaluation, Factors, Formality, Location, Meeting, Memory, Method, Model, News, Norm,
+    Briefing, Cues, Evaluation, Factors, Formality, LanguageModel, Location, Meeting, Memory, Method, News, Norm,
     Origin::{self, Cache, Unchanged},
     Party::{Partner, Wearer},
     Plan, Query, Script, Suggestion, Worker,
@@ -210,7 +210,7 @@ fn the_standard_error_is_over_conversations_and_not_turns() {
 /// Never answers unfinished speech.
 struct Slow(mpsc::Sender<()>);
 
-impl Model for Slow {
+impl LanguageModel for Slow {
     fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>> {
         let text = &request.messages.last().unwrap().text;
         if !text.contains("still speaking") {
@@ -241,7 +241,7 @@ fn a_worker_gives_up_half_a_sentence_for_the_whole_and_learns_before_it_ends() {
 /// Tells when it begins, and answers once the sender of its second channel is gone.
 struct Held(mpsc::Sender<()>, mpsc::Receiver<()>);
 
-impl Model for Held {
+impl LanguageModel for Held {
     fn answer(&mut self, request: Request, is_wanted: &dyn Fn() -> bool) -> Option<Result<String, Failure>> {
         self.0.send(()).unwrap();
         self.1.recv().unwrap_err();

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, f64::consts::TAU, fs, path::Path, process, time::Duration};
 
 use bevy_math::Vec3;
-use sightline_conversation::{Advice, Basis, Conversation, Partner, Suggestion};
+use sightline_conversation::{Advice, Basis, Conversation, PartnerScript, Suggestion};
 use sightline_files::{Problems, Shelf, Spanned};
 use sightline_tick::*;
 
@@ -276,7 +276,8 @@ fn the_real_sensors_tell_who_speaks_in_a_recording() {
 
 #[test]
 fn a_partner_file_of_version_1_is_read_and_wrong_settings_are_named() {
-    let read = |text: &str| Partner::read(&Source::new("partner.toml", text)).map_err(|problem| problem.to_string());
+    let read =
+        |text: &str| PartnerScript::read(&Source::new("partner.toml", text)).map_err(|problem| problem.to_string());
     let stored = include_str!("fixtures/partner-1.toml");
     read(stored).unwrap();
     assert!(read(&stored.replace("Thumbs up", "waving")).unwrap_err().contains("partner.toml:5"));

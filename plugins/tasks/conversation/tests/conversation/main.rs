@@ -17,7 +17,7 @@ mod usage;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use sightline_conversation::{Adviser, Meeting, Memory, Model, Origin, Party, Prompts, Query, Turn};
+use sightline_conversation::{Adviser, LanguageModel, Meeting, Memory, Origin, Party, Prompts, Query, Turn};
 use sightline_files::{Library, Source};
 use sightline_llm::{Embedder, Settings};
 use sightline_model_store::Store;
@@ -47,7 +47,7 @@ impl Asked {
 
 struct Scripted<F>(Asked, F);
 
-impl<F: FnMut(&str, &str) -> Result<Value, Failure> + Send> Model for Scripted<F> {
+impl<F: FnMut(&str, &str) -> Result<Value, Failure> + Send> LanguageModel for Scripted<F> {
     fn answer(&mut self, request: Request, _: &dyn Fn() -> bool) -> Option<Result<String, Failure>> {
         let text = &request.messages.last().unwrap().text;
         self.0.0.lock().unwrap().push((request.purpose.clone(), text.clone()));
@@ -64,7 +64,7 @@ fn echo(purpose: &str, text: &str) -> Result<Value, Failure> {
     })
 }
 
-fn adviser_with(memory: Memory, model: impl Model + 'static) -> Adviser {
+fn adviser_with(memory: Memory, model: impl LanguageModel + 'static) -> Adviser {
     let prompts = Prompts::read(&Source::new("test", ""), &library()).unwrap();
     Adviser::new(memory, Embedder::open(&store(), drop).unwrap(), Box::new(model), prompts).unwrap()
 }

@@ -3,9 +3,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sightline_conversation::{
-    Advice, Basis, Cues, MAX_WORDS, Origin, Pacer,
+    Advice, Basis, Cues, MAX_WORDS, Origin, Pacer, PacerAction,
     Party::{Partner, Wearer},
-    Query, Step, Suggestion,
+    Query, Suggestion,
     cues::Expression,
 };
 
@@ -19,7 +19,10 @@ fn answer(query: &Query, example: &str) -> Advice {
 }
 
 fn asked(pacer: &mut Pacer, now_us: u64) -> Option<Query> {
-    pacer.advance(now_us).into_iter().find_map(|step| if let Step::Ask(query) = step { Some(query) } else { None })
+    pacer
+        .advance(now_us)
+        .into_iter()
+        .find_map(|step| if let PacerAction::Ask(query) = step { Some(query) } else { None })
 }
 
 fn say(pacer: &mut Pacer, now_us: u64, text: &str) -> Query {
@@ -60,10 +63,12 @@ fn the_display_waits_three_seconds_and_then_shows_the_newest() {
         assert_eq!(pacer.shown().unwrap().example(), "One");
     }
     assert_eq!(pacer.advance(3 * S - 1), []);
-    assert!(matches!(&pacer.advance(3 * S)[..], [Step::Show(advice)] if advice.basis.suggestion.example() == "Three"));
+    assert!(
+        matches!(&pacer.advance(3 * S)[..], [PacerAction::Show(advice)] if advice.basis.suggestion.example() == "Three")
+    );
     let query = say(&mut pacer, 9 * S, "So.");
     pacer.receive(answer(&query, "Three"));
-    assert!(matches!(pacer.advance(9 * S)[..], [Step::Keep(_)]));
+    assert!(matches!(pacer.advance(9 * S)[..], [PacerAction::Keep(_)]));
 }
 
 #[test]
@@ -75,7 +80,7 @@ fn a_late_or_overtaken_answer_is_dropped() {
     for (query, example) in [(&old, "Old"), (&second, "Second"), (&first, "First")] {
         pacer.receive(answer(query, example));
     }
-    assert!(matches!(pacer.advance(4 * S)[..], [Step::Drop(_), Step::Drop(_), Step::Show(_)]));
+    assert!(matches!(pacer.advance(4 * S)[..], [PacerAction::Drop(_), PacerAction::Drop(_), PacerAction::Show(_)]));
     assert_eq!(pacer.shown().unwrap().example(), "Second");
 }
 
@@ -106,11 +111,11 @@ fn whatever_happens_the_display_is_paced_and_answers_the_present_turn() {
         }
         for step in pacer.advance(now_us) {
             match step {
-                Step::Ask(query) => {
+                PacerAction::Ask(query) => {
                     turn = query.turn;
                     open.push(query);
                 }
-                Step::Show(advice) => {
+                PacerAction::Show(advice) => {
                     assert_eq!(advice.turn, turn);
                     shown_us.push(now_us);
                 }
