@@ -53,9 +53,21 @@ pub fn verify_with_plugins(
     plugins: &[Arc<dyn TrialPlugin>],
 ) -> Result<Verification, VerifyError> {
     let folder = tempfile::tempdir()?;
-    let again = folder.path().join("again.mcap");
+    verify_into(path, tasks, plugins, &folder.path().join("again.mcap"), |_| {})
+}
+
+/// As [`verify`], but keeps the second run in the file `again`, and lets its header be changed.
+#[doc(hidden)]
+pub fn verify_into(
+    path: &Path,
+    tasks: &[Arc<dyn Task>],
+    plugins: &[Arc<dyn TrialPlugin>],
+    again: &Path,
+    change: impl FnOnce(&mut Header),
+) -> Result<Verification, VerifyError> {
     let mut reader = Reader::open(path)?;
-    let header = reader.header().clone();
+    let mut header = reader.header().clone();
+    change(&mut header);
     let named = |name: &String| {
         let found = plugins.iter().find(|it| it.name() == name && it.task().eq_ignore_ascii_case(&header.task));
         found.cloned().ok_or_else(|| VerifyError::Plugin(name.clone()))
@@ -69,7 +81,7 @@ pub fn verify_with_plugins(
     if matches!(records.peek(), Some(Record::Lost(_))) {
         return Ok(Verification { ticks: 0, ending: reader.ending(), difference: None });
     }
-    let mut session = start(&header, &files, tasks, &plugins, &again)?;
+    let mut session = start(&header, &files, tasks, &plugins, again)?;
     let (mut closed, mut gap, mut album) = (false, None, Album::default());
     for record in records {
         match record {
@@ -92,7 +104,7 @@ pub fn verify_with_plugins(
     let ticks = session.flow.tick;
     session.close()?;
 
-    let pair = Pair { paths: [path, &again], cut_at: (!closed).then_some(ticks) };
+    let pair = Pair { paths: [path, again], cut_at: (!closed).then_some(ticks) };
     let gap = gap.map(|tick| (tick, vec!["input".to_owned()]));
     let found = [gap, pair.first_difference(hashes, compare_hashes)?, pair.first_difference(result, compare_results)?];
     let difference = found.into_iter().flatten().min_by_key(|(tick, _)| *tick);
