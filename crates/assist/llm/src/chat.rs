@@ -145,7 +145,8 @@ pub(crate) fn checked(text: &str, schema: Option<&Value>) -> Result<String, Atte
     let fenced = text.strip_prefix("```").and_then(|text| text.strip_suffix("```"));
     let text = fenced.map_or(text, |inner| inner.trim_start_matches("json").trim());
     let value = serde_json::from_str(text).map_err(|error| malformed("gave no JSON").quoting(error.to_string()))?;
-    schema::check(schema, &value).map_err(|cause| malformed("gave JSON against the schema").quoting(cause))?;
+    schema::check(schema, &value)
+        .map_err(|cause| malformed("gave JSON against the schema").quoting(cause.to_string()))?;
     Ok(text.into())
 }
 

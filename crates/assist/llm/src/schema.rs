@@ -1,40 +1,39 @@
-//! Checks an answer against its JSON Schema: the part of the standard that model servers take.
+//! The adapter for boon: checks an answer against its JSON Schema.
 
-use regex::Regex;
+use boon::{CompileError, Compiler, InstanceToken, SchemaIndex, Schemas, UrlLoader, ValidationError};
 use serde_json::Value;
 
-/// They say nothing about which values are right.
-const NOTES: [&str; 8] = ["$schema", "$id", "$comment", "title", "description", "default", "examples", "format"];
-const TYPES: [&str; 7] = ["null", "boolean", "integer", "number", "string", "array", "object"];
-/// Ends a schema that refers to itself in a circle.
-const DEEPEST: usize = 64;
+/// The name by which boon knows the schema.
+const URL: &str = "sightline:/schema";
+/// The standard ignores unknown keywords, so one of these in another spelling would check nothing.
+const EASILY_MISSPELT: &str = "additionalProperties allOf anyOf exclusiveMaximum exclusiveMinimum maxItems maxLength \
+    maxProperties minItems minLength minProperties multipleOf oneOf patternProperties prefixItems uniqueItems";
+/// OpenAI's strict mode refuses a schema with one of these.
+const NOT_STRICT: &str = "allOf contains dependentRequired dependentSchemas if maxProperties minProperties not oneOf \
+    patternProperties prefixItems propertyNames unevaluatedItems unevaluatedProperties uniqueItems";
 
-/// Fails unless [`check`] enforces all that `schema` says. The cause follows "a schema that".
-pub(crate) fn vet(schema: &Value) -> Result<(), String> {
-    for part in parts(schema).into_iter().filter(|part| !part.is_boolean()) {
-        for (keyword, rule) in part.as_object().ok_or_else(|| format!("has {part} where an object belongs"))? {
-            let is_sound = match keyword.as_str() {
-                "type" => listed(rule).iter().all(|name| TYPES.iter().any(|known| name == known)),
-                "pattern" => rule.as_str().is_some_and(|pattern| Regex::new(pattern).is_ok()),
-                "$ref" => {
-                    target(schema, rule).is_some_and(|it| parts(schema).iter().any(|part| std::ptr::eq(*part, it)))
-                }
-                "enum" | "anyOf" | "oneOf" | "allOf" => rule.as_array().is_some_and(|options| !options.is_empty()),
-                "required" => rule.as_array().is_some_and(|names| names.iter().all(Value::is_string)),
-                "properties" | "$defs" | "definitions" => rule.is_object(),
-                "minItems" | "maxItems" | "minLength" | "maxLength" => rule.is_u64(),
-                "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => rule.is_number(),
-                "uniqueItems" => rule.is_boolean(),
-                "const" | "items" | "additionalProperties" => true,
-                note if NOTES.contains(&note) => true,
-                _ => return Err(format!("uses `{keyword}`, which Sightline cannot check")),
-            };
-            if !is_sound {
-                return Err(format!("has {rule} for `{keyword}`"));
-            }
+/// Each prints as a cause. Those of the schema itself follow "a schema that".
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum SchemaError {
+    #[error("has `{0}` where `{1}` belongs")]
+    Misspelt(String, &'static str),
+    #[error("refers to {0}, which is outside it")]
+    Outside(String),
+    #[error("is not valid: {0}")]
+    Invalid(String),
+    #[error("{0}")]
+    Broken(String),
+}
+
+/// Fails unless [`check`] can enforce `schema`.
+pub(crate) fn vet(schema: &Value) -> Result<(), SchemaError> {
+    for written in parts(schema).into_iter().filter_map(Value::as_object).flat_map(|part| part.keys()) {
+        let is_meant = |keyword: &&str| keyword != written && keyword.eq_ignore_ascii_case(&written.replace('_', ""));
+        if let Some(keyword) = EASILY_MISSPELT.split(' ').find(is_meant) {
+            return Err(SchemaError::Misspelt(written.clone(), keyword));
         }
     }
-    Ok(())
+    compile(schema).map(drop)
 }
 
 /// Whether OpenAI's strict mode takes it: every object is closed, and needs all of its properties.
@@ -44,13 +43,60 @@ pub(crate) fn is_strict(schema: &Value) -> bool {
         part["additionalProperties"] == false && names.all(|name| listed(&part["required"]).iter().any(|it| it == name))
     };
     let is_object = |part: &Value| listed(&part["type"]).iter().any(|name| name == "object");
-    let is_foreign = |part: &Value| ["uniqueItems", "oneOf", "allOf"].iter().any(|name| part.get(name).is_some());
+    let is_foreign = |part: &Value| NOT_STRICT.split(' ').any(|name| part.get(name).is_some());
     is_object(schema) && parts(schema).iter().all(|part| !is_foreign(part) && (!is_object(part) || is_closed(part)))
 }
 
 /// Fails with the first place where `value` breaks a schema that [`vet`] has passed.
-pub(crate) fn check(schema: &Value, value: &Value) -> Result<(), String> {
-    Place { root: schema, path: "the answer".into(), depth: 0 }.check(schema, value)
+pub(crate) fn check(schema: &Value, value: &Value) -> Result<(), SchemaError> {
+    let (schemas, index) = compile(schema)?;
+    schemas.validate(value, index).map_err(|error| {
+        let (place, error) = first_cause("the answer", &error);
+        let part = error.schema_url.strip_prefix(URL).and_then(|rest| schema.pointer(rest.strip_prefix('#')?));
+        let rule = part.zip(error.kind.keyword_path()).and_then(|(part, it)| Some((it.keyword, part.get(it.keyword)?)));
+        SchemaError::Broken(match rule {
+            Some((keyword, rule)) => format!("{place} breaks {keyword} {rule}"),
+            None => format!("{place}: {}", error.kind),
+        })
+    })
+}
+
+fn compile(schema: &Value) -> Result<(Schemas, SchemaIndex), SchemaError> {
+    let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
+    compiler.register_url_loader("file", Box::new(NoFiles));
+    let index = compiler.add_resource(URL, schema.clone()).and_then(|_| compiler.compile(URL, &mut schemas));
+    index.map(|index| (schemas, index)).map_err(|error| match error {
+        CompileError::LoadUrlError { url, .. } | CompileError::UnsupportedUrlScheme { url } => {
+            SchemaError::Outside(url)
+        }
+        CompileError::ValidationError { src, .. } => {
+            let (place, error) = first_cause("schema", &src);
+            SchemaError::Invalid(format!("{place}: {}", error.kind))
+        }
+        other => SchemaError::Invalid(format!("{other:#}").replace(URL, "")),
+    })
+}
+
+/// Takes the place of boon's only loader, so that a `$ref` reaches neither the disk nor the network.
+struct NoFiles;
+
+impl UrlLoader for NoFiles {
+    fn load(&self, _: &str) -> Result<Value, Box<dyn std::error::Error>> {
+        Err("no file is read".into())
+    }
+}
+
+/// The first error that is no mere group of others, and its path from `root`.
+fn first_cause<'e, 's, 'v>(root: &str, error: &'e ValidationError<'s, 'v>) -> (String, &'e ValidationError<'s, 'v>) {
+    let is_choice = matches!(error.kind, boon::ErrorKind::AnyOf | boon::ErrorKind::OneOf(_));
+    if let Some(cause) = error.causes.first().filter(|_| !is_choice) {
+        return first_cause(root, cause);
+    }
+    let path = error.instance_location.tokens.iter().fold(root.to_owned(), |path, token| match token {
+        InstanceToken::Prop(name) => format!("{path}.{name}"),
+        InstanceToken::Item(at) => format!("{path}[{at}]"),
+    });
+    (path, error)
 }
 
 /// A schema and all those within it.
@@ -71,87 +117,6 @@ fn parts(schema: &Value) -> Vec<&Value> {
 
 fn listed(rule: &Value) -> &[Value] {
     rule.as_array().map_or(std::slice::from_ref(rule), Vec::as_slice)
-}
-
-fn target<'a>(root: &'a Value, reference: &Value) -> Option<&'a Value> {
-    root.pointer(reference.as_str()?.strip_prefix('#')?)
-}
-
-fn is_of(value: &Value, name: &Value) -> bool {
-    match value {
-        Value::Null => name == "null",
-        Value::Bool(_) => name == "boolean",
-        Value::Number(number) => {
-            name == "number" || name == "integer" && number.as_f64().is_some_and(|it| it.fract() == 0.0)
-        }
-        Value::String(_) => name == "string",
-        Value::Array(_) => name == "array",
-        Value::Object(_) => name == "object",
-    }
-}
-
-struct Place<'a> {
-    root: &'a Value,
-    path: String,
-    depth: usize,
-}
-
-impl Place<'_> {
-    fn within(&self, step: &str) -> Self {
-        Self { root: self.root, path: format!("{}{step}", self.path), depth: self.depth + 1 }
-    }
-
-    fn check(&self, schema: &Value, value: &Value) -> Result<(), String> {
-        if *schema == false || self.depth > DEEPEST {
-            return Err(format!("{} is not allowed", self.path));
-        }
-        for (keyword, rule) in schema.as_object().into_iter().flatten() {
-            if !self.keeps(keyword, rule, value)? {
-                return Err(format!("{} breaks {keyword} {rule}", self.path));
-            }
-        }
-        for (at, item) in value.as_array().into_iter().flatten().enumerate() {
-            self.within(&format!("[{at}]")).check(&schema["items"], item)?;
-        }
-        for (name, field) in value.as_object().into_iter().flatten() {
-            let own = schema["properties"].get(name).unwrap_or(&schema["additionalProperties"]);
-            self.within(&format!(".{name}")).check(own, field)?;
-        }
-        Ok(())
-    }
-
-    fn keeps(&self, keyword: &str, rule: &Value, value: &Value) -> Result<bool, String> {
-        let met = || listed(rule).iter().filter(|option| self.within("").check(option, value).is_ok()).count();
-        let (bound, number) = (rule.as_f64().unwrap_or_default(), value.as_f64().unwrap_or_default());
-        let equals = |other: &Value| other == value || other.is_number() && other.as_f64() == value.as_f64();
-        Ok(match (keyword, value) {
-            ("type", _) => listed(rule).iter().any(|name| is_of(value, name)),
-            ("enum", _) => listed(rule).iter().any(equals),
-            ("const", _) => equals(rule),
-            ("anyOf", _) => met() > 0,
-            ("oneOf", _) => met() == 1,
-            ("allOf", _) => met() == listed(rule).len(),
-            ("$ref", _) => return self.within("").check(target(self.root, rule).unwrap_or(rule), value).map(|()| true),
-            ("minimum", Value::Number(_)) => number >= bound,
-            ("maximum", Value::Number(_)) => number <= bound,
-            ("exclusiveMinimum", Value::Number(_)) => number > bound,
-            ("exclusiveMaximum", Value::Number(_)) => number < bound,
-            ("minLength", Value::String(text)) => text.chars().count() as f64 >= bound,
-            ("maxLength", Value::String(text)) => text.chars().count() as f64 <= bound,
-            ("pattern", Value::String(text)) => {
-                rule.as_str().and_then(|pattern| Regex::new(pattern).ok()).is_some_and(|pattern| pattern.is_match(text))
-            }
-            ("minItems", Value::Array(items)) => items.len() as f64 >= bound,
-            ("maxItems", Value::Array(items)) => items.len() as f64 <= bound,
-            ("uniqueItems", Value::Array(items)) => {
-                *rule == false || items.iter().enumerate().all(|(at, item)| !items[..at].contains(item))
-            }
-            ("required", Value::Object(fields)) => {
-                listed(rule).iter().filter_map(Value::as_str).all(|name| fields.contains_key(name))
-            }
-            _ => true,
-        })
-    }
 }
 
 #[cfg(test)]
@@ -189,6 +154,14 @@ mod tests {
             (json!({ "anyOf": [{ "const": 1 }, { "const": 2 }] }), json!(2), json!(3)),
             (json!({ "oneOf": [{ "minimum": 1 }, { "minimum": 2 }] }), json!(1), json!(2)),
             (json!({ "allOf": [{ "minimum": 1 }, { "maximum": 2 }] }), json!(1), json!(3)),
+            (json!({ "not": { "const": 1 } }), json!(2), json!(1)),
+            (json!({ "multipleOf": 5 }), json!(10), json!(11)),
+            (json!({ "prefixItems": [{ "type": "string" }] }), json!(["a", 1]), json!([1, "a"])),
+            (json!({ "contains": { "const": 1 } }), json!([2, 1]), json!([2])),
+            (json!({ "minProperties": 1, "deprecated": true, "x-order": 1 }), json!({ "a": 1 }), json!({})),
+            (json!({ "patternProperties": { "^n": { "type": "number" } } }), json!({ "n": 1 }), json!({ "n": "1" })),
+            (json!({ "if": { "minimum": 5 }, "then": { "const": 7 } }), json!(4), json!(6)),
+            (json!({ "$schema": "http://json-schema.org/draft-07/schema#", "items": [false] }), json!([]), json!([1])),
             (tree, json!([[], [[]]]), json!([[], [1]])),
         ];
         for (schema, right, wrong) in cases {
@@ -210,6 +183,23 @@ mod tests {
         for schema in inner.map(|items| json!({ "items": items })) {
             assert!(vet(&schema).is_err(), "{schema}");
         }
+    }
+
+    #[test]
+    fn a_reference_reads_no_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("other.json");
+        std::fs::write(&path, "{}").unwrap();
+        for url in [reqwest::Url::from_file_path(path).unwrap().as_str(), "other.json"] {
+            assert!(matches!(vet(&json!({ "$ref": url })), Err(SchemaError::Outside(_))), "{url}");
+        }
+    }
+
+    #[test]
+    fn a_fault_names_its_place_and_rule() {
+        let schema = json!({ "properties": { "a": { "items": { "maxLength": 1 } } } });
+        let error = check(&schema, &json!({ "a": ["b", "cd"] })).unwrap_err();
+        assert_eq!(error.to_string(), "the answer.a[1] breaks maxLength 1");
     }
 
     #[test]
