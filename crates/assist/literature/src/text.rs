@@ -1,8 +1,9 @@
 //! Words and sentences of English prose.
 
-use std::{collections::HashSet, ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 use sha2::{Digest, Sha256};
+use sightline_text::{Commonness, Splitter, commonness};
 use unicode_normalization::UnicodeNormalization;
 
 /// A regular expression that is compiled once.
@@ -17,22 +18,16 @@ pub(crate) use pattern;
 
 pub(crate) const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
-const ABBREVIATIONS: &str = "al e.g eg i.e ie cf vs fig figs eq eqs eqn sec sect ref refs tab no nos vol pp p ch \
-    dr prof st approx resp ca viz inc jr";
-
-const FUNCTION_WORDS: &str = "a about above across after again against al all almost along already also although \
-    always am among an and another any are around as at be because been before being below between beyond both but by \
-    can cannot could did do does doing done down due during each eg either especially et etc even ever every few first \
-    for from further had has have having he hence her here his how however ie if in instead into is it its itself \
-    just less like many may me might more moreover most much must my neither no nor not now of off often on once one \
-    only onto or other others otherwise our ours out over own per rather same second several she should since so some \
-    still such than that the their them themselves then there thereby therefore these they third this those though \
-    three through thus to together too toward towards two under until up upon us very via was we well were what when \
-    where whereas whether which while who whom whose why will with within without would yet you your";
+const PAPERS: Splitter = Splitter {
+    abbreviations: "al eg ie cf figs eq eqs eqn sec sect ref refs tab no nos vol pp p ch approx resp ca viz inc jr",
+    exceptions: "ms mr sr mt lt",
+};
 
 pub(crate) fn is_function_word(lower_case: &str) -> bool {
-    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| FUNCTION_WORDS.split(' ').collect());
-    WORDS.contains(lower_case)
+    matches!(
+        lower_case,
+        "al" | "due" | "eg" | "et" | "first" | "ie" | "second" | "third" | "three" | "together" | "two"
+    ) || commonness(lower_case, "en").is_some_and(|it| it <= Commonness::Function)
 }
 
 /// Only the letters and digits, in lower case and without accents: what two printings of a title have in common.
@@ -65,23 +60,15 @@ pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
 
 /// The bytes of each sentence.
 pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
-    // A citation may follow the full stop.
-    let ends = pattern!(r#"[.?!]["”’)]*(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–-]*|\[[0-9][0-9, –-]*\])?\s+"#);
-    let (mut found, mut start) = (Vec::new(), text.len() - text.trim_start().len());
-    for end in ends.find_iter(text) {
-        let before = text[start..end.start()].rsplit([' ', '(', '[']).next().unwrap_or_default();
-        let is_initial = before
-            .rsplit(['.', '-'])
-            .next()
-            .is_some_and(|last| last.chars().count() == 1 && last.starts_with(char::is_uppercase));
-        let is_abbreviation = is_initial || ABBREVIATIONS.split(' ').any(|it| it.eq_ignore_ascii_case(before));
-        let next = text[end.end()..].trim_start_matches(['(', '"', '“', '‘']);
-        let opens = next.starts_with(|it: char| it.is_uppercase() || it == '[' || it == '•');
-        if opens && !(is_abbreviation && end.as_str().trim_end() == ".") {
-            found.push(start..end.start() + end.as_str().trim_end().len());
-            start = end.end();
-        }
-    }
-    found.extend(Some(start..text.trim_end().len()).filter(|last| !last.is_empty()));
-    found
+    // A bracket or a citation may follow the full stop, which is then no abbreviation's. Marks of the same length stand in.
+    let closed = pattern!(r#"([.?!](?:["”’)]*(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–-]*|\[[0-9][0-9, –-]*\])|["”’)]+))(\s)"#);
+    let plain = closed.replace_all(text, |found: &regex::Captures| "!".repeat(found[1].len()) + &found[2]);
+    PAPERS.sentences(&plain, |word, after| {
+        let stem = word.strip_suffix('.').and_then(|stem| stem.rsplit(['(', '[']).next()).unwrap_or_default();
+        let last = stem.rsplit(['.', '-']).next().unwrap_or_default();
+        let is_initial = last.chars().count() == 1 && last.starts_with(char::is_uppercase);
+        let next = after.trim_start_matches(['(', '"', '“', '‘']);
+        next.starts_with(|it: char| it.is_uppercase() || it == '[' || it == '•')
+            && !(is_initial || PAPERS.is_abbreviation(stem))
+    })
 }

@@ -1,11 +1,12 @@
 //! Finds the sentences in text that arrives in pieces. Where the pieces are cut makes no difference.
 
+use sightline_text::{CLOSERS, Splitter};
+
 /// A longer sentence is cut at a comma or between words, since none of it sounds before all of it is synthesised.
 const MAX_CHARS: usize = 240;
-const CLOSERS: [char; 9] = ['"', '\'', '”', '’', '»', ')', ']', '*', '_'];
-/// Their full stop ends no sentence.
-const ABBREVIATIONS: [&str; 14] =
-    ["mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "approx", "fig", "cf", "a.m", "p.m"];
+/// Markdown's.
+const EMPHASIS: [char; 2] = ['*', '_'];
+const ANSWERS: Splitter = Splitter { abbreviations: "approx cf a.m p.m", exceptions: "" };
 
 #[derive(Default)]
 pub(crate) struct Sentences {
@@ -35,14 +36,17 @@ impl Sentences {
     /// Where a sentence ends in the text so far, given the character that follows that.
     fn end_before(&self, next: char) -> Option<usize> {
         let (rest, text) = (&self.rest, self.rest.trim_end());
-        let bare = text.trim_end_matches(CLOSERS);
+        let is_closer = |mark: char| CLOSERS.contains(&mark) || EMPHASIS.contains(&mark);
+        let bare = text.trim_end_matches(is_closer);
         let is_apart = text.len() < rest.len() && !next.is_whitespace() && !next.is_lowercase();
+        let is_numbering = bare.len() <= 3 && bare.trim_start_matches(|it: char| it.is_ascii_digit()) == ".";
+        let word = bare.rsplit([' ', '(']).next().unwrap_or_default();
         let has_ended = match bare.chars().next_back() {
             _ if next == '\n' => true,
-            Some('。' | '！' | '？') => !CLOSERS.contains(&next),
-            Some('!' | '?' | '…') => is_apart,
-            Some('.') => is_apart && !is_abbreviated(bare),
-            _ => false,
+            // No space follows these.
+            Some('。' | '！' | '？') => !is_closer(next),
+            Some('…') => is_apart,
+            _ => is_apart && !is_numbering && ANSWERS.ends_sentence(word, ""),
         };
         if has_ended {
             return Some(rest.len());
@@ -52,15 +56,6 @@ impl Sentences {
         let cut = || clause().or(rest.rfind(' ')).map_or(rest.len(), |at| at + 1);
         (rest.chars().count() >= MAX_CHARS).then(cut)
     }
-}
-
-/// Whether the full stop at the end of `text` is that of an abbreviation, an initial or a list's number.
-fn is_abbreviated(text: &str) -> bool {
-    let text = text.trim_start().strip_suffix('.').unwrap_or(text);
-    let word = text.rsplit([' ', '(']).next().unwrap_or_default();
-    let is_initial = word.chars().count() == 1 && word.chars().all(char::is_uppercase) && word != "I";
-    let is_numbering = text.len() <= 2 && text.chars().all(|digit| digit.is_ascii_digit());
-    is_initial || is_numbering || ABBREVIATIONS.contains(&word.to_lowercase().as_str())
 }
 
 /// Without the Markdown that models like to write, and which a voice would spell out. `None` if no word is left.

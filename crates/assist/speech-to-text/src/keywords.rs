@@ -1,10 +1,8 @@
 //! A sentence's keywords, with no model.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-    sync::LazyLock,
-};
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use sightline_text::{Commonness, commonness};
 
 use crate::sentences::is_unspaced;
 
@@ -13,12 +11,6 @@ pub const MAX_KEYWORDS: usize = 4;
 
 /// In a script with no spaces, a longer run of letters is a phrase and not a word.
 const LONGEST_UNSPACED: usize = 6;
-
-/// The words of each `[section]` of the list.
-static LISTS: LazyLock<BTreeMap<&str, BTreeSet<&str>>> = LazyLock::new(|| {
-    let sections = include_str!("common_words.txt").split('[').skip(1).filter_map(|section| section.split_once(']'));
-    sections.map(|(name, words)| (name, words.split_whitespace().collect())).collect()
-});
 
 /// At most [`MAX_KEYWORDS`] content words of `sentence`, spelt and ordered as they are there. Names come first, then
 /// numbers and long words. `language` is a code such as `en`.
@@ -32,10 +24,11 @@ pub fn keywords(sentence: &str, language: &str) -> Vec<String> {
 
 /// Each content word once, in order, with its claim to be a keyword.
 pub fn content_words<'a>(sentence: &'a str, language: &str) -> Vec<(&'a str, usize)> {
-    let listed = |list: &str, word: &str| LISTS.get(list).is_some_and(|words| words.contains(word));
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     for (place, word) in words(sentence).enumerate() {
-        let is_common = |word: &str| listed(language, &word.to_lowercase().replace('’', "'"));
+        let is_common = |word: &str| {
+            commonness(&word.to_lowercase().replace('’', "'"), language).is_some_and(|it| it <= Commonness::Spoken)
+        };
         // "It's" and "isn't" are as empty as "it" and "is", and "l'hôpital" starts with an article.
         let word = match word.split_once(['\'', '’']) {
             _ if is_common(word) => continue,
@@ -53,7 +46,7 @@ pub fn content_words<'a>(sentence: &'a str, language: &str) -> Vec<(&'a str, usi
             () if word.contains(is_unspaced) => 3 * length,
             () if length < 2 && !has_digit => continue,
             () if is_acronym || place > 0 && word.starts_with(char::is_uppercase) => 12 + length.min(8),
-            () if listed(&format!("{language} weak"), &lower) => 0,
+            () if commonness(&lower, language) == Some(Commonness::Weak) => 0,
             () if has_digit => 8 + length.min(4),
             // Adverbs and verbs say less of the subject than nouns do.
             () if language == "en" && lower.ends_with("ly") => length.min(10) / 3,

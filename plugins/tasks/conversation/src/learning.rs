@@ -131,5 +131,8 @@ fn batches(transcript: &[Turn], party: Party) -> Vec<Vec<String>> {
 /// A mark within a word, as in `2.5`, ends none.
 fn sentences(text: &str) -> Vec<String> {
     let words = Vec::from_iter(text.split_whitespace());
-    words.split_inclusive(|word| word.ends_with(['.', '?', '!'])).map(|words| one_line(&words.join(" "))).collect()
+    words
+        .split_inclusive(|word| sightline_text::Splitter::PLAIN.ends_sentence(word, ""))
+        .map(|words| one_line(&words.join(" ")))
+        .collect()
 }

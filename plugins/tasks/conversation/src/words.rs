@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use sightline_text::{Commonness, commonness};
 
-/// Words that tell nothing about anyone.
-const EMPTY: &str = "a about all also am an and any are as at be been but by can could d did do does for from good had has \
-    have he hello her here hey hi him his how i if in is it its just ll m me much my of oh ok okay on or our please re \
-    really s she so some t thank thanks that the their them then there they this to too us ve very was we well were \
-    what when where which who why will with would yeah yes you your";
+/// Beside the basic words, these tell nothing about anyone.
+const EMPTY: &str = "d good hello hey hi him i ll m oh ok okay please re really s t thank thanks ve yeah yes";
 /// The `t` is what is left of `n't`.
 const NEGATIONS: [&str; 8] = ["no", "not", "t", "never", "cannot", "nothing", "nobody", "none"];
 
@@ -20,7 +18,9 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = String> {
 
 pub(crate) fn stems(text: &str) -> Stems {
     let stemmer = Stemmer::create(Algorithm::English);
-    let telling = words(text).filter(|word| !EMPTY.split(' ').any(|empty| empty == word));
+    let is_empty =
+        |word: &str| commonness(word, "en") == Some(Commonness::Basic) || EMPTY.split(' ').any(|it| it == word);
+    let telling = words(text).filter(|word| !is_empty(word));
     telling.map(|word| stemmer.stem(&word).into_owned()).collect()
 }
 

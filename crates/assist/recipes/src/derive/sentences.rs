@@ -3,14 +3,18 @@
 
 use std::ops::Range;
 
+use sightline_text::{Splitter, is_stop};
+
 use super::{
     lexicon, times,
     words::{Word, among, has, starts_with, words},
 };
 use crate::recipe::{Paragraph, Tag};
 
-const ABBREVIATIONS: &str =
-    "tsp tbsp tbs oz lb lbs approx appr ca pkg qt pt c t g e i eg ie in min mins hr hrs sec deg no f";
+const RECIPES: Splitter = Splitter {
+    abbreviations: "tsp tbsp tbs oz lb lbs approx appr ca pkg qt pt c t g e i eg ie in min mins hr hrs sec deg no f",
+    exceptions: "fig",
+};
 const REMARK_STARTS: &str = "leftovers|will|keeps|lasts|this|that|these|it|it's|they|they're|the|there|you|\
     you'll|your|i|we|do not|don't|be|try|make sure|at this|no need|otherwise|makes|serves|yield|yields|can|if not|any";
 const LONGEST_HEADING: usize = 7;
@@ -80,12 +84,12 @@ fn split(text: &str) -> Vec<Range<usize>> {
             .is_some_and(|word| lexicon::verb(&word.text).is_some());
         let ends = match () {
             () if gap.contains(';') => is_verb || starts_with(&row[at + 1..], "meanwhile|while"),
-            () if !gap.contains(['.', '!', '?', '。']) || gap.contains(',') => false,
+            () if !gap.contains(is_stop) || gap.contains(',') => false,
             () if !gap.contains(' ') => is_capital && pair[0].text.len() > 1 && pair[1].text.len() > 1,
-            () if among(&pair[0].text, ABBREVIATIONS) => {
+            () if RECIPES.is_abbreviation(&pair[0].text) => {
                 is_capital
                     && (is_verb
-                        || pair[0].text.starts_with(['m', 'h', 'f'])
+                        || among(&pair[0].text, "min mins hr hrs f")
                         || among(&pair[1].text, "in meanwhile while once when"))
             }
             () => true,

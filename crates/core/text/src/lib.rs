@@ -1,0 +1,7 @@
+//! What prose is made of: where its sentences end, and which of its words say little.
+
+mod sentences;
+mod words;
+
+pub use sentences::{CLOSERS, Splitter, is_stop};
+pub use words::{Commonness, commonness};
