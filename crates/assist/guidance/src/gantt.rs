@@ -1,5 +1,7 @@
 //! Draws a plan as a Gantt chart, in characters or as SVG.
 
+use sightline_svg::{Svg, escape};
+
 use crate::{Plan, PlannedStep};
 
 /// Characters of a terminal's bars, and of the sentences beside them.
@@ -15,8 +17,8 @@ const LABEL_WIDTH: f64 = 60.0;
 const LINE_HEIGHT: f64 = 16.0;
 /// Characters that fit into [`TEXT_WIDTH`].
 const SVG_COLUMNS: usize = 62;
-/// Okabe and Ito's, which people with colour blindness tell apart too.
-const COLOURS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+/// The later colours are too pale for a thin bar.
+const COLOURS: usize = 6;
 /// The seconds that may lie between an axis's ticks, below a day.
 const TICKS_S: [f64; 16] =
     [1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 900.0, 1800.0, 3600.0, 7200.0, 21_600.0, 43_200.0];
@@ -53,13 +55,14 @@ impl Plan {
         for step in &self.steps {
             tasks.extend((!tasks.contains(&step.task.as_str())).then_some(step.task.as_str()));
         }
-        let colour = |task: &str| COLOURS[tasks.iter().position(|other| *other == task).unwrap_or(0) % COLOURS.len()];
-        let (mut head, mut y) = (String::new(), MARGIN - 8.0);
+        let colour = |task: &str| sightline_svg::colour(tasks.iter().position(|it| *it == task).unwrap_or(0) % COLOURS);
+        let (mut svg, mut y, title) = (Svg::new(), MARGIN - 8.0, wrap(&self.title, usize::MAX).concat());
+        svg.add(format!("<title>{}</title><g font-size='13' fill='#1a1a1a'>", escape(&title)));
         for line in wrap(&self.title, 100) {
             y += 22.0;
-            head += &text(MARGIN, y, r#"font-size="18" font-weight="bold""#, &line);
+            svg.styled([MARGIN, y], "font-size='18' font-weight='bold'", &line);
         }
-        head += &text(MARGIN, y + 22.0, r##"fill="#555""##, &self.summary());
+        svg.styled([MARGIN, y + 22.0], "fill='#555'", &self.summary());
         y += 34.0;
         let keys = [("by hand", "#555", false), ("hands free", "#555", true)].into_iter();
         let mut at = MARGIN;
@@ -71,45 +74,37 @@ impl Plan {
             if at + room > width {
                 (at, y) = (MARGIN, y + 20.0);
             }
-            head += &(bar(at, y, 18.0, colour, hands_free) + &text(at + 24.0, y + 11.0, "", &name));
+            bar(&mut svg, [at, y], 18.0, colour, hands_free);
+            svg.styled([at + 24.0, y + 11.0], "", &name);
             at += room;
         }
         let top = y + 44.0;
-        let (mut stripes, mut rows, mut y) = (String::new(), String::new(), top);
-        for (index, step @ PlannedStep { start_s, end_s, .. }) in self.steps.iter().enumerate() {
+        let (mut rows, mut bottom) = (Vec::new(), top);
+        for (index, step) in self.steps.iter().enumerate() {
             let lines = wrap(&step.text, SVG_COLUMNS);
             let height = LINE_HEIGHT * lines.len() as f64 + 6.0;
             if index % 2 == 0 {
-                let across = width - 2.0 * MARGIN + 12.0;
-                stripes += &format!(
-                    "<rect x=\"{}\" y=\"{y}\" width=\"{across}\" height=\"{height}\" fill=\"#f3f3f3\"/>\n",
-                    MARGIN - 6.0
-                );
+                svg.rect([MARGIN - 6.0, bottom], [width - 2.0 * MARGIN + 12.0, height], "fill='#f3f3f3'");
             }
-            rows.extend(
-                (0..).zip(&lines).map(|(at, line)| text(MARGIN, y + 15.0 + LINE_HEIGHT * f64::from(at), "", line)),
-            );
-            let length = (x(*end_s) - x(*start_s)).max(2.0);
-            rows += &bar(x(*start_s), y + 5.0, length, colour(&step.task), step.hands_free);
-            rows +=
-                &text(x(*start_s) + length + 5.0, y + 15.0, r##"font-size="11" fill="#555""##, &clock(end_s - start_s));
-            y += height;
+            rows.push((bottom, lines, step));
+            bottom += height;
         }
-        let mut axis = String::new();
         for tick_s in self.ticks(9) {
-            axis += &format!("<path d=\"M{:.1} {}V{}\" stroke=\"#d5d5d5\"/>\n", x(tick_s), top - 4.0, y + 4.0);
-            axis.extend(
-                [top - 8.0, y + 18.0]
-                    .map(|y| text(x(tick_s), y, r##"text-anchor="middle" fill="#555""##, &clock(tick_s))),
-            );
+            svg.line([x(tick_s), top - 4.0], [x(tick_s), bottom + 4.0], "#d5d5d5", 1.0);
+            for y in [top - 8.0, bottom + 18.0] {
+                svg.styled([x(tick_s), y], "text-anchor='middle' fill='#555'", &clock(tick_s));
+            }
         }
-        let height = y + 18.0 + MARGIN;
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\" fill=\"#1a1a1a\">\n<title>{}</title>\n\
-             <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{head}{stripes}{axis}{rows}</svg>\n",
-            escaped(&wrap(&self.title, usize::MAX).concat())
-        )
+        for (y, lines, step @ PlannedStep { start_s, end_s, .. }) in rows {
+            for (at, line) in lines.iter().enumerate() {
+                svg.styled([MARGIN, y + 15.0 + LINE_HEIGHT * at as f64], "", line);
+            }
+            let length = (x(*end_s) - x(*start_s)).max(2.0);
+            bar(&mut svg, [x(*start_s), y + 5.0], length, colour(&step.task), step.hands_free);
+            svg.styled([x(*start_s) + length + 5.0, y + 15.0], "font-size='11' fill='#555'", &clock(end_s - start_s));
+        }
+        svg.add("</g>".into());
+        svg.finish([width, bottom + 18.0 + MARGIN], &title, false) + "\n"
     }
 
     fn summary(&self) -> String {
@@ -155,18 +150,7 @@ fn wrap(text: &str, columns: usize) -> Vec<String> {
     lines
 }
 
-fn text(x: f64, y: f64, style: &str, content: &str) -> String {
-    format!("<text x=\"{x:.1}\" y=\"{y}\" {style}>{}</text>\n", escaped(content))
-}
-
-fn bar(x: f64, y: f64, width: f64, colour: &str, hands_free: bool) -> String {
+fn bar(svg: &mut Svg, corner: [f64; 2], width: f64, colour: &str, hands_free: bool) {
     let opacity = if hands_free { 0.2 } else { 1.0 };
-    format!(
-        "<rect x=\"{x:.1}\" y=\"{y}\" width=\"{width:.1}\" height=\"12\" rx=\"2\" fill=\"{colour}\" \
-         fill-opacity=\"{opacity}\" stroke=\"{colour}\"/>\n"
-    )
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    svg.rect(corner, [width, 12.0], &format!("rx='2' fill='{colour}' fill-opacity='{opacity}' stroke='{colour}'"));
 }

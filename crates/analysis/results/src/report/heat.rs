@@ -6,6 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use bevy_math::{Quat, UVec2, Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_replay::View;
 use sightline_stats::fixed;
+use sightline_svg::{INK, Svg, fitted};
 use sightline_tick::Pose;
 
 use super::{
@@ -13,7 +14,6 @@ use super::{
     landing::Landed,
     measures,
     page::{Block, Entry},
-    svg::{Svg, fitted},
 };
 use crate::participant::Attempt;
 
@@ -207,7 +207,7 @@ fn draw(maps: &[Map], view: &View, room: &[f32], (most, reach): (f32, &str), sim
     if !view.has_perspective {
         let (right, metre) = (f64::from(WIDTH) - 4.0, f64::from(view.scale / SHARPNESS));
         let (length, label) = if metre > 200.0 { (metre / 4.0, "25 cm") } else { (metre, "1 m") };
-        svg.line([right - length, y + 5.0], [right, y + 5.0], super::svg::INK, 2.0);
+        svg.line([right - length, y + 5.0], [right, y + 5.0], INK, 2.0);
         svg.text([right - length / 2.0, y + 20.0], "middle", label);
     }
     let titles = Vec::from_iter(maps.iter().map(|map| map.title.as_str())).join("; ");

@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 
 use sightline_stats::{digits_for, fixed};
+use sightline_svg::{INK, Svg, fitted};
 
-use super::{
-    distinct,
-    svg::{INK, Svg, fitted},
-};
+use super::distinct;
 
 const MOST_PLACES: usize = 25;
 const MOST_GRIDS: usize = 16;

@@ -1,5 +1,6 @@
 //! The report: one page that needs no network and no script, with a part for each set of data that may be pooled.
 
+mod axis;
 mod cells;
 mod data;
 mod design;
@@ -18,7 +19,6 @@ mod plot;
 mod published;
 mod quality;
 mod reliability;
-mod svg;
 mod timeline;
 mod warnings;
 

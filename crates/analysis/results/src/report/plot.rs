@@ -3,8 +3,9 @@
 //! A dot is named where there is room, and those furthest from their condition's mean come first.
 
 use sightline_stats::{Sample, Summary, digits_for, fixed};
+use sightline_svg::{GRID, INK, LINE, Svg, colour, escape, fitted, width, wrapped};
 
-use super::svg::{Axis, GRID, INK, LINE, Svg, colour, escape, fitted, width, wrapped};
+use super::axis::Axis;
 
 const TOP: f64 = 24.0;
 const HEIGHT: f64 = 200.0;

@@ -1,9 +1,7 @@
 //! What happened when: a lane for each trial, with coloured bars and marks above them.
+use sightline_svg::{GRID, INK, Svg, colour, escape, fitted, width};
 
-use super::{
-    distinct,
-    svg::{Axis, GRID, INK, Svg, colour, escape, fitted, width},
-};
+use super::{axis::Axis, distinct};
 
 const WIDTH: f64 = 720.0;
 const LANE: f64 = 22.0;

@@ -160,8 +160,8 @@ fn charts_show_each_step_in_its_place_and_keep_its_text_as_text() {
     assert!(text.contains(&format!("1:00   3:00 │{}{}│ Rest", " ".repeat(9), "░".repeat(27))), "{text}");
     assert!(
         svg.contains("Mix &lt;script&gt; &amp; [31m")
-            && svg.contains(r#"<rect x="610.0""#)
-            && svg.contains(r#"width="450.0""#)
+            && svg.contains("<rect x='610.0'")
+            && svg.contains("width='450.0'")
     );
 }
 
