@@ -1,12 +1,16 @@
 //! Where a gaze ray lands: on a panel, a thing or the room, by their own triangles.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use bevy_math::Vec3;
+use obvhs::{
+    BvhBuildParams,
+    aabb::Aabb,
+    bvh2::{Bvh2, builder::build_bvh2},
+    ray::RayHit,
+};
 use sightline_scene::{Model, Scene};
-use sightline_tick::{Panel, Ray, Room, Solid, Stage, Thing};
-
-const TRIANGLES_IN_LEAF: usize = 8;
+use sightline_tick::{Panel, Ray, Room, Stage, Thing};
 
 /// Where a ray ends.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -87,61 +91,32 @@ impl Surfaces {
     }
 }
 
-/// Boxes within boxes.
-enum Tree {
-    Leaf(Vec<[Vec3; 3]>),
-    Fork(Solid, Box<[Tree; 2]>),
+/// Triangles, in the order of their bounding volume hierarchy.
+struct Tree {
+    bvh: Bvh2,
+    triangles: Vec<[Vec3; 3]>,
 }
 
 impl Tree {
-    fn new(mut triangles: Vec<[Vec3; 3]>) -> Self {
-        if triangles.len() <= TRIANGLES_IN_LEAF {
-            return Self::Leaf(triangles);
-        }
-        let around = |points: &mut dyn Iterator<Item = Vec3>| {
-            points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
+    fn new(triangles: Vec<[Vec3; 3]>) -> Self {
+        let around = |&[a, b, c]: &[Vec3; 3]| {
+            Aabb::new((a.min(b).min(c) - 1e-5).to_array().into(), (a.max(b).max(c) + 1e-5).to_array().into())
         };
-        let middle = |[a, b, c]: &[Vec3; 3]| a + b + c;
-        let (min, max) = around(&mut triangles.as_flattened().iter().copied());
-        let (low, high) = around(&mut triangles.iter().map(middle));
-        let (axis, half) = ((high - low).max_position(), triangles.len() / 2);
-        triangles.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
-        let upper = triangles.split_off(half);
-        triangles.shrink_to_fit();
-        Self::Fork(Solid { min: min - 1e-5, max: max + 1e-5 }, Box::new([triangles, upper].map(Self::new)))
+        let boxes = Vec::from_iter(triangles.iter().map(around));
+        let bvh = build_bvh2(&boxes, BvhBuildParams::fastest_build(), &mut Duration::default());
+        Self { triangles: bvh.primitive_indices.iter().map(|&at| triangles[at as usize]).collect(), bvh }
     }
 
     /// The distance to the first triangle that faces the ray, or `limit` if none is nearer.
     fn cast(&self, ray: &Ray, limit: f32) -> f32 {
-        let inverse = ray.direction.map(|part| if part == 0.0 { 1e-12 } else { part }).recip();
-        if self.entry(ray, inverse) < limit { self.search(ray, inverse, limit) } else { limit }
-    }
-
-    /// How far the ray goes before it can meet anything in it. `inverse` is the reciprocal of its direction.
-    fn entry(&self, ray: &Ray, inverse: Vec3) -> f32 {
-        let Self::Fork(bounds, _) = self else { return 0.0 };
-        let (a, b) = ((bounds.min - ray.origin) * inverse, (bounds.max - ray.origin) * inverse);
-        let enter = a.min(b).max_element().max(0.0);
-        if enter <= a.max(b).min_element() { enter } else { f32::INFINITY }
-    }
-
-    fn search(&self, ray: &Ray, inverse: Vec3, limit: f32) -> f32 {
-        match self {
-            Self::Leaf(triangles) => triangles.iter().filter_map(|it| meet(ray, it)).fold(limit, f32::min),
-            Self::Fork(_, halves) => {
-                let [a, b] = halves.each_ref().map(|half| (half.entry(ray, inverse), half));
-                // A hit in the nearer half often spares the other.
-                let search = |limit: f32, (entry, half): (f32, &Self)| {
-                    if entry < limit { half.search(ray, inverse, limit) } else { limit }
-                };
-                let in_order = if a.0 <= b.0 { [a, b] } else { [b, a] };
-                in_order.into_iter().fold(limit, search)
-            }
-        }
+        let probe = obvhs::ray::Ray::new(ray.origin.to_array().into(), ray.direction.to_array().into(), 0.0, limit);
+        let mut hit = RayHit::none();
+        self.bvh.ray_traverse(probe, &mut hit, |_, at| meet(ray, &self.triangles[at]).unwrap_or(f32::INFINITY));
+        hit.t.min(limit)
     }
 }
 
-/// Möller and Trumbore's test.
+/// Möller and Trumbore's test. That of obvhs also meets back faces, and lets a ray slip between two triangles.
 fn meet(ray: &Ray, &[a, b, c]: &[Vec3; 3]) -> Option<f32> {
     let (along, across, from_a) = (b - a, c - a, ray.origin - a);
     let (side, up) = (ray.direction.cross(across), from_a.cross(along));
