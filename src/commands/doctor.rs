@@ -8,7 +8,8 @@ use std::{
 use anyhow::Result;
 use serde::Serialize;
 use sightline_audio::Output;
-use sightline_model_store::{MODELS, Settings, Store};
+use sightline_model_store::{MODELS, Store};
+use sightline_settings::Settings;
 use sightline_speech_to_text::{Microphone, Model};
 use sightline_xr::{About, NoHeadset};
 
@@ -42,7 +43,10 @@ pub fn run(Args { data, json }: Args) -> Result<()> {
         ("microphone", microphone()),
         ("models", models()),
         ("whisper", whisper()),
-        ("espeak-ng", sightline_model_store::check_espeak().map(|()| "runs".into()).map_err(|error| error.to_string())),
+        (
+            "espeak-ng",
+            sightline_text_to_speech::check_espeak().map(|()| "runs".into()).map_err(|error| error.to_string()),
+        ),
         ("ffmpeg", ffmpeg()),
         ("disk", disk(&data)),
         ("chat model", language_model(false)),

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
-use sightline_model_store::{Error, MODELS, Mediapipe, Model, Settings, Store, WHISPERS, Whisper};
+use sightline_model_store::{Error, MODELS, Mediapipe, Model, Store, WHISPERS, Whisper};
 use sightline_operator::progress_bar;
+use sightline_settings::Settings;
 
 use crate::{print, tell};
 

@@ -4,8 +4,8 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use sightline_model_store::Settings;
 use sightline_operator::progress_bar;
+use sightline_settings::Settings;
 use sightline_speech_to_text::{Event, Input, Listener, Model, Status};
 use sightline_tick::{Heard, Sentence};
 

@@ -101,8 +101,8 @@ fn questionnaires_prompts_layouts_talks_and_partners() {
 
 #[test]
 fn settings_and_scripts() {
-    let settings = files(&["crates/assist/model-store/tests/model_store/fixtures"], &[".toml"]);
-    fuzz_text("settings", settings, |source| sightline_model_store::Settings::read(Some(source), |_| None));
+    let settings = files(&["crates/assist/settings/tests/settings/fixtures"], &[".toml"]);
+    fuzz_text("settings", settings, |source| sightline_settings::Settings::read(Some(source), |_| None));
     let scripts = files(&["plugins/tasks/conversation/tests/conversation/fixtures"], &[".jsonl"]);
     fuzz("scripts", scripts, |path| sightline_conversation::Script::open(path).ok().map(drop));
 }

@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sightline_bench::{Target::*, figure, quantile};
 use sightline_literature::{Graph, NEAR_DUPLICATE, Paper, Query, RELEVANT, Ranker, Setup};
 use sightline_llm::{Embedder, Embedding};
-use sightline_model_store::{Settings, Store};
+use sightline_model_store::Store;
+use sightline_settings::Settings;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use sightline_model_store::{Settings, Store};
+use sightline_model_store::Store;
+use sightline_settings::Settings;
 
 use crate::{
     error::{Error, Result},

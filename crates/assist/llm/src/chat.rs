@@ -9,7 +9,7 @@ use async_openai::{Client, config::OpenAIConfig, error::OpenAIError, middleware:
 use base64::{Engine, engine::general_purpose::STANDARD};
 use reqwest::{StatusCode, header::CONTENT_TYPE};
 use serde_json::{Value, json};
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use sightline_tick::{Fault, Message, Picture, Request};
 use tokio_stream::StreamExt;
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io::Cursor, time::Instant};
 
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 use image::{ImageFormat, RgbImage};
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use sightline_tick::{Fault, Message, Picture, Reply, Request, Role};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 

@@ -23,6 +23,6 @@ pub use jobs::{Jobs, check_model};
 pub use needs::{models_for, settings_for};
 pub use prompt::Prompt;
 pub use queue::MAX_REQUESTS;
-pub use sightline_model_store::Settings;
+pub use sightline_settings::Settings;
 pub use speaker::{Speaker, Voicing};
 pub use synthesis::check_voice;

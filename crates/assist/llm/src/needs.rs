@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use sightline_tick::Needs;
 
 use crate::chat;

@@ -8,7 +8,7 @@ use std::{
 
 use crossbeam_channel::Sender;
 use serde_json::Value;
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use sightline_tick::{Answer, Cost, Failure, Fault, Priority, Reply, Request};
 use tokio::{
     sync::mpsc::UnboundedReceiver,

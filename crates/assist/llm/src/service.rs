@@ -3,7 +3,7 @@
 use std::{future::Future, net::IpAddr, sync::OnceLock, thread, time::Duration};
 
 use reqwest::{Client, Request, Response, Url, redirect::Policy};
-use sightline_model_store::Secret;
+use sightline_settings::Secret;
 use sightline_tick::Fault;
 
 use crate::attempt_error::AttemptError;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded};
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use sightline_tick::{Clip, Speak, Spoken, TICK_HZ};
 use tokio::sync::{
     mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel},

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use reqwest::header::CONTENT_TYPE;
 use serde_json::json;
-use sightline_model_store::{Progress, Settings, Store, VOICE, Voice, VoiceService};
+use sightline_model_store::{Store, VOICE};
+use sightline_settings::{Settings, VoiceService};
+use sightline_text_to_speech::{Progress, Voice};
 use sightline_tick::{Clip, Fault};
 use tokio::time::{Instant, sleep, timeout_at};
 
@@ -45,7 +47,7 @@ impl Synthesiser {
             VoiceService::ElevenLabs => Remote::elevenlabs(settings)?,
             VoiceService::Local => {
                 let mut load = || {
-                    sightline_model_store::check_espeak()?;
+                    sightline_text_to_speech::check_espeak()?;
                     let store = Store::of(settings)?;
                     store.fetch(&VOICE, |done| progress(Progress::Download { done, total: VOICE.bytes() }))?;
                     Voice::load(&store)

@@ -61,13 +61,15 @@ pub const EMBEDDER: Model = Model {
     ],
 };
 
-pub(crate) const VOICE_CONFIG: ModelFile = ModelFile {
+/// The voice's sample rate and phonemes.
+pub const VOICE_CONFIG: ModelFile = ModelFile {
     path: "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx.json",
     bytes: 4972,
     sha256: "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
 };
 
-pub(crate) const VOICE_WEIGHTS: ModelFile = ModelFile {
+/// The voice's network.
+pub const VOICE_WEIGHTS: ModelFile = ModelFile {
     path: "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
     bytes: 63_531_379,
     sha256: "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",

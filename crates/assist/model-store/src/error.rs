@@ -55,16 +55,6 @@ pub enum Error {
         /// What went wrong.
         cause: String,
     },
-    /// espeak-ng is missing or failed.
-    #[error(
-        "espeak-ng, which speech needs for pronunciation, {cause}\n    \
-         Install it and put it on the PATH: `sudo apt install espeak-ng` on Debian and Ubuntu, \
-         or the installer from github.com/espeak-ng/espeak-ng/releases on Windows."
-    )]
-    Espeak {
-        /// Completes the sentence, as in `is not installed`.
-        cause: String,
-    },
     /// Python is missing, or could not install mediapipe.
     #[error(
         "mediapipe, which finds faces and hands, could not be set up: {0}\n    \
@@ -73,16 +63,4 @@ pub enum Error {
          Then run `sightline models mediapipe`."
     )]
     Mediapipe(String),
-    /// A line is longer than [`crate::MAX_LINE_CHARS`].
-    #[error(
-        "the line that starts \"{start}\" is too long to speak\n    Keep it within {} characters.",
-        crate::MAX_LINE_CHARS
-    )]
-    LineTooLong {
-        /// Its first words.
-        start: String,
-    },
-    /// The voice is intact but did not run.
-    #[error("the voice failed: {0}\n    Close other programs to free memory, and try again.")]
-    Voice(String),
 }

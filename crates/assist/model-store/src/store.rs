@@ -10,8 +10,9 @@ use std::{
 
 use sha2::{Digest, Sha256};
 use sightline_files::Problem;
+use sightline_settings::Settings;
 
-use crate::{Error, Model, ModelFile, Settings, download::download};
+use crate::{Error, Model, ModelFile, download::download};
 
 /// Where models are kept, and where missing ones come from.
 #[derive(Debug, Clone)]
@@ -76,6 +77,11 @@ impl Store {
             done += file.bytes;
         }
         Ok(())
+    }
+
+    /// Makes the folder of a cache, at `path` within the models folder.
+    pub fn make_folder(&self, path: &Path) -> Result<(), Error> {
+        make_folder(&self.folder.join(path))
     }
 
     /// Writes a file of a cache, whole or not at all, at `path` within the folder.

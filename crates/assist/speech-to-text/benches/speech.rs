@@ -11,7 +11,7 @@ use std::{
 };
 
 use sightline_bench::{Target::*, figure, memory_mb, quantile};
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use sightline_speech_to_text::{Event, Input, Listener, Model, Recogniser, Word};
 use sightline_tick::{Heard, Sentence};
 

@@ -7,7 +7,8 @@ use std::{
 };
 
 use sightline_files::suggest;
-use sightline_model_store::{Settings, Store, WHISPER, WHISPERS, Whisper};
+use sightline_model_store::{Store, WHISPER, WHISPERS, Whisper};
+use sightline_settings::Settings;
 
 use crate::{Error, Recogniser, ggml, whisper};
 

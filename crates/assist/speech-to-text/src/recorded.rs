@@ -10,7 +10,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use sightline_files::{Library, Problem, Source, Spanned};
-use sightline_model_store::{Settings, Store};
+use sightline_model_store::Store;
+use sightline_settings::Settings;
 use sightline_tick::{Clip, Heard, Sentence};
 
 use crate::{

@@ -12,9 +12,8 @@ use bevy_kira_audio::{
     AudioSource,
     prelude::{AudioApp, AudioChannel, AudioControl, AudioInstance, AudioTween, Frame, StaticSoundData},
 };
-use sightline_model_store::Clip;
 use sightline_render::Shown;
-use sightline_tick::{Pose, Signal, Sound};
+use sightline_tick::{Clip, Pose, Signal, Sound};
 
 pub use crate::output::Output;
 use crate::spatial::Heard;

@@ -4,7 +4,7 @@ use std::thread;
 
 use bevy_egui::egui::{self, Color32, RichText};
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use sightline_speech_to_text::{Feed, Input, Listener, Microphone, Model, Status};
 use sightline_tick::{Heard, InputFrame, Report, Signal};
 

@@ -11,10 +11,11 @@ use sightline_audio::{AudioQueue, Output};
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::Voicing;
-use sightline_model_store::{Progress, Settings};
 use sightline_render::{HeadCamera, RealRoom, Scenery, Shown};
 use sightline_scene::Scene;
 use sightline_session::{Equipment, Need, PendingSession};
+use sightline_settings::Settings;
+use sightline_text_to_speech::Progress;
 use sightline_xr::Headset;
 
 use crate::{

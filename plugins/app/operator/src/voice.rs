@@ -4,8 +4,11 @@ use std::{collections::BTreeMap, sync::Arc, thread};
 
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sightline_model_store::{Clip, Progress, Settings, Store, speak};
+use sightline_model_store::Store;
 use sightline_session::Protocol;
+use sightline_settings::Settings;
+use sightline_text_to_speech::{Progress, speak};
+use sightline_tick::Clip;
 
 pub(crate) type Speech = BTreeMap<String, Clip>;
 
@@ -41,7 +44,7 @@ impl Job {
             };
             let speech = protocol.clips().and_then(|mut clips| {
                 let lines = Vec::from_iter(protocol.lines().into_iter().filter(|line| !clips.contains_key(line)));
-                let spoken = Store::locate(None).and_then(|store| speak(&store, &lines, &mut tell));
+                let spoken = Store::locate(None).map_err(Into::into).and_then(|store| speak(&store, &lines, &mut tell));
                 clips.extend(spoken.map_err(|error| error.to_string())?);
                 Ok(clips)
             });

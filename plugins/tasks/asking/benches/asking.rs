@@ -16,8 +16,9 @@ use sightline_asking::{Asking, Camera, DEFAULT_CAMERA_DEG, DEFAULT_FIELDS_DEG, P
 use sightline_bench::{Target::*, figure, quantile};
 use sightline_files::{Library, Shelf, Source, Spanned};
 use sightline_llm::{Speaker, Voicing};
-use sightline_model_store::{Store, speak};
+use sightline_model_store::Store;
 use sightline_speech_to_text::{Feed, Input, Listener, Model};
+use sightline_text_to_speech::speak;
 use sightline_tick::*;
 
 const QUESTIONS: [&str; 10] = [

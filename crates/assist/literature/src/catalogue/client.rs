@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::Value;
-use sightline_model_store::Secret;
+use sightline_settings::Secret;
 use ureq::Agent;
 use url::Url;
 

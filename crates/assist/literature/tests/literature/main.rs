@@ -18,7 +18,7 @@ use std::{
 };
 
 use sightline_literature::{Limits, Query, Setup};
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use tempfile::TempDir;
 
 /// A folder with the sample corpus and an empty cache. It never waits for a service, and downloads nothing.

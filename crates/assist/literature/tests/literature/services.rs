@@ -12,7 +12,7 @@ use std::{
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use sightline_literature::{Error, Graph, Paper, Query};
-use sightline_model_store::Secret;
+use sightline_settings::Secret;
 
 use crate::{
     Lab, assert_says,

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs};
 use axum::response::IntoResponse;
 use serde_json::{Value, json};
 use sightline_literature::{Findings, Query, RELEVANT, Thread};
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 
 use crate::{
     Lab, assert_says,

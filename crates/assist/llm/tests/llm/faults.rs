@@ -9,8 +9,8 @@ use std::{
 use serde_json::json;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::{Jobs, Settings, Voicing, check_model};
-use sightline_model_store::Secret;
 use sightline_recording::{Record, Status};
+use sightline_settings::Secret;
 use sightline_tick::{Answer, Fault, Needs, Picture, Reply, Request};
 use tracing::{Event, Metadata, span};
 

@@ -10,7 +10,7 @@ use std::{
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use serde_json::{Value, json};
 use sightline_llm::Settings;
-use sightline_model_store::Secret;
+use sightline_settings::Secret;
 
 use crate::PATIENCE;
 

@@ -3,8 +3,8 @@
 use serde_json::json;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::{Settings, Speaker, Voicing, check_voice};
-use sightline_model_store::{Secret, VoiceService};
 use sightline_recording::Record;
+use sightline_settings::{Secret, VoiceService};
 use sightline_tick::{Command, InputFrame, Needs, Signal, Speak, Spoken, TICK_HZ};
 
 use crate::{

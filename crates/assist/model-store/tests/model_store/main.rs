@@ -1,7 +1,5 @@
-//! Downloads against a faulty hub on loopback, and the real voice and Whisper.
+//! Downloads against a faulty hub on loopback, and the real Whisper.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic too")]
-
-mod settings;
 
 use std::{
     fs,
@@ -12,7 +10,8 @@ use std::{
     time::Duration,
 };
 
-use sightline_model_store::{Clip, Error, MAX_LINE_CHARS, Model, ModelFile, Progress, Store, VOICE, WHISPERS, speak};
+use sightline_model_store::{Error, Model, ModelFile, Store, WHISPERS};
+use sightline_settings::Settings;
 
 const TINY: Model = Model {
     name: "tiny",
@@ -99,10 +98,10 @@ fn a_folder_that_cannot_be_written_is_named() {
 }
 
 #[test]
-fn an_endless_line_is_refused_before_any_download() {
-    let folder = tempfile::tempdir().unwrap();
-    let error = speak(&store(folder.path(), &[], false), &["é".repeat(MAX_LINE_CHARS + 1)], drop).unwrap_err();
-    assert!(matches!(error, Error::LineTooLong { .. }), "{error}");
+fn the_folder_is_the_one_that_is_set_or_else_in_the_users_cache() {
+    let folder = |models_dir| Store::of(&Settings { models_dir, ..Settings::default() }).unwrap().folder().to_owned();
+    assert_eq!(folder(Some("m".into())), Path::new("m"));
+    assert_eq!(folder(None), dirs::cache_dir().unwrap().join("sightline/models"));
 }
 
 #[test]
@@ -123,48 +122,4 @@ fn whisper_is_downloaded_and_converted_once_and_a_broken_download_leaves_no_mode
     assert!(heard.is_sorted() && heard.last() == Some(&tiny.published.bytes()));
     assert!(tiny.is_in(&real) && kept() == [tiny.path(&real)]);
     tiny.fetch(&offline, |_| panic!("downloaded again")).unwrap();
-}
-
-/// The loudness of each 30 ms, as a fraction of full scale, quietest first.
-fn levels(clip: &Clip) -> Vec<f32> {
-    let power =
-        |window: &[i16]| window.iter().map(|&sample| f32::from(sample).powi(2)).sum::<f32>() / window.len() as f32;
-    let windows = clip.samples.chunks_exact(clip.rate_hz as usize * 3 / 100);
-    let mut levels: Vec<f32> = windows.map(|window| power(window).sqrt() / 32768.0).collect();
-    levels.sort_by(f32::total_cmp);
-    levels
-}
-
-#[test]
-fn the_real_voice_is_downloaded_speaks_and_is_cached() {
-    let folder = tempfile::tempdir().unwrap();
-    let real = Store::new(folder.path());
-    let lines =
-        ["Flip the fish.", "Fill the pot with water, then put it on the hob and turn the heat up."].map(String::from);
-    let mut heard = Vec::new();
-    let clips = speak(&real, &lines, |progress| heard.push(progress)).unwrap();
-    assert!(heard.contains(&Progress::Download { done: VOICE.bytes(), total: VOICE.bytes() }));
-    assert_eq!(heard.last(), Some(&Progress::Synthesis { done: 2, total: 2 }));
-
-    for (line, seconds) in lines.iter().zip([0.6..2.0, 2.8..7.0]) {
-        let clip = &clips[line];
-        let length = clip.samples.len() as f32 / clip.rate_hz as f32;
-        assert!(seconds.contains(&length), "{line} lasts {length} s");
-        // Unlike a tone or noise, speech has loud syllables and near silences, and most of it lies low.
-        let levels = levels(clip);
-        let (quiet, loud) = (levels[levels.len() / 20], levels[levels.len() * 9 / 10]);
-        assert!((0.05..0.5).contains(&loud) && quiet < loud / 5.0, "{line}: {quiet} to {loud}");
-        let crossings = clip.samples.windows(2).filter(|pair| (pair[0] < 0) != (pair[1] < 0)).count() as f32;
-        assert!((500.0..7000.0).contains(&(crossings / length)), "{line}: {crossings} crossings");
-    }
-
-    // A line cut short in the cache is made again.
-    let cached = fs::read_dir(folder.path().join("speech-1")).unwrap().next().unwrap().unwrap().path();
-    fs::write(&cached, &fs::read(&cached).unwrap()[..1000]).unwrap();
-    heard.clear();
-    let clips = speak(&real, &lines, |progress| heard.push(progress)).unwrap();
-    assert_eq!(heard.last(), Some(&Progress::Synthesis { done: 1, total: 1 }));
-
-    fs::remove_dir_all(folder.path().join(VOICE.name)).unwrap();
-    assert_eq!(speak(&store(folder.path(), &[], false), &lines, drop).unwrap(), clips);
 }

@@ -16,7 +16,7 @@ use std::{
     time::Duration,
 };
 
-use sightline_model_store::Settings;
+use sightline_settings::Settings;
 use sightline_speech_to_text::{Error, Event, Input, Listener, Model, Recogniser, Word};
 use sightline_tick::{Heard, Sentence};
 

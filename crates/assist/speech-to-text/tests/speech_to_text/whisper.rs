@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use sightline_model_store::{Settings, Store};
+use sightline_model_store::Store;
+use sightline_settings::Settings;
 use sightline_speech_to_text::{Input, Listener, Model};
 
 use crate::{TINY, Told, assert_near, ffmpeg, tiny_settings};

@@ -3,7 +3,8 @@
 use std::{fs::File, io::BufReader, path::Path, thread};
 
 use crossbeam_channel::Sender;
-use sightline_model_store::{Mediapipe, Settings, Store};
+use sightline_model_store::{Mediapipe, Store};
+use sightline_settings::Settings;
 use sightline_speech_to_text::{Input, watch_channels};
 
 use super::wire::{FloorSensor, News, Sensors};

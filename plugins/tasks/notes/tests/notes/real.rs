@@ -1,7 +1,8 @@
 //! The real voice, Whisper, and the local language model.
 
 use sightline_llm::Jobs;
-use sightline_model_store::{Store, speak};
+use sightline_model_store::Store;
+use sightline_text_to_speech::speak;
 
 use super::*;
 

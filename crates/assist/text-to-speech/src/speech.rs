@@ -8,15 +8,10 @@ use std::{
 
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use sha2::{Digest, Sha256};
+use sightline_model_store::{Store, VOICE, VOICE_WEIGHTS};
 use sightline_tick::Clip;
 
-use crate::{
-    Error, Store, VOICE,
-    catalogue::VOICE_WEIGHTS,
-    phonemes,
-    store::{make_folder, write_whole},
-    voice::Voice,
-};
+use crate::{Error, phonemes, voice::Voice};
 
 /// The longest line that is spoken: over half a minute of speech.
 pub const MAX_LINE_CHARS: usize = 600;
@@ -54,7 +49,7 @@ pub fn speak(
     }
     let (mut clips, mut missing) = (BTreeMap::new(), Vec::new());
     for line in BTreeSet::from_iter(lines) {
-        match read(&cached(store, line)) {
+        match read(&store.folder().join(cached(line))) {
             Ok(clip) => drop(clips.insert(line.clone(), clip)),
             Err(_) => missing.push(line),
         }
@@ -65,23 +60,24 @@ pub fn speak(
 
     // What fails quickly goes first.
     phonemes::check()?;
-    make_folder(&store.folder().join(CACHE))?;
+    store.make_folder(Path::new(CACHE))?;
     store.fetch(&VOICE, |done| progress(Progress::Download { done, total: VOICE.bytes() }))?;
     let total = missing.len() as u64;
     progress(Progress::Synthesis { done: 0, total });
     let voice = Voice::load(store)?;
     for (line, done) in missing.into_iter().zip(1..) {
         let clip = voice.say(line)?;
-        write_whole(&cached(store, line), &encode(&clip).map_err(|error| Error::Voice(error.to_string()))?)?;
+        store.keep(&cached(line), &encode(&clip).map_err(|error| Error::Voice(error.to_string()))?)?;
         clips.insert(line.clone(), clip);
         progress(Progress::Synthesis { done, total });
     }
     Ok(clips)
 }
 
-fn cached(store: &Store, line: &str) -> PathBuf {
+/// Within the models folder.
+fn cached(line: &str) -> PathBuf {
     let key = Sha256::new().chain_update(VOICE_WEIGHTS.sha256).chain_update(line).finalize();
-    store.folder().join(CACHE).join(format!("{key:x}.wav"))
+    Path::new(CACHE).join(format!("{key:x}.wav"))
 }
 
 fn read(path: &Path) -> hound::Result<Clip> {

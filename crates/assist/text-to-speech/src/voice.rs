@@ -4,12 +4,10 @@ use std::{collections::BTreeMap, error::Error as Fault, fs};
 
 use rten_tensor::{NdTensor, Tensor, prelude::*};
 use serde::Deserialize;
+use sightline_model_store::{Store, VOICE, VOICE_CONFIG, VOICE_WEIGHTS};
+use sightline_tick::Clip;
 
-use crate::{
-    Clip, Error, Store, VOICE,
-    catalogue::{VOICE_CONFIG, VOICE_WEIGHTS},
-    phonemes::phonemes,
-};
+use crate::{Error, phonemes::phonemes};
 
 /// Every line peaks at this fraction of full scale, so that none is lost and none startles.
 const PEAK: f32 = 0.7;

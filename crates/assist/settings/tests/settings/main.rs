@@ -1,7 +1,7 @@
 //! The settings file and the environment.
 
 use sightline_files::{Problem, Source};
-use sightline_model_store::{Secret, Settings, Store, VoiceService};
+use sightline_settings::{Secret, Settings, VoiceService};
 
 const VERSION_1: &str = include_str!("fixtures/settings-1.toml");
 
@@ -44,10 +44,8 @@ fn the_environment_beats_the_file_unless_it_is_empty() {
 #[test]
 fn a_file_is_read_as_people_save_it() {
     let settings = read("\u{feff}Models_Dir = '~/m'\r\n\r\nOPENAI_BASE_URL = 'url'\r\nvoice = 'OpenAI'", &[]).unwrap();
-    assert_eq!(Store::of(&settings).unwrap().folder(), dirs::home_dir().unwrap().join("m"));
+    assert_eq!(settings.models_dir, dirs::home_dir().map(|home| home.join("m")));
     assert_eq!((settings.openai_base_url.as_deref(), settings.voice), (Some("url"), VoiceService::OpenAi));
-    let cache = dirs::cache_dir().unwrap().join("sightline/models");
-    assert_eq!(Store::of(&read("", &[]).unwrap()).unwrap().folder(), cache);
 }
 
 #[test]
