@@ -19,7 +19,7 @@ use sightline_kitchen::Cooking;
 use sightline_llm::{Embedder, Prompt, Settings as Machine, Voicing};
 use sightline_model_store::Store;
 use sightline_session::{Driver, Equipment, PendingSession, Protocol};
-use sightline_speech_to_text::{Feed, Input, Listener, Model};
+use sightline_speech_to_text::{Feed, Input, Listener, SpeechModel};
 use sightline_tick::*;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_HZ);
@@ -34,7 +34,7 @@ fn main() -> Result<()> {
     embeddings(&settings)?;
     sightline_llm::check_model(&settings, false).map_err(anyhow::Error::msg)?;
     sightline_llm::check_voice(&settings, drop).map_err(anyhow::Error::msg)?;
-    let model = Model::choose(&settings)?;
+    let model = SpeechModel::choose(&settings)?;
     model.fetch(|_, _| {})?;
     let talk = std::env::var_os("SIGHTLINE_TALK").map_or(Path::new(env!("CARGO_MANIFEST_DIR")).join(TALK), Into::into);
     let talk = Input::Playing(talk);
@@ -43,7 +43,7 @@ fn main() -> Result<()> {
     run("busy", &settings, Some((talk, model)))
 }
 
-fn run(name: &str, settings: &Machine, talk: Option<(Input, Model)>) -> Result<()> {
+fn run(name: &str, settings: &Machine, talk: Option<(Input, SpeechModel)>) -> Result<()> {
     let (data, library) = (tempfile::tempdir()?, Library::from_checkout(env!("CARGO_MANIFEST_DIR"))?);
     let prompt = Prompt::read(&library.open(Shelf::Prompts, "answer").map_err(Problems::from)?)?;
     let protocol = Protocol::load(&Source::new("jobs", STUDY), library, &[Arc::new(Talking::new(Cooking, &prompt))])?;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use sightline_audio::Output;
 use sightline_model_store::{MODELS, Store};
 use sightline_settings::Settings;
-use sightline_speech_to_text::{Microphone, Model};
+use sightline_speech_to_text::{Microphone, SpeechModel};
 use sightline_xr::{About, NoHeadset};
 
 use crate::print;
@@ -149,7 +149,7 @@ fn microphone() -> Finding {
 
 fn whisper() -> Finding {
     let settings = Settings::load().map_err(|problem| problem.to_string())?;
-    let model = Model::choose(&settings).map_err(|error| error.to_string())?;
+    let model = SpeechModel::choose(&settings).map_err(|error| error.to_string())?;
     model.load().map_err(|error| error.to_string())?;
     Ok(model.to_string())
 }

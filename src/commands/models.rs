@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
-use sightline_model_store::{Error, MODELS, Mediapipe, Model, Store, WHISPERS, Whisper};
+use sightline_model_store::{Error, MODELS, Mediapipe, PretrainedModel, Store, WHISPERS, Whisper};
 use sightline_operator::progress_bar;
 use sightline_settings::Settings;
 
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 /// Every model as it is published, and what it is converted to if it is Whisper.
-fn catalogue() -> impl Iterator<Item = (&'static Model, Option<&'static Whisper>)> {
+fn catalogue() -> impl Iterator<Item = (&'static PretrainedModel, Option<&'static Whisper>)> {
     MODELS.iter().map(|model| (model, None)).chain(WHISPERS.iter().map(|whisper| (&whisper.published, Some(whisper))))
 }
 
@@ -40,7 +40,7 @@ pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
     let mut settings = Settings::load().map_err(Error::Settings)?;
     settings.models_dir = models_dir.or(settings.models_dir);
     let store = Store::of(&settings)?;
-    let listening = sightline_speech_to_text::Model::choose(&settings)?;
+    let listening = sightline_speech_to_text::SpeechModel::choose(&settings)?;
     let chosen = listening.catalogued().map(|whisper| whisper.published.name);
     let mut rows = Vec::new();
     for (model, whisper) in catalogue() {

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use sightline_results::{Columns, read_long};
 use sightline_stats::{
-    Bounds, Correction, Model, Planned, PlannedTest, Results, Sample, Sentence, Tests, Variances, digits_for, fixed,
+    Bounds, Correction, FittedModel, Planned, PlannedTest, Results, Sample, Sentence, Tests, Variances, digits_for,
+    fixed,
 };
 
 use crate::print;
@@ -113,7 +114,7 @@ struct Document<'a> {
 struct Fitted<'a> {
     formula: String,
     #[serde(flatten)]
-    model: &'a Model,
+    model: &'a FittedModel,
     means: Vec<AdjustedMean>,
     planned: Vec<PlannedTest>,
     sentences: Vec<String>,
@@ -168,7 +169,7 @@ pub fn run(Args { table, layout, contrast, equivalence, variances, bonferroni, j
 
 /// The planned contrasts and tests of equivalence, and all of the model in words.
 fn findings(
-    model: &Model,
+    model: &FittedModel,
     mut plans: Vec<Planned>,
     bounds: Option<Bounds>,
     correction: Correction,
@@ -185,7 +186,7 @@ fn findings(
     Ok((tests, sentences))
 }
 
-fn adjusted_means(sample: &Sample, model: &Model) -> Vec<AdjustedMean> {
+fn adjusted_means(sample: &Sample, model: &FittedModel) -> Vec<AdjustedMean> {
     let means = sample.cell_names().into_iter().zip(model.means.iter().map(|mean| mean.ok()));
     Vec::from_iter(means.map(|(condition, mean)| AdjustedMean {
         condition,

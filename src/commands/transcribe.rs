@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use sightline_operator::progress_bar;
 use sightline_settings::Settings;
-use sightline_speech_to_text::{Event, Input, Listener, Model, Status};
+use sightline_speech_to_text::{Event, Input, Listener, SpeechModel, Status};
 use sightline_tick::{Heard, Sentence};
 
 use crate::{print, tell};
@@ -85,7 +85,7 @@ fn start(args: Args) -> Result<Listener> {
         Some(path) => Input::File(path),
         None => Input::Microphone(args.microphone.flatten().or(stored.microphone)),
     };
-    let model = Model::choose(&settings)?;
+    let model = SpeechModel::choose(&settings)?;
     // Before any download, so that a mistyped name costs no waiting.
     input.check()?;
     let mut bar = None;

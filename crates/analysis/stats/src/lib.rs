@@ -1,7 +1,7 @@
 //! The statistics of a study, from numbers alone. See `docs/statistics.md`.
 //!
 //! [`Sample::new`] reduces [`Observation`]s to each participant's mean in each cell of the design, and names those
-//! who lack one. [`Sample::model`] fits the design's own [`Model`], which is the main result; its documentation has a
+//! who lack one. [`Sample::model`] fits the design's own [`FittedModel`], which is the main result; its documentation has a
 //! whole example. [`Sample::analyse`] runs the classical tests, and [`Results::sentences`] words them. [`Reliability`]
 //! is Cronbach's alpha, and [`PlannedT`] gives power. Tests are two-sided and intervals 95%, except those of
 //! [`Equivalence`]. A test that cannot be computed is an [`Untestable`], never a NaN.
@@ -26,7 +26,7 @@ mod tails;
 pub use apa::Tests;
 pub use means::Summary;
 pub use model::{
-    Bounds, Contrast, Effect, EffectTest, Equivalence, Estimate, Model, PlanError, Planned, PlannedTest, Role,
+    Bounds, Contrast, Effect, EffectTest, Equivalence, Estimate, FittedModel, PlanError, Planned, PlannedTest, Role,
     Variances,
 };
 pub use pairs::Correction;

@@ -2,7 +2,7 @@
 
 /// A pretrained model on the Hugging Face hub.
 #[derive(Debug, Clone, Copy)]
-pub struct Model {
+pub struct PretrainedModel {
     /// Also its folder in the store.
     pub name: &'static str,
     /// What Sightline uses it for.
@@ -13,7 +13,7 @@ pub struct Model {
     pub files: &'static [ModelFile],
 }
 
-/// One file of a [`Model`].
+/// One file of a [`PretrainedModel`].
 #[derive(Debug, Clone, Copy)]
 pub struct ModelFile {
     /// Within the repository.
@@ -24,7 +24,7 @@ pub struct ModelFile {
     pub sha256: &'static str,
 }
 
-impl Model {
+impl PretrainedModel {
     /// The length of all its files.
     pub fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.bytes).sum()
@@ -32,10 +32,10 @@ impl Model {
 }
 
 /// The models that are used as they are published.
-pub const MODELS: &[Model] = &[VOICE, EMBEDDER];
+pub const MODELS: &[PretrainedModel] = &[VOICE, EMBEDDER];
 
 /// The Piper voice that speaks the guidance.
-pub const VOICE: Model = Model {
+pub const VOICE: PretrainedModel = PretrainedModel {
     name: "en_US-ljspeech-medium",
     purpose: "speech",
     repository: "rhasspy/piper-voices",
@@ -43,7 +43,7 @@ pub const VOICE: Model = Model {
 };
 
 /// Turns texts into vectors. Its files are the weights and then the tokenizer.
-pub const EMBEDDER: Model = Model {
+pub const EMBEDDER: PretrainedModel = PretrainedModel {
     name: "all-MiniLM-L6-v2",
     purpose: "embeddings",
     repository: "Xenova/all-MiniLM-L6-v2",

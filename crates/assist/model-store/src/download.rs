@@ -12,12 +12,12 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
 };
 
-use crate::{Error, Model, ModelFile, Store};
+use crate::{Error, ModelFile, PretrainedModel, Store};
 
 /// The verified bytes of `file`. They stay in memory until then, so an interrupted download leaves nothing behind.
 pub(crate) fn download(
     store: &Store,
-    model: &Model,
+    model: &PretrainedModel,
     file: &ModelFile,
     mut progress: impl FnMut(u64),
 ) -> Result<Vec<u8>, Error> {

@@ -1,6 +1,6 @@
 //! Pretrained models: where they are kept, and how they are fetched.
 //!
-//! A [`Store`] is the models folder, and [`Store::fetch`] brings a [`Model`] into it. All of it blocks, so call it off
+//! A [`Store`] is the models folder, and [`Store::fetch`] brings a [`PretrainedModel`] into it. All of it blocks, so call it off
 //! the frame thread.
 
 mod catalogue;
@@ -11,7 +11,7 @@ mod mediapipe;
 mod store;
 mod whisper;
 
-pub use catalogue::{EMBEDDER, MODELS, Model, ModelFile, VOICE, VOICE_CONFIG, VOICE_WEIGHTS};
+pub use catalogue::{EMBEDDER, MODELS, ModelFile, PretrainedModel, VOICE, VOICE_CONFIG, VOICE_WEIGHTS};
 pub use download::get;
 pub use error::Error;
 pub use mediapipe::Mediapipe;

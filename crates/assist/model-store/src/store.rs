@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use sightline_files::Problem;
 use sightline_settings::Settings;
 
-use crate::{Error, Model, ModelFile, download::download};
+use crate::{Error, ModelFile, PretrainedModel, download::download};
 
 /// Where models are kept, and where missing ones come from.
 #[derive(Debug, Clone)]
@@ -54,18 +54,18 @@ impl Store {
     }
 
     /// Where a model's file belongs.
-    pub fn path(&self, model: &Model, file: &ModelFile) -> PathBuf {
+    pub fn path(&self, model: &PretrainedModel, file: &ModelFile) -> PathBuf {
         self.folder.join(model.name).join(file.path.rsplit('/').next().unwrap_or(file.path))
     }
 
     /// Whether all of a model's files are here and intact. Reads them through.
-    pub fn has(&self, model: &Model) -> bool {
+    pub fn has(&self, model: &PretrainedModel) -> bool {
         model.files.iter().all(|file| self.is_intact(model, file))
     }
 
     /// Downloads those of a model's files that are missing or damaged. While it does, `progress` hears how many of
-    /// [`Model::bytes`] are here.
-    pub fn fetch(&self, model: &Model, mut progress: impl FnMut(u64)) -> Result<(), Error> {
+    /// [`PretrainedModel::bytes`] are here.
+    pub fn fetch(&self, model: &PretrainedModel, mut progress: impl FnMut(u64)) -> Result<(), Error> {
         let mut done = 0;
         for file in model.files {
             if !self.is_intact(model, file) {
@@ -90,7 +90,7 @@ impl Store {
         path.parent().map_or(Ok(()), make_folder).and_then(|()| write_whole(&path, bytes))
     }
 
-    pub(crate) fn is_intact(&self, model: &Model, file: &ModelFile) -> bool {
+    pub(crate) fn is_intact(&self, model: &PretrainedModel, file: &ModelFile) -> bool {
         let mut hash = Sha256::new();
         let read = File::open(self.path(model, file)).and_then(|mut opened| io::copy(&mut opened, &mut hash));
         read.is_ok() && format!("{:x}", hash.finalize()) == file.sha256

@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Error, Model, ModelFile, Store,
+    Error, ModelFile, PretrainedModel, Store,
     download::download,
     ggml,
     store::{make_folder, write_whole},
@@ -15,7 +15,7 @@ use crate::{
 #[derive(Debug, Clone, Copy)]
 pub struct Whisper {
     /// What is downloaded: the configuration, the mel filters, the vocabulary and the weights, in that order.
-    pub published: Model,
+    pub published: PretrainedModel,
     /// What is kept.
     pub converted: ModelFile,
 }
@@ -60,7 +60,7 @@ pub const WHISPERS: &[Whisper] = &[TINY, WHISPER, SMALL];
 
 /// The default size: the largest that keeps up with speech on two cores.
 pub const WHISPER: Whisper = Whisper {
-    published: Model {
+    published: PretrainedModel {
         name: "whisper-base",
         purpose: "listening",
         repository: "openai/whisper-base",
@@ -75,7 +75,7 @@ pub const WHISPER: Whisper = Whisper {
 };
 
 const TINY: Whisper = Whisper {
-    published: Model {
+    published: PretrainedModel {
         name: "whisper-tiny",
         purpose: "listening",
         repository: "openai/whisper-tiny",
@@ -90,7 +90,7 @@ const TINY: Whisper = Whisper {
 };
 
 const SMALL: Whisper = Whisper {
-    published: Model {
+    published: PretrainedModel {
         name: "whisper-small",
         purpose: "listening",
         repository: "openai/whisper-small",

@@ -21,10 +21,10 @@ pub struct Draft {
     pub notes: Vec<String>,
     /// Each with its capacity, and its place in the file that it came from.
     pub resources: Vec<(String, u32, usize)>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<DraftStep>,
 }
 
-pub struct Step {
+pub struct DraftStep {
     /// Its place in the file that it came from, in bytes.
     pub origin: usize,
     pub id: WrittenId,

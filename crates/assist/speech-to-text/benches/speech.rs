@@ -12,7 +12,7 @@ use std::{
 
 use sightline_bench::{Target::*, figure, memory_mb, quantile};
 use sightline_settings::Settings;
-use sightline_speech_to_text::{Event, Input, Listener, Model, Recogniser, Word};
+use sightline_speech_to_text::{Event, Input, Listener, Recogniser, SpeechModel, Word};
 use sightline_tick::{Heard, Sentence};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -23,7 +23,7 @@ fn main() -> Outcome {
     if parts.is_empty() {
         parts = ["errors", "delay", "memory"].map(String::from).into();
     }
-    let model = Model::choose(&Settings::load().map_err(|problem| problem.to_string())?)?;
+    let model = SpeechModel::choose(&Settings::load().map_err(|problem| problem.to_string())?)?;
     model.fetch(|_, _| {})?;
     println!("{model}");
     for part in parts {
@@ -67,7 +67,7 @@ fn words(text: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
-fn errors(model: &Model, data: &Path, kind: &str) -> Outcome {
+fn errors(model: &SpeechModel, data: &Path, kind: &str) -> Outcome {
     let (mut all_wrong, mut all) = (0, 0);
     for path in recordings(data, kind)? {
         let mut heard = Vec::new();
@@ -96,7 +96,7 @@ fn seconds(time_us: u64) -> f64 {
     time_us as f64 / 1e6
 }
 
-fn delay(model: &Model, data: &Path, kind: &str) -> Outcome {
+fn delay(model: &SpeechModel, data: &Path, kind: &str) -> Outcome {
     // Each sentence's end and its arrival, and the delay after each full stop of the reference text.
     let (mut told, mut after_stops) = (Vec::new(), Vec::new());
     let paths = recordings(data, kind)?;
@@ -165,7 +165,7 @@ impl<R: Recogniser> Recogniser for Sparing<R> {
 }
 
 /// The talk, over and over for an hour, as one 44.1 kHz file.
-fn memory(model: &Model, talk: &Path) -> Outcome {
+fn memory(model: &SpeechModel, talk: &Path) -> Outcome {
     let folder = tempfile::tempdir()?;
     let hour = folder.path().join("hour.wav");
     let mut ffmpeg = std::process::Command::new("ffmpeg");

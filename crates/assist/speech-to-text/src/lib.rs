@@ -1,7 +1,7 @@
 //! From a microphone or an audio file to timed sentences and their keywords.
 //!
 //! A [`Listener`] runs two threads. One reads the [`Input`] and makes frames of it: 16 ms, mono, 16 kHz. The other
-//! finds the voice in them, has the [`Model`] transcribe the open sentence at each pause, and tells what is final.
+//! finds the voice in them, has the [`SpeechModel`] transcribe the open sentence at each pause, and tells what is final.
 
 mod capture;
 mod channels;
@@ -32,7 +32,7 @@ pub use feed::Feed;
 pub use keywords::{MAX_KEYWORDS, content_words, keywords};
 pub use listener::{Event, Input, Listener, MAX_BACKLOG, Status};
 pub use microphone::{Microphone, microphones, try_microphone};
-pub use model::Model;
+pub use model::SpeechModel;
 pub use recorded::{Transcript, cached_transcript, clip};
 pub use refinement::Refinement;
 pub use sentences::sentences;

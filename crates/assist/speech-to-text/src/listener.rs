@@ -15,7 +15,7 @@ use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use sightline_tick::Heard;
 
 use crate::{
-    Error, Microphone, Model, Recogniser,
+    Error, Microphone, Recogniser, SpeechModel,
     capture::{Capture, Piece},
     file::AudioFile,
     frames::{decibels, duration, frames},
@@ -119,8 +119,8 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// The sound starts at once, and waits while the model loads. Call [`Model::fetch`] first.
-    pub fn start(input: Input, model: Model) -> Self {
+    /// The sound starts at once, and waits while the model loads. Call [`SpeechModel::fetch`] first.
+    pub fn start(input: Input, model: SpeechModel) -> Self {
         Self::with(input, model.language(), move || model.load())
     }
 

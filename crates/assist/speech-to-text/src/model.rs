@@ -14,7 +14,7 @@ use crate::{Error, Recogniser, ggml, whisper};
 
 /// The model, language and threads that the settings ask for.
 #[derive(Debug, Clone)]
-pub struct Model {
+pub struct SpeechModel {
     path: PathBuf,
     /// Unless the file is the user's own.
     catalogued: Option<(Whisper, Store)>,
@@ -22,7 +22,7 @@ pub struct Model {
     threads: usize,
 }
 
-impl Model {
+impl SpeechModel {
     /// Checks the settings, and a user's own file. Downloads nothing.
     pub fn choose(settings: &Settings) -> Result<Self, Error> {
         whisper::check_processor()?;
@@ -86,7 +86,7 @@ impl Model {
 }
 
 /// As in `whisper-base, language en, 2 threads of the CPU`.
-impl fmt::Display for Model {
+impl fmt::Display for SpeechModel {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let gpu = if whisper::is_built_for_gpu() { ", and the GPU if there is one" } else { "" };
         write!(f, "{}, language {}, {} threads of the CPU{gpu}", self.name(), self.language, self.threads)

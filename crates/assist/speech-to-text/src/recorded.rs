@@ -15,7 +15,7 @@ use sightline_settings::Settings;
 use sightline_tick::{Clip, Heard, Sentence};
 
 use crate::{
-    Error, Event, Input, Listener, Model,
+    Error, Event, Input, Listener, SpeechModel,
     file::{AudioFile, Part},
     frames::RATE_HZ,
 };
@@ -48,7 +48,7 @@ enum Format {
 impl Transcript {
     /// From the models folder, or else from Whisper, which takes a while and says so on standard error.
     fn of(path: &Path, settings: &Settings) -> Result<Self, Error> {
-        let (model, store, sha256) = (Model::choose(settings)?, Store::of(settings)?, checksum(path)?);
+        let (model, store, sha256) = (SpeechModel::choose(settings)?, Store::of(settings)?, checksum(path)?);
         let name = format!("{}, language {}", model.name(), model.language());
         let cached = Path::new(CACHE).join(format!("{:x}.json", Sha256::digest(format!("{sha256} {name}"))));
         let known = fs::read(store.folder().join(&cached)).ok().and_then(|json| serde_json::from_slice(&json).ok());

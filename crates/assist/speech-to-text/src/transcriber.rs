@@ -34,7 +34,7 @@ const CERTAINTY: [f32; 2] = [0.9, 0.5];
 /// Speech with no full stop is parted after about this many words: at a comma, or else anywhere.
 const MOST_WORDS: [usize; 2] = [40, 60];
 
-enum Step {
+enum Work {
     Cue(Cue),
     Tell(Heard),
 }
@@ -48,7 +48,7 @@ pub(crate) struct Transcriber<R, T> {
     /// The number of the frame that should come next, once one has come.
     expected: Option<u64>,
     /// What is still to be done, each at its position.
-    steps: VecDeque<(u64, Step)>,
+    backlog: VecDeque<(u64, Work)>,
     /// Where sound was cut since the last long pause. The last is where the words that are not final begin.
     cuts: VecDeque<u64>,
     /// The words that are not final, and the position up to which they were heard.
@@ -67,7 +67,7 @@ impl<R: Recogniser, T: FnMut(Heard)> Transcriber<R, T> {
             cuer: Cuer::new(),
             tape: Tape::default(),
             expected: None,
-            steps: VecDeque::new(),
+            backlog: VecDeque::new(),
             cuts: VecDeque::new(),
             guess: Default::default(),
             sentence: Default::default(),
@@ -81,35 +81,35 @@ impl<R: Recogniser, T: FnMut(Heard)> Transcriber<R, T> {
         self.expected = Some(number + 1);
         let (reading, cue) = self.cuer.push(&frame);
         self.tape.push(number, frame, reading);
-        self.steps.extend(cue.map(|cue| (self.tape.end(), Step::Cue(cue))));
+        self.backlog.extend(cue.map(|cue| (self.tape.end(), Work::Cue(cue))));
     }
 
     pub(crate) fn skip_to(&mut self, number: u64) {
         if let Some(expected) = self.expected.take_if(|expected| *expected < number) {
             self.break_off();
             let lost = Heard::Lost { start_us: expected * FRAME_US, end_us: number * FRAME_US };
-            self.steps.push_back((self.tape.end(), Step::Tell(lost)));
+            self.backlog.push_back((self.tape.end(), Work::Tell(lost)));
         }
     }
 
     /// Ends the sentence where the sound does.
     pub(crate) fn break_off(&mut self) {
-        self.steps.push_back((self.tape.end(), Step::Cue(self.cuer.finish())));
+        self.backlog.push_back((self.tape.end(), Work::Cue(self.cuer.finish())));
     }
 
     /// Likewise, and then tells that it has.
     pub(crate) fn break_off_for(&mut self, number: u64) {
         self.break_off();
-        self.steps.push_back((self.tape.end(), Step::Tell(Heard::Settled(number))));
+        self.backlog.push_back((self.tape.end(), Work::Tell(Heard::Settled(number))));
     }
 
     pub(crate) fn has_work(&self) -> bool {
-        !self.steps.is_empty()
+        !self.backlog.is_empty()
     }
 
     /// In frames.
     pub(crate) fn backlog(&self) -> u64 {
-        self.steps.front().map_or(0, |(at, _)| self.tape.end() - at)
+        self.backlog.front().map_or(0, |(at, _)| self.tape.end() - at)
     }
 
     /// The time up to which nothing is left to do.
@@ -120,18 +120,18 @@ impl<R: Recogniser, T: FnMut(Heard)> Transcriber<R, T> {
     /// Keeps the words that there are, and tells all the sound after them as lost.
     pub(crate) fn give_up(&mut self) {
         let start_us = self.tape.time_us(if self.cuts.is_empty() { self.tape.start() } else { self.guess.1 });
-        self.steps.clear();
+        self.backlog.clear();
         self.close(self.tape.end());
         self.tape.forget_before(self.tape.end() - 1);
         let end_us = self.done_us();
         (self.tell)(Heard::Lost { start_us, end_us });
     }
 
-    /// Takes the next step, which is at most two calls of the recogniser.
+    /// Takes the next work, which is at most two calls of the recogniser.
     pub(crate) fn work(&mut self) -> Result<(), Error> {
-        match self.next_step() {
-            Some((at, Step::Cue(cue))) => self.follow(cue, at)?,
-            Some((_, Step::Tell(heard))) => (self.tell)(heard),
+        match self.next_work() {
+            Some((at, Work::Cue(cue))) => self.follow(cue, at)?,
+            Some((_, Work::Tell(heard))) => (self.tell)(heard),
             None if self.cuts.is_empty() => self.tape.forget_before(self.tape.end().saturating_sub(WITH_CONTEXT)),
             None => {}
         }
@@ -145,17 +145,17 @@ impl<R: Recogniser, T: FnMut(Heard)> Transcriber<R, T> {
     }
 
     /// When behind, a transcription is passed over if a later one covers the same sound.
-    fn next_step(&mut self) -> Option<(u64, Step)> {
-        let is_news = |step: &Step| matches!(step, Step::Cue(Cue { is_news: true, .. }));
-        let goes_on = |step: &Step| matches!(step, Step::Cue(cue) if cue.pause != Pause::Long);
-        let step = self.steps.pop_front()?;
-        if !is_news(&step.1) || !goes_on(&step.1) {
-            return Some(step);
+    fn next_work(&mut self) -> Option<(u64, Work)> {
+        let is_news = |work: &Work| matches!(work, Work::Cue(Cue { is_news: true, .. }));
+        let goes_on = |work: &Work| matches!(work, Work::Cue(cue) if cue.pause != Pause::Long);
+        let work = self.backlog.pop_front()?;
+        if !is_news(&work.1) || !goes_on(&work.1) {
+            return Some(work);
         }
-        let limit = self.open_from(step.0) + LONGEST;
-        let within_reach = self.steps.iter().take_while(|(at, step)| *at <= limit && goes_on(step));
-        let last = within_reach.enumerate().filter(|(_, (_, step))| is_news(step)).last().map(|(index, _)| index);
-        last.and_then(|last| self.steps.drain(..=last).next_back()).or(Some(step))
+        let limit = self.open_from(work.0) + LONGEST;
+        let within_reach = self.backlog.iter().take_while(|(at, work)| *at <= limit && goes_on(work));
+        let last = within_reach.enumerate().filter(|(_, (_, work))| is_news(work)).last().map(|(index, _)| index);
+        last.and_then(|last| self.backlog.drain(..=last).next_back()).or(Some(work))
     }
 
     /// Where the words that are not final begin. It opens a sentence if none is open.

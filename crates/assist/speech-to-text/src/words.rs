@@ -12,7 +12,7 @@ use crate::{
 /// Nobody says a letter in less, on average over a phrase.
 const FASTEST_LETTER_US: u64 = 40_000;
 
-/// Turns speech into words. [`crate::Model::load`] gives the real one.
+/// Turns speech into words. [`crate::SpeechModel::load`] gives the real one.
 pub trait Recogniser {
     /// The words in up to 15 s of mono sound at 16 kHz.
     fn recognise(&mut self, sound: &[f32]) -> Result<Vec<Word>, Error>;

@@ -5,7 +5,7 @@ use std::thread;
 use bevy_egui::egui::{self, Color32, RichText};
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 use sightline_settings::Settings;
-use sightline_speech_to_text::{Feed, Input, Listener, Microphone, Model, Status};
+use sightline_speech_to_text::{Feed, Input, Listener, Microphone, SpeechModel, Status};
 use sightline_tick::{Heard, InputFrame, Report, Signal};
 
 use crate::{
@@ -21,7 +21,7 @@ const TOO_LOUD_DB: f32 = -6.0;
 pub(crate) struct Hearing {
     /// The operator has seen it work, and lets the run start.
     pub(crate) is_checked: bool,
-    model: Model,
+    model: SpeechModel,
     wanted: Option<String>,
     state: State,
     microphones: Vec<Microphone>,
@@ -46,7 +46,7 @@ enum Fetch {
 impl Hearing {
     /// Fails if the settings name no usable model or language.
     pub(crate) fn start(settings: &Settings) -> Result<Self, String> {
-        let model = Model::choose(settings).map_err(|error| error.to_string())?;
+        let model = SpeechModel::choose(settings).map_err(|error| error.to_string())?;
         Ok(Self {
             is_checked: false,
             state: State::fetch(model.clone()),
@@ -197,7 +197,7 @@ fn list() -> Receiver<Vec<Microphone>> {
 }
 
 impl State {
-    fn fetch(model: Model) -> Self {
+    fn fetch(model: SpeechModel) -> Self {
         let (send, news) = unbounded();
         thread::spawn(move || {
             let fetched = model.fetch(|done, total| drop(send.send(Fetch::Progress(done, total))));
@@ -206,7 +206,7 @@ impl State {
         Self::Fetching(news, None)
     }
 
-    fn advance(&mut self, model: &Model, microphone: &Option<String>) {
+    fn advance(&mut self, model: &SpeechModel, microphone: &Option<String>) {
         while let Self::Fetching(news, progress) = self {
             match news.try_recv() {
                 Ok(Fetch::Progress(done, total)) => *progress = Some((done, total)),

@@ -17,7 +17,7 @@ use sightline_bench::{Target::*, figure, quantile};
 use sightline_files::{Library, Shelf, Source, Spanned};
 use sightline_llm::{Speaker, Voicing};
 use sightline_model_store::Store;
-use sightline_speech_to_text::{Feed, Input, Listener, Model};
+use sightline_speech_to_text::{Feed, Input, Listener, SpeechModel};
 use sightline_text_to_speech::speak;
 use sightline_tick::*;
 
@@ -105,7 +105,7 @@ fn converse(folder: &Path, edges: &[(f64, bool)]) -> Vec<Value> {
     let plan = Asking.plan(&settings, &library.open(Shelf::Scenes, "tv-room").unwrap(), &library).unwrap();
     let mut trial = plan.start(&Setup { seed: 0, memory: Value::Null, speech: true }).unwrap();
     let machine = sightline_llm::Settings::load().unwrap();
-    let model = Model::choose(&machine).unwrap();
+    let model = SpeechModel::choose(&machine).unwrap();
     model.fetch(|_, _| {}).unwrap();
     let (mut speaker, mut camera) = (Speaker::new(&machine, Voicing::Aloud), Camera::new(folder));
     let mut feed = Feed::new(Listener::start(Input::Playing(folder.join("questions.wav")), model));

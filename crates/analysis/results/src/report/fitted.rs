@@ -2,14 +2,15 @@
 
 use sightline_recording::{Analysis, Design};
 use sightline_stats::{
-    Bounds, Correction, Model, Planned, PlannedTest, Role, Sample, Sentence, Untestable, Variances, fixed, p_value,
+    Bounds, Correction, FittedModel, Planned, PlannedTest, Role, Sample, Sentence, Untestable, Variances, fixed,
+    p_value,
 };
 
 use super::cells::Cells;
 
 /// A model, and what the plan asked of it.
 pub(crate) struct Fitted {
-    pub model: Model,
+    pub model: FittedModel,
     pub correction: Correction,
     /// The plan's contrasts, in its order.
     pub planned: Vec<PlannedContrast>,

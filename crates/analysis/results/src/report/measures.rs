@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sightline_recording::Analysis;
-use sightline_stats::{Estimate, Model, Sample, Sentence, Summary, Tests, Untestable, digits_for, fixed};
+use sightline_stats::{Estimate, FittedModel, Sample, Sentence, Summary, Tests, Untestable, digits_for, fixed};
 
 use super::{
     Member, Part,
@@ -257,7 +257,7 @@ impl Shown<'_> {
         Outcome { role, entry: Entry::new(*title, blocks), row, headline, description }
     }
 
-    fn model(&self) -> Option<&Model> {
+    fn model(&self) -> Option<&FittedModel> {
         Some(&self.fitted.as_ref()?.as_ref().ok()?.model)
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Inner, Model, if_tested};
+use super::{FittedModel, Inner, if_tested};
 use crate::{
     Correction, Untestable,
     matrix::add,
@@ -125,7 +125,7 @@ impl Inner {
     }
 }
 
-impl Model {
+impl FittedModel {
     /// Whether a contrast's two sides are different people.
     pub fn is_between(&self, contrast: &Contrast) -> bool {
         self.inner.factors[contrast.factor_index].between
@@ -138,7 +138,7 @@ impl Model {
         Ok((test.t * scale, noncentral::interval(test.t, test.df).map(|end| end * scale)))
     }
 
-    /// The [`Model::effect_size`] that a contrast would have if it came out as `difference`.
+    /// The [`FittedModel::effect_size`] that a contrast would have if it came out as `difference`.
     pub fn standardised(&self, contrast: &Contrast, difference: f64) -> Result<f64, Untestable> {
         Ok(difference / contrast.test?.se * self.per_t(contrast))
     }

@@ -29,7 +29,7 @@ const FEWEST_DF: f64 = 0.5;
 #[serde(rename_all = "snake_case")]
 pub enum Variances {
     /// One residual variance. In R: `lmerTest::lmer` and `emmeans` with Satterthwaite's degrees of freedom, or `lm`
-    /// where [`Model::is_mixed`] is false.
+    /// where [`FittedModel::is_mixed`] is false.
     Equal,
     /// A residual variance for each cell, and cluster-robust tests. In R: `nlme::lme` (or `gls`) with
     /// `weights = varIdent(form = ~ 1 | cell)`, and clubSandwich's `linear_contrast` with `vcov = "CR2"`. Its F
@@ -140,7 +140,7 @@ enum Fit {
 /// ```
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Model {
+pub struct FittedModel {
     /// How many people it has.
     pub participants: usize,
     /// How many of their means.
@@ -190,13 +190,13 @@ fn if_tested<T: Serialize, S: serde::Serializer>(test: &Tested<T>, serializer: S
 impl Sample {
     /// Fits the design's model. It has equal variances unless the data speak against that, or the design has
     /// several factors within participants, or is between groups of different sizes.
-    pub fn model(&self) -> Result<Model, Untestable> {
+    pub fn model(&self) -> Result<FittedModel, Untestable> {
         self.model_with(None)
     }
 
     /// The model for planned contrasts. Nothing else guards a single contrast against variances that differ too little
     /// for the check to show it, so among more than two conditions they are taken to differ.
-    pub fn model_for_contrasts(&self) -> Result<Model, Untestable> {
+    pub fn model_for_contrasts(&self) -> Result<FittedModel, Untestable> {
         let design = Design::new(self)?;
         let (counts, most_each) = (design.counts(), design.people.iter().map(|rows| rows.cells.len()).max());
         let conditions = if design.is_mixed() { most_each.unwrap_or(0) } else { counts.len() };
@@ -206,7 +206,7 @@ impl Sample {
     }
 
     /// As [`Sample::model`], but with the variances that a plan has settled beforehand, if any.
-    pub fn model_with(&self, variances: Option<Variances>) -> Result<Model, Untestable> {
+    pub fn model_with(&self, variances: Option<Variances>) -> Result<FittedModel, Untestable> {
         let mut inner = Inner::new(self)?;
         let (design, mut intercept_variance) = (&inner.design, inner.equal().intercept_variance);
         let unequal = match variances {
@@ -223,7 +223,7 @@ impl Sample {
                 (Fit::Unequal(robust, inner.equal().clone(), *cause), components[components.len() - 1]);
         }
         let cell = |at: usize| Vec::from_iter((0..inner.cells.len()).map(|cell| f64::from(cell == at)));
-        Ok(Model {
+        Ok(FittedModel {
             participants: design.people.len(),
             observations: design.places.len(),
             variances: if unequal.is_some() { Variances::Unequal } else { Variances::Equal },
@@ -236,7 +236,7 @@ impl Sample {
     }
 }
 
-impl Model {
+impl FittedModel {
     /// Whether it has a random intercept, which it has not where nobody has two cells.
     pub fn is_mixed(&self) -> bool {
         self.inner.design.is_mixed()

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Estimate, Inner, Model, contrast::correct, if_tested};
+use super::{Estimate, FittedModel, Inner, contrast::correct, if_tested};
 use crate::{Untestable, matrix::add, scale, tails};
 
 /// Why a planned contrast makes no sense.
@@ -96,7 +96,7 @@ pub struct PlannedTest {
     pub equivalence: Option<Equivalence>,
 }
 
-impl Model {
+impl FittedModel {
     /// Tests a family of contrasts.
     pub fn planned(&self, plans: &[Planned]) -> Result<Vec<PlannedTest>, PlanError> {
         let mut tests = plans.iter().map(|plan| self.inner.planned(plan)).collect::<Result<Vec<_>, _>>()?;

@@ -1,6 +1,6 @@
 //! The model's results as sentences in APA style.
 
-use super::{Cause, Caution, Contrast, Effect, EffectTest, Equivalence, Estimate, Fit, Model, PlannedTest, Role};
+use super::{Cause, Caution, Contrast, Effect, EffectTest, Equivalence, Estimate, Fit, FittedModel, PlannedTest, Role};
 use crate::{
     Correction, Sentence, Untestable,
     apa::{ALPHA, verdict},
@@ -29,8 +29,8 @@ fn listed(names: &[&str]) -> String {
     }
 }
 
-impl Model {
-    /// The whole paragraph: [`Model::description`], [`Model::cautions`], the conditions' effects and pairs, and the
+impl FittedModel {
+    /// The whole paragraph: [`FittedModel::description`], [`FittedModel::cautions`], the conditions' effects and pairs, and the
     /// effects of what was allowed for. `unit` may be empty.
     pub fn sentences(&self, unit: &str, correction: Correction) -> Vec<Sentence> {
         let mut all = [self.description(), self.cautions()].concat();
@@ -128,7 +128,7 @@ impl Model {
         self.inner.design.cautions.iter().map(sentence).collect()
     }
 
-    /// One of [`Model::effects`] as a sentence that stands alone.
+    /// One of [`FittedModel::effects`] as a sentence that stands alone.
     pub fn effect_sentence(&self, effect: &Effect) -> Sentence {
         let noun = match effect.factors.len() {
             1 if self.inner.varied().len() > 1 => "main effect of ",
@@ -146,7 +146,7 @@ impl Model {
         }
     }
 
-    /// One of [`Model::contrasts`] as a sentence that stands alone.
+    /// One of [`FittedModel::contrasts`] as a sentence that stands alone.
     pub fn contrast_sentence(&self, contrast: &Contrast, unit: &str, correction: Correction) -> Sentence {
         let mut how = self.averaged(contrast).to_owned();
         if contrast.family > 1 {
@@ -197,7 +197,7 @@ impl Model {
         ))
     }
 
-    /// What [`Model::planned`] found: a sentence for each contrast, and one for each test of equivalence.
+    /// What [`FittedModel::planned`] found: a sentence for each contrast, and one for each test of equivalence.
     pub fn planned_sentences(&self, tests: &[PlannedTest], unit: &str, correction: Correction) -> Vec<Sentence> {
         let how = if tests.len() > 1 { format!(", {},", correction.in_words(tests.len())) } else { String::new() };
         let each = |planned: &PlannedTest| {

@@ -124,7 +124,7 @@ fn study(orders: &[&[usize]], people: usize) -> Vec<Row> {
     trials.map(|(person, (at, &level))| (person, level, at as f64 + 1.0, Some(value(person, at, level)))).collect()
 }
 
-fn estimates(model: &Model) -> Vec<f64> {
+fn estimates(model: &FittedModel) -> Vec<f64> {
     model.contrasts.iter().map(|it| it.test.unwrap().estimate.round()).collect()
 }
 

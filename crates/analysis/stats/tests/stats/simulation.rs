@@ -93,7 +93,7 @@ impl Study {
         self.rates_of(runs, |sample| sample.model_with(variances))
     }
 
-    fn rates_of(&self, runs: usize, fit: impl Fn(&Sample) -> Result<Model, Untestable>) -> Rates {
+    fn rates_of(&self, runs: usize, fit: impl Fn(&Sample) -> Result<FittedModel, Untestable>) -> Rates {
         let (mut random, mut rates, mut pairs) = (ChaCha8Rng::seed_from_u64(20), Rates::default(), [0.0; 6]);
         let share = |is_so: bool| f64::from(is_so) * 100.0 / runs as f64;
         for _ in 0..runs {

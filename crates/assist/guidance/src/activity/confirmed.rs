@@ -88,7 +88,7 @@ pub fn resources(merged: &Merged, problems: &mut Problems) -> Vec<Resource> {
 }
 
 /// What a step occupies, by its `uses` alone.
-pub fn uses(activity: &Activity, step: &file::Step, faults: &mut Vec<(String, String)>) -> Vec<(usize, u32)> {
+pub fn uses(activity: &Activity, step: &file::WrittenStep, faults: &mut Vec<(String, String)>) -> Vec<(usize, u32)> {
     let mut uses = Vec::new();
     for (name, &amount) in step.uses.iter().flatten() {
         match activity.resources.iter().enumerate().find(|(_, resource)| resource.name == *name) {
@@ -111,7 +111,7 @@ pub fn uses(activity: &Activity, step: &file::Step, faults: &mut Vec<(String, St
 pub fn step(
     activity: &mut Activity,
     task: &file::Task,
-    spanned: &Spanned<file::Step>,
+    spanned: &Spanned<file::WrittenStep>,
     source: &Source,
     problems: &mut Problems,
 ) -> Option<Step> {
@@ -139,7 +139,7 @@ pub fn step(
         problems.push(source.problem(spanned.span(), format!("step `{}`: {message}", step.id.get_ref()), remedy));
     }
     let mut can_spoil = task.steps.iter().map(Spanned::get_ref).filter(|other| other.grace_s.is_some());
-    let is_needed = |wait: &file::Step| {
+    let is_needed = |wait: &file::WrittenStep| {
         step.after.iter().chain(&step.follows).any(|need| need.get_ref().to_string() == wait.id.get_ref().to_string())
     };
     let type_name = match () {
@@ -176,7 +176,7 @@ pub fn step(
     })
 }
 
-fn goes_by_itself(step: &file::Step) -> bool {
+fn goes_by_itself(step: &file::WrittenStep) -> bool {
     step.uses.as_ref().is_some_and(|uses| uses.get(PERSON_NAME).is_none_or(|&amount| amount == 0))
 }
 

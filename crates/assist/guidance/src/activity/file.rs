@@ -185,12 +185,13 @@ pub struct Wait {
 pub struct Task {
     pub name: Name,
     pub title: String,
-    pub steps: Vec<Spanned<Step>>,
+    pub steps: Vec<Spanned<WrittenStep>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Step {
+#[serde(expecting = "struct Step")]
+pub struct WrittenStep {
     pub id: Spanned<WrittenId>,
     /// Absent for a step that the person confirms.
     #[serde(rename = "type")]

@@ -146,7 +146,7 @@ impl Compiler<'_> {
         Some(roles.len() - 1)
     }
 
-    fn step(&mut self, task: &file::Task, spanned: &Spanned<file::Step>, source: &Source) -> Option<Step> {
+    fn step(&mut self, task: &file::Task, spanned: &Spanned<file::WrittenStep>, source: &Source) -> Option<Step> {
         let step = spanned.get_ref();
         let Some(step_type) = &step.step_type else {
             return confirmed::step(self.activity, task, spanned, source, self.problems);
@@ -199,7 +199,7 @@ impl Compiler<'_> {
     fn resolve(
         &mut self,
         task: &file::Task,
-        step: &file::Step,
+        step: &file::WrittenStep,
         step_type: &file::StepType,
         mut rule: Rule,
         faults: &mut Vec<(String, String)>,

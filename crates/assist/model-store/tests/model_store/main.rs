@@ -10,10 +10,10 @@ use std::{
     time::Duration,
 };
 
-use sightline_model_store::{Error, Model, ModelFile, Store, WHISPERS};
+use sightline_model_store::{Error, ModelFile, PretrainedModel, Store, WHISPERS};
 use sightline_settings::Settings;
 
-const TINY: Model = Model {
+const TINY: PretrainedModel = PretrainedModel {
     name: "tiny",
     purpose: "tests",
     repository: "owner/tiny",

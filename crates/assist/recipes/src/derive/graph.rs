@@ -3,7 +3,7 @@
 use sightline_guidance::WrittenId;
 
 use super::strands::{CONTINUES, Heat};
-use crate::draft::{Guessed, Step};
+use crate::draft::{DraftStep, Guessed};
 
 /// How long food may stay on the heat past its time: this part of that time, and at least so long.
 const GRACE: f64 = 0.1;
@@ -117,7 +117,7 @@ impl Graph {
     }
 
     /// Numbered from 1 in written order, except that each comes after what it needs.
-    pub fn into_steps(self) -> Vec<Step> {
+    pub fn into_steps(self) -> Vec<DraftStep> {
         let mut order = Vec::new();
         (0..self.nodes.len()).for_each(|node| self.visit(node, &mut order));
         let id = |node: usize| WrittenId::Whole(1 + order.iter().position(|&it| it == node).unwrap_or(0) as i64);
@@ -127,7 +127,7 @@ impl Graph {
             let direct = |before: &usize| !implied[*before];
             let after = order.iter().copied().filter(|it| node.needs.contains(it) || node.previous == Some(*it));
             let grace_s = node.can_overcook().then(|| (node.seconds.0 * GRACE).max(LEAST_GRACE_S).round());
-            Step {
+            DraftStep {
                 origin: 0,
                 id: id(at),
                 after: Guessed::since(after.filter(direct).map(id).collect(), node.grounds),

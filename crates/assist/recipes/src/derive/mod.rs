@@ -26,7 +26,7 @@ pub use times::duration_s;
 use words::{has, stem, words};
 
 use crate::{
-    draft::{Guessed, Step},
+    draft::{DraftStep, Guessed},
     recipe::Recipe,
 };
 
@@ -39,7 +39,7 @@ const PREPARING_S: f64 = 60.0;
 /// A cooking time of the whole that is longer than this is taken for a mistake.
 const LONGEST_COOKING_S: f64 = 86_400.0;
 
-pub fn steps(recipe: &Recipe) -> Vec<Step> {
+pub fn steps(recipe: &Recipe) -> Vec<DraftStep> {
     let (names, sentences) = (Names::of(&recipe.ingredients), sentences::sentences(&recipe.paragraphs));
     let parsed: Vec<Parsed> = sentences.iter().map(|sentence| Parsed::of(sentence, &names)).collect();
     let mut builder = Builder {

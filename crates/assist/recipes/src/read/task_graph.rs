@@ -7,7 +7,7 @@ use sightline_files::{Problem, Problems, Source, suggest};
 use sightline_guidance::WrittenId;
 
 use super::json::Json;
-use crate::draft::{Draft, Guessed, Step};
+use crate::draft::{Draft, DraftStep, Guessed};
 
 const SHAPE: &str = r#"Write it as {"steps": [{"id": 1, "text": "…"}, …], "edges": [[1, 2], …]}."#;
 const DEFAULT_SECONDS: f64 = 30.0;
@@ -41,7 +41,7 @@ pub fn read(source: &Source) -> Result<Draft, Problems> {
     problems.or(draft)
 }
 
-fn step(json: Json, problems: &mut Problems) -> Option<Step> {
+fn step(json: Json, problems: &mut Problems) -> Option<DraftStep> {
     let step = json.object().unwrap_or_default();
     let id = step.get("id").and_then(|id| id.parse::<WrittenId>());
     let id = problems.take(id.ok_or_else(|| json.problem("a step has no `id` that is a number or text", SHAPE)))?;
@@ -62,7 +62,7 @@ fn step(json: Json, problems: &mut Problems) -> Option<Step> {
         problems.take(seconds.ok_or_else(|| given.problem(format!("step `{id}`: `duration_s` is no duration"), remedy)))
     });
     let uses = step.get("uses").map(|uses| amounts(*uses, "uses", problems));
-    Some(Step {
+    Some(DraftStep {
         origin: json.span().start,
         text: text.map_or_else(|| Guessed::since(format!("Step {id}"), "it has no text"), Guessed::stated),
         seconds: seconds.map_or_else(|| Guessed::since(DEFAULT_SECONDS, "no duration is given"), Guessed::stated),

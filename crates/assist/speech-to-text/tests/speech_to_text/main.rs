@@ -17,7 +17,7 @@ use std::{
 };
 
 use sightline_settings::Settings;
-use sightline_speech_to_text::{Error, Event, Input, Listener, Model, Recogniser, Word};
+use sightline_speech_to_text::{Error, Event, Input, Listener, Recogniser, SpeechModel, Word};
 use sightline_tick::{Heard, Sentence};
 
 const RATE_HZ: usize = 16_000;
@@ -26,8 +26,8 @@ const RATE_HZ: usize = 16_000;
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// The smallest real model, on one thread so that it does not spin against the other tests.
-static TINY: LazyLock<Model> = LazyLock::new(|| {
-    let model = Model::choose(&tiny_settings()).unwrap();
+static TINY: LazyLock<SpeechModel> = LazyLock::new(|| {
+    let model = SpeechModel::choose(&tiny_settings()).unwrap();
     model.fetch(|_, _| {}).unwrap();
     model
 });

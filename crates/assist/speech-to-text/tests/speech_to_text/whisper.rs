@@ -4,7 +4,7 @@ use std::fs;
 
 use sightline_model_store::Store;
 use sightline_settings::Settings;
-use sightline_speech_to_text::{Input, Listener, Model};
+use sightline_speech_to_text::{Input, Listener, SpeechModel};
 
 use crate::{TINY, Told, assert_near, ffmpeg, tiny_settings};
 
@@ -12,9 +12,9 @@ fn tiny_file() -> std::path::PathBuf {
     TINY.catalogued().unwrap().path(&Store::of(&tiny_settings()).unwrap())
 }
 
-fn choose(model: &str, language: &str) -> Result<Model, String> {
+fn choose(model: &str, language: &str) -> Result<SpeechModel, String> {
     let settings = Settings { whisper_model: Some(model.into()), language: Some(language.into()), ..tiny_settings() };
-    Model::choose(&settings).map_err(|error| error.to_string())
+    SpeechModel::choose(&settings).map_err(|error| error.to_string())
 }
 
 #[sightline_public_data::test]
@@ -61,6 +61,6 @@ fn a_downloaded_model_that_was_changed_is_not_used() {
     bytes[40_000_000] ^= 1;
     fs::create_dir(folder.path().join("whisper-tiny")).unwrap();
     fs::write(folder.path().join("whisper-tiny/ggml.bin"), bytes).unwrap();
-    let model = Model::choose(&Settings { models_dir: Some(folder.path().into()), ..tiny_settings() }).unwrap();
+    let model = SpeechModel::choose(&Settings { models_dir: Some(folder.path().into()), ..tiny_settings() }).unwrap();
     assert!(model.load().err().unwrap().to_string().contains("sightline models whisper-tiny"));
 }
