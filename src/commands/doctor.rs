@@ -8,8 +8,9 @@ use std::{
 use anyhow::Result;
 use serde::Serialize;
 use sightline_audio::Output;
-use sightline_model_store::{MODELS, Settings, Store};
-use sightline_speech_to_text::{Microphone, Model};
+use sightline_model_store::{MODELS, Store};
+use sightline_settings::Settings;
+use sightline_speech_to_text::{Microphone, SpeechModel};
 use sightline_xr::{About, NoHeadset};
 
 use crate::print;
@@ -42,7 +43,10 @@ pub fn run(Args { data, json }: Args) -> Result<()> {
         ("microphone", microphone()),
         ("models", models()),
         ("whisper", whisper()),
-        ("espeak-ng", sightline_model_store::check_espeak().map(|()| "runs".into()).map_err(|error| error.to_string())),
+        (
+            "espeak-ng",
+            sightline_text_to_speech::check_espeak().map(|()| "runs".into()).map_err(|error| error.to_string()),
+        ),
         ("ffmpeg", ffmpeg()),
         ("disk", disk(&data)),
         ("chat model", language_model(false)),
@@ -145,7 +149,7 @@ fn microphone() -> Finding {
 
 fn whisper() -> Finding {
     let settings = Settings::load().map_err(|problem| problem.to_string())?;
-    let model = Model::choose(&settings).map_err(|error| error.to_string())?;
+    let model = SpeechModel::choose(&settings).map_err(|error| error.to_string())?;
     model.load().map_err(|error| error.to_string())?;
     Ok(model.to_string())
 }

@@ -42,7 +42,7 @@ pub fn assert_marks_as_migrated(crate_folder: &str, tasks: &[Arc<dyn Task>]) {
     for path in recordings(crate_folder).into_iter().filter(|path| !records(path).header().has_marks) {
         let folder = tempfile::tempdir().unwrap();
         let again = folder.path().join("again.mcap");
-        sightline_session::verify_into(&path, tasks, &again, |header| header.has_marks = true).unwrap();
+        sightline_session::verify_into(&path, tasks, &[], &again, |header| header.has_marks = true).unwrap();
         let mut sent = records(&again).filter_map(|(tick, record)| match record {
             Record::Mark(stored) => Some((tick, stored.mark().unwrap())),
             _ => None,

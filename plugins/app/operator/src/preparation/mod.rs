@@ -12,10 +12,10 @@ use sightline_audio::{AudioQueue, Output};
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::Voicing;
-use sightline_model_store::Settings;
 use sightline_render::{HeadCamera, RealRoom, Scenery, Shown};
 use sightline_scene::Scene;
 use sightline_session::{Equipment, Need, PendingSession};
+use sightline_settings::Settings;
 use sightline_xr::Headset;
 
 pub(crate) use self::screen::draw;

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 use sightline_audio::Output;
-use sightline_model_store::{Progress, Settings};
+use sightline_settings::Settings;
+use sightline_text_to_speech::Progress;
 use sightline_xr::Headset;
 
 use super::{Preparation, Voice};
