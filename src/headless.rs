@@ -9,7 +9,6 @@ use anyhow::Result;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::Voicing;
 use sightline_session::{Driver, Equipment, PendingSession, Phase, Session};
-use sightline_tick::{Sight, Signal};
 
 use crate::{launch, print, tell};
 
@@ -29,13 +28,7 @@ pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Res
     let settings = sightline_llm::settings_for(needs).map_err(anyhow::Error::msg)?;
     let mut dispatcher = Dispatcher::new(settings, needs, Voicing::Silent);
     while !session.is_finished() {
-        let mut frame = driver.frame(session);
-        frame.sights.extend(session.signals().iter().filter_map(|signal| match signal {
-            Signal::Capture(number, _) => {
-                Some(Sight::Crops(*number, Err("a run with no window takes no pictures".into())))
-            }
-            _ => None,
-        }));
+        let frame = driver.frame(session);
         dispatcher.tick(session, frame);
         dispatcher.notices().iter().for_each(tell);
         dispatcher.keep_pace();

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Context, Error, Result, ensure};
 use bevy::math::Vec2;
+use sightline_asking::free_play;
 use sightline_camera::{DEFAULT_CAMERA_DEG, DEFAULT_FIELDS_DEG, Photo};
 use sightline_llm::{Jobs, Settings};
 use sightline_session::PendingSession;
@@ -14,12 +15,6 @@ use sightline_tick::{Fault, Footage, Reply};
 
 use super::{Play, Store};
 use crate::{launch, print, tell};
-
-const WHEN_SPOKEN: &str = "Look at something, hold a trigger or a pinch, and ask about it aloud. Let go for the answer.\n\n\
-    At a desk, the mouse is your gaze: hold its button or the space bar, or press Enter and type.\n\n\
-    Press again to interrupt, or to ask more.";
-const WHEN_TYPED: &str = "Look at something and press Enter. Type your question, and press Enter again for the answer.\n\n\
-    At a desk, the mouse is your gaze. No microphone is listening.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +36,7 @@ pub struct Args {
 }
 
 /// What is asked about, and how.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct World {
     /// Ask about a JPEG or PNG photo, instead of the things on a desk
     #[arg(long, value_name = "FILE", conflicts_with_all = ["video", "webcam"])]
@@ -110,54 +105,28 @@ fn answer(world: &World, image: &str, gaze: Vec2, question: &str, save_crops: Op
 }
 
 impl World {
-    /// The things on a desk.
-    pub fn of_desk(no_microphone: bool) -> Self {
-        Self { no_microphone, ..Self::default() }
-    }
-
     fn fields_deg(&self) -> Vec<f32> {
         self.fields.clone().unwrap_or(DEFAULT_FIELDS_DEG.into())
     }
 
     /// Under a new id in `data/ask`.
-    pub fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<PendingSession> {
-        let (fields_deg, camera_deg, microphone) =
-            (self.fields_deg(), self.camera.unwrap_or(DEFAULT_CAMERA_DEG), !self.no_microphone);
+    fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<PendingSession> {
+        let (fields_deg, camera_deg) = (self.fields_deg(), self.camera.unwrap_or(DEFAULT_CAMERA_DEG));
         let mut settings = toml::toml! {
-            mode = "any"
-            show_crops = true
-            time_limit_s = 14400
             fields_deg = fields_deg
             camera_deg = camera_deg
-            microphone = microphone
         };
         let kinds: [(_, _, fn(String) -> Footage); 3] = [
             ("photo", self.image, Footage::Photo),
             ("video", self.video, Footage::Video),
             ("webcam", self.webcam, Footage::Webcam),
         ];
-        let mut scene = "desk-room";
         if let Some((key, Some(name), kind)) = kinds.into_iter().find(|(_, name, _)| name.is_some()) {
             sightline_camera::check_footage(&kind(name.clone()), Path::new("")).map_err(Error::msg)?;
             settings.insert(key.into(), name.into());
-            scene = "tv-room";
         }
-        let instructions = if microphone { WHEN_SPOKEN } else { WHEN_TYPED };
-        let file = toml::toml! {
-            format = "study/1"
-            title = "Look and ask"
-            task = "asking"
-            scene = scene
-            settings = settings
-            thanks = "Your questions and their answers are recorded."
-
-            [[blocks]]
-            name = "ask"
-            title = "Look and ask"
-            practice = true
-            instructions = instructions
-        };
-        launch::free_sitting("ask", &file, data, simulated, seed)
+        let study = free_play::study(settings, !self.no_microphone);
+        launch::free_play(free_play::FOLDER, &study.to_string(), data, simulated, seed)
     }
 }
 

@@ -3,21 +3,14 @@
 use std::{ops::RangeInclusive, path::Path};
 
 use anyhow::Result;
-use sightline_conversation::{Factors, Options, cues::Frames};
+use sightline_conversation::{Factors, Options, cues::Frames, free_play};
 use sightline_session::{Need, PendingSession};
 
+use super::texts;
 use crate::launch;
 
-const WITH_SIMULATED: &str = "A simulated partner talks with you. Answer aloud, and they go on; or choose Go on.\n\n\
-    Suggestions appear above their head.";
-const UNHEARD: &str = "A simulated partner talks with you. No microphone is listening, so choose Go on when you have \
-    answered.\n\nSuggestions appear above their head.";
-const WITH_PERSON: &str = "Suggestions appear above your partner's face. Unless a sensor tells who is speaking, hold a \
-    trigger, a pinch or the space bar while you speak.\n\n\
-    What both of you say is recorded and remembered, so ask your partner first.";
-
 /// Whom the wearer talks with, and how that is sensed.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Live {
     /// Practise with a partner file or a built-in partner [default: colleague]
     #[arg(long, value_name = "PARTNER", conflicts_with_all = ["audio", "microphone", "passthrough", "video", "webcam", "view", "imu", "channels"])]
@@ -70,8 +63,8 @@ impl Live {
         let has_sensor = self.video.is_some() || self.webcam.is_some() || self.imu.is_some() || self.channels;
         let is_practice = !(self.audio.is_some() || self.microphone || self.passthrough || has_sensor);
         let Factors { norm, relation, formality, location } = options.factors;
-        let texts = [
-            ("simulated_partner", self.practice.or(is_practice.then(|| "colleague".into()))),
+        let mut settings = texts([
+            ("simulated_partner", self.practice.or(is_practice.then(|| free_play::DEFAULT_PARTNER.into()))),
             ("audio", self.audio),
             ("video", self.video),
             ("webcam", self.webcam),
@@ -84,43 +77,14 @@ impl Live {
             ("relation", relation.map(|it| it.to_string())),
             ("formality", formality.map(|it| it.to_string())),
             ("location", location.map(|it| it.to_string())),
-            ("memory", Some(data.display().to_string())),
-        ];
-        let microphone = !self.no_microphone;
-        let mut settings = toml::toml! {
-            microphone = microphone
-            show_cues = true
-            show_learned = true
-            time_limit_s = 14400
-        };
-        settings.extend(texts.into_iter().filter_map(|(key, text)| Some((key.into(), text?.into()))));
+        ]);
         settings.extend(self.view.map(|degrees| ("view_deg".into(), degrees.into())));
         let stretches = self
             .calibration
             .into_iter()
             .flat_map(|(speaking, silent)| [("imu_speaking_s", speaking), ("imu_silent_s", silent)]);
         settings.extend(stretches.map(|(key, range)| (key.into(), vec![*range.start(), *range.end()].into())));
-        let requires = Vec::from_iter(self.passthrough.then_some("passthrough"));
-        let instructions = match (is_practice, microphone) {
-            (true, true) => WITH_SIMULATED,
-            (true, false) => UNHEARD,
-            (false, _) => WITH_PERSON,
-        };
-        let file = toml::toml! {
-            format = "study/1"
-            title = "A conversation"
-            task = "conversation"
-            scene = "practice-room"
-            requires = requires
-            settings = settings
-            thanks = "The conversation is recorded."
-
-            [[blocks]]
-            name = "social"
-            title = "A conversation"
-            practice = true
-            instructions = instructions
-        };
-        launch::free_sitting("social", &file, data, simulated, seed)
+        let study = free_play::study(settings, !self.no_microphone, self.passthrough, data);
+        launch::free_play(free_play::FOLDER, &study.to_string(), data, simulated, seed)
     }
 }

@@ -1,17 +1,18 @@
 //! `sightline cook`: free play in the kitchen.
 
 use anyhow::Result;
+use sightline_kitchen::free_play;
 
 use super::{Play, Store};
-use crate::launch::{self, Questions};
+use crate::{builder::COOKING_AND_ASKING, launch};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Activity files, recipes (.cook, .json, .html), task graphs or built-in names, cooked together as one meal
-    #[arg(value_name = "ACTIVITY", default_value = launch::DEFAULT_ACTIVITY)]
+    #[arg(value_name = "ACTIVITY", default_value = free_play::DEFAULT_ACTIVITY)]
     activities: Vec<String>,
     /// `adaptive`, `overlapping`, `static` or `rotating`
-    #[arg(long, value_name = "KIND", default_value = launch::DEFAULT_GUIDANCE)]
+    #[arg(long, value_name = "KIND", default_value = free_play::DEFAULT_GUIDANCE)]
     guidance: String,
     /// Also answer questions about what is looked at, with a vision model
     #[arg(long)]
@@ -27,6 +28,12 @@ pub struct Args {
 
 pub fn run(Args { activities, guidance, ask, no_microphone, store, play }: Args) -> Result<()> {
     let headset = play.check(&[])?;
-    let questions = ask.then_some(if no_microphone { Questions::Typed } else { Questions::Spoken });
-    play.play(headset, launch::free_play(&activities, &guidance, questions, &store.data, play.simulate, store.seed)?)
+    let mut study = free_play::study(&activities, &guidance, play.simulate);
+    if ask {
+        sightline_asking::free_play::add_to(&mut study, COOKING_AND_ASKING, !no_microphone);
+    }
+    play.play(
+        headset,
+        launch::free_play(free_play::FOLDER, &study.to_string(), &store.data, play.simulate, store.seed)?,
+    )
 }

@@ -137,3 +137,8 @@ fn note_made_of(recording: &Path, files: &[PathBuf]) {
 fn speed(text: &str) -> Result<f64, String> {
     text.parse().ok().filter(|speed| *speed >= 0.01).ok_or("give a number from 0.01 up, such as 0.5 or 20".into())
 }
+
+/// A task's settings, from those of some options that were given.
+fn texts(options: impl IntoIterator<Item = (&'static str, Option<String>)>) -> toml::Table {
+    options.into_iter().filter_map(|(key, text)| Some((key.into(), text?.into()))).collect()
+}

@@ -6,8 +6,8 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 use sightline_model_store::{Error, MODELS, Mediapipe, PretrainedModel, Store, WHISPERS, Whisper};
-use sightline_theme::progress_bar;
 use sightline_settings::Settings;
+use sightline_theme::progress_bar;
 
 use crate::{print, tell};
 

@@ -6,18 +6,11 @@ use std::{
 };
 
 use anyhow::{Context, Error, Result};
-use sightline_llm::Settings;
-use sightline_notes::Notebook;
+use sightline_notes::{Notebook, free_play};
 use sightline_session::{Need, PendingSession};
 
-use super::{Play, Store};
+use super::{Play, Store, texts};
 use crate::{launch, print, tell};
-
-const INSTRUCTIONS: &str = "Rest your thumb on the controller's lower button, or bring it near your index finger, to \
-    see the keywords. At a desk, hold Shift or press T.\n\n\
-    Look at a keyword and click to select it, then click a sentence to keep it. Double-click a keyword at the top for \
-    related words, or one on the right to keep just the keywords.\n\n\
-    The red button shows your notes, and ends the talk.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +29,7 @@ pub struct Args {
 }
 
 /// What is listened to, and where.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Talk {
     /// Listen to an audio file: WAV, FLAC, MP3, M4A, Ogg, Opus or WebM
     #[arg(long, value_name = "FILE", conflicts_with_all = ["microphone", "talk"])]
@@ -81,40 +74,16 @@ pub fn run(Args { talk, export, json, store, play }: Args) -> Result<()> {
 
 impl Talk {
     /// Under a new id in `data/notes`.
-    pub fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<PendingSession> {
-        let has_model = Settings::load().map_err(Error::msg)?.chat_model.is_some();
+    fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<PendingSession> {
+        let has_model = free_play::has_model().map_err(Error::msg)?;
         if !has_model {
-            tell("No language model is set, so offers come from the transcript. See docs/models.md.");
+            tell(format_args!("{} See docs/models.md.", free_play::NO_MODEL));
         }
-        let talk = self.audio.or(self.talk).unwrap_or(if self.microphone { "microphone" } else { "bees" }.into());
-        let (walking, layout) = (self.room == Room::Walk, self.layout.unwrap_or("headset".into()));
-        let keywords = self.keywords.unwrap_or("what,why,how,?".into());
-        let scene = if walking { "walking-room" } else { "lecture-room" };
-        let requires = Vec::from_iter((self.room == Room::Passthrough).then_some("passthrough"));
-        let file = toml::toml! {
-            format = "study/1"
-            title = "Taking notes"
-            task = "notes"
-            scene = scene
-            requires = requires
-            thanks = "Your notes are saved."
-
-            [[blocks]]
-            name = "notes"
-            title = "Taking notes"
-            practice = true
-            instructions = INSTRUCTIONS
-
-            [blocks.settings]
-            talk = talk
-            layout = layout
-            own_keywords = keywords
-            walking = walking
-            language_model = has_model
-            open_ended = true
-            time_limit_s = 14400
-        };
-        launch::free_sitting("notes", &file, data, simulated, seed)
+        let talk = self.audio.or(self.talk).or(self.microphone.then(|| "microphone".into()));
+        let mut settings = texts([("talk", talk), ("layout", self.layout), ("own_keywords", self.keywords)]);
+        settings.insert("walking".into(), (self.room == Room::Walk).into());
+        let study = free_play::study(settings, has_model, self.room == Room::Passthrough);
+        launch::free_play(free_play::FOLDER, &study.to_string(), data, simulated, seed)
     }
 }
 

@@ -4,9 +4,9 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use sightline_theme::progress_bar;
 use sightline_settings::Settings;
 use sightline_speech_to_text::{Event, Input, Listener, SpeechModel, Status};
+use sightline_theme::progress_bar;
 use sightline_tick::{Heard, Sentence};
 
 use crate::{print, tell};

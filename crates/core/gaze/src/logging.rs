@@ -99,7 +99,7 @@ fn rows_per_measurement(measured: &[&Run]) -> usize {
     let short = Vec::from_iter(measured.iter().filter(is_short));
     let mean = |of: &dyn Fn(&Run) -> f64| short.iter().map(|run| of(run)).sum::<f64>() / short.len() as f64;
     let rows = mean(&|run| run.rows as f64);
-    let variance = mean(&|run| (run.rows as f64 - rows).powi(2));
+    let variance = mean(&|run| (run.rows as f64 - rows) * (run.rows as f64 - rows));
     let is_regular = short.len() >= 5 && rows >= 1.05 && variance < 0.9 * rows * (rows - 1.0);
     if is_regular && mean(&|run| run.length_s) <= LONGEST_HOLD_S { (rows - 0.04).ceil() as usize } else { 1 }
 }

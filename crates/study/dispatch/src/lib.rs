@@ -1,13 +1,14 @@
-//! Stands between a session and the models: carries out its trials' signals, and brings the news back as inputs.
+//! Stands between a session and the models, the voice and the camera: carries out its trials' signals, and brings the news back as inputs.
 
 use std::{
     thread,
     time::{Duration, Instant},
 };
 
+use sightline_camera::{Camera, SceneShot};
 use sightline_llm::{Jobs, Settings, Speaker, Voicing};
 use sightline_session::Session;
-use sightline_tick::{Aide, Clip, InputFrame, Needs, Reply, Signal, Spoken, TICK_S};
+use sightline_tick::{Aide, Clip, InputFrame, Needs, Reply, Sight, Signal, Spoken, Stage, TICK_S};
 
 /// Ticks a session in place of [`Session::tick`]. It starts no thread for a study that uses neither model nor voice.
 pub struct Dispatcher {
@@ -15,6 +16,9 @@ pub struct Dispatcher {
     voicing: Voicing,
     jobs: Option<Jobs>,
     speaker: Option<Speaker>,
+    /// Only where there is a window, with what it has left for the renderer.
+    camera: Option<Camera>,
+    shots: Vec<SceneShot>,
     /// The task's own, from the first order for it.
     aide: Option<Box<dyn Aide>>,
     tally: Tally,
@@ -47,7 +51,29 @@ impl Dispatcher {
     pub fn new(settings: Settings, needs: Needs, voicing: Voicing) -> Self {
         let jobs = (needs.chat || needs.vision).then(|| Jobs::new(&settings));
         let speaker = needs.voice.then(|| Speaker::new(&settings, voicing));
-        Self { settings, voicing, jobs, speaker, aide: None, tally: Tally::default(), notices: Vec::new(), paced: None }
+        Self {
+            settings,
+            voicing,
+            jobs,
+            speaker,
+            camera: None,
+            shots: Vec::new(),
+            aide: None,
+            tally: Tally::default(),
+            notices: Vec::new(),
+            paced: None,
+        }
+    }
+
+    /// Lets trials have pictures. Without a camera they are told that none are taken.
+    pub fn with_camera(self, camera: Camera) -> Self {
+        Self { camera: Some(camera), ..self }
+    }
+
+    /// Puts live footage on a stage that is about to be drawn, and gives the crops that only a renderer can take.
+    pub fn show(&mut self, stage: &mut Stage) -> Vec<SceneShot> {
+        self.camera.iter_mut().for_each(|camera| camera.show(stage));
+        std::mem::take(&mut self.shots)
     }
 
     /// Adds what has arrived to `frame`, ticks the session, and passes its orders on. It never blocks. Gives the sound
@@ -65,6 +91,7 @@ impl Dispatcher {
             frame.news = aide.poll();
             aide.notices().into_iter().for_each(|notice| self.notice(notice));
         }
+        self.add_sights(session, &mut frame);
         let was_in_trial = session.trial().is_some();
         self.count(&frame);
         if let Some((sentence, clip)) = sound.clone() {
@@ -73,6 +100,7 @@ impl Dispatcher {
         session.tick(frame);
 
         for signal in session.signals() {
+            self.shots.extend(self.camera.as_mut().and_then(|camera| camera.obey(signal)));
             match signal {
                 Signal::Ask(id, request) => {
                     self.jobs.get_or_insert_with(|| Jobs::new(&self.settings)).ask(*id, (**request).clone());
@@ -121,6 +149,19 @@ impl Dispatcher {
     /// Takes the failures since the last call. One that repeats the failure before it is left out.
     pub fn notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notices)
+    }
+
+    fn add_sights(&mut self, session: &Session, frame: &mut InputFrame) {
+        let Some(camera) = &mut self.camera else {
+            let refuse = |number| Sight::Crops(number, Err("a run with no window takes no pictures".into()));
+            let asked =
+                session.signals().iter().filter_map(|it| if let Signal::Capture(n, _) = it { Some(*n) } else { None });
+            return frame.sights.extend(asked.map(refuse));
+        };
+        if session.trial().is_none() || session.progress().trial_begins {
+            camera.close();
+        }
+        camera.add_to(frame);
     }
 
     fn count(&mut self, frame: &InputFrame) {

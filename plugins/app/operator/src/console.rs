@@ -148,7 +148,7 @@ fn show_progress(ui: &mut egui::Ui, run: &Run) {
 
 pub(crate) fn doing(progress: &Progress) -> String {
     match progress.phase {
-        Phase::Trial => format!("{} so far", theme::clock(progress.elapsed_s)),
+        Phase::Trial => format!("{} so far", clock(progress.elapsed_s)),
         phase => phase.to_string(),
     }
 }
@@ -227,11 +227,16 @@ impl Console {
         let field = ui.add(field.char_limit(MAX_NOTE_CHARS).margin(egui::vec2(6.0, 4.0)).desired_width(f32::INFINITY));
         run.keys_taken = field.has_focus();
         for (time_s, note) in self.notes.iter().rev().take(3) {
-            ui.add(egui::Label::new(RichText::new(format!("{}  {note}", theme::clock(*time_s))).weak()).truncate());
+            ui.add(egui::Label::new(RichText::new(format!("{}  {note}", clock(*time_s))).weak()).truncate());
         }
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let note = entered.then(|| std::mem::take(&mut self.note).trim().to_owned()).filter(|note| !note.is_empty())?;
         self.notes.push((run.session.time_us() as f64 / 1e6, note.clone()));
         Some(Command::Note(note))
     }
+}
+
+/// Minutes and seconds.
+fn clock(seconds: f64) -> String {
+    sightline_replay::clock((seconds * sightline_tick::TICK_HZ as f64) as u64, 0)
 }

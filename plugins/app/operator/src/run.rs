@@ -7,7 +7,6 @@ use std::{
 
 use bevy::prelude::*;
 use sightline_audio::{AudioQueue, Output};
-use sightline_camera::{Camera, SceneShot};
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
 use sightline_headset::Eyes;
@@ -51,9 +50,6 @@ pub(crate) struct Run {
     /// What the operator was told at the start, for the console.
     pub(crate) remarks: Vec<String>,
     pub(crate) alerts: Alerts,
-    camera: Camera,
-    /// For the head camera, once the frame's stage is known.
-    shots: Vec<SceneShot>,
     source: Source,
     clock: Clock,
     /// When an onset reached the display, until a tick has been told.
@@ -85,8 +81,6 @@ impl Run {
             () => Source::Desk,
         };
         Self {
-            camera: Camera::new(session.protocol().folder()),
-            shots: Vec::new(),
             session,
             dispatcher,
             hearing,
@@ -181,15 +175,10 @@ impl Run {
             let reaches_trial = is_last && running && self.is_on_phone && frame.commands.is_empty();
             handset.add_to(&mut frame, self.session.time_us(), reaches_trial);
         }
-        if begins || self.session.trial().is_none() {
-            self.camera.close();
-        }
-        self.camera.add_to(&mut frame);
         if let Some(sound) = self.dispatcher.tick(&mut self.session, frame) {
             audio.sentence = [sound].into();
         }
         for signal in self.session.signals() {
-            self.shots.extend(self.camera.obey(signal));
             self.hearing.iter().for_each(|hearing| hearing.obey(signal));
         }
         self.handset.iter_mut().for_each(|handset| handset.follow(&self.session));
@@ -328,8 +317,7 @@ pub(crate) fn advance(
     shown.stage.clone_from(run.session.stage());
     shown.stage.panels.retain(|panel| simulated || panel.id != PHONE_PANEL);
     shown.body = *run.session.body();
-    run.camera.show(&mut shown.stage);
-    for shot in run.shots.drain(..) {
+    for shot in run.dispatcher.show(&mut shown.stage) {
         head_camera.shoot(shot.camera, shot.fields_deg.clone(), |pictures| shot.develop(pictures));
     }
     audio.paused = run.is_paused();

@@ -7,8 +7,8 @@ use sightline_model_store::Store;
 use sightline_session::Protocol;
 use sightline_settings::Settings;
 use sightline_text_to_speech::{Progress, speak};
-use sightline_tick::Clip;
 use sightline_theme::progress_bar;
+use sightline_tick::Clip;
 
 pub(crate) type Speech = BTreeMap<String, Clip>;
 

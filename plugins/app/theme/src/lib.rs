@@ -116,11 +116,6 @@ pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>, colour: Color32) 
     });
 }
 
-/// Minutes and seconds.
-pub fn clock(seconds: f64) -> String {
-    sightline_replay::clock((seconds * sightline_tick::TICK_HZ as f64) as u64, 0)
-}
-
 /// A bar on standard error that counts to `total`, in bytes or in pieces. Where that is no terminal, one line.
 pub fn progress_bar(doing: &str, total: u64, bytes: bool) -> ProgressBar {
     let count = if bytes { "{decimal_bytes} of {decimal_total_bytes}" } else { "{pos} of {len}" };

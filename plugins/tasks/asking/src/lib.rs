@@ -20,6 +20,7 @@
 
 mod alone;
 mod asker;
+pub mod free_play;
 mod rules;
 mod simulated;
 mod task;

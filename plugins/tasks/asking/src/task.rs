@@ -10,7 +10,7 @@ use sightline_camera::{DEFAULT_CAMERA_DEG, check_footage};
 use sightline_files::{Library, Problem, Problems, Source};
 use sightline_scene::Scene;
 use sightline_tick::{
-    Actor, AskButton, Body, Footage, Hint, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial,
+    Actor, AskButton, Body, Footage, FreePlay, Hint, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial,
 };
 use sightline_trial::{WorldTrial, read};
 use sightline_trial_gaze::{Mode, Steering};
@@ -77,6 +77,10 @@ impl Task for Asking {
 
     fn ask_button(&self) -> Option<AskButton> {
         Some(AskButton::Main)
+    }
+
+    fn free_play(&self, _: &Library) -> Option<FreePlay> {
+        Some(crate::free_play::tab())
     }
 }
 

@@ -27,6 +27,7 @@ pub mod cues;
 mod error;
 mod evaluation;
 mod factors;
+pub mod free_play;
 mod learning;
 mod live;
 mod memory;

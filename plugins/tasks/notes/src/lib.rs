@@ -23,6 +23,7 @@ mod automatic;
 mod candidates;
 mod derivation;
 mod desktop;
+pub mod free_play;
 mod layout;
 mod measures;
 mod note;

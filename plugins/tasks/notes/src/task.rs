@@ -6,7 +6,7 @@ use bevy_ecs::prelude::Resource;
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
 use sightline_scene::Scene;
-use sightline_tick::{Actor, Clip, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial};
+use sightline_tick::{Actor, Clip, FreePlay, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
 
 use crate::{
@@ -159,6 +159,10 @@ impl Task for Notes {
 
     fn uses_ring(&self) -> bool {
         true
+    }
+
+    fn free_play(&self, _: &Library) -> Option<FreePlay> {
+        Some(crate::free_play::tab())
     }
 }
 

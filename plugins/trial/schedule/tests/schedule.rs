@@ -1,7 +1,5 @@
 //! The order of a tick, and what is refused.
 
-#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
-
 use bevy_app::{App, Update};
 use bevy_ecs::prelude::*;
 use serde_json::json;

@@ -9,6 +9,7 @@ use std::{
 
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 use sightline_audio::{AudioQueue, Output};
+use sightline_camera::Camera;
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::Voicing;
@@ -280,7 +281,8 @@ pub(crate) fn start(
                 if session.progress().is_recorded { "" } else { ", once the participant has agreed to take part" };
             tell(&format!("Recording to {}{when}", session.progress().recording.display()));
             commands.insert_resource(desktop);
-            let dispatcher = Dispatcher::new(machine.clone(), session.protocol().needs(), voicing);
+            let dispatcher = Dispatcher::new(machine.clone(), session.protocol().needs(), voicing)
+                .with_camera(Camera::new(session.protocol().folder()));
             let mut run = Run::new(
                 session,
                 dispatcher,

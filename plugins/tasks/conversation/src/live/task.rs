@@ -13,7 +13,7 @@ use sightline_model_store::Store;
 use sightline_scene::Scene;
 use sightline_speech_to_text::Transcript;
 use sightline_tick::{
-    Actor, Aide, AskButton, Clip, Measure, Needs, Plan, Pose, Puppet, Sentence, Settings, Setup, Task, Trial,
+    Actor, Aide, AskButton, Clip, FreePlay, Measure, Needs, Plan, Pose, Puppet, Sentence, Settings, Setup, Task, Trial,
 };
 use sightline_trial::WorldTrial;
 
@@ -164,6 +164,10 @@ impl Task for Conversation {
 
     fn ask_button(&self) -> Option<AskButton> {
         Some(AskButton::Main)
+    }
+
+    fn free_play(&self, _: &Library) -> Option<FreePlay> {
+        Some(crate::free_play::tab())
     }
 }
 
