@@ -32,8 +32,8 @@ const NEEDS: Needs = Needs { listening: true, chat: true, vision: false, voice: 
 fn main() -> Result<()> {
     let settings = Machine::load().map_err(|problem| anyhow!("{problem}"))?;
     embeddings(&settings)?;
-    sightline_llm::check_model(&settings, false).map_err(anyhow::Error::msg)?;
-    sightline_llm::check_voice(&settings, drop).map_err(anyhow::Error::msg)?;
+    sightline_llm::check_model(&settings, false)?;
+    sightline_llm::check_voice(&settings, drop)?;
     let model = SpeechModel::choose(&settings)?;
     model.fetch(|_, _| {})?;
     let talk = std::env::var_os("SIGHTLINE_TALK").map_or(Path::new(env!("CARGO_MANIFEST_DIR")).join(TALK), Into::into);

@@ -107,7 +107,7 @@ pub fn study_under_way(name: &str, data: &Path, id: Option<&str>) -> Result<Arc<
 /// Refuses a person a study that lacks a questionnaire's wording or its model, before they are enrolled.
 pub fn check_for_person(protocol: &Protocol) -> Result<(), String> {
     protocol.study().check_wording().map_err(|problems| problems.to_string())?;
-    let settings = sightline_llm::settings_for(protocol.needs())?;
+    let settings = sightline_llm::settings_for(protocol.needs()).map_err(|problem| problem.to_string())?;
     let missing = sightline_llm::models_for(&settings, protocol.needs()).into_values().find_map(Result::err);
     missing.map_or(Ok(()), |cause| Err(format!("this study needs a language model, but {cause}")))
 }

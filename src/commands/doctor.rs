@@ -71,7 +71,7 @@ pub fn run(Args { data, json }: Args) -> Result<()> {
 
 fn language_model(vision: bool) -> Finding {
     let settings = sightline_llm::Settings::load().map_err(|problem| problem.to_string())?;
-    sightline_llm::check_model(&settings, vision)
+    sightline_llm::check_model(&settings, vision).map_err(|error| error.to_string())
 }
 
 fn gpu() -> Finding {

@@ -28,7 +28,23 @@ struct Stored {
     annotations: Vec<Annotation>,
 }
 
-/// The annotations of one recording. Errors name the file, the cause and the remedy.
+/// Prints as the file and the cause, then the remedy on a line of its own.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnnotationError {
+    /// The file is damaged, or of another format.
+    #[error("{}: {}\n    Mend the file or move it away; it is left as it is.", .0.display(), .1)]
+    Unreadable(PathBuf, String),
+    /// The file could not be written.
+    #[error(
+        "{} cannot be saved: {}\n    Make room, or copy the recording to a folder that can be written.",
+        .0.display(),
+        .1
+    )]
+    Unsaved(PathBuf, io::Error),
+}
+
+/// The annotations of one recording.
 #[derive(Debug, Clone)]
 pub struct Annotations {
     path: PathBuf,
@@ -41,14 +57,12 @@ impl Annotations {
     }
 
     /// In order of time.
-    pub fn read(&self) -> Result<Vec<Annotation>, String> {
+    pub fn read(&self) -> Result<Vec<Annotation>, AnnotationError> {
         #[derive(Deserialize)]
         struct Version {
             format: String,
         }
-        let fault = |cause: &dyn std::fmt::Display| {
-            format!("{}: {cause}\n    Mend the file or move it away; it is left as it is.", self.path.display())
-        };
+        let fault = |cause: &dyn std::fmt::Display| AnnotationError::Unreadable(self.path.clone(), cause.to_string());
         let text = match fs::read_to_string(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             read => read.map_err(|error| fault(&error))?,
@@ -64,12 +78,12 @@ impl Annotations {
     }
 
     /// Saves one more.
-    pub fn add(&self, time_s: f64, text: &str) -> Result<(), String> {
+    pub fn add(&self, time_s: f64, text: &str) -> Result<(), AnnotationError> {
         self.change(|all| all.push(Annotation { time_s, text: text.into(), more: Default::default() }))
     }
 
     /// Deletes the first that has this text and is at a time that `is_then` accepts.
-    pub fn remove(&self, text: &str, is_then: impl Fn(f64) -> bool) -> Result<(), String> {
+    pub fn remove(&self, text: &str, is_then: impl Fn(f64) -> bool) -> Result<(), AnnotationError> {
         self.change(|all| {
             let place = all.iter().position(|it| it.text == text && is_then(it.time_s));
             drop(place.map(|place| all.remove(place)));
@@ -77,15 +91,13 @@ impl Annotations {
     }
 
     /// Starts from the file as it is now, since another viewer may have it open too.
-    fn change(&self, change: impl FnOnce(&mut Vec<Annotation>)) -> Result<(), String> {
+    fn change(&self, change: impl FnOnce(&mut Vec<Annotation>)) -> Result<(), AnnotationError> {
         let mut annotations = self.read()?;
         change(&mut annotations);
         annotations.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
         let json =
             serde_json::to_string_pretty(&Stored { format: FORMAT.into(), annotations }).map_err(io::Error::from);
-        json.and_then(|json| write_whole(&self.path, (json + "\n").as_bytes())).map_err(|error| {
-            let remedy = "Make room, or copy the recording to a folder that can be written.";
-            format!("{} cannot be saved: {error}\n    {remedy}", self.path.display())
-        })
+        json.and_then(|json| write_whole(&self.path, (json + "\n").as_bytes()))
+            .map_err(|error| AnnotationError::Unsaved(self.path.clone(), error))
     }
 }

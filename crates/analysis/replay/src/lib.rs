@@ -14,7 +14,7 @@ mod sound;
 mod story;
 mod surfaces;
 
-pub use annotations::{Annotation, Annotations};
+pub use annotations::{Annotation, AnnotationError, Annotations};
 pub use heat::Heat;
 pub use playhead::{Playhead, clock};
 pub use query::Query;

@@ -14,6 +14,7 @@ use sightline_tick::{Fault, Message, Picture, Request};
 use tokio_stream::StreamExt;
 
 use crate::{
+    Error,
     attempt_error::AttemptError,
     schema,
     service::{Names, Service},
@@ -25,20 +26,21 @@ const MAX_ANSWER_BYTES: usize = 256 << 10;
 const NAMES: Names =
     Names { service: "the model server", address: "OPENAI_BASE_URL", key: "OPENAI_API_KEY", model: "the model's name" };
 
-const NO_SERVER: &str = "no model server is set\n    Run scripts/local-llm for one on this machine, or set \
-    OPENAI_BASE_URL, as to https://api.openai.com/v1, with OPENAI_API_KEY and SIGHTLINE_CHAT_MODEL.";
-
 /// The address is never guessed: a key in the environment is no consent to send a participant's words anywhere.
-pub(crate) fn service(settings: &Settings) -> Result<Service, String> {
-    Service::new(NAMES, settings.openai_base_url.as_deref().ok_or(NO_SERVER)?, settings.openai_api_key.as_ref())
+pub(crate) fn service(settings: &Settings) -> Result<Service, Error> {
+    Service::new(
+        NAMES,
+        settings.openai_base_url.as_deref().ok_or(Error::NoModelServer)?,
+        settings.openai_api_key.as_ref(),
+    )
 }
 
-pub(crate) fn model(settings: &Settings, vision: bool) -> Result<&str, String> {
+pub(crate) fn model(settings: &Settings, vision: bool) -> Result<&str, Error> {
     let (name, kind, variable) = match vision {
         true => (&settings.vision_model, "vision", "SIGHTLINE_VISION_MODEL"),
         false => (&settings.chat_model, "chat", "SIGHTLINE_CHAT_MODEL"),
     };
-    name.as_deref().ok_or_else(|| format!("no {kind} model is set\n    Set {variable} to a model that the server has."))
+    name.as_deref().ok_or(Error::NoModel(kind, variable))
 }
 
 /// What has come of an attempt so far. It outlives one that is stopped from outside.
@@ -59,10 +61,20 @@ pub(crate) fn lock(draft: &Mutex<Draft>) -> MutexGuard<'_, Draft> {
     draft.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The body of the request. Fails with the cause if it could never be answered.
-pub(crate) fn body(service: &Service, model: &str, request: &Request) -> Result<Value, String> {
+/// Why a request could never be answered. It follows "the request".
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unsendable {
+    #[error("has no message")]
+    Empty,
+    #[error("has a picture that is neither JPEG nor PNG")]
+    Picture,
+    #[error("has a schema that {0}")]
+    Schema(#[from] schema::SchemaError),
+}
+
+pub(crate) fn body(service: &Service, model: &str, request: &Request) -> Result<Value, Unsendable> {
     if request.messages.is_empty() {
-        return Err("has no message".into());
+        return Err(Unsendable::Empty);
     }
     let messages = request.messages.iter().map(message).collect::<Result<Vec<_>, _>>()?;
     let mut body =
@@ -74,14 +86,14 @@ pub(crate) fn body(service: &Service, model: &str, request: &Request) -> Result<
         body["temperature"] = temperature.into();
     }
     if let Some(schema) = &request.schema {
-        schema::vet(schema).map_err(|cause| format!("has a schema that {cause}"))?;
+        schema::vet(schema)?;
         let format = json!({ "name": "answer", "strict": schema::is_strict(schema), "schema": schema });
         body["response_format"] = json!({ "type": "json_schema", "json_schema": format });
     }
     Ok(body)
 }
 
-fn message(Message { role, text, pictures }: &Message) -> Result<Value, String> {
+fn message(Message { role, text, pictures }: &Message) -> Result<Value, Unsendable> {
     if pictures.is_empty() {
         return Ok(json!({ "role": role, "content": text }));
     }
@@ -89,7 +101,7 @@ fn message(Message { role, text, pictures }: &Message) -> Result<Value, String> 
         let kind = match **bytes {
             [0xff, 0xd8, ..] => "jpeg",
             [0x89, b'P', b'N', b'G', ..] => "png",
-            _ => return Err("has a picture that is neither JPEG nor PNG"),
+            _ => return Err(Unsendable::Picture),
         };
         let url = format!("data:image/{kind};base64,{}", STANDARD.encode(bytes));
         Ok(json!({ "type": "image_url", "image_url": { "url": url } }))

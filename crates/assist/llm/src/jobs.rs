@@ -9,6 +9,7 @@ use sightline_tick::{Fault, Message, Picture, Reply, Request, Role};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use crate::{
+    Error,
     queue::{self, Order},
     service,
 };
@@ -24,21 +25,23 @@ pub struct Jobs {
 }
 
 /// Asks the chat model, or else the `vision` model, for a word, which also makes a local server load it.
-/// Blocks. Tells how it went, or fails with the cause and the remedy.
-pub fn check_model(settings: &Settings, vision: bool) -> Result<String, String> {
+/// Blocks. Tells how it went.
+pub fn check_model(settings: &Settings, vision: bool) -> Result<String, Error> {
     let mut png = Cursor::new(Vec::new());
-    RgbImage::new(64, 64).write_to(&mut png, ImageFormat::Png).map_err(|error| error.to_string())?;
+    RgbImage::new(64, 64).write_to(&mut png, ImageFormat::Png).map_err(|error| Error::Request(error.to_string()))?;
     let picture = vision.then(|| Picture(png.into_inner().into()));
     let message = Message { pictures: Vec::from_iter(picture), ..Message::new(Role::User, "Say one word.") };
     let (mut jobs, mut request) = (Jobs::new(settings), Request::new("check", vec![message]));
     (request.max_tokens, request.deadline) = (16, 2 * request.deadline);
     jobs.ask(0, request);
     let Some(Reply::Done(_, answer)) = std::iter::from_fn(|| jobs.wait()).last() else {
-        return Err("no answer".into());
+        return Err(Error::Request("no answer".into()));
     };
     match answer.result {
         // A model that has more to say works too.
-        Err(failure) if failure.fault != Fault::Cut || answer.cost.reply_tokens.is_none() => Err(failure.message),
+        Err(failure) if failure.fault != Fault::Cut || answer.cost.reply_tokens.is_none() => {
+            Err(Error::Request(failure.message))
+        }
         _ => Ok(format!("{} answered in {:.1} s", answer.cost.model, answer.cost.latency_us as f64 / 1e6)),
     }
 }

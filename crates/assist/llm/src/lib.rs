@@ -7,6 +7,7 @@
 mod attempt_error;
 mod chat;
 mod embedder;
+mod error;
 mod jobs;
 mod needs;
 mod prompt;
@@ -19,6 +20,7 @@ mod synthesis;
 mod vectors;
 
 pub use embedder::{Embedder, Embedding, EmbeddingError};
+pub use error::Error;
 pub use jobs::{Jobs, check_model};
 pub use needs::{models_for, settings_for};
 pub use prompt::Prompt;

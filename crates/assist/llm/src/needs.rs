@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use sightline_files::Problem;
 use sightline_settings::Settings;
 use sightline_tick::Needs;
 
 use crate::chat;
 
-/// This machine's settings, or the cause and the remedy. A slip in them does not stop a study that needs none.
-pub fn settings_for(needs: Needs) -> Result<Settings, String> {
+/// This machine's settings. A slip in them does not stop a study that needs none.
+pub fn settings_for(needs: Needs) -> Result<Settings, Problem> {
     match Settings::load() {
         Err(_) if needs == Needs::default() => Ok(Settings::default()),
-        loaded => loaded.map_err(|problem| problem.to_string()),
+        loaded => loaded,
     }
 }
 
@@ -19,5 +20,5 @@ pub fn settings_for(needs: Needs) -> Result<Settings, String> {
 pub fn models_for(settings: &Settings, needs: Needs) -> BTreeMap<String, Result<String, String>> {
     let roles = [("chat", needs.chat), ("vision", needs.vision)].into_iter().filter(|(_, is_needed)| *is_needed);
     let model = |role| chat::service(settings).and(chat::model(settings, role == "vision")).map(Into::into);
-    roles.map(|(role, _)| (role.into(), model(role))).collect()
+    roles.map(|(role, _)| (role.into(), model(role).map_err(|error| error.to_string()))).collect()
 }

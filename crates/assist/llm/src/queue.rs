@@ -59,10 +59,10 @@ struct Queue {
 pub(crate) async fn serve(settings: Settings, mut orders: UnboundedReceiver<Order>, replies: Sender<Reply>) {
     let service = match chat::service(&settings) {
         Ok(service) => Arc::new(service),
-        Err(message) => {
+        Err(error) => {
             while let Some(order) = orders.recv().await {
                 if let Order::Ask(number, ..) = order {
-                    drop(replies.send(unsent(number, Fault::Unconfigured, message.clone())));
+                    drop(replies.send(unsent(number, Fault::Unconfigured, error.to_string())));
                 }
             }
             return;
@@ -106,7 +106,7 @@ impl Queue {
 
     fn job(&self, number: u64, request: Request, asked: Instant) -> Result<Job, (Fault, String)> {
         let vision = request.messages.iter().any(|message| !message.pictures.is_empty());
-        let model = chat::model(&self.settings, vision).map_err(|message| (Fault::Unconfigured, message))?;
+        let model = chat::model(&self.settings, vision).map_err(|error| (Fault::Unconfigured, error.to_string()))?;
         let rejected = |cause| (Fault::Rejected, format!("the request {cause}\n    Correct its prompt or its task."));
         Ok(Job {
             number,

@@ -6,7 +6,7 @@ use reqwest::{Client, Request, Response, Url, redirect::Policy};
 use sightline_settings::Secret;
 use sightline_tick::Fault;
 
-use crate::attempt_error::AttemptError;
+use crate::{Error, attempt_error::AttemptError};
 
 const CONNECTING: Duration = Duration::from_secs(10);
 const MAX_ERROR_BYTES: usize = 64 << 10;
@@ -32,19 +32,13 @@ pub(crate) struct Service {
 }
 
 impl Service {
-    /// Fails with the cause and the remedy.
-    pub fn new(names: Names, address: &str, key: Option<&Secret>) -> Result<Self, String> {
+    pub fn new(names: Names, address: &str, key: Option<&Secret>) -> Result<Self, Error> {
         let base = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         // Neither is shown, in case it holds a secret.
         let is_plain = |url: &Url| url.username().is_empty() && url.password().is_none() && url.query().is_none();
-        let Some(base) = base.filter(is_plain) else {
-            return Err(format!(
-                "{} is not a plain address\n    Write it like http://localhost:11434/v1, and give any key in {}.",
-                names.address, names.key
-            ));
-        };
+        let base = base.filter(is_plain).ok_or(Error::Address(names.address, names.key))?;
         if key.is_some_and(|key| !key.expose().bytes().all(|byte| byte.is_ascii_graphic())) {
-            return Err(format!("{} holds a space or a character that no key has\n    Copy it again.", names.key));
+            return Err(Error::Key(names.key));
         }
         Ok(Self { names, base, key: key.cloned(), client: OnceLock::new() })
     }

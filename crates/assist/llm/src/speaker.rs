@@ -149,10 +149,13 @@ impl Speaker {
 async fn synthesise(settings: Settings, mut work: UnboundedReceiver<Work>) {
     let voice = Synthesiser::open(&settings, |_| {});
     while let Some(Work { sentence, sound, unwanted }) = work.recv().await {
+        let said = async {
+            voice.as_ref().map_err(ToString::to_string)?.say(&sentence).await.map_err(|error| error.to_string())
+        };
         tokio::select! {
             biased;
             _ = unwanted => {}
-            said = async { voice.as_ref()?.say(&sentence).await } => drop(sound.send(said)),
+            said = said => drop(sound.send(said)),
         }
     }
 }

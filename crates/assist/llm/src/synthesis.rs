@@ -11,6 +11,7 @@ use sightline_tick::{Clip, Fault};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::{
+    Error,
     attempt_error::AttemptError,
     service::{self, Names, Service},
 };
@@ -34,51 +35,49 @@ pub(crate) struct Remote {
     model: String,
 }
 
-/// Fetches the voice that the settings name and has it say a word, unheard. Blocks, and fails with cause and remedy.
-pub fn check_voice(settings: &Settings, progress: impl FnMut(Progress)) -> Result<(), String> {
+/// Fetches the voice that the settings name and has it say a word, unheard. Blocks.
+pub fn check_voice(settings: &Settings, progress: impl FnMut(Progress)) -> Result<(), Error> {
     let voice = Synthesiser::open(settings, progress)?;
-    service::block_on(voice.say("Ready.")).unwrap_or_else(|| Err(crate::speaker::STOPPED.into())).map(drop)
+    service::block_on(voice.say("Ready."))
+        .unwrap_or_else(|| Err(Error::Request(crate::speaker::STOPPED.into())))
+        .map(drop)
 }
 
 impl Synthesiser {
-    pub fn open(settings: &Settings, mut progress: impl FnMut(Progress)) -> Result<Self, String> {
+    pub fn open(settings: &Settings, mut progress: impl FnMut(Progress)) -> Result<Self, Error> {
         let remote = match settings.voice {
             VoiceService::OpenAi => Remote::openai(settings)?,
             VoiceService::ElevenLabs => Remote::elevenlabs(settings)?,
             VoiceService::Local => {
-                let mut load = || {
-                    sightline_text_to_speech::check_espeak()?;
-                    let store = Store::of(settings)?;
+                sightline_text_to_speech::check_espeak()?;
+                let fetched = Store::of(settings).and_then(|store| {
                     store.fetch(&VOICE, |done| progress(Progress::Download { done, total: VOICE.bytes() }))?;
-                    Voice::load(&store)
-                };
-                return load().map(|voice| Self::Local(Box::new(voice))).map_err(|error| error.to_string());
+                    Ok(store)
+                });
+                let store = fetched.map_err(sightline_text_to_speech::Error::Store)?;
+                return Ok(Self::Local(Box::new(Voice::load(&store)?)));
             }
         };
         Ok(Self::Remote(Box::new(remote)))
     }
 
     /// The local voice blocks its thread.
-    pub async fn say(&self, sentence: &str) -> Result<Clip, String> {
+    pub async fn say(&self, sentence: &str) -> Result<Clip, Error> {
         match self {
-            Self::Local(voice) => voice.say(sentence).map_err(|error| error.to_string()),
+            Self::Local(voice) => Ok(voice.say(sentence)?),
             Self::Remote(remote) => {
-                remote.say(sentence).await.map_err(|attempt_error| remote.service.explain(&attempt_error))
+                remote.say(sentence).await.map_err(|error| Error::Request(remote.service.explain(&error)))
             }
         }
     }
 }
 
 impl Remote {
-    fn openai(settings: &Settings) -> Result<Self, String> {
+    fn openai(settings: &Settings) -> Result<Self, Error> {
         let (variable, address) = match (&settings.voice_base_url, &settings.openai_base_url) {
             (Some(address), _) => ("SIGHTLINE_VOICE_BASE_URL", address),
             (None, Some(address)) => ("OPENAI_BASE_URL", address),
-            (None, None) => {
-                return Err("no speech server is set\n    Set SIGHTLINE_VOICE_BASE_URL, as to \
-                    https://api.openai.com/v1, or set SIGHTLINE_VOICE to local."
-                    .into());
-            }
+            (None, None) => return Err(Error::NoSpeechServer),
         };
         Ok(Self {
             service: Service::new(names(variable, "OPENAI_API_KEY"), address, settings.openai_api_key.as_ref())?,
@@ -88,13 +87,11 @@ impl Remote {
         })
     }
 
-    fn elevenlabs(settings: &Settings) -> Result<Self, String> {
+    fn elevenlabs(settings: &Settings) -> Result<Self, Error> {
         // The id becomes part of an address.
         let voice = settings.voice_name.clone().filter(|id| id.chars().all(|letter| letter.is_ascii_alphanumeric()));
         let (Some(voice), Some(key)) = (voice, &settings.elevenlabs_api_key) else {
-            return Err("ElevenLabs needs a key and a voice\n    Set ELEVENLABS_API_KEY, and set \
-                SIGHTLINE_VOICE_NAME to the voice's id of letters and digits, which is not its name."
-                .into());
+            return Err(Error::NoElevenLabsVoice);
         };
         let address = settings.voice_base_url.as_deref().unwrap_or("https://api.elevenlabs.io/v1");
         Ok(Self {

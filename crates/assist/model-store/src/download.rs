@@ -43,14 +43,14 @@ pub(crate) fn download(
     if format!("{:x}", Sha256::digest(&bytes)) == file.sha256 { Ok(bytes) } else { Err(Error::Checksum { url: shown }) }
 }
 
-/// The document at `url`, if it has at most `max_bytes` and all of it comes within `patience`. Fails with the cause.
-pub fn get(url: &str, patience: Duration, max_bytes: u64) -> Result<Vec<u8>, String> {
+/// The document at `url`, if it has at most `max_bytes` and all of it comes within `patience`.
+pub fn get(url: &str, patience: Duration, max_bytes: u64) -> Result<Vec<u8>, Error> {
     let response = agent(patience).get(url).config().timeout_global(Some(patience)).build().call();
     let body = response.and_then(|response| response.into_body().into_with_config().limit(max_bytes).read_to_vec());
     body.map_err(|error| match error {
         // These repeat the address, which may hold a key.
-        ureq::Error::BadUri(_) | ureq::Error::Http(_) => "that is not an address like https://host/path".into(),
-        other => other.to_string(),
+        ureq::Error::BadUri(_) | ureq::Error::Http(_) => Error::Address,
+        other => Error::Document(other.into()),
     })
 }
 

@@ -34,6 +34,12 @@ pub enum Error {
         /// What was asked for, without any password in it.
         url: String,
     },
+    /// [`crate::get`] cannot read its address. Its caller knows the remedy.
+    #[error("that is not an address like https://host/path")]
+    Address,
+    /// [`crate::get`] got no whole document. Its caller knows the remedy.
+    #[error("{0}")]
+    Document(Box<ureq::Error>),
     /// The models folder cannot be written.
     #[error(
         "{} cannot be written: {cause}\n    Free some space, or set SIGHTLINE_MODELS_DIR to a folder you can write to.",

@@ -78,7 +78,7 @@ impl Capture {
             let recorded = Recording::start(wanted.as_deref()).and_then(|recording| self.keep(recording, chosen));
             drop(self.pieces.try_send(Piece::Break));
             if let Err(fault) = recorded {
-                self.tell(Err(fault));
+                self.tell(Err(fault.to_string()));
             }
             match chosen.recv_timeout(RETRY) {
                 Ok(other) => wanted = other,
@@ -89,7 +89,7 @@ impl Capture {
     }
 
     /// Until it fails, or another is chosen.
-    fn keep(&mut self, mut recording: Recording, chosen: &Receiver<Option<String>>) -> Result<(), String> {
+    fn keep(&mut self, mut recording: Recording, chosen: &Receiver<Option<String>>) -> Result<(), Error> {
         let mut after_gap = true;
         while chosen.is_empty() && !self.shared.is_stopped() {
             let Some(frames) = recording.read()? else {

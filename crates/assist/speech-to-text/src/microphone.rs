@@ -8,15 +8,16 @@ use cpal::{
 };
 use crossbeam_channel::{Receiver, unbounded};
 
-use crate::frames::{Frame, Framer, decibels, frames, power};
+use crate::{
+    Error,
+    frames::{Frame, Framer, decibels, frames, power},
+};
 
 /// A device that gives nothing for this long has failed. Bluetooth headsets take a second or two to wake.
 const PATIENCE: Duration = Duration::from_secs(4);
 
 /// The device hands its sound over this often. The usual few milliseconds are missed when the cores are busy.
 const BUFFERS_PER_S: u32 = 16;
-
-const REMEDY: &str = "Connect a microphone and allow programs to use it, or choose another.";
 
 /// A device that sound can be recorded from.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,18 +34,15 @@ pub fn microphones() -> Vec<Microphone> {
 }
 
 /// Records for half a second from the microphone that `wanted` names, as in [`crate::Input::Microphone`]. Gives its
-/// highest level in dB of full scale, or else the cause and the remedy.
-pub fn try_microphone(wanted: Option<&str>) -> Result<(Microphone, f32), String> {
+/// highest level in dB of full scale.
+pub fn try_microphone(wanted: Option<&str>) -> Result<(Microphone, f32), Error> {
     let (mut recording, mut heard) = (Recording::start(wanted)?, Vec::new());
     let began = Instant::now();
     while (heard.len() as u64) < frames(500) && began.elapsed() < PATIENCE {
         heard.extend(recording.read()?.unwrap_or_default());
     }
     match heard.iter().map(power).fold(0.0, f32::max) {
-        0.0 => Err(format!(
-            "`{}` gives pure silence\n    Unmute it, and allow programs to use it.",
-            recording.microphone.name
-        )),
+        0.0 => Err(Error::Silence(recording.microphone.name)),
         loudest => Ok((recording.microphone, decibels(loudest))),
     }
 }
@@ -61,9 +59,9 @@ fn describe(device: &Device) -> Microphone {
 }
 
 /// The system's default, or else the microphone with that id, or that name, or that part of a name.
-fn find(wanted: Option<&str>) -> Result<Device, String> {
+fn find(wanted: Option<&str>) -> Result<Device, Error> {
     let Some(wanted) = wanted.filter(|wanted| !wanted.eq_ignore_ascii_case("default")) else {
-        return cpal::default_host().default_input_device().ok_or(format!("there is no microphone\n    {REMEDY}"));
+        return cpal::default_host().default_input_device().ok_or(Error::NoMicrophone);
     };
     let (all, lower) = (devices(), wanted.to_lowercase());
     let likeness = |Microphone { id, name }: &Microphone| {
@@ -72,19 +70,17 @@ fn find(wanted: Option<&str>) -> Result<Device, String> {
     let best = all.iter().map(|(microphone, _)| likeness(microphone)).max().filter(|best| best.contains(&true));
     let found = Vec::from_iter(all.iter().filter(|(microphone, _)| Some(likeness(microphone)) == best));
     match found[..] {
-        [] => Err(format!(
-            "no microphone is called `{wanted}`\n    Connect it, or choose another: `sightline doctor` lists them."
-        )),
+        [] => Err(Error::UnknownMicrophone(wanted.into())),
         // ALSA offers one card in several ways, under one name.
         [(first, device), ..] if found.iter().all(|(other, _)| other.name == first.name) => Ok(device.clone()),
         _ => {
             let ids = Vec::from_iter(found.iter().map(|(Microphone { id, name }, _)| format!("{id} ({name})")));
-            Err(format!("several microphones are called `{wanted}`\n    Use one of: {}.", ids.join(", ")))
+            Err(Error::AmbiguousMicrophone(wanted.into(), ids.join(", ")))
         }
     }
 }
 
-/// A microphone that is recording. Its errors are the cause, then the remedy on a line of its own.
+/// A microphone that is recording.
 pub(crate) struct Recording {
     pub(crate) microphone: Microphone,
     _stream: Stream,
@@ -94,11 +90,10 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    pub(crate) fn start(wanted: Option<&str>) -> Result<Self, String> {
+    pub(crate) fn start(wanted: Option<&str>) -> Result<Self, Error> {
         let device = find(wanted)?;
         let microphone = describe(&device);
-        let failed =
-            |cause: String| format!("the microphone `{}` cannot be opened: {cause}\n    {REMEDY}", microphone.name);
+        let failed = |cause: String| Error::MicrophoneUnopened(microphone.name.clone(), cause);
         let offered = device.default_input_config().map_err(|error| failed(error.to_string()))?;
         let mut config = offered.config();
         if let SupportedBufferSize::Range { min, max } = *offered.buffer_size() {
@@ -129,12 +124,12 @@ impl Recording {
     }
 
     /// Waits for more sound. `None` says that the device has overrun, so that some is missing here.
-    pub(crate) fn read(&mut self) -> Result<Option<Vec<Frame>>, String> {
+    pub(crate) fn read(&mut self) -> Result<Option<Vec<Frame>>, Error> {
         Ok(self.next_buffer()?.map(|samples| self.framer.push(&samples, self.channels)))
     }
 
     /// Likewise, but interleaved as it comes.
-    pub(crate) fn next_buffer(&mut self) -> Result<Option<Vec<f32>>, String> {
+    pub(crate) fn next_buffer(&mut self) -> Result<Option<Vec<f32>>, Error> {
         let cause = match self.buffers.recv_timeout(PATIENCE) {
             Ok(Ok(samples)) => return Ok(Some(samples)),
             Ok(Err(error)) => match error.kind() {
@@ -144,7 +139,7 @@ impl Recording {
             },
             Err(_) => "no sound comes from it".into(),
         };
-        Err(format!("the microphone `{}` has failed: {cause}\n    {REMEDY}", self.microphone.name))
+        Err(Error::MicrophoneFailed(self.microphone.name.clone(), cause))
     }
 }
 

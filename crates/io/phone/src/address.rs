@@ -9,7 +9,7 @@ const VIRTUAL: [&str; 16] = [
     "wg", "zt",
 ];
 
-pub(crate) fn resolve(setting: Option<&str>) -> Result<SocketAddr, String> {
+pub(crate) fn resolve(setting: Option<&str>) -> Result<SocketAddr, ServeError> {
     let Some(setting) = setting.map(str::trim) else {
         let interfaces = if_addrs::get_if_addrs()
             .map_err(|error| problem(format_args!("this machine's networks cannot be listed: {error}")))?;
@@ -28,11 +28,16 @@ pub(crate) fn resolve(setting: Option<&str>) -> Result<SocketAddr, String> {
     Ok(address)
 }
 
-pub(crate) fn problem(cause: impl Display) -> String {
-    format!(
-        "{cause}\n    set `phone_address` or SIGHTLINE_PHONE_ADDRESS to this machine's IP address on the phone's \
-         network, with a free port or none: 192.168.1.20 or 192.168.1.20:8321"
-    )
+/// Why the phone's page cannot be served. Prints as the cause, then the remedy on a line of its own.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{0}\n    set `phone_address` or SIGHTLINE_PHONE_ADDRESS to this machine's IP address on the phone's \
+     network, with a free port or none: 192.168.1.20 or 192.168.1.20:8321"
+)]
+pub struct ServeError(String);
+
+pub(crate) fn problem(cause: impl Display) -> ServeError {
+    ServeError(cause.to_string())
 }
 
 /// A private IPv4 address of a real interface: Wi-Fi's before a cable's, and otherwise the first.
@@ -78,7 +83,7 @@ mod tests {
         assert_eq!(resolve(Some("10.1.2.3")).unwrap().to_string(), "10.1.2.3:0");
         assert_eq!(resolve(Some(" 10.1.2.3:8321 ")).unwrap().to_string(), "10.1.2.3:8321");
         for bad in ["", "my laptop", "10.1.2.3:99999", "0.0.0.0", "[::]:80"] {
-            assert!(resolve(Some(bad)).unwrap_err().contains("\n    set `phone_address`"), "{bad}");
+            assert!(resolve(Some(bad)).unwrap_err().to_string().contains("\n    set `phone_address`"), "{bad}");
         }
     }
 }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use qrcode::{Color, QrCode};
 use sightline_tick::{InputFrame, Panel};
 
+pub use crate::address::ServeError;
 use crate::inbox::Stamp;
 use crate::server::{Server, Shared};
 
@@ -38,9 +39,7 @@ impl Phone {
     /// `participant` is any text that is the same in each of their sittings, and nobody else's. With it, a later
     /// sitting gets what the phone could not send to an earlier one. A browser keeps that by port, so they have the
     /// same port each time that it is free.
-    ///
-    /// An error is a cause and, on an indented line, its remedy.
-    pub fn serve(address: Option<&str>, participant: &str) -> Result<Self, String> {
+    pub fn serve(address: Option<&str>, participant: &str) -> Result<Self, ServeError> {
         let address = address::resolve(address)?;
         let failed = |cause: &dyn std::fmt::Display| {
             address::problem(format_args!("the phone's page cannot be served at {address}: {cause}"))

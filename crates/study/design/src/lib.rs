@@ -32,7 +32,7 @@ pub use fingerprint::{fingerprint, fingerprints};
 pub use ledger::{Entry, Ledger, LedgerError};
 pub use need::Need;
 pub use order::Orders;
-pub use participant::ParticipantId;
+pub use participant::{IdError, ParticipantId};
 pub use question::{Choice, Kind, Question, Scale};
 pub use questionnaire::Questionnaire;
 pub use reply::Reply;

@@ -25,7 +25,7 @@ pub(crate) struct Handset {
 impl Handset {
     /// Fails with the cause and the remedy.
     pub(crate) fn start(address: Option<&str>, sitting: &PendingSession) -> Result<Self, String> {
-        let phone = Phone::serve(address, sitting.identity())?;
+        let phone = Phone::serve(address, sitting.identity()).map_err(|error| error.to_string())?;
         tell(&format!("The phone joins at {}", phone.url()));
         Ok(Self { phone, was_connected: None, unheard: None })
     }

@@ -83,7 +83,7 @@ impl Preparation {
         let protocol = sitting.protocol();
         let scene = Scene::load(protocol.scene(), protocol.library()).map_err(|problems| problems.to_string())?;
         let (mut notices, simulated) = (sitting.notices(), sitting.participant().simulated);
-        let machine = sightline_llm::settings_for(protocol.needs())?;
+        let machine = sightline_llm::settings_for(protocol.needs()).map_err(|problem| problem.to_string())?;
         let models = Some(crate::models::try_models(machine.clone(), protocol.clone()));
         sitting.remarks().chain(&notices).for_each(|notice| tell(notice));
         // Nobody may be there to acknowledge them.

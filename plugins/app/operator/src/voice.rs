@@ -48,7 +48,11 @@ impl Job {
                 clips.extend(spoken.map_err(|error| error.to_string())?);
                 Ok(clips)
             });
-            let tried = || free.map_or(Ok(()), |settings| sightline_llm::check_voice(&settings, tell));
+            let tried = || {
+                free.map_or(Ok(()), |settings| {
+                    sightline_llm::check_voice(&settings, tell).map_err(|error| error.to_string())
+                })
+            };
             let _ = finish.send(speech.and_then(|speech| tried().map(|()| speech)));
         });
         Self { progress: None, updates, result }

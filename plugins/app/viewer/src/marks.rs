@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Sense, Ui, vec2};
 use sightline_operator::theme::{ACCENT, ALERT, INK, WARNING};
-use sightline_replay::{Annotations, Mark, MarkKind, Playhead, Replay, clock};
+use sightline_replay::{AnnotationError, Annotations, Mark, MarkKind, Playhead, Replay, clock};
 use sightline_tick::seconds;
 
 use crate::controls::line_in;
@@ -74,7 +74,7 @@ impl Marks {
     }
 
     /// Reads the annotations again, after an attempt to change them.
-    fn take_up(&mut self, saved: Result<(), String>) {
+    fn take_up(&mut self, saved: Result<(), AnnotationError>) {
         match saved.and_then(|()| self.annotations.read()) {
             Ok(annotations) => {
                 self.all.retain(|mark| mark.kind != MarkKind::Annotation);
@@ -86,7 +86,7 @@ impl Marks {
                 self.all.sort_by_key(|mark| mark.tick);
                 self.error = None;
             }
-            Err(error) => self.error = Some(error),
+            Err(error) => self.error = Some(error.to_string()),
         }
         self.search();
     }

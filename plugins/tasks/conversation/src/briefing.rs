@@ -67,8 +67,10 @@ fn weather(url: &str, place: &str) -> Result<String, String> {
     };
     let joint = if url.contains('?') { '&' } else { '?' };
     let url = format!("{url}{joint}latitude={latitude}&longitude={longitude}&current=temperature_2m,weather_code");
-    let reply: Value =
-        serde_json::from_slice(&sightline_model_store::get(&url, PATIENCE, MAX_BYTES)?).unwrap_or_default();
+    let reply: Value = serde_json::from_slice(
+        &sightline_model_store::get(&url, PATIENCE, MAX_BYTES).map_err(|error| error.to_string())?,
+    )
+    .unwrap_or_default();
     let sky = reply["current"]["weather_code"].as_u64().and_then(sky).map(String::from);
     let warmth = reply["current"]["temperature_2m"].as_f64().map(|celsius| format!("{} °C", celsius.round() as i64));
     let parts = Vec::from_iter(sky.into_iter().chain(warmth));
@@ -92,7 +94,7 @@ fn sky(code: u64) -> Option<&'static str> {
 }
 
 fn news(url: &str) -> Result<Vec<String>, String> {
-    let bytes = sightline_model_store::get(url, PATIENCE, MAX_BYTES)?;
+    let bytes = sightline_model_store::get(url, PATIENCE, MAX_BYTES).map_err(|error| error.to_string())?;
     let mut entries = feed_rs::parser::parse(bytes.as_slice()).map_err(|error| error.to_string())?.entries;
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.published.or(entry.updated)));
     let titles = entries.into_iter().filter_map(|entry| Some(one_line(&entry.title?.content)));

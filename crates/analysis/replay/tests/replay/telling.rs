@@ -102,7 +102,7 @@ fn annotations_are_kept_beside_the_recording_and_a_file_that_is_not_understood_i
     );
     for (text, cause) in [("{\n\"format\": oops", "line 2"), (r#"{"format": "annotations/2"}"#, "`annotations/2`")] {
         fs::write(&file, text).unwrap();
-        assert!(mine.add(1.0, "more").unwrap_err().contains(cause));
+        assert!(mine.add(1.0, "more").unwrap_err().to_string().contains(cause));
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
     assert_eq!((fs::read(tape.path()).unwrap(), fs::read_dir(&tape.0).unwrap().count()), (before, 2));

@@ -152,7 +152,7 @@ fn other_servers_errors_and_wrong_addresses_are_explained() {
         assert!(failure(&answer).fault == Fault::Rejected && failure(&answer).message.contains(words), "{answer:?}");
     }
     let server = Server::start(&[error(401, "invalid_api_key")]);
-    assert!(check_model(&server.settings(), false).unwrap_err().contains("Check OPENAI_API_KEY"));
+    assert!(check_model(&server.settings(), false).unwrap_err().to_string().contains("Check OPENAI_API_KEY"));
     // A port of our own on which nothing listens any more.
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let openai_base_url = Some(format!("http://{closed}/v1"));
@@ -182,7 +182,7 @@ fn what_is_missing_or_mistyped_is_named_and_nothing_is_sent() {
         let answer = answer(&settings, request("Hello"));
         let message = &failure(&answer).message;
         assert!(failure(&answer).fault == Fault::Unconfigured && message.contains(words) && !message.contains(KEY));
-        assert_eq!(&check_model(&settings, false).unwrap_err(), message);
+        assert_eq!(&check_model(&settings, false).unwrap_err().to_string(), message);
     }
     let (mut of_picture, mut unchecked) = (request("What is this?"), request("Hello"));
     of_picture.messages[0].pictures.push(Picture(b"GIF89a".as_slice().into()));

@@ -90,7 +90,7 @@ fn a_sentence_that_cannot_be_spoken_is_told_recorded_and_passed_over() {
         assert!(told.contains(words) && server.seen.len() == attempts, "{told}");
         assert_eq!(events(&records, "speech_failed")[0]["text"], "Hello.");
         assert!(said(&records).iter().all(|(_, line)| line.is_empty()) && !format!("{records:?} {told}").contains(KEY));
-        assert!(check_voice(&settings(&server), drop).unwrap_err().contains(words));
+        assert!(check_voice(&settings(&server), drop).unwrap_err().to_string().contains(words));
     }
 }
 
@@ -142,7 +142,7 @@ fn a_voice_that_is_not_set_up_or_was_declined_says_what_it_needs() {
     for (voice, words) in
         [(VoiceService::OpenAi, "SIGHTLINE_VOICE_BASE_URL"), (VoiceService::ElevenLabs, "ELEVENLABS_API_KEY")]
     {
-        assert!(check_voice(&Settings { voice, ..Settings::default() }, drop).unwrap_err().contains(words));
+        assert!(check_voice(&Settings { voice, ..Settings::default() }, drop).unwrap_err().to_string().contains(words));
     }
     let (mut lab, mut dispatcher) =
         (Lab::new([text(0, "One. Two."), end(0)]), dispatcher(Settings::default(), Voicing::Off));

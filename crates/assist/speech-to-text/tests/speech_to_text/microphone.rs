@@ -67,7 +67,7 @@ fn listen(folder: &Path, reading: &Path) {
     for (wanted, fault) in
         [("virtual", "desk (Virtual desk), headset"), ("lapel", "no microphone"), ("desk", "silence")]
     {
-        let message = try_microphone(Some(wanted)).unwrap_err();
+        let message = try_microphone(Some(wanted)).unwrap_err().to_string();
         assert!(message.contains(fault), "{message}");
     }
 

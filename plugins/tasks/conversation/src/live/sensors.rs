@@ -90,6 +90,7 @@ fn watch_floor(sensors: &Sensors, folder: &Path, tell: Tell) -> Result<(), Strin
                 let (party, length_us) = louder(levels).map_or((Party::Partner, 0), |party| (party, length_us));
                 tell(News::Floor { until_us: audio.as_ref().map(|_| until_us), length_us, party })
             })
+            .map_err(|error| error.to_string())
         }
         FloorSensor::ImuFile(name, [speaking, silent]) => {
             let spans = spans_of_file(&folder.join(name), speaking[0]..=speaking[1], silent[0]..=silent[1]);
