@@ -15,7 +15,7 @@ mod sound;
 mod story;
 mod surfaces;
 
-pub use annotations::{Annotation, Annotations};
+pub use annotations::{Annotation, AnnotationError, Annotations};
 pub use heat::Heat;
 pub use migration::migrated_marks;
 pub use playhead::{Playhead, clock};

@@ -2,7 +2,6 @@
 
 use bevy_app::App;
 use bevy_ecs::{
-    message::message_update_system,
     prelude::*,
     schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor},
 };
@@ -56,7 +55,7 @@ pub(crate) fn plugin(app: &mut App) {
         })
         .configure_sets((Input, Gaze, Simulate, Assist, FollowUp, Extend).chain().in_set(Advancing))
         .configure_sets((Advancing.run_if(not(resource_exists::<OnlyPresenting>)), Present, Overlay).chain())
-        .add_systems((message_update_system.before(Input), count_tick.after(Extend)).in_set(Advancing));
+        .add_systems(count_tick.after(Extend).in_set(Advancing));
     app.add_schedule(tick)
         .init_resource::<Frame>()
         .init_resource::<Participant>()

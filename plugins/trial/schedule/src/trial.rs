@@ -3,7 +3,7 @@
 use std::{any::Any, mem};
 
 use bevy_app::{App, Plugins};
-use bevy_ecs::prelude::*;
+use bevy_ecs::{message::MessageRegistry, prelude::*};
 use sightline_tick::{Body, InputFrame, Measure, Outcome, Signal, Stage, Trial};
 
 use crate::{
@@ -15,7 +15,9 @@ use crate::{
 /// A trial whose state is a world, and whose logic is the systems of its [`Tick`] schedule.
 pub struct WorldTrial {
     world: World,
+    /// These two are kept outside the world, since taking each out of it and back would cost more than most systems.
     tick: Schedule,
+    messages: MessageRegistry,
 }
 
 /// Why plugins do not make a trial.
@@ -53,10 +55,10 @@ impl WorldTrial {
 
     /// Adds plugins to a trial that has not begun.
     pub fn extend<M>(trial: Box<dyn Trial>, plugins: impl Plugins<M>) -> Result<Self, TrialError> {
-        let Self { world, tick } = *(trial as Box<dyn Any>).downcast().map_err(|_| TrialError::NoWorld)?;
+        let Self { world, tick, messages } = *(trial as Box<dyn Any>).downcast().map_err(|_| TrialError::NoWorld)?;
         let mut app = App::empty();
         *app.world_mut() = world;
-        app.add_schedule(tick).add_plugins(plugins);
+        app.insert_resource(messages).add_schedule(tick).add_plugins(plugins);
         Self::from_app(app)
     }
 
@@ -77,7 +79,7 @@ impl WorldTrial {
             return Err(TrialError::Schedule(idle));
         }
         tick.initialize(&mut world).map_err(|error| TrialError::Order(error.to_string(tick.graph(), &world)))?;
-        let mut trial = Self { world, tick };
+        let mut trial = Self { messages: world.remove_resource().unwrap_or_default(), world, tick };
         trial.world.insert_resource(OnlyPresenting);
         trial.run();
         trial.world.remove_resource::<OnlyPresenting>();
@@ -99,7 +101,9 @@ impl Trial for WorldTrial {
         self.world.resource_mut::<Participant>().0 = *body;
         self.run();
         signals.append(&mut self.world.resource_mut::<Signals>());
-        // Drops the notes of removed components, which would pile up.
+        // Old messages and the notes of removed components would pile up.
+        let since = self.world.last_change_tick();
+        self.messages.run_updates(&mut self.world, since);
         self.world.clear_trackers();
     }
 
