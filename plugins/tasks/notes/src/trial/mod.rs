@@ -135,7 +135,7 @@ fn outcome(
     if rules.method == Method::Automatic && remembered.0.is_null() {
         return;
     }
-    let ((talk, said), notes) = (*talk, in_order(&notes));
+    let ((talk, said), notes) = (*talk, in_order(notes));
     outcome.completed = *phase == Phase::Over;
     outcome.measures.extend(measure(rules.method, &notes, &tally));
     outcome.memory = if rules.method == Method::Gaze {

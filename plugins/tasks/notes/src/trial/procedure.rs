@@ -151,7 +151,7 @@ pub(super) fn end_talk(
     if rules.script().is_some() {
         commands.queue(emit(Signal::Say(Vec::new())));
     }
-    let (rest, count) = unnoted(&transcript.sentences, &in_order(&notes));
+    let (rest, count) = unnoted(&transcript.sentences, &in_order(notes));
     if rules.summary && count > 0 {
         Writing::start(rest, count, &mut commands);
     }

@@ -52,7 +52,7 @@ pub(super) fn fill_page(
     if !notepad.shows_page(*phase) {
         return;
     }
-    let (cells, notes, countdown) = (&mut *cells, in_order(&notes), countdown(&rules, *phase, &clock));
+    let (cells, notes, countdown) = (&mut *cells, in_order(notes), countdown(&rules, *phase, &clock));
     match (*phase, notepad.screen) {
         (Phase::Ready, _) => cells.message("The talk begins when you tap Start.", Some(("Start", Action::Start))),
         (Phase::TimeUp, _) => cells.message("The time is up.", Some(("Go on", Action::EndReview))),
@@ -115,7 +115,7 @@ pub(super) fn fill_composer(
         return;
     }
     if rules.method == Method::Typing {
-        return typing(&mut cells, &draft, &in_order(&notes), notepad.serial);
+        return typing(&mut cells, &draft, &in_order(notes), notepad.serial);
     }
     for (keyword, place) in transcript.row().iter().zip(&layout.context) {
         cells.button(
