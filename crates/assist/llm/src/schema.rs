@@ -5,9 +5,14 @@ use serde_json::Value;
 
 /// The name by which boon knows the schema.
 const URL: &str = "sightline:/schema";
-/// The standard ignores unknown keywords, so one of these in another spelling would check nothing.
-const EASILY_MISSPELT: &str = "additionalProperties allOf anyOf exclusiveMaximum exclusiveMinimum maxItems maxLength \
-    maxProperties minItems minLength minProperties multipleOf oneOf patternProperties prefixItems uniqueItems";
+/// Those of all drafts. The standard ignores any other, so a misspelt one would silently check nothing.
+const KEYWORDS: &str = "$anchor $comment $defs $dynamicAnchor $dynamicRef $id $recursiveAnchor $recursiveRef $ref \
+    $schema $vocabulary additionalItems additionalProperties allOf anyOf const contains contentEncoding \
+    contentMediaType contentSchema default definitions dependencies dependentRequired dependentSchemas deprecated \
+    description else enum examples exclusiveMaximum exclusiveMinimum format id if items maxContains maximum maxItems \
+    maxLength maxProperties minContains minimum minItems minLength minProperties multipleOf not oneOf pattern \
+    patternProperties prefixItems properties propertyNames readOnly required then title type unevaluatedItems \
+    unevaluatedProperties uniqueItems writeOnly";
 /// OpenAI's strict mode refuses a schema with one of these.
 const NOT_STRICT: &str = "allOf contains dependentRequired dependentSchemas if maxProperties minProperties not oneOf \
     patternProperties prefixItems propertyNames unevaluatedItems unevaluatedProperties uniqueItems";
@@ -15,8 +20,8 @@ const NOT_STRICT: &str = "allOf contains dependentRequired dependentSchemas if m
 /// Each prints as a cause. Those of the schema itself follow "a schema that".
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(crate) enum SchemaError {
-    #[error("has `{0}` where `{1}` belongs")]
-    Misspelt(String, &'static str),
+    #[error("uses `{0}`, which Sightline cannot check")]
+    Unknown(String),
     #[error("refers to {0}, which is outside it")]
     Outside(String),
     #[error("is not valid: {0}")]
@@ -27,13 +32,11 @@ pub(crate) enum SchemaError {
 
 /// Fails unless [`check`] can enforce `schema`.
 pub(crate) fn vet(schema: &Value) -> Result<(), SchemaError> {
-    for written in parts(schema).into_iter().filter_map(Value::as_object).flat_map(|part| part.keys()) {
-        let is_meant = |keyword: &&str| keyword != written && keyword.eq_ignore_ascii_case(&written.replace('_', ""));
-        if let Some(keyword) = EASILY_MISSPELT.split(' ').find(is_meant) {
-            return Err(SchemaError::Misspelt(written.clone(), keyword));
-        }
+    let mut keywords = parts(schema).into_iter().filter_map(Value::as_object).flat_map(|part| part.keys());
+    match keywords.find(|it| !it.starts_with("x-") && !KEYWORDS.split(' ').any(|known| known == *it)) {
+        Some(unknown) => Err(SchemaError::Unknown(unknown.clone())),
+        None => compile(schema).map(drop),
     }
-    compile(schema).map(drop)
 }
 
 /// Whether OpenAI's strict mode takes it: every object is closed, and needs all of its properties.
@@ -71,7 +74,8 @@ fn compile(schema: &Value) -> Result<(Schemas, SchemaIndex), SchemaError> {
         }
         CompileError::ValidationError { src, .. } => {
             let (place, error) = first_cause("schema", &src);
-            SchemaError::Invalid(format!("{place}: {}", error.kind))
+            let rule = schema.pointer(&error.instance_location.to_string()).unwrap_or(schema);
+            SchemaError::Invalid(format!("{place} cannot be {rule}"))
         }
         other => SchemaError::Invalid(format!("{other:#}").replace(URL, "")),
     })
@@ -104,11 +108,16 @@ fn parts(schema: &Value) -> Vec<&Value> {
     let mut found = vec![schema];
     for (keyword, rule) in schema.as_object().into_iter().flatten() {
         match (keyword.as_str(), rule) {
-            ("properties" | "$defs" | "definitions", Value::Object(named)) => {
-                found.extend(named.values().flat_map(parts))
+            (
+                "properties" | "patternProperties" | "dependentSchemas" | "$defs" | "definitions",
+                Value::Object(named),
+            ) => found.extend(named.values().flat_map(parts)),
+            ("anyOf" | "oneOf" | "allOf" | "prefixItems" | "items", Value::Array(options)) => {
+                found.extend(options.iter().flat_map(parts))
             }
-            ("anyOf" | "oneOf" | "allOf", Value::Array(options)) => found.extend(options.iter().flat_map(parts)),
-            ("items" | "additionalProperties", _) => found.extend(parts(rule)),
+            ("items" | "additionalProperties" | "contains" | "not" | "if" | "then" | "else", _) => {
+                found.extend(parts(rule))
+            }
             _ => {}
         }
     }
@@ -200,6 +209,8 @@ mod tests {
         let schema = json!({ "properties": { "a": { "items": { "maxLength": 1 } } } });
         let error = check(&schema, &json!({ "a": ["b", "cd"] })).unwrap_err();
         assert_eq!(error.to_string(), "the answer.a[1] breaks maxLength 1");
+        let error = vet(&json!({ "items": { "type": "list" } })).unwrap_err();
+        assert_eq!(error.to_string(), r#"is not valid: schema.items.type cannot be "list""#);
     }
 
     #[test]

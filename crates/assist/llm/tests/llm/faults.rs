@@ -189,6 +189,6 @@ fn what_is_missing_or_mistyped_is_named_and_nothing_is_sent() {
     unchecked.schema = Some(json!({ "max_items": 1 }));
     assert!(failure(&answer(&server.settings(), of_picture.clone())).message.contains("SIGHTLINE_VISION_MODEL"));
     assert!(failure(&answer(&with(|it| it.vision_model = Some("eyes".into())), of_picture)).message.contains("JPEG"));
-    assert!(failure(&answer(&server.settings(), unchecked)).message.contains("`maxItems`"));
+    assert!(failure(&answer(&server.settings(), unchecked)).message.contains("`max_items`"));
     assert!(server.seen.is_empty());
 }
