@@ -207,5 +207,5 @@ fn fingerprint(path: &Path) -> io::Result<String> {
 }
 
 pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+    format!("{:.16x}", Sha256::digest(bytes))
 }

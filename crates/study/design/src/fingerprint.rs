@@ -38,5 +38,5 @@ pub fn fingerprint(files: &BTreeMap<String, String>) -> String {
 }
 
 fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().take(6).map(|byte| format!("{byte:02x}")).collect()
+    format!("{:.12x}", Sha256::digest(text))
 }
