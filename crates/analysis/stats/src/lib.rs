@@ -1,10 +1,10 @@
 //! The statistics of a study, from numbers alone. See `docs/statistics.md`.
 //!
 //! [`Sample::new`] reduces [`Observation`]s to each participant's mean in each cell of the design, and names those
-//! who lack one. [`Sample::model`] fits the design's own [`FittedModel`], which is the main result; its documentation has a
-//! whole example. [`Sample::analyse`] runs the classical tests, and [`Results::sentences`] words them. [`Reliability`]
-//! is Cronbach's alpha, and [`PlannedT`] gives power. Tests are two-sided and intervals 95%, except those of
-//! [`Equivalence`]. A test that cannot be computed is an [`Untestable`], never a NaN.
+//! who lack one. [`Sample::model`] fits the design's own [`FittedModel`], which is the main result; its documentation
+//! has a whole example. [`Sample::analyse`] runs the classical tests, and [`Results::sentences`] words them.
+//! [`Reliability`] is Cronbach's alpha, and [`PlannedT`] gives power. Tests are two-sided and intervals 95%, except
+//! those of [`Equivalence`]. A test that cannot be computed is an [`Untestable`], never a NaN.
 
 mod anova;
 mod apa;

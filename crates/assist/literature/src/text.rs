@@ -60,7 +60,8 @@ pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
 
 /// The bytes of each sentence.
 pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
-    // A bracket or a citation may follow the full stop, which is then no abbreviation's. Marks of the same length stand in.
+    // A bracket or a citation may follow the full stop, which is then no abbreviation's. Marks of the same length stand
+    // in.
     let closed = pattern!(r#"([.?!](?:["”’)]*(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–-]*|\[[0-9][0-9, –-]*\])|["”’)]+))(\s)"#);
     let plain = closed.replace_all(text, |found: &regex::Captures| "!".repeat(found[1].len()) + &found[2]);
     PAPERS.sentences(&plain, |word, after| {

@@ -1,7 +1,7 @@
 //! Pretrained models: where they are kept, and how they are fetched.
 //!
-//! A [`Store`] is the models folder, and [`Store::fetch`] brings a [`PretrainedModel`] into it. All of it blocks, so call it off
-//! the frame thread.
+//! A [`Store`] is the models folder, and [`Store::fetch`] brings a [`PretrainedModel`] into it. All of it blocks, so
+//! call it off the frame thread.
 
 mod catalogue;
 mod download;

@@ -1,7 +1,8 @@
 //! From a microphone or an audio file to timed sentences and their keywords.
 //!
 //! A [`Listener`] runs two threads. One reads the [`Input`] and makes frames of it: 16 ms, mono, 16 kHz. The other
-//! finds the voice in them, has the [`SpeechModel`] transcribe the open sentence at each pause, and tells what is final.
+//! finds the voice in them, has the [`SpeechModel`] transcribe the open sentence at each pause, and tells what is
+//! final.
 
 mod capture;
 mod channels;

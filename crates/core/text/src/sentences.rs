@@ -39,7 +39,8 @@ impl Splitter {
         is_in(self.abbreviations) || is_in(ABBREVIATIONS) && !is_in(self.exceptions)
     }
 
-    /// Whether `word` is the last of its sentence, going by its punctuation and by the text after it, which may be empty.
+    /// Whether `word` is the last of its sentence, going by its punctuation and by the text after it, which may be
+    /// empty.
     pub fn ends_sentence(&self, word: &str, after: &str) -> bool {
         let word = word.trim().trim_end_matches(CLOSERS);
         let is_short = |stem: &str| {

@@ -30,8 +30,8 @@ fn listed(names: &[&str]) -> String {
 }
 
 impl FittedModel {
-    /// The whole paragraph: [`FittedModel::description`], [`FittedModel::cautions`], the conditions' effects and pairs, and the
-    /// effects of what was allowed for. `unit` may be empty.
+    /// The whole paragraph: [`FittedModel::description`], [`FittedModel::cautions`], the conditions' effects and pairs,
+    /// and the effects of what was allowed for. `unit` may be empty.
     pub fn sentences(&self, unit: &str, correction: Correction) -> Vec<Sentence> {
         let mut all = [self.description(), self.cautions()].concat();
         let (conditions, others): (Vec<_>, Vec<_>) = self.effects.iter().partition(|it| it.role == Role::Condition);
