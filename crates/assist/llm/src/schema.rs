@@ -67,8 +67,7 @@ pub(crate) fn check(schema: &Value, value: &Value) -> Result<(), SchemaError> {
 fn compile(schema: &Value) -> Result<(Schemas, SchemaIndex), SchemaError> {
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     compiler.register_url_loader("file", Box::new(NoFiles));
-    let index = compiler.add_resource(URL, schema.clone()).and_then(|_| compiler.compile(URL, &mut schemas));
-    index.map(|index| (schemas, index)).map_err(|error| match error {
+    let explain = |error| match error {
         CompileError::LoadUrlError { url, .. } | CompileError::UnsupportedUrlScheme { url } => {
             SchemaError::Outside(url)
         }
@@ -78,7 +77,10 @@ fn compile(schema: &Value) -> Result<(Schemas, SchemaIndex), SchemaError> {
             SchemaError::Invalid(format!("{place} cannot be {rule}"))
         }
         other => SchemaError::Invalid(format!("{other:#}").replace(URL, "")),
-    })
+    };
+    compiler.add_resource(URL, schema.clone()).map_err(explain)?;
+    let index = compiler.compile(URL, &mut schemas).map_err(explain)?;
+    Ok((schemas, index))
 }
 
 /// Takes the place of boon's only loader, so that a `$ref` reaches neither the disk nor the network.
