@@ -85,7 +85,8 @@ impl Monado {
         let mut packet = [b"mndrmt3\0".to_vec(), vec![0; 96], pose(self.head), vec![0; 4]].concat();
         for hand in self.hands {
             packet.extend([pose(hand.pose), vec![0; 24], floats(&[hand.curl.unwrap_or(0.0); 5])].concat());
-            packet.extend(floats(&[hand.trigger, hand.squeeze, 0.0, hand.stick.x, hand.stick.y, 0.0, 0.0, 0.0]));
+            // The fingers always touch the handle, as they do a real one's.
+            packet.extend(floats(&[hand.trigger, 1.0, hand.squeeze, hand.stick.x, hand.stick.y, 0.0, 0.0, 0.0]));
             packet.extend(
                 [hand.curl.is_some(), hand.on, false, false].into_iter().chain(hand.thumb).map(u8::from).chain([0; 10]),
             );

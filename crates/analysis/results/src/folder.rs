@@ -189,6 +189,7 @@ pub(crate) fn find(data: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<F
         remarks.notes.push(format!("{path}: is another person with the id `{id}`, and is called `{}`", own.id));
     }
     tell_scorers(&participants, &mut remarks);
+    crate::gaze_times::tell(&participants, &mut remarks);
     crate::rules::share(&mut participants);
     Ok(Found { participants, withdrawn, remarks })
 }

@@ -9,6 +9,7 @@ mod counts;
 mod error;
 mod export;
 mod folder;
+mod gaze_times;
 mod long;
 mod models;
 mod outputs;

@@ -39,7 +39,7 @@ pub(crate) fn micros(ticks: u64) -> i64 {
 
 /// Degrees to the right of the head's forward direction, and above it.
 pub(crate) fn gaze_in_head_deg(body: &Body) -> Option<[f64; 2]> {
-    let [x, y, z] = (body.head?.rotation.inverse() * body.gaze?.ray.direction).to_array().map(f64::from);
+    let [x, y, z] = body.gaze_in_head()?.to_array().map(f64::from);
     Some([libm::atan2(x, -z), libm::atan2(y, libm::hypot(x, z))].map(f64::to_degrees))
 }
 

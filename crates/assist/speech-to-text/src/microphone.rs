@@ -97,7 +97,10 @@ impl Recording {
         let offered = device.default_input_config().map_err(|error| failed(error.to_string()))?;
         let mut config = offered.config();
         if let SupportedBufferSize::Range { min, max } = *offered.buffer_size() {
-            config.buffer_size = BufferSize::Fixed((config.sample_rate / BUFFERS_PER_S).min(max / 2).max(min));
+            let wanted = config.sample_rate / BUFFERS_PER_S;
+            // Windows names its period of 10 ms as the whole range, and yet takes any larger buffer.
+            let most = if cfg!(windows) && min == max { wanted } else { max / 2 };
+            config.buffer_size = BufferSize::Fixed(wanted.min(most).max(min));
         }
         let (framer, channels) = (Framer::new(config.sample_rate).map_err(failed)?, config.channels.into());
         let floats = match offered.sample_format() {

@@ -196,8 +196,7 @@ impl Validation {
                 has_settled = is_near && self.steady.fixated_s() >= STEADY_S;
                 let Vec2 { x, y } = azimuth_elevation_deg(plane.rotation.inverse() * wanted).map(f32::to_radians);
                 let facing = plane.rotation * Quat::from_rotation_y(-x) * Quat::from_rotation_x(y);
-                let (from_target, in_head) =
-                    (facing.inverse() * direction, body.head.map(|it| it.rotation.inverse() * direction));
+                let (from_target, in_head) = (facing.inverse() * direction, body.gaze_in_head());
                 Look { measured_us, source: gaze.source, from_target, in_world: direction, in_head }
             });
             if look.is_some_and(|look| look.source == GazeSource::Head) {

@@ -49,8 +49,12 @@ pub struct Body {
     pub gaze: Option<Gaze>,
     /// Indexed by [`Side`].
     pub hands: [Option<Hand>; 2],
-    /// How long before the sample's time the eye tracker measured the gaze; 0 if it does not say.
+    /// How long before the sample's time the gaze was measured; 0 if that is not known.
     pub gaze_age_us: i32,
+    /// The head when the gaze was measured, if that is known to differ from [`Body::head`].
+    pub head_at_gaze: Option<Pose>,
+    /// How long after the sample's time its picture is lit. A headset predicts head, hands and chest for that moment.
+    pub lead_us: i32,
     /// The ray from a hand that operates panels. Without one, the gaze does.
     pub pointer: Option<Ray>,
     /// The joints of hands that cameras track, indexed by [`Side`].
@@ -192,6 +196,11 @@ pub enum Report {
 }
 
 impl Body {
+    /// The direction of the gaze in the head's own space, both as they were at one moment.
+    pub fn gaze_in_head(&self) -> Option<Vec3> {
+        Some(self.head_at_gaze.or(self.head)?.rotation.inverse() * self.gaze?.ray.direction)
+    }
+
     /// The ray that operates panels.
     pub fn pointing(&self) -> Option<Ray> {
         self.pointer.or(self.gaze.map(|gaze| gaze.ray))

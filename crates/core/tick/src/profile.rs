@@ -5,6 +5,8 @@ use crate::{AskButton, Button, Task};
 /// The task's controls that are in force now.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct InputProfile {
+    /// Whether a trial runs or is paused.
+    pub in_trial: bool,
     /// As [`Task::uses_clicker`]. It holds between trials too, so that the participant stays on the spot.
     pub clicker: bool,
     /// As [`Task::uses_ring`], in a trial.
@@ -17,7 +19,7 @@ impl InputProfile {
     /// While a trial of the task runs or is paused, or else between its trials.
     pub fn of(task: &dyn Task, in_trial: bool) -> Self {
         let (ring, ask_button) = (in_trial && task.uses_ring(), task.ask_button().filter(|_| in_trial));
-        Self { clicker: task.uses_clicker(), ring, ask_button }
+        Self { in_trial, clicker: task.uses_clicker(), ring, ask_button }
     }
 
     /// Whether a press in a trial is [`Button::Select`] wherever it points.

@@ -20,18 +20,24 @@ pub enum Eyes {
 #[derive(Debug, Clone, Default)]
 pub struct EyeWatch {
     has_sent: bool,
+    is_timed: bool,
     silent_s: f32,
 }
 
 impl EyeWatch {
     /// Takes in the next reading.
     pub fn watch(&mut self, tracking: &Tracking) {
-        if tracking.fresh_eye().is_some() {
-            *self = Self { has_sent: true, silent_s: 0.0 };
+        if let Some(eye) = tracking.fresh_eye() {
+            *self = Self { has_sent: true, is_timed: eye.is_timed, silent_s: 0.0 };
         } else if tracking.worn {
             // One slow picture is one sample, and that may be a blink.
             self.silent_s += tracking.passed_s.min(PATIENCE_S / 8.0);
         }
+    }
+
+    /// Whether its last gaze came with the tracker's own time.
+    pub fn is_timed(&self) -> bool {
+        self.is_timed
     }
 
     /// The verdict so far.

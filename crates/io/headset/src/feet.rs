@@ -40,6 +40,11 @@ impl Feet {
         self.go_home();
     }
 
+    /// Keeps everything where it is in the room when the headset's space has moved to a pose in the one before.
+    pub fn follow_space(&mut self, in_previous: Pose) {
+        (self.place, self.home) = (self.place * in_previous, self.home * in_previous);
+    }
+
     /// Undoes teleports and turns but not real steps, so that the room still lines up with the real walls.
     pub fn go_home(&mut self) {
         self.place = self.home;

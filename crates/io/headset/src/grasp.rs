@@ -14,6 +14,8 @@ const RING_TIP: usize = 20;
 
 /// Each pair is where a hand closes and where it opens again, so that tremor at the edge changes nothing.
 const LEVER: [f32; 2] = [0.6, 0.3];
+/// An Index controller's full force takes a hard squeeze, which nobody could keep up.
+const FORCE: [f32; 2] = [0.4, 0.1];
 const PINCH_M: [f32; 2] = [0.02, 0.04];
 const NEAR_PINCH_M: [f32; 2] = [0.055, 0.07];
 const FIST_M: [f32; 2] = [0.055, 0.07];
@@ -62,7 +64,8 @@ impl Grasp {
         let back = if side == 0 { Vec3::NEG_X } else { Vec3::X };
         let axes = Quat::from_mat3(&Mat3::from_cols(back.cross(Vec3::Y), back, Vec3::Y));
         let hand = Pose::new(Vec3::ZERO, Quat::from_rotation_x(HANDLE_SLANT_DEG.to_radians()) * axes);
-        let squeeze = controller.squeeze > LEVER[usize::from(self.squeeze)];
+        let limits = if controller.kind == Controller::INDEX { FORCE } else { LEVER };
+        let squeeze = controller.squeeze > limits[usize::from(self.squeeze)];
         Self {
             pose: controller.grip.map(|grip| grip * hand),
             aim: controller.aim.map(|aim| Ray { origin: aim.position, direction: aim.forward() }),

@@ -1,13 +1,14 @@
 //! Turns each reading of the headset into the participant's body and buttons.
 
 use bevy_math::{Vec2, Vec3};
-use sightline_gaze::Selector;
+use sightline_gaze::{Selector, angle_deg};
 use sightline_tick::{
-    Body, Button, Gaze, GazeSource, Hand, HeldButtons, InputProfile, Panel, Pose, Ray, Report, Room, Side, WidgetKind,
+    Body, Button, Gaze, GazeSource, Hand, HeldButtons, InputProfile, Panel, Pose, Ray, Report, Room, Sample, Side,
+    WidgetKind,
 };
 
 use crate::{
-    Controller, Tracking,
+    Controller, EyeSample, SpaceChange, Tracking,
     feet::{Feet, Leap},
     grasp::Grasp,
     pointing::Pointing,
@@ -27,6 +28,10 @@ const RAISED_M: f32 = 0.65;
 const AT_FACE_M: f32 = 0.25;
 /// With no head for this long the participant cannot see what they do.
 const BLIND_S: f32 = 1.0;
+
+/// No head goes so far from one picture to the next. If it seems to as the floor's space changes, the space has moved.
+const JUMP_M: f32 = 0.05;
+const JUMP_DEG: f32 = 8.0;
 
 /// How the headset is fitted to the participant.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -50,6 +55,8 @@ pub struct Fit {
 pub struct Moment {
     /// In the world.
     pub body: Body,
+    /// When the eye tracker measured its gaze, on the runtime's clock.
+    pub measured_ns: Option<i64>,
     /// The buttons that were used.
     pub clicks: Vec<Button>,
     /// The buttons that are held, as each goes down or up.
@@ -80,6 +87,12 @@ pub struct HeadsetInput {
     seat_m: f32,
     crouched: bool,
     wants_recentring: bool,
+    /// Those that are yet to take effect, when the floor's space last changed, and the head at the last reading.
+    space_changes: Vec<SpaceChange>,
+    space_since_ns: i64,
+    last_head: Option<Pose>,
+    /// The last measurement of the gaze: its time on the runtime's clock, and on the recording's.
+    measured: Option<(i64, i64)>,
     was_seated: bool,
     blind_s: f32,
     /// Since the gaze, where it points, last rested on a button.
@@ -120,6 +133,10 @@ impl HeadsetInput {
             seat_m: 0.0,
             crouched: false,
             wants_recentring: true,
+            space_changes: Vec::new(),
+            space_since_ns: i64::MIN,
+            last_head: None,
+            measured: None,
             was_seated: fit.seated,
             blind_s: BLIND_S,
             offered_s: f32::INFINITY,
@@ -156,8 +173,8 @@ impl HeadsetInput {
         let mut moment = Moment::default();
         self.blind_s = if tracking.head.is_some() { 0.0 } else { self.blind_s + tracking.passed_s };
         self.present = tracking.worn && self.blind_s < BLIND_S;
-        self.wants_recentring |=
-            tracking.recentred || std::mem::replace(&mut self.was_seated, self.fit.seated) != self.fit.seated;
+        self.follow_spaces(tracking, self.profile.in_trial && !paused, &mut moment);
+        self.wants_recentring |= std::mem::replace(&mut self.was_seated, self.fit.seated) != self.fit.seated;
         if let Some(head) = tracking.head.filter(|_| tracking.worn && self.wants_recentring) {
             self.feet.recentre(head);
             self.seat_m = if self.fit.seated { STANDING_EYES_M - head.position.y } else { 0.0 };
@@ -190,8 +207,48 @@ impl HeadsetInput {
         };
         self.pointing = usize::from(worth(1) > worth(0));
         moment.body = self.body(tracking);
+        moment.measured_ns = self.eye(tracking).map(|eye| eye.measured_ns);
         self.tell(tracking, &mut moment.reports);
         moment
+    }
+
+    /// A moment's sample, given the time of its reading on the recording's clock. A measurement of the gaze that is read
+    /// again has exactly the time that it had, by which it is known for a repeat.
+    pub fn sample(&mut self, moment: &Moment, time_us: u64) -> Sample {
+        let mut body = moment.body;
+        if let Some(measured_ns) = moment.measured_ns {
+            let known = self.measured.filter(|(ns, _)| *ns == measured_ns);
+            let first = (measured_ns, time_us as i64 - i64::from(body.gaze_age_us));
+            body.gaze_age_us = (time_us as i64 - self.measured.insert(known.unwrap_or(first)).1) as i32;
+        }
+        Sample { time_us, body }
+    }
+
+    /// Takes each change of the runtime's spaces at its time. None moves a participant in a running trial.
+    fn follow_spaces(&mut self, tracking: &Tracking, is_running: bool, moment: &mut Moment) {
+        self.space_changes.extend_from_slice(&tracking.space_changes);
+        let mut before = std::mem::replace(&mut self.last_head, tracking.head);
+        for change in self.space_changes.extract_if(.., |change| change.from_ns <= tracking.display_ns) {
+            if !change.is_floor {
+                self.wants_recentring |= !is_running;
+                moment.reports.extend(is_running.then(|| report("space", "recentring ignored in a trial")));
+                continue;
+            }
+            let level = |head: Pose| Pose::upright(head.position, head.yaw_rad());
+            let jump = before.take().zip(tracking.head).map(|(before, now)| (level(before), level(now)));
+            let jump = jump.filter(|(before, now)| {
+                before.position.distance(now.position) > JUMP_M || angle_deg(before.forward(), now.forward()) > JUMP_DEG
+            });
+            let moved = change.in_previous.or(jump.map(|(before, now)| before * now.inverse()));
+            self.feet.follow_space(moved.unwrap_or_default());
+            self.space_since_ns = change.from_ns;
+            moment.reports.push(report("space", "the runtime changed the floor or the boundary"));
+        }
+    }
+
+    /// The gaze of the eye tracker, if that is in use. One from before the space changed would point elsewhere.
+    fn eye(&self, tracking: &Tracking) -> Option<EyeSample> {
+        tracking.fresh_eye().filter(|eye| self.fit.eye_gaze && eye.measured_ns >= self.space_since_ns)
     }
 
     fn dominant(&self) -> usize {
@@ -205,7 +262,7 @@ impl HeadsetInput {
 
     fn gaze(&self, tracking: &Tracking) -> Option<Gaze> {
         let (pose, source) = match self.fit.eye_gaze {
-            true => (tracking.fresh_eye()?.pose, GazeSource::Eye),
+            true => (self.eye(tracking)?.pose, GazeSource::Eye),
             false => (tracking.head?, GazeSource::Head),
         };
         Some(Gaze { ray: self.in_world(Ray { origin: pose.position, direction: pose.forward() }), source })
@@ -239,11 +296,14 @@ impl HeadsetInput {
         } else if pulled && (self.profile.ring || self.profile.clicker && !panels.iter().any(Panel::has_buttons)) {
             arm.chose = true;
             moment.clicks.push(Button::Select);
-        } else if pulled && (self.profile.asks(false) || !arm.closed && !grasp.squeeze) {
+        } else if pulled {
+            let is_open = self.profile.asks(false) || !arm.closed && !grasp.squeeze;
             // A task does not mark the button that a hand points at by chance while it reaches for something.
             let is_heard = self.fit.point_with_gaze || self.pointing == side;
+            // So a fist may choose what is marked: it holds nothing.
             let is_offered = |panel: &Panel| {
-                ray.and_then(|ray| panel.button_at(&ray)).is_some_and(|at| !is_heard || hovered(panel) == Some(at))
+                let is_meant = |at| if is_heard { hovered(panel) == Some(at) } else { is_open };
+                ray.and_then(|ray| panel.button_at(&ray)).is_some_and(is_meant)
             };
             // The eyes often leave a button just before the finger has pulled.
             let was_offered = ray.is_some() && self.offered_s <= Selector::GRACE_US as f32 / 1e6;
@@ -251,10 +311,10 @@ impl HeadsetInput {
                 (arm.chose, self.pointing) = (true, side);
                 moment.clicks.push(Button::Select);
                 moment.buzzes.push(SIDES[side]);
-            } else if would_ask {
+            } else if would_ask && is_open {
                 (arm.chose, arm.asks) = (true, true);
                 moment.buzzes.push(SIDES[side]);
-            } else if let Some((spot, head)) = spot.zip(tracking.head) {
+            } else if let Some((spot, head)) = spot.zip(tracking.head).filter(|_| is_open) {
                 arm.chose = true;
                 self.feet.jump(head, spot);
                 moment.reports.push(report("moved", "teleported"));
@@ -312,10 +372,15 @@ impl HeadsetInput {
     fn body(&self, tracking: &Tracking) -> Body {
         let (origin, hands) = (self.origin(), self.hands.each_ref());
         let pointer = hands[self.pointing].pointing.ray.filter(|_| !self.fit.point_with_gaze && !self.profile.ring);
+        let before_us = |time_ns: i64| ((tracking.read_ns - time_ns) / 1000) as i32;
+        let (eye, lead_us) = (self.eye(tracking), -before_us(tracking.display_ns));
         Body {
             head: tracking.head.map(|head| origin * head),
             gaze: self.gaze(tracking),
-            gaze_age_us: tracking.fresh_eye().filter(|_| self.fit.eye_gaze).map_or(0, |eye| eye.age_us),
+            // The head that stands in for the eyes is of the picture's time, and so younger than the reading.
+            gaze_age_us: if self.fit.eye_gaze { eye.map_or(0, |eye| before_us(eye.measured_ns)) } else { -lead_us },
+            head_at_gaze: eye.and_then(|eye| eye.head).map(|head| origin * head),
+            lead_us,
             hands: hands.map(|arm| arm.grasp.pose.map(|pose| Hand { pose: origin * pose, grip: arm.closed })),
             pointer: pointer.map(|ray| self.in_world(ray)),
             fingers: hands.map(|arm| arm.grasp.fingers),
@@ -337,6 +402,7 @@ impl HeadsetInput {
             ("lift_m", Some(format!("{:.2}", self.origin().position.y - self.feet.room.start.position.y))),
             ("pointer", Some(either(self.fit.point_with_gaze, "gaze", "ray"))),
             ("gaze_source", Some(either(self.fit.eye_gaze, "eye", "head"))),
+            ("refresh_hz", (tracking.refresh_hz > 0.0).then(|| format!("{:.0}", tracking.refresh_hz))),
             ("left_hand", hand(0)),
             ("right_hand", hand(1)),
         ];

@@ -3,7 +3,9 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 use bevy_math::{Quat, Rect, Vec2, Vec3, Vec3Swizzles};
-use sightline_headset::{Controller, EyeSample, EyeWatch, Eyes, Fit, HeadsetInput, Joints, Moment, Tracking};
+use sightline_headset::{
+    Controller, EyeSample, EyeWatch, Eyes, Fit, HeadsetInput, Joints, Moment, SpaceChange, Tracking,
+};
 use sightline_tick::{AskButton, Body, Button, GazeSource, Panel, Pose, Report, Room, Solid, Tone, Widget, WidgetKind};
 
 const START: Vec3 = Vec3::new(1.0, 0.0, 1.0);
@@ -268,12 +270,12 @@ fn what_is_held_when_the_headset_comes_off_is_still_held_afterwards() {
 #[test]
 fn what_is_lost_is_lost_and_the_head_never_stands_in_for_the_eyes() {
     let mut lab = Lab::new(Fit { eye_gaze: true, ..Fit::default() });
-    let eye = EyeSample { pose: Pose::upright(Vec3::Y * 1.7, 0.3), age_us: 14_000 };
+    let eye = EyeSample { pose: Pose::upright(Vec3::Y * 1.7, 0.3), measured_ns: -14_000_000, ..EyeSample::default() };
     lab.now.eye = Some(eye);
     let body = lab.body();
     assert!(body.gaze.is_some_and(|gaze| gaze.source == GazeSource::Eye && gaze.ray.direction.x < -0.29));
     assert_eq!(body.gaze_age_us, 14_000);
-    for lost in [None, Some(EyeSample { age_us: 900_000, ..eye })] {
+    for lost in [None, Some(EyeSample { measured_ns: -900_000_000, ..eye })] {
         lab.now.eye = lost;
         assert_eq!(lab.body().gaze, None);
     }
@@ -291,7 +293,7 @@ fn what_is_lost_is_lost_and_the_head_never_stands_in_for_the_eyes() {
 fn a_silent_eye_tracker_is_caught_but_a_blink_or_a_headset_on_the_table_is_not() {
     let mut watch = EyeWatch::default();
     let mut after = |seconds: u32, worn, sends: bool| {
-        let eye = sends.then_some(EyeSample { pose: Pose::default(), age_us: 0 });
+        let eye = sends.then_some(EyeSample::default());
         (0..seconds * 90)
             .for_each(|_| watch.watch(&Tracking { passed_s: 1.0 / 90.0, worn, eye, ..Tracking::default() }));
         watch.eyes()
@@ -350,4 +352,60 @@ fn a_trigger_asks_while_it_is_held_anywhere_or_else_only_at_the_face() {
 /// Whether a held button has just gone down or up.
 fn edge(moment: &Moment, button: Button) -> Option<bool> {
     moment.held.iter().find(|held| held.0 == button).map(|held| held.1)
+}
+
+#[test]
+fn a_held_index_controller_is_open_and_a_fist_that_holds_nothing_chooses() {
+    let mut lab = Lab::new(Fit::default());
+    (lab.now.controllers[1].kind, lab.now.controllers[1].squeeze) = (Controller::INDEX, 0.05);
+    assert!(!lab.grips());
+    for (force, grips) in [(0.45, true), (0.15, true), (0.05, false)] {
+        lab.now.controllers[1].squeeze = force;
+        assert_eq!(lab.grips(), grips, "{force}");
+    }
+    // A task marks no button for a hand that holds something.
+    for (is_marked, clicks) in [(true, 1), (false, 0)] {
+        lab.show_button(is_marked);
+        (lab.now.controllers[1].squeeze, lab.now.controllers[1].trigger) = (1.0, 0.0);
+        lab.wait(0.5);
+        lab.now.controllers[1].trigger = 1.0;
+        assert_eq!(lab.wait(0.1).clicks.len(), clicks);
+    }
+}
+
+#[test]
+fn a_change_of_the_runtimes_spaces_waits_for_its_time_and_moves_nobody_in_a_trial() {
+    let shift = Pose::upright(Vec3::new(0.8, 0.0, -0.3), 0.7);
+    let floor = |in_previous| vec![(true, in_previous)];
+    // What is announced, whether poses then jump, whether a trial runs, and whether the participant is recentred.
+    let cases = [
+        (floor(None), false, true, false),
+        (floor(Some(Pose::default())), false, false, false),
+        (floor(Some(shift)), true, true, false),
+        (floor(None), true, true, false),
+        (vec![(false, None), (true, Some(shift))], true, true, false),
+        (vec![(false, None), (true, Some(shift))], true, false, true),
+    ];
+    for (hz, (announced, jumps, in_trial, recentres)) in
+        [72, 90, 120].iter().flat_map(|hz| cases.iter().map(move |it| (hz, it)))
+    {
+        let mut lab = Lab::new(Fit::default());
+        lab.wearer.profile.in_trial = *in_trial;
+        lab.wait(0.1);
+        let real = Pose::upright(Vec3::new(0.5, 1.7, 0.2), 0.4);
+        lab.now.head = Some(real);
+        let (before, period_ns) = (lab.head(), 1_000_000_000 / hz);
+        let change = |&(is_floor, in_previous)| SpaceChange { from_ns: 4 * period_ns, is_floor, in_previous };
+        lab.now.space_changes = announced.iter().map(change).collect();
+        for frame in 0..8 {
+            lab.now.display_ns = frame * period_ns;
+            lab.now.head = Some(if *jumps && frame >= 4 { shift.inverse() * real } else { real });
+            let (head, expected) =
+                (lab.head(), if *recentres && frame >= 4 { Pose::upright(EYES, 0.0) } else { before });
+            lab.now.space_changes.clear();
+            let is_there =
+                head.position.distance(expected.position) < 1e-4 && head.forward().distance(expected.forward()) < 1e-4;
+            assert!(is_there, "{announced:?} at {hz} Hz, frame {frame}: {head:?}");
+        }
+    }
 }

@@ -6,7 +6,7 @@ use sightline_tick::{Button, Command, Edge, InputFrame, Report, TICK_HZ};
 
 use crate::{
     arrival::Arrival,
-    row::{COLUMNS, Row, WIDTHS, row_of, sample_of},
+    row::{COLUMNS, LEAD, Row, WIDTHS, row_of, sample_of},
 };
 
 /// The input frames of consecutive ticks.
@@ -23,6 +23,9 @@ pub struct Inputs {
     /// and then the left and right fingers (0 none, 1 tracked; x y z of 25 joints in the hand's space, in 1 mm),
     /// and then the chest (as the head). Other lengths are in 0.1 mm, directions and quaternions in 1/32768.
     samples: Vec<Vec<i64>>,
+    /// From a headset, a row for each sample: the lead of its picture, and the head when its gaze was measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    timing: Vec<Vec<i64>>,
     /// Buttons that went down or up.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     edges: Vec<StoredEdge>,
@@ -107,8 +110,10 @@ impl Inputs {
         let mut frames = vec![InputFrame::default(); self.ticks.into()];
         let place = |tick: u64| usize::try_from(tick.wrapping_sub(self.tick)).unwrap_or(usize::MAX);
         let mut row = [0_i64; COLUMNS];
-        for changes in &self.samples {
-            row.iter_mut().zip(changes).for_each(|(value, change)| *value = value.wrapping_add(*change));
+        for (at, changes) in self.samples.iter().enumerate() {
+            let (own, timing) = row.split_at_mut(LEAD);
+            let timing = timing.iter_mut().zip(self.timing.get(at).into_iter().flatten());
+            own.iter_mut().zip(changes).chain(timing).for_each(|(value, change)| *value = value.wrapping_add(*change));
             if let Some(frame) = frames.get_mut(place(row[0] as u64)) {
                 frame.samples.push(sample_of(&row));
             }
@@ -202,8 +207,11 @@ impl Batcher {
     /// Hands over what has been gathered, if anything has.
     pub fn take(&mut self) -> Option<Inputs> {
         let mut batch = std::mem::take(self).batch;
+        if batch.samples.iter().any(|row| row[LEAD..].iter().any(|&value| value != 0)) {
+            batch.timing = batch.samples.iter_mut().map(|row| row.split_off(LEAD)).collect();
+        }
         let suffices = |&width: &usize| batch.samples.iter().all(|row| row[width..].iter().all(|&value| value == 0));
-        let width = WIDTHS.into_iter().find(suffices).unwrap_or(COLUMNS);
+        let width = WIDTHS.into_iter().find(suffices).unwrap_or(LEAD);
         batch.samples.iter_mut().for_each(|row| row.truncate(width));
         Some(batch).filter(|batch| batch.ticks > 0)
     }

@@ -14,9 +14,12 @@ const GAZE_AGE: usize = 33;
 const POINTER: usize = 34;
 const FINGERS: [usize; 2] = [41, 117];
 const CHEST: usize = 193;
-pub(crate) const COLUMNS: usize = 201;
+/// The columns from here on are stored apart, so that a headset's rows need not be as wide as those with fingers.
+pub(crate) const LEAD: usize = 201;
+const HEAD_AT_GAZE: usize = 202;
+pub(crate) const COLUMNS: usize = 210;
 /// A message's rows stop at the first of these past which all are 0.
-pub(crate) const WIDTHS: [usize; 4] = [GAZE_AGE, FINGERS[0], CHEST, COLUMNS];
+pub(crate) const WIDTHS: [usize; 4] = [GAZE_AGE, FINGERS[0], CHEST, LEAD];
 
 pub(crate) type Row = [i64; COLUMNS];
 
@@ -27,7 +30,7 @@ pub(crate) fn row_of(tick: u64, Sample { time_us, body }: &Sample) -> Row {
         row[at] = state as i64;
         row[at + 1..].iter_mut().zip(numbers).for_each(|(column, &number)| *column = number.into());
     };
-    for (at, pose) in [(HEAD, body.head), (CHEST, body.chest)] {
+    for (at, pose) in [(HEAD, body.head), (CHEST, body.chest), (HEAD_AT_GAZE, body.head_at_gaze)] {
         if let Some(pose) = pose.as_ref().and_then(grid::pack_pose) {
             put(at, 1, &pose);
         }
@@ -53,7 +56,7 @@ pub(crate) fn row_of(tick: u64, Sample { time_us, body }: &Sample) -> Row {
             put(at, 1 + usize::from(hand.grip), &pose);
         }
     }
-    row[GAZE_AGE] = body.gaze_age_us.into();
+    (row[GAZE_AGE], row[LEAD]) = (body.gaze_age_us.into(), body.lead_us.into());
     row
 }
 
@@ -70,6 +73,8 @@ pub(crate) fn sample_of(row: &Row) -> Sample {
         gaze: SOURCES.get((row[GAZE] as usize).wrapping_sub(1)).map(|&source| Gaze { ray: ray(GAZE), source }),
         hands: HANDS.map(|at| pose(at).map(|pose| Hand { pose, grip: row[at] == 2 })),
         gaze_age_us: row[GAZE_AGE] as i32,
+        head_at_gaze: pose(HEAD_AT_GAZE),
+        lead_us: row[LEAD] as i32,
         pointer: (row[POINTER] != 0).then(|| ray(POINTER)),
         fingers: FINGERS.map(|at| (row[at] != 0).then(|| joints(at))),
         chest: pose(CHEST),

@@ -105,7 +105,10 @@ impl Mix {
         self.word(body.gaze_age_us as u64).maybe(&body.head, Self::pose);
         self.maybe(&body.gaze, |mix, gaze| mix.ray(&gaze.ray).word(gaze.source as u64));
         self.maybe(&body.pointer, Self::ray);
-        body.chest.iter().for_each(|chest| _ = self.pose(chest));
+        body.chest.iter().chain(&body.head_at_gaze).for_each(|pose| _ = self.pose(pose));
+        if body.lead_us != 0 {
+            self.word(body.lead_us as u64);
+        }
         for (hand, fingers) in body.hands.iter().zip(&body.fingers) {
             self.maybe(hand, |mix, hand| mix.pose(&hand.pose).word(hand.grip.into()));
             self.maybe(fingers, |mix, joints| mix.numbers(joints.iter().flat_map(|joint| joint.to_array())));

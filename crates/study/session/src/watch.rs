@@ -68,7 +68,7 @@ impl Watch {
         *spell += 1;
         if let Some(gaze) = body.gaze {
             let world = gaze.ray.direction;
-            let now = [world, body.head.map_or(world, |head| head.rotation.inverse() * world)];
+            let now = [world, body.gaze_in_head().unwrap_or(world)];
             let is_same = now.iter().zip(&*before).any(|(now, before)| now.distance(*before) < SAME_DIRECTION);
             if !(is_same && self.may_freeze && gaze.source == GazeSource::Eye) {
                 (*before, *spell, self.has_told_of_gaze) = (now, 0, false);

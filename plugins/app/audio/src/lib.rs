@@ -2,6 +2,7 @@
 //!
 //! Fill [`Shown`] and [`AudioQueue`] before [`AudioSystems`]. [`Output`] tells whether any of it can be heard.
 
+mod device;
 mod output;
 mod spatial;
 
@@ -15,8 +16,8 @@ use bevy_kira_audio::{
 use sightline_render::Shown;
 use sightline_tick::{Clip, Pose, Signal, Sound};
 
-pub use crate::output::Output;
 use crate::spatial::Heard;
+pub use crate::{device::SoundDevice, output::Output};
 
 /// Short enough to follow a turning head, long enough not to click.
 const FADE: AudioTween = AudioTween::linear(Duration::from_millis(60));

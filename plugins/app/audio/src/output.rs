@@ -21,7 +21,7 @@ pub enum Output {
     Working,
     /// None could be opened at the start. That lasts until the program ends.
     Missing,
-    /// It was opened but takes no sound, as when it is unplugged. It may come back.
+    /// It was opened but takes no sound, as when it is unplugged. If it was the only one, that lasts too.
     Stalled,
 }
 
@@ -39,7 +39,7 @@ impl Output {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Output>().add_systems(PreUpdate, watch);
+    app.init_resource::<Output>().init_resource::<crate::SoundDevice>().add_systems(PreUpdate, watch);
 }
 
 struct Pulse {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use bevy_egui::egui;
 use sightline_headset::Eyes;
+use sightline_recording::{GAZE_TIMES, GazeTimes};
 use sightline_session::Need;
-use sightline_xr::About;
+use sightline_xr::{About, Headset};
 
 use crate::wearing::Wearing;
 
@@ -56,8 +57,22 @@ pub(crate) fn judge(about: &About, eyes: Eyes, requires: &[Need]) -> Verdict {
 }
 
 /// For the recording's header.
-pub(crate) fn devices(about: &About) -> BTreeMap<String, String> {
-    let named = [("runtime", about.runtime.clone()), ("headset", about.name.clone())];
+pub(crate) fn devices(headset: &Headset, wearing: &Wearing) -> BTreeMap<String, String> {
+    let Headset { about, tracking, eye_pixels, lit, .. } = headset;
+    let gaze_times = match (lit, wearing.eyes()) {
+        (_, Eyes::Unknown | Eyes::Silent) => GazeTimes::Head,
+        (None, _) => GazeTimes::Display,
+        _ if wearing.has_gaze_times() => GazeTimes::Tracker,
+        _ => GazeTimes::Arrival,
+    };
+    let named = [
+        ("runtime", about.runtime.clone()),
+        ("headset", about.name.clone()),
+        ("refresh_hz", format!("{:.0}", tracking.refresh_hz)),
+        ("eye_pixels", format!("{} by {}", eye_pixels.x, eye_pixels.y)),
+        ("onset_times", if lit.is_some() { "predicted by the runtime" } else { "of the window" }.into()),
+        (GAZE_TIMES, gaze_times.name().into()),
+    ];
     let stand_in = about.gaze_stand_in.clone().map(|pose| ("gaze_stand_in", pose));
     named.into_iter().chain(stand_in).map(|(part, name)| (part.into(), name)).collect()
 }

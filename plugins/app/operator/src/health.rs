@@ -106,7 +106,7 @@ impl Health {
 
         let mean_ms = self.frames.iter().sum::<Duration>().as_secs_f32() * 1e3 / self.frames.len().max(1) as f32;
         let longest_ms = self.frames.iter().max().map_or(0.0, |longest| longest.as_secs_f32() * 1e3);
-        let refresh_hz = worn.map(|(_, headset)| headset.refresh_hz).filter(|&hz| hz > 0.0);
+        let refresh_hz = worn.map(|(_, headset)| headset.tracking.refresh_hz).filter(|&hz| hz > 0.0);
         let colour = if longest_ms > 1.5 * 1e3 / refresh_hz.unwrap_or(30.0) { WARNING } else { GOOD };
         fact(ui, "Frame time", format!("{mean_ms:.1} ms, worst {longest_ms:.0}"), colour);
         if let Some(hz) = refresh_hz {

@@ -6,10 +6,10 @@ use std::{
 };
 
 use bevy::prelude::*;
-use sightline_audio::{AudioQueue, Output};
+use sightline_audio::{AudioQueue, Output, SoundDevice};
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
-use sightline_headset::Eyes;
+use sightline_headset::{Carrying, Eyes};
 use sightline_render::{HeadCamera, Shown};
 use sightline_session::{Driver, Need, Phase, Session};
 use sightline_tick::{Command, InputFrame, PHONE_PANEL, Report, Signal};
@@ -23,12 +23,15 @@ use crate::{
     ending::Ending,
     hearing::Hearing,
     phone::{self, Handset},
-    watch::{BY_OPERATOR, Faults, TAKEN_OFF},
+    watch::{BY_OPERATOR, Faults, SOUND_MOVED, SoundWatch, TAKEN_OFF},
     wearing::Wearing,
 };
 
 /// A simulation that cannot keep its pace gives way to drawing after this long.
 const SIMULATION_BUDGET: Duration = Duration::from_millis(250);
+
+/// What the record calls the sound device.
+pub(crate) const SOUND: &str = "sound";
 
 #[derive(Resource)]
 pub(crate) struct Run {
@@ -50,6 +53,10 @@ pub(crate) struct Run {
     /// What the operator was told at the start, for the console.
     pub(crate) remarks: Vec<String>,
     pub(crate) alerts: Alerts,
+    sound: SoundWatch,
+    /// For the next tick.
+    reports: Vec<Report>,
+    carrying: Carrying,
     source: Source,
     clock: Clock,
     /// When an onset reached the display, until a tick has been told.
@@ -92,6 +99,9 @@ impl Run {
             faults: default(),
             remarks: Vec::new(),
             alerts: default(),
+            sound: default(),
+            reports: Vec::new(),
+            carrying: default(),
             source,
             clock: Clock::new(Instant::now(), SystemTime::now()),
             displayed_us: None,
@@ -166,6 +176,10 @@ impl Run {
         };
         // So that a trial with none has 0 in its table, and one with no headset has nothing.
         frame.reports.extend((begins && self.is_worn()).then_some(Report::DroppedFrames(0)));
+        frame.reports.append(&mut self.reports);
+        if command == Some(Command::Resume) && self.session.progress().paused == Some(SOUND_MOVED) {
+            self.sound.agree();
+        }
         frame.commands.extend(command);
         frame.displayed_us = frame.displayed_us.or(self.displayed_us.take());
         if let Some(hearing) = self.hearing.as_mut().filter(|_| is_last) {
@@ -209,12 +223,14 @@ impl Run {
     }
 
     /// Pauses a trial when its equipment fails, and lets a participant who is back in the headset go on.
-    fn watch(&mut self, output: Output, wearing: Option<&Wearing>) {
+    fn watch(&mut self, output: Output, device: &SoundDevice, wearing: Option<&Wearing>) {
+        self.reports.extend(self.sound.update(device.name()).map(|value| Report::Device { what: SOUND.into(), value }));
         let in_trial = self.session.trial().is_some();
         let wearing = wearing.filter(|_| in_trial && self.is_worn() && !self.is_on_phone);
         let faults = Faults {
             absent: wearing.is_some_and(|wearing| !wearing.input.is_present()),
             no_sound: in_trial && self.audible && output != Output::Working,
+            sound_moved: in_trial && self.audible && self.sound.has_moved(),
             no_hearing: in_trial && self.hearing.as_ref().is_some_and(|hearing| hearing.fault().is_some()),
             no_eyes: wearing.is_some_and(|wearing| wearing.eyes() == Eyes::Silent) && self.requires(Need::EyeTracker),
         };
@@ -273,7 +289,7 @@ pub(crate) fn advance(
     mut desktop: ResMut<DesktopInput>,
     mut wearing: Option<ResMut<Wearing>>,
     headset: Option<ResMut<Headset>>,
-    output: Res<Output>,
+    (output, device): (Res<Output>, Res<SoundDevice>),
     launcher: Option<Res<Launcher>>,
     mut shown: ResMut<Shown>,
     mut head_camera: ResMut<HeadCamera>,
@@ -290,7 +306,7 @@ pub(crate) fn advance(
     let now_us = run.clock.time_us(run.session.time_us(), due);
     run.displayed_us = display.take_time().map(|lit| run.clock.time_of(lit, now_us)).or(run.displayed_us);
     if !simulated {
-        run.watch(*output, wearing.as_deref());
+        run.watch(*output, &device, wearing.as_deref());
         if let Some(stall) = stall {
             // One tick is left for the participant, so that even the slowest machine can be used.
             run.sit_out(stall, due.saturating_sub(1), &mut desktop);
@@ -299,9 +315,9 @@ pub(crate) fn advance(
     }
     let counts = run.session.trial().is_some() && !run.is_paused();
     let mut worn = wearing.as_deref_mut().zip(headset).filter(|_| run.is_worn());
-    if let (Source::Headset(waiting), Some((wearing, headset))) = (&mut run.source, &worn) {
+    if let (Source::Headset(waiting), Some((wearing, headset))) = (&mut run.source, &mut worn) {
         let dropped_frames = if counts { headset.tracking.dropped_frames } else { 0 };
-        wearing.add_to(waiting, now_us, dropped_frames);
+        wearing.add_to(waiting, headset.read.map_or(now_us, |read| run.clock.time_of(read, now_us)), dropped_frames);
     }
     let told = audio.signals.len();
     for left in (0..due).rev() {
@@ -323,6 +339,9 @@ pub(crate) fn advance(
     audio.paused = run.is_paused();
     if let Some((wearing, headset)) = &mut worn {
         shown.body = wearing.moment.body;
+        if !run.is_paused() {
+            run.carrying.follow(&mut shown.stage, run.session.body(), &wearing.moment.body);
+        }
         headset.buzzes.extend(audio.signals.iter().filter_map(|signal| match signal {
             Signal::Haptic(side) => Some(*side),
             _ => None,

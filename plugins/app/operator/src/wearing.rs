@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use sightline_headset::{EyeWatch, Eyes, Fit, HeadsetInput, Moment};
 use sightline_render::{Scenery, Shown, rod};
 use sightline_scene::Scene;
-use sightline_tick::{Align, Edge, InputFrame, Panel, Pose, Report, Sample, Thing, Tone, Widget, WidgetKind};
+use sightline_tick::{Align, Edge, InputFrame, Panel, Pose, Report, Thing, Tone, Widget, WidgetKind};
 use sightline_xr::Headset;
 
 use crate::run::Run;
@@ -38,9 +38,13 @@ impl Wearing {
         self.eyes.eyes()
     }
 
+    pub(crate) fn has_gaze_times(&self) -> bool {
+        self.eyes.is_timed()
+    }
+
     /// Adds this frame's reading to what waits for a tick.
-    pub(crate) fn add_to(&self, frame: &mut InputFrame, time_us: u64, dropped_frames: u32) {
-        frame.samples.push(Sample { time_us, body: self.moment.body });
+    pub(crate) fn add_to(&mut self, frame: &mut InputFrame, time_us: u64, dropped_frames: u32) {
+        frame.samples.push(self.input.sample(&self.moment, time_us));
         frame.edges.extend(self.moment.held.iter().map(|&(button, pressed)| Edge { time_us, button, pressed }));
         self.moment.clicks.iter().for_each(|&button| frame.click(time_us, button));
         frame.reports.extend_from_slice(&self.moment.reports);

@@ -33,10 +33,11 @@ pub(crate) const PROFILES: [Profile; 4] = [
         touch: ["x/touch", "a/touch"],
     },
     Profile {
-        kind: "Index",
+        kind: Controller::INDEX,
         path: "/interaction_profiles/valve/index_controller",
         trigger: "trigger/value",
-        squeeze: "squeeze/value",
+        // Its `value` is full as soon as the fingers touch the handle.
+        squeeze: "squeeze/force",
         stick: "thumbstick",
         press: "",
         buttons: [["a/click", "b/click"]; 2],

@@ -1,6 +1,9 @@
 //! Reads head, eyes, controllers and hands for each picture, and sends haptics back.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::{Duration, Instant},
+};
 
 use bevy::prelude::*;
 use bevy_mod_openxr::{
@@ -11,12 +14,13 @@ use bevy_mod_openxr::{
 };
 use bevy_mod_xr::session::XrSessionCreated;
 use openxr::{HandTracker, HapticVibration, Path, Posef, ReferenceSpaceType, Space, SpaceLocationFlags as Flags, Time};
-use sightline_headset::{Controller, EyeSample, Joints};
+use sightline_headset::{Controller, EyeTracker, Joints};
 use sightline_tick::Pose;
 
 use crate::{
     Headset,
     bindings::{Actions, PROFILES},
+    eyes::{self, Eyes, Source},
     raw, session,
 };
 
@@ -34,7 +38,8 @@ struct Devices {
     actions: Actions,
     floor: Space,
     head: Space,
-    gaze: Space,
+    /// If the runtime has an extension for them.
+    eyes: Option<(Arc<Eyes>, EyeTracker)>,
     chest: Space,
     arms: [Arm; 2],
     /// In the order of [`PROFILES`].
@@ -54,29 +59,30 @@ fn connect(session: If<Res<OxrSession>>, mut headset: ResMut<Headset>, mut comma
     }
 }
 
-fn read(devices: If<Res<Devices>>, session: Res<OxrSession>, frame: Res<OxrFrameState>, mut headset: ResMut<Headset>) {
-    let (at, has_eyes) = (frame.predicted_display_time, headset.about.eye_gaze);
-    headset.lit = instant_of(session.instance(), at);
+fn read(
+    mut devices: If<ResMut<Devices>>,
+    session: Res<OxrSession>,
+    frame: Res<OxrFrameState>,
+    mut headset: ResMut<Headset>,
+) {
+    let (at, now, read) = (frame.predicted_display_time, eyes::now(session.instance()), Instant::now());
+    let ahead_ns = now.map(|now| (at.as_nanos() - now.as_nanos()).max(0) as u64);
+    (headset.read, headset.lit) = (Some(read), ahead_ns.map(|ns| read + Duration::from_nanos(ns)));
     let tracking = &mut headset.tracking;
+    (tracking.read_ns, tracking.display_ns) = (now.unwrap_or(at).as_nanos(), at.as_nanos());
     tracking.head = devices.locate(&devices.head, at);
     // On any failure all the rest stays lost.
     if session.sync_actions(&[(&devices.actions.set).into()]).is_ok() {
-        tracking.eye = has_eyes.then(|| devices.eye(&session, at)).flatten();
+        let is_active = devices.actions.gaze.is_active(&session, Path::NULL).unwrap_or(false);
+        if let Some((eyes, tracker)) = &mut devices.eyes {
+            eyes.is_active.store(is_active, Relaxed);
+            eyes.display_ns.store(at.as_nanos(), Relaxed);
+            tracking.eye = tracker.read();
+        }
         tracking.chest = devices.locate(&devices.chest, at);
         tracking.controllers = [0, 1].map(|side| devices.controller(&session, side, at).unwrap_or_default());
         tracking.joints = [0, 1].map(|side| devices.joints(side, at));
     }
-}
-
-/// A time of the runtime's that is yet to come, on the computer's clock.
-fn instant_of(instance: &openxr::Instance, time: Time) -> Option<Instant> {
-    let extensions = instance.exts();
-    #[cfg(windows)]
-    extensions.khr_win32_convert_performance_counter_time.as_ref()?;
-    #[cfg(not(windows))]
-    extensions.khr_convert_timespec_time.as_ref()?;
-    let ahead_ns = time.as_nanos() - instance.now().ok()?.as_nanos();
-    Some(Instant::now() + Duration::from_nanos(ahead_ns.try_into().ok()?))
 }
 
 fn buzz(devices: Option<Res<Devices>>, session: Option<Res<OxrSession>>, mut headset: ResMut<Headset>) {
@@ -94,7 +100,7 @@ fn buzz(devices: Option<Res<Devices>>, session: Option<Res<OxrSession>>, mut hea
 impl Devices {
     fn new(session: &OxrSession, headset: &Headset) -> openxr::Result<Self> {
         let (session, instance): (&openxr::Session<_>, _) = (session, session.instance());
-        let actions = Actions::new(instance, headset.about.eye_gaze)?;
+        let actions = Actions::new(instance, instance.exts().ext_eye_gaze_interaction.is_some())?;
         session.attach_action_sets(&[&actions.set])?;
         let arm = |side: usize, hand| -> openxr::Result<Arm> {
             Ok(Arm {
@@ -103,10 +109,27 @@ impl Devices {
                 tracker: headset.about.hand_tracking.then(|| session.create_hand_tracker(hand).ok()).flatten(),
             })
         };
+        let space = |kind| session.create_reference_space(kind, Posef::IDENTITY);
+        // Meta's tracker is refused until the user has allowed it. There is then no gaze, which is caught and announced.
+        let source = match headset.about.each_eye {
+            true => raw::EachEye::new(session).map(Source::EachEye),
+            false => Some(Source::Action(actions.gaze.create_space(session, Path::NULL, Posef::IDENTITY)?)),
+        };
+        let (floor, head) = (space(ReferenceSpaceType::STAGE)?, space(ReferenceSpaceType::VIEW)?);
+        let eyes = source.filter(|_| headset.about.eye_gaze).map(|source| {
+            Arc::new(Eyes {
+                instance: instance.clone(),
+                floor,
+                head,
+                source,
+                is_active: default(),
+                display_ns: default(),
+            })
+        });
         Ok(Self {
-            floor: session.create_reference_space(ReferenceSpaceType::STAGE, Posef::IDENTITY)?,
-            head: session.create_reference_space(ReferenceSpaceType::VIEW, Posef::IDENTITY)?,
-            gaze: actions.gaze.create_space(session, Path::NULL, Posef::IDENTITY)?,
+            floor: space(ReferenceSpaceType::STAGE)?,
+            head: space(ReferenceSpaceType::VIEW)?,
+            eyes: eyes.map(|eyes| (eyes.clone(), EyeTracker::new(eyes))),
             chest: actions.chest.create_space(session, Path::NULL, Posef::IDENTITY)?,
             arms: [arm(0, openxr::Hand::LEFT)?, arm(1, openxr::Hand::RIGHT)?],
             profiles: PROFILES.iter().map(|profile| instance.string_to_path(profile.path)).collect::<Result<_, _>>()?,
@@ -115,17 +138,7 @@ impl Devices {
     }
 
     fn locate(&self, space: &Space, at: Time) -> Option<Pose> {
-        let location = space.locate(&self.floor, at).ok()?;
-        pose(location.location_flags, location.pose, Flags::POSITION_TRACKED)
-    }
-
-    fn eye(&self, session: &OxrSession, at: Time) -> Option<EyeSample> {
-        self.actions.gaze.is_active(session, Path::NULL).ok().filter(|&active| active)?;
-        let (flags, found, measured) = raw::locate_gaze(session.instance(), &self.gaze, &self.floor, at)?;
-        let age_us =
-            if measured.as_nanos() == 0 { 0 } else { at.as_nanos().saturating_sub(measured.as_nanos()) / 1000 };
-        // The extension clears this bit for a gaze of less than nominal quality.
-        Some(EyeSample { pose: pose(flags, found, Flags::ORIENTATION_TRACKED)?, age_us: age_us.try_into().ok()? })
+        locate(space, &self.floor, at)
     }
 
     fn controller(&self, session: &OxrSession, side: usize, at: Time) -> openxr::Result<Controller> {
@@ -161,8 +174,17 @@ impl Devices {
     }
 }
 
+pub(crate) fn locate(space: &Space, floor: &Space, at: Time) -> Option<Pose> {
+    let location = space.locate(floor, at).ok()?;
+    pose(location.location_flags, location.pose, Flags::POSITION_TRACKED)
+}
+
 /// A runtime goes on calling a pose valid while it only repeats the last one, so `tracked` is needed too.
-fn pose(flags: Flags, pose: Posef, tracked: Flags) -> Option<Pose> {
+pub(crate) fn pose(flags: Flags, pose: Posef, tracked: Flags) -> Option<Pose> {
     let is_known = flags.contains(Flags::POSITION_VALID | Flags::ORIENTATION_VALID | tracked);
-    is_known.then(|| Pose::new(pose.position.to_vec3(), pose.orientation.to_quat()))
+    is_known.then(|| pose_of(pose))
+}
+
+pub(crate) fn pose_of(pose: Posef) -> Pose {
+    Pose::new(pose.position.to_vec3(), pose.orientation.to_quat())
 }

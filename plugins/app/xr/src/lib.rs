@@ -4,6 +4,7 @@
 //! the [`Headset`] resource: fresh tracking before `Update`, and its origin and buzzes taken out after it.
 
 mod bindings;
+mod eyes;
 mod guard;
 mod input;
 mod probe;
@@ -28,12 +29,15 @@ pub struct Headset {
     pub about: About,
     /// For this frame's picture.
     pub tracking: Tracking,
+    /// When that was read.
+    pub read: Option<std::time::Instant>,
     /// When the runtime expects this frame's picture to be lit, if it can tell that by the computer's clock.
     pub lit: Option<std::time::Instant>,
     /// The OpenXR session's state, such as `FOCUSED`.
     pub state: String,
-    /// The display's rate; 0 until it is known.
-    pub refresh_hz: f32,
+    /// The width and height of each eye's picture.
+    pub eye_pixels: UVec2,
+
     /// Why it has gone for good. Nothing can be drawn after that, so close the recording and end the process.
     pub lost: Option<String>,
     /// Set it to where the headset's space lies in the world.

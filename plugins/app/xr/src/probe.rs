@@ -11,10 +11,12 @@ pub struct About {
     pub runtime: String,
     /// The headset's name.
     pub name: String,
-    /// The runtime has the eye gaze extension. Only samples prove that a tracker works.
+    /// The runtime has an extension for the gaze. Only samples prove that a tracker works.
     pub eye_gaze: bool,
     /// It also says that this headset has a tracker.
     pub eye_tracker: bool,
+    /// That tracker is read through `XR_FB_eye_tracking_social`, which is all that Meta Horizon Link offers.
+    pub each_eye: bool,
     /// The pose that is read in place of the eyes', to try the gaze action without a tracker.
     pub gaze_stand_in: Option<String>,
     /// Cameras can track bare hands.
@@ -67,6 +69,7 @@ pub(crate) fn wanted() -> ExtensionSet {
     wanted.ext_eye_gaze_interaction = true;
     wanted.ext_hand_tracking = true;
     wanted.ext_user_presence = true;
+    wanted.fb_eye_tracking_social = true;
     wanted.fb_passthrough = true;
     wanted.htcx_vive_tracker_interaction = true;
     wanted.khr_convert_timespec_time = cfg!(not(windows));
@@ -104,8 +107,9 @@ fn ask(entry: &Entry, extensions: &ExtensionSet) -> Result<About, NoHeadset> {
     Ok(About {
         runtime,
         name: instance.system_properties(system).map_err(stopped)?.system_name,
-        eye_gaze: extensions.ext_eye_gaze_interaction,
-        eye_tracker: supports.eye_gaze || gaze_stand_in.is_some(),
+        eye_gaze: extensions.ext_eye_gaze_interaction || supports.each_eye,
+        each_eye: supports.each_eye && !supports.eye_gaze && gaze_stand_in.is_none(),
+        eye_tracker: supports.eye_gaze || supports.each_eye || gaze_stand_in.is_some(),
         gaze_stand_in,
         hand_tracking: extensions.ext_hand_tracking && instance.supports_hand_tracking(system).unwrap_or(false),
         passthrough: supports.passthrough

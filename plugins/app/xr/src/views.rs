@@ -1,6 +1,9 @@
 //! The eyes' cameras: where they stand, how they draw, and what shows behind the picture.
 
 use bevy::{
+    camera::{primitives::Frustum, visibility::VisibilitySystems},
+    light::SimulationLightSystems,
+    math::primitives::{HalfSpace, ViewFrustum},
     prelude::*,
     render::{Extract, Render, RenderApp, RenderSystems},
 };
@@ -20,6 +23,8 @@ use crate::Headset;
 
 /// Things are held close to the face.
 const NEAR_M: f32 = 0.04;
+/// Lamps further ahead than this light nothing.
+const FAR_M: f32 = 1000.0;
 
 pub(crate) fn plugin(app: &mut App) {
     let config = OxrSessionConfig {
@@ -29,7 +34,11 @@ pub(crate) fn plugin(app: &mut App) {
     };
     app.insert_resource(config)
         .add_systems(PreUpdate, dress_eyes)
-        .add_systems(PostUpdate, (place_origin.before(TransformSystems::Propagate), blend));
+        .add_systems(PostUpdate, (place_origin.before(TransformSystems::Propagate), blend))
+        .add_systems(
+            PostUpdate,
+            see_far.after(VisibilitySystems::UpdateFrusta).before(SimulationLightSystems::AssignLightsToClusters),
+        );
     let needs_layer = resource_exists::<NeedsLayer>.and_then(resource_exists::<OxrSession>);
     app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, ask_for_layer).add_systems(
         Render,
@@ -40,6 +49,15 @@ pub(crate) fn plugin(app: &mut App) {
 fn dress_eyes(eyes: Query<Entity, Added<XrCamera>>, mut commands: Commands) {
     for eye in &eyes {
         commands.entity(eye).insert((camera_look(), Projection::custom(XrProjection { near: NEAR_M, ..default() })));
+    }
+}
+
+/// The eyes' projection has no far plane, and names its near one instead. Bevy would then drop each lamp that is further
+/// ahead than its own range, so that it went out as one turned to it.
+fn see_far(mut eyes: Query<(&GlobalTransform, &mut Frustum), With<XrCamera>>) {
+    for (eye, mut frustum) in &mut eyes {
+        let (back, far) = (*eye.back(), eye.translation() + eye.forward() * FAR_M);
+        frustum.0.half_spaces[ViewFrustum::FAR_PLANE_IDX] = HalfSpace::new(back.extend(-back.dot(far)));
     }
 }
 

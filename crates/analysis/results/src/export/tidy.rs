@@ -145,7 +145,7 @@ impl Streams {
                 gaze.row(&cells)?;
 
                 cells.truncate(shared);
-                cells.extend(times(&moment, moment.sample.time_us as i64));
+                cells.extend(times(&moment, moment.sample.time_us as i64 + i64::from(body.lead_us)));
                 cells.extend(pose(body.head));
                 for hand in body.hands {
                     cells.extend(pose(hand.map(|hand| hand.pose)));

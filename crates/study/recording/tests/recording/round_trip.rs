@@ -203,3 +203,24 @@ fn every_schema_has_only_the_forms_that_foxglove_parses() {
         schemas.iter().any(|(schema, _)| schema["patternProperties"]["^dropped_frames$"]["description"].is_string())
     );
 }
+
+#[test]
+fn a_headsets_lead_and_earlier_head_come_back_among_samples_that_have_none() {
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), ChaCha8Rng::seed_from_u64(2));
+    let path = folder.path().join("a.mcap");
+    let recorder = Recorder::create(&path, header(), Vec::new()).unwrap();
+    let sent = Vec::from_iter((0..400).map(|tick| {
+        let mut body = body([(); 4].map(|()| pose(&mut rng, 2.0, 1.0)), false);
+        if (100..250).contains(&tick) {
+            (body.lead_us, body.head_at_gaze) =
+                (30_000 + tick as i32, (tick % 7 > 0).then(|| pose(&mut rng, 2.0, 1.0)));
+        }
+        let mut frame = InputFrame { samples: vec![Sample { time_us: tick * 11_111, body }], ..InputFrame::default() };
+        quantise(&mut frame);
+        recorder.input(tick, frame.clone());
+        (tick, frame)
+    }));
+    recorder.finish().unwrap();
+    assert!(matches!(sent[101].1.samples[0].body, Body { lead_us: 30_101, head_at_gaze: Some(_), .. }));
+    assert!(frames(&read(&path).0) == sent);
+}

@@ -8,7 +8,7 @@ use std::{
 };
 
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
-use sightline_audio::{AudioQueue, Output};
+use sightline_audio::{AudioQueue, Output, SoundDevice};
 use sightline_camera::Camera;
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
@@ -237,7 +237,7 @@ impl Preparation {
 pub(crate) fn start(
     mut preparation: ResMut<Preparation>,
     settings: Res<OperatorPlugin>,
-    gpu: Option<Res<RenderAdapterInfo>>,
+    (gpu, sound): (Option<Res<RenderAdapterInfo>>, Res<SoundDevice>),
     (headset, wearing): (Option<ResMut<Headset>>, Option<ResMut<Wearing>>),
     launcher: Option<Res<Launcher>>,
     mut audio: ResMut<AudioQueue>,
@@ -252,13 +252,14 @@ pub(crate) fn start(
 
     let (mut equipment, voicing) = preparation.equipment(&sitting, &settings);
     equipment.devices.extend(gpu.map(|gpu| ("gpu".into(), gpu.name.clone())));
+    equipment.devices.insert(crate::run::SOUND.into(), sound.name());
     let Preparation { scene, machine, hearing, handset, worn, .. } = &mut *preparation;
     let mut desktop = DesktopInput::new(scene.room().clone());
     if let Some(flaws) = settings.mouse_tracker {
         desktop.set_tracker(flaws, sitting.participant().seed);
     }
     if let Some((headset, wearing)) = &mut headset {
-        equipment.devices.extend(fitting::devices(&headset.about));
+        equipment.devices.extend(fitting::devices(headset, wearing));
         wearing.input.fit.eye_gaze = verdict == Some(Verdict::Eyes);
         wearing.restart();
         headset.passthrough = requires.contains(&Need::Passthrough);
