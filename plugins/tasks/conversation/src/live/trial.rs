@@ -71,30 +71,38 @@ impl Plugin for ConversationPlugin {
         world.spawn((Ears::new(&rules.sensors.floor), TalkButton::default(), Wishes::default()));
         world.spawn((Pacing::default(), Queries::default(), Troubles::default()));
         world.spawn((Anchor::default(), ShownSuggestion::default(), GazeTargets::default()));
-        let mut partner = world.spawn(Partner::default());
         match rules.voices.clone() {
-            Voices::Microphone => {}
+            Voices::Microphone => _ = world.spawn(Partner::default()),
             Voices::Recorded { sentences, length_us, line, .. } => {
-                partner.insert(RecordedTalk::new(sentences, length_us, line));
+                world.spawn((Partner::default(), RecordedTalk::new(sentences, length_us, line)));
+                app.add_systems(Tick, voices::play_recording.in_set(AnsweringSystems).in_set(TickSystems::Simulate));
             }
-            Voices::Simulated(script) => _ = partner.insert((Dialogue::new(script), Figure::default())),
+            Voices::Simulated(script) => {
+                world.spawn((Partner::default(), Dialogue::new(script), Figure::default()));
+                app.add_systems(
+                    Tick,
+                    (
+                        partner::walk.before(display::follow_head).in_set(TickSystems::Input),
+                        voices::say_lines.in_set(AnsweringSystems).in_set(TickSystems::Simulate),
+                        partner::draw_figure.before(display::draw_bar).in_set(TickSystems::Present),
+                    ),
+                );
+            }
         }
 
-        // One whose `Single` finds nothing is skipped, as `say_lines` is where the partner is real.
-        let input = (partner::walk, display::follow_head, news::take_news).chain();
         let sense = (listening::hold_button, listening::follow_floor).chain().run_if(is_talking);
         let hear = (partner::show_due_cues, transcript::hear, grant_wish).chain().run_if(is_under_way);
-        let speak = (voices::play_recording, voices::say_lines).chain().in_set(AnsweringSystems);
+        let listen = (press_buttons, sense, hear).chain().before(AnsweringSystems);
         app.add_plugins(GazePlugin)
             .configure_sets(Tick, AnsweringSystems.run_if(is_under_way))
             .add_systems(
                 Tick,
                 (
-                    input.in_set(TickSystems::Input),
+                    (display::follow_head, news::take_news).chain().in_set(TickSystems::Input),
                     display::offer_buttons.in_set(GazeSystems::Offer),
-                    (press_buttons, sense, hear, speak).chain().in_set(TickSystems::Simulate),
+                    listen.in_set(TickSystems::Simulate),
                     (advice::pace.in_set(AnsweringSystems), finish).chain().in_set(TickSystems::Assist),
-                    (partner::draw_figure, display::draw_bar, display::draw_card).chain().in_set(TickSystems::Present),
+                    (display::draw_bar, display::draw_card).chain().in_set(TickSystems::Present),
                 ),
             )
             .add_outcome(measures::outcome)
