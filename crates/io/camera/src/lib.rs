@@ -16,7 +16,7 @@ pub use footage::check_footage;
 pub use photo::{Photo, PhotoError};
 use serde_json::{Value, json};
 use sightline_files::Problem;
-use sightline_tick::{Settings, Signal, Still};
+use sightline_tick::{Caption, Mark, Settings, Signal, Still};
 
 /// The width and height of a crop, in pixels.
 pub const SIDE: u32 = 512;
@@ -45,11 +45,12 @@ pub fn fields_deg(settings: &Settings) -> Result<Vec<f32>, Problem> {
         .map_err(|remedy| settings.problem("fields_deg", format!("`fields_deg` is {value}"), remedy))
 }
 
-/// The event that tells which crops were taken, or why none were.
-pub fn captured(crops: &Result<Vec<Still>, String>, fields_deg: &[f32]) -> Signal {
+/// The event that tells which crops were taken, or why none were, and the mark that shows them in the replay.
+pub fn captured(crops: &Result<Vec<Still>, String>, fields_deg: &[f32]) -> [Signal; 2] {
     let ids = Vec::from_iter(crops.iter().flatten().map(Still::id));
-    Signal::Event {
+    let event = Signal::Event {
         kind: "captured",
         data: json!({ "crops": ids, "fields_deg": fields_deg, "failure": crops.as_ref().err() }),
-    }
+    };
+    [event, Signal::Mark(Mark::Caption(Caption::Pictures(ids)))]
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sightline_tick::{Pose, Signal};
+use sightline_tick::{Lane, Mark, Pose, Signal};
 use sightline_trial::emit;
 
 /// Of [`Note`], and of what the task remembers.
@@ -127,6 +127,7 @@ impl Note {
     /// Puts it on the record and the disk, as it is now.
     pub fn store(&self, commands: &mut Commands) {
         commands.queue(emit(Signal::Event { kind: "noted", data: json!(self) }));
+        commands.queue(emit(Signal::Mark(Mark::Label { lane: Lane::Step, text: format!("Noted: {}", self.text) })));
         commands.queue(emit(Signal::Save));
     }
 }

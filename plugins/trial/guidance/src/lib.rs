@@ -34,8 +34,10 @@ use std::sync::Arc;
 use bevy_app::{App, Plugin};
 use bevy_derive::{Deref, DerefMut};
 use bevy_ecs::{prelude::*, system::SystemParam};
-use sightline_guidance::{Action, Activity, Cue, Estimator, Event, Guide, Policy, Timer, Tracker, Value};
-use sightline_tick::seconds;
+use sightline_guidance::{
+    Action, Activity, Change, Cue, Decision, Estimator, Event, Guide, Policy, Timer, Tracker, Value,
+};
+use sightline_tick::{Lane, Mark, PlanMark, PlannedStep, seconds};
 use sightline_trial::{Clock, Tick, TickSystems};
 
 /// Guides one person through one activity.
@@ -107,6 +109,31 @@ pub enum Observed {
 /// The assistant noticed or decided something in this tick.
 #[derive(Message, Debug, Clone, Deref)]
 pub struct Guided(pub Event);
+
+impl Guided {
+    /// What the replay is to show of it. Send them just after the event that records it.
+    pub fn marks(&self) -> Vec<Mark> {
+        let label = |lane, text| Mark::Label { lane, text };
+        match &self.0 {
+            Event::Decided(decision) => {
+                let Decision { step, text, is_new, reason, modalities, modalities_reason, plan, .. } = decision.clone();
+                let told = match is_new {
+                    true => label(Lane::Cue, text.clone()),
+                    false => label(Lane::Event, format!("planned again: {reason}")),
+                };
+                let plan =
+                    plan.into_iter().map(|it| PlannedStep { step: it.step, start_s: it.start_s, end_s: it.end_s });
+                let plan = PlanMark { step, text, reason, modalities, modalities_reason, plan: plan.collect() };
+                vec![told, Mark::Plan(plan.into())]
+            }
+            Event::Changed(Change::StepDone { step }) => vec![label(Lane::Step, format!("Done: {step}"))],
+            Event::Changed(Change::Mistake(mistake)) => {
+                vec![label(Lane::Mistake, format!("{} ({})", mistake.text, mistake.kind.replace('_', " ")))]
+            }
+            _ => Vec::new(),
+        }
+    }
+}
 
 /// Reads the assistant.
 #[derive(SystemParam)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use serde_json::json;
-use sightline_tick::{Measure, Message, Outcome, Role, Signal, Speak};
+use sightline_tick::{Caption, Mark, Measure, Message, Outcome, Role, Signal, Speak};
 use sightline_trial::{Clock, Finished, Signals, emit};
 use sightline_trial_models::Ask;
 
@@ -13,6 +13,8 @@ use crate::rules::Rules;
 
 /// A caption stays this long after its last sound, and one that is not spoken so much longer for each word.
 const LINGER_US: [u64; 2] = [5_000_000, 400_000];
+/// What the replay calls each of the [`DELAYS`].
+const STAGES: [&str; DELAYS.len()] = ["crops", "transcription", "model", "voice", "in all"];
 
 const fn measure(name: &'static str, unit: &'static str, meaning: &'static str) -> Measure {
     Measure { name, unit, meaning }
@@ -146,6 +148,12 @@ pub(super) fn record_turn(
     let mut data = json!({ "question": question.words(), "text": response.text.trim(), "outcome": outcome });
     DELAYS.into_iter().zip(delays_s).for_each(|(name, delay_s)| data[name] = json!(delay_s));
     signals.event("answer", data);
+    let text = match response.text.trim() {
+        "" => format!("({})", outcome.replace('_', " ")),
+        words => words.into(),
+    };
+    let delays_s = STAGES.into_iter().zip(delays_s).filter_map(|(name, delay_s)| Some((name.into(), delay_s?)));
+    signals.mark(Mark::Caption(Caption::Answer { text, delays_s: delays_s.collect() }));
 }
 
 pub(super) fn outcome(InMut(outcome): InMut<Outcome>, tally: Single<&Tally>) {

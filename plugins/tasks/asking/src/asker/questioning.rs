@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use serde_json::json;
-use sightline_tick::{Button, Command, Edge, Pose, Ray, Sample, Shot, Sight, Signal, Subject};
+use sightline_tick::{Button, Command, Edge, Lane, Mark, Pose, Ray, Sample, Shot, Sight, Signal, Subject};
 use sightline_trial::{Clock, Frame, Participant, Signals, TakesKeys, situation};
 
 use super::{
@@ -65,7 +65,7 @@ pub(super) fn receive_crops(
             && !turn.is_over()
         {
             (crops.0, turn.times.captured_us) = (Some(taken.clone()), taken.is_ok().then_some(clock.now_us()));
-            signals.push(sightline_camera::captured(taken, &rules.fields_deg));
+            signals.extend(sightline_camera::captured(taken, &rules.fields_deg));
         }
     }
 }
@@ -146,6 +146,7 @@ pub(super) fn begin_turn(
     });
     let mode = MODES.iter().find(|(_, mode)| *mode == aim.mode).map(|(name, _)| name);
     signals.event("ask_pressed", json!({ "mode": mode, "ray": ray, "typed": is_typed, "interrupts": interrupts }));
+    signals.mark(Mark::Caption(sightline_tick::Caption::Clear));
     signals.push(Signal::Say(Vec::new()));
     let subject = |ray: Ray| match screen {
         Some(screen) => screen.subject(&ray).ok_or(Miss::OUTSIDE),
@@ -175,6 +176,8 @@ pub(super) fn take_question(
         turn.phase = Phase::Cropping;
         tally.count("questions", true);
         signals.event("question", json!({ "text": question.text, "typed": question.is_typed }));
+        signals.mark(Mark::Label { lane: Lane::Step, text: format!("Asked: {}", question.text) });
+        signals.mark(Mark::Caption(sightline_tick::Caption::Question(question.text.clone())));
     } else {
         commands.trigger(Ended(Some(if question.is_typed { Miss(Miss::NO_WORDS.0, "") } else { Miss::NO_WORDS })));
     }

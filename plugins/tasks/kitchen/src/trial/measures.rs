@@ -152,13 +152,14 @@ pub fn record_guidance(
     mut signals: ResMut<Signals>,
 ) {
     let (announced, follower) = *display;
-    for Guided(event) in guided.read() {
+    for told @ Guided(event) in guided.read() {
         if matches!(event, Event::Changed(Change::StepDone { step }) if *step == announced.step) {
             signals.push(Signal::Play(Sound::Chime, follower.ahead()));
         }
         let record = tally.count(event, &menu.activity, clock.ticks());
         let drawn = timeline::entry(event, guidance.cue().map(|cue| cue.step), record.as_ref());
-        signals.extend(record.into_iter().chain(losses(event, guidance.tracker())).chain(drawn));
+        let marks = told.marks().into_iter().map(Signal::Mark);
+        signals.extend(record.into_iter().chain(marks).chain(losses(event, guidance.tracker())).chain(drawn));
     }
 }
 

@@ -90,12 +90,13 @@ impl Plugin for IdentificationPlugin {
 }
 
 fn record_crops(frame: Res<Frame>, snapshot: Single<&Snapshot>, mut signals: ResMut<Signals>) {
-    signals.extend(frame.sights.iter().filter_map(|sight| match sight {
-        Sight::Crops(number, crops) if *number == snapshot.number => {
-            Some(sightline_camera::captured(crops, &snapshot.fields_deg))
+    for sight in &frame.sights {
+        if let Sight::Crops(number, crops) = sight
+            && *number == snapshot.number
+        {
+            signals.extend(sightline_camera::captured(crops, &snapshot.fields_deg));
         }
-        _ => None,
-    }));
+    }
 }
 
 fn photograph_selection(
