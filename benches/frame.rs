@@ -1,7 +1,7 @@
-//! The main world's time for a frame in the kitchen, with recording on, and what the frame asks of a renderer.
+//! The time of a frame in the kitchen, with recording on, and what the frame asks of a renderer.
 //!
-//! The plugins are the program's own, at 90 Hz, with a camera for each eye and the operator's. Only the render world is
-//! left out. A simulated participant cooks, and the time it takes to think counts too.
+//! The plugins are the program's own, at 90 Hz, with a camera for each eye and the operator's. The render world is
+//! left out, unless the argument `gpu` is given. A simulated participant cooks, and the time it takes to think counts too.
 
 use std::{
     sync::Arc,
@@ -10,9 +10,15 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use bevy::{
-    camera::visibility::VisibleEntities,
+    camera::{RenderTarget, visibility::VisibleEntities},
     prelude::*,
-    render::{RenderPlugin, settings::WgpuSettings},
+    render::{
+        RenderPlugin,
+        pipelined_rendering::PipelinedRenderingPlugin,
+        render_resource::{PollType, TextureFormat},
+        renderer::{RenderAdapterInfo, RenderDevice},
+        settings::WgpuSettings,
+    },
     winit::WinitPlugin,
 };
 use sightline_bench::{Target::*, figure, quantile};
@@ -23,6 +29,9 @@ use sightline_session::{PendingSession, Protocol};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 90);
 const FRAMES: usize = 90 * 90;
+/// Of each eye of a Quest 3, and of the operator's window.
+const EYE_PIXELS: UVec2 = UVec2::new(2064, 2208);
+const WINDOW_PIXELS: UVec2 = UVec2::new(1280, 720);
 
 const STUDY: &str = "format = 'study/1'
     title = 'Frames'
@@ -43,9 +52,13 @@ fn main() -> Result<()> {
     let study = Source::new("frames", STUDY);
     let protocol = Protocol::load(&study, library, &[Arc::new(sightline_kitchen::Cooking)])?;
     let sitting = PendingSession::free(Arc::new(protocol), data.path(), true, 1)?;
-    let mut app = app(Preparation::new(sitting, false).map_err(|error| anyhow!(error))?);
+    let on_gpu = std::env::args().any(|argument| argument == "gpu");
+    let mut app = app(Preparation::new(sitting, false).map_err(|error| anyhow!(error))?, on_gpu);
+    if on_gpu {
+        draw_to_textures(&mut app)?;
+    }
 
-    let (mut times, mut meshes, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut times, mut whole, mut meshes, mut triangles] = [const { Vec::new() }; 4];
     let (began, mut next) = (Instant::now(), Instant::now());
     while times.len() < FRAMES {
         ensure!(began.elapsed() < FRAME * FRAMES as u32 * 2, "the trial did not run");
@@ -54,14 +67,27 @@ fn main() -> Result<()> {
         let started = Instant::now();
         app.update();
         let (took, stage) = (started.elapsed(), &app.world().resource::<Shown>().stage);
+        if let Some(device) = app.world().get_resource::<RenderDevice>() {
+            device.poll(PollType::wait_indefinitely())?;
+        }
         if !stage.panels.is_empty()
             && stage.panels.iter().all(|panel| panel.id != "session" && !panel.id.starts_with("warm"))
         {
             times.push(took.as_secs_f64() * 1e3);
+            whole.push(started.elapsed().as_secs_f64() * 1e3);
             let seen = seen(app.world_mut());
             meshes.push(seen.len() as f64);
             triangles.push(seen.iter().sum::<usize>() as f64);
         }
+    }
+    if on_gpu {
+        for (work, times) in
+            [("A frame's CPU time, with the render world", times), ("Until the GPU has drawn it", whole)]
+        {
+            figure(&format!("{work}, median"), quantile(times.clone(), 0.5), "ms", Untargeted);
+            figure(&format!("{work}, 99th percentile"), quantile(times, 0.99), "ms", Under(FRAME.as_secs_f64() * 1e3));
+        }
+        return Ok(());
     }
     figure("A frame's main world, median", quantile(times.clone(), 0.5), "ms", Untargeted);
     figure("A frame's main world, 99th percentile", quantile(times, 0.99), "ms", Under(2.0));
@@ -70,12 +96,14 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn app(preparation: Preparation) -> App {
-    let no_renderer =
-        RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
+fn app(preparation: Preparation, on_gpu: bool) -> App {
+    let gpu = if on_gpu { default() } else { WgpuSettings { backends: None, ..default() } };
+    let plugins = DefaultPlugins
+        .set(RenderPlugin { render_creation: gpu.into(), ..default() })
+        .disable::<PipelinedRenderingPlugin>();
     let (report, leave) = (Arc::new(drop), Arc::new(drop));
     let mut app = App::new();
-    app.add_plugins(DefaultPlugins.set(no_renderer).disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>())
+    app.add_plugins(plugins.disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>())
         .add_plugins((sightline_render::StagePlugin, sightline_panels::PanelsPlugin))
         .add_plugins((sightline_desktop::DesktopPlugin, sightline_audio::AudioPlugin))
         .add_plugins(OperatorPlugin {
@@ -96,6 +124,24 @@ fn app(preparation: Preparation) -> App {
     app.finish();
     app.cleanup();
     app
+}
+
+/// There is no window and no headset, so the cameras of both get textures of their sizes.
+fn draw_to_textures(app: &mut App) -> Result<()> {
+    let adapter = app.world().resource::<RenderAdapterInfo>();
+    ensure!(adapter.device_type != wgpu::DeviceType::Cpu, "there is no GPU, but only {}", adapter.name);
+    eprintln!("Drawing with {} through {}", adapter.name, adapter.backend);
+    // The operator's camera is spawned in the first frame.
+    app.update();
+    let world = app.world_mut();
+    let mut cameras = world.query::<(Entity, &RenderTarget, Has<Eye>)>();
+    let of_window = cameras.iter(world).filter(|(_, target, _)| matches!(target, RenderTarget::Window(_)));
+    for (camera, is_eye) in Vec::from_iter(of_window.map(|(camera, _, is_eye)| (camera, is_eye))) {
+        let UVec2 { x, y } = if is_eye { EYE_PIXELS } else { WINDOW_PIXELS };
+        let texture = world.add_asset(Image::new_target_texture(x, y, TextureFormat::Rgba8UnormSrgb, None));
+        world.entity_mut(camera).insert(RenderTarget::from(texture));
+    }
+    Ok(())
 }
 
 fn follow_head(shown: Res<Shown>, mut eyes: Query<(&Eye, &mut Transform)>) {

@@ -90,3 +90,29 @@ fn ask_for_layer(
         commands.insert_resource(NeedsLayer);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy::{
+        camera::{CameraProjection, primitives::Sphere},
+        ecs::system::RunSystemOnce,
+    };
+
+    use super::*;
+
+    #[test]
+    fn a_lamp_further_ahead_than_its_range_is_in_an_eyes_view() {
+        let projection_matrix = Mat4::perspective_infinite_reverse_rh(1.7, 1.0, NEAR_M);
+        let eye = GlobalTransform::from(Transform::from_xyz(1.0, 1.6, 2.0).looking_to(Vec3::X, Vec3::Y));
+        let mut world = World::new();
+        let frustum = XrProjection { near: NEAR_M, projection_matrix }.compute_frustum(&eye);
+        let camera = world.spawn((XrCamera(0), eye, frustum)).id();
+        let sees = |world: &World, ahead_m: f32| {
+            let lamp = Sphere { center: (eye.translation() + Vec3::X * ahead_m).into(), radius: 1.2 };
+            world.get::<Frustum>(camera).unwrap().intersects_sphere(&lamp, true)
+        };
+        assert!(!sees(&world, 1.73), "the projection is mended, so `see_far` can go");
+        world.run_system_once(see_far).unwrap();
+        assert!(sees(&world, 1.73) && sees(&world, 30.0) && !sees(&world, -2.0));
+    }
+}

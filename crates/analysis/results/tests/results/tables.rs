@@ -116,7 +116,8 @@ fn means_never_pool_people_with_simulations_or_devices() {
     for (participant, error) in [("P1", 100.0), ("sim1", 1.0), ("sim2", 3.0), ("sim3", 5.0)] {
         lab.sit(header(participant, 1), |it| it.complete(start(1, 1, "a"), error).done());
     }
-    lab.sit(Header { device: "headset".into(), ..header("P2", 1) }, |it| it.complete(start(1, 1, "a"), 50.0).done());
+    let devices = [("gaze_times".into(), "from the tracker".into())].into();
+    lab.sit(Header { device: "headset".into(), devices, ..header("P2", 1) }, |it| it.complete(start(1, 1, "a"), 50.0).done());
     let all = lab.export(Format::Csv);
     let means =
         Vec::from_iter(all.conditions().iter().map(|condition| (condition.simulated, condition.means[1].unwrap())));
@@ -174,4 +175,24 @@ fn nothing_is_exported_of_someone_who_withdrew_even_from_a_backup() {
     for file in fs::read_dir(lab.path("out")).unwrap() {
         assert!(!fs::read_to_string(file.unwrap().path()).unwrap().contains("P2"));
     }
+}
+
+#[test]
+fn gaze_times_that_are_not_the_trackers_are_named_and_poses_have_their_pictures_time() {
+    let lab = Lab::new();
+    let [ahead, turned] = [0.0, 0.5].map(|yaw_rad| Pose::upright([0.0, 1.5, 0.0].into(), yaw_rad));
+    let ray = sightline_tick::Ray { origin: ahead.position, direction: ahead.forward() };
+    let gaze = Some(sightline_tick::Gaze { ray, source: sightline_tick::GazeSource::Eye });
+    let body =
+        Body { head: Some(turned), gaze, head_at_gaze: Some(ahead), gaze_age_us: 5000, lead_us: 30_000, ..Body::default() };
+    for (id, times) in [("P1", Some("from the tracker")), ("P2", Some("on arrival")), ("P3", None)] {
+        let devices = times.map(|times| ("gaze_times".into(), times.into())).into_iter().collect();
+        lab.sit(Header { device: "headset".into(), devices, ..header(id, 1) }, |it| it.wait(90).stand(1, body).done());
+    }
+    let notes = lab.export(Format::Csv).remarks.notes;
+    assert_eq!(notes.len(), 2, "{notes:?}");
+    assert!(notes[0].starts_with("study/P3: ") && notes[0].contains("cannot be corrected"), "{notes:?}");
+    assert!(notes[1].starts_with("study/P2: ") && notes[1].contains("at which it arrived"), "{notes:?}");
+    assert_eq!(lab.table("gaze", "time_s x_deg")[0], "0.995 0");
+    assert_eq!(lab.table("poses", "time_s")[0], "1.03");
 }
