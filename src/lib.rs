@@ -95,7 +95,7 @@ pub mod trial {
         Clock, Finished, Frame, Participant, Signals, Staged, TakesKeys, Tick, TickSystems, TrialApp, TrialError,
         WorldTrial, emit, read, world_of,
     };
-    pub use sightline_trial_gaze::{GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selected};
+    pub use sightline_trial_gaze::{GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selected, Selections};
     pub use sightline_trial_guidance::{
         Cueing, Guidance, GuidancePolicy, GuidanceSystems, Guided, Observed, Progress, UserModel,
     };
@@ -124,7 +124,7 @@ pub mod prelude {
         Sightline,
         tick::{Measure, Signal, TICK_HZ},
         trial::{
-            Clock, Finished, Frame, Guidance, Guided, Participant, Selected, Signals, Staged, Tick, TickSystems,
+            Clock, Finished, Frame, Guidance, Guided, Participant, Selections, Signals, Staged, Tick, TickSystems,
             TrialApp,
         },
         window::RunningTrial,

@@ -10,7 +10,7 @@ use serde_json::json;
 use sightline_tick::{Align, Outcome, Panel, Pose, Ray, Sight, Signal, Sound, Still, Subject, TICK_HZ, Tone};
 use sightline_trial::{Clock, Finished, Frame, Participant, Signals, Staged, Tick, TickSystems, TrialApp};
 use sightline_trial_gaze::{
-    GazePlugin, GazeSelector, GazeSystems, GazeTargets, Mode, Selected,
+    GazePlugin, GazeSelector, GazeSystems, GazeTargets, Mode, Selections,
     widgets::{Buttons, picture, sized, text},
 };
 
@@ -125,12 +125,12 @@ fn offer_buttons(now: Surroundings, mut targets: Single<&mut GazeTargets, With<B
 
 /// Done is offered only once the trial may end.
 fn press_button(
-    mut selected: MessageReader<Selected>,
+    mut selected: Selections<Bar>,
     mut bar: Single<&mut Bar>,
     mut aim: Single<&mut Aim>,
     mut signals: ResMut<Signals>,
 ) {
-    let Some((choice, pose)) = selected.read().next().zip(bar.pose) else { return };
+    let Some((choice, pose)) = selected.read().zip(bar.pose) else { return };
     match MODES.get(choice.id as usize) {
         Some(&(name, mode)) => {
             aim.mode = mode;

@@ -40,5 +40,5 @@ pub mod widgets;
 
 pub use eyes::Eyes;
 pub use pointing::{Mode, Mount};
-pub use selecting::{GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selected};
+pub use selecting::{GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selected, Selections};
 pub use steering::Steering;

@@ -2,7 +2,7 @@
 
 use bevy_app::{App, Plugin};
 use bevy_derive::{Deref, DerefMut};
-use bevy_ecs::prelude::*;
+use bevy_ecs::{prelude::*, system::SystemParam};
 use sightline_gaze::{Choice, Selector, Target};
 use sightline_tick::Panel;
 use sightline_trial::{Frame, Tick, TickSystems};
@@ -37,7 +37,27 @@ pub struct GazeSelector(pub Selector);
 
 /// A target was chosen in this tick.
 #[derive(Message, Debug, Clone, Copy, Deref)]
-pub struct Selected(pub Choice);
+pub struct Selected {
+    /// Which, when and how.
+    #[deref]
+    pub choice: Choice,
+    /// Whose [`GazeTargets`] had it.
+    pub entity: Entity,
+}
+
+/// Reads what is [`Selected`] of the entities with a component, and leaves other plugins' targets to them.
+#[derive(SystemParam)]
+pub struct Selections<'w, 's, Of: Component> {
+    selected: MessageReader<'w, 's, Selected>,
+    own: Query<'w, 's, (), With<Of>>,
+}
+
+impl<Of: Component> Selections<'_, '_, Of> {
+    /// A tick has at most one.
+    pub fn read(&mut self) -> Option<Choice> {
+        self.selected.read().filter(|it| self.own.contains(it.entity)).last().map(|it| it.choice)
+    }
+}
 
 impl Plugin for GazePlugin {
     fn build(&self, app: &mut App) {
@@ -56,15 +76,17 @@ impl Plugin for GazePlugin {
 
 fn select(
     frame: Res<Frame>,
-    offered: Query<&GazeTargets>,
+    offered: Query<(Entity, &GazeTargets)>,
     mut selector: ResMut<GazeSelector>,
     mut selected: MessageWriter<Selected>,
     mut targets: Local<Vec<Target>>,
 ) {
     targets.clear();
-    targets.extend(offered.iter().flat_map(|targets| &targets.0));
+    targets.extend(offered.iter().flat_map(|(_, targets)| &targets.0));
     targets.sort_by_key(Target::id);
-    if let Some(choice) = selector.tick(&frame, &targets) {
-        selected.write(Selected(choice));
+    if let Some(choice) = selector.tick(&frame, &targets)
+        && let Some((entity, _)) = offered.iter().find(|(_, own)| own.iter().any(|target| target.id() == choice.id))
+    {
+        selected.write(Selected { choice, entity });
     }
 }

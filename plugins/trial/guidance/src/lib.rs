@@ -35,7 +35,7 @@ use bevy_app::{App, Plugin};
 use bevy_derive::{Deref, DerefMut};
 use bevy_ecs::{prelude::*, system::SystemParam};
 use sightline_guidance::{
-    Action, Activity, Change, Cue, Decision, Estimator, Event, Guide, Policy, Timer, Tracker, Value,
+    Action, Activity, Change, Cue, Decision, Estimator, Event, Guide, Modalities, Policy, Step, Timer, Tracker, Value,
 };
 use sightline_tick::{Lane, Mark, PlanMark, PlannedStep, seconds};
 use sightline_trial::{Clock, Tick, TickSystems};
@@ -145,6 +145,11 @@ impl Guidance<'_, '_> {
     /// What the person is asked to do now.
     pub fn cue(&self) -> Option<Cue<'_>> {
         self.assistant.1.cue(self.tracker())
+    }
+
+    /// Only the cue's step and its modalities, which is quicker.
+    pub fn cued(&self) -> Option<(&Step, Modalities)> {
+        self.assistant.1.cued()
     }
 
     /// Rises by one with each new cue.

@@ -117,7 +117,9 @@ fn means_never_pool_people_with_simulations_or_devices() {
         lab.sit(header(participant, 1), |it| it.complete(start(1, 1, "a"), error).done());
     }
     let devices = [("gaze_times".into(), "from the tracker".into())].into();
-    lab.sit(Header { device: "headset".into(), devices, ..header("P2", 1) }, |it| it.complete(start(1, 1, "a"), 50.0).done());
+    lab.sit(Header { device: "headset".into(), devices, ..header("P2", 1) }, |it| {
+        it.complete(start(1, 1, "a"), 50.0).done()
+    });
     let all = lab.export(Format::Csv);
     let means =
         Vec::from_iter(all.conditions().iter().map(|condition| (condition.simulated, condition.means[1].unwrap())));
@@ -183,8 +185,14 @@ fn gaze_times_that_are_not_the_trackers_are_named_and_poses_have_their_pictures_
     let [ahead, turned] = [0.0, 0.5].map(|yaw_rad| Pose::upright([0.0, 1.5, 0.0].into(), yaw_rad));
     let ray = sightline_tick::Ray { origin: ahead.position, direction: ahead.forward() };
     let gaze = Some(sightline_tick::Gaze { ray, source: sightline_tick::GazeSource::Eye });
-    let body =
-        Body { head: Some(turned), gaze, head_at_gaze: Some(ahead), gaze_age_us: 5000, lead_us: 30_000, ..Body::default() };
+    let body = Body {
+        head: Some(turned),
+        gaze,
+        head_at_gaze: Some(ahead),
+        gaze_age_us: 5000,
+        lead_us: 30_000,
+        ..Body::default()
+    };
     for (id, times) in [("P1", Some("from the tracker")), ("P2", Some("on arrival")), ("P3", None)] {
         let devices = times.map(|times| ("gaze_times".into(), times.into())).into_iter().collect();
         lab.sit(Header { device: "headset".into(), devices, ..header(id, 1) }, |it| it.wait(90).stand(1, body).done());

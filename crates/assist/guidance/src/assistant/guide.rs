@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Cue, Decision, Event, Policy, Timer};
-use crate::{Activity, Change, Estimator, Mistake, Modalities, Timing, Tracker, UserModel};
+use crate::{Activity, Change, Estimator, Mistake, Modalities, Step, Timing, Tracker, UserModel};
 
 /// A step that is done sooner after its cue was begun before it, and is not timed.
 const SHORTEST_STEP_S: f64 = 1.0;
@@ -113,6 +113,11 @@ impl Guide {
         }
         Deciding { guide: self, activity: &activity, tracker, estimator, policy }.replan(now_s);
         std::mem::take(&mut self.events)
+    }
+
+    /// The step of the [cue](Guide::cue) and its modalities, without the work of finding its things.
+    pub fn cued(&self) -> Option<(&Step, Modalities)> {
+        Some((&self.activity.steps[self.current.as_ref()?.step], self.modalities))
     }
 
     /// How many cues there have been.

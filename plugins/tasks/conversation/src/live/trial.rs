@@ -4,7 +4,7 @@ use bevy_app::{App, Plugin};
 use bevy_ecs::prelude::*;
 use sightline_tick::{Heard, Plan, Signal};
 use sightline_trial::{Clock, Finished, Frame, Signals, Tick, TickSystems, TrialApp};
-use sightline_trial_gaze::{GazePlugin, GazeSystems, GazeTargets, Selected};
+use sightline_trial_gaze::{GazePlugin, GazeSystems, GazeTargets, Selections};
 
 use super::{
     advice::{self, Pacing, Queries, ShownSuggestion},
@@ -128,12 +128,8 @@ fn is_under_way(phase: Single<&Phase>, ears: Single<&Ears>) -> bool {
 }
 
 /// Runs in every tick, so that a choice made during a calibration is not kept for later.
-fn press_buttons(
-    mut selected: MessageReader<Selected>,
-    mut phase: Single<&mut Phase>,
-    mut wishes: Single<&mut Wishes>,
-) {
-    wishes.chosen = match selected.read().last().map(|choice| choice.id) {
+fn press_buttons(mut selected: Selections<Anchor>, mut phase: Single<&mut Phase>, mut wishes: Single<&mut Wishes>) {
+    wishes.chosen = match selected.read().map(|choice| choice.id) {
         Some(END) => Some(Wish::End),
         Some(GO_ON) => Some(Wish::GoOn),
         _ => None,

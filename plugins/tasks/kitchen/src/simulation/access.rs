@@ -88,6 +88,7 @@ pub struct Kitchen<'w, 's> {
     clock: Res<'w, Clock>,
     pub(super) head: Res<'w, Head>,
     items: Query<'w, 's, ItemDataReadOnly>,
+    identities: Query<'w, 's, (Entity, &'static Identity)>,
     knobs: Query<'w, 's, (&'static Fixture, &'static Knob)>,
     doors: Query<'w, 's, &'static Door>,
     hands: Query<'w, 's, HandDataReadOnly>,
@@ -101,6 +102,7 @@ pub(crate) struct KitchenMut<'w, 's> {
     clock: Res<'w, Clock>,
     head: Res<'w, Head>,
     items: Query<'w, 's, ItemData>,
+    identities: Query<'w, 's, (Entity, &'static Identity)>,
     knobs: Query<'w, 's, (&'static Fixture, &'static mut Knob)>,
     doors: Query<'w, 's, &'static mut Door>,
     hands: Query<'w, 's, HandData>,
@@ -178,20 +180,24 @@ impl<'a> Item<'a> {
 impl Kitchen<'_, '_> {
     /// All items, by id.
     pub fn items(&self) -> std::vec::IntoIter<Item<'_>> {
-        self.items_where(|_| true)
+        let mut all = Vec::with_capacity(self.items.iter().len());
+        self.items.iter().for_each(|item| all.push(Item::of(item)));
+        all.sort_by_cached_key(|item| item.id);
+        all.into_iter()
     }
 
     /// Those that pass a test, by id. A query's own order must never decide anything.
     pub(crate) fn items_where(&self, test: impl Fn(&Item) -> bool) -> std::vec::IntoIter<Item<'_>> {
         let mut found = Vec::new();
         self.items.iter().map(Item::of).filter(test).for_each(|item| found.push(item));
-        found.sort_by_cached_key(|item| item.id);
+        found.sort_unstable_by_key(|item| item.id);
         found.into_iter()
     }
 
     /// The item with that id.
     pub fn item(&self, id: u32) -> Option<Item<'_>> {
-        self.items.iter().find(|item| item.identity.id == id).map(Item::of)
+        let (entity, _) = self.identities.iter().find(|(_, item)| item.id == id)?;
+        self.items.get(entity).ok().map(Item::of)
     }
 
     /// The food in the vessel with that id.
@@ -251,6 +257,7 @@ impl<'s> KitchenMut<'_, 's> {
             clock: Res::clone(&self.clock),
             head: Res::clone(&self.head),
             items: self.items.as_readonly(),
+            identities: self.identities,
             knobs: self.knobs.as_readonly(),
             doors: self.doors.as_readonly(),
             hands: self.hands.as_readonly(),

@@ -172,7 +172,7 @@ pub struct Knob {
 pub struct Door {
     /// From 0, shut, to 1.
     pub open: f32,
-    pub(super) index: usize,
+    pub(crate) index: usize,
     /// The end that it is swinging to by itself.
     pub(super) swing: Option<f32>,
 }

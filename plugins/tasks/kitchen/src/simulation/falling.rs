@@ -7,7 +7,7 @@ use sightline_guidance::Value;
 use sightline_tick::{Pose, Sound, TICK_S};
 use sightline_trial_guidance::Observed;
 
-use super::{Doneness, Food, Item, Kitchen, Part, Place, Sensed, access::KitchenMut};
+use super::{Doneness, Food, Identity, Item, Kitchen, Part, Place, Position, Sensed, access::KitchenMut};
 use crate::layout::{self, FixtureKind};
 
 /// A thing let go this far under a surface was meant to be on it: hands pass through furniture.
@@ -45,8 +45,21 @@ enum Landing {
 }
 
 /// Keeps food where it lies in its vessel.
-pub(super) fn carry_contents(mut kitchen: KitchenMut) {
-    kitchen.carry_contents();
+pub(super) fn carry_contents(
+    mut foods: Query<(&Place, &mut Position), With<Food>>,
+    vessels: Query<(&Identity, &Position), Without<Food>>,
+) {
+    for (place, mut position) in &mut foods {
+        if let Place::In { vessel, local } = *place
+            && let Some((_, vessel)) = vessels.iter().find(|(it, _)| it.id == vessel)
+        {
+            position.0 = vessel.0 * local;
+        }
+    }
+}
+
+pub(super) fn is_anything_falling(places: Query<&Place>) -> bool {
+    places.iter().any(|place| matches!(place, Place::Falling { .. }))
 }
 
 pub(super) fn fall(mut kitchen: KitchenMut, mut commands: Commands) {
@@ -209,6 +222,7 @@ impl Kitchen<'_, '_> {
 }
 
 impl KitchenMut<'_, '_> {
+    /// As the system of that name, for what has just landed.
     fn carry_contents(&mut self) {
         let kitchen = self.view();
         let carried = Vec::from_iter(kitchen.items_where(|item| item.vessel().is_some()).filter_map(|food| {

@@ -88,15 +88,15 @@ pub(super) fn follow_hands(world: &mut World, access: &mut SystemState<KitchenMu
         let mut last = world.resource_mut::<Head>();
         let leap = last.0.zip(head).and_then(|((before, then), head)| leap(&before, &head, now - then));
         last.0 = head.map(|head| (head, now)).or(last.0);
+        let mut kitchen = access.get_mut(world)?;
         for (side, hand) in hands.iter().enumerate() {
-            let mut kitchen = access.get_mut(world)?;
             // A hand that is not tracked keeps what it holds, where it last was.
             let wanted = hand.and_then(|hand| Some((kitchen.follow_hand(side, &hand, leap)?, hand.pose)));
             kitchen.hand(side).grasp.is_lost = hand.is_none();
-            if let Some((food, hand)) = wanted
-                && let Some(id) = supply(world, food, hand)
-            {
-                access.get_mut(world)?.pick_up(side, id, hand);
+            if let Some((food, hand)) = wanted {
+                let id = supply(world, food, hand);
+                kitchen = access.get_mut(world)?;
+                id.into_iter().for_each(|id| kitchen.pick_up(side, id, hand));
             }
         }
     }
@@ -118,6 +118,20 @@ fn supply(world: &mut World, index: usize, hand: Pose) -> Option<u32> {
         Food { index, ..Food::default() },
     ));
     Some(id)
+}
+
+pub(super) fn is_anything_held(hands: Query<&Grasp>) -> bool {
+    hands.iter().any(Grasp::holds)
+}
+
+pub(super) fn is_a_hand_opening(hands: Query<&Grasp>) -> bool {
+    hands.iter().any(|grasp| matches!(grasp.fingers, Fingers::Opening(_)))
+}
+
+impl Grasp {
+    pub(super) fn holds(&self) -> bool {
+        self.hold.is_some()
+    }
 }
 
 /// Lets go for the hands that have stayed open.

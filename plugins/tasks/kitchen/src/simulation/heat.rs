@@ -76,17 +76,17 @@ pub(super) fn cook_food(
     }
 }
 
+pub(super) fn is_report_due(clock: Res<Clock>) -> bool {
+    clock.ticks().is_multiple_of(REPORT_TICKS)
+}
+
 /// Tells how near each pot is to the boil, and each food to being done.
 pub(super) fn report_cooking(
-    clock: Res<Clock>,
     mut vessels: Query<(&Identity, &mut Water)>,
     mut foods: Query<(&Identity, &Food, &mut Doneness), Without<Served>>,
     recipes: Res<Recipes>,
     mut sensed: MessageWriter<Sensed>,
 ) {
-    if !clock.ticks().is_multiple_of(REPORT_TICKS) {
-        return;
-    }
     let mut reports = Vec::new();
     for (vessel, mut water) in &mut vessels {
         let boiling = water.warmth.min(1.0);

@@ -5,7 +5,7 @@ use bevy_math::{Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::TICK_S;
 
-use super::{Item, Kitchen, Part, Place, SIDES, access::KitchenMut, ticks};
+use super::{Item, Kitchen, Knob, Part, Place, SIDES, access::KitchenMut, grasp::Grasp, ticks};
 use crate::layout::{FixtureKind, MAX_EACH, Use};
 
 /// What a pot holds.
@@ -79,6 +79,13 @@ impl Stream {
     pub(super) fn of_hand(side: usize) -> Self {
         Self { rank: MAX_EACH + side, flow: None }
     }
+}
+
+/// Whether a tap is on, a stream has yet to stop, or a hand holds something that it may tilt.
+pub(super) fn may_pour(streams: Query<(&Stream, Option<&Knob>, Option<&Grasp>)>) -> bool {
+    streams.iter().any(|(stream, knob, hand)| {
+        stream.flow.is_some() || knob.is_some_and(|knob| knob.level > 0) || hand.is_some_and(Grasp::holds)
+    })
 }
 
 pub(super) fn pour(mut kitchen: KitchenMut) {

@@ -8,7 +8,10 @@ use sightline_tick::{Hum, Pose, Sound, Stage, TICK_S, Thing};
 use sightline_trial::Staged;
 
 use super::{Doneness, Food, Item, Kitchen, POT_LITRES, Part, SIDES, Utensil, strokes::Sprinkles};
-use crate::{layout::FixtureKind, recipes::Recipes};
+use crate::{
+    layout::{FixtureKind, Layout},
+    recipes::Recipes,
+};
 
 const FLIP_S: f32 = 0.4;
 const SPRINKLE_S: f32 = 0.25;
@@ -42,9 +45,35 @@ fn coarse(value: f32) -> f32 {
     (value * 50.0).round() / 50.0
 }
 
-pub(super) fn show(kitchen: Kitchen, recipes: Res<Recipes>, sprinkles: Res<Sprinkles>, mut staged: ResMut<Staged>) {
+/// Each fixture, and each supply. They never move.
+#[derive(Resource)]
+pub(super) struct Furniture([Vec<Thing>; 2]);
+
+impl Furniture {
+    pub fn of(layout: &Layout) -> Self {
+        let fixtures = layout.fixtures.iter().enumerate();
+        let fixtures = fixtures
+            .map(|(index, it)| Thing::new(Part::Fixture(index).id(), it.model.clone(), Pose::upright(it.at, 0.0)));
+        let supplies = layout.foods.iter().enumerate().map(|(index, food)| {
+            Thing::new(
+                Part::Supply(index).id(),
+                food.supply.clone(),
+                Pose::upright(food.at, food.facing_deg.to_radians()),
+            )
+        });
+        Self([fixtures.collect(), supplies.collect()])
+    }
+}
+
+pub(super) fn show(
+    kitchen: Kitchen,
+    furniture: Res<Furniture>,
+    recipes: Res<Recipes>,
+    sprinkles: Res<Sprinkles>,
+    mut staged: ResMut<Staged>,
+) {
     let stage = &mut **staged;
-    kitchen.show_furniture(stage);
+    kitchen.show_furniture(&furniture, stage);
     for item in kitchen.items() {
         let mut extras = Extras { stage, owner: item.id };
         if let Some(utensil) = item.utensil() {
@@ -94,19 +123,14 @@ impl Kitchen<'_, '_> {
         }
     }
 
-    fn show_furniture(&self, stage: &mut Stage) {
+    fn show_furniture(&self, Furniture([fixtures, supplies]): &Furniture, stage: &mut Stage) {
         let layout = &self.layout;
         for (index, fixture) in layout.fixtures.iter().enumerate() {
-            let (owner, pose, level) =
-                (Part::Fixture(index).id(), Pose::upright(fixture.at, 0.0), self.level(index) as f32);
-            stage.things.push(Thing::new(owner, fixture.model.clone(), pose));
-            if let Some(knob) = &fixture.knob {
-                stage.things.push(Thing::new(
-                    Part::Knob(index).id(),
-                    knob.model.clone(),
-                    knob.pose(self.knob(index).angle_rad),
-                ));
-            }
+            let Thing { id: owner, pose, .. } = *stage.things.push_mut(fixtures[index].clone());
+            let Some(spec) = &fixture.knob else { continue };
+            let knob = self.knob(index);
+            stage.things.push(Thing::new(Part::Knob(index).id(), spec.model.clone(), spec.pose(knob.angle_rad)));
+            let level = knob.level as f32;
             let mut extras = Extras { stage, owner };
             match fixture.kind {
                 FixtureKind::Burner if level > 0.0 => {
@@ -123,10 +147,7 @@ impl Kitchen<'_, '_> {
         for (index, door) in layout.doors.iter().enumerate() {
             stage.things.push(Thing::new(Part::Door(index).id(), door.model.clone(), door.pose(self.door(index))));
         }
-        for (index, food) in layout.foods.iter().enumerate() {
-            let pose = Pose::upright(food.at, food.facing_deg.to_radians());
-            stage.things.push(Thing::new(Part::Supply(index).id(), food.supply.clone(), pose));
-        }
+        stage.things.extend_from_slice(supplies);
     }
 
     fn show_food(&self, item: &Item, (food, doneness): (&Food, &Doneness), recipes: &Recipes, extras: &mut Extras) {

@@ -32,7 +32,8 @@ use sightline_trial::{Tick, TickSystems};
 use sightline_trial_gaze::GazeSystems;
 use sightline_trial_guidance::Observed;
 
-use self::{access::Furnishing, liquids::Stream};
+pub(crate) use self::access::Furnishing;
+use self::liquids::Stream;
 use crate::{
     layout::{Layout, MAX_EACH},
     recipes::Recipes,
@@ -125,18 +126,20 @@ impl Plugin for KitchenPlugin {
     fn build(&self, app: &mut App) {
         use KitchenSystems::*;
         self.furnish(app.world_mut());
+        // Those that take the whole kitchen have conditions, since to take it costs more than most ticks' work.
         let moving = (
-            grasp::release,
+            grasp::release.run_if(grasp::is_a_hand_opening),
             handles::finish_swings,
             falling::carry_contents,
-            strokes::follow_strokes,
-            liquids::pour,
-            falling::fall,
+            strokes::follow_strokes.run_if(grasp::is_anything_held),
+            liquids::pour.run_if(liquids::may_pour),
+            falling::fall.run_if(falling::is_anything_falling),
         );
-        let heating = (heat::warm_vessels, heat::cook_food, heat::report_cooking);
+        let heating = (heat::warm_vessels, heat::cook_food, heat::report_cooking.run_if(heat::is_report_due));
         app.insert_resource(Furnishing(self.layout.clone()))
             .insert_resource(self.recipes.clone())
             .insert_resource(grasp::NextFood(Part::FIRST_ITEM + MAX_EACH as u32))
+            .insert_resource(look::Furniture::of(&self.layout))
             .init_resource::<grasp::Head>()
             .init_resource::<strokes::Sprinkles>()
             .add_message::<Sensed>()

@@ -98,7 +98,7 @@ pub fn keep_stated_time(
 }
 
 fn confirmed_cue<'a>(guidance: &'a Guidance) -> Option<(&'a Step, &'a Confirmed)> {
-    let step = guidance.cue()?.step;
+    let step = guidance.cued()?.0;
     Some((step, step.confirmed.as_ref()?))
 }
 

@@ -52,7 +52,9 @@ pub fn clock(left_s: f32) -> String {
 }
 
 pub fn show_guidance(meal: Meal, finished: Res<Finished>, mut stage: ResMut<Staged>) {
-    stage.panels.extend(meal.labels());
+    if meal.kitchen.layout.utensils.iter().any(|spec| spec.label.is_some()) {
+        stage.panels.extend(meal.labels());
+    }
     if meal.kitchen.tick() == 0 || finished.0 {
         return;
     }
@@ -78,7 +80,7 @@ impl Meal<'_, '_> {
         let distance = self.follower.distance();
         let [width, note, large] = [HUD_WIDTH_DEG, NOTE_DEG, CUE_DEG].map(|degrees| span(degrees, distance));
         let margin = 0.8 * note;
-        let (mut widgets, mut top) = (Vec::new(), margin * 0.7);
+        let (mut widgets, mut top) = (Vec::with_capacity(8), margin * 0.7);
         let mut row = |height: f32| {
             top += height;
             Rect::new(margin, top - height, width - margin, top)

@@ -6,7 +6,7 @@ use bevy_math::{Quat, Vec3, ops};
 use sightline_tick::{Body, GazeSource, Pose, Ray, TICK_S};
 use sightline_trial::Participant;
 
-use crate::simulation::{Kitchen, leap, ticks, turn_rad, wrapped};
+use crate::simulation::{Door, Furnishing, leap, ticks, turn_rad, wrapped};
 
 pub const HUD_WIDTH_DEG: f32 = 42.0;
 
@@ -47,12 +47,23 @@ pub struct Follower {
     depth: usize,
 }
 
-pub fn follow_head(participant: Res<Participant>, kitchen: Kitchen, mut follower: Single<&mut Follower>) {
-    follower.follow(&participant, &kitchen);
+pub fn follow_head(
+    participant: Res<Participant>,
+    layout: Res<Furnishing>,
+    doors: Query<&Door>,
+    mut follower: Single<&mut Follower>,
+) {
+    let is_shut = |index| doors.iter().any(|door| door.index == index && door.open == 0.0);
+    follower.follow(&participant, &|ray| {
+        let shut = layout.doors.iter().enumerate().filter(|(index, _)| is_shut(*index));
+        shut.filter_map(|(_, door)| door.closes.crossing(ray))
+            .fold(layout.room.cast(ray), |room, (enter, _)| room.min(enter))
+    });
 }
 
 impl Follower {
-    fn follow(&mut self, body: &Body, kitchen: &Kitchen) {
+    /// `room_m` tells how far a ray goes.
+    fn follow(&mut self, body: &Body, room_m: &dyn Fn(&Ray) -> f32) {
         self.in_headset = match body.gaze.map(|gaze| gaze.source) {
             Some(source) => matches!(source, GazeSource::Eye | GazeSource::Head),
             None => self.in_headset || body.pointer.is_some(),
@@ -84,7 +95,7 @@ impl Follower {
             (goal.position, anchor) = (level.position, Pose::new(level.position, rotation));
             self.depth = 0;
         } else if is_placed_anew || anchor != goal {
-            self.choose_depth(&goal, kitchen);
+            self.choose_depth(&goal, room_m);
         }
         self.lagging = Some([goal, anchor]);
     }
@@ -121,14 +132,12 @@ impl Follower {
             || !(-SLACK_DOWN_DEG..SLACK_UP_DEG).contains(&raised_deg)
     }
 
-    fn choose_depth(&mut self, goal: &Pose, kitchen: &Kitchen) {
+    fn choose_depth(&mut self, goal: &Pose, room_m: &dyn Fn(&Ray) -> f32) {
         let rooms = [-0.5, 0.0, 0.5].map(|across| {
             let (yaw_rad, raised_rad) = (across * HUD_WIDTH_DEG.to_radians(), 0.7 * HEADSET_TOP_DEG.to_radians());
             let ray =
                 Ray { origin: goal.position, direction: goal.rotation * turned(yaw_rad, raised_rad) * Vec3::NEG_Z };
-            let doors = kitchen.layout.doors.iter().enumerate().filter(|(index, _)| kitchen.door(*index) == 0.0);
-            let shut = doors.filter_map(|(_, door)| door.closes.crossing(&ray));
-            shut.fold(kitchen.layout.room.cast(&ray), |room, (enter, _)| room.min(enter)) * ops::cos(yaw_rad)
+            room_m(&ray) * ops::cos(yaw_rad)
         });
         let room = rooms.into_iter().fold(f32::INFINITY, f32::min);
         // It takes more room to go further than to stay, or it would flutter between two distances.

@@ -6,7 +6,7 @@ use sightline_guidance::Target;
 use super::{HIGHLIGHT, HUD, Meal, SPEECH};
 use crate::{
     layout::FixtureKind,
-    simulation::{Kitchen, Part, Place, ticks},
+    simulation::{Item, Kitchen, Part, Place, ticks},
 };
 
 /// How long the arrow leaves the cue for a mistake.
@@ -62,14 +62,17 @@ impl Meal<'_, '_> {
 
     /// A fresh mistake, unless the cue cannot wait. Otherwise the first highlighted part that is not in hand.
     pub(super) fn beacon(&self, highlighted: &[Part]) -> Option<Vec3> {
-        let can_wait = self.guidance.cue().is_none_or(|cue| !cue.urgent);
-        let mistaken = self.pointed_out().filter(|(.., age)| can_wait && *age < POINTING_OUT);
+        let can_wait = || self.guidance.cue().is_none_or(|cue| !cue.urgent);
+        let mistaken = self.pointed_out().filter(|(.., age)| can_wait() && *age < POINTING_OUT);
         if let Some(at) = mistaken.and_then(|(part, ..)| self.kitchen.position(part)) {
             return Some(at);
         }
-        let in_hand = |id: u32| self.kitchen.item(id).is_some_and(|item| item.place == Place::Held);
+        let is_held = |item: Item| item.place == Place::Held;
         let is_carried = |part: &Part| match *part {
-            Part::Item(id) => in_hand(id) || self.kitchen.item(id).and_then(|item| item.vessel()).is_some_and(in_hand),
+            Part::Item(id) => self
+                .kitchen
+                .item(id)
+                .is_some_and(|it| is_held(it) || it.vessel().and_then(|id| self.kitchen.item(id)).is_some_and(is_held)),
             _ => false,
         };
         self.kitchen.position(highlighted.iter().copied().find(|part| !is_carried(part))?)

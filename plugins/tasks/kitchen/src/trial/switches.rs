@@ -6,7 +6,7 @@ use sightline_gaze::Target;
 use sightline_guidance::{Activity, Policy};
 use sightline_tick::{Align, Body, Button, Panel, Pose, Side, Signal, Tone, Widget, WidgetKind};
 use sightline_trial::{Frame, Participant};
-use sightline_trial_gaze::{GazeTargets, Selected};
+use sightline_trial_gaze::{GazeTargets, Selections};
 use sightline_trial_guidance::{Guidance, Observed};
 
 use super::{
@@ -42,7 +42,7 @@ impl Switches {
 
     /// Which of [`MODALITIES`] are on.
     pub fn on(&self, guidance: &Guidance) -> [bool; 3] {
-        let set = guidance.cue().map(|cue| cue.modalities).unwrap_or_default();
+        let set = guidance.cued().map(|(_, modalities)| modalities).unwrap_or_default();
         self.modalities.map(|modality| modality.is_some_and(|modality| set.has(modality)))
     }
 
@@ -50,8 +50,8 @@ impl Switches {
         let em = span(SWITCH_DEG, SWITCHES_READ_FROM);
         let in_ems =
             |left: f32, top: f32, right: f32, bottom: f32| Rect::new(left * em, top * em, right * em, bottom * em);
-        let mut widgets =
-            vec![text(in_ems(0.6, 0.4, 20.4, 2.1), Tone::Normal, "Guidance", 1.1 * em, Align::Left, true)];
+        let mut widgets = Vec::with_capacity(1 + on.len());
+        widgets.push(text(in_ems(0.6, 0.4, 20.4, 2.1), Tone::Normal, "Guidance", 1.1 * em, Align::Left, true));
         for ((name, selected), id) in ["Display", "Highlights", "Speech"].into_iter().zip(on).zip(0..) {
             let left = 0.6 + id as f32 * 6.7;
             let (tone, state) = match (self.modalities[id as usize], selected) {
@@ -59,7 +59,7 @@ impl Switches {
                 (_, true) => (Tone::Normal, "on"),
                 (_, false) => (Tone::Normal, "off"),
             };
-            let (label, hovered) = (format!("{name}\n{state}"), hovered == Some(id));
+            let (label, hovered) = ([name, "\n", state].concat(), hovered == Some(id));
             let kind = WidgetKind::Button { id, label, em, selected, hovered };
             widgets.push(Widget { rect: in_ems(left, 2.4, left + 6.4, 6.0), tone, kind });
         }
@@ -86,7 +86,7 @@ pub fn offer_buttons(meal: Meal, participant: Res<Participant>, mut targets: Sin
 pub fn press_buttons(
     frame: Res<Frame>,
     participant: Res<Participant>,
-    mut selected: MessageReader<Selected>,
+    mut selected: Selections<Switches>,
     switches: Single<&Switches>,
     mut done: DoneButton,
 ) {

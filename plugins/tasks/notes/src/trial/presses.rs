@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, ops::Range};
 use bevy_ecs::prelude::*;
 use sightline_tick::{Button, DOUBLE_US, PhoneAct, PhoneInput, TAKES_DOUBLE};
 use sightline_trial::{Clock, Frame, Participant};
-use sightline_trial_gaze::Selected;
+use sightline_trial_gaze::Selections;
 
 use super::{
     Cells, Notepad, Phase, Screen,
@@ -118,13 +118,13 @@ pub(super) fn take_taps(frame: Res<Frame>, mut filter: Single<&mut PressFilter>,
 
 pub(super) fn take_clicks(
     (clock, frame, body): (Res<Clock>, Res<Frame>, Res<Participant>),
-    mut selected: MessageReader<Selected>,
+    mut selected: Selections<Notepad>,
     input: Single<(&mut Ring, &PressFilter)>,
     notepad: Single<&Notepad>,
     mut commands: Commands,
 ) {
     let (mut ring, filter) = input.into_inner();
-    let presses = ring.tick(&frame, selected.read().last().map(|choice| choice.id), clock.now_us());
+    let presses = ring.tick(&frame, selected.read().map(|choice| choice.id), clock.now_us());
     let click = frame.edges.iter().find(|edge| edge.pressed && edge.button == Button::Select);
     match (notepad.screen, click.zip(body.gaze)) {
         (Screen::Pinning(at), Some((click, gaze)))

@@ -12,7 +12,7 @@ use sightline_tick::{
 };
 use sightline_trial::{Finished, Participant, Signals, Staged, Tick, TickSystems, TrialApp, WorldTrial};
 use sightline_trial_gaze::{
-    GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selected,
+    GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selections,
     widgets::{Buttons, picture, place_of, sized, text},
 };
 
@@ -104,13 +104,13 @@ fn offer_names(mut targets: Single<&mut GazeTargets, Rearranged>, quiz: Quiz) {
 }
 
 fn choose_name(
-    mut selected: MessageReader<Selected>,
+    mut selected: Selections<Stand>,
     quiz: Single<(&Stimulus, &Stand, &mut Names)>,
     mut signals: ResMut<Signals>,
     mut finished: ResMut<Finished>,
 ) {
     let (stimulus, stand, mut names) = quiz.into_inner();
-    let Some((choice, pose)) = selected.read().next().zip(stand.panel_pose()) else { return };
+    let Some((choice, pose)) = selected.read().zip(stand.panel_pose()) else { return };
     match (choice.id, names.chosen) {
         (CONFIRM, Some(at)) => {
             let (label, answer) = (stimulus.label(), &names.labels[at]);
