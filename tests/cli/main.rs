@@ -78,8 +78,9 @@ impl Lab {
     /// Also checks that the codebook beside it describes every event that the test brought about.
     fn table(&self, name: &str) -> Vec<Row> {
         let codebook = fs::read_to_string(self.path(name).with_file_name("codebook.csv")).unwrap_or_default();
-        // `pressed` is the event of the toy task in a stored recording.
-        let is_unknown = |row: &&str| row.contains("Not described by Sightline") && !row.contains(" pressed,");
+        // The events of the toy task in a stored recording, and of the example plugin.
+        let is_added = |row: &str| row.contains(" pressed,") || row.contains(" hint,");
+        let is_unknown = |row: &&str| row.contains("Not described by Sightline") && !is_added(row);
         let unknown = Vec::from_iter(codebook.lines().filter(is_unknown));
         assert!(unknown.is_empty(), "describe these in crates/analysis/results/src/export/events.txt: {unknown:#?}");
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
