@@ -1,14 +1,22 @@
 //! A program that adds a plugin to the kitchen.
 
-use std::{env::consts::EXE_SUFFIX, fs, path::Path, process::Command};
+use std::{
+    env::consts::EXE_SUFFIX,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use crate::Lab;
 
 const STUDY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/plugin");
 
+pub fn example_program(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_BIN_EXE_sightline")).with_file_name(format!("examples/{name}{EXE_SUFFIX}"))
+}
+
 fn example(lab: &Lab, arguments: &[&str]) -> String {
-    let program = Path::new(env!("CARGO_BIN_EXE_sightline")).with_file_name(format!("examples/plugin{EXE_SUFFIX}"));
-    let output = Command::new(program).args(arguments).current_dir(lab.path("")).output().unwrap();
+    let output = Command::new(example_program("plugin")).args(arguments).current_dir(lab.path("")).output().unwrap();
     let told = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(output.status.success(), "{told}");
     told

@@ -4,6 +4,7 @@ use std::{
     cell::OnceCell,
     fs::File,
     io::{BufRead, BufReader},
+    path::Path,
     process::{Child, Command, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
     thread,
@@ -19,6 +20,7 @@ use crate::{Lab, recorded::Recorded};
 mod asking;
 mod launcher;
 pub mod notes;
+mod plugin;
 pub mod selection;
 
 const RECORDING: &str = "data/cook/play-001/001.mcap";
@@ -65,12 +67,16 @@ fn point_at(display: &str, way: Vec3) {
     xdotool(display, &format!("mousemove {:.0} {:.0}", 320.0 + pixels.x, 180.0 - pixels.y));
 }
 
-/// The program with a window of 640 by 360 pixels, which writes to the lab's `log`.
 fn in_window(lab: &Lab, display: &str) -> Command {
+    program_in_window(Path::new(env!("CARGO_BIN_EXE_sightline")), lab, display)
+}
+
+/// A program with a window of 640 by 360 pixels, which writes to the lab's `log`.
+fn program_in_window(program: &Path, lab: &Lab, display: &str) -> Command {
     let log = File::create(lab.path("log")).unwrap();
     // A test run in a shell's background would hand on that it ignores Ctrl+C.
     let mut command = Command::new("/usr/bin/env");
-    command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_sightline")]);
+    command.arg("--default-signal=INT").arg(program);
     command.current_dir(lab.path("")).env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "0.5");
     // No sound card or headset, and a renderer that can draw to this display.
     command.env("ALSA_CONFIG_PATH", "/dev/null").env("XR_RUNTIME_JSON", "/dev/null");

@@ -201,6 +201,6 @@ fn gaze_times_that_are_not_the_trackers_are_named_and_poses_have_their_pictures_
     assert_eq!(notes.len(), 2, "{notes:?}");
     assert!(notes[0].starts_with("study/P3: ") && notes[0].contains("cannot be corrected"), "{notes:?}");
     assert!(notes[1].starts_with("study/P2: ") && notes[1].contains("at which it arrived"), "{notes:?}");
-    assert_eq!(lab.table("gaze.csv", "time_s x_deg")[0], "0.995 0");
+    assert_eq!(lab.table("gaze.csv", "time_s x_deg")[0], "0.995|0");
     assert_eq!(lab.table("poses.csv", "time_s")[0], "1.03");
 }
