@@ -85,6 +85,8 @@ enum Command {
     Doctor(commands::doctor::Args),
     /// Fetch the models that are missing, and list them all
     Models(commands::models::Args),
+    #[command(name = sightline_xr::PROBE_COMMAND, hide = true)]
+    ProbeHeadset,
 }
 
 /// Clap lists commands under one heading only, so the list is written here from its own descriptions.
@@ -136,6 +138,7 @@ pub fn run() -> anyhow::Result<()> {
         Some(Command::References(args)) => commands::references::run(args),
         Some(Command::Doctor(args)) => commands::doctor::run(args),
         Some(Command::Models(args)) => commands::models::run(args),
+        Some(Command::ProbeHeadset) => Ok(sightline_xr::answer_probe()?),
     }
 }
 
@@ -146,7 +149,7 @@ mod tests {
     #[test]
     fn help_lists_every_command_once_under_a_heading() {
         let help = grouped().render_help().to_string();
-        for command in Cli::command().get_subcommands() {
+        for command in Cli::command().get_subcommands().filter(|command| !command.is_hide_set()) {
             let line = format!("\n  {:<14}{}\n", command.get_name(), command.get_about().unwrap());
             assert_eq!(help.matches(&line).count(), 1, "{line} in {help}");
         }

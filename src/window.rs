@@ -1,10 +1,11 @@
 //! The program's window, and what a plugin of it can read.
 
 use std::{
+    env,
     num::NonZero,
     panic::{self, AssertUnwindSafe},
     path::Path,
-    process,
+    process::{self, Command},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -35,6 +36,9 @@ use crate::{builder::program, launch, print, tell};
 /// These warn of things that an operator can do nothing about, or is told of in the window.
 const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error,bevy_kira_audio=error,bevy_mod_openxr=error";
 
+/// The variable in which a launcher hands its fields to the next.
+const TYPED: &str = "SIGHTLINE_LAUNCHER_FIELDS";
+
 /// How runs are played in a window.
 pub(crate) struct Options {
     /// The headset to draw to, if any.
@@ -58,11 +62,18 @@ pub(crate) fn launcher() -> Result<()> {
     studies.sort_by_key(|name| (!name.starts_with("cooking"), name.clone()));
     let free_plays = program().tasks.iter().filter_map(|task| task.free_play(&library)).collect();
     let backdrop = library.open(Shelf::Scenes, "kitchen").ok().and_then(|source| Scene::load(&source, &library).ok());
-    let launcher = Launcher::new(studies, free_plays, backdrop, headset.clone().err(), open_choice);
-    open(
-        launcher,
-        Options { headset: headset.ok(), fit: Fit::default(), mouse_tracker: None, speed: 1.0, speech: true },
-    )
+    let mut launcher = Launcher::new(studies, free_plays, backdrop, headset.clone().err(), open_choice);
+    if let Ok(typed) = env::var(TYPED) {
+        launcher.fill_in(serde_json::from_str(&typed)?);
+    }
+    let restart = launcher.restart();
+    let options = Options { headset: headset.ok(), fit: Fit::default(), mouse_tracker: None, speed: 1.0, speech: true };
+    let ended = open(launcher, options);
+    let Some(typed) = restart.get() else { return ended };
+    // A run that failed earlier is no reason not to start again.
+    let has_failed = ended.inspect_err(|error| tell(format_args!("error: {error}"))).is_err();
+    let status = Command::new(env::current_exe()?).env(TYPED, serde_json::to_string(typed)?).status()?;
+    process::exit((has_failed || !status.success()).into())
 }
 
 /// Runs one sitting.

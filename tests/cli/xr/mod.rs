@@ -1,6 +1,7 @@
 //! The real binary against a real OpenXR runtime. `scripts/monado setup` provides it.
 
 mod asking;
+mod launcher;
 mod monado;
 mod notes;
 mod selection;

@@ -58,7 +58,7 @@ impl Monado {
     /// The real binary, with this runtime, no sound card and a small window.
     pub fn sightline(&self, lab: &Lab, arguments: &str) -> Command {
         let mut command = script(lab, &self.display.1, "run");
-        command.arg(env!("CARGO_BIN_EXE_sightline")).args(arguments.split(' '));
+        command.arg(env!("CARGO_BIN_EXE_sightline")).args(arguments.split_whitespace());
         command.env("ALSA_CONFIG_PATH", "/dev/null").env("WINIT_X11_SCALE_FACTOR", "0.25");
         command
     }
@@ -74,7 +74,7 @@ impl Monado {
         self.shell("xdotool search --name ^Monado$ windowsize 128 64 windowmove 800 0");
     }
 
-    fn shell(&self, line: &str) -> Vec<u8> {
+    pub fn shell(&self, line: &str) -> Vec<u8> {
         Command::new("sh").args(["-c", line]).env("DISPLAY", &self.display.1).output().unwrap().stdout
     }
 

@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use bevy::prelude::*;
@@ -14,7 +14,8 @@ use sightline_tick::{Body, FreePlay, PlayOption, Pose, Stage};
 use sightline_xr::{About, Headset};
 
 use crate::{
-    Preparation, ending::Ending, fitting, papers::Papers, recordings::Recordings, run::Run, theme, wearing::Wearing,
+    Preparation, ending::Ending, fitting, headset_search::HeadsetSearch, papers::Papers, recordings::Recordings,
+    run::Run, theme, wearing::Wearing,
 };
 
 /// What the operator asked the launcher for.
@@ -28,6 +29,9 @@ pub enum Choice {
 
 /// Opens a choice in a data folder, for this headset or else the desktop, or says why not.
 type Open = fn(Choice, &Path, Option<&About>) -> Result<PendingSession, String>;
+
+/// What the operator has typed: the study, the participant and the data folder.
+pub type Typed = [String; 3];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
@@ -46,8 +50,9 @@ pub struct Launcher {
     backdrop: Option<Arc<Scene>>,
     open: Open,
     tab: Tab,
-    /// Why there is no headset, if there is none.
-    no_headset: Option<String>,
+    /// While there is no headset.
+    search: Option<HeadsetSearch>,
+    restart: Arc<OnceLock<Typed>>,
     on_desktop: bool,
     recordings: Recordings,
     papers: Papers,
@@ -74,7 +79,8 @@ impl Launcher {
             backdrop: backdrop.map(Arc::new),
             open,
             tab: Tab::Study,
-            no_headset,
+            search: no_headset.map(HeadsetSearch::new),
+            restart: default(),
             on_desktop: false,
             recordings: default(),
             papers: default(),
@@ -82,6 +88,17 @@ impl Launcher {
             data: "data".into(),
             error: None,
         }
+    }
+
+    /// Bevy can take up a headset only as it starts. So a launcher that finds one later sets this and closes the window,
+    /// and the program must start again.
+    pub fn restart(&self) -> Arc<OnceLock<Typed>> {
+        self.restart.clone()
+    }
+
+    /// Takes over from the launcher before a restart.
+    pub fn fill_in(&mut self, typed: Typed) {
+        [self.study, self.participant, self.data] = typed;
     }
 
     fn data_folder(&self) -> PathBuf {
@@ -222,8 +239,13 @@ pub(crate) fn draw(
             Tab::Papers => return launcher.papers.show(ui, &folder),
             _ => {}
         }
-        if let Some(why) = &launcher.no_headset {
-            ui.colored_label(theme::WARNING, "No headset was found, so this runs on the desktop.").on_hover_text(why);
+        if launcher.search.as_mut().is_some_and(|search| search.show(ui)) {
+            launcher.restart.get_or_init(|| [&launcher.study, &launcher.participant, &launcher.data].map(Clone::clone));
+            commands.write_message(AppExit::Success);
+            return;
+        }
+        if launcher.search.as_ref().is_some_and(HeadsetSearch::is_looking) {
+            return;
         }
         if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()) {
             ui.horizontal_wrapped(|ui| {

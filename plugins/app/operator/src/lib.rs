@@ -10,6 +10,7 @@ mod console;
 mod display;
 mod ending;
 mod fitting;
+mod headset_search;
 mod health;
 mod hearing;
 mod launcher;
@@ -42,7 +43,7 @@ use sightline_xr::Headset;
 
 pub use crate::{
     fitting::unmet,
-    launcher::{Choice, Launcher},
+    launcher::{Choice, Launcher, Typed},
     preparation::Preparation,
     running::RunningTrial,
 };

@@ -8,6 +8,7 @@ mod eyes;
 mod guard;
 mod input;
 mod probe;
+mod probe_process;
 mod raw;
 mod session;
 mod views;
@@ -20,7 +21,10 @@ use bevy_mod_openxr::{
 use sightline_headset::Tracking;
 use sightline_tick::{Pose, Side};
 
-pub use crate::probe::{About, NoHeadset, probe};
+pub use crate::{
+    probe::{About, NoHeadset},
+    probe_process::{PROBE_COMMAND, answer_probe, probe},
+};
 
 /// The headset in use.
 #[derive(Resource, Default)]

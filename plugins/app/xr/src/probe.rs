@@ -1,11 +1,14 @@
 //! Finds the headset, or says exactly why there is none.
 
+use std::mem::ManuallyDrop;
+
 use openxr::{Entry, EnvironmentBlendMode, ExtensionSet, FormFactor, ViewConfigurationType, sys};
+use serde::{Deserialize, Serialize};
 
 use crate::{bindings, raw};
 
 /// A headset and what it offers.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct About {
     /// The runtime's name and version.
     pub runtime: String,
@@ -28,7 +31,7 @@ pub struct About {
 }
 
 /// Each message names the cause and, on a second line, the remedy.
-#[derive(Debug, Clone, thiserror::Error)]
+#[derive(Debug, Clone, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum NoHeadset {
     /// No loader library at all.
@@ -80,8 +83,8 @@ pub(crate) fn wanted() -> ExtensionSet {
     wanted
 }
 
-/// Asks the active runtime for its headset. Call it before any thread is started.
-pub fn probe() -> Result<About, NoHeadset> {
+/// For a process that ends straight after: its instance is never destroyed, since that hangs in SteamVR on Linux.
+pub(crate) fn ask_runtime() -> Result<About, NoHeadset> {
     let entry = raw::entry()?;
     let offered = entry.enumerate_extensions().map_err(|error| NoHeadset::Runtime(error.to_string()))?;
     if !offered.khr_vulkan_enable2 {
@@ -97,7 +100,7 @@ fn ask(entry: &Entry, extensions: &ExtensionSet) -> Result<About, NoHeadset> {
         api_version: openxr::Version::new(1, 0, 34),
         ..Default::default()
     };
-    let instance = entry.create_instance(&application, extensions, &[]).map_err(stopped)?;
+    let instance = ManuallyDrop::new(entry.create_instance(&application, extensions, &[]).map_err(stopped)?);
     let runtime = instance.properties().map_err(stopped)?;
     let runtime = format!("{} {}", runtime.runtime_name, runtime.runtime_version);
     let system =

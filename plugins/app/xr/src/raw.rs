@@ -18,10 +18,6 @@ pub(crate) fn entry() -> Result<Entry, NoHeadset> {
 /// The loader, as `bevy_mod_openxr` will find it.
 #[cfg(not(windows))]
 pub(crate) fn entry() -> Result<Entry, NoHeadset> {
-    if std::env::var_os("XR_LOADER_DEBUG").is_none() {
-        // SAFETY: the headset is looked for before any thread is started. The loader would print each cause again.
-        unsafe { std::env::set_var("XR_LOADER_DEBUG", "none") };
-    }
     // SAFETY: both names are the Khronos loader's, which conforms to the specification.
     unsafe {
         Entry::load().map_err(|_| match Entry::load_from("libopenxr_loader.so.1".as_ref()) {
