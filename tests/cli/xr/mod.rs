@@ -166,7 +166,10 @@ fn the_gaze_action_and_tracked_hands_reach_the_recording_and_lost_gaze_stays_los
     // Monado tells its time, and gives none for a gaze.
     let devices = sightline_recording::Reader::open(&lab.path(RECORDING)).unwrap().header().devices.clone();
     assert_eq!([&devices["gaze_times"], &devices["onset_times"]], ["on arrival", "predicted by the runtime"]);
-    assert!(devices["refresh_hz"] != "0" && !devices["eye_pixels"].starts_with('0'), "{devices:?}");
+    assert!(
+        devices["refresh_hz"].parse::<u32>().unwrap() >= 59 && !devices["eye_pixels"].starts_with('0'),
+        "{devices:?}"
+    );
     assert!(seen.body.head_at_gaze.is_some() && seen.bodies.iter().any(|body| body.lead_us > 0));
 
     (monado.hands[0].on, monado.hands[1].curl) = (false, Some(1.0));

@@ -182,6 +182,22 @@ fn a_halved_rate_drops_frames_and_a_new_rate_of_the_display_does_not() {
 }
 
 #[test]
+fn an_app_that_is_slow_from_the_start_or_unevenly_slow_still_drops_frames() {
+    let dropped_and_rate = |periods_us: &[i64]| {
+        let (mut pacing, mut display_ns) = (Pacing::default(), 0);
+        let dropped = Vec::from_iter(periods_us.iter().map(|period_us| {
+            display_ns += period_us * 1000;
+            pacing.dropped(display_ns, period_us * 1000)
+        }));
+        (dropped, pacing.refresh_hz().round() as i64)
+    };
+    assert_eq!(dropped_and_rate(&[22_222; 3]), (vec![0, 1, 1], 90));
+    assert_eq!(dropped_and_rate(&[27_778; 3]), (vec![0, 1, 1], 72));
+    assert_eq!(dropped_and_rate(&[33_333, 22_222, 33_333, 11_111]), (vec![0, 1, 2, 0], 90));
+    assert_eq!(dropped_and_rate(&[11_111, 35_000, 1_000_000]), (vec![0, 2, 89], 90));
+}
+
+#[test]
 fn a_held_thing_is_drawn_in_the_fresh_hand_and_nothing_else_moves() {
     let hand = |time_s: f32| Pose::new(Vec3::new(time_s, 1.0, 0.0), Quat::from_rotation_y(time_s));
     let body = |time_s| Body { hands: [None, Some(Hand { pose: hand(time_s), grip: true })], ..Body::default() };
