@@ -24,7 +24,7 @@ use bevy::{
 use sightline_bench::{Target::*, figure, quantile};
 use sightline_files::{Library, Source};
 use sightline_operator::{OperatorPlugin, Preparation};
-use sightline_render::{Shown, StageSystems, camera_look};
+use sightline_render::{FrameTimes, Shown, StageSystems, camera_look};
 use sightline_session::{PendingSession, Protocol};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 90);
@@ -58,7 +58,7 @@ fn main() -> Result<()> {
         draw_to_textures(&mut app)?;
     }
 
-    let [mut times, mut whole, mut meshes, mut triangles] = [const { Vec::new() }; 4];
+    let [mut times, mut gpu, mut whole, mut meshes, mut triangles] = [const { Vec::new() }; 5];
     let (began, mut next) = (Instant::now(), Instant::now());
     while times.len() < FRAMES {
         ensure!(began.elapsed() < FRAME * FRAMES as u32 * 2, "the trial did not run");
@@ -70,10 +70,12 @@ fn main() -> Result<()> {
         if let Some(device) = app.world().get_resource::<RenderDevice>() {
             device.poll(PollType::wait_indefinitely())?;
         }
+        let [_, drawn] = if on_gpu { app.world().resource::<FrameTimes>().take() } else { default() };
         if !stage.panels.is_empty()
             && stage.panels.iter().all(|panel| panel.id != "session" && !panel.id.starts_with("warm"))
         {
             times.push(took.as_secs_f64() * 1e3);
+            gpu.extend(drawn.iter().map(|time| time.as_secs_f64() * 1e3));
             whole.push(started.elapsed().as_secs_f64() * 1e3);
             let seen = seen(app.world_mut());
             meshes.push(seen.len() as f64);
@@ -81,9 +83,12 @@ fn main() -> Result<()> {
         }
     }
     if on_gpu {
-        for (work, times) in
-            [("A frame's CPU time, with the render world", times), ("Until the GPU has drawn it", whole)]
-        {
+        ensure!(!gpu.is_empty(), "the GPU gave no timestamps");
+        for (work, times) in [
+            ("A frame's CPU time, with the render world", times),
+            ("Its GPU time", gpu),
+            ("Until the GPU has drawn it", whole),
+        ] {
             figure(&format!("{work}, median"), quantile(times.clone(), 0.5), "ms", Untargeted);
             figure(&format!("{work}, 99th percentile"), quantile(times, 0.99), "ms", Under(FRAME.as_secs_f64() * 1e3));
         }

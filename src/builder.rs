@@ -13,7 +13,7 @@ use sightline_notes::Notes;
 use sightline_selection::{Identification, Selection};
 use sightline_tick::{Task, TrialPlugin};
 
-use crate::{cli, tell};
+use crate::{cli, tell_failure};
 
 pub(crate) const COOKING_AND_ASKING: &str = "cooking-and-asking";
 
@@ -70,10 +70,12 @@ impl Sightline {
     /// Carries out the command line, once in a process. Results go to standard output, and all else to standard error.
     /// The exit status is 0 when done, 1 on failure and 2 on wrong usage.
     pub fn run(self) -> ExitCode {
+        #[cfg(windows)]
+        let _reader = crate::windows::PanicReader;
         let result = PROGRAM.get_or_init(|| self).check().and_then(|()| cli::run());
         result.map_or_else(
             |error| {
-                tell(format_args!("error: {error:#}"));
+                tell_failure(&error);
                 ExitCode::FAILURE
             },
             |()| ExitCode::SUCCESS,

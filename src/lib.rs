@@ -59,8 +59,11 @@ mod builder;
 mod cli;
 mod commands;
 mod headless;
+mod headset_check;
 mod launch;
 pub mod window;
+#[cfg(windows)]
+mod windows;
 
 use std::{
     io::{self, Write},
@@ -145,4 +148,11 @@ fn print(line: impl std::fmt::Display) -> io::Result<()> {
 /// Tells the operator something. Unlike `eprintln!`, it cannot panic in the middle of a run.
 fn tell(line: impl std::fmt::Display) {
     drop(writeln!(io::stderr(), "{line}"));
+}
+
+/// Tells why the program ends.
+fn tell_failure(error: &anyhow::Error) {
+    tell(format_args!("error: {error:#}"));
+    #[cfg(windows)]
+    windows::wait_for_reader();
 }

@@ -31,7 +31,7 @@ use sightline_scene::Scene;
 use sightline_session::{Participant, PendingSession};
 use sightline_xr::{About, XrPlugin};
 
-use crate::{builder::program, launch, print, tell};
+use crate::{builder::program, headset_check, launch, print, tell, tell_failure};
 
 /// These warn of things that an operator can do nothing about, or is told of in the window.
 const QUIET: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error,bevy_kira_audio=error,bevy_mod_openxr=error";
@@ -62,7 +62,8 @@ pub(crate) fn launcher() -> Result<()> {
     studies.sort_by_key(|name| (!name.starts_with("cooking"), name.clone()));
     let free_plays = program().tasks.iter().filter_map(|task| task.free_play(&library)).collect();
     let backdrop = library.open(Shelf::Scenes, "kitchen").ok().and_then(|source| Scene::load(&source, &library).ok());
-    let mut launcher = Launcher::new(studies, free_plays, backdrop, headset.clone().err(), open_choice);
+    let mut launcher =
+        Launcher::new(studies, free_plays, backdrop, headset.clone().err(), open_choice, headset_check::request);
     if let Ok(typed) = env::var(TYPED) {
         launcher.fill_in(serde_json::from_str(&typed)?);
     }
@@ -79,6 +80,13 @@ pub(crate) fn launcher() -> Result<()> {
 /// Runs one sitting.
 pub(crate) fn run(sitting: PendingSession, options: Options) -> Result<()> {
     open(Preparation::new(sitting, options.headset.is_some()).map_err(anyhow::Error::msg)?, options)
+}
+
+/// Leads the wearer of a headset through its check, whose report goes into the folder `data`.
+pub(crate) fn check_headset(headset: About, data: &Path) -> Result<()> {
+    let options =
+        Options { headset: Some(headset), fit: Fit::default(), mouse_tracker: None, speed: 1.0, speech: true };
+    open(headset_check::request(data).map_err(anyhow::Error::msg)?, options)
 }
 
 /// The headset if there is one. Otherwise it says that the desktop will do, and why.
@@ -112,7 +120,7 @@ fn open(first_screen: impl Resource, Options { headset, fit, mouse_tracker, spee
         Err(failure) => reported.lock().unwrap_or_else(PoisonError::into_inner).push(failure),
     });
     let leave = Arc::new(move |exit| {
-        let failed = outcome(&left, exit).inspect_err(|error| tell(format_args!("error: {error}"))).is_err();
+        let failed = outcome(&left, exit).inspect_err(tell_failure).is_err();
         process::exit(failed.into());
     });
     let mut app = match headset {
@@ -124,6 +132,8 @@ fn open(first_screen: impl Resource, Options { headset, fit, mouse_tracker, spee
         .insert_resource(first_screen)
         .add_plugins((StagePlugin, PanelsPlugin, DesktopPlugin, AudioPlugin))
         .add_plugins(OperatorPlugin { build: launch::BUILD, speed, speech, fit, mouse_tracker, report, leave });
+    #[cfg(windows)]
+    app.add_plugins(crate::windows::plugin);
     program().window_plugins.iter().for_each(|add| add(&mut app));
     // This consumes the app, so a run in progress has closed its recording and reported when it returns.
     let exit = app.run();

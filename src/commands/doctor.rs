@@ -5,7 +5,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use sightline_audio::Output;
 use sightline_model_store::{MODELS, Store};
@@ -13,16 +13,19 @@ use sightline_settings::Settings;
 use sightline_speech_to_text::{Microphone, SpeechModel};
 use sightline_xr::{About, NoHeadset};
 
-use crate::print;
+use crate::{print, window};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder that recordings will go to
-    #[arg(long, value_name = "DIR", default_value = "data")]
+    #[arg(long, value_name = "DIR", default_value_os_t = sightline_settings::data_folder())]
     data: PathBuf,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
+    /// Instead, lead the wearer of a headset through a two-minute check of its controls, sound, gaze and frames
+    #[arg(long, conflicts_with = "json")]
+    headset: bool,
 }
 
 #[derive(Serialize)]
@@ -36,8 +39,11 @@ struct Check {
 /// What was found, or else the cause and, on further lines, the remedy.
 type Finding = Result<String, String>;
 
-pub fn run(Args { data, json }: Args) -> Result<()> {
+pub fn run(Args { data, json, headset: is_worn }: Args) -> Result<()> {
     let headset = sightline_xr::probe();
+    if is_worn {
+        return window::check_headset(headset.context("--headset needs a headset")?, &data);
+    }
     let findings = [("gpu", gpu())].into_iter().chain(openxr(&headset)).chain([
         ("sound", sound()),
         ("microphone", microphone()),

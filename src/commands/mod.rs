@@ -48,7 +48,7 @@ use crate::{headless, tell, window};
 #[derive(clap::Args)]
 pub struct Store {
     /// The folder of recordings
-    #[arg(long, value_name = "DIR", default_value = "data")]
+    #[arg(long, value_name = "DIR", default_value_os_t = sightline_settings::data_folder())]
     pub data: PathBuf,
     /// With a participant's id, decides all that is drawn at random
     #[arg(long, value_name = "N", default_value_t = 0)]

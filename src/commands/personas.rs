@@ -14,7 +14,7 @@ pub struct Args {
     /// Only this person
     name: Option<String>,
     /// The folder that holds social.sqlite
-    #[arg(long, value_name = "DIR", default_value = "data")]
+    #[arg(long, value_name = "DIR", default_value_os_t = sightline_settings::data_folder())]
     data: PathBuf,
     /// Print one JSON document
     #[arg(long, conflicts_with = "change")]

@@ -14,7 +14,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 8765)]
     port: u16,
     /// Your PDFs, clips and outline are kept in DIR/literature
-    #[arg(long, value_name = "DIR", default_value = "data")]
+    #[arg(long, value_name = "DIR", default_value_os_t = sightline_settings::data_folder())]
     data: PathBuf,
     /// Whose actions the log records
     #[arg(long, value_name = "ID", default_value = "researcher")]

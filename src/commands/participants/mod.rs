@@ -19,7 +19,7 @@ pub struct Args {
     /// A study file, or a built-in name such as `cooking`
     study: String,
     /// The folder of recordings
-    #[arg(long, value_name = "DIR", default_value = "data")]
+    #[arg(long, value_name = "DIR", default_value_os_t = sightline_settings::data_folder())]
     data: PathBuf,
     /// Leave this participant out of tables and reports, and give their order to the next one
     #[arg(long, value_name = "ID")]

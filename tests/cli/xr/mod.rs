@@ -1,6 +1,7 @@
 //! The real binary against a real OpenXR runtime. `scripts/monado setup` provides it.
 
 mod asking;
+mod check;
 mod launcher;
 mod monado;
 mod notes;
@@ -166,6 +167,7 @@ fn the_gaze_action_and_tracked_hands_reach_the_recording_and_lost_gaze_stays_los
     // Monado tells its time, and gives none for a gaze.
     let devices = sightline_recording::Reader::open(&lab.path(RECORDING)).unwrap().header().devices.clone();
     assert_eq!([&devices["gaze_times"], &devices["onset_times"]], ["on arrival", "predicted by the runtime"]);
+    assert_eq!(devices["quality"], "plain");
     assert!(
         devices["refresh_hz"].parse::<u32>().unwrap() >= 59 && !devices["eye_pixels"].starts_with('0'),
         "{devices:?}"
@@ -208,7 +210,9 @@ fn without_a_runtime_a_headset_is_refused_with_cause_and_remedy_and_a_fallback_i
         assert_eq!(output.status.code(), Some(1));
         String::from_utf8(output.stderr).unwrap()
     };
-    for arguments in ["cook --xr", "run cooking --participant P1 --xr", "run eyes.toml --participant P1"] {
+    for arguments in
+        ["cook --xr", "doctor --headset", "run cooking --participant P1 --xr", "run eyes.toml --participant P1"]
+    {
         let told = told(arguments);
         assert!(told.contains("no OpenXR runtime is active") && told.contains("XR_RUNTIME_JSON"), "{told}");
     }

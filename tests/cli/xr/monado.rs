@@ -32,6 +32,8 @@ pub struct Controller {
     pub stick: Vec2,
     /// Whether the lower button is pressed, and whether it is touched.
     pub thumb: [bool; 2],
+    /// Whether the upper button is pressed.
+    pub upper: bool,
     /// How far the fingers are curled, if cameras track them.
     pub curl: Option<f32>,
 }
@@ -87,9 +89,8 @@ impl Monado {
             packet.extend([pose(hand.pose), vec![0; 24], floats(&[hand.curl.unwrap_or(0.0); 5])].concat());
             // The fingers always touch the handle, as they do a real one's.
             packet.extend(floats(&[hand.trigger, 1.0, hand.squeeze, hand.stick.x, hand.stick.y, 0.0, 0.0, 0.0]));
-            packet.extend(
-                [hand.curl.is_some(), hand.on, false, false].into_iter().chain(hand.thumb).map(u8::from).chain([0; 10]),
-            );
+            let flags = [hand.curl.is_some(), hand.on, false, false, hand.thumb[0], hand.thumb[1], hand.upper];
+            packet.extend(flags.map(u8::from).into_iter().chain([0; 9]));
         }
         self.service.0.stdin.as_mut().unwrap().write_all(&packet).unwrap();
     }

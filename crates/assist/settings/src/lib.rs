@@ -1,5 +1,9 @@
 //! This machine's settings: from the environment, then from `sightline.toml` in the working folder.
 
+mod folder;
+mod quality;
+mod saving;
+
 use std::{
     collections::BTreeMap,
     env, fmt,
@@ -9,8 +13,17 @@ use std::{
 use sightline_files::{Problem, Source, Spanned, suggest};
 use toml::Value;
 
+pub use crate::{
+    folder::{data_folder, settings_file},
+    quality::Quality,
+    saving::save_quality,
+};
+
+const QUALITY: (&str, &str) = ("quality", "SIGHTLINE_QUALITY");
+
 /// Each setting's key in the file, and its environment variable.
-const NAMES: [(&str, &str); 25] = [
+const NAMES: [(&str, &str); 26] = [
+    QUALITY,
     ("models_dir", "SIGHTLINE_MODELS_DIR"),
     ("openai_base_url", "OPENAI_BASE_URL"),
     ("openai_api_key", "OPENAI_API_KEY"),
@@ -41,6 +54,8 @@ const NAMES: [(&str, &str); 25] = [
 /// What differs between machines and is no part of a study. A command's flags overwrite these fields.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Settings {
+    /// How the scene is drawn. Without it, that depends on whether there is a GPU.
+    pub quality: Option<Quality>,
     /// Where models are kept.
     pub models_dir: Option<PathBuf>,
     /// An OpenAI-compatible server, as in `http://localhost:11434/v1`.
@@ -130,8 +145,8 @@ impl fmt::Debug for Secret {
 impl Settings {
     /// This process's settings. An empty variable counts as unset.
     pub fn load() -> Result<Self, Problem> {
-        let path = Path::new("sightline.toml");
-        let file = path.exists().then(|| Source::open(path)).transpose()?;
+        let path = settings_file();
+        let file = path.exists().then(|| Source::open(&path)).transpose()?;
         Self::read(file.as_ref(), |name| env::var_os(name).map(|value| value.to_string_lossy().into()))
     }
 
@@ -185,6 +200,7 @@ impl Settings {
             || value.parse::<u8>().ok().filter(|it| (1..=64).contains(it)).ok_or("Give a whole number from 1 to 64.");
         match key {
             _ if value.is_empty() => {}
+            "quality" => self.quality = Some(value.parse()?),
             "models_dir" => self.models_dir = Some(in_home(value)),
             "openai_base_url" => self.openai_base_url = text,
             "openai_api_key" => self.openai_api_key = text.map(Secret),

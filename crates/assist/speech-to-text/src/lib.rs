@@ -32,7 +32,7 @@ pub use error::Error;
 pub use feed::Feed;
 pub use keywords::{MAX_KEYWORDS, content_words, keywords};
 pub use listener::{Event, Input, Listener, MAX_BACKLOG, Status};
-pub use microphone::{Microphone, microphones, try_microphone};
+pub use microphone::{Microphone, microphones, try_microphone, watch_levels};
 pub use model::SpeechModel;
 pub use recorded::{Transcript, cached_transcript, clip};
 pub use refinement::Refinement;

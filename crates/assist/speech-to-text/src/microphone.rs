@@ -47,6 +47,29 @@ pub fn try_microphone(wanted: Option<&str>) -> Result<(Microphone, f32), Error> 
     }
 }
 
+/// Records on a thread, until the receiver is dropped or the microphone fails. Sends the microphone and its level in dB of
+/// full scale, for each tenth of a second.
+pub fn watch_levels(wanted: Option<String>) -> Receiver<Result<(Microphone, f32), Error>> {
+    let (sender, levels) = unbounded();
+    let faults = sender.clone();
+    let watch = move || {
+        let (mut recording, mut powers) = (Recording::start(wanted.as_deref())?, Vec::new());
+        loop {
+            for frame in recording.read()?.unwrap_or_default() {
+                powers.push(power(&frame));
+                if powers.len() as u64 >= frames(100) {
+                    let level_db = decibels(powers.drain(..).sum::<f32>() / frames(100) as f32);
+                    if sender.send(Ok((recording.microphone.clone(), level_db))).is_err() {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+    };
+    std::thread::spawn(move || watch().map_err(|error| drop(faults.send(Err(error)))));
+    levels
+}
+
 fn devices() -> Vec<(Microphone, Device)> {
     let all = cpal::default_host().input_devices().into_iter().flatten();
     // ALSA's `null` is an endless silence that comes as fast as it is read.

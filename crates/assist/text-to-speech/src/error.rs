@@ -11,7 +11,7 @@ pub enum Error {
     #[error(
         "espeak-ng, which speech needs for pronunciation, {cause}\n    \
          Install it and put it on the PATH: `sudo apt install espeak-ng` on Debian and Ubuntu, \
-         or the installer from github.com/espeak-ng/espeak-ng/releases on Windows."
+         or `winget install eSpeak-NG.eSpeak-NG` on Windows."
     )]
     Espeak {
         /// Completes the sentence, as in `is not installed`.

@@ -1,7 +1,9 @@
 //! Text to phonemes through espeak-ng, which stays a separate program because of its licence.
 
 use std::{
+    env,
     io::{ErrorKind, Write},
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -18,7 +20,7 @@ pub(crate) fn phonemes(text: &str, language: &str) -> Result<String, Error> {
     // espeak-ng drops punctuation, so it gets one clause at a time.
     for clause in words.split_inclusive(|word| word.ends_with(PUNCTUATION)) {
         let clause = clause.join(" ");
-        let mut ipa = espeak("espeak-ng", &clause, language)?.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut ipa = espeak(&program(), &clause, language)?.split_whitespace().collect::<Vec<_>>().join(" ");
         ipa.push(clause.chars().next_back().filter(|last| PUNCTUATION.contains(last)).unwrap_or('.'));
         spoken.push(ipa);
     }
@@ -30,7 +32,14 @@ pub fn check() -> Result<(), Error> {
     phonemes("yes", "en").map(drop)
 }
 
-fn espeak(program: &str, text: &str, language: &str) -> Result<String, Error> {
+/// Its Windows installer need not put it on the `PATH`, and never on that of a program which is already running.
+fn program() -> PathBuf {
+    let installed = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(env::var_os);
+    let mut installed = installed.map(|folder| Path::new(&folder).join("eSpeak NG").join("espeak-ng.exe"));
+    installed.find(|program| cfg!(windows) && program.is_file()).unwrap_or("espeak-ng".into())
+}
+
+fn espeak(program: &Path, text: &str, language: &str) -> Result<String, Error> {
     let mut command = Command::new(program);
     command.args(["-q", "--ipa", "-b", "1", "-v", language, "--stdin"]);
     let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
@@ -68,7 +77,7 @@ mod tests {
     #[test]
     fn a_missing_program_is_named_with_its_remedy() {
         let folder = tempfile::tempdir().unwrap();
-        let message = espeak(folder.path().join("espeak-ng").to_str().unwrap(), "yes", "en").unwrap_err().to_string();
+        let message = espeak(&folder.path().join("espeak-ng"), "yes", "en").unwrap_err().to_string();
         assert!(message.contains("is not installed") && message.contains("apt install espeak-ng"), "{message}");
     }
 }

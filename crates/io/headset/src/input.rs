@@ -155,6 +155,23 @@ impl HeadsetInput {
         self.present
     }
 
+    /// The name of each control that a hand has, and whether it is in use. A hand that is not tracked has none.
+    pub fn controls(&self, tracking: &Tracking, side: usize) -> Vec<(&'static str, bool)> {
+        let (grasp, controller) = (&self.hands[side].grasp, &tracking.controllers[side]);
+        let (trigger, grip, pushed) = (grasp.trigger, grasp.squeeze, controller.stick.length() > STICK[0]);
+        let [lower, upper] = controller.buttons;
+        match controller.kind {
+            _ if grasp.pose.is_none() => vec![],
+            _ if grasp.fingers.is_some() => vec![("pinch", trigger), ("fist", grip)],
+            Controller::SIMPLE => vec![("select", trigger), ("menu", pushed)],
+            Controller::VIVE => vec![("trigger", trigger), ("grip", grip), ("pad's edge", pushed), ("menu", upper)],
+            _ => {
+                let buttons = [("lower button", lower), ("upper button", upper)];
+                [("trigger", trigger), ("grip", grip), ("stick", pushed)].into_iter().chain(buttons).collect()
+            }
+        }
+    }
+
     /// Puts them at the room's start, facing its way, at the next reading.
     pub fn recentre(&mut self) {
         self.wants_recentring = true;

@@ -73,6 +73,8 @@ pub struct Controller {
 impl Controller {
     /// The kind that runtimes also make up from a bare hand.
     pub const SIMPLE: &str = "simple";
+    /// The kind with a pad in place of the stick, and one button.
+    pub const VIVE: &str = "Vive";
     /// The kind that is strapped to the hand, and senses how hard it is gripped.
     pub const INDEX: &str = "Index";
 }
@@ -81,7 +83,8 @@ impl Tracking {
     /// Far longer than any tracker's delay: it is repeating its last sample.
     const STALE_NS: i64 = 200_000_000;
 
-    pub(crate) fn fresh_eye(&self) -> Option<EyeSample> {
+    /// The gaze, unless it is too old to use.
+    pub fn fresh_eye(&self) -> Option<EyeSample> {
         self.eye.filter(|eye| self.read_ns - eye.measured_ns < Self::STALE_NS)
     }
 }

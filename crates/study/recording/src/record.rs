@@ -166,9 +166,18 @@ pub struct Header {
 }
 
 impl Header {
+    /// The key of [`Header::devices`] that holds [`Header::quality`].
+    pub const QUALITY: &str = "quality";
+
     /// Whether the session follows version 1's procedure.
     pub fn has_first_procedure(&self) -> bool {
         self.format_version == 1 || self.continues_version_1
+    }
+
+    /// The quality at which the scene was drawn, if it was. Sightline 0.1.0 did not record it, and chose by the GPU.
+    pub fn quality(&self) -> Option<&str> {
+        let by_gpu = |gpu: &String| if gpu.contains("llvmpipe") { "plain" } else { "full" };
+        self.devices.get(Self::QUALITY).map(String::as_str).or(self.devices.get("gpu").map(by_gpu))
     }
 }
 

@@ -125,7 +125,8 @@ pub(crate) fn notice(title: &str, body: &str) -> Vec<Widget> {
     ]
 }
 
-pub(crate) fn panel(pose: Pose, widgets: Vec<Widget>) -> Panel {
+/// An upright card of 1.2 by 0.72 m.
+pub fn panel(pose: Pose, widgets: Vec<Widget>) -> Panel {
     Panel { id: PANEL_ID.into(), pose, size: SIZE, overlay: true, widgets }
 }
 
@@ -137,7 +138,8 @@ pub(crate) fn footer(place: &str, can_go_back: bool, next: &str, ready: bool) ->
     widgets
 }
 
-pub(crate) fn text(rect: Rect, text: &str, em: f32, align: Align, tone: Tone, bold: bool) -> Widget {
+/// Words within a rectangle.
+pub fn text(rect: Rect, text: &str, em: f32, align: Align, tone: Tone, bold: bool) -> Widget {
     Widget { rect, tone, kind: WidgetKind::Text { text: text.into(), em, align, bold } }
 }
 
@@ -149,7 +151,8 @@ fn footer_row(left: f32, right: f32) -> Rect {
     Rect::new(left, 0.612, right, 0.692)
 }
 
-pub(crate) fn button(rect: Rect, id: u32, label: &str, em: f32, tone: Tone, selected: bool) -> Widget {
+/// A button that is not pointed at.
+pub fn button(rect: Rect, id: u32, label: &str, em: f32, tone: Tone, selected: bool) -> Widget {
     Widget { rect, tone, kind: WidgetKind::Button { id, label: label.into(), em, selected, hovered: false } }
 }
 

@@ -3,21 +3,24 @@
 use bevy_math::{Quat, Vec3, ops};
 use sightline_tick::{Pose, TICK_HZ};
 
-pub(crate) const DISTANCE_M: f32 = 0.9;
+/// From the eyes to the panel.
+pub const DISTANCE_M: f32 = 0.9;
 /// Just past the panel's corners, so that pointing at any of it with the head never moves it.
 const TURNED_AWAY_DEG: f32 = 42.0;
 const WALKED_AWAY_M: f32 = 0.4;
 /// A glance aside is shorter than this.
 const PATIENCE_TICKS: u64 = TICK_HZ / 2;
 
+/// Keeps a panel where it can be read.
 #[derive(Default)]
-pub(crate) struct Placement {
+pub struct Placement {
     /// The head, without its roll, when the panel was placed.
     viewpoint: Option<Pose>,
     away_ticks: u64,
 }
 
 impl Placement {
+    /// Call it once a tick.
     pub fn follow(&mut self, head: Option<Pose>) {
         let Some(head) = head else { return };
         if let (Some(viewpoint), Some(panel)) = (self.viewpoint, self.pose()) {

@@ -9,10 +9,12 @@ use sightline_tick::{InputFrame, Panel, Tone, Widget, WidgetKind};
 const BAR_SHARE: f32 = 0.1;
 const BAR_STEPS: f32 = 20.0;
 
-pub(crate) struct Pointing(Selector);
+/// Follows the pointing at one panel.
+#[derive(Default)]
+pub struct Pointing(Selector);
 
 impl Pointing {
-    pub fn new(study: &Study) -> Self {
+    pub(crate) fn new(study: &Study) -> Self {
         Self(study.panel_dwell_s.map_or_else(Selector::default, |dwell_s| Selector::with_dwell(dwell_s as f32)))
     }
 

@@ -17,6 +17,8 @@ pub struct Protocol {
     pub remark: Option<String>,
     /// As [`sightline_recording::Header::continues_version_1`].
     pub continues_version_1: bool,
+    /// As [`crate::Frozen::qualities`].
+    pub qualities: BTreeMap<String, String>,
     study: Study,
     task: Arc<dyn Task>,
     /// Those that the program adds to the task.
@@ -72,6 +74,7 @@ impl Protocol {
             source: source.clone(),
             remark: None,
             continues_version_1: false,
+            qualities: BTreeMap::new(),
             study,
             task: task.clone(),
             plugins,
@@ -95,6 +98,11 @@ impl Protocol {
     /// Its task.
     pub fn task(&self) -> &Arc<dyn Task> {
         &self.task
+    }
+
+    /// One for each of the study's runs.
+    pub fn plans(&self) -> &[Arc<dyn Plan>] {
+        &self.plans
     }
 
     /// Those of its task, and then those of its plugins.

@@ -188,14 +188,15 @@ impl Check {
                     "Begin",
                 )
             }
-            Self::Measuring(validation) => dot(pose, validation, spread_deg as f32),
+            Self::Measuring(validation) => validation_dot(pose, validation, spread_deg as f32),
             Self::Failed => pages::panel(pose, pages::notice("One moment", "Please wait for the operator.")),
             Self::Over => page("The check is over", "Choose Start when you are ready.", "Start"),
         }
     }
 }
 
-fn dot(pose: Pose, validation: &Validation, spread_deg: f32) -> Panel {
+/// The panel at `pose` with the dot that is to be looked at.
+pub fn validation_dot(pose: Pose, validation: &Validation, spread_deg: f32) -> Panel {
     let span_m = |angle_deg: f32| DISTANCE_M * ops::tan(angle_deg.to_radians());
     let size = pages::SIZE.max(Vec2::splat(2.0 * (span_m(spread_deg) + MARGIN_M)));
     let centre = size / 2.0 + validation.place_m() * Vec2::new(1.0, -1.0);

@@ -10,12 +10,13 @@ use bevy_egui::{EguiContexts, egui};
 use sightline_render::{Scenery, Shown};
 use sightline_scene::Scene;
 use sightline_session::{ParticipantId, PendingSession};
+use sightline_settings::data_folder;
 use sightline_tick::{Body, FreePlay, PlayOption, Pose, Stage};
 use sightline_xr::{About, Headset};
 
 use crate::{
-    Preparation, ending::Ending, fitting, headset_search::HeadsetSearch, papers::Papers, recordings::Recordings,
-    run::Run, theme, wearing::Wearing,
+    CheckRequest, Preparation, checking::Checking, ending::Ending, fitting, headset_search::HeadsetSearch,
+    papers::Papers, recordings::Recordings, run::Run, theme, wearing::Wearing,
 };
 
 /// What the operator asked the launcher for.
@@ -29,6 +30,9 @@ pub enum Choice {
 
 /// Opens a choice in a data folder, for this headset or else the desktop, or says why not.
 type Open = fn(Choice, &Path, Option<&About>) -> Result<PendingSession, String>;
+
+/// Prepares the check of a headset, whose report goes into that data folder.
+type Check = fn(&Path) -> Result<CheckRequest, String>;
 
 /// What the operator has typed: the study, the participant and the data folder.
 pub type Typed = [String; 3];
@@ -49,6 +53,7 @@ pub struct Launcher {
     free_plays: Vec<FreePlay>,
     backdrop: Option<Arc<Scene>>,
     open: Open,
+    check: Check,
     tab: Tab,
     /// While there is no headset.
     search: Option<HeadsetSearch>,
@@ -71,6 +76,7 @@ impl Launcher {
         backdrop: Option<Scene>,
         no_headset: Option<String>,
         open: Open,
+        check: Check,
     ) -> Self {
         Self {
             study: studies.first().cloned().unwrap_or_default(),
@@ -78,6 +84,7 @@ impl Launcher {
             free_plays,
             backdrop: backdrop.map(Arc::new),
             open,
+            check,
             tab: Tab::Study,
             search: no_headset.map(HeadsetSearch::new),
             restart: default(),
@@ -85,7 +92,7 @@ impl Launcher {
             recordings: default(),
             papers: default(),
             participant: String::new(),
-            data: "data".into(),
+            data: data_folder().display().to_string(),
             error: None,
         }
     }
@@ -102,7 +109,8 @@ impl Launcher {
     }
 
     fn data_folder(&self) -> PathBuf {
-        let typed = PathBuf::from(Some(unquoted(&self.data)).filter(|typed| !typed.is_empty()).unwrap_or("data"));
+        let typed =
+            Some(unquoted(&self.data)).filter(|typed| !typed.is_empty()).map_or_else(data_folder, PathBuf::from);
         let in_home = typed.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
         in_home.unwrap_or(typed)
     }
@@ -171,8 +179,9 @@ pub(crate) fn is_in_front(
     preparation: Option<Res<Preparation>>,
     run: Option<Res<Run>>,
     end: Option<Res<Ending>>,
+    checking: Option<Res<Checking>>,
 ) -> bool {
-    preparation.is_none() && run.is_none() && end.is_none()
+    preparation.is_none() && run.is_none() && end.is_none() && checking.is_none()
 }
 
 pub(crate) fn show_backdrop(
@@ -231,9 +240,13 @@ pub(crate) fn draw(
             Tab::Replay => {}
         }
         ui.label("Data folder");
-        field(ui, &mut launcher.data, "data");
+        field(ui, &mut launcher.data, &data_folder().display().to_string());
         let folder = launcher.data_folder();
-        ui.weak(std::path::absolute(&folder).unwrap_or_default().display().to_string());
+        let whole = std::path::absolute(&folder).unwrap_or_default();
+        if ui.link(whole.display().to_string()).on_hover_text("Opens the folder").clicked() {
+            let opened = std::fs::create_dir_all(&whole).and_then(|()| open::that_detached(&whole));
+            launcher.error = opened.err().map(|error| format!("{} cannot be opened: {error}", whole.display()));
+        }
         match launcher.tab {
             Tab::Replay => return launcher.recordings.show(ui, &folder),
             Tab::Papers => return launcher.papers.show(ui, &folder),
@@ -256,10 +269,15 @@ pub(crate) fn draw(
                 fitting::settings(ui, wearing, &headset.about);
             }
         }
-        if theme::primary(ui, "Start").clicked() || entered {
-            let about = headset.as_ref().map(|headset| &headset.about).filter(|_| !launcher.on_desktop);
-            launcher.error = launcher.start(about).map(|preparation| commands.insert_resource(preparation)).err();
-        }
+        let about = headset.as_ref().map(|headset| &headset.about).filter(|_| !launcher.on_desktop);
+        ui.horizontal(|ui| {
+            if theme::primary(ui, "Start").clicked() || entered {
+                launcher.error = launcher.start(about).map(|preparation| commands.insert_resource(preparation)).err();
+            }
+            if about.is_some() && ui.button("Check the headset").on_hover_text("Takes two minutes").clicked() {
+                launcher.error = (launcher.check)(&folder).map(|request| commands.insert_resource(request)).err();
+            }
+        });
         if let Some(error) = &launcher.error {
             theme::error(ui, error);
         }

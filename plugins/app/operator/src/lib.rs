@@ -5,6 +5,7 @@
 //! stage, panels and audio plugins read.
 
 mod alerts;
+mod checking;
 mod clock;
 mod console;
 mod display;
@@ -37,11 +38,13 @@ use sightline_camera::{MAX_CROPS, SIDE};
 use sightline_desktop::FIELD_OF_VIEW_RAD;
 use sightline_gaze::Flaws;
 use sightline_headset::Fit;
-use sightline_render::{HeadCameraPlugin, Shown, StageSystems, camera_look};
+use sightline_render::{FrameTimesPlugin, HeadCameraPlugin, Shown, StageSystems, camera_look};
 use sightline_theme as theme;
 use sightline_xr::Headset;
 
+use crate::checking::Checking;
 pub use crate::{
+    checking::CheckRequest,
     fitting::unmet,
     launcher::{Choice, Launcher, Typed},
     preparation::Preparation,
@@ -51,7 +54,8 @@ pub use crate::{
 /// The height of the operator's view of a headset: about what its wearer sees.
 const HEADSET_VIEW_RAD: f32 = 85_f32.to_radians();
 
-/// Add it after the stage, panels, desktop and audio plugins, and insert a [`Launcher`] or a [`Preparation`].
+/// Add it after the stage, panels, desktop and audio plugins, and insert a [`Launcher`], a [`Preparation`] or a
+/// [`CheckRequest`].
 #[derive(Resource, Clone)]
 pub struct OperatorPlugin {
     /// Which Sightline this is, for the recording.
@@ -73,7 +77,9 @@ pub struct OperatorPlugin {
 impl Plugin for OperatorPlugin {
     fn build(&self, app: &mut App) {
         let advance = (
+            checking::begin.run_if(resource_exists::<CheckRequest>),
             wearing::read,
+            checking::advance.run_if(resource_exists::<Checking>),
             launcher::show_backdrop.run_if(resource_exists::<Launcher>.and_then(launcher::is_in_front)),
             (preparation::try_equipment, preparation::warm_shaders, preparation::start)
                 .chain()
@@ -86,11 +92,12 @@ impl Plugin for OperatorPlugin {
             theme::apply.run_if(run_once),
             launcher::draw.run_if(resource_exists::<Launcher>.and_then(launcher::is_in_front)),
             preparation::draw.run_if(resource_exists::<Preparation>),
+            checking::draw.run_if(resource_exists::<Checking>),
             (overlay::draw, console::draw).chain().run_if(resource_exists::<run::Run>),
             ending::draw.run_if(resource_exists::<ending::Ending>),
         );
         app.add_plugins((EguiPlugin::default(), display::plugin, shader_warmup::plugin, health::plugin))
-            .add_plugins(HeadCameraPlugin { lenses: MAX_CROPS, side: SIDE })
+            .add_plugins((HeadCameraPlugin { lenses: MAX_CROPS, side: SIDE }, FrameTimesPlugin))
             .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
             .insert_resource(self.clone())
             .init_resource::<console::Console>()
@@ -115,14 +122,15 @@ fn spawn_camera(mut commands: Commands) {
 
 fn follow_head(
     shown: Res<Shown>,
-    run: Option<Res<run::Run>>,
+    (run, checking): (Option<Res<run::Run>>, Option<Res<Checking>>),
     camera: Single<(&mut Transform, &mut Projection), With<PrimaryEguiContext>>,
 ) {
     let (mut place, projection) = camera.into_inner();
     if let Some(head) = shown.body.head {
         (place.translation, place.rotation) = (head.position, head.rotation);
     }
-    let wanted = if run.is_some_and(|run| run.is_worn()) { HEADSET_VIEW_RAD } else { FIELD_OF_VIEW_RAD };
+    let is_worn = checking.is_some() || run.is_some_and(|run| run.is_worn());
+    let wanted = if is_worn { HEADSET_VIEW_RAD } else { FIELD_OF_VIEW_RAD };
     if matches!(*projection, Projection::Perspective(ref lens) if lens.fov != wanted)
         && let Projection::Perspective(lens) = projection.into_inner()
     {
@@ -138,13 +146,17 @@ fn leave_headset(world: &mut World) {
     if lost.is_none() && exit.is_none() {
         return;
     }
+    let was_check = world.remove_resource::<Checking>().is_some();
     let run = world.remove_resource::<run::Run>();
     if let (Some(mut run), Some(why)) = (run, &lost) {
         run.lose_headset(why);
     }
     let settings = world.resource::<OperatorPlugin>();
     if let Some(why) = lost {
-        let remedy = "All that was done is recorded. Start the runtime again; in a study, the same command continues.";
+        let remedy = match was_check {
+            true => "Start the runtime and the check again.",
+            false => "All that was done is recorded. Start the runtime again; in a study, the same command continues.",
+        };
         (settings.report)(Err(format!("the headset was lost: {why}\n    {remedy}")));
     }
     (settings.leave)(exit.unwrap_or(AppExit::Success));

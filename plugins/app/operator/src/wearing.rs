@@ -9,7 +9,7 @@ use sightline_scene::Scene;
 use sightline_tick::{Align, Edge, InputFrame, Panel, Pose, Report, Thing, Tone, Widget, WidgetKind};
 use sightline_xr::Headset;
 
-use crate::run::Run;
+use crate::{checking::Checking, run::Run};
 
 /// Far above the ids of any task's things.
 const FIRST_AID_ID: u32 = u32::MAX - 10_000;
@@ -56,7 +56,7 @@ pub(crate) fn read(
     mut headset: If<ResMut<Headset>>,
     scenery: If<Res<Scenery>>,
     wearing: Option<ResMut<Wearing>>,
-    run: Option<Res<Run>>,
+    (run, checking): (Option<Res<Run>>, Option<Res<Checking>>),
     settings: Res<crate::OperatorPlugin>,
     mut commands: Commands,
 ) {
@@ -65,8 +65,11 @@ pub(crate) fn read(
         return commands.insert_resource(Wearing::new(scene.clone(), fit));
     };
     let run = run.as_deref().filter(|run| run.is_worn());
-    let panels = run.map_or(&[][..], |run| &run.session.stage().panels);
-    wearing.input.profile = run.map(|run| run.session.input_profile()).unwrap_or_default();
+    let check = checking.as_ref().map(|checking| &checking.check);
+    let of_check = Vec::from_iter(check.and_then(|check| check.panel()));
+    let panels = run.map_or(&of_check, |run| &run.session.stage().panels);
+    let profile = run.map(|run| run.session.input_profile()).or(check.map(|check| check.profile()));
+    wearing.input.profile = profile.unwrap_or_default();
     wearing.eyes.watch(&headset.tracking);
     wearing.moment = wearing.input.read(&headset.tracking, panels, run.is_some_and(Run::is_paused));
     headset.origin = wearing.input.origin();
@@ -74,7 +77,14 @@ pub(crate) fn read(
 }
 
 /// Adds the teleport's arc, the pointer's dot and a line about the controls. None of them is a task's, or recorded.
-pub(crate) fn show_aids(wearing: If<Res<Wearing>>, run: If<Res<Run>>, mut shown: ResMut<Shown>) {
+pub(crate) fn show_aids(
+    wearing: If<Res<Wearing>>,
+    (run, checking): (Option<Res<Run>>, Option<Res<Checking>>),
+    mut shown: ResMut<Shown>,
+) {
+    if run.is_none() && checking.is_none() {
+        return;
+    }
     let (Moment { body, path, landing, .. }, stage) = (&wearing.moment, &mut shown.stage);
     let arc = path.windows(2).step_by(2).map(|ends| ("pointer-ray", rod(ends[0], ends[1], 0.006)));
     let marks = arc.chain(landing.map(|pose| ("teleport-mark", (pose, Vec3::ONE))));
@@ -83,7 +93,7 @@ pub(crate) fn show_aids(wearing: If<Res<Wearing>>, run: If<Res<Run>>, mut shown:
             .zip(FIRST_AID_ID..)
             .map(|((model, (pose, scale)), id)| Thing { scale, ..Thing::new(id, model.into(), pose) }),
     );
-    if !run.is_worn() {
+    if run.as_ref().is_some_and(|run| !run.is_worn()) {
         return;
     }
     let pointer = body.pointer.or(body.pointing().filter(|_| !wearing.input.fit.eye_gaze));
@@ -93,6 +103,7 @@ pub(crate) fn show_aids(wearing: If<Res<Wearing>>, run: If<Res<Run>>, mut shown:
             panel.widgets.push(Widget { rect, tone: Tone::Normal, kind: WidgetKind::Bar { fraction: 1.0 } });
         }
     }
+    let Some(run) = run else { return };
     let words = match () {
         () if run.waits_for_trigger() => "Pull a trigger or pinch to go on.",
         () if run.is_paused() || run.session.trial().is_some() => return,

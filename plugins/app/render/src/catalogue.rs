@@ -11,13 +11,13 @@ use bevy::{
     prelude::*,
 };
 use sightline_scene::{Clearance, Model, Scene, Vertex};
+use sightline_settings::Quality;
 
 use crate::{
-    RealRoom, Scenery, images,
+    Drawing, RealRoom, Scenery, images,
     imports::Import,
     lights,
     materials::{Animated, Halo, HaloLayer, Surface, Variant},
-    quality::Quality,
 };
 
 #[derive(Resource, Default)]
@@ -74,7 +74,7 @@ pub(crate) fn replace_catalogue(
     scenery: Option<Res<Scenery>>,
     old: Query<Entity, With<Props>>,
     server: Res<AssetServer>,
-    quality: Res<Quality>,
+    drawing: Res<Drawing>,
     mut catalogue: ResMut<Catalogue>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut images: ResMut<Assets<Image>>,
@@ -88,7 +88,7 @@ pub(crate) fn replace_catalogue(
     let Some(Scenery(scene)) = scenery.as_deref() else { return };
 
     let props = scene.props();
-    let paints = paints(scene, &props, *quality, &mut images, &mut surfaces, &mut animated);
+    let paints = paints(scene, &props, drawing.quality, &mut images, &mut surfaces, &mut animated);
     let mut kit = |model: &Model| Kit {
         pieces: (model.meshes.iter())
             .map(|(name, mesh)| (mesh, paints[name.as_str()].clone()))
@@ -113,7 +113,7 @@ pub(crate) fn replace_catalogue(
     };
     let mut warmed = Vec::new();
     for (name, look) in scene.materials() {
-        let pipeline = (look.effect, look.opacity < 1.0, Variant::of(look, *quality));
+        let pipeline = (look.effect, look.opacity < 1.0, Variant::of(look, drawing.quality));
         if warmed.contains(&pipeline) {
             continue;
         }

@@ -4,6 +4,7 @@
 //! Nothing here knows a task, so a recording is drawn the same way as a live trial.
 
 mod catalogue;
+mod frame_times;
 mod guide;
 mod head_camera;
 mod images;
@@ -21,9 +22,11 @@ use bevy::{
     asset::UnapprovedPathMode, camera::visibility::RenderLayers, light::cluster::GlobalClusterSettings, prelude::*,
     transform::systems::StaticTransformOptimizations,
 };
+pub use frame_times::{FrameTimes, FrameTimesPlugin};
 pub use head_camera::{HeadCamera, HeadCameraPlugin};
 pub use lights::camera_look;
 pub use limbs::{nearest_hit, rod};
+pub use quality::Drawing;
 use sightline_scene::Scene;
 use sightline_tick::{Body, Stage};
 
@@ -58,7 +61,7 @@ impl Plugin for StagePlugin {
     fn build(&self, app: &mut App) {
         let replace_scene = (catalogue::replace_catalogue, lights::replace_lights, viewfinder::replace_finders);
         let systems = (
-            replace_scene.run_if(resource_changed_or_removed::<Scenery>),
+            replace_scene.run_if(resource_changed_or_removed::<Scenery>.or_eager(resource_changed::<Drawing>)),
             catalogue::hide_props,
             lights::adjust_cameras,
             things::place_things,
@@ -75,7 +78,7 @@ impl Plugin for StagePlugin {
     }
 
     fn finish(&self, app: &mut App) {
-        app.init_resource::<quality::Quality>();
+        app.init_resource::<Drawing>();
         // Its shaders branch on uniforms, and a room's few lights cost the CPU nothing.
         if let Some(mut clusters) = app.world_mut().get_resource_mut::<GlobalClusterSettings>() {
             clusters.gpu_clustering = None;

@@ -10,8 +10,9 @@ use bevy::{
     prelude::*,
 };
 use sightline_scene::{Beam, Light, Scene};
+use sightline_settings::Quality;
 
-use crate::{AIDS, Scenery, images, quality::Quality};
+use crate::{AIDS, Drawing, Scenery, images};
 
 const AMBIENCE: Handle<Image> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c11");
 const REFLECTIONS: Handle<Image> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c12");
@@ -69,7 +70,7 @@ fn as_sun(mut light: Light, point: Vec3) -> Option<Light> {
 
 pub(crate) fn replace_lights(
     scenery: Option<Res<Scenery>>,
-    quality: Res<Quality>,
+    drawing: Res<Drawing>,
     lamps: Query<Entity, With<Lamp>>,
     mut images: ResMut<Assets<Image>>,
     mut commands: Commands,
@@ -81,9 +82,9 @@ pub(crate) fn replace_lights(
     images.insert(&REFLECTIONS, images::reflections(tint))?;
 
     let inside = scenery.0.room().inside;
-    let lights = match *quality {
+    let lights = match drawing.quality {
         Quality::Full => scenery.0.lights().to_vec(),
-        Quality::Plain => main_light(&scenery.0).into_iter().collect(),
+        Quality::Reduced | Quality::Plain => main_light(&scenery.0).into_iter().collect(),
     };
     for light in lights {
         let (color, shadow_maps_enabled) = (LinearRgba::from_vec3(light.colour).into(), light.shadows);
@@ -130,17 +131,26 @@ pub(crate) fn replace_lights(
 /// Every frame, because a headset's cameras come and go.
 pub(crate) fn adjust_cameras(
     scenery: If<Res<Scenery>>,
-    quality: Res<Quality>,
+    drawing: Res<Drawing>,
     mut cameras: Query<(Entity, &mut EnvironmentMapLight)>,
     mut commands: Commands,
 ) {
     let intensity = ambient_lux(&scenery.0.0).max_element() * images::HEADROOM / PI;
     for (camera, light) in cameras.iter_mut().filter(|(_, light)| light.diffuse_map == AMBIENCE) {
-        if light.map_unchanged(|light| &mut light.intensity).set_if_neq(intensity) && *quality == Quality::Plain {
-            // In software, multisampling triples a frame's time, and shading each pixel only once shortens it.
-            let cheaply = (Msaa::Off, DepthPrepass, ShadowFilteringMethod::Hardware2x2, ClusterConfig::Single);
-            commands.entity(camera).insert(cheaply);
+        if !light.map_unchanged(|light| &mut light.intensity).set_if_neq(intensity) && !drawing.is_changed() {
+            continue;
         }
+        let (mut camera, cheaply) =
+            (commands.entity(camera), (ShadowFilteringMethod::Hardware2x2, ClusterConfig::Single));
+        match drawing.quality {
+            Quality::Full => camera.insert((ShadowFilteringMethod::default(), ClusterConfig::default())),
+            Quality::Reduced | Quality::Plain => camera.insert(cheaply),
+        };
+        // In software, multisampling triples a frame's time, and shading each pixel only once shortens it.
+        match drawing.quality {
+            Quality::Full | Quality::Reduced => camera.insert(Msaa::default()).remove::<DepthPrepass>(),
+            Quality::Plain => camera.insert((Msaa::Off, DepthPrepass)),
+        };
     }
 }
 

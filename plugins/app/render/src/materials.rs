@@ -11,8 +11,7 @@ use bevy::{
     shader::{ShaderDefVal, ShaderRef},
 };
 use sightline_scene::{Clearance, Effect, Pattern};
-
-use crate::quality::Quality;
+use sightline_settings::Quality;
 
 const SURFACE_SHADER: Handle<Shader> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c01");
 const EFFECT_SHADER: Handle<Shader> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c02");
@@ -78,7 +77,7 @@ pub(crate) struct Variant {
 impl Variant {
     pub fn of(look: &sightline_scene::Material, quality: Quality) -> Self {
         let (textured, cooks) = (look.texture.is_some(), look.shades.is_some());
-        Self { plain: quality == Quality::Plain, lit: look.glow < 1.0, textured, cooks }
+        Self { plain: quality != Quality::Full, lit: look.glow < 1.0, textured, cooks }
     }
 }
 

@@ -1,32 +1,35 @@
-//! How much work each pixel gets.
+//! The quality at which the scene is drawn.
 
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
+use sightline_settings::{Quality, Settings};
 
-/// Chosen once, at the start: by `SIGHTLINE_QUALITY` if that is `full` or `plain`, or else by the graphics adapter.
-#[derive(Resource, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Quality {
-    /// Every light, and physically based shading.
-    Full,
-    /// For a machine with no GPU: the main light alone, and cheap shading. No shader in it may branch on a uniform:
-    /// Mesa 22's software driver compiles such a shader again for every draw and never frees it, which fills any
-    /// machine's memory within minutes.
-    Plain,
+/// At first it follows the settings, or else the graphics adapter. A change builds the room again, which takes a moment.
+#[derive(Resource, Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Drawing {
+    /// How much work each pixel gets.
+    pub quality: Quality,
+    /// The processor draws, since there is no GPU.
+    pub is_software: bool,
 }
 
-impl FromWorld for Quality {
+impl Drawing {
+    /// The quality for a machine with these settings.
+    pub fn usual(&self, settings: &Settings) -> Quality {
+        settings.quality.unwrap_or(if self.is_software { Quality::Plain } else { Quality::Full })
+    }
+
+    /// The same at another quality.
+    pub fn at(self, quality: Quality) -> Self {
+        Self { quality, ..self }
+    }
+}
+
+impl FromWorld for Drawing {
     fn from_world(world: &mut World) -> Self {
         // Bevy does not re-export the type of `device_type`.
         let software = |adapter: &RenderAdapterInfo| format!("{:?}", adapter.device_type) == "Cpu";
-        match std::env::var("SIGHTLINE_QUALITY").unwrap_or_default().trim().to_lowercase().as_str() {
-            "full" => return Self::Full,
-            "plain" => return Self::Plain,
-            "" => {}
-            other => warn!("SIGHTLINE_QUALITY is `{other}`, which is ignored: use `full` or `plain`"),
-        }
-        if world.get_resource().is_some_and(software) {
-            info!("there is no GPU, so the scene is drawn plainly; SIGHTLINE_QUALITY=full overrides this");
-            return Self::Plain;
-        }
-        Self::Full
+        let drawing = Self { quality: Quality::Full, is_software: world.get_resource().is_some_and(software) };
+        let settings = Settings::load().inspect_err(|problem| warn!("{problem}"));
+        drawing.at(drawing.usual(&settings.unwrap_or_default()))
     }
 }

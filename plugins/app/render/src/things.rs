@@ -173,7 +173,7 @@ mod tests {
     use sightline_tick::Hand;
 
     use super::*;
-    use crate::{Scenery, catalogue::replace_catalogue, quality::Quality};
+    use crate::{Drawing, Scenery, catalogue::replace_catalogue};
 
     const SCENE: &str = "format = 'scene/1'
         room = { inside = { min = [-1, 0, -1], max = [1, 1, 1] }, start.at = [0, 0, 0] }
@@ -205,7 +205,7 @@ mod tests {
         app.add_plugins((MinimalPlugins, AssetPlugin::default()));
         app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<Surface>().init_asset::<Animated>();
         app.init_asset::<Halo>().init_resource::<Shown>().init_resource::<Catalogue>();
-        app.insert_resource(Quality::Plain).insert_resource(Scenery(Arc::new(scene)));
+        app.init_resource::<Drawing>().insert_resource(Scenery(Arc::new(scene)));
         app.add_systems(Startup, replace_catalogue).add_systems(Update, (place_things, mark_things).chain());
         let one = |model: &str, height, shade, halos| (vec![(model.to_owned(), height)], vec![shade], halos);
 

@@ -44,7 +44,7 @@ pub(crate) const PROFILES: [Profile; 4] = [
         touch: ["a/touch"; 2],
     },
     Profile {
-        kind: "Vive",
+        kind: Controller::VIVE,
         path: "/interaction_profiles/htc/vive_controller",
         trigger: "trigger/value",
         squeeze: "squeeze/click",

@@ -47,6 +47,7 @@ pub(super) fn all(part: &Part) -> Vec<String> {
     }
     differ("The study was changed between sittings", &|it| format!("revision {}", it.header.design.digest));
     differ("Trials are from different devices", &|it| it.header.device.clone());
+    differ("The scene was drawn at different qualities", &|it| it.header.quality().unwrap_or_default().into());
     differ("Different things stood for the eyes", &|it| it.gaze_source.clone());
     differ("Not all trials had speech", &|it| if it.start.speech { "with" } else { "without" }.into());
 

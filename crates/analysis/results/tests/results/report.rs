@@ -261,6 +261,16 @@ fn time_outs_give_completion_rates_and_keep_the_other_measures() {
 }
 
 #[test]
+fn people_who_saw_the_scene_at_different_qualities_are_named() {
+    let lab = Lab::new();
+    for (id, part, name) in [("P1", "gpu", "Radeon"), ("P2", "quality", "full"), ("P3", "quality", "reduced")] {
+        lab.both(Header { devices: [(part.into(), name.into())].into(), ..header(id, 1) }, [1.0, 2.0]);
+    }
+    let text = report(&lab, &ReportOptions::default()).1;
+    says(&text, &["drawn at different qualities, and all are analysed together: full (P1, P2); reduced (P3)"]);
+}
+
+#[test]
 fn models_are_named_and_a_pilot_without_one_says_so_first() {
     let lab = Lab::new();
     for (id, model) in [("P1", "small"), ("P2", "large"), ("P3", "large")] {

@@ -112,3 +112,23 @@ fn orders_are_balanced_among_those_who_give_the_same_answer() {
     let resumed = lab.open("P5", true, 0).unwrap().start(equipment()).unwrap();
     assert_eq!(group(resumed.progress().recording), group(&lab.1.path().join("toy/P5/002.mcap")));
 }
+
+#[test]
+fn the_quality_that_people_saw_is_frozen_for_each_device() {
+    let lab = Lab::new(STUDY);
+    let sit = |id, simulated, device: &str, (part, name): (&str, &str)| {
+        let equipment =
+            Equipment { device: device.into(), devices: [(part.into(), name.into())].into(), ..equipment() };
+        let mut session = lab.open(id, simulated, 0).unwrap().start(equipment).unwrap();
+        reach(&mut session, at(1, Phase::Trial, 0.0));
+        close(session);
+        Vec::from_iter(
+            sightline_session::frozen(lab.1.path(), "toy", None).qualities.into_iter().map(|(a, b)| a + " " + &b),
+        )
+    };
+    assert_eq!(sit("S1", true, "headset", ("quality", "plain")), [""; 0]);
+    assert_eq!(sit("P1", false, "headset", ("quality", "reduced")), ["headset reduced"]);
+    assert_eq!(sit("P2", false, "desktop", ("gpu", "Radeon")), ["desktop full", "headset reduced"]);
+    assert_eq!(sit("P3", false, "headset", ("quality", "plain")), ["desktop full", "headset reduced"]);
+    assert_eq!(sightline_session::frozen(lab.1.path(), "toy", Some("P3")).qualities["headset"], "plain");
+}

@@ -1,5 +1,6 @@
 //! Before a session: speech, shaders and the headset are made ready, and the operator decides on what is amiss.
 
+mod quality;
 mod screen;
 
 use std::{
@@ -13,7 +14,8 @@ use sightline_camera::Camera;
 use sightline_desktop::DesktopInput;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::Voicing;
-use sightline_render::{HeadCamera, RealRoom, Scenery, Shown};
+use sightline_recording::Header;
+use sightline_render::{Drawing, HeadCamera, RealRoom, Scenery, Shown};
 use sightline_scene::Scene;
 use sightline_session::{Equipment, Need, PendingSession};
 use sightline_settings::Settings;
@@ -65,6 +67,8 @@ pub struct Preparation {
     worn: bool,
     /// What the operator has yet to acknowledge.
     notices: Vec<String>,
+    /// What they need only read.
+    remarks: Vec<String>,
 }
 
 enum Voice {
@@ -98,6 +102,7 @@ impl Preparation {
             handset: handset.transpose()?,
             worn: worn && !simulated,
             notices,
+            remarks: sitting.remarks().cloned().collect(),
             sitting: Some(sitting),
             scene: Arc::new(scene),
             machine,
@@ -108,6 +113,11 @@ impl Preparation {
             warm: false,
         })
     }
+}
+
+/// What the recording calls it.
+fn device(is_worn: bool) -> &'static str {
+    if is_worn { "headset" } else { "desktop" }
 }
 
 impl Voice {
@@ -171,12 +181,19 @@ pub(crate) fn warm_shaders(
     wearing: Option<Res<Wearing>>,
     mut shown: ResMut<Shown>,
     mut head_camera: ResMut<HeadCamera>,
+    mut drawing: ResMut<Drawing>,
     mut commands: Commands,
 ) {
-    let Preparation { sitting: Some(sitting), scene, warming_since, warm, worn, .. } = &mut *preparation else {
+    let Preparation { sitting: Some(sitting), scene, machine, remarks, warming_since, warm, worn, .. } =
+        &mut *preparation
+    else {
         return;
     };
     let Some(since) = warming_since else {
+        let held = sitting.protocol().qualities.get(device(*worn)).and_then(|name| name.parse().ok());
+        let (quality, remark) = quality::choose(*drawing, machine, held);
+        drawing.set_if_neq(drawing.at(quality));
+        remarks.extend(remark.inspect(|remark| tell(remark)));
         commands.insert_resource(Scenery(scene.clone()));
         commands.remove_resource::<RealRoom>();
         warmup.reset();
@@ -222,7 +239,7 @@ impl Preparation {
         let mouse = settings.mouse_tracker.map(|flaws| (sightline_desktop::MOUSE_TRACKER.into(), flaws.to_string()));
         let equipment = Equipment {
             build: settings.build.into(),
-            device: if self.worn { "headset" } else { "desktop" }.into(),
+            device: device(self.worn).into(),
             devices: self.hearing.iter().flat_map(Hearing::devices).chain(voice).chain(mouse).collect(),
             models: sightline_llm::models_for(&self.machine, needs),
             is_unattended: false,
@@ -237,7 +254,7 @@ impl Preparation {
 pub(crate) fn start(
     mut preparation: ResMut<Preparation>,
     settings: Res<OperatorPlugin>,
-    (gpu, sound): (Option<Res<RenderAdapterInfo>>, Res<SoundDevice>),
+    (gpu, drawing, sound): (Option<Res<RenderAdapterInfo>>, Res<Drawing>, Res<SoundDevice>),
     (headset, wearing): (Option<ResMut<Headset>>, Option<ResMut<Wearing>>),
     launcher: Option<Res<Launcher>>,
     mut audio: ResMut<AudioQueue>,
@@ -252,8 +269,9 @@ pub(crate) fn start(
 
     let (mut equipment, voicing) = preparation.equipment(&sitting, &settings);
     equipment.devices.extend(gpu.map(|gpu| ("gpu".into(), gpu.name.clone())));
+    equipment.devices.insert(Header::QUALITY.into(), drawing.quality.to_string());
     equipment.devices.insert(crate::run::SOUND.into(), sound.name());
-    let Preparation { scene, machine, hearing, handset, worn, .. } = &mut *preparation;
+    let Preparation { scene, machine, hearing, handset, worn, remarks, .. } = &mut *preparation;
     let mut desktop = DesktopInput::new(scene.room().clone());
     if let Some(flaws) = settings.mouse_tracker {
         desktop.set_tracker(flaws, sitting.participant().seed);
@@ -271,7 +289,6 @@ pub(crate) fn start(
         tell(announcement);
     }
     *audio = AudioQueue { speech: equipment.voice.clone(), ..default() };
-    let remarks = Vec::from_iter(sitting.remarks().cloned());
     let started = match verdict {
         Some(Verdict::Refused(why)) => Err(why),
         _ => sitting.start(equipment).map_err(|error| error.to_string()),
@@ -293,7 +310,7 @@ pub(crate) fn start(
                 voicing == Voicing::Aloud,
                 settings.clone(),
             );
-            run.remarks = remarks;
+            run.remarks = std::mem::take(remarks);
             commands.insert_resource(run);
         }
         Err(error) => {

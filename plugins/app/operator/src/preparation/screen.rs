@@ -30,6 +30,7 @@ pub(crate) fn draw(
         warm,
         worn,
         notices,
+        remarks,
         ..
     } = &mut *preparation
     else {
@@ -41,7 +42,7 @@ pub(crate) fn draw(
         ui.heading(if matches!(voice, Voice::Failed(_)) { "Speech cannot be had" } else { "Getting ready" });
         let resuming = sitting.resumes_at().map(|trial| format!("  ·  continues at part {trial}")).unwrap_or_default();
         ui.weak(format!("{}  ·  {}{resuming}", sitting.protocol().study().title, sitting.participant().id));
-        sitting.remarks().for_each(|remark| drop(ui.colored_label(theme::WARNING, theme::plain(remark))));
+        remarks.iter().for_each(|remark| drop(ui.colored_label(theme::WARNING, theme::plain(remark))));
         no_model.iter().chain(&*notices).for_each(|notice| theme::error(ui, notice));
         let failure = if let Voice::Failed(cause) = voice { Some(cause.clone()) } else { None };
         if let Some(cause) = &failure {
