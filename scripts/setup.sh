@@ -67,3 +67,29 @@ need_python() {
         fail "The Python packages could not be installed. Check the network, and that Python is 3.10 or newer."
     cp "$wanted" "$venv/requirements.txt"
 }
+
+# Left to itself, whisper.cpp takes every instruction of the processor that builds it.
+whisper_for_any_avx2() {
+    export GGML_NATIVE=OFF GGML_SSE42=ON GGML_AVX=ON GGML_AVX2=ON GGML_BMI2=ON GGML_FMA=ON GGML_F16C=ON
+}
+
+windows_tools=$HOME/.cache/sightline/windows
+
+# Installs packages from conda-forge into the folder of that name, once.
+need_conda() {
+    local folder=$windows_tools/$1
+    [[ -f $folder/installed ]] && return
+    command -v micromamba >/dev/null ||
+        fail "Building for Windows needs micromamba. Install it from https://mamba.readthedocs.io, then run this again."
+    micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${@:2}" >&2 ||
+        fail "${*:2} could not be installed. Check the network."
+    touch "$folder/installed"
+}
+
+# The C compiler for Windows. Its programs are `$mingw-gcc` and so on.
+need_mingw() {
+    need_conda mingw gxx_impl_win-64=15.2.0
+    PATH=$PATH:$windows_tools/mingw/bin
+    # shellcheck disable=SC2034 # The scripts that source this file use it.
+    mingw=x86_64-w64-mingw32
+}
