@@ -30,7 +30,11 @@ fn things(protocol: &Protocol) -> Result<Vec<Thing>, String> {
     let plan = protocol.plans().first().ok_or("the meal has no trial")?;
     let (mut trial, mut cook) = (plan.start(&Setup::default())?, protocol.task().actor(1, 1));
     let (mut body, mut stage) = (Body::default(), Stage::default());
-    for tick in 0..COOKING_S * TICK_HZ {
+    for tick in 0..2 * COOKING_S * TICK_HZ {
+        // What the cook holds would hang in the air.
+        if tick >= COOKING_S * TICK_HZ && body.hands.iter().flatten().all(|hand| !hand.grip) {
+            break;
+        }
         let mut frame = InputFrame::default();
         cook.act(&*trial, tick * 1_000_000 / TICK_HZ, &mut frame);
         body = frame.samples.last().map_or(body, |sample| sample.body);

@@ -266,7 +266,7 @@ impl HeadsetCheck {
             Step::Grab(grab) => {
                 *grab = grab.take().or(self.body.head.map(Grab::new));
                 let is_carried = grab.as_mut()?.take_in(&self.body, &mut self.signals);
-                return is_carried.then(|| Finding::ok("A thing was taken and carried."));
+                return is_carried.then(|| Finding::ok("The salt was taken and carried."));
             }
             Step::Teleport => {
                 let is_teleport = |it: &Told| matches!(it, Told::Device { value, .. } if value == "teleported");
@@ -324,7 +324,7 @@ impl HeadsetCheck {
         self.conclude(match &self.step {
             Step::Buttons(buttons) => buttons.finding(),
             Step::Grab(_) => failed(
-                "The thing was not taken and carried.",
+                "The salt was not taken and carried.",
                 "Hold the grip or the trigger down with the hand at it. If the hands drift, light the room better.",
             ),
             Step::Teleport => failed(

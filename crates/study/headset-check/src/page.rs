@@ -22,7 +22,9 @@ impl HeadsetCheck {
     pub fn instructions(&self) -> (String, &'static str) {
         let told = match &self.step {
             Step::Buttons(_) => "Use each control of both hands, until all are green.",
-            Step::Grab(_) => "Reach for the salt below. Hold the grip or the trigger, or make a fist, and lift it.",
+            Step::Grab(_) => {
+                "Reach for the salt that floats below. Hold the grip or the trigger, or make a fist, and lift it."
+            }
             Step::Teleport => {
                 "Push a stick forward, aim at the floor, and let go. With bare hands, point there and pinch."
             }

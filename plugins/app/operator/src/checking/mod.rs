@@ -188,7 +188,8 @@ impl Checking {
         }
         let wanted = || sightline_speech_to_text::watch_levels(self.machine.microphone.clone());
         let levels = self.levels.get_or_insert_with(wanted).try_iter();
-        let cause = |error: Error| error.to_string().lines().next().unwrap_or_default().to_owned();
+        let cause =
+            |error: Error| format!("No sound comes in: {}", error.to_string().lines().next().unwrap_or_default());
         levels.map(|level| level.map(|(microphone, level_db)| (microphone.name, level_db)).map_err(cause)).collect()
     }
 
