@@ -52,7 +52,7 @@ mod tests {
         };
         assert_eq!(saved(Quality::Reduced), "format = \"settings/1\"\nquality = \"reduced\"\n");
         fs::write(&path, "\u{feff}# Café\r\nSIGHTLINE_QUALITY = 'Plain' # slow\r\nlanguage = 'de'").unwrap();
-        assert_eq!(saved(Quality::Full).trim(), "# Café\nSIGHTLINE_QUALITY = \"full\" # slow\nlanguage = 'de'");
+        assert_eq!(saved(Quality::Full).trim(), "\u{feff}# Café\nSIGHTLINE_QUALITY = \"full\" # slow\nlanguage = 'de'");
         fs::write(&path, "language = 'de' # no end of line").unwrap();
         assert_eq!(saved(Quality::Plain), "language = 'de' # no end of line\nquality = \"plain\"\n");
 
