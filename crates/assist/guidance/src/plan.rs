@@ -44,6 +44,8 @@ pub struct PlannedStep {
     pub hands_free: bool,
     /// Whether something spoils if it is put off.
     pub urgent: bool,
+    /// Whether the application notices that it is done, with no word from the person.
+    pub sensed: bool,
 }
 
 impl Plan {
@@ -79,6 +81,7 @@ impl Plan {
                 task: step.rule.task.map(|task| activity.tasks[task].title.clone()).unwrap_or_default(),
                 hands_free: step.wait.is_some(),
                 urgent: activity.type_of(steps[job]).urgent,
+                sensed: activity.is_sensed(step),
             }
         };
         Self {

@@ -65,6 +65,22 @@ pub struct Confirmed {
     pub tools: Vec<String>,
     /// What its timer is called, if its time is stated and so is the same for everyone.
     pub timer: Option<String>,
+    /// What the person is seen to do in it, in order. Where the application sees it all, that confirms the step.
+    pub signs: Vec<Sign>,
+}
+
+/// One thing that a person does in the course of a confirmed step. What it means is up to the [`World`](super::World).
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Sign {
+    /// Such as `stir`.
+    #[serde(rename = "do")]
+    pub action: String,
+    /// What it is done to.
+    pub item: String,
+    /// Where that goes.
+    pub to: Option<String>,
 }
 
 /// The person, and then the declared resources by name.
@@ -134,6 +150,9 @@ pub fn step(
     if step.grace_s.is_some() && !waits {
         faults.push(("only a wait has a `grace_s`".into(), "Remove it, or give the step `uses = {}`.".into()));
     }
+    if waits && !step.signs.is_empty() {
+        faults.push(("a wait has no `signs`".into(), "Give them to the step that sets it going.".into()));
+    }
     let is_sound = faults.is_empty();
     for (message, remedy) in faults {
         problems.push(source.problem(spanned.span(), format!("step `{}`: {message}", step.id.get_ref()), remedy));
@@ -165,7 +184,12 @@ pub fn step(
             early: None,
         }),
         uses,
-        confirmed: Some(Confirmed { items: step.items.clone(), tools: step.tools.clone(), timer }),
+        confirmed: Some(Confirmed {
+            items: step.items.clone(),
+            tools: step.tools.clone(),
+            timer,
+            signs: step.signs.clone(),
+        }),
         text_at_hand: None,
         rule: Rule {
             step_type: step_type(activity, type_name),

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 use serde::{Deserialize, de::IgnoredAny};
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
 
-use super::{Translate, WrittenId};
+use super::{Sign, Translate, WrittenId};
 
 const VERSION: u32 = 1;
 const MAX_INCLUDE_DEPTH: usize = 8;
@@ -213,6 +213,8 @@ pub struct WrittenStep {
     pub items: Vec<String>,
     #[serde(default)]
     pub tools: Vec<String>,
+    #[serde(default)]
+    pub signs: Vec<Sign>,
 }
 
 fn one() -> f32 {

@@ -10,7 +10,7 @@ mod wording;
 
 use std::{collections::BTreeMap, ops::Range};
 
-pub use confirmed::{Confirmed, PERSON, Resource, WrittenId};
+pub use confirmed::{Confirmed, PERSON, Resource, Sign, WrittenId};
 pub(crate) use file::{Goal, Keeps, Modality, Template, Usage};
 use sightline_files::{Library, Problem, Problems, Source};
 
@@ -240,6 +240,22 @@ impl Activity {
     /// The steps that come directly before one of this activity's.
     pub fn needs<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a Step> {
         step.rule.needs.iter().filter_map(|&need| self.steps.get(need))
+    }
+
+    /// Whether the application notices that a step is done: by its type, by its signs or, for a confirmed wait,
+    /// because it notices the steps that set the clock going.
+    pub fn is_sensed(&self, step: &Step) -> bool {
+        match &step.confirmed {
+            None => true,
+            Some(_) if step.wait.is_some() => {
+                let mut by_hand = self.needs(step).filter(|need| need.wait.is_none()).peekable();
+                match by_hand.peek() {
+                    Some(_) => by_hand.all(|need| self.is_sensed(need)),
+                    None => self.needs(step).last().is_some_and(|wait| self.is_sensed(wait)),
+                }
+            }
+            Some(confirmed) => !confirmed.signs.is_empty(),
+        }
     }
 
     /// The modalities' names, in the order by which [`Modalities`] knows them.

@@ -162,8 +162,8 @@ impl Compiler<'_> {
         if step.item.is_none() {
             faults.push(("`item` is missing".into(), "Name the thing that it changes.".into()));
         }
-        if step.timer.is_some() || !step.items.is_empty() || !step.tools.is_empty() {
-            let message = "only a step without a `type` has `timer`, `items` or `tools`";
+        if step.timer.is_some() || !step.items.is_empty() || !step.tools.is_empty() || !step.signs.is_empty() {
+            let message = "only a step without a `type` has `timer`, `items`, `tools` or `signs`";
             faults.push((message.into(), "Remove them, or the `type`.".into()));
         }
         let known = |role: Option<Option<usize>>| role.map_or(Some(None), |role| role.map(Some));
