@@ -22,13 +22,17 @@ pub struct Args {
     /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts, talks and partners: files or built-in names
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
+    /// The kitchen that activities and recipes are checked against: a scene file or a built-in name
+    #[arg(long, value_name = "FILE", default_value = "kitchen")]
+    scene: String,
 }
 
-pub fn run(Args { files }: Args) -> Result<()> {
+pub fn run(Args { files, scene }: Args) -> Result<()> {
+    let scene = launch::library().open(Shelf::Scenes, &scene)?;
     let mut problems = Problems::default();
     for name in &files {
         for source in problems.take(find(name)).unwrap_or_default() {
-            if let Some(what) = problems.take(check(&source)) {
+            if let Some(what) = problems.take(check(&source, &scene)) {
                 print(format_args!("{}: no problems in this {what}", source.name()))?;
             }
         }
@@ -58,10 +62,10 @@ fn find(name: &str) -> Result<Vec<Source>, Problem> {
 }
 
 /// Says what the file is, if nothing is wrong with it.
-fn check(source: &Source) -> Result<String, Problems> {
+fn check(source: &Source, scene: &Source) -> Result<String, Problems> {
     let library = launch::library();
     if sightline_recipes::is_importable(source) {
-        sightline_kitchen::check_activity(source, &library)?;
+        sightline_kitchen::check_activity_in(source, scene, &library)?;
         let activity = sightline_recipes::load(std::slice::from_ref(source), &library, None)?;
         return Ok(format!("recipe or task graph (steps: {})", activity.steps().len()));
     }
@@ -75,7 +79,7 @@ fn check(source: &Source) -> Result<String, Problems> {
             Some(problem) => Err(problem.into()),
             None => Ok(format!("questionnaire (questions: {})", it.questions.len())),
         }),
-        "activity" => sightline_kitchen::check_activity(source, &library).map(|()| "activity".into()),
+        "activity" => sightline_kitchen::check_activity_in(source, scene, &library).map(|()| "activity".into()),
         "scene" => sightline_kitchen::check_scene(source, &library).map(|()| "scene".into()),
         "prompt" => sightline_llm::Prompt::read(source).map(|_| "prompt".into()),
         "layout" => sightline_notes::Layout::read(source).map(|_| "layout".into()),

@@ -14,6 +14,9 @@ pub struct Args {
     /// `adaptive`, `overlapping`, `static` or `rotating`
     #[arg(long, value_name = "KIND", default_value = free_play::DEFAULT_GUIDANCE)]
     guidance: String,
+    /// A kitchen of your own: a scene file or a built-in name
+    #[arg(long, value_name = "FILE")]
+    scene: Option<String>,
     /// Also answer questions about what is looked at, with a vision model
     #[arg(long)]
     ask: bool,
@@ -26,9 +29,10 @@ pub struct Args {
     play: Play,
 }
 
-pub fn run(Args { activities, guidance, ask, no_microphone, store, play }: Args) -> Result<()> {
+pub fn run(Args { activities, guidance, scene, ask, no_microphone, store, play }: Args) -> Result<()> {
     let headset = play.check(&[])?;
     let mut study = free_play::study(&activities, &guidance, play.simulate);
+    study.extend(scene.map(|scene| ("scene".into(), scene.into())));
     if ask {
         sightline_asking::free_play::add_to(&mut study, COOKING_AND_ASKING, !no_microphone);
     }

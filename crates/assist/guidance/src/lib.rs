@@ -18,6 +18,7 @@ mod log;
 mod modality;
 mod plan;
 mod planner;
+mod rehearsal;
 mod tracker;
 mod user_model;
 
@@ -26,5 +27,6 @@ pub use assistant::{Assistant, Cue, Decision, Event, Guide, Policy, Presentation
 pub use log::{Lapse, LapseKind, Log};
 pub use modality::Modalities;
 pub use plan::{Plan, PlannedStep};
+pub use rehearsal::rehearse;
 pub use tracker::{Action, Change, Loss, Mistake, Target, Targets, Tracker, Value};
 pub use user_model::{Estimate, Estimator, Forecast, History, Timing, UserModel};

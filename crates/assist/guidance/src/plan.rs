@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use crate::{
     Activity, Estimator, Modalities, Policy, Tracker, UserModel, WrittenId,
-    activity::Usage,
     planner::{self, seconds},
 };
 
@@ -52,16 +51,7 @@ impl Plan {
     /// Plans as an assistant would, margins for a stranger's slow attempts included. `count` says how many things of
     /// a kind there are; where it does not know, there is one.
     pub fn new(activity: &Arc<Activity>, count: impl Fn(&str) -> Option<usize>) -> Self {
-        let equipment = activity.kinds.iter().enumerate().flat_map(|(index, kind)| {
-            let wanted = activity.roles.iter().filter(|role| role.kind == index).count();
-            let number = match kind.usage {
-                Usage::Supplied => 0,
-                Usage::Kept => wanted,
-                Usage::Held | Usage::Shared => count(&kind.id).unwrap_or(1).min(wanted),
-            };
-            std::iter::repeat_n(kind.id.as_str(), number)
-        });
-        let tracker = Tracker::new(activity.clone(), (0..).zip(equipment));
+        let tracker = Tracker::equipped(activity, count);
         let (stranger, all) =
             (Estimator::new(activity, UserModel::default()), Modalities::first(activity.modalities.len()));
         let estimate =
@@ -80,7 +70,7 @@ impl Plan {
                 end_s: seconds(schedule.times[job].1),
                 task: step.rule.task.map(|task| activity.tasks[task].title.clone()).unwrap_or_default(),
                 hands_free: step.wait.is_some(),
-                urgent: activity.type_of(steps[job]).urgent,
+                urgent: activity.is_urgent(steps[job]),
                 sensed: activity.is_sensed(step),
             }
         };

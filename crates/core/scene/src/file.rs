@@ -16,8 +16,7 @@ type Named<T> = BTreeMap<Spanned<String>, T>;
 pub(crate) struct File {
     #[serde(rename = "format")]
     _format: IgnoredAny,
-    #[serde(rename = "task")]
-    _task: Option<IgnoredAny>,
+    pub task: Option<IgnoredAny>,
     #[serde(default)]
     pub include: Vec<Spanned<String>>,
     pub room: Option<Room>,

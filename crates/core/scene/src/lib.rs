@@ -33,12 +33,18 @@ pub struct Scene {
     models: BTreeMap<String, part::Design>,
     props: BTreeMap<String, part::Design>,
     lights: Vec<Light>,
+    task_files: Vec<Source>,
 }
 
 impl Scene {
     /// Reads a scene file and those it includes, reporting every fault. The `[task]` table is left to the task.
     pub fn load(source: &Source, library: &Library) -> Result<Self, Problems> {
         load::load(source, library)
+    }
+
+    /// The files that have a `[task]` table, each after those that it includes.
+    pub fn task_files(&self) -> &[Source] {
+        &self.task_files
     }
 
     /// What is solid, and where a participant starts.

@@ -32,6 +32,8 @@ struct Loader {
     open: Vec<Source>,
     /// The files read to their end.
     read: Vec<Source>,
+    /// Those of them that have a `[task]` table.
+    task_files: Vec<Source>,
     /// A file could not be read, so the names it declares are missing through no fault of those who use them.
     incomplete: bool,
 }
@@ -40,7 +42,7 @@ pub(crate) fn load(source: &Source, library: &Library) -> Result<Scene, Problems
     let mut loader = Loader::default();
     loader.read(&Source::new("built-in hands and arrow", include_str!("base.toml")), library);
     loader.read(source, library);
-    let Loader { room, materials, models, props, lights, mut problems, incomplete, .. } = loader;
+    let Loader { room, materials, models, props, lights, task_files, mut problems, incomplete, .. } = loader;
     if incomplete {
         return Err(problems);
     }
@@ -51,7 +53,7 @@ pub(crate) fn load(source: &Source, library: &Library) -> Result<Scene, Problems
         problems.push(source.problem(0..0, "this scene has no `[room]`", remedy));
         return Err(problems);
     };
-    problems.or(Scene { room, materials, models, props, lights: lights.into_values().collect() })
+    problems.or(Scene { room, materials, models, props, lights: lights.into_values().collect(), task_files })
 }
 
 /// The same file may be reached by differently spelled paths.
@@ -86,6 +88,7 @@ impl Loader {
             }
         }
         self.read.extend(self.open.pop());
+        self.task_files.extend(file.task.is_some().then(|| source.clone()));
         self.declare(source, &file, library);
     }
 

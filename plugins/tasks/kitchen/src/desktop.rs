@@ -267,16 +267,18 @@ fn intent(motions: Motions, press: Press, aim: Aim) -> Option<Intent> {
         },
         (Press::Click, Some(part @ Part::Supply(_)), Some(_)) => motions.landing(part).map(Intent::Put),
         // A click may tip a vessel out, but never uses a tool: who clicks on the fish wants the fish, not more pepper.
-        (Press::Click, Some(Part::Item(id)), Some(item)) => work().filter(|_| item.is_vessel()).or_else(|| {
-            let there = kitchen.item(id)?;
-            let there = there.vessel().and_then(|vessel| kitchen.item(vessel)).unwrap_or(there);
-            let goes_in = item.food().is_some() && there.is_vessel() && !there.locked;
-            Some(Intent::Put(if goes_in {
-                motions.landing(Part::Item(there.id))?
-            } else {
-                kitchen.free_spot(there.pose.position, &item)
-            }))
-        }),
+        (Press::Click, Some(Part::Item(id)), Some(item)) => {
+            work().filter(|_| kitchen.contents(item.id).next().is_some()).or_else(|| {
+                let there = kitchen.item(id)?;
+                let there = there.vessel().and_then(|vessel| kitchen.item(vessel)).unwrap_or(there);
+                let goes_in = item.food().is_some() && there.is_vessel() && !there.locked;
+                Some(Intent::Put(if goes_in {
+                    motions.landing(Part::Item(there.id))?
+                } else {
+                    kitchen.free_spot(there.pose.position, &item)
+                }))
+            })
+        }
         // A click on a cupboard's front or on the floor is a miss, and must not drop the food.
         (Press::Click, None, Some(_)) => {
             let surface = kitchen.surface_below(aim.point - Vec3::Y * 0.06);

@@ -12,14 +12,13 @@ pub const DEFAULT_GUIDANCE: &str = "adaptive";
 /// Where in the data folder its recordings go.
 pub const FOLDER: &str = "cook";
 
-/// Holds only the words that the dishes share.
-const VOCABULARY: &str = "cooking-basics";
+/// The built-in activities that are no dishes: the words that those share, and the lesson in the controls.
+const NO_DISHES: [&str; 2] = ["cooking-basics", "lesson"];
 
 const INSTRUCTIONS: &str = "Cook with the assistant, or just look around.\n\n\
-    Switches 1, 2 and 3 turn the heads-up display, highlights and speech on and off: use the number keys, or the \
-    panel on the wall left of the hob.\n\n\
-    To serve a dish, put its plate on a mat on the island behind you. End each step of an imported recipe \
-    with its Done button, or key 4.";
+    The panel on the wall left of the hob turns the heads-up display, highlights and speech on and off.\n\n\
+    To serve a dish, put its plate on a mat on the island behind you. If the kitchen does not notice that a step of an \
+    imported recipe is done, press its Done button.";
 
 /// A study of one meal. Activities are built-in names, or paths from the working folder.
 pub fn study(menu: &[String], guidance: &str, simulated: bool) -> toml::Table {
@@ -50,7 +49,7 @@ pub(crate) fn tab(library: &Library) -> FreePlay {
         [] => Err("Choose a menu, or at least one dish.".into()),
         _ => Ok(study(menu, DEFAULT_GUIDANCE, false).to_string()),
     });
-    let names = library.names(Shelf::Activities).filter(|name| !name.contains('/') && *name != VOCABULARY);
+    let names = library.names(Shelf::Activities).filter(|name| !name.contains('/') && !NO_DISHES.contains(name));
     tab.options.extend(names.map(|name| {
         let menu = name.strip_prefix("menu-");
         PlayOption {

@@ -14,6 +14,15 @@ const KINDS: [(&str, Sequence, Presentation, bool); 4] = [
     ("rotating", Sequence::Written, Presentation::Rotating, true),
 ];
 
+/// Every kind of guidance, with its name.
+pub fn all() -> impl Iterator<Item = (&'static str, Policy)> {
+    KINDS.into_iter().map(|(name, sequence, presentation, personal_times)| {
+        let mut policy = Policy::new(sequence, presentation);
+        policy.personal_times = personal_times;
+        (name, policy)
+    })
+}
+
 /// The kind of `guidance`, with each kind of adaptation as its own switch has it.
 pub fn policy(settings: &Settings) -> Result<Policy, Problem> {
     let value = required(settings, "guidance", "adaptive")?;

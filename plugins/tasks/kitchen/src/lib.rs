@@ -1,7 +1,7 @@
 //! The cooking task: a kitchen that senses hands, AMMA guiding in it, and those who cook there without a headset.
 //!
 //! Each food, vessel, tool, fixture and door is an entity. Items have an [`Identity`], a [`Position`] and a [`Place`];
-//! food has [`Food`] and [`Doneness`], and vessels have [`Heat`] and [`Water`]. [`KitchenSystems`] move and heat them,
+//! food has [`Food`], [`Doneness`] and perhaps [`Mixture`], and vessels have [`Heat`] and [`Water`]. [`KitchenSystems`] move and heat them,
 //! and [`Kitchen`] tells a system of your own what is where. Writing to a component changes the meal:
 //!
 //! ```
@@ -29,6 +29,7 @@
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod abilities;
+mod chore;
 mod cook;
 mod desktop;
 pub mod free_play;
@@ -36,13 +37,14 @@ mod guidance;
 mod layout;
 mod motion;
 mod recipes;
+mod signs;
 mod simulation;
 mod stock;
 mod task;
 mod trial;
 
 pub use simulation::{
-    Aim, Doneness, Door, Fixture, Food, Heat, Identity, Item, Kitchen, KitchenSystems, Knob, Oil, Part, Place,
-    Position, Served, Size, Utensil, Water,
+    Aim, Doneness, Door, Fixture, Food, Heat, Identity, Item, Kitchen, KitchenSystems, Knob, Mixture, Oil, Part, Place,
+    Portion, Position, Served, Size, Spoonful, Utensil, Water,
 };
-pub use task::{Cooking, built_in_kitchen, check_activity, check_scene};
+pub use task::{Cooking, built_in_kitchen, check_activity, check_activity_in, check_scene};

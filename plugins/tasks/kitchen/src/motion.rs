@@ -214,13 +214,17 @@ impl Motions<'_> {
     pub fn gesture(&self, part: Part) -> Option<Gesture> {
         let kitchen = self.kitchen;
         let (tool, in_hand) = kitchen.held(self.side)?;
-        let spec = &tool.utensil()?.spec;
         let target = if let Part::Item(id) = part { kitchen.item(id).filter(|item| !item.locked) } else { None };
         let fixture = if let Part::Fixture(index) = part { Some(kitchen.layout.fixtures[index].kind) } else { None };
         let food =
             target.and_then(|item| if item.food().is_some() { Some(item) } else { kitchen.contents(item.id).last() });
         let vessel = target.and_then(|item| if item.is_vessel() { Some(item) } else { kitchen.item(item.vessel()?) });
         let facing = self.facing(kitchen.position(part)?);
+        let Some(spec) = tool.utensil().map(|utensil| &utensil.spec) else {
+            return vessel
+                .filter(|_| kitchen.cracks(Part::Item(tool.id)))
+                .map(|it| cracking(&tool, in_hand, facing, &it));
+        };
         let tip = in_hand.point(spec.tip);
         let mirror = if self.side == Side::Left { -1.0 } else { 1.0 };
         let rolled = |degrees: f32| facing * Quat::from_rotation_z(mirror * degrees.to_radians());
@@ -246,7 +250,7 @@ impl Motions<'_> {
                 }
             }
             Use::Shake => {
-                let pose = holding(rolled(155.0), tip, above(food?, 0.15 + rim));
+                let pose = holding(rolled(155.0), tip, above(food.or(vessel)?, 0.15 + rim));
                 let beat = vec![
                     key(pose, true, 0.1),
                     flick(raised(pose, -0.06), 0.08),
@@ -259,6 +263,32 @@ impl Motions<'_> {
                 let pose = holding(rolled(105.0), tip, above(vessel.or(food)?, 0.13 + rim));
                 upturned("oil", pose, vec![key(pose, true, 0.2)], Rhythm::Stream)
             }
+            Use::Packet | Use::Container => {
+                let pose = holding(rolled(105.0), tip, above(vessel.filter(|_| spec.loose.is_some())?, 0.13 + rim));
+                upturned("pour into", pose, vec![flick(pose, 0.1)], Rhythm::Stream)
+            }
+            Use::Stir if target.is_some_and(|it| it.usage() == Some(Use::Jar)) => {
+                let (jar, dipped) = (target?, facing * Quat::from_rotation_x(-0.6));
+                let at = |height: f32| key(holding(dipped, tip, above(jar, jar.height + height)), true, 0.22);
+                Gesture {
+                    verb: "take a spoonful of",
+                    enter: vec![at(0.1)],
+                    beat: vec![at(-0.02)],
+                    leave: vec![at(0.12)],
+                    rhythm: Rhythm::Once,
+                }
+            }
+            Use::Stir if tool.spoonful().is_some() => {
+                let at =
+                    |degrees| vessel.map(|it| key(holding(rolled(degrees), tip, above(it, rim + 0.07)), true, 0.25));
+                Gesture {
+                    verb: "empty the spoon into",
+                    enter: vec![at(0.0)?],
+                    beat: vec![at(95.0)?],
+                    leave: vec![at(0.0)?],
+                    rhythm: Rhythm::Once,
+                }
+            }
             Use::Flip => {
                 let under = holding(facing * Quat::from_rotation_x(-0.3), tip, above(food?, 0.008));
                 let over = holding(rolled(115.0), tip, above(food?, 0.09));
@@ -266,29 +296,38 @@ impl Motions<'_> {
                 let clear = key(raised(under, 0.14), true, 0.22);
                 Gesture { verb: "flip", enter: vec![clear], beat, leave: vec![clear], rhythm: Rhythm::Once }
             }
-            Use::Stir => {
+            Use::Stir | Use::Whisk => {
                 let (vessel, dipped) = (vessel?, facing * Quat::from_rotation_x(-0.95));
                 let round = |turn: f32| {
-                    holding(dipped, tip, above(vessel, 0.02) + Quat::from_rotation_y(turn * TAU) * Vec3::X * 0.05)
+                    holding(
+                        dipped,
+                        tip,
+                        above(vessel, 0.02)
+                            + Quat::from_rotation_y(turn * TAU) * Vec3::X * vessel.radius.min(0.1) / 2.0,
+                    )
                 };
-                let beat = (1..=10).map(|step| key(round(step as f32 / 10.0), true, 0.08)).collect();
+                let (verb, seconds) = if spec.usage == Use::Whisk { ("whisk in", 0.035) } else { ("stir", 0.08) };
+                let beat = (1..=10).map(|step| key(round(step as f32 / 10.0), true, seconds)).collect();
                 let clear = key(raised(round(0.0), 0.1 + rim), true, 0.2);
                 Gesture {
-                    verb: "stir",
+                    verb,
                     enter: vec![clear, key(round(0.0), true, 0.15)],
                     beat,
                     leave: vec![clear],
                     rhythm: Rhythm::Strokes,
                 }
             }
-            Use::Container => return None,
-            Use::Pan | Use::Pot | Use::Tray | Use::Plate => {
+            Use::Jar => return None,
+            Use::Pan | Use::Pot | Use::Tray | Use::Plate | Use::Bowl | Use::Jug | Use::Dish => {
+                let is_empty = kitchen.contents(tool.id).next().is_none();
+                let waters = spec.usage == Use::Jug && is_empty && vessel.is_some() && tool.water_litres() > 0.0;
                 let drains = fixture == Some(FixtureKind::Sink) && tool.water_litres() > 0.0;
                 let takes_food = vessel.is_some() || matches!(fixture, Some(FixtureKind::Bin | FixtureKind::Board));
                 let (verb, degrees, height) = match (drains, spec.usage) {
                     (true, _) => ("drain over", 70.0, 0.32),
-                    _ if !takes_food || kitchen.contents(tool.id).next().is_none() => return None,
-                    (_, Use::Pot) => ("tip out onto", 115.0, tool.height + 0.05),
+                    _ if waters => ("pour water into", 70.0, tool.height + 0.05),
+                    _ if !takes_food || (is_empty && vessel.is_none()) => return None,
+                    (_, Use::Pot | Use::Jug) => ("tip out onto", 115.0, tool.height + 0.05),
                     _ => ("tip out onto", 70.0, tool.height + 0.05),
                 };
                 let over = self.landing(vessel.map_or(part, |vessel| Part::Item(vessel.id)))? + Vec3::Y * height;
@@ -296,11 +335,27 @@ impl Motions<'_> {
                 let tilted = |part: f32, seconds| key(holding(rolled(degrees * part), lip, over), true, seconds);
                 let enter =
                     [tilted(0.0, 0.3)].into_iter().chain((1..=5).map(|step| tilted(step as f32 / 5.0, 0.1))).collect();
-                let rhythm = if drains { Rhythm::UntilDry } else { Rhythm::Once };
-                Gesture { verb, enter, beat: vec![tilted(1.0, 0.25)], leave: vec![tilted(0.0, 0.3)], rhythm }
+                let (rhythm, beat) = match (drains, waters) {
+                    (true, _) => (Rhythm::UntilDry, tilted(1.0, 0.25)),
+                    (_, true) => (Rhythm::Stream, Key { is_flick: true, ..tilted(1.0, 0.1) }),
+                    _ => (Rhythm::Once, tilted(1.0, 0.25)),
+                };
+                Gesture { verb, enter, beat: vec![beat], leave: vec![tilted(0.0, 0.3)], rhythm }
             }
         })
     }
+}
+
+/// Knocks an egg on a vessel, and opens the hand that it has left.
+fn cracking(egg: &Item, in_hand: Pose, facing: Quat, vessel: &Item) -> Gesture {
+    let down = holding(
+        facing,
+        in_hand.point(Vec3::Y * egg.height / 2.0),
+        vessel.pose.position + Vec3::Y * (vessel.height + 0.03),
+    );
+    let up = raised(down, 0.08);
+    let (enter, leave) = (vec![key(up, true, 0.25), key(up, true, 0.1)], vec![key(up, false, 0.15)]);
+    Gesture { verb: "crack it into", enter, beat: vec![flick(down, 0.15), flick(up, 0.2)], leave, rhythm: Rhythm::Once }
 }
 
 fn raised(pose: Pose, height: f32) -> Pose {

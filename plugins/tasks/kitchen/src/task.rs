@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
-use sightline_guidance::{Activity, Policy, World};
+use sightline_guidance::{Activity, Policy, World, rehearse};
 use sightline_tick::{Actor, FreePlay, Measure, Plan, Puppet, Settings, Setup, TICK_HZ, Task, Trial};
 use sightline_trial::WorldTrial;
 
 use crate::{
     cook::SimulatedCook,
     desktop::DesktopHands,
-    guidance::policy,
+    guidance::{self, policy},
     layout::Layout,
     recipes::Recipes,
+    signs,
     simulation::KitchenPlugin,
     trial::{MEASURES, MealPlugin, Memory, Menu},
 };
@@ -55,19 +56,27 @@ impl Task for Cooking {
         let skips_over_s = problems.take(settings.number("skip_waits_over_s", 0.0..=1e9)).flatten();
         let layout = problems.take(Layout::load(scene, library));
         let activity = problems.take(menu(settings, layout.as_ref(), library));
-        let (Some(mut policy), Some(quality_weight), Some(limit_s), Some(mut layout), Some(activity)) =
+        let (Some(mut policy), Some(quality_weight), Some(limit_s), Some(mut layout), Some((activity, sources))) =
             (policy, quality_weight, limit_s, layout, activity)
         else {
             return Err(problems);
         };
         policy.quality_weight = quality_weight.map_or(policy.quality_weight, |weight| weight as f32);
+        let activity = Arc::new(activity);
+        // What is built in or recorded has been rehearsed before.
+        if sources.iter().chain([scene]).any(|source| source.path().is_some()) {
+            let name = settings.values.get("guidance").and_then(|value| value.get_ref().as_str()).unwrap_or_default();
+            problems.take(rehearse(&activity, |kind| layout.count(kind), policy, name));
+        }
         layout.stock(&activity);
+        let signs = Arc::new(signs::of(&activity, &layout));
         let recipes = Recipes::of(&activity, &layout);
         let kitchen = KitchenPlugin { layout: Arc::new(layout), recipes };
         let confirmed = activity.steps().iter().filter(|step| step.confirmed.is_some());
         let default_s = DEFAULT_LIMIT_S + LIMIT_FACTOR * confirmed.map(|step| f64::from(step.seconds)).sum::<f64>();
         let menu = Menu {
-            activity: Arc::new(activity),
+            activity,
+            signs,
             limit_ticks: (limit_s.unwrap_or(default_s) * TICK_HZ as f64) as u64,
             skips_over_s: skips_over_s.unwrap_or(DEFAULT_SKIP_S),
         };
@@ -87,10 +96,17 @@ impl Task for Cooking {
     }
 }
 
-/// Reports all that is wrong with an activity, including what cannot be done in the built-in kitchen.
+/// As [`check_activity_in`] the built-in kitchen.
 pub fn check_activity(source: &Source, library: &Library) -> Result<(), Problems> {
-    let layout = Layout::load(&library.open(Shelf::Scenes, "kitchen")?, library)?;
-    sightline_recipes::load(std::slice::from_ref(source), library, Some(&layout)).map(drop)
+    check_activity_in(source, &library.open(Shelf::Scenes, "kitchen")?, library)
+}
+
+/// Reports all that is wrong with an activity. That includes what cannot be done in a scene, and going round in circles
+/// under any kind of guidance.
+pub fn check_activity_in(source: &Source, scene: &Source, library: &Library) -> Result<(), Problems> {
+    let layout = Layout::load(scene, library)?;
+    let activity = Arc::new(sightline_recipes::load(std::slice::from_ref(source), library, Some(&layout))?);
+    Ok(guidance::all().try_for_each(|(name, policy)| rehearse(&activity, |kind| layout.count(kind), policy, name))?)
 }
 
 /// What the built-in kitchen has and can do.
@@ -100,11 +116,7 @@ pub fn built_in_kitchen(library: &Library) -> Result<impl World + use<>, Problem
 
 /// Reports all that is wrong with a scene, including the kitchen in its `[task]` table if it has one.
 pub fn check_scene(source: &Source, library: &Library) -> Result<(), Problems> {
-    if Layout::is_in(source) {
-        Layout::load(source, library).map(drop)
-    } else {
-        sightline_scene::Scene::load(source, library).map(drop)
-    }
+    Layout::of(&sightline_scene::Scene::load(source, library)?).map(drop)
 }
 
 struct MealPlan {
@@ -144,7 +156,7 @@ pub(crate) fn required<'a>(settings: &'a Settings, key: &str, example: &str) -> 
     settings.values.get(key).ok_or_else(missing)
 }
 
-fn menu(settings: &Settings, layout: Option<&Layout>, library: &Library) -> Result<Activity, Problems> {
+fn menu(settings: &Settings, layout: Option<&Layout>, library: &Library) -> Result<(Activity, Vec<Source>), Problems> {
     let value = required(settings, "menu", "menu-fish")?;
     let problem = |message: &str| {
         settings.source.problem(value.span(), message, "Name a dish or a menu, or give a list of them.")
@@ -159,7 +171,7 @@ fn menu(settings: &Settings, layout: Option<&Layout>, library: &Library) -> Resu
     let activity = problems.take(sightline_recipes::load(&sources, library, layout.map(|layout| layout as &dyn World)));
     match activity.filter(|_| problems.is_empty()) {
         Some(activity) if activity.steps().is_empty() => Err(problem("this menu has no dishes").into()),
-        Some(activity) => Ok(activity),
+        Some(activity) => Ok((activity, sources)),
         None => Err(problems),
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sightline_files::{Problems, Source, Spanned, suggest};
 
 use super::{
-    Activity, Goal, Keeps, Rule, Step, StepType, Wait,
+    Activity, Goal, Rule, Step, StepType, Wait,
     file::{self, Merged},
 };
 
@@ -67,6 +67,8 @@ pub struct Confirmed {
     pub timer: Option<String>,
     /// What the person is seen to do in it, in order. Where the application sees it all, that confirms the step.
     pub signs: Vec<Sign>,
+    /// Whether it is part of a lesson in the controls: the person is shown how, and must really do it.
+    pub teaches: bool,
 }
 
 /// One thing that a person does in the course of a confirmed step. What it means is up to the [`World`](super::World).
@@ -153,6 +155,9 @@ pub fn step(
     if waits && !step.signs.is_empty() {
         faults.push(("a wait has no `signs`".into(), "Give them to the step that sets it going.".into()));
     }
+    if step.teaches && step.signs.is_empty() {
+        faults.push(("it `teaches`, but has no `signs`".into(), "Say in `signs` what the person must do.".into()));
+    }
     let is_sound = faults.is_empty();
     for (message, remedy) in faults {
         problems.push(source.problem(spanned.span(), format!("step `{}`: {message}", step.id.get_ref()), remedy));
@@ -163,7 +168,7 @@ pub fn step(
     };
     let type_name = match () {
         () if waits => WAIT,
-        () if can_spoil.any(is_needed) => URGENT,
+        () if step.urgent.unwrap_or_else(|| can_spoil.any(is_needed)) => URGENT,
         () => BY_HAND,
     };
     let timer = step.timer.clone();
@@ -176,6 +181,7 @@ pub fn step(
         item: String::new(),
         to: None,
         with: None,
+        is_made: false,
         amount: 1.0,
         seconds: step.seconds.unwrap_or(DEFAULT_SECONDS),
         wait: waits.then(|| Wait {
@@ -189,14 +195,17 @@ pub fn step(
             tools: step.tools.clone(),
             timer,
             signs: step.signs.clone(),
+            teaches: step.teaches,
         }),
         text_at_hand: None,
         rule: Rule {
             step_type: step_type(activity, type_name),
             task: Some(activity.tasks.len()),
             item_kind: usize::MAX,
+            urgent: type_name == URGENT,
             ..Rule::default()
         },
+        origin: (source.clone(), spanned.span()),
     })
 }
 
@@ -208,14 +217,7 @@ fn goes_by_itself(step: &file::WrittenStep) -> bool {
 fn step_type(activity: &mut Activity, name: &str) -> usize {
     let types = &mut activity.step_types;
     types.iter().position(|known| known.name == name).unwrap_or_else(|| {
-        types.push(StepType {
-            name: name.into(),
-            family: BY_HAND.into(),
-            goal: Goal::AtLeast,
-            keeps: Keeps::Result,
-            urgent: name == URGENT,
-            needs_words: true,
-        });
+        types.push(StepType { name: name.into(), family: BY_HAND.into(), goal: Goal::AtLeast, needs_words: true });
         types.len() - 1
     })
 }

@@ -96,6 +96,8 @@ pub struct Thing {
 pub enum Usage {
     /// Worked on, can be spoiled, and never runs out.
     Supplied,
+    /// As `Supplied`, but it comes into being when something is added to it. What it is shows in what it is made of.
+    Made,
     /// Serves one task at a time.
     Held,
     /// Serves one task and leaves with its result.
@@ -130,6 +132,7 @@ pub struct StepType {
     pub family: Option<String>,
     pub text: Name,
     pub text_at_hand: Option<Name>,
+    pub text_joining: Option<Name>,
     pub goal: Goal,
     pub property: Option<Name>,
     #[serde(default)]
@@ -215,6 +218,9 @@ pub struct WrittenStep {
     pub tools: Vec<String>,
     #[serde(default)]
     pub signs: Vec<Sign>,
+    #[serde(default)]
+    pub teaches: bool,
+    pub urgent: Option<bool>,
 }
 
 fn one() -> f32 {
@@ -259,7 +265,19 @@ impl Merged {
         for source in sources {
             merged.add(source, (library, translate), &mut Vec::new(), &mut problems);
         }
+        merged.spell_out_things();
         problems.or(merged)
+    }
+
+    /// An action that sets `*` has a property named after each thing, where no other action has that property.
+    fn spell_out_things(&mut self) {
+        let is_set = |name: &String| self.actions.values().any(|action| action.value.sets.contains(name));
+        let things = Vec::from_iter(self.things.keys().filter(|name| !is_set(name)).cloned());
+        for action in self.actions.values_mut() {
+            if let Some(at) = action.value.sets.iter().position(|set| set == "*") {
+                action.value.sets.splice(at..=at, things.clone());
+            }
+        }
     }
 
     fn add(

@@ -78,9 +78,18 @@ pub fn link(activity: &mut Activity) {
             |other: usize| undone_by.iter().any(|&setup| setup == other || needs[other].contains(&setup));
         let waits_for = before().filter(|&other| needs[step].contains(&other) || is_disturbed(other)).collect();
         let uses = uses(activity, step);
+        occupy(activity, step, &uses);
         let rule = &mut activity.steps[step].rule;
+        if let Some(with) = rule.with.filter(|_| rule.uses_up) {
+            activity.roles[with].used_up_by = Some(step);
+        }
         (rule.needed_by, rule.undone_by, rule.waits_for, rule.uses) =
             (needed_by[step].clone(), undone_by, waits_for, uses);
+    }
+    for role in 0..activity.roles.len() {
+        let mut steps = activity.steps.iter().filter(|step| step.rule.item == Some(role)).peekable();
+        let only_prepares = steps.peek().is_some() && steps.all(|step| step.rule.keeps == Keeps::Setup);
+        activity.roles[role].is_passing = only_prepares && activity.usage_of(role) == Usage::Supplied;
     }
     for index in 0..activity.tasks.len() {
         let (steps, roles) = (activity.tasks[index].steps.clone(), activity.tasks[index].roles.len());
@@ -93,6 +102,16 @@ pub fn link(activity: &mut Activity) {
     }
 }
 
+/// A sensed wait takes one of each resource that is named after its equipment, as a confirmed one says that it does.
+fn occupy(activity: &mut Activity, step: usize, roles: &[usize]) {
+    for &role in roles.iter().filter(|_| activity.steps[step].wait.is_some()).collect::<Vec<_>>() {
+        let kind = &activity.kinds[activity.roles[role].kind].id;
+        let resource = activity.resources.iter().position(|resource| resource.name == *kind);
+        let uses = &mut activity.steps[step].uses;
+        uses.extend(resource.filter(|resource| uses.iter().all(|used| used.0 != *resource)).map(|it| (it, 1)));
+    }
+}
+
 /// Whether doing `earlier` again overwrites what `later` achieved. Amounts that only rise never do.
 fn undoes(activity: &Activity, earlier: usize, later: usize) -> bool {
     let (a, b) = (&activity.steps[earlier].rule, &activity.steps[later].rule);
@@ -102,7 +121,8 @@ fn undoes(activity: &Activity, earlier: usize, later: usize) -> bool {
 
 /// The exclusive roles in a step, and in the set-up that must last while it is done.
 fn uses(activity: &Activity, step: usize) -> Vec<usize> {
-    let setups = activity.steps[step].rule.needs.iter().filter(|&&need| activity.type_of(need).keeps == Keeps::Setup);
+    let setups =
+        activity.steps[step].rule.needs.iter().filter(|&&need| activity.steps[need].rule.keeps == Keeps::Setup);
     let rules = setups.chain([&step]).map(|&step| &activity.steps[step].rule);
     let mut roles: Vec<usize> = rules.flat_map(|rule| [rule.item, rule.to, rule.with]).flatten().collect();
     roles.retain(|&role| matches!(activity.usage_of(role), Usage::Held | Usage::Kept));

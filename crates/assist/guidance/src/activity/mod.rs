@@ -1,5 +1,6 @@
 //! An activity, checked and with every name resolved.
 
+mod cast;
 mod confirmed;
 mod file;
 mod graph;
@@ -48,6 +49,8 @@ pub struct Activity {
     pub(crate) template: Template,
     pub(crate) kinds: Vec<Kind>,
     pub(crate) properties: Vec<String>,
+    /// Those of them that say where a thing is.
+    pub(crate) places: Vec<usize>,
     /// The mistake that each action makes whenever it is done.
     pub(crate) spoilers: BTreeMap<String, String>,
     pub(crate) mistakes: BTreeMap<String, String>,
@@ -80,6 +83,8 @@ pub struct Step {
     pub to: Option<String>,
     /// The tool or substance.
     pub with: Option<String>,
+    /// Whether `item` is something that the person makes, such as a batter.
+    pub is_made: bool,
     /// The value that it aims for.
     pub amount: f32,
     /// How long it takes someone of whom nothing is known.
@@ -93,9 +98,26 @@ pub struct Step {
     /// The sentence for when its item need not be fetched.
     pub(crate) text_at_hand: Option<String>,
     pub(crate) rule: Rule,
+    /// Where it is written.
+    pub(crate) origin: (Source, Range<usize>),
 }
 
 impl Step {
+    /// Numbers that tell its `item` and its `to` from other things of their kinds.
+    pub fn things(&self) -> (Option<usize>, Option<usize>) {
+        (self.rule.item, self.rule.to)
+    }
+
+    /// The name of its task, unless it is to throw something away.
+    pub fn task(&self) -> Option<&str> {
+        self.id.strip_suffix(&self.written_id.to_string())?.strip_suffix('.').filter(|_| self.rule.task.is_some())
+    }
+
+    /// A problem at the line where it is written.
+    pub fn problem(&self, message: impl Into<String>, remedy: impl Into<String>) -> Problem {
+        self.origin.0.problem(self.origin.1.clone(), message, remedy)
+    }
+
     /// Whether it takes `seconds` whoever does it: it is a wait, or its time is stated.
     pub fn has_fixed_time(&self) -> bool {
         self.wait.is_some() || self.confirmed.as_ref().is_some_and(|confirmed| confirmed.timer.is_some())
@@ -125,7 +147,12 @@ pub(crate) struct Rule {
     pub to_kind: Option<usize>,
     pub to: Option<usize>,
     pub with: Option<usize>,
+    /// Whether `with` goes into the item, and is then gone.
+    pub uses_up: bool,
     pub property: usize,
+    pub keeps: Keeps,
+    /// It ends the wait that it follows, and so goes first.
+    pub urgent: bool,
     /// Steps that come first. Those also in `strict` are a mistake to leave out.
     pub needs: Vec<usize>,
     pub strict: Vec<usize>,
@@ -143,7 +170,9 @@ pub(crate) struct Kind {
     pub id: String,
     pub name: String,
     pub from: String,
+    /// What is made counts as supplied.
     pub usage: Usage,
+    pub is_made: bool,
     /// By property.
     pub limits: Vec<Option<Limit>>,
 }
@@ -165,8 +194,6 @@ pub(crate) struct StepType {
     pub name: String,
     pub family: String,
     pub goal: Goal,
-    pub keeps: Keeps,
-    pub urgent: bool,
     pub needs_words: bool,
 }
 
@@ -183,6 +210,12 @@ pub(crate) struct Task {
 pub(crate) struct Role {
     pub task: usize,
     pub kind: usize,
+    /// Tells it from the task's others of that kind.
+    pub label: String,
+    /// The last step that mixes it into something made, if one does.
+    pub used_up_by: Option<usize>,
+    /// Whether it is an ingredient that only prepares for other steps, as the butter in a pan does.
+    pub is_passing: bool,
     /// One more than that of what goes into it. Contents are bound before their containers.
     pub depth: usize,
 }
@@ -299,6 +332,10 @@ impl Activity {
 
     pub(crate) fn type_of(&self, step: usize) -> &StepType {
         &self.step_types[self.steps[step].rule.step_type]
+    }
+
+    pub(crate) fn is_urgent(&self, step: usize) -> bool {
+        self.steps[step].rule.urgent
     }
 
     pub(crate) fn usage_of(&self, role: usize) -> Usage {

@@ -3,13 +3,14 @@
 use sightline_files::{Problem, Problems};
 
 use super::{
-    Goal, Keeps, Step, World,
+    Goal, Keeps, Step, Usage, World,
+    cast::Cast,
     file::{self, Merged, Placed},
     graph,
 };
 
 /// Finds cycles, and steps that could never be asked for or never all hold.
-pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], merged: &Merged, problems: &mut Problems) {
+pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], cast: &Cast, merged: &Merged, problems: &mut Problems) {
     let steps = &placed.value.steps;
     let id = |offset: usize| steps[offset].get_ref().id.get_ref().to_string();
     let problem = |offset: usize, message: String, remedy: &str| -> Problem {
@@ -27,8 +28,8 @@ pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], merged: &Merged,
         |offset: usize| Some(&merged.step_types.get(steps[offset].get_ref().step_type.as_ref()?.get_ref())?.value);
     let clash = |a: usize, b: usize| {
         let (Some(type_a), Some(type_b)) = (type_of(a), type_of(b)) else { return false };
-        let (a, b) = (steps[a].get_ref(), steps[b].get_ref());
-        let amounts = [a.amount.or(type_a.amount), b.amount.or(type_b.amount)];
+        let amounts = [steps[a].get_ref().amount.or(type_a.amount), steps[b].get_ref().amount.or(type_b.amount)];
+        let (a, b) = (&cast.steps[a], &cast.steps[b]);
         let differ = match (type_a.goal, type_b.goal) {
             (Goal::Is, Goal::Is) => a.to != b.to,
             (Goal::Is, Goal::IsNot) | (Goal::IsNot, Goal::Is) => a.to == b.to,
@@ -52,6 +53,18 @@ pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], merged: &Merged,
             let message = format!("steps `{}` and `{}` cannot both hold at the end", id(other), id(offset));
             problems.push(problem(offset, message, "Give the earlier one a type with `keeps = \"setup\"`."));
         }
+        // Its amount stands for the whole wait, so a second one would be over as soon as the first is.
+        let is_same_wait = |&other: &usize| {
+            let [a, b] =
+                [other, offset].map(|step| type_of(step).filter(|it| it.wait.is_some()).map(|it| &it.property));
+            let [amount_a, amount_b] = [other, offset].map(|step| steps[step].get_ref().amount);
+            let lasts = keeps(offset) == Some(Keeps::Result);
+            lasts && a.is_some() && a == b && amount_a == amount_b && cast.steps[other].item == cast.steps[offset].item
+        };
+        if let Some(other) = needed.iter().copied().find(is_same_wait) {
+            let message = format!("step `{}` is over as soon as `{}` is", id(offset), id(other));
+            problems.push(problem(offset, message, "Join the two into one wait."));
+        }
         let together: Vec<usize> = needed.iter().copied().filter(|&n| keeps(n) != Some(Keeps::Once)).collect();
         if let Some((a, b)) = together.iter().find_map(|&a| Some((a, *together.iter().find(|&&b| clash(a, b))?))) {
             let message = format!("step `{}` needs `{}` and `{}`, which undo each other", id(offset), id(a), id(b));
@@ -66,14 +79,16 @@ pub fn check_against(
     placed: &Placed<file::Task>,
     steps: &[Option<Step>],
     needs: &[Vec<usize>],
+    merged: &Merged,
     problems: &mut Problems,
 ) {
+    let is_made = |kind: &String| merged.things.get(kind).is_some_and(|thing| thing.value.usage == Usage::Made);
     for ((written, step), needs) in placed.value.steps.iter().zip(steps).zip(needs) {
         let needs: Option<Vec<&Step>> = needs.iter().map(|&need| steps[need].as_ref()).collect();
         let (Some(step), Some(needs)) = (step, needs) else { continue };
         let mut kinds = [Some(&step.item), step.to.as_ref(), step.with.as_ref()].into_iter().flatten();
-        if step.confirmed.is_none()
-            && kinds.all(|kind| world.count(kind).is_some())
+        let is_there = |kind: &String| world.count(kind).is_some() || is_made(kind);
+        if (step.confirmed.is_some() || kinds.all(is_there))
             && let Some((message, remedy)) = world.objection(step, &needs)
         {
             let message = format!("step `{}` is impossible: {message}", written.get_ref().id.get_ref());

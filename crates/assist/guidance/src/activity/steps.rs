@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use sightline_files::{Problems, Source, Spanned, suggest};
 
 use super::{
-    Activity, FREE_GRACE, Goal, Limit, PERSON, Role, Rule, Step, Task, Usage, Wait, World, WrittenId, confirmed,
+    Activity, FREE_GRACE, Goal, Keeps, Limit, PERSON, Role, Rule, Step, Task, Usage, Wait, World, WrittenId,
+    cast::{Cast, Named},
+    confirmed,
     file::{self, Merged, Name, Placed},
     graph, mistakes, shape,
     vocabulary::{find, out_of_range},
@@ -49,7 +51,9 @@ impl Compiler<'_> {
         let mut types = self.merged.step_types.values().enumerate();
         let discard = types.find(|(_, placed)| placed.value.goal == Goal::Gone);
         for (kind, (id, thing)) in self.merged.things.iter().enumerate() {
-            let (Usage::Supplied, Some((step_type, placed))) = (thing.value.usage, discard) else { continue };
+            let (Usage::Supplied | Usage::Made, Some((step_type, placed))) = (thing.value.usage, discard) else {
+                continue;
+            };
             let text = &placed.value.text;
             let filled = wording::fill(text.get_ref(), &[("item", Some(&self.activity.kinds[kind].name))]);
             let filled = filled.map_err(|(message, remedy)| placed.source.problem(text.span(), message, remedy));
@@ -62,13 +66,15 @@ impl Compiler<'_> {
                 item: id.clone(),
                 to: None,
                 with: None,
+                is_made: thing.value.usage == Usage::Made,
                 amount: 0.0,
                 seconds: placed.value.seconds,
                 wait: None,
                 uses: vec![(PERSON, 1)],
                 confirmed: None,
                 text_at_hand: None,
-                rule: Rule { step_type, item_kind: kind, ..Rule::default() },
+                rule: Rule { step_type, item_kind: kind, urgent: placed.value.urgent, ..Rule::default() },
+                origin: (placed.source.clone(), placed.span.clone()),
             });
         }
     }
@@ -92,26 +98,34 @@ impl Compiler<'_> {
                 self.problems.push(source.problem(id.span(), message, "Rename one."));
             }
         }
-        let (mut needs, mut compiled) = (Vec::new(), Vec::new());
+        let (mut needs, mut strict) = (Vec::new(), Vec::new());
         for step in &task.steps {
             let mut resolve = |names: &[Spanned<WrittenId>]| -> Vec<usize> {
                 let names = names.iter().map(|name| Name::new(name.span(), name.get_ref().to_string()));
                 names.filter_map(|name| Some(*find(&ids, &name, "step", source, self.problems)?.1)).collect()
             };
-            let strict = resolve(&step.get_ref().after);
-            let mut all = [strict.clone(), resolve(&step.get_ref().follows)].concat();
-            all.sort_unstable();
-            all.dedup();
-            compiled.push(self.step(task, step, source).map(|mut compiled| {
-                compiled.rule.strict = strict.iter().map(|offset| first_step + offset).collect();
-                compiled.rule.needs = all.iter().map(|offset| first_step + offset).collect();
-                compiled
-            }));
-            needs.push(all);
+            let after = resolve(&step.get_ref().after);
+            needs.push([after.clone(), resolve(&step.get_ref().follows)].concat());
+            strict.push(after);
         }
-        shape::check(placed, &needs, self.merged, self.problems);
+        let cast = Cast::new(task, &needs, self.merged);
+        let mut feeds = vec![false; needs.len()];
+        for (offset, needs) in needs.iter_mut().enumerate() {
+            needs.extend(cast.feeding(offset).inspect(|&other| feeds[other] = true));
+            needs.sort_unstable();
+            needs.dedup();
+        }
+        let step = |offset: usize| {
+            let mut step = self.step(task, offset, &cast, source)?;
+            let placed = |offsets: &[usize]| offsets.iter().map(|offset| first_step + offset).collect();
+            (step.rule.strict, step.rule.needs) = (placed(&strict[offset]), placed(&needs[offset]));
+            step.rule.keeps = if feeds[offset] { Keeps::Setup } else { step.rule.keeps };
+            Some(step)
+        };
+        let compiled: Vec<Option<Step>> = (0..needs.len()).map(step).collect();
+        shape::check(placed, &needs, &cast, self.merged, self.problems);
         if let Some(world) = self.world {
-            shape::check_against(world, placed, &compiled, &needs, self.problems);
+            shape::check_against(world, placed, &compiled, &needs, self.merged, self.problems);
         }
         self.activity.steps.extend(compiled.into_iter().flatten());
         self.activity.tasks.push(Task {
@@ -123,17 +137,27 @@ impl Compiler<'_> {
     }
 
     /// The role that a thing plays in the task being compiled.
-    fn role(&mut self, name: &Name, source: &Source) -> Option<usize> {
+    fn role(&mut self, Named { kind: name, label }: &Named, source: &Source) -> Option<usize> {
         let (kind, thing) = find(&self.merged.things, name, "thing", source, self.problems)?;
         let (task, roles) = (self.activity.tasks.len(), &mut self.activity.roles);
-        if let Some(role) = roles.iter().position(|role| role.task == task && role.kind == kind) {
+        if let Some(role) = roles.iter().position(|role| role.task == task && role.kind == kind && role.label == *label)
+        {
             return Some(role);
         }
-        roles.push(Role { task, kind, depth: 0 });
+        roles.push(Role { task, kind, label: label.clone(), used_up_by: None, is_passing: false, depth: 0 });
         let wanted = roles.iter().filter(|role| role.kind == kind).count();
         let id = name.get_ref();
         match self.world.map(|world| world.count(id)) {
-            Some(None) => {
+            // Its amounts and times go by its name.
+            _ if thing.value.usage == Usage::Made && wanted > 1 => {
+                let message = format!("more than one `{id}` is made");
+                self.problems.push(source.problem(
+                    name.span(),
+                    message,
+                    "Declare each in `things`, under a name of its own.",
+                ));
+            }
+            Some(None) if thing.value.usage != Usage::Made => {
                 let message = format!("the scene has no `{id}`");
                 self.problems.push(source.problem(name.span(), message, "Add it to the scene, or use something else."));
             }
@@ -146,14 +170,15 @@ impl Compiler<'_> {
         Some(roles.len() - 1)
     }
 
-    fn step(&mut self, task: &file::Task, spanned: &Spanned<file::WrittenStep>, source: &Source) -> Option<Step> {
+    fn step(&mut self, task: &file::Task, offset: usize, cast: &Cast, source: &Source) -> Option<Step> {
+        let (spanned, things) = (&task.steps[offset], &cast.steps[offset]);
         let step = spanned.get_ref();
         let Some(step_type) = &step.step_type else {
             return confirmed::step(self.activity, task, spanned, source, self.problems);
         };
         let step_type = find(&self.merged.step_types, step_type, "step type", source, self.problems);
-        let item = step.item.as_ref().and_then(|item| self.role(item, source));
-        let [to, with] = [&step.to, &step.with].map(|name| name.as_ref().map(|name| self.role(name, source)));
+        let item = things.item.as_ref().and_then(|item| self.role(item, source));
+        let [to, with] = [&things.to, &things.with].map(|name| name.as_ref().map(|name| self.role(name, source)));
         let mut faults = out_of_range(&[
             ("seconds", step.seconds, 0.1),
             ("amount", step.amount, 0.0),
@@ -162,8 +187,13 @@ impl Compiler<'_> {
         if step.item.is_none() {
             faults.push(("`item` is missing".into(), "Name the thing that it changes.".into()));
         }
-        if step.timer.is_some() || !step.items.is_empty() || !step.tools.is_empty() || !step.signs.is_empty() {
-            let message = "only a step without a `type` has `timer`, `items`, `tools` or `signs`";
+        if step.timer.is_some()
+            || !step.items.is_empty()
+            || !step.tools.is_empty()
+            || !step.signs.is_empty()
+            || step.teaches
+        {
+            let message = "only a step without a `type` has `timer`, `items`, `tools`, `signs` or `teaches`";
             faults.push((message.into(), "Remove them, or the `type`.".into()));
         }
         let known = |role: Option<Option<usize>>| role.map_or(Some(None), |role| role.map(Some));
@@ -178,9 +208,12 @@ impl Compiler<'_> {
                     to_kind: to.map(kind_of),
                     to,
                     with,
+                    uses_up: cast.used_up_by(offset).is_some(),
+                    keeps: placed.value.keeps,
+                    urgent: step.urgent.unwrap_or(placed.value.urgent),
                     ..Rule::default()
                 };
-                self.resolve(task, step, &placed.value, rule, &mut faults)
+                self.resolve((task, source), offset, cast, &placed.value, rule, &mut faults)
             }
             _ => None,
         };
@@ -198,12 +231,14 @@ impl Compiler<'_> {
     /// Gives a step what its type supplies: wording, property, amount and limits.
     fn resolve(
         &mut self,
-        task: &file::Task,
-        step: &file::WrittenStep,
+        (task, source): (&file::Task, &Source),
+        offset: usize,
+        cast: &Cast,
         step_type: &file::StepType,
         mut rule: Rule,
         faults: &mut Vec<(String, String)>,
     ) -> Option<Step> {
+        let step = task.steps[offset].get_ref();
         let amount = step.amount.or(step_type.amount);
         let fault = match step_type.goal {
             Goal::Gone => Some(("throwing away is derived, never written", "Remove the step.")),
@@ -222,8 +257,8 @@ impl Compiler<'_> {
         let amount = amount.unwrap_or(0.0);
         let activity = &*self.activity;
         let name = |role: Option<usize>| role.map(|role| activity.kinds[activity.roles[role].kind].name.as_str());
-        let main = task.steps.iter().filter_map(|step| activity.kind(step.get_ref().item.as_ref()?.get_ref()));
-        let main = main.map(|kind| &activity.kinds[kind]).find(|kind| kind.usage == Usage::Supplied);
+        let id = |role: Option<usize>| role.map(|role| activity.kinds[activity.roles[role].kind].id.clone());
+        let main = cast.main(offset).and_then(|main| Some(&activity.kinds[activity.kind(main.kind.get_ref())?]));
         let word = step_type.amount_words.get(amount as usize).filter(|_| amount.fract() == 0.0);
         let amount_text = word.cloned().unwrap_or_else(|| amount.to_string());
         let blanks = [
@@ -236,8 +271,8 @@ impl Compiler<'_> {
         ];
         let mut fill =
             |text: &Name, blanks: &[_]| wording::fill(text.get_ref(), blanks).map_err(|f| faults.push(f)).ok();
-        let with = step.with.as_ref().map(|name| name.get_ref().clone());
-        let text = fill(step.text.as_ref().unwrap_or(&step_type.text), &blanks)?;
+        let (with, joining) = (id(rule.with), step_type.text_joining.as_ref().filter(|_| cast.joins_another(offset)));
+        let text = fill(step.text.as_ref().or(joining).unwrap_or(&step_type.text), &blanks)?;
         let text_at_hand = step_type.text_at_hand.as_ref().and_then(|text| fill(text, &blanks));
         let property = fill(step_type.property.as_ref()?, &[("with", with.as_deref())])?;
         let wait = match &step_type.wait {
@@ -269,9 +304,10 @@ impl Compiler<'_> {
             text,
             action: action.clone(),
             property,
-            item: step.item.as_ref()?.get_ref().clone(),
-            to: step.to.as_ref().map(|name| name.get_ref().clone()),
+            item: id(rule.item)?,
+            to: id(rule.to),
             with,
+            is_made: activity.kinds[rule.item_kind].is_made,
             amount,
             seconds: step.seconds.unwrap_or(step_type.seconds),
             wait,
@@ -279,6 +315,7 @@ impl Compiler<'_> {
             confirmed: None,
             text_at_hand,
             rule,
+            origin: (source.clone(), task.steps[offset].span()),
         };
         self.add_limit(&compiled, step_type);
         Some(compiled)

@@ -35,21 +35,23 @@ pub fn compile(merged: &Merged, world: Option<&dyn World>, problems: &mut Proble
         id: id.clone(),
         name: thing.value.name.clone().unwrap_or_else(|| id.clone()),
         from: thing.value.from.clone(),
-        usage: thing.value.usage,
+        usage: if thing.value.usage == Usage::Made { Usage::Supplied } else { thing.value.usage },
+        is_made: thing.value.usage == Usage::Made,
         limits: properties.iter().map(|property| stray_limit(merged, property, thing.value.usage)).collect(),
     });
     let step_types = merged.step_types.iter().map(|(name, Placed { value, .. })| StepType {
         name: name.clone(),
         family: value.family.clone().unwrap_or_else(|| name.clone()),
         goal: value.goal,
-        keeps: value.keeps,
-        urgent: value.urgent,
         needs_words: value.needs_words || value.wait.is_some(),
     });
     let spoilers = merged.actions.iter().filter_map(|(name, action)| {
         action.value.spoils.as_ref().map(|mistake| (name.clone(), mistake.get_ref().clone()))
     });
+    let placing = merged.step_types.values().filter(|placed| matches!(placed.value.goal, Goal::Is | Goal::IsNot));
+    let placing = Vec::from_iter(placing.filter_map(|placed| Some(placed.value.property.as_ref()?.get_ref())));
     Activity {
+        places: (0..properties.len()).filter(|&property| placing.contains(&&properties[property])).collect(),
         title: String::new(),
         resources: confirmed::resources(merged, problems),
         modalities: merged.modalities.as_ref().map(|list| list.value.clone()).unwrap_or_default(),
@@ -107,7 +109,7 @@ fn sentences(merged: &Merged) -> BTreeMap<String, String> {
 fn stray_limit(merged: &Merged, property: &str, usage: Usage) -> Option<Limit> {
     let setters = merged.actions.values().filter(|action| action.value.sets.iter().any(|set| set == property));
     let stray = setters.filter_map(|action| action.value.stray.as_ref()).next()?;
-    (usage == Usage::Supplied).then(|| Limit {
+    matches!(usage, Usage::Supplied | Usage::Made).then(|| Limit {
         good: stray.tolerance,
         allowed: stray.tolerance,
         ruins: stray.ruins.unwrap_or(f32::INFINITY),

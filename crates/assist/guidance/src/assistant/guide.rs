@@ -135,7 +135,7 @@ impl Guide {
             task: step.rule.task.map(|task| self.activity.tasks[task].title.as_str()),
             targets: tracker.targets(index),
             modalities: self.modalities,
-            urgent: self.activity.type_of(index).urgent,
+            urgent: self.activity.is_urgent(index),
         })
     }
 
@@ -143,7 +143,7 @@ impl Guide {
     pub fn timers<'a>(&'a self, tracker: &'a Tracker) -> impl Iterator<Item = Timer<'a>> {
         self.activity.steps.iter().enumerate().filter_map(|(index, step)| {
             let wait = step.wait.as_ref()?;
-            let mut rescues = step.rule.needed_by.iter().filter(|&&later| self.activity.type_of(later).urgent);
+            let mut rescues = step.rule.needed_by.iter().filter(|&&later| self.activity.is_urgent(later));
             let overdue = !tracker.is_pending(index) && rescues.any(|&later| tracker.is_ready(later));
             let progress = (overdue || tracker.is_going_on(index)).then(|| tracker.progress(index))?;
             Some(Timer { label: &wait.timer, left_s: step.seconds * (1.0 - progress), fraction: progress.min(1.0) })

@@ -15,11 +15,11 @@ impl Deciding<'_> {
         let current = self.guide.current.as_ref().filter(|_| self.policy.sequence == Sequence::Planned)?;
         let cued = &self.activity.steps[current.step];
         // An urgent step that is confirmed has done its rescue by beginning, however long it then goes on.
-        let rescues = self.activity.type_of(current.step).urgent && !cued.has_fixed_time();
+        let rescues = self.activity.is_urgent(current.step) && !cued.has_fixed_time();
         if rescues || cued.wait.is_some() {
             return None;
         }
-        let urgent = self.tracker.pending().filter(|&step| step != current.step && self.activity.type_of(step).urgent);
+        let urgent = self.tracker.pending().filter(|&step| step != current.step && self.activity.is_urgent(step));
         let has_rescued = |step: usize| self.guide.broken_off[step] && self.activity.steps[step].has_fixed_time();
         let waiting = urgent.filter(|&step| self.tracker.is_ready(step) && !has_rescued(step));
         let due = waiting.filter_map(|step| {

@@ -42,7 +42,7 @@ pub fn problem(
             needs: step.rule.waits_for.iter().filter_map(|&earlier| job_of[earlier]).collect(),
             task: step.rule.task,
             tools: step.rule.uses.iter().copied().filter(|&role| activity.usage_of(role) == Usage::Held).collect(),
-            pressing: step.rule.task.is_none() || activity.type_of(index).urgent || follows_on,
+            pressing: step.rule.task.is_none() || activity.is_urgent(index) || follows_on,
             rescues: waits_before(tracker, index).map(rescue).collect(),
             rescues_at_once: step.confirmed.is_some(),
             ready: tracker.is_ready(index),
@@ -63,7 +63,7 @@ pub fn problem(
 /// The waits that an urgent step ends, each with its grace.
 pub fn waits_before(tracker: &Tracker, step: usize) -> impl Iterator<Item = (usize, f32)> {
     let activity = &*tracker.activity;
-    let needs = activity.steps[step].rule.needs.iter().filter(move |_| activity.type_of(step).urgent);
+    let needs = activity.steps[step].rule.needs.iter().filter(move |_| activity.is_urgent(step));
     needs.filter_map(|&need| Some((need, activity.steps[need].wait.as_ref()?.grace_s?)))
 }
 

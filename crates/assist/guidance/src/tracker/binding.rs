@@ -18,7 +18,7 @@ const SET_ASIDE_BEFORE: i32 = 1;
 pub struct Binding {
     pub thing: Option<u32>,
     /// Whether the thing showed work towards the task, as opposed to being set aside for it.
-    worked_on: bool,
+    pub worked_on: bool,
 }
 
 impl Tracker {
@@ -28,6 +28,7 @@ impl Tracker {
         let before = std::mem::replace(&mut self.bindings, vec![Binding::default(); wanted.len()]);
         let mut taken = vec![false; self.objects.len()];
         let mut claims = Vec::new();
+        let is_made = |kind: usize| activity.kinds[kind].is_made;
         for depth in 0..=activity.roles.iter().map(|role| role.depth).max().unwrap_or(0) {
             for (index, role) in activity.roles.iter().enumerate() {
                 // A task that waits for one tool sets no further ones aside.
@@ -36,7 +37,8 @@ impl Tracker {
                     continue;
                 }
                 for (position, object) in self.objects.iter().enumerate() {
-                    if object.kind == role.kind && !object.spoiled && !object.retired {
+                    let may_be = object.kind == role.kind || (is_made(role.kind) && is_made(object.kind));
+                    if may_be && !object.spoiled && !object.retired {
                         let (strength, worked_on) = self.claim(index, object, before[index]);
                         claims.push((Reverse(strength), index, position, worked_on));
                     }
@@ -46,6 +48,7 @@ impl Tracker {
             for (_, role, position, worked_on) in claims.drain(..) {
                 if !self.is_bound(role) && !taken[position] {
                     self.bindings[role] = Binding { thing: Some(self.objects[position].id), worked_on };
+                    self.objects[position].kind = activity.roles[role].kind;
                     taken[position] = activity.usage_of(role) != Usage::Shared;
                 }
             }
@@ -78,23 +81,28 @@ impl Tracker {
     /// How strongly a role claims a thing, and whether any work shows on it.
     fn claim(&self, role: usize, object: &Object, before: Binding) -> (i32, bool) {
         let activity = &self.activity;
-        let task = activity.roles[role].task;
-        let here = Value::Thing(object.id);
+        let (task, kind) = (activity.roles[role].task, &activity.kinds[activity.roles[role].kind]);
         let (mut work, mut holds_the_item) = (0, false);
         for index in activity.tasks[task].steps.clone() {
             let step = &activity.steps[index];
             if step.rule.to == Some(role) {
-                holds_the_item |=
-                    self.bound(step.rule.item).is_some_and(|item| item.values[step.rule.property] == here);
+                holds_the_item |= self.bound(step.rule.item).is_some_and(|item| self.is_in(item, object.id));
             } else if step.rule.item == Some(role) && object.values[step.rule.property] != Value::Amount(0.0) {
                 work += match (activity.type_of(index).goal, self.would_hold(index, object)) {
-                    (Goal::AtLeast, true) => 2,
+                    // The first of three eggs is as much an omelette's as the only egg of a batter.
+                    (Goal::AtLeast, holds) if holds || kind.is_made => 2,
                     (Goal::AtLeast, false) | (Goal::Is | Goal::Exactly, true) => 1,
                     _ => 0,
                 };
             }
         }
-        let occupied = || self.objects.iter().any(|other| !other.spoiled && other.values.contains(&here));
+        if kind.is_made {
+            let limited = kind.limits.iter().zip(&object.values);
+            work -= 2 * limited
+                .filter(|(limit, value)| limit.as_ref().is_some_and(|it| value.amount() > it.allowed))
+                .count() as i32;
+        }
+        let occupied = || self.objects.iter().any(|other| !other.spoiled && self.is_in(other, object.id));
         let mut strength = UNIT_OF_WORK * work;
         if holds_the_item {
             strength += HOLDS_THE_ITEM;

@@ -121,6 +121,8 @@ struct Object {
     spoiled: bool,
     /// Part of a finished task.
     retired: bool,
+    /// What was mixed into it: each one's role, and its values then.
+    parts: Vec<(usize, Vec<Value>)>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -151,6 +153,8 @@ pub struct Tracker {
     /// By task, once it is finished.
     quality: Vec<Option<f32>>,
     losses: Vec<Loss>,
+    /// The thing and the property of the last action. What goes straight after being added was mixed in.
+    last_mixed: Option<(u32, usize)>,
     /// The task being cued, which has first claim on work that could serve several.
     pub(crate) focus: Option<usize>,
 }
@@ -167,6 +171,7 @@ impl Tracker {
             now_s: 0.0,
             quality: vec![None; activity.tasks.len()],
             losses: Vec::new(),
+            last_mixed: None,
             focus: None,
             activity,
         };
@@ -179,6 +184,20 @@ impl Tracker {
         tracker
     }
 
+    /// Starts with the equipment that the activity asks for. `count` says how much of a kind there is, where it knows.
+    pub(crate) fn equipped(activity: &Arc<Activity>, count: impl Fn(&str) -> Option<usize>) -> Self {
+        let equipment = activity.kinds.iter().enumerate().flat_map(|(index, kind)| {
+            let wanted = activity.roles.iter().filter(|role| role.kind == index).count();
+            let number = match kind.usage {
+                Usage::Supplied | Usage::Made => 0,
+                Usage::Kept => wanted,
+                Usage::Held | Usage::Shared => count(&kind.id).unwrap_or(1).min(wanted),
+            };
+            std::iter::repeat_n(kind.id.as_str(), number)
+        });
+        Self::new(activity.clone(), (0..).zip(equipment))
+    }
+
     /// Takes in an action. A thing not seen before is a new one.
     pub fn observe(&mut self, action: &Action) -> Vec<Change> {
         let Some(kind) = self.activity.kind(action.kind) else { return Vec::new() };
@@ -188,8 +207,13 @@ impl Tracker {
         let earlier =
             sets.map(|(property, value)| std::mem::replace(&mut self.objects[object].values[property], value));
         let property = sets.map(|(property, _)| property);
-        let mut mistake = self.judge_thing(object, action.name, known.is_none(), property.zip(earlier));
+        self.last_mixed = property.map(|property| (action.thing, property));
         let before = self.status.clone();
+        if self.activity.kinds[kind].is_made {
+            // Whether an ingredient is wrong depends on what this is taken to be.
+            self.bind(&self.wanted());
+        }
+        let mut mistake = self.judge_thing(object, action.name, known.is_none(), property.zip(earlier));
         self.settle();
         if let (None, Some(property)) = (&mistake, property.filter(|_| sets.map(|(_, value)| value) != earlier)) {
             mistake = self.judge_steps(object, property, &before);
@@ -199,6 +223,8 @@ impl Tracker {
 
     /// Takes in that a thing is gone.
     pub fn remove(&mut self, thing: u32) -> Vec<Change> {
+        self.keep_as_part(thing);
+        self.last_mixed = None;
         self.objects.retain(|object| object.id != thing);
         let before = self.status.clone();
         self.settle();
@@ -223,6 +249,27 @@ impl Tracker {
     /// Whether a thing is part of a finished task.
     pub fn is_retired(&self, thing: u32) -> bool {
         self.object(thing).is_some_and(|object| object.retired)
+    }
+
+    /// The kind that a thing is taken to be. For something made, that follows from what is in it so far.
+    pub fn kind_of(&self, thing: u32) -> Option<&str> {
+        self.object(thing).map(|object| self.activity.kinds[object.kind].id.as_str())
+    }
+
+    /// Whether a step that is left is to mix a thing into something made.
+    pub fn is_ingredient(&self, thing: u32) -> bool {
+        let mut roles = self.activity.roles.iter().zip(&self.bindings);
+        roles.any(|(role, binding)| role.used_up_by.is_some() && binding.thing == Some(thing))
+    }
+
+    /// Whether a thing must be thrown away.
+    pub fn is_spoiled(&self, thing: u32) -> bool {
+        self.object(thing).is_some_and(|object| object.spoiled)
+    }
+
+    /// Whether a task has begun to use a thing, as opposed to setting it aside.
+    pub fn is_in_use(&self, thing: u32) -> bool {
+        self.bindings.iter().any(|binding| binding.thing == Some(thing) && binding.worked_on)
     }
 
     pub(crate) fn pending(&self) -> impl Iterator<Item = usize> {
@@ -278,7 +325,7 @@ impl Tracker {
 
     fn add(&mut self, id: u32, kind: usize) -> usize {
         let values = vec![Value::Amount(0.0); self.activity.properties.len()];
-        self.objects.push(Object { id, kind, values, spoiled: false, retired: false });
+        self.objects.push(Object { id, kind, values, spoiled: false, retired: false, parts: Vec::new() });
         self.objects.len() - 1
     }
 
@@ -288,6 +335,10 @@ impl Tracker {
 
     fn object(&self, thing: u32) -> Option<&Object> {
         self.objects.iter().find(|object| object.id == thing)
+    }
+
+    fn is_in(&self, object: &Object, place: u32) -> bool {
+        self.activity.places.iter().any(|&property| object.values[property] == Value::Thing(place))
     }
 
     fn bound(&self, role: Option<usize>) -> Option<&Object> {

@@ -30,16 +30,27 @@ impl Tracker {
     }
 
     /// By role: whether its task needs a thing for it now.
-    fn wanted(&self) -> Vec<bool> {
+    pub(super) fn wanted(&self) -> Vec<bool> {
         let activity = &self.activity;
-        let lasting =
-            |role: usize| self.quality[activity.roles[role].task].is_none() && activity.usage_of(role) != Usage::Held;
+        let lasting = |index: usize| {
+            let role = &activity.roles[index];
+            let is_needed = |step: usize| {
+                let rule = &activity.steps[step].rule;
+                rule.item == Some(index) && rule.needed_by.iter().any(|&later| self.is_pending(later))
+            };
+            let is_left = match role.used_up_by {
+                Some(step) => self.is_pending(step),
+                None => !role.is_passing || activity.tasks[role.task].steps.clone().any(is_needed),
+            };
+            self.quality[role.task].is_none() && activity.usage_of(index) != Usage::Held && is_left
+        };
         let mut wanted: Vec<bool> = (0..activity.roles.len()).map(lasting).collect();
         for (index, step) in activity.steps.iter().enumerate() {
             let open = step.rule.task.is_some_and(|task| self.quality[task].is_none());
             // A result on a tool is checked to the end, so the tool is not let go before.
-            let result = activity.type_of(index).keeps == Keeps::Result;
-            let checked = [step.rule.item, step.rule.to].into_iter().flatten().filter(|_| open && result);
+            let result = step.rule.keeps == Keeps::Result;
+            let place = step.rule.to.filter(|_| activity.places.contains(&step.rule.property));
+            let checked = [step.rule.item, place].into_iter().flatten().filter(|_| open && result);
             checked
                 .chain(step.rule.uses.iter().copied().filter(|_| self.is_pending(index)))
                 .for_each(|role| wanted[role] = true);
@@ -62,7 +73,7 @@ impl Tracker {
         let mut again = vec![false; self.status.len()];
         loop {
             for &step in activity.sorted.iter().rev() {
-                let (rule, keeps) = (&activity.steps[step].rule, activity.type_of(step).keeps);
+                let (rule, keeps) = (&activity.steps[step].rule, activity.steps[step].rule.keeps);
                 let open = rule.task.is_none_or(|task| self.quality[task].is_none());
                 let required = keeps != Keeps::Setup || rule.needed_by.iter().any(|&later| self.is_pending(later));
                 let status = &mut self.status[step];
@@ -71,7 +82,8 @@ impl Tracker {
             let mut grew = false;
             for &step in &activity.sorted {
                 let rule = &activity.steps[step].rule;
-                let earlier = if activity.type_of(step).keeps == Keeps::Once { &rule.needs } else { &rule.undone_by };
+                let earlier =
+                    if activity.steps[step].rule.keeps == Keeps::Once { &rule.needs } else { &rule.undone_by };
                 if !again[step] && earlier.iter().any(|&earlier| self.is_pending(earlier)) {
                     (again[step], grew) = (true, true);
                 }
@@ -81,7 +93,7 @@ impl Tracker {
             }
         }
         for (step, status) in self.status.iter_mut().enumerate() {
-            status.latched = activity.type_of(step).keeps == Keeps::Once && !status.pending;
+            status.latched = activity.steps[step].rule.keeps == Keeps::Once && !status.pending;
         }
     }
 

@@ -27,6 +27,25 @@ impl Tracker {
         &self.losses
     }
 
+    /// A thing that goes because it was mixed into another still counts for that one's quality.
+    pub(super) fn keep_as_part(&mut self, thing: u32) {
+        let (activity, Some(part)) = (self.activity.clone(), self.object(thing).filter(|it| !it.spoiled).cloned())
+        else {
+            return;
+        };
+        let Some((host, property)) =
+            self.last_mixed.filter(|&(_, it)| activity.properties[it] == activity.kinds[part.kind].id)
+        else {
+            return;
+        };
+        let steps = activity.steps.iter().map(|step| &step.rule);
+        let mut adding = steps.filter(|rule| rule.uses_up && rule.property == property);
+        let role = adding.find(|rule| self.bound(rule.item).is_some_and(|it| it.id == host)).and_then(|rule| rule.with);
+        if let (Some(role), Some(host)) = (role, self.index_of(host)) {
+            self.objects[host].parts.extend(part.parts.into_iter().chain([(role, part.values)]));
+        }
+    }
+
     /// Takes a finished task's things out of play, and gives its quality.
     pub(super) fn retire(&mut self, task: usize) -> f32 {
         let (activity, mut quality) = (self.activity.clone(), 1.0);
@@ -37,12 +56,16 @@ impl Tracker {
                 continue;
             };
             self.objects[index].retired = true;
-            for (property, limit) in activity.kinds[self.objects[index].kind].limits.iter().enumerate() {
-                let amount = self.objects[index].values[property].amount();
-                if let Some(limit) = limit.as_ref().filter(|limit| amount > limit.good) {
-                    let before = quality;
-                    quality *= 1.0 - WORST_LOSS * ((amount - limit.good) / (limit.ruins - limit.good)).min(1.0);
-                    self.losses.extend((quality < before).then(|| self.loss(task, role, property, before - quality)));
+            let object = &self.objects[index];
+            for (role, values) in object.parts.clone().into_iter().chain([(role, object.values.clone())]) {
+                for (property, limit) in activity.kinds[activity.roles[role].kind].limits.iter().enumerate() {
+                    let amount = values[property].amount();
+                    if let Some(limit) = limit.as_ref().filter(|limit| amount > limit.good) {
+                        let before = quality;
+                        quality *= 1.0 - WORST_LOSS * ((amount - limit.good) / (limit.ruins - limit.good)).min(1.0);
+                        self.losses
+                            .extend((quality < before).then(|| self.loss(task, role, property, before - quality)));
+                    }
                 }
             }
         }
@@ -58,7 +81,7 @@ impl Tracker {
         let property = activity.properties[property].clone();
         let (step, cause) = match asking {
             Some(wait) if wait.wait.is_some() => {
-                let rescue = wait.rule.needed_by.iter().find(|&&later| activity.type_of(later).urgent);
+                let rescue = wait.rule.needed_by.iter().find(|&&later| activity.is_urgent(later));
                 (Some(rescue.map_or(wait, |&later| &activity.steps[later])), "left_too_long")
             }
             Some(step) => (Some(step), "too_much"),

@@ -15,10 +15,13 @@ use crate::{
 const HEAD_TURNS_S: f32 = 0.25;
 /// A stroke that has done nothing after this many tries is given up, and the guidance read again.
 const MAX_BEATS: u32 = 40;
+/// The same for a stream of an ingredient, whose beats are short.
+const MAX_POURING_BEATS: u32 = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Act {
     Pause(f32),
+    Go(Part),
     Take(Part),
     /// Onto a part, or else away: a tool to its place and anything else on the nearest worktop.
     Put(Option<Part>),
@@ -42,6 +45,8 @@ pub enum Act {
 pub enum Until {
     Beats(u32),
     Oil(u32, f32),
+    /// The vessel with that id has so much of what the hand pours.
+    Added(u32, f32),
     Dry,
     /// The cue of that number is over.
     CueEnds(usize),
@@ -132,7 +137,7 @@ impl Limbs {
     fn place_of(&self, kitchen: &Kitchen, act: Act) -> Option<Vec3> {
         let motions = Motions { kitchen, head: self.head.position, side: self.side };
         match act {
-            Act::Take(part) | Act::Work(part, _) | Act::Fumble(part) => kitchen.position(part),
+            Act::Go(part) | Act::Take(part) | Act::Work(part, _) | Act::Fumble(part) => kitchen.position(part),
             Act::Put(Some(part)) => motions.landing(part),
             Act::Put(None) => {
                 let (item, _) = kitchen.held(self.side)?;
@@ -172,7 +177,7 @@ impl Limbs {
         door.into_iter().for_each(|door| self.acts.push_front(Act::Shut(door)));
         match act {
             Act::Pause(seconds) if seconds > TICK_S => self.acts.push_front(Act::Pause(seconds - TICK_S)),
-            Act::Pause(_) => {}
+            Act::Pause(_) | Act::Go(_) => {}
             Act::Take(part) => self.working.play(motions.take(part)),
             Act::Put(_) => self.working.play(motions.put(place)),
             Act::Fumble(_) => self.working.open(),
@@ -207,10 +212,14 @@ impl Limbs {
         let goes_on = match *until {
             Until::Beats(count) => *beats < count,
             Until::Oil(id, millilitres) => kitchen.item(id).is_some_and(|item| item.oil_ml < millilitres),
+            Until::Added(id, amount) => {
+                let portion = kitchen.held(self.side).and_then(|(source, _)| source.portion(0.0));
+                portion.is_some_and(|portion| kitchen.amount_in(id, &portion.name) < amount)
+            }
             Until::Dry => kitchen.held(self.side).is_some_and(|(pot, _)| pot.water_litres() > 0.0),
             Until::CueEnds(number) => number == cue,
         };
-        if goes_on && *beats < MAX_BEATS {
+        if goes_on && *beats < if matches!(until, Until::Added(..)) { MAX_POURING_BEATS } else { MAX_BEATS } {
             *beats += 1;
             self.working.play(gesture.beat.iter().copied());
         } else {

@@ -4,8 +4,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
-use super::chore::Chore;
-use crate::trial::{HIGHLIGHT, HUD, SPEECH};
+use crate::{
+    chore::Chore,
+    trial::{HIGHLIGHT, HUD, SPEECH},
+};
 
 #[derive(Debug, Clone)]
 pub struct Person {

@@ -10,16 +10,14 @@ use sightline_trial::Clock;
 use sightline_trial_guidance::Observed;
 
 use super::{
-    SIDES, Sensed,
+    Deed, SIDES, Sensed,
     components::*,
     grasp::{Grasp, Hand, Head},
     liquids::{Stream, Tipping},
+    mixing::Additions,
     strokes::Stroke,
 };
-use crate::{
-    layout::{self, Layout, Use},
-    recipes::Recipes,
-};
+use crate::layout::{self, Layout, Use};
 
 /// What the scene has, and where.
 #[derive(Resource)]
@@ -47,6 +45,8 @@ pub(crate) struct ItemData {
     heat: Option<&'static Heat>,
     pub water: Option<&'static mut Water>,
     pub food: Option<(&'static mut Food, &'static mut Doneness)>,
+    pub mixture: Option<&'static mut Mixture>,
+    pub spoonful: Option<&'static mut Spoonful>,
 }
 
 #[derive(QueryData)]
@@ -79,6 +79,8 @@ pub struct Item<'a> {
     pub(super) heat: Option<&'a Heat>,
     pub(super) water: Option<&'a Water>,
     pub(super) food: Option<(&'a Food, &'a Doneness)>,
+    pub(crate) mixture: Option<&'a Mixture>,
+    pub(super) spoonful: Option<&'a Spoonful>,
 }
 
 /// Reads the kitchen.
@@ -107,7 +109,7 @@ pub(crate) struct KitchenMut<'w, 's> {
     doors: Query<'w, 's, &'static mut Door>,
     hands: Query<'w, 's, HandData>,
     pub(super) streams: Query<'w, 's, &'static mut Stream>,
-    pub recipes: Res<'w, Recipes>,
+    pub(super) additions: ResMut<'w, Additions>,
     pub sensed: MessageWriter<'w, Sensed>,
 }
 
@@ -128,6 +130,8 @@ impl<'a> Item<'a> {
             heat: data.heat,
             water: data.water,
             food: data.food,
+            mixture: data.mixture,
+            spoonful: data.spoonful,
         }
     }
 
@@ -137,6 +141,20 @@ impl<'a> Item<'a> {
 
     pub(crate) fn food(&self) -> Option<&'a Food> {
         self.food.map(|(food, _)| food)
+    }
+
+    pub(crate) fn spoonful(&self) -> Option<&'a Portion> {
+        self.spoonful?.0.as_ref()
+    }
+
+    /// So much of what comes out of it.
+    pub(crate) fn portion(&self, amount: f32) -> Option<Portion> {
+        let spec = &self.utensil?.spec;
+        Some(Portion { name: spec.gives(), amount, loose: spec.loose.clone()? })
+    }
+
+    pub(super) fn is_melted(&self) -> bool {
+        self.food.is_some_and(|(_, doneness)| doneness.melted > 0.0)
     }
 
     pub(crate) fn usage(&self) -> Option<Use> {
@@ -203,6 +221,31 @@ impl Kitchen<'_, '_> {
     /// The food in the vessel with that id.
     pub fn contents(&self, vessel: u32) -> impl Iterator<Item = Item<'_>> {
         self.items_where(move |item| item.vessel() == Some(vessel))
+    }
+
+    /// What the scene says of a piece of food.
+    pub(crate) fn spec_of(&self, item: &Item) -> Option<&layout::Food> {
+        Some(&self.layout.foods[item.food()?.index?])
+    }
+
+    /// Whether a part is an egg or the like, or their supply.
+    pub(crate) fn cracks(&self, part: Part) -> bool {
+        match part {
+            Part::Supply(index) => self.layout.foods[index].cracks,
+            Part::Item(id) => self.item(id).is_some_and(|item| self.spec_of(&item).is_some_and(|spec| spec.cracks)),
+            _ => false,
+        }
+    }
+
+    /// The first utensil of a use.
+    pub(crate) fn utensil(&self, usage: Use) -> Option<Item<'_>> {
+        self.items_where(|item| item.usage() == Some(usage)).next()
+    }
+
+    /// What is taken hold of to move a part: a mixture's vessel, or else the part itself.
+    pub(crate) fn holder(&self, part: Part) -> Part {
+        let item = if let Part::Item(id) = part { self.item(id) } else { None };
+        item.filter(|item| item.mixture.is_some()).and_then(|item| item.vessel()).map_or(part, Part::Item)
     }
 
     /// The utensil that has settled on a fixture.
@@ -290,6 +333,10 @@ impl<'s> KitchenMut<'_, 's> {
     pub fn report(&mut self, action: &'static str, entity: Entity, property: &str, value: Value) {
         let sensed = Sensed::set(action, self.item(entity).identity, property, value);
         self.sensed.write(sensed);
+    }
+
+    pub fn tell(&mut self, deed: Deed) {
+        self.sensed.write(Sensed::Done(deed));
     }
 
     pub fn report_gone(&mut self, id: u32) {

@@ -32,7 +32,7 @@ impl Kitchen<'_, '_> {
             let food = self
                 .contents(item.id)
                 .filter(|_| enters(ray, &item))
-                .filter(|food| hit_item(ray, food).is_some())
+                .filter(|food| food.mixture.is_none() && hit_item(ray, food).is_some())
                 .last();
             consider(Part::Item(food.unwrap_or(item).id), hit_item(ray, &item).or_else(|| hit_item(ray, &food?)));
         }
@@ -50,7 +50,7 @@ impl Kitchen<'_, '_> {
             consider(Part::Knob(index), knob);
         }
         for (index, food) in layout.foods.iter().enumerate() {
-            consider(Part::Supply(index), hit(ray, Pose::upright(food.at, 0.0), standing(0.13, 0.09)));
+            consider(Part::Supply(index), hit(ray, Pose::upright(food.at, 0.0), standing(food.supply_radius(), 0.09)));
         }
         for (index, door) in layout.doors.iter().enumerate() {
             let (min, max) = (door.closes.min - door.hinge, door.closes.max - door.hinge);

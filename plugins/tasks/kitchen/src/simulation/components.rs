@@ -4,9 +4,13 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use bevy_derive::{Deref, DerefMut};
 use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
 use sightline_tick::Pose;
 
-use crate::layout::{self, MAX_EACH};
+use crate::{
+    layout::{self, Loose, MAX_EACH},
+    recipes::{METHODS, Recipe},
+};
 
 /// Anything that can be pointed at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,10 +77,21 @@ pub struct Position(pub Pose);
 pub enum Place {
     /// A hand.
     Held,
-    /// Nothing.
+    /// Nothing: it has been put down, and goes straight to where it was meant to.
     Falling {
         /// Metres a second, downwards.
         speed: f32,
+    },
+    /// Nothing: it has been thrown or dropped, and is a rigid body.
+    Tumbling {
+        /// Metres a second.
+        velocity: Vec3,
+        /// Radians a second, about that axis.
+        spin: Vec3,
+        /// Since it left the hand.
+        ticks: u64,
+        /// For how many of those it has lain still.
+        still: u64,
     },
     /// The floor, furniture or that fixture.
     Resting(Option<usize>),
@@ -122,8 +137,12 @@ pub struct Water {
 #[derive(Component, Debug, Clone, Default)]
 #[require(Doneness)]
 pub struct Food {
-    /// Its place among the layout's foods.
-    pub(crate) index: usize,
+    /// Its place among the layout's foods. A mixture has none.
+    pub(crate) index: Option<usize>,
+    pub(crate) recipe: Arc<Recipe>,
+    /// Whether it becomes part of a mixture when it is put in a vessel.
+    pub(crate) joins: bool,
+    pub(crate) is_spoiled: bool,
     /// Strokes of a knife.
     pub cuts: u32,
     /// Rounds of a spoon.
@@ -135,6 +154,36 @@ pub struct Food {
     pub(super) turned_at: Option<u64>,
 }
 
+/// So much of one ingredient.
+#[derive(Debug, Clone)]
+pub struct Portion {
+    /// Such as `flour`.
+    pub name: Arc<str>,
+    /// In grams, millilitres, spoonfuls or pieces, as the ingredient is measured.
+    pub amount: f32,
+    pub(crate) loose: Arc<Loose>,
+}
+
+/// Makes a [`Food`] a mixture: ingredients in a vessel that are moved and cooked as one.
+#[derive(Component, Debug, Clone, Default)]
+pub struct Mixture {
+    /// All that is in it.
+    pub portions: Vec<Portion>,
+    /// What was added, by name. Another mixture of its dish is one ingredient here.
+    pub(super) added: BTreeMap<Arc<str>, f32>,
+    /// Rounds since the last ingredient went in: of any tool, and of a whisk.
+    pub(super) mixed: u32,
+    pub(super) whisked: u32,
+    /// How even it looks, from 0 to 1.
+    pub(super) blended: f32,
+    /// Whether it was stirred while it fried.
+    pub(super) was_scrambled: bool,
+}
+
+/// What is on a spoon.
+#[derive(Component, Debug, Clone, Default)]
+pub struct Spoonful(pub Option<Portion>);
+
 /// The heat that a food has had. A second over a burner at medium is one unit.
 #[derive(Component, Debug, Clone, Default)]
 pub struct Doneness {
@@ -144,13 +193,17 @@ pub struct Doneness {
     pub boiled: f32,
     /// In the oven.
     pub baked: f32,
+    /// As a sauce.
+    pub simmered: f32,
+    /// As fat in a hot pan.
+    pub melted: f32,
     /// The side that is underneath, and the one that was done first.
     pub(super) down: usize,
     pub(super) first: Option<usize>,
     /// The heat reaching it now.
     pub(super) cooking: f32,
     /// The values last reported, in the order of the cooking methods.
-    pub(super) reported: [f32; 4],
+    pub(super) reported: [f32; METHODS.len()],
 }
 
 /// A burner, oven, sink, board, bin or mat, by its place in the scene's list.

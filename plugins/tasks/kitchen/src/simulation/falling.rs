@@ -1,5 +1,4 @@
-//! Where things go when they are let go. They fall straight down and land upright, which keeps a trial repeatable
-//! and never sends a fillet skidding under the fridge.
+//! Where things go when they are put down. They fall straight to the place that was meant, and land upright.
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Vec2, Vec3, Vec3Swizzles, ops};
@@ -7,7 +6,7 @@ use sightline_guidance::Value;
 use sightline_tick::{Pose, Sound, TICK_S};
 use sightline_trial_guidance::Observed;
 
-use super::{Doneness, Food, Identity, Item, Kitchen, Part, Place, Position, Sensed, access::KitchenMut};
+use super::{Deed, Doneness, Food, Identity, Item, Kitchen, Part, Place, Position, Sensed, access::KitchenMut};
 use crate::layout::{self, FixtureKind};
 
 /// A thing let go this far under a surface was meant to be on it: hands pass through furniture.
@@ -21,9 +20,11 @@ const INTO_WALL: f32 = 0.3;
 const NEAR_MISS: f32 = 0.04;
 /// Nothing comes to rest nearer to a knob, or a hand that went for the knob would take it instead.
 const KNOB_ROOM: f32 = 0.03;
-/// A utensil left higher than this might not be reached again, so it goes back to its place.
+/// A thing let go higher than this over a surface is dropped on it.
+const PUT_DOWN: f32 = 0.2;
+/// What is left higher than this might not be reached again, so it goes back to its place or its supply.
 const HIGHEST: f32 = 1.75;
-const GRAVITY: f32 = 9.8;
+pub(super) const GRAVITY: f32 = 9.8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Support {
@@ -42,6 +43,8 @@ enum Landing {
     },
     /// To that fixture.
     MovesOn(usize),
+    /// A mixture that misses every vessel is lost.
+    Spills,
 }
 
 /// Keeps food where it lies in its vessel.
@@ -98,6 +101,45 @@ impl Kitchen<'_, '_> {
         point.with_y(tops.fold(point.y.max(0.0), f32::max))
     }
 
+    /// A held item's next pose, raised so that it rests on furniture that the hand has gone into.
+    pub(super) fn held_up(&self, item: &Item, pose: Pose) -> Pose {
+        let up = pose.rotation.inverse() * Vec3::Y;
+        let lowest = match item.utensil().map(|utensil| &utensil.spec).filter(|spec| spec.usage.is_tool()) {
+            Some(spec) => spec.tip.dot(up).min(spec.grip.dot(up)) - 0.005,
+            None => (item.height * up.y).min(0.0) - item.radius * up.xz().length(),
+        };
+        let (at, was) = (pose.position, item.pose.position);
+        let bottom = at + Vec3::Y * lowest;
+        // However deep the hand goes, a thing that came from above stays above.
+        let under = self.layout.room.solids.iter().filter(|solid| {
+            let was_above = solid.covers(was.xz(), 0.0) && was.y >= solid.max.y - 0.001 && was.distance(at) < 0.6;
+            solid.covers(at.xz(), 0.0) && (was_above || (solid.contains(bottom) && solid.max.y - bottom.y <= BURIED))
+        });
+        let top = under.map(|solid| solid.max.y).fold(0.0, f32::max);
+        Pose { position: at.with_y(at.y.max(top - lowest)), ..pose }
+    }
+
+    /// Whether an item that is gently let go is being put somewhere, as opposed to dropped.
+    pub(super) fn is_put_down(&self, item: &Item) -> bool {
+        let (height, support) = self.support(item);
+        let is_meant = match self.fixture_of(support) {
+            Some((_, fixture)) => fixture.kind == FixtureKind::Bin,
+            None => matches!(support, Support::Vessel(_)),
+        };
+        is_meant || item.pose.position.y - height < PUT_DOWN
+    }
+
+    /// Whether an item in flight is coming down into a vessel or the bin.
+    pub(super) fn is_caught(&self, item: &Item) -> bool {
+        let (y, support) = (item.pose.position.y, self.support(item).1);
+        let reach = item.radius + item.height + 0.04;
+        match (support, self.fixture_of(support)) {
+            (Support::Vessel(id), _) => self.item(id).is_some_and(|it| y < it.pose.position.y + it.height + reach),
+            (_, Some((_, bin))) => bin.kind == FixtureKind::Bin && (-0.06..reach).contains(&(y - bin.at.y)),
+            _ => false,
+        }
+    }
+
     /// The point from which a thing let go at another falls: out of the furniture, and back over an edge just missed.
     pub(super) fn way_out(&self, point: Vec3) -> Option<Vec3> {
         let out = [self.surfaced(point), point - Vec3::Y * SUNK].into_iter().find(|&point| self.is_clear(point));
@@ -152,7 +194,8 @@ impl Kitchen<'_, '_> {
         let is_under = |point: Vec3, radius: f32| {
             point.xz().distance(at.xz()) <= radius && (surface - 0.01..=at.y + SUNK).contains(&point.y)
         };
-        if item.food.is_some_and(|it| is_untouched(it) && is_under(self.layout.foods[it.0.index].at, 0.15)) {
+        let is_over_supply = self.spec_of(item).is_some_and(|spec| is_under(spec.at, spec.supply_radius() + 0.02));
+        if is_over_supply && item.food.is_some_and(is_untouched) {
             return (surface, Support::Supply);
         }
         let fixtures = self.layout.fixtures.iter().enumerate().filter(|(index, fixture)| {
@@ -180,7 +223,10 @@ impl Kitchen<'_, '_> {
         let (at, is_food, fixture) = (item.pose.position, item.food().is_some(), self.fixture_of(support));
         let in_bin = fixture.is_some_and(|(_, fixture)| fixture.kind == FixtureKind::Bin);
         let (pose, place) = match (support, fixture, item.utensil()) {
-            (.., None) if in_bin || support == Support::Supply => return None,
+            (.., None) if in_bin || support == Support::Supply || at.y > HIGHEST => return None,
+            (.., None) if item.mixture.is_some() && !matches!(support, Support::Vessel(_)) => {
+                return Some(Landing::Spills);
+            }
             (.., Some(utensil)) if in_bin || at.y > HIGHEST => (
                 Pose { position: self.free_spot(utensil.spec.home.position, item), ..utensil.spec.home },
                 Place::Resting(None),
@@ -216,6 +262,10 @@ impl Kitchen<'_, '_> {
             return Pose::default();
         };
         let others = self.contents(vessel).count() as f32;
+        if food.mixture.is_some() {
+            let under = self.contents(vessel).filter(|other| other.mixture.is_some()).count() as f32;
+            return Pose::upright(Vec3::Y * (spec.floor + 0.022 * under.min(3.0)), 0.0);
+        }
         let aside = Vec2::from_angle(others * 2.4) * (spec.radius - food.radius * 0.8).max(0.0) * others.min(1.0);
         Pose::upright(Vec3::new(aside.x, spec.floor + 0.008 * others.min(4.0), aside.y), 0.3 + others)
     }
@@ -236,9 +286,14 @@ impl KitchenMut<'_, '_> {
         let kitchen = self.view();
         let Some(item) = kitchen.item(id) else { return };
         let (entity, landing) = (item.entity, kitchen.landing(&item, support));
+        let (kind, is_piece) = (item.kind.clone(), kitchen.spec_of(&item).is_some());
         self.play(if item.food().is_some() { Sound::Thud } else { Sound::Clink }, item.pose.position);
         match landing {
             None => self.discard(id, entity, commands),
+            Some(Landing::Spills) => {
+                self.sensed.write(Sensed::Seen(Observed::Did { action: "spill", thing: id, kind, sets: None }));
+                self.discard(id, entity, commands);
+            }
             Some(Landing::MovesOn(next)) => self.land(id, Support::Fixture(next), commands),
             Some(Landing::Rests { pose, place, in_bin }) => {
                 let mut item = self.item(entity);
@@ -250,6 +305,9 @@ impl KitchenMut<'_, '_> {
                     contents.into_iter().for_each(|(id, food)| self.discard(id, food, commands));
                 } else if support == Support::Floor {
                     self.report_dropped(id);
+                }
+                if let (Place::In { vessel, .. }, true) = (place, is_piece) {
+                    self.tell(Deed::Added { what: kind, onto: vessel });
                 }
                 self.report_place(entity, place);
             }
@@ -264,7 +322,7 @@ impl KitchenMut<'_, '_> {
         self.sensed.write_batch(Vec::from_iter(foods.map(dropped).map(Sensed::Seen)));
     }
 
-    fn report_place(&mut self, entity: Entity, place: Place) {
+    pub(super) fn report_place(&mut self, entity: Entity, place: Place) {
         if self.item(entity).food.is_some_and(|(mut food, _)| !std::mem::replace(&mut food.fetched, true)) {
             self.report("fetch", entity, "fetched", Value::Amount(1.0));
         }
@@ -294,7 +352,7 @@ fn spiral(middle: Vec3, spacing: f32, radius: f32) -> impl Iterator<Item = Vec3>
 }
 
 /// The way that a thing points, however it is rolled: a knife let go edge down still points away.
-fn heading_rad(pose: &Pose) -> f32 {
+pub(super) fn heading_rad(pose: &Pose) -> f32 {
     let forward = pose.forward();
     if forward.y.abs() < 0.9 { ops::atan2(-forward.x, -forward.z) } else { pose.yaw_rad() }
 }
@@ -304,5 +362,5 @@ fn is_untouched((food, doneness): (&Food, &Doneness)) -> bool {
     food.cuts == 0
         && food.seasonings.is_empty()
         && doneness.sides == [0.0; 2]
-        && doneness.boiled + doneness.baked == 0.0
+        && doneness.boiled + doneness.baked + doneness.melted == 0.0
 }

@@ -2,7 +2,7 @@
 
 use bevy_ecs::{prelude::*, system::SystemState};
 use bevy_math::Vec3;
-use sightline_tick::{self as tick, Pose, Side};
+use sightline_tick::{self as tick, Pose, Side, TICK_S};
 use sightline_trial::{Clock, Frame};
 
 use super::{
@@ -14,6 +14,7 @@ use super::{
     strokes::Stroke,
     ticks,
 };
+use crate::recipes::Recipes;
 
 /// A hand that closed too early takes what it comes to within this time, and one that closes too late what it left.
 const EARLY: u64 = ticks(0.3);
@@ -24,6 +25,12 @@ const FLICKER: u64 = ticks(0.06);
 const BRIDGED: u64 = ticks(0.12);
 /// How long a thing takes to slide into its seat in the hand.
 const SEATING: u64 = ticks(0.12);
+
+/// A hand's speed is taken over its last so many samples, and is at most this many metres and radians a second.
+const SWING_SAMPLES: usize = 5;
+const FASTEST: [f32; 2] = [8.0, 15.0];
+/// What leaves a hand faster than this, in metres a second, was thrown.
+const THROWN: f32 = 0.9;
 
 /// Food let go with its top this far down, about 127 degrees, has been turned over.
 const TURNED_OVER: f32 = -0.6;
@@ -38,6 +45,13 @@ pub(crate) struct Head(pub Option<(Pose, u64)>);
 #[derive(Resource)]
 pub(super) struct NextFood(pub u32);
 
+impl NextFood {
+    pub fn take(&mut self) -> u32 {
+        self.0 += 1;
+        self.0 - 1
+    }
+}
+
 /// One of the cook's hands, by its place in [`SIDES`].
 #[derive(Component)]
 #[require(Grasp, Stroke, Tipping)]
@@ -48,6 +62,8 @@ pub(crate) struct Grasp {
     /// Where it was last tracked, and at which tick.
     seen: Option<(Pose, u64)>,
     is_lost: bool,
+    /// Where it was until its fingers opened, and at which microsecond, the latest first.
+    swing: [Option<(Pose, u64)>; SWING_SAMPLES],
     fingers: Fingers,
     /// What it would take, and when that was last in reach.
     near: Option<(Part, u64)>,
@@ -84,14 +100,14 @@ enum Hold {
 pub(super) fn follow_hands(world: &mut World, access: &mut SystemState<KitchenMut>) -> Result {
     let now = world.resource::<Clock>().ticks();
     for sample in 0..world.resource::<Frame>().samples.len() {
-        let tick::Body { head, hands, .. } = world.resource::<Frame>().samples[sample].body;
+        let tick::Sample { time_us, body: tick::Body { head, hands, .. } } = world.resource::<Frame>().samples[sample];
         let mut last = world.resource_mut::<Head>();
         let leap = last.0.zip(head).and_then(|((before, then), head)| leap(&before, &head, now - then));
         last.0 = head.map(|head| (head, now)).or(last.0);
         let mut kitchen = access.get_mut(world)?;
         for (side, hand) in hands.iter().enumerate() {
             // A hand that is not tracked keeps what it holds, where it last was.
-            let wanted = hand.and_then(|hand| Some((kitchen.follow_hand(side, &hand, leap)?, hand.pose)));
+            let wanted = hand.and_then(|hand| Some((kitchen.follow_hand(side, &hand, time_us, leap)?, hand.pose)));
             kitchen.hand(side).grasp.is_lost = hand.is_none();
             if let Some((food, hand)) = wanted {
                 let id = supply(world, food, hand);
@@ -108,14 +124,14 @@ fn supply(world: &mut World, index: usize, hand: Pose) -> Option<u32> {
     if world.query::<&Food>().iter(world).len() >= MAX_FOOD {
         return None;
     }
-    let (spec, id) = (world.resource::<Furnishing>().foods[index].clone(), world.resource::<NextFood>().0);
-    world.resource_mut::<NextFood>().0 += 1;
+    let (spec, id) = (world.resource::<Furnishing>().foods[index].clone(), world.resource_mut::<NextFood>().take());
+    let recipe = world.resource::<Recipes>().foods[index].clone();
     world.spawn((
         Identity { id, kind: spec.name },
         Size { radius: spec.radius, height: spec.height },
         Position(Pose::upright(hand.position - Vec3::Y * spec.height / 2.0, spec.facing_deg.to_radians())),
         Place::Held,
-        Food { index, ..Food::default() },
+        Food { index: Some(index), recipe, ..Food::default() },
     ));
     Some(id)
 }
@@ -132,6 +148,17 @@ impl Grasp {
     pub(super) fn holds(&self) -> bool {
         self.hold.is_some()
     }
+
+    /// The hand's velocity and spin as its fingers opened.
+    fn motion(&self) -> (Vec3, Vec3) {
+        let (Some((now, now_us)), Some((then, then_us))) = (self.swing[0], self.swing.iter().flatten().last()) else {
+            return Default::default();
+        };
+        let seconds = (now_us.saturating_sub(*then_us) as f32 / 1e6).max(TICK_S);
+        let turn = now.rotation * then.rotation.inverse();
+        let spin = turn.xyz() * 2.0 * turn.w.signum() / seconds;
+        (((now.position - then.position) / seconds).clamp_length_max(FASTEST[0]), spin.clamp_length_max(FASTEST[1]))
+    }
 }
 
 /// Lets go for the hands that have stayed open.
@@ -142,6 +169,13 @@ pub(super) fn release(mut kitchen: KitchenMut) {
         if matches!(grasp.fingers, Fingers::Opening(since) if now >= since + FLICKER) && !grasp.is_lost {
             grasp.fingers = Fingers::Open;
             kitchen.let_go(side);
+        } else if matches!(grasp.fingers, Fingers::Opening(_)) && !grasp.is_lost {
+            // What is thrown flies on while it is not yet known whether the grip only flickered.
+            let (velocity, view) = (grasp.motion().0, kitchen.view());
+            let item = view.held(SIDES[side]).map(|(item, _)| (item.entity, item.pose.position + velocity * TICK_S));
+            if let Some((entity, next)) = item.filter(|(_, next)| velocity.length() > THROWN && view.is_clear(*next)) {
+                kitchen.item(entity).position.position = next;
+            }
         }
     }
 }
@@ -180,14 +214,18 @@ impl Kitchen<'_, '_> {
 
 impl KitchenMut<'_, '_> {
     /// Gives the supply that the hand closes on, if it does.
-    fn follow_hand(&mut self, side: usize, hand: &tick::Hand, leap: Option<Pose>) -> Option<usize> {
+    fn follow_hand(&mut self, side: usize, hand: &tick::Hand, time_us: u64, leap: Option<Pose>) -> Option<usize> {
         let (tick, mut own) = (self.tick(), self.hand(side));
         let grasp = &mut *own.grasp;
         let seen = grasp.seen.replace((hand.pose, tick));
         let is_back = grasp.is_lost && seen.is_some_and(|(_, then)| tick - then > BRIDGED);
         let before = seen.filter(|(before, then)| !is_back && !jumped(before, &hand.pose, tick - then, leap));
         if before.is_none() {
-            (*own.stroke, *own.tipping, grasp.near) = Default::default();
+            (*own.stroke, *own.tipping, grasp.near, grasp.swing) = Default::default();
+        }
+        if !matches!(grasp.fingers, Fingers::Opening(_)) {
+            grasp.swing.rotate_right(1);
+            grasp.swing[0] = Some((hand.pose, time_us));
         }
         grasp.fingers = match (grasp.fingers, hand.grip, grasp.hold) {
             (_, false, None) => Fingers::Open,
@@ -264,6 +302,7 @@ impl KitchenMut<'_, '_> {
                 entity.is_some_and(|entity| {
                     let seated = (self.tick() - since) as f32 / SEATING as f32;
                     let pose = hand * if seated < 1.0 { taken.towards(&seat, seated) } else { seat };
+                    let pose = self.view().item(id).map_or(pose, |item| self.view().held_up(&item, pose));
                     let clear = if self.view().is_clear(pose.position) { pose.position } else { clear };
                     self.item(entity).position.0 = pose;
                     self.hand(side).grasp.hold = Some(Hold::Item { id, taken, seat, since, clear });
@@ -300,10 +339,16 @@ impl KitchenMut<'_, '_> {
             return self.pick_up(1 - side, id, hand);
         }
         let (entity, is_turned_over) = (item.entity, item.uprightness() < TURNED_OVER);
-        self.item(entity).position.position = kitchen.way_out(item.pose.position).unwrap_or(clear);
+        let pose = Pose { position: kitchen.way_out(item.pose.position).unwrap_or(clear), ..item.pose };
+        let (velocity, spin) = kitchen.grasp(side).motion();
+        let place = match velocity.length() < THROWN && kitchen.is_put_down(&Item { pose, ..item }) {
+            true => Place::Falling { speed: 0.0 },
+            false => Place::Tumbling { velocity, spin, ticks: 0, still: 0 },
+        };
+        self.item(entity).position.0 = pose;
         if is_turned_over {
             self.turn_over(entity, "flip");
         }
-        *self.item(entity).place = Place::Falling { speed: 0.0 };
+        *self.item(entity).place = place;
     }
 }

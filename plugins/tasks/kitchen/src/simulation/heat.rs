@@ -8,7 +8,7 @@ use sightline_trial::Clock;
 use super::{LEAST_TO_BOIL_LITRES, Sensed, access::Furnishing, components::*};
 use crate::{
     layout::FixtureKind,
-    recipes::{HEAT_AT_LEVEL, METHODS, Recipe, Recipes},
+    recipes::{HEAT_AT_LEVEL, METHODS, Recipe, Recipes, Simmers},
 };
 
 /// The time constant with which a vessel follows its burner.
@@ -49,12 +49,11 @@ pub(super) fn warm_vessels(mut vessels: Query<(&Place, &mut Heat, &mut Water)>, 
 }
 
 pub(super) fn cook_food(
-    mut foods: Query<(&Place, &Food, &mut Doneness), Without<Served>>,
+    mut foods: Query<(&Place, &Food, &mut Doneness, Option<&Mixture>), Without<Served>>,
     vessels: Query<(&Identity, &Place, &Heat, &Water)>,
     stove: Stove,
-    recipes: Res<Recipes>,
 ) {
-    for (place, food, doneness) in &mut foods {
+    for (place, food, doneness, mixture) in &mut foods {
         let vessel = match *place {
             Place::In { vessel, .. } => vessels.iter().find(|(it, ..)| it.id == vessel),
             _ => None,
@@ -67,10 +66,19 @@ pub(super) fn cook_food(
         };
         let doneness = doneness.into_inner();
         doneness.cooking = frying + baking;
-        doneness.sides[doneness.down] += frying * TICK_S;
+        let simmers = mixture.is_some_and(|mixture| match &food.recipe.simmers {
+            Simmers::Never => false,
+            Simmers::WhenWet => mixture.is_wet() && !stove.layout.blends.iter().any(|blend| mixture.is(blend)),
+            Simmers::With(names) => names.iter().all(|name| mixture.amount_of(name) > 0.0),
+        });
+        *match food.index {
+            Some(index) if stove.layout.foods[index].melts => &mut doneness.melted,
+            _ if simmers => &mut doneness.simmered,
+            _ => &mut doneness.sides[doneness.down],
+        } += frying * TICK_S;
         doneness.boiled += boiling * TICK_S;
         doneness.baked += baking * TICK_S;
-        if doneness.first.is_none() && doneness.sides[doneness.down] >= recipes.foods[food.index].doses[0].done {
+        if doneness.first.is_none() && doneness.sides[doneness.down] >= food.recipe.doses[0].done {
             doneness.first = Some(doneness.down);
         }
     }
@@ -84,7 +92,6 @@ pub(super) fn is_report_due(clock: Res<Clock>) -> bool {
 pub(super) fn report_cooking(
     mut vessels: Query<(&Identity, &mut Water)>,
     mut foods: Query<(&Identity, &Food, &mut Doneness), Without<Served>>,
-    recipes: Res<Recipes>,
     mut sensed: MessageWriter<Sensed>,
 ) {
     let mut reports = Vec::new();
@@ -94,9 +101,9 @@ pub(super) fn report_cooking(
             reports.push((vessel.id, Sensed::set("heat", vessel, "boiling", Value::Amount(boiling))));
         }
     }
-    for (item, food, mut doneness) in &mut foods {
-        let doses = recipes.foods[food.index].doses;
-        let now: [f32; 4] = std::array::from_fn(|method| doneness.heats()[method] / doses[method].done);
+    for (item, food, mut doneness) in foods.iter_mut().filter(|(_, food, _)| food.fetched) {
+        let doses = food.recipe.doses;
+        let now: [f32; METHODS.len()] = std::array::from_fn(|method| doneness.heats()[method] / doses[method].done);
         let before = std::mem::replace(&mut doneness.reported, now);
         for method in (0..METHODS.len()).filter(|&method| now[method] != before[method]) {
             reports.push((item.id, Sensed::set("cook", item, METHODS[method], Value::Amount(now[method]))));
@@ -119,13 +126,18 @@ impl Doneness {
     }
 
     /// The heat it has had, in the order of [`METHODS`].
-    fn heats(&self) -> [f32; 4] {
-        [self.sides[self.first_side()], self.sides[1 - self.first_side()], self.boiled, self.baked]
+    fn heats(&self) -> [f32; METHODS.len()] {
+        let [first, second] = [self.first_side(), 1 - self.first_side()].map(|side| self.sides[side]);
+        [first, second, self.boiled, self.baked, self.simmered, self.melted]
     }
 
     /// Of its underside and its top: 0 raw, 1 done and 2 burnt. Boiling never chars.
-    pub(super) fn shades(&self, recipe: &Recipe) -> [f32; 2] {
-        let throughout = recipe.doses[2].shade(self.boiled).min(1.3).max(recipe.doses[3].shade(self.baked));
+    pub(super) fn shades(&self, recipe: &Recipe, is_mixture: bool) -> [f32; 2] {
+        // A sauce, or butter, browns only once it is past done.
+        let gently = |shade: f32| if shade < 1.0 { 0.3 * shade } else { 0.3 + 1.7 * (shade - 1.0) };
+        let boiled = recipe.doses[2].shade(self.boiled).min(1.3) * if is_mixture { 0.3 } else { 1.0 };
+        let wet = gently(recipe.doses[4].shade(self.simmered)).max(gently(recipe.doses[5].shade(self.melted)));
+        let throughout = boiled.max(recipe.doses[3].shade(self.baked)).max(wet);
         let of_side = |side: usize| recipe.doses[usize::from(side != self.first_side())].shade(self.sides[side]);
         let (under, top) = (of_side(self.down), of_side(1 - self.down));
         // Cooking creeps up from below, so that the cook can see it without lifting the food.

@@ -1,15 +1,13 @@
-//! What comes out of the tap, and of bottles and vessels when they tilt.
+//! What comes out of the tap, and of bottles, packets and vessels when they tilt.
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::TICK_S;
 
-use super::{Item, Kitchen, Knob, Part, Place, SIDES, access::KitchenMut, grasp::Grasp, ticks};
-use crate::layout::{FixtureKind, MAX_EACH, Use};
+use super::{Deed, Item, Kitchen, Knob, Part, Place, SIDES, access::KitchenMut, grasp::Grasp, ticks};
+use crate::layout::{FixtureKind, Form, MAX_EACH, Use};
 
-/// What a pot holds.
-pub const POT_LITRES: f32 = 2.0;
 /// With less water, food in a pot fries.
 pub const LEAST_TO_BOIL_LITRES: f32 = 0.3;
 
@@ -19,6 +17,8 @@ const OIL_ML_A_SECOND: f32 = 9.0;
 
 /// The pouring hand feels a tick at each so many millilitres.
 const OIL_TICK_ML: f32 = 5.0;
+/// And at each amount of an ingredient that takes so many seconds to pour.
+const TICK_EVERY_S: f32 = 0.5;
 
 // The degrees of tilt at which things come out. Nothing has weight in a hand, so a vessel is often carried askew:
 // it gives more readily over a place where that is likely meant. A pot keeps its food while it is drained.
@@ -51,12 +51,29 @@ fn comes_out(ticks: &mut u64, past_deg: f32) -> bool {
     *ticks >= TILT_TAKES
 }
 
+/// What a stream is of.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Stuff {
+    Water,
+    Oil,
+    /// What its source gives to a mixture.
+    Ingredient,
+}
+
+/// How much there is so far of what a stream brings or takes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Measured {
+    Litres(f32),
+    Millilitres(f32),
+    Grams(f32),
+}
+
 /// A stream in the air at this tick.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Flow {
     /// The tap's fixture or the item that it comes from.
     pub source: u32,
-    pub is_oil: bool,
+    pub stuff: Stuff,
     pub from: Vec3,
     pub down_to: f32,
     /// The items whose amounts it changes.
@@ -98,6 +115,7 @@ pub(super) fn pour(mut kitchen: KitchenMut) {
         let tilt_deg = ops::acos(item.uprightness().clamp(-1.0, 1.0)).to_degrees();
         match item.usage() {
             Some(Use::Pour) => kitchen.pour_oil(side, item.id, item.tip(), tilt_deg),
+            Some(Use::Packet | Use::Container) => kitchen.pour_packet(side, item.id, tilt_deg),
             Some(usage) if usage.is_vessel() => kitchen.tilt(side, item.id, tilt_deg),
             _ => {}
         }
@@ -115,10 +133,30 @@ impl Kitchen<'_, '_> {
         flows.into_iter().map(|(_, flow)| flow).collect()
     }
 
-    /// The items that a stream is filling or emptying, and whether it is of oil.
-    pub(crate) fn being_measured(&self) -> impl Iterator<Item = (Item<'_>, bool)> {
-        let flows = self.flows().into_iter();
-        flows.filter_map(|flow| Some((self.item(flow.changes.into_iter().flatten().next()?)?, flow.is_oil)))
+    /// The items that a stream is filling or emptying.
+    pub(crate) fn being_measured(&self) -> impl Iterator<Item = (Item<'_>, Measured)> {
+        self.flows().into_iter().filter_map(|flow| {
+            let item = self.item(flow.changes.into_iter().flatten().next()?)?;
+            let amount = match flow.stuff {
+                Stuff::Water => Measured::Litres(item.water_litres()),
+                Stuff::Oil => Measured::Millilitres(item.oil_ml),
+                Stuff::Ingredient => {
+                    let portion = self.item(flow.source)?.portion(0.0)?;
+                    let amount = self.amount_in(item.id, &portion.name);
+                    if portion.loose.form == Form::Liquid {
+                        Measured::Millilitres(amount)
+                    } else {
+                        Measured::Grams(amount)
+                    }
+                }
+            };
+            Some((item, amount))
+        })
+    }
+
+    /// How much of an ingredient has been added to the mixture in a vessel.
+    pub(crate) fn amount_in(&self, vessel: u32, name: &str) -> f32 {
+        self.mixture_in(vessel).and_then(|item| item.mixture).map_or(0.0, |mixture| mixture.amount_of(name))
     }
 
     /// The middle and radius of a fixture of one of these kinds that a point is over, or nearly.
@@ -146,12 +184,21 @@ impl KitchenMut<'_, '_> {
                 let goes_on = now.iter().any(|now| now.source == flow.source && now.changes.contains(&Some(id)));
                 let kitchen = self.view();
                 let Some(item) = kitchen.item(id).filter(|_| !goes_on) else { continue };
-                let (action, property, amount) = match (flow.is_oil, flow.source == id) {
-                    (true, _) => ("pour", "oil", item.oil_ml),
-                    (false, true) => ("drain", "water", item.water_litres()),
-                    (false, false) => ("fill", "water", item.water_litres()),
-                };
-                self.report(action, item.entity, property, Value::Amount(amount));
+                let (entity, source) = (item.entity, kitchen.item(flow.source));
+                let (what, portion) =
+                    (source.and_then(|it| Some(it.utensil()?.spec.gives())), source.and_then(|it| it.portion(0.0)));
+                let (litres, oil_ml) = (Value::Amount(item.water_litres()), Value::Amount(item.oil_ml));
+                match (flow.stuff, flow.source == id) {
+                    (Stuff::Oil, _) => self.report("pour", entity, "oil", oil_ml),
+                    (_, true) => self.report("drain", entity, "water", litres),
+                    (Stuff::Water, false) => self.report("fill", entity, "water", litres),
+                    (Stuff::Ingredient, false) => {
+                        portion.into_iter().for_each(|portion| self.add(id, portion, true, None))
+                    }
+                }
+                if let Some(what) = what.filter(|_| flow.source != id) {
+                    self.tell(Deed::Added { what, onto: id });
+                }
             }
         }
     }
@@ -162,19 +209,43 @@ impl KitchenMut<'_, '_> {
                 continue;
             };
             let pot = self.add_water(spout, TAP_LITRES_A_SECOND * TICK_S);
-            self.flow(Stream::of_tap(index), Part::Fixture(index).id(), false, spout, [pot, None]);
+            self.flow(Stream::of_tap(index), Part::Fixture(index).id(), Stuff::Water, spout, [pot, None]);
         }
     }
 
-    /// Adds water to the pot under a point, and gives its id.
+    /// Adds water to the pot or jug under a point, and gives its id.
     fn add_water(&mut self, from: Vec3, litres: f32) -> Option<u32> {
         let kitchen = self.view();
-        let Item { id, entity, .. } =
-            kitchen.vessel_below(from, STREAM_SLACK).filter(|it| it.usage() == Some(Use::Pot))?;
+        let vessel @ Item { id, entity, .. } = kitchen.vessel_below(from, STREAM_SLACK)?;
+        let most = Some(vessel.usage()?.litres()).filter(|most| *most > 0.0)?;
         let water = self.item(entity).water?.into_inner();
         water.warmth *= water.litres / (water.litres + litres);
-        water.litres = (water.litres + litres).min(POT_LITRES);
+        water.litres = (water.litres + litres).min(most);
         Some(id)
+    }
+
+    fn pour_packet(&mut self, side: usize, id: u32, tilt_deg: f32) {
+        let Some((tip, rate)) = self.view().item(id).and_then(|it| Some((it.tip(), it.portion(0.0)?.loose.rate)))
+        else {
+            return;
+        };
+        if comes_out(&mut self.hand(side).tipping.liquid, tilt_deg - BOTTLE_POURS) {
+            let vessel = self.pour_ingredient(side, id, tip, rate * TICK_S);
+            self.flow(Stream::of_hand(side), id, Stuff::Ingredient, tip, [vessel, None]);
+        }
+    }
+
+    /// Adds so much of what an item gives to the vessel under a point, and gives that vessel's id.
+    fn pour_ingredient(&mut self, side: usize, source: u32, from: Vec3, amount: f32) -> Option<u32> {
+        let kitchen = self.view();
+        let (vessel, portion) = (kitchen.vessel_below(from, STREAM_SLACK)?.id, kitchen.item(source)?.portion(amount)?);
+        let marks = |amount: f32| (amount / (portion.loose.rate * TICK_EVERY_S)).floor();
+        let so_far = kitchen.amount_in(vessel, &portion.name);
+        if marks(so_far + amount) > marks(so_far) {
+            self.confirm(side);
+        }
+        self.add(vessel, portion, false, None);
+        Some(vessel)
     }
 
     fn pour_oil(&mut self, side: usize, bottle: u32, tip: Vec3, tilt_deg: f32) {
@@ -193,7 +264,7 @@ impl KitchenMut<'_, '_> {
                 self.confirm(side);
             }
         }
-        self.flow(Stream::of_hand(side), bottle, true, tip, oiled.map(|item| item.map(|(id, _)| id)));
+        self.flow(Stream::of_hand(side), bottle, Stuff::Oil, tip, oiled.map(|item| item.map(|(id, _)| id)));
     }
 
     fn tilt(&mut self, side: usize, id: u32, tilt_deg: f32) {
@@ -203,21 +274,29 @@ impl KitchenMut<'_, '_> {
         }
         let kitchen = self.view();
         let Some(vessel) = kitchen.item(id) else { return };
-        let (entity, is_pot, lip) = (vessel.entity, vessel.usage() == Some(Use::Pot), vessel.lip());
+        let (entity, is_pot, lip) = (vessel.entity, matches!(vessel.usage(), Some(Use::Pot | Use::Jug)), vessel.lip());
         // Some hold the lip over where the food is to go, and some the middle.
         let over = kitchen.surfaced(lip.midpoint(vessel.pose.point(Vec3::Y * vessel.height)).with_y(lip.y));
         let is_over_sink = kitchen.fixture_below(over, &[FixtureKind::Sink]).is_some();
-        let catcher = kitchen.vessel_below(over, TIPPING_SLACK).map(|vessel| (vessel.pose.position, vessel.radius));
+        let below = kitchen.vessel_below(over, TIPPING_SLACK);
+        let (into, catcher) = below.map(|vessel| (vessel.id, (vessel.pose.position, vessel.radius))).unzip();
+        // A jug measures its water into a vessel that takes none for boiling.
+        let takes_none =
+            kitchen.vessel_below(lip, STREAM_SLACK).and_then(|it| it.usage()).is_some_and(|it| it.litres() == 0.0);
+        let jug_rate = vessel.portion(0.0).map(|portion| portion.loose.rate).filter(|_| takes_none);
         let catcher = catcher.or_else(|| kitchen.fixture_below(over, &[FixtureKind::Bin, FixtureKind::Board]));
 
         let water_deg = if is_over_sink { WATER_DRAINS } else { WATER_SPILLS };
         if comes_out(&mut self.hand(side).tipping.liquid, tilt_deg - water_deg)
             && let Some(mut water) = self.item(entity).water.filter(|water| water.litres > 0.0)
         {
-            let litres = water.litres.min(DRAIN_LITRES_A_SECOND * TICK_S);
+            let litres = water.litres.min(jug_rate.map_or(DRAIN_LITRES_A_SECOND, |rate| rate / 1000.0) * TICK_S);
             water.litres -= litres;
-            let filled = self.add_water(lip, litres);
-            self.flow(Stream::of_hand(side), id, false, lip, [Some(id), filled]);
+            let (stuff, changes) = match jug_rate {
+                Some(_) => (Stuff::Ingredient, [self.pour_ingredient(side, id, lip, 1000.0 * litres), Some(id)]),
+                None => (Stuff::Water, [Some(id), self.add_water(lip, litres)]),
+            };
+            self.flow(Stream::of_hand(side), id, stuff, lip, changes);
         }
 
         let food_deg = match catcher {
@@ -226,6 +305,10 @@ impl KitchenMut<'_, '_> {
             None => FOOD_SPILLS[usize::from(is_pot)],
         };
         if comes_out(&mut self.hand(side).tipping.food, tilt_deg - food_deg) {
+            if let Some(into) = into.filter(|_| self.hand(side).tipping.food == TILT_TAKES) {
+                self.tell(Deed::Tipped { from: id, into });
+                self.confirm(side);
+            }
             let into = catcher.map(|(middle, radius)| {
                 middle.with_y(over.y.max(middle.y)) + (lip - middle).with_y(0.0).clamp_length_max(radius / 2.0)
             });
@@ -251,12 +334,12 @@ impl KitchenMut<'_, '_> {
         self.confirm(side);
     }
 
-    fn flow(&mut self, of: Stream, source: u32, is_oil: bool, from: Vec3, changes: [Option<u32>; 2]) {
+    fn flow(&mut self, of: Stream, source: u32, stuff: Stuff, from: Vec3, changes: [Option<u32>; 2]) {
         let kitchen = self.view();
         let down_to =
             kitchen.vessel_below(from, 0.0).map_or_else(|| kitchen.surface_below(from), |it| it.pose.position.y);
         for mut stream in self.streams.iter_mut().filter(|stream| stream.rank == of.rank) {
-            stream.flow = Some(Flow { source, is_oil, from, down_to, changes });
+            stream.flow = Some(Flow { source, stuff, from, down_to, changes });
         }
     }
 }

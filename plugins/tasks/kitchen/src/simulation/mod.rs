@@ -12,9 +12,13 @@ mod handles;
 mod heat;
 mod liquids;
 mod look;
+mod look_mixture;
+mod mixing;
 mod reach;
+mod scooping;
 mod shaking;
 mod strokes;
+mod tumbling;
 
 use std::sync::Arc;
 
@@ -25,7 +29,7 @@ use bevy_ecs::prelude::*;
 pub use components::*;
 pub use continuity::{leap, turn_rad, wrapped};
 pub use handles::LEVEL_RAD;
-pub use liquids::{LEAST_TO_BOIL_LITRES, POT_LITRES};
+pub use liquids::{LEAST_TO_BOIL_LITRES, Measured};
 use sightline_guidance::Value;
 use sightline_tick::{Side, Signal, TICK_HZ};
 use sightline_trial::{Tick, TickSystems};
@@ -35,7 +39,7 @@ use sightline_trial_guidance::Observed;
 pub(crate) use self::access::Furnishing;
 use self::liquids::Stream;
 use crate::{
-    layout::{Layout, MAX_EACH},
+    layout::{Layout, MAX_EACH, Use},
     recipes::Recipes,
 };
 
@@ -71,8 +75,26 @@ pub enum KitchenSystems {
 #[derive(Message, Debug, Clone, PartialEq)]
 pub(crate) enum Sensed {
     Seen(Observed),
+    /// The food with that id has become part of a mixture.
+    UsedUp(u32),
+    Done(Deed),
     /// A sound or a haptic tick.
     Felt(Signal),
+}
+
+/// What the cook did to a vessel, whether or not that changed any food. Things are given by their ids.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Deed {
+    /// An ingredient went into a vessel, or onto food.
+    Added {
+        what: Arc<str>,
+        onto: u32,
+    },
+    Stirred(u32),
+    Tipped {
+        from: u32,
+        into: u32,
+    },
 }
 
 impl Sensed {
@@ -102,6 +124,8 @@ impl KitchenPlugin {
             ));
             if spec.usage.is_vessel() {
                 item.insert((Heat::default(), Water::default()));
+            } else if spec.usage == Use::Stir {
+                item.insert(Spoonful::default());
             }
         }
         for (index, spec) in self.layout.fixtures.iter().enumerate() {
@@ -133,7 +157,9 @@ impl Plugin for KitchenPlugin {
             falling::carry_contents,
             strokes::follow_strokes.run_if(grasp::is_anything_held),
             liquids::pour.run_if(liquids::may_pour),
+            tumbling::tumble.run_if(tumbling::is_anything_tumbling),
             falling::fall.run_if(falling::is_anything_falling),
+            mixing::combine.run_if(mixing::may_combine),
         );
         let heating = (heat::warm_vessels, heat::cook_food, heat::report_cooking.run_if(heat::is_report_due));
         app.insert_resource(Furnishing(self.layout.clone()))
@@ -142,6 +168,8 @@ impl Plugin for KitchenPlugin {
             .insert_resource(look::Furniture::of(&self.layout))
             .init_resource::<grasp::Head>()
             .init_resource::<strokes::Sprinkles>()
+            .init_resource::<mixing::Additions>()
+            .init_resource::<tumbling::Bodies>()
             .add_message::<Sensed>()
             .configure_sets(Tick, Grasp.before(GazeSystems::Offer).in_set(TickSystems::Gaze))
             .configure_sets(Tick, (Move, Heat).chain().in_set(TickSystems::Simulate))

@@ -35,7 +35,10 @@ impl Kitchen<'_, '_> {
         let is_open = |point: Vec3| self.shut_in(point + Vec3::Y * 0.02).is_none();
         let items = self.items_where(|item| {
             let size = item.radius + item.height + item.utensil().map_or(0.0, |utensil| utensil.spec.grip.length());
-            item.pose.position.distance(at) < size + SURELY_OUT_OF_REACH && !item.locked && is_open(item.pose.position)
+            item.pose.position.distance(at) < size + SURELY_OUT_OF_REACH
+                && !item.locked
+                && item.mixture.is_none()
+                && is_open(item.pose.position)
         });
         let items = items.map(|item| {
             // A hand that closes beside the other is more likely after something else than what that one holds.
@@ -46,8 +49,9 @@ impl Kitchen<'_, '_> {
         let knobs = knobs.filter_map(|(index, it)| Some((Part::Knob(index), it.knob.as_ref()?.grip().distance(at))));
         let doors = (0..layout.doors.len()).map(|index| (Part::Door(index), padded(self.off_door(index, at), 0.07)));
         let supplies = layout.foods.iter().enumerate().filter(|(_, food)| is_open(food.at));
-        let supplies =
-            supplies.map(|(index, food)| (Part::Supply(index), padded((food.at + Vec3::Y * 0.06).distance(at), 0.08)));
+        let supplies = supplies.map(|(index, food)| {
+            (Part::Supply(index), padded((food.at + Vec3::Y * 0.06).distance(at), food.supply_radius() - 0.05))
+        });
         let all = items.chain(knobs).chain(doors).chain(supplies);
         all.map(|(part, distance)| (part, distance - if Some(part) == favoured { LOYALTY } else { 0.0 }))
             .filter(|(_, distance)| *distance <= REACH)
@@ -86,16 +90,16 @@ impl Kitchen<'_, '_> {
         let (handle, reluctance) = match item.utensil().map(|utensil| &utensil.spec) {
             None => (Vec3::Y * item.height / 2.0, if vessel.is_some() { 0.04 } else { 0.02 }),
             Some(spec) => match spec.usage {
-                Use::Plate | Use::Tray => {
+                Use::Plate | Use::Tray | Use::Bowl | Use::Dish => {
                     let rim = local.xz().normalize_or(Vec2::Y) * spec.grip.xz().length();
                     (Vec3::new(rim.x, spec.grip.y, rim.y), 0.055)
                 }
-                Use::Pan | Use::Pot => {
+                Use::Pan | Use::Pot | Use::Jug => {
                     let along = spec.grip.with_y(0.0) * 0.25;
                     (between(spec.grip - along, spec.grip + along), 0.055)
                 }
-                Use::Cut | Use::Flip | Use::Stir => (between(spec.tip, spec.grip * 1.6), 0.02),
-                Use::Shake | Use::Pour => (between(spec.grip * 0.5, spec.grip * 1.5), 0.02),
+                Use::Cut | Use::Flip | Use::Stir | Use::Whisk => (between(spec.tip, spec.grip * 1.6), 0.02),
+                Use::Shake | Use::Pour | Use::Packet | Use::Jar => (between(spec.grip * 0.5, spec.grip * 1.5), 0.02),
                 Use::Container => (between(spec.grip * 0.5, spec.grip * 1.5), 0.04),
             },
         };
@@ -114,7 +118,7 @@ impl Kitchen<'_, '_> {
         let (held_by, rotation) = match item.usage() {
             // The edge, along the knife's -x, is on the little finger's side: it is down when the thumb is up.
             Some(Use::Cut) => (handle, Quat::from_rotation_z(if side == Side::Right { PI } else { 0.0 })),
-            Some(Use::Flip | Use::Stir) => {
+            Some(Use::Flip | Use::Stir | Use::Whisk) => {
                 let up = (to_hand * Vec3::Y).xy();
                 (handle, Quat::from_rotation_z(if up.length() < 0.3 { 0.0 } else { ops::atan2(-up.x, up.y) }))
             }

@@ -1,4 +1,4 @@
-//! Recognises what a tool in the hand does: a knife stroke, a shake, a flip, a stir.
+//! Recognises what a tool in the hand does: a knife stroke, a shake, a flip, a stir, the knock of an egg.
 
 use std::{f32::consts::TAU, sync::Arc};
 
@@ -7,11 +7,12 @@ use bevy_math::{Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::{Sound, TICK_S};
 
-use super::{Item, Kitchen, Place, SIDES, Size, access::KitchenMut, shaking::Shaking, ticks};
+use super::{Deed, Item, Kitchen, Place, SIDES, Size, access::KitchenMut, scooping::Knock, shaking::Shaking, ticks};
 use crate::layout::Use;
 
 /// A tool's tip is followed over this many ticks: a tenth of a second, in which tremor at 8 to 12 Hz cancels out.
 const TRAIL: usize = 9;
+const WHISK_TRAIL: usize = 5;
 /// How far beside a food or a vessel a blade, a spatula or a spoon still works on it, and a shaker still seasons it.
 const TOOL_SLACK: f32 = 0.04;
 const SPRINKLE_SLACK: f32 = 0.07;
@@ -33,6 +34,7 @@ const FLIP_AGAIN: u64 = ticks(0.8);
 /// A spoon's path is taken in steps of this length. A round is a full turn of their direction, so it need not be about
 /// the vessel's middle, and there and back counts too.
 const STIR_STEP: f32 = 0.02;
+const WHISK_STEP: f32 = 0.014;
 const STIR_STEPS: u32 = 6;
 const STIR_HALT: u64 = ticks(0.8);
 
@@ -59,6 +61,7 @@ enum Progress {
     /// The spatula is under that food.
     Under(u32),
     Stirring(Stirring),
+    Knocking(Knock),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -84,15 +87,19 @@ pub(super) fn follow_strokes(mut kitchen: KitchenMut, mut sprinkles: ResMut<Spri
         let view = kitchen.view();
         let Some(tool) = view.wielded(side) else { continue };
         let Some((stroke, done)) = view.follow_tool(&tool, before) else { continue };
-        let (usage, kind, tip) = (tool.usage(), tool.kind.clone(), tool.tip());
+        let (tool, usage, kind, tip) = (tool.id, tool.usage(), tool.kind.clone(), tool.tip());
         let target = done.and_then(|id| view.item(id)).map(|item| (item.id, item.entity));
         *kitchen.hand(side).stroke = stroke;
+        if usage == Some(Use::Stir) {
+            kitchen.scoop(side, tool);
+        }
         let Some((id, target)) = target else { continue };
         kitchen.confirm(side);
         match usage {
             Some(Use::Cut) => kitchen.cut(target),
             Some(Use::Flip) => kitchen.turn_over(target, "flip"),
-            Some(Use::Stir) => kitchen.stir(id),
+            Some(Use::Stir | Use::Whisk) => kitchen.stir(id, usage == Some(Use::Whisk)),
+            None => kitchen.crack(tool, id),
             _ => {
                 sprinkles.0.retain(|sprinkle| kitchen.tick() < sprinkle.2 + 90);
                 sprinkles.0.push((kind.clone(), tip, kitchen.tick()));
@@ -113,11 +120,20 @@ impl Kitchen<'_, '_> {
         let moved = tip - trail[TRAIL].0;
         let bob = (head_y - trail[TRAIL].1).max(moved.y.min(0.0)).min(moved.y.max(0.0));
         let velocity = (moved - Vec3::Y * bob) / (TRAIL as f32 * TICK_S);
-        let (progress, done) = match tool.usage()? {
-            Use::Cut => self.follow_knife(tool, velocity, progress),
-            Use::Shake => follow_shaker(tool, velocity, progress),
-            Use::Flip => self.follow_spatula(tool, progress),
-            Use::Stir => self.follow_spoon(trail[..TRAIL].iter().map(|at| at.0).sum::<Vec3>() / TRAIL as f32, progress),
+        let (progress, done) = match tool.usage() {
+            Some(Use::Cut) => self.follow_knife(tool, velocity, progress),
+            Some(Use::Shake) => follow_shaker(tool, velocity, progress),
+            Some(Use::Flip) => self.follow_spatula(tool, progress),
+            Some(usage @ (Use::Stir | Use::Whisk)) => {
+                // A whisk goes round several times a second, which a longer mean would flatten.
+                let trail = &trail[..if usage == Use::Whisk { WHISK_TRAIL } else { TRAIL }];
+                self.follow_spoon(trail.iter().map(|at| at.0).sum::<Vec3>() / trail.len() as f32, usage, progress)
+            }
+            None if self.spec_of(tool).is_some_and(|spec| spec.cracks) => {
+                let knock = if let Progress::Knocking(knock) = progress { knock } else { Knock::default() };
+                let (knock, vessel) = self.follow_egg(tool, velocity, knock);
+                (Progress::Knocking(knock), vessel)
+            }
             _ => return None,
         };
         Some((Stroke { trail: Some(trail), progress }, done))
@@ -143,7 +159,7 @@ impl Kitchen<'_, '_> {
             Place::Held => item.pose.position.y - self.surface_below(item.pose.position) < 0.12,
             place => matches!(place, Place::Resting(_)),
         };
-        lies_open && !item.locked && item.food().is_some_and(|food| self.layout.foods[food.index].cut.is_some())
+        lies_open && !item.locked && self.spec_of(item).is_some_and(|spec| spec.cut.is_some())
     }
 
     fn follow_knife(&self, knife: &Item, velocity: Vec3, progress: Progress) -> (Progress, Option<u32>) {
@@ -188,7 +204,7 @@ impl Kitchen<'_, '_> {
         }
     }
 
-    fn follow_spoon(&self, tip: Vec3, progress: Progress) -> (Progress, Option<u32>) {
+    fn follow_spoon(&self, tip: Vec3, usage: Use, progress: Progress) -> (Progress, Option<u32>) {
         let dipped = self.vessel_below(tip, TOOL_SLACK).filter(|it| tip.y < it.pose.position.y + it.height + 0.05);
         let Some(vessel) = dipped else { return (Progress::Idle, None) };
         let (at, tick) = ((tip - vessel.pose.position).xz(), self.tick());
@@ -198,7 +214,7 @@ impl Kitchen<'_, '_> {
             _ => fresh,
         };
         let way = at - before.at;
-        if way.length() < STIR_STEP {
+        if way.length() < if usage == Use::Whisk { WHISK_STEP } else { STIR_STEP } {
             return (Progress::Stirring(before), None);
         }
         let bend_rad =
@@ -213,10 +229,10 @@ impl Kitchen<'_, '_> {
 
 impl KitchenMut<'_, '_> {
     fn cut(&mut self, entity: Entity) {
-        let (recipes, mut item) = (Res::clone(&self.recipes), self.item(entity));
+        let mut item = self.item(entity);
         let Some((mut food, _)) = item.food else { return };
         food.cuts += 1;
-        if food.cuts == recipes.foods[food.index].cuts {
+        if food.cuts == food.recipe.cuts {
             *item.size = Size { radius: 0.07, height: 0.03 };
         }
         let (cuts, at) = (food.cuts, item.position.position);
@@ -226,23 +242,42 @@ impl KitchenMut<'_, '_> {
 
     fn season(&mut self, kind: Arc<str>, from: Vec3) {
         self.play(Sound::Shake, from);
-        let Some(entity) = self.view().food_below(from).map(|food| food.entity) else { return };
+        let kitchen = self.view();
+        let food = kitchen.food_below(from);
+        let onto = food.map(|food| food.vessel().unwrap_or(food.id));
+        let onto = onto.or_else(|| kitchen.vessel_below(from, TOOL_SLACK).map(|vessel| vessel.id));
+        food.map(|food| food.entity).into_iter().for_each(|entity| self.add_shakes(entity, kind.clone(), 1));
+        onto.into_iter().for_each(|onto| self.tell(Deed::Added { what: kind.clone(), onto }));
+    }
+
+    pub(super) fn add_shakes(&mut self, entity: Entity, kind: Arc<str>, more: u32) {
         let Some((mut food, _)) = self.item(entity).food else { return };
-        let shakes = *food.seasonings.entry(kind.clone()).and_modify(|shakes| *shakes += 1).or_insert(1);
+        let shakes = *food.seasonings.entry(kind.clone()).and_modify(|shakes| *shakes += more).or_insert(more);
         self.report("season", entity, &kind, Value::Amount(shakes as f32));
     }
 
-    fn stir(&mut self, vessel: u32) {
+    fn stir(&mut self, vessel: u32, whisks: bool) {
+        self.tell(Deed::Stirred(vessel));
         let contents = Vec::from_iter(self.view().contents(vessel).map(|food| food.entity));
         for entity in contents {
             let mut item = self.item(entity);
             let (Place::In { local, .. }, Some((mut food, doneness))) = (&mut *item.place, item.food) else { continue };
             food.stirs += 1;
+            *local = sightline_tick::Pose::upright(local.position, local.yaw_rad() + 1.0);
+            let is_in_pieces = match &mut item.mixture {
+                Some(mixture) => {
+                    mixture.was_scrambled |= doneness.sides != [0.0; 2];
+                    mixture.was_scrambled && food.recipe.has_sides
+                }
+                None => food.cuts > 0,
+            };
             // Stirring brings the cooked sides of pieces to the top, and more stirring does not undo that.
             let (stirs, turns) =
-                (food.stirs, food.cuts > 0 && doneness.first.is_none_or(|first| first == doneness.down));
-            *local = sightline_tick::Pose::upright(local.position, local.yaw_rad() + 1.0);
-            self.report("stir", entity, "stirs", Value::Amount(stirs as f32));
+                (food.stirs, is_in_pieces && doneness.first.is_none_or(|first| first == doneness.down));
+            match item.mixture {
+                Some(_) => self.mix(entity, whisks),
+                None => self.report("stir", entity, "stirs", Value::Amount(stirs as f32)),
+            }
             if turns {
                 self.turn_over(entity, "stir");
             }
@@ -251,9 +286,9 @@ impl KitchenMut<'_, '_> {
 
     /// Swaps a food's sides.
     pub(super) fn turn_over(&mut self, entity: Entity, action: &'static str) {
-        let (tick, recipes, item) = (self.tick(), Res::clone(&self.recipes), self.item(entity));
+        let (tick, item) = (self.tick(), self.item(entity));
         let Some((mut food, doneness)) = item.food else { return };
-        let (done, doneness) = (recipes.foods[food.index].doses[0].done, doneness.into_inner());
+        let (done, doneness) = (food.recipe.doses[0].done, doneness.into_inner());
         if doneness.first.is_none() && doneness.sides[doneness.down] >= NEARLY_DONE * done {
             (doneness.first, doneness.sides[doneness.down]) = (Some(doneness.down), done);
         }

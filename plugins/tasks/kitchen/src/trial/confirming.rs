@@ -1,4 +1,4 @@
-//! Steps that the kitchen cannot sense: the button that ends one, the clock that keeps a stated time, and the labels
+//! Confirmed steps: the button that ends one, the clock that keeps a stated time, and the labels
 //! on the containers.
 
 use std::{collections::BTreeMap, f32::consts::PI};
@@ -23,6 +23,7 @@ use crate::{
 
 /// The button's id, and the switch that does the same.
 pub const BUTTON: u32 = 3;
+pub const BUTTON_PANEL: &str = "confirm";
 
 /// A double click must not confirm the next step too.
 const DEAF: u64 = ticks(0.6);
@@ -30,6 +31,8 @@ const BUTTON_EMS: Vec2 = Vec2::new(9.0, 2.4);
 /// A label's letters, in metres: the largest of these at which its name fits.
 const LABEL_EMS: [f32; 3] = [0.024, 0.02, 0.016];
 const LONGEST_LABEL: usize = 44;
+const LABEL_SIZE: Vec2 = Vec2::new(0.14, 0.077);
+const LABEL_AT: Vec3 = Vec3::new(0.0, 0.053, 0.042);
 
 #[derive(Component, Debug, Default)]
 pub struct Confirming {
@@ -130,6 +133,11 @@ impl Confirming {
         skip.map(Offer::Skip).or(own_s.map(|_| Offer::NotYet))
     }
 
+    /// Whether the cued step has been read, and has had any stated time.
+    pub fn may_end(&self, guidance: &Guidance, tick: u64) -> bool {
+        tick >= self.deaf_until && self.stated_time(guidance).is_none_or(|(_, left_s, _)| left_s <= 0.0)
+    }
+
     /// Counts ticks towards the cued step's stated time.
     fn work(&mut self, guidance: &Guidance, ticks: u64) {
         if let Some((step, _)) = confirmed_cue(guidance).filter(|_| self.stated_time(guidance).is_some()) {
@@ -141,7 +149,7 @@ impl Confirming {
 impl Meal<'_, '_> {
     /// Under the heads-up display, or in its place while that is off: it is a control, and not guidance.
     pub(super) fn button_panel(&self) -> Option<Panel> {
-        let offer = self.offer()?;
+        let offer = self.offer().filter(|_| !self.is_teaching())?;
         let em = span(NOTE_DEG, self.follower.distance());
         let (tone, label) = match (offer, self.confirming.stated_time(&self.guidance)) {
             (Offer::Skip(by_s), _) => (Tone::Normal, format!("Skip {}", clock(by_s as f32))),
@@ -155,7 +163,12 @@ impl Meal<'_, '_> {
             Some(above) => above.pose * Pose::upright(Vec3::NEG_Y * ((above.size.y + size.y) / 2.0 + 0.3 * em), 0.0),
             None => self.follower.place(size.y)?,
         };
-        Some(Panel { id: "confirm".into(), pose, size, overlay: true, widgets })
+        Some(Panel { id: BUTTON_PANEL.into(), pose, size, overlay: true, widgets })
+    }
+
+    /// Where the button was last shown.
+    pub(super) fn dodged_button(&self) -> Option<Panel> {
+        self.button_panel().map(|panel| Panel { pose: self.dodge.moved(panel.pose), ..panel })
     }
 
     /// The parts that a confirmed step names: its ingredients, and then one of each tool.
@@ -163,12 +176,8 @@ impl Meal<'_, '_> {
         let (layout, items) = (&self.kitchen.layout, self.kitchen.items());
         let utensils = || items.as_slice().iter().filter_map(|item| Some((Part::Item(item.id), &item.utensil()?.spec)));
         let ingredients = step.items.iter().filter_map(|item| {
-            let label = stock::without_amount(item);
-            let labelled = utensils().find(|(_, spec)| spec.label.as_deref() == Some(&label));
-            let held = labelled.or_else(|| utensils().find(|(_, spec)| stock::is_ingredient(item, &spec.name)));
-            let supply =
-                || layout.foods.iter().position(|food| stock::is_ingredient(item, &food.name)).map(Part::Supply);
-            held.map(|(part, _)| part).or_else(supply)
+            let name = layout.ingredient(item)?;
+            layout.food(&name).map(Part::Supply).or_else(|| Some(utensils().find(|(_, spec)| spec.gives() == name)?.0))
         });
         let tools = step.tools.iter().filter_map(|tool| {
             let utensil = utensils().find(|(_, spec)| spec.label.is_none() && stock::is_tool(tool, &spec.name));
@@ -180,9 +189,15 @@ impl Meal<'_, '_> {
 
     /// On the front or back of each container, whichever the cook can see.
     pub(super) fn labels(&self) -> impl Iterator<Item = Panel> {
-        self.kitchen.items_where(|item| item.utensil().is_some_and(|it| it.spec.label.is_some())).filter_map(|item| {
-            let words = capitalised(&shortened(item.utensil()?.spec.label.as_deref()?, LONGEST_LABEL));
-            let size = Vec2::new(2.0 * item.radius, 0.7 * item.height);
+        let containers = self.kitchen.items_where(|item| item.utensil().is_some_and(|it| it.spec.label.is_some()));
+        let containers =
+            containers.filter_map(|item| Some((item.id, item.pose, item.utensil()?.spec.label.as_deref()?)));
+        let crates = self.kitchen.layout.foods.iter().enumerate().filter(|(_, food)| food.is_labelled);
+        let crates = crates.map(|(index, food)| {
+            (Part::Supply(index).id(), Pose::upright(food.at, food.facing_deg.to_radians()), &*food.name)
+        });
+        containers.chain(crates).map(|(id, pose, label)| {
+            let (words, size) = (capitalised(&shortened(label, LONGEST_LABEL)), LABEL_SIZE);
             let fits = |em: &f32| {
                 let across = (0.94 * size.x / (em * LETTER_WIDTH)) as usize;
                 let (mut lines, mut used) = (1, 0);
@@ -195,10 +210,10 @@ impl Meal<'_, '_> {
             let em = LABEL_EMS.into_iter().find(fits).unwrap_or(LABEL_EMS[2]);
             let widgets =
                 vec![text(Rect::from_corners(Vec2::ZERO, size), Tone::Normal, words, em, Align::Center, false)];
-            let is_behind = item.pose.inverse().point(self.follower.head.position).z < 0.0;
-            let side = item.pose * Pose::upright(Vec3::ZERO, if is_behind { PI } else { 0.0 });
-            let pose = side * Pose::upright(Vec3::new(0.0, 0.48 * item.height, 0.6 * item.radius), 0.0);
-            Some(Panel { id: format!("label-{}", item.id), pose, size, overlay: false, widgets })
+            let is_behind = pose.inverse().point(self.follower.head.position).z < 0.0;
+            let pose =
+                pose * Pose::upright(Vec3::ZERO, if is_behind { PI } else { 0.0 }) * Pose::upright(LABEL_AT, 0.0);
+            Panel { id: format!("label-{id}"), pose, size, overlay: false, widgets }
         })
     }
 }

@@ -10,8 +10,10 @@ use sightline_trial::{Finished, Staged};
 use super::{HUD, Meal, confirming::set_going, following::HUD_WIDTH_DEG};
 use crate::{
     layout::Use,
-    simulation::{Part, SIDES},
+    simulation::{Measured, Part, SIDES},
 };
+
+pub const HEADS_UP: &str = "heads-up";
 
 // The em of each kind of text, in degrees from where it is read. None may come out under 1.2.
 const CUE_DEG: f32 = 1.75;
@@ -52,7 +54,8 @@ pub fn clock(left_s: f32) -> String {
 }
 
 pub fn show_guidance(meal: Meal, finished: Res<Finished>, mut stage: ResMut<Staged>) {
-    if meal.kitchen.layout.utensils.iter().any(|spec| spec.label.is_some()) {
+    let layout = &meal.kitchen.layout;
+    if layout.utensils.iter().any(|spec| spec.label.is_some()) || layout.foods.iter().any(|food| food.is_labelled) {
         stage.panels.extend(meal.labels());
     }
     if meal.kitchen.tick() == 0 || finished.0 {
@@ -96,6 +99,9 @@ impl Meal<'_, '_> {
         {
             paragraph(&capitalised(&confirmed.items.join(" · ")), Tone::Normal, note, false);
         }
+        if let Some(line) = self.errand_line() {
+            paragraph(&line, Tone::Accent, note, true);
+        }
         for wait in set_going(&self.guidance, &self.menu) {
             paragraph(&format!("Then: {}", wait.text), Tone::Accent, note, false);
         }
@@ -123,7 +129,7 @@ impl Meal<'_, '_> {
         }
         let size = Vec2::new(width, top + margin * 0.8);
         let pose = self.follower.place(size.y)?;
-        Some(Panel { id: "heads-up".into(), pose, size, overlay: true, widgets })
+        Some(Panel { id: HEADS_UP.into(), pose, size, overlay: true, widgets })
     }
 
     pub(super) fn tags(&self) -> Vec<Panel> {
@@ -135,11 +141,11 @@ impl Meal<'_, '_> {
                 capitalised(kitchen.layout.fixtures[fixture].kind.levels()[kitchen.level(fixture)]),
             ));
         }
-        for (item, is_oil) in kitchen.being_measured() {
-            let amount = if is_oil {
-                format!("{} ml", item.oil_ml.floor())
-            } else {
-                format!("{:.1} litres", item.water_litres())
+        for (item, amount) in kitchen.being_measured() {
+            let amount = match amount {
+                Measured::Litres(litres) => format!("{litres:.1} litres"),
+                Measured::Millilitres(ml) => format!("{} ml", ml.floor()),
+                Measured::Grams(grams) => format!("{} g", grams.floor()),
             };
             tags.push((Part::Item(item.id), amount));
         }

@@ -34,8 +34,23 @@ const KEEPING_UP: f32 = 3.0;
 /// It is drawn over everything, so in a headset it takes the furthest of these distances that is before the furniture.
 const DISTANCES: [f32; 4] = [0.85, 0.75, 0.65, 0.55];
 
+/// What the participant works with.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Device {
+    #[default]
+    Desktop,
+    Controllers,
+    TrackedHands,
+}
+
+impl Device {
+    pub const COUNT: usize = 3;
+}
+
 #[derive(Component, Debug, Clone, Default)]
 pub struct Follower {
+    /// By the last sign of it.
+    pub device: Device,
     pub head: Pose,
     /// Whether the last sign of what the participant wears was of a headset.
     pub in_headset: bool,
@@ -67,6 +82,12 @@ impl Follower {
         self.in_headset = match body.gaze.map(|gaze| gaze.source) {
             Some(source) => matches!(source, GazeSource::Eye | GazeSource::Head),
             None => self.in_headset || body.pointer.is_some(),
+        };
+        self.device = match (self.in_headset, self.device) {
+            (false, _) => Device::Desktop,
+            _ if body.fingers.iter().any(Option::is_some) => Device::TrackedHands,
+            (_, Device::TrackedHands) if body.hands.iter().all(Option::is_none) => Device::TrackedHands,
+            _ => Device::Controllers,
         };
         let Some(head) = body.head else { return };
         let before = std::mem::replace(&mut self.head, head);

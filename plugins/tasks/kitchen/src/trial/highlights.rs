@@ -5,7 +5,7 @@ use sightline_guidance::Target;
 
 use super::{HIGHLIGHT, HUD, Meal, SPEECH};
 use crate::{
-    layout::FixtureKind,
+    layout::{FixtureKind, Use},
     simulation::{Item, Kitchen, Part, Place, ticks},
 };
 
@@ -32,9 +32,9 @@ impl Meal<'_, '_> {
             return Vec::new();
         };
         if let Some(confirmed) = &cue.step.confirmed {
-            return self.named_parts(confirmed);
+            return self.errand().map_or_else(|| self.named_parts(confirmed), |(chore, ..)| chore.parts());
         }
-        let part = |target: &Option<Target>| self.kitchen.part_for(target.as_ref()?);
+        let part = |target: &Option<Target>| Some(self.kitchen.holder(self.kitchen.part_for(target.as_ref()?)?));
         let (item, to, with) = (part(&cue.targets.item), part(&cue.targets.to), part(&cue.targets.with));
         let knob = |part| if let Some(Part::Fixture(index)) = part { Some(Part::Knob(index)) } else { None };
         let parts = match cue.step.action.as_str() {
@@ -44,6 +44,11 @@ impl Meal<'_, '_> {
             "discard" => [item, self.kitchen.layout.fixture(FixtureKind::Bin).map(Part::Fixture), None],
             "fetch" => [item, self.kitchen.layout.fixture(FixtureKind::Board).map(Part::Fixture), None],
             "put" => [item, to, None],
+            "add" => {
+                let is_jar = matches!(with, Some(Part::Item(id)) if self.kitchen.item(id).and_then(|it| it.usage()) == Some(Use::Jar));
+                let spoon = self.kitchen.utensil(Use::Stir).filter(|_| is_jar).map(|spoon| Part::Item(spoon.id));
+                [spoon, with, item.or(to)]
+            }
             _ => [with, item, None],
         };
         parts.into_iter().flatten().collect()

@@ -10,7 +10,7 @@ use sightline_tick::{Measure, Outcome, Signal, Sound, seconds};
 use sightline_trial::Signals;
 use sightline_trial_guidance::{self as guidance, ActivityClock, Guidance, Guided, Observed};
 
-use super::{Announced, Follower, Menu, timeline};
+use super::{Announced, Follower, Menu, signs::Watching, timeline};
 use crate::simulation::Sensed;
 
 const fn measure(name: &'static str, unit: &'static str, meaning: &'static str) -> Measure {
@@ -109,6 +109,7 @@ fn losses(event: &Event, tracker: &Tracker) -> impl Iterator<Item = Signal> {
 pub fn record_actions(
     mut sensed: MessageReader<Sensed>,
     clock: ActivityClock,
+    watching: Single<&Watching>,
     mut tally: ResMut<Tally>,
     mut observed: MessageWriter<Observed>,
     mut signals: ResMut<Signals>,
@@ -119,6 +120,11 @@ pub fn record_actions(
                 signals.push(signal.clone());
                 continue;
             }
+            Sensed::UsedUp(thing) => {
+                observed.write(Observed::Gone(*thing));
+                continue;
+            }
+            Sensed::Done(_) => continue,
             Sensed::Seen(seen) => seen,
         };
         match seen {
@@ -137,7 +143,9 @@ pub fn record_actions(
             }
             _ => {}
         }
-        observed.write(seen.clone());
+        if !matches!(seen, Observed::Did { thing, .. } if watching.has_borrowed(*thing)) {
+            observed.write(seen.clone());
+        }
     }
 }
 
@@ -192,8 +200,10 @@ impl Tally {
                 ("mistake", json!(mistake))
             }
             Event::Changed(Change::TaskDone { task, quality }) => {
-                let prefix = format!("{task}.");
-                let steps = || activity.steps().iter().filter(|step| step.id.starts_with(&prefix));
+                let steps = || activity.steps().iter().filter(|step| step.task() == Some(task));
+                if steps().all(|step| step.confirmed.as_ref().is_some_and(|it| it.teaches)) {
+                    return None;
+                }
                 let quality = steps().any(|step| step.confirmed.is_none()).then_some(f64::from(*quality));
                 self.confirmed = steps().any(|step| step.confirmed.is_some()).then_some(tick).or(self.confirmed);
                 self.dishes += 1;

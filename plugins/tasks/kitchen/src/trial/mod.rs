@@ -1,11 +1,14 @@
 //! One meal: the kitchen, the assistant that guides in it, and what is measured.
 
+mod adopting;
 mod announcing;
 mod confirming;
 mod display;
+mod dodging;
 mod following;
 mod highlights;
 mod measures;
+mod signs;
 mod switches;
 mod timeline;
 
@@ -20,8 +23,15 @@ use sightline_trial::{Clock, Finished, Tick, TickSystems, TrialApp};
 use sightline_trial_gaze::{GazePlugin, GazeSelector, GazeSystems, GazeTargets};
 use sightline_trial_guidance::{Guidance, GuidancePlugin, GuidanceSystems, Guided};
 
-use self::{announcing::Announced, confirming::Confirming, following::Follower, switches::Switches};
-use crate::simulation::{Identity, Kitchen, KitchenPlugin, KitchenSystems, Part, Served};
+use self::{
+    announcing::Announced, confirming::Confirming, dodging::Dodge, following::Follower, signs::Watching,
+    switches::Switches,
+};
+use crate::{
+    chore::Chore,
+    signs::Signs,
+    simulation::{Identity, Kitchen, KitchenPlugin, KitchenSystems, Part, Served},
+};
 
 /// The places of the modalities in [`MODALITIES`](crate::abilities::MODALITIES).
 pub const HUD: usize = 0;
@@ -32,6 +42,7 @@ pub const SPEECH: usize = 2;
 #[derive(Resource, Clone)]
 pub struct Menu {
     pub activity: Arc<Activity>,
+    pub signs: Arc<Signs>,
     pub limit_ticks: u64,
     /// A confirmed wait with more than this left may be skipped.
     pub skips_over_s: f64,
@@ -54,13 +65,21 @@ impl Plugin for MealPlugin {
         let guidance =
             GuidancePlugin { activity, things: self.kitchen.things(), model: self.memory.model.clone(), policy };
         app.world_mut().spawn((switches, GazeTargets::default()));
-        app.world_mut().spawn((Follower::default(), Announced::default(), Confirming::default()));
+        app.world_mut().spawn((
+            Follower::default(),
+            Dodge::default(),
+            Announced::default(),
+            Confirming::default(),
+            Watching::default(),
+        ));
         let after_planning = (
             measures::record_guidance,
             announcing::announce,
             confirming::keep_stated_time,
             following::follow_head,
             end_dishes,
+            signs::give_back.run_if(signs::has_signs),
+            adopting::adopt.run_if(adopting::is_needed),
         );
         app.add_plugins((GazePlugin, self.kitchen.clone(), guidance))
             .insert_resource(self.menu.clone())
@@ -70,9 +89,15 @@ impl Plugin for MealPlugin {
                 (
                     switches::offer_buttons.in_set(GazeSystems::Offer),
                     switches::press_buttons.before(KitchenSystems::Move).in_set(TickSystems::Simulate),
-                    measures::record_actions.before(GuidanceSystems::Track).in_set(TickSystems::Assist),
+                    (signs::watch.run_if(signs::has_signs), measures::record_actions)
+                        .chain()
+                        .before(GuidanceSystems::Track)
+                        .in_set(TickSystems::Assist),
                     after_planning.chain().after(GuidanceSystems::Replan).in_set(TickSystems::Assist),
-                    display::show_guidance.after(KitchenSystems::Show).in_set(TickSystems::Present),
+                    (display::show_guidance, dodging::dodge)
+                        .chain()
+                        .after(KitchenSystems::Show)
+                        .in_set(TickSystems::Present),
                 ),
             )
             .add_outcome(measures::outcome)
@@ -116,6 +141,8 @@ pub struct Meal<'w, 's> {
     follower: Single<'w, 's, &'static Follower>,
     announced: Single<'w, 's, &'static Announced>,
     confirming: Single<'w, 's, &'static Confirming>,
+    watching: Single<'w, 's, &'static Watching>,
+    dodge: Single<'w, 's, &'static Dodge>,
 }
 
 /// All that the guidance conveys at one moment.
@@ -124,6 +151,8 @@ pub struct Shown<'a> {
     pub number: usize,
     /// What the sentence means, if it is on the display or was said.
     pub words: Option<(&'a Step, Targets)>,
+    /// What the line under the sentence, or the highlights, say is next in a confirmed step.
+    pub errand: Option<Chore>,
     pub highlighted: Vec<Part>,
     /// In the order of the switches.
     pub on: [bool; 3],
@@ -138,6 +167,7 @@ impl Meal<'_, '_> {
         Shown {
             number: self.guidance.cues_given(),
             words: cue.map(|cue| (cue.step, cue.targets)),
+            errand: self.errand().map(|(chore, ..)| chore),
             highlighted: self.highlighted(),
             on,
             available: self.switches.modalities.map(|modality| modality.is_some()),
@@ -147,13 +177,13 @@ impl Meal<'_, '_> {
     /// The middle of the button that ends or skips a confirmed step, while pressing it does something.
     pub fn button(&self) -> Option<Vec3> {
         self.offer().filter(|offer| *offer != confirming::Offer::NotYet)?;
-        self.button_panel().map(|panel| panel.pose.position)
+        self.dodged_button().map(|panel| panel.pose.position)
     }
 
     /// What the guidance calls a part.
     pub fn name_of(&self, part: Part) -> String {
         let layout = &self.kitchen.layout;
-        let kind = match part {
+        let kind = match self.kitchen.holder(part) {
             Part::Item(id) => self
                 .kitchen
                 .item(id)
@@ -165,6 +195,12 @@ impl Meal<'_, '_> {
             Part::Door(index) => &layout.doors[index].name,
         };
         self.menu.activity.name_of(kind).unwrap_or(kind).to_owned()
+    }
+
+    /// Whether the cued step is one of a lesson, which the kitchen can see done.
+    fn is_teaching(&self) -> bool {
+        let cued = self.guidance.cued().filter(|(step, _)| self.menu.signs.contains_key(&step.id));
+        cued.is_some_and(|(step, _)| step.confirmed.as_ref().is_some_and(|it| it.teaches))
     }
 
     fn on(&self) -> [bool; 3] {

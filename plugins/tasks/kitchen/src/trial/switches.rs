@@ -16,6 +16,8 @@ use super::{
 };
 use crate::{abilities::MODALITIES, layout::Layout, simulation::SIDES};
 
+pub const WALL_PANEL: &str = "switches";
+
 /// The em of their text, in degrees from where it is read.
 const SWITCH_DEG: f32 = 1.25;
 /// The switches on the wall are read from the aisle, up to this far away.
@@ -63,7 +65,7 @@ impl Switches {
             let kind = WidgetKind::Button { id, label, em, selected, hovered };
             widgets.push(Widget { rect: in_ems(left, 2.4, left + 6.4, 6.0), tone, kind });
         }
-        Panel { id: "switches".into(), pose: self.pose, size: Vec2::new(21.0, 6.6) * em, overlay: false, widgets }
+        Panel { id: WALL_PANEL.into(), pose: self.pose, size: Vec2::new(21.0, 6.6) * em, overlay: false, widgets }
     }
 }
 
@@ -77,7 +79,7 @@ pub fn offer_buttons(meal: Meal, participant: Res<Participant>, mut targets: Sin
     targets.clear();
     // A pinch both takes and selects, and a hand on a pan often points at the wall behind it.
     if pointing_side(&participant).is_none_or(|side| !meal.kitchen.is_busy(side)) {
-        targets.set_buttons(&meal.button_panel());
+        targets.set_buttons(&meal.dodged_button());
         targets.extend_from_slice(&meal.switches.buttons);
     }
 }

@@ -9,7 +9,7 @@ pub fn entry(event: &Event, cued: Option<&Step>, record: Option<&Signal>) -> Opt
     let (kind, label) = match (event, record) {
         (Event::Decided(decision), _) if decision.is_new => ("timeline_span", occupation(cued?)),
         (Event::Changed(Change::Mistake(_)), _) => ("timeline_mark", "mistake"),
-        (Event::Changed(Change::TaskDone { .. }), _) => ("timeline_mark", "dish served"),
+        (Event::Changed(Change::TaskDone { .. }), Some(_)) => ("timeline_mark", "dish served"),
         (Event::Switched(..), _) => ("timeline_mark", "manual switch"),
         (Event::Timed(_), Some(Signal::Event { data, .. })) if !data["predicted_after_s"].is_null() => {
             let data = json!({
@@ -34,6 +34,7 @@ fn occupation(step: &Step) -> &'static str {
         _ if step.wait.is_some() => "waiting",
         "cut" | "flip" | "stir" => "cutting and turning",
         "season" | "pour" => "seasoning",
+        "add" | "whisk" | "mix" => "adding and mixing",
         "fill" | "drain" => "filling and draining",
         "turn" => "setting heat",
         "confirm" => "confirmed steps",

@@ -294,8 +294,63 @@ impl Human {
         })
     }
 
+    /// Knocks an egg on a vessel's rim, or over its middle, until it is gone from the hand.
+    pub fn crack(&mut self, egg: u32, vessel: Vec3, rim: Vec3) -> Done {
+        self.go_to(vessel);
+        let (wrist, mark) = (self.slant() * self.levelled(egg), self.bench.events.len());
+        let at = vessel + Vec3::Y * (rim.y + 0.01) - self.trunk.forward() * rim.x * self.within(0.0..1.0);
+        let down = self.bringing(egg, [0.0; 3], wrist, at);
+        let up = Pose::new(down.position + Vec3::Y * self.within(0.07..0.14), wrist);
+        self.reach(up);
+        let seconds = self.within(0.12..0.35);
+        self.strokes("add", 1, |human, _| {
+            let miss = human.miss();
+            human.reach_in(seconds, Pose::new(down.position + miss, wrist));
+            human.reach_in(seconds, up);
+        })?;
+        self.open();
+        require(self.thing(egg).is_none() && self.count_since(mark, "add") == 1, || "the egg is whole".into())
+    }
+
+    /// Dips a spoon into a jar, carries it level, and rolls it over above a vessel.
+    pub fn spoon(&mut self, spoon: u32, jar: Vec3, vessel: Vec3) -> Done {
+        self.strokes("add", 1, |human, _| {
+            human.go_to(jar);
+            let lowered = Quat::from_axis_angle(human.trunk.rotation * Vec3::X, -0.6) * human.levelled(spoon);
+            let (wrist, at) = (human.slant() * lowered, jar + Vec3::Y * 0.07 + human.miss());
+            let dipped = human.bringing(spoon, [0.0, 0.0, -0.12], wrist, at);
+            let above = Pose::new(dipped.position + Vec3::Y * 0.2, wrist);
+            [above, dipped, above].into_iter().for_each(|pose| human.reach(pose));
+            human.tilt(spoon, [0.0, 0.0, -0.12], vessel + Vec3::Y * 0.17, 110.0, |_, seconds| seconds < 0.2);
+        })
+    }
+
+    /// Whisks in small, quick circles until so many rounds have been felt, which must take at most half as many again.
+    pub fn whisk(&mut self, whisk: u32, vessel: Vec3, rounds: usize) -> Done {
+        self.go_to(vessel);
+        let lowered = Quat::from_axis_angle(self.trunk.rotation * Vec3::X, -0.9) * self.levelled(whisk);
+        let (wrist, at) = (self.slant() * lowered, vessel + Vec3::Y * 0.04 + self.miss());
+        let (middle, mark) = (self.bringing(whisk, [0.0, 0.028, -0.12], wrist, at).position, self.bench.events.len());
+        let (radii, hz) = ([self.within(0.02..0.045), self.mirror() * self.within(0.02..0.045)], self.within(2.0..4.5));
+        let round = |turns: f32| {
+            let (sin, cos) = ops::sin_cos(TAU * turns);
+            Pose::new(middle + Vec3::new(radii[0] * cos, 0.0, radii[1] * sin), wrist)
+        };
+        let above = Pose::new(middle + Vec3::Y * 0.2, wrist);
+        [above, round(0.0)].into_iter().for_each(|pose| self.reach(pose));
+        let made = 1.5 * (rounds * self.tries()) as f32;
+        self.play_while(made / hz, |human, part| {
+            human.set_hand(round(made * part));
+            human.count_since(mark, "whisk") < rounds
+        });
+        self.reach(above);
+        require(self.count_since(mark, "whisk") >= rounds, || {
+            format!("{} rounds of {made}", self.count_since(mark, "whisk"))
+        })
+    }
+
     /// Stirs in ovals that need not be about the middle, either way round.
-    pub fn stir(&mut self, spoon: u32, vessel: Vec3, rounds: usize) -> Done {
+    pub fn stir(&mut self, action: &str, spoon: u32, vessel: Vec3, rounds: usize) -> Done {
         self.go_to(vessel);
         let lowered = Quat::from_axis_angle(self.trunk.rotation * Vec3::X, -0.8) * self.levelled(spoon);
         let (wrist, at) = (self.slant() * lowered, vessel + Vec3::Y * 0.03 + self.miss());
@@ -309,7 +364,7 @@ impl Human {
         let above = Pose::new(round(0.0).position + Vec3::Y * 0.22, wrist);
         self.reach(above);
         self.reach(round(0.0));
-        let done = self.strokes("stir", rounds, |human, rounds| {
+        let done = self.strokes(action, rounds, |human, rounds| {
             human.play(rounds as f32 / hz, |human, part| human.set_hand(round(rounds as f32 * part)));
         });
         self.reach(above);

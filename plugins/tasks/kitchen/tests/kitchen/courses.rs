@@ -11,7 +11,7 @@ use sightline_tick::{Actor, InputFrame, Pose, Sample, Side, Task, Thing, Trial};
 
 use crate::{
     acts::{Done, require},
-    bench::Bench,
+    bench::{Bench, plan},
     human::{Human, Tremor},
 };
 
@@ -20,8 +20,10 @@ pub fn handle(thing: &Thing) -> Vec3 {
     thing.pose.point(match &*thing.model {
         "pan" => Vec3::new(0.0, 0.055, 0.22),
         "pot" => Vec3::new(0.0, 0.115, 0.19),
-        "knife" | "spatula" | "spoon" => Vec3::new(0.0, 0.015, 0.1),
-        "oil" => Vec3::Y * 0.1,
+        "knife" | "spatula" | "spoon" | "whisk" => Vec3::new(0.0, 0.015, 0.1),
+        "oil" | "flour" | "milk" => Vec3::Y * 0.1,
+        "jug" => Vec3::new(0.0, 0.08, 0.09),
+        "mixing-bowl" => Vec3::new(-0.11, 0.08, 0.0),
         model if model.ends_with("supply") || ["salt", "pepper"].contains(&model) => Vec3::Y * 0.05,
         _ => Vec3::Y * 0.02,
     })
@@ -191,7 +193,7 @@ impl Course {
         self.take_again(potato)?;
         self.put("place", potato, &self.human.thing(pot)?)?;
         let (vessel, rounds) = (self.at(pot), self.human.random.random_range(1..4));
-        self.using("spoon", |it, spoon| it.act("stir", &["stir"], |human| human.stir(spoon, vessel, rounds)))?;
+        self.using("spoon", |it, spoon| it.act("stir", &["stir"], |human| human.stir("stir", spoon, vessel, rounds)))?;
         self.take_again(pot)?;
         self.act("drain", &["drain"], |human| {
             let over = sink.pose.position + Vec3::Y * 0.35;
@@ -202,6 +204,49 @@ impl Course {
         self.plate(pot, 0.13, 120.0, potato)?;
         self.take_again(potato)?;
         self.bin(potato)
+    }
+
+    /// Pours from what is in the hand until the tag shows an amount. The dishes allow 50 too much.
+    fn measure(&mut self, name: &'static str, source: u32, lip: f32, degrees: f32, bowl: u32) -> Option<()> {
+        let (amount, over) = (self.human.within(40.0..150.0).round(), self.at(bowl) + Vec3::Y * 0.22);
+        self.act(name, &["add", "put", "drain", "mix", "whisk"], |human| {
+            let mark = human.bench.events.len();
+            human.tilt(source, [0.0, lip, 0.0], over, degrees, |human, _| human.tag_amount() < amount);
+            let added = human.actions_since(mark).into_iter().rfind(|it| it["action"] == "add");
+            let added = added.map_or(0.0, |it| it["value"].as_f64().unwrap() as f32);
+            require((amount..amount + 50.0).contains(&added), || format!("{added} of {amount}"))
+        })
+    }
+
+    fn mixing(&mut self) -> Option<()> {
+        let bowl = self.first("mixing-bowl").id;
+        let (at, jar) = (self.at(bowl), self.first("sugar").pose.position);
+        self.using("flour", |it, flour| it.measure("pour from a packet", flour, 0.17, 115.0, bowl))?;
+        let egg = self.take_first("egg-supply")?;
+        self.act("crack", &["add"], |human| human.crack(egg, at, Vec3::new(0.11, 0.085, 0.0)))?;
+        self.using("milk", |it, milk| it.measure("pour from a packet", milk, 0.2, 115.0, bowl))?;
+        let rounds = self.human.random.random_range(1..4);
+        self.using("spoon", |it, spoon| {
+            it.act("add with a spoon", &["add"], |human| human.spoon(spoon, jar, at))?;
+            it.act("mix", &["mix"], |human| human.stir("mix", spoon, at, rounds))
+        })?;
+        self.using("whisk", |it, whisk| it.act("whisk", &["mix", "whisk"], |human| human.whisk(whisk, at, 6)))?;
+        let (jug, tap) = (self.take_first("jug")?, self.first("tap-handle"));
+        self.put("place", jug, &self.first("basin"))?;
+        self.act("tap", &["turn"], |human| human.turn(&tap, true, "On"))?;
+        self.act("fill", &["turn", "fill"], |human| human.turn(&tap, false, "Off"))?;
+        self.take_again(jug)?;
+        self.measure("pour from a jug", jug, 0.14, 85.0, bowl)?;
+        self.put_down(jug, Vec3::new(0.3, 0.9, 0.6))?;
+        let batter = self.human.bench.all("action").find(|it| it["action"] == "add")?["thing"].as_u64()?;
+        let target = self.first(["pan", "baking-dish"][self.seed as usize / 2 % 2]);
+        self.take_again(bowl)?;
+        self.act("pour between vessels", &["put"], |human| {
+            human
+                .tilt(bowl, [0.0, 0.085, 0.0], target.pose.position + Vec3::Y * 0.25, 90.0, |_, seconds| seconds < 0.3);
+            let last = human.bench.all("action").filter(|it| it["thing"] == batter).last().unwrap();
+            require(last["value"] == json!({ "thing": target.id }), || format!("{last}"))
+        })
     }
 
     fn roasting(&mut self) -> Option<()> {
@@ -232,11 +277,11 @@ fn people(default: u64) -> u64 {
 
 /// A course ends at its first failure, since the next act would have nothing to work with.
 fn succeeds_reliably(is_patchy: bool) {
-    let mut tally = Tally::new();
+    let (mut tally, pancakes) = (Tally::new(), plan("pancakes", "static"));
     for seed in 0..people(36) {
-        for (course, luck) in [Course::frying, Course::boiling, Course::roasting].into_iter().zip(0..) {
-            let mut human = Human::new(seed);
-            (human.is_patchy, human.random) = (is_patchy, ChaCha8Rng::seed_from_u64(seed * 3 + luck));
+        for (course, luck) in [Course::frying, Course::boiling, Course::roasting, Course::mixing].into_iter().zip(0..) {
+            let mut human = if luck == 3 { Human::cooking(seed, &*pancakes) } else { Human::new(seed) };
+            (human.is_patchy, human.random) = (is_patchy, ChaCha8Rng::seed_from_u64(seed * 4 + luck));
             let mut run = Course { human, seed, tally };
             course(&mut run);
             tally = run.tally;
@@ -252,7 +297,7 @@ fn succeeds_reliably(is_patchy: bool) {
     });
     let table: String = rows.collect();
     println!("tracking is {}\n{table}", if is_patchy { "patchy" } else { "steady" });
-    assert_eq!(tally.len(), 18, "an action was never reached");
+    assert_eq!(tally.len(), 25, "an action was never reached");
     assert!(tally.values().all(|(tried, failures)| failures.len() as f32 <= 0.03 * *tried as f32));
 }
 

@@ -78,11 +78,15 @@ pub struct Human {
 impl Human {
     /// The seed's low bits choose the hand, the headset's rate and the chair, so that all combinations come up.
     pub fn new(seed: u64) -> Self {
+        Self::cooking(seed, &**PLAN)
+    }
+
+    pub fn cooking(seed: u64, plan: &dyn Plan) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let trunk = Pose::upright(ROOM.start.position + Vec3::Y * random.random_range(1.45..1.8), 0.0);
         let hands = [-0.22, 0.22].map(|x| Pose::upright(trunk.point(Vec3::new(x, -0.4, -0.25)), 0.0));
         let mut human = Self {
-            bench: Bench::new(&**PLAN, Value::Null, true),
+            bench: Bench::new(plan, Value::Null, true),
             side: [Side::Right, Side::Left][seed as usize % 2],
             rate_hz: [72, 90, 120][seed as usize / 2 % 3],
             is_seated: seed / 6 % 3 == 1,

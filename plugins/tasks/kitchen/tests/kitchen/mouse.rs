@@ -25,7 +25,10 @@ impl Mouse {
 
     /// Standing in the aisle, near what is pointed at and facing it.
     pub fn body(&self) -> Body {
-        let position = Vec3::new(self.target.x.clamp(-2.3, 2.5), 1.62, -0.7);
+        let position = match self.target.x > 2.3 && self.target.z > -0.65 {
+            true => Vec3::new(1.85, 1.62, self.target.z),
+            false => Vec3::new(self.target.x.clamp(-2.3, 2.5), 1.62, -0.7),
+        };
         let ray = Ray::through(position, self.target);
         let head =
             Pose::new(position, Quat::from_rotation_y(bevy_math::ops::atan2(-ray.direction.x, -ray.direction.z)));

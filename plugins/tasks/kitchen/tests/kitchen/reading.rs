@@ -151,3 +151,31 @@ fn a_ray_from_a_free_hand_works_the_switches_and_one_from_a_full_hand_does_not()
     human.take("pan", pan).unwrap();
     assert_eq!(select(&mut human), 1);
 }
+
+#[test]
+fn the_heads_up_display_never_covers_the_panel_on_the_wall() {
+    for source in [GazeSource::Head, GazeSource::Mouse] {
+        let (mut bench, mut cook) = (Bench::of("lesson menu-fish", "static"), Cooking.actor(2, 2));
+        let mut nearly = 0;
+        while !bench.trial.is_finished() {
+            let mut frame = InputFrame::default();
+            cook.act(&*bench.trial, bench.time_us(), &mut frame);
+            frame.samples[0].body.gaze.as_mut().unwrap().source = source;
+            frame.edges.clear();
+            bench.step(&frame);
+            let (panels, eye) = (bench.stage().panels, bench.body.head.unwrap().position);
+            let [Some(wall), Some(display)] = ["switches", "heads-up"].map(|id| panels.iter().find(|it| it.id == id))
+            else {
+                continue;
+            };
+            let covers = |margin: f32| {
+                let grid = (0..45).map(|at| Vec2::new((at % 9) as f32 / 8.0, (at / 9) as f32 / 4.0));
+                let mut points = grid.map(|at| wall.point(at * (wall.size + 2.0 * margin) - margin));
+                points.any(|point| display.hit(&Ray::through(eye, point)).is_some())
+            };
+            assert!(!covers(0.0), "at tick {}", bench.tick);
+            nearly += usize::from(covers(0.06));
+        }
+        assert!(nearly > 90, "the two never met");
+    }
+}

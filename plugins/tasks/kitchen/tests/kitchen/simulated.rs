@@ -21,7 +21,8 @@ fn personalised(cook: u64) -> Value {
 #[test]
 fn every_built_in_dish_and_menu_is_finished_and_all_that_is_said_was_synthesised_ahead() {
     let library = library();
-    let names: Vec<&str> = library.names(Shelf::Activities).filter(|name| *name != "cooking-basics").collect();
+    let names: Vec<&str> =
+        library.names(Shelf::Activities).filter(|name| !["cooking-basics", "lesson"].contains(name)).collect();
     assert!(names.len() >= 10);
     for (name, cook) in names.iter().zip(0..) {
         for guidance in ["adaptive", "static", "rotating"] {
@@ -144,8 +145,13 @@ fn stored_memory_of_version_1_is_used_and_a_newer_one_is_refused() {
 /// Someone clicks and flails at random in the middle of a meal. A cook who then follows the guidance still finishes.
 #[test]
 fn the_kitchen_cannot_be_wrecked() {
-    let cases = std::env::var("SIGHTLINE_WRECKS").map_or(12, |cases| cases.parse().unwrap());
-    let plans = [plan("menu-fish", "adaptive"), plan("menu-training", "static"), plan("menu-chicken", "rotating")];
+    let cases = std::env::var("SIGHTLINE_WRECKS").map_or(16, |cases| cases.parse().unwrap());
+    let plans = [
+        plan("menu-fish", "adaptive"),
+        plan("menu-training", "static"),
+        plan("menu-chicken", "rotating"),
+        plan("pancakes pasta-with-tomato-sauce", "adaptive"),
+    ];
     for (seed, plan) in (0..cases).zip(plans.iter().cycle()) {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let mut bench = Bench::new(&**plan, Value::Null, true);

@@ -3,43 +3,10 @@
 use sightline_guidance::{Step, Targets};
 
 use crate::{
+    chore::Chore,
     layout::{FixtureKind, Use},
     simulation::{Kitchen, Part, Place},
 };
-
-/// A step as the cook understands it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Chore {
-    /// To a part, or else to any free worktop.
-    Move {
-        what: Part,
-        to: Option<Part>,
-    },
-    /// `amount` is in strokes or millilitres. Without one, the cook goes on until the guidance moves on.
-    Work {
-        tool: u32,
-        on: u32,
-        amount: Option<f32>,
-    },
-    Turn {
-        fixture: usize,
-        level: usize,
-    },
-    Fill {
-        pot: u32,
-        sink: usize,
-        litres: f32,
-    },
-    Drain {
-        pot: u32,
-        sink: usize,
-    },
-    /// A step that is only acted out, for about so long, and then confirmed.
-    Confirm {
-        seconds: f32,
-    },
-    Wait,
-}
 
 impl Chore {
     pub const SKILLS: usize = 6;
@@ -49,9 +16,10 @@ impl Chore {
         let usage = |id: u32| kitchen.item(id).and_then(|item| item.usage());
         match self {
             Self::Move { what: Part::Item(id), .. } if usage(id).is_some() => 0,
-            Self::Move { .. } => 1,
+            Self::Add { source: Part::Item(id), .. } if usage(id).is_some() => 2,
+            Self::Move { .. } | Self::Go(_) | Self::Take(_) | Self::Add { .. } => 1,
             Self::Work { tool, .. } if matches!(usage(tool), Some(Use::Shake | Use::Pour)) => 2,
-            Self::Work { .. } | Self::Confirm { .. } => 3,
+            Self::Work { .. } | Self::Strokes { .. } | Self::Confirm { .. } => 3,
             Self::Fill { .. } | Self::Drain { .. } => 4,
             Self::Turn { .. } | Self::Wait => 5,
         }
@@ -70,6 +38,10 @@ impl Chore {
         let [item, to, with] =
             [&targets.item, &targets.to, &targets.with].map(|target| kitchen.part_for(target.as_ref()?));
         let fixture = |kind| kitchen.layout.fixture(kind).map(Part::Fixture);
+        if step.action == "add" {
+            let Part::Item(into) = kitchen.holder(item.or(to)?) else { return None };
+            return Some(Self::Add { source: with?, into, amount: step.amount });
+        }
         Some(match (step.action.as_str(), item?, with) {
             _ if step.wait.is_some() => Self::Wait,
             ("fetch", what, _) => Self::Move { what, to: fixture(FixtureKind::Board) },
@@ -79,7 +51,7 @@ impl Chore {
             ("fill", Part::Item(pot), Some(Part::Fixture(sink))) => Self::Fill { pot, sink, litres: step.amount },
             ("drain", Part::Item(pot), Some(Part::Fixture(sink))) => Self::Drain { pot, sink },
             (_, Part::Item(on), Some(Part::Item(tool))) => {
-                let is_counted = step.property != "turned" && step.action != "cut";
+                let is_counted = step.property != "turned" && !["cut", "whisk", "mix"].contains(&step.action.as_str());
                 Self::Work { tool, on, amount: is_counted.then_some(step.amount) }
             }
             _ => return None,
@@ -95,11 +67,7 @@ impl Chore {
         let is_sink = fixture.is_some_and(|index| kitchen.layout.fixtures[index].kind == FixtureKind::Sink);
         if let Some(tool) = items().find(|item| item.utensil().is_some() && !item.is_vessel()) {
             let on = items().find(|item| item.id != tool.id)?.id;
-            return (!matches!(tool.usage(), Some(Use::Shake | Use::Pour))).then_some(Self::Work {
-                tool: tool.id,
-                on,
-                amount: None,
-            });
+            return tool.usage().is_some_and(Use::is_tool).then_some(Self::Work { tool: tool.id, on, amount: None });
         }
         let has_knob = highlighted.iter().any(|part| matches!(part, Part::Knob(_)));
         match (items().next(), fixture) {
@@ -115,7 +83,8 @@ impl Chore {
                     (_, Some(item)) if item.is_vessel() => 1,
                     _ => 2,
                 };
-                let (what, to) = (highlighted.iter().max_by_key(mobility)?, highlighted.iter().min_by_key(mobility)?);
+                let (what, to) =
+                    (highlighted.iter().rev().max_by_key(mobility)?, highlighted.iter().rev().min_by_key(mobility)?);
                 (what != to).then(|| moving(kitchen, *what, *to))
             }
         }

@@ -1,0 +1,111 @@
+//! The line under a cue that says what the kitchen is waiting for or, in a lesson, how it is done.
+
+use sightline_tick::Side;
+
+use crate::{
+    chore::Chore,
+    layout::{FixtureKind, Use},
+    simulation::{Part, SIDES},
+    trial::{Meal, following::Device},
+};
+
+impl Meal<'_, '_> {
+    pub(in crate::trial) fn errand_line(&self) -> Option<String> {
+        let (chore, seen, count) = self.errand()?;
+        if self.is_teaching() {
+            return Some(self.how(chore)[self.follower.device as usize].into());
+        }
+        let progress = if count > 1 { format!(" ({} of {count})", seen + 1) } else { String::new() };
+        Some(format!("Now: {}{progress}", self.what(chore)?))
+    }
+
+    fn usage_of(&self, part: Part) -> Option<Use> {
+        if let Part::Item(id) = part { self.kitchen.item(id)?.usage() } else { None }
+    }
+
+    fn what(&self, chore: Chore) -> Option<String> {
+        let (name, item) = (|part| self.name_of(part), |id| self.name_of(Part::Item(id)));
+        let kind = |fixture: usize| self.kitchen.layout.fixtures[fixture].kind;
+        Some(match chore {
+            Chore::Go(part) => format!("go to the {}", name(part)),
+            Chore::Take(part) => format!("take the {}", name(part)),
+            Chore::Move { what, to: Some(to @ Part::Item(_)) } => {
+                format!("tip the {} into the {}", name(what), name(to))
+            }
+            Chore::Move { what, to: Some(to @ Part::Fixture(index)) } => {
+                let into = matches!(kind(index), FixtureKind::Oven | FixtureKind::Bin);
+                format!("put the {} {} the {}", name(what), if into { "in" } else { "on" }, name(to))
+            }
+            Chore::Move { what, .. } => format!("put the {} on the worktop", name(what)),
+            Chore::Strokes { tool, on, .. } => match self.usage_of(Part::Item(tool))? {
+                Use::Cut => format!("chop the {} with the {}", item(on), item(tool)),
+                Use::Flip => format!("turn the food over with the {}", item(tool)),
+                _ => format!("stir the {} with the {}", item(on), item(tool)),
+            },
+            Chore::Add { source, into, .. } => {
+                let verb = match self.usage_of(source) {
+                    Some(Use::Jar) => "spoon",
+                    Some(Use::Shake) => "shake",
+                    Some(_) => "pour",
+                    None if self.kitchen.cracks(source) => "crack",
+                    None => "put",
+                };
+                format!("{verb} the {} into the {}", name(source), item(into))
+            }
+            Chore::Turn { fixture, level } => {
+                format!("turn the {} to {}", kind(fixture).name(), kind(fixture).levels()[level])
+            }
+            Chore::Fill { pot, .. } => format!("fill the {} at the tap", item(pot)),
+            Chore::Drain { pot, .. } => format!("drain the {} over the sink", item(pot)),
+            Chore::Work { .. } | Chore::Confirm { .. } | Chore::Wait => return None,
+        })
+    }
+
+    /// For each [`Device`].
+    fn how(&self, chore: Chore) -> [&'static str; Device::COUNT] {
+        let held = |side: Side| self.kitchen.held(side).map(|(item, _)| Part::Item(item.id));
+        let wanted = chore.parts().into_iter().next();
+        let is_in_hand = SIDES.into_iter().any(|side| wanted.is_some() && held(side) == wanted);
+        let is_busy = SIDES.into_iter().any(|side| held(side).is_some());
+        let everywhere = |desk, headset| [desk, headset, headset];
+        match (chore, wanted.and_then(|part| self.usage_of(part))) {
+            (Chore::Go(_), _) => [
+                "Walk with W, A, S and D. Hold the right mouse button and move the mouse to look round.",
+                "Walk, or push the stick forward, aim at the floor and let go. Push it sideways to turn.",
+                "Walk, or point at the floor and pinch to jump there.",
+            ],
+            (Chore::Turn { .. }, _) => [
+                "Point at the knob and turn the mouse wheel.",
+                "Squeeze the grip on the knob, twist your wrist, and let go.",
+                "Pinch the knob, twist your wrist, and let go.",
+            ],
+            _ if !is_in_hand && is_busy => [
+                "First put down what you hold: click on the worktop.",
+                "First put down what you hold: let go of the grip over the worktop.",
+                "First put down what you hold: open your hand over the worktop.",
+            ],
+            _ if !is_in_hand => [
+                "Go close, point at it and click to pick it up.",
+                "Reach for it, then squeeze the grip and keep it squeezed.",
+                "Reach for it, then close your hand and keep it closed.",
+            ],
+            (_, Some(Use::Cut)) => everywhere(
+                "Point at the food and press F for each stroke.",
+                "With your thumb up, bring the knife down into the food, again and again.",
+            ),
+            (_, Some(Use::Shake)) => {
+                everywhere("Point at the food and press F.", "Turn the shaker upside down over the food, and shake it.")
+            }
+            (Chore::Add { .. }, Some(_)) => everywhere(
+                "Point at the food and hold F for a moment.",
+                "Tilt it over the food until it pours, and then hold it upright again.",
+            ),
+            (Chore::Strokes { .. }, _) => everywhere("Point at the food and press F.", "Work the food with it."),
+            _ => [
+                "Go close, and click where it should go.",
+                "Hold it just over its place, and let go of the grip.",
+                "Hold it just over its place, and open your hand.",
+            ],
+        }
+    }
+}
