@@ -31,13 +31,19 @@ pub struct DraftStep {
     pub text: Guessed<String>,
     pub seconds: Guessed<f64>,
     pub after: Guessed<Vec<WrittenId>>,
-    pub follows: Guessed<Vec<WrittenId>>,
     /// Absent for the person alone.
     pub uses: Guessed<Option<Vec<(String, u32)>>>,
     pub timer: Option<String>,
     pub grace_s: Guessed<Option<f64>>,
     pub items: Guessed<Vec<String>>,
     pub tools: Guessed<Vec<String>>,
+    pub signs: Guessed<Vec<DraftSign>>,
+}
+
+pub struct DraftSign {
+    pub action: &'static str,
+    pub item: String,
+    pub to: Option<String>,
 }
 
 /// A value and, unless its source states it, the grounds for it.
@@ -105,9 +111,9 @@ impl Draft {
             file.entry("grace_s", step.grace_s.0.map(number), &step.grace_s.1);
             let after = list(&step.after.0, id).or_else(|| step.after.1.as_ref().map(|_| "[]".into()));
             file.entry("after", after, &step.after.1);
-            file.entry("follows", list(&step.follows.0, id), &step.follows.1);
             file.entry("items", list(&step.items.0, |name| quoted(name)), &step.items.1);
             file.entry("tools", list(&step.tools.0, |name| quoted(name)), &step.tools.1);
+            file.entry("signs", list(&step.signs.0, sign), &step.signs.1);
         }
         file
     }
@@ -156,6 +162,11 @@ fn id(id: &WrittenId) -> String {
         WrittenId::Fraction(id) => format!("{id:?}"),
         WrittenId::Text(id) => quoted(id),
     }
+}
+
+fn sign(sign: &DraftSign) -> String {
+    let to = sign.to.as_ref().map(|to| format!(", to = {}", quoted(to))).unwrap_or_default();
+    format!("{{ do = {}, item = {}{to} }}", quoted(sign.action), quoted(&sign.item))
 }
 
 fn list<T>(values: &[T], write: impl Fn(&T) -> String) -> Option<String> {

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::{
+    keeping,
     lexicon::{self, Class, Verb},
     mentions::{Mention, Names},
     sentences::Sentence,
     times::{self, Stated},
     words::{Word, among, find, has, starts_with, words},
 };
-use crate::draft::Guessed;
+use crate::{draft::Guessed, recipe::Tag};
 
 const UNKNOWN: Verb = Verb { name: "", class: Class::Handle, seconds: 30.0 };
 /// What each ingredient adds to a step that is not cutting.
@@ -30,8 +31,7 @@ pub struct Parsed<'a> {
 #[derive(Debug, Clone)]
 pub struct Clause {
     pub words: Range<usize>,
-    /// Each with the place of its word.
-    pub verbs: Vec<(usize, Verb)>,
+    pub parts: Vec<Part>,
     pub seconds: Guessed<f64>,
     /// Where in the sentence's text its time is stated, if it is.
     pub stated_at: Option<usize>,
@@ -39,18 +39,23 @@ pub struct Clause {
     pub waits: Option<String>,
 }
 
+/// A verb, and the words that go with it.
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub words: Range<usize>,
+    /// The place of its word, unless no verb is known.
+    pub at: Option<usize>,
+    pub verb: Verb,
+}
+
 impl Clause {
     pub fn has(&self, is_it: impl Fn(Class) -> bool) -> bool {
-        self.verbs.iter().any(|(_, verb)| is_it(verb.class))
-    }
-
-    pub fn has_only(&self, is_it: impl Fn(Class) -> bool) -> bool {
-        !self.has(|class| !is_it(class))
+        self.parts.iter().any(|part| is_it(part.verb.class))
     }
 
     /// The verb that takes the time.
     pub fn main_verb(&self) -> Verb {
-        let mut verbs = self.verbs.iter().map(|(_, verb)| *verb);
+        let mut verbs = self.parts.iter().map(|part| part.verb);
         verbs.clone().rfind(|verb| verb.class.lasts()).or(verbs.next_back()).unwrap_or(UNKNOWN)
     }
 
@@ -60,14 +65,24 @@ impl Clause {
 
     fn absorb(&mut self, earlier: Self) {
         self.words.start = earlier.words.start;
-        self.verbs.splice(0..0, earlier.verbs);
+        self.parts.splice(0..0, earlier.parts);
     }
 }
 
 impl<'a> Parsed<'a> {
     pub fn of(sentence: &'a Sentence, names: &Names) -> Self {
         let row = words(&sentence.text);
-        Self { mentions: names.mentions(&row), sentence, row }
+        let mut mentions = names.mentions(&row);
+        for (span, tag) in &sentence.tags {
+            let Tag::Ingredient(index, amount) = tag else { continue };
+            let Some(first) = row.iter().position(|word| span.contains(&word.span.start)) else { continue };
+            let words = first..first + row[first..].iter().take_while(|word| word.span.start < span.end).count();
+            mentions.retain(|other| other.words.end <= words.start || other.words.start >= words.end);
+            let (ingredients, has_amount) = (vec![*index], amount.is_some());
+            mentions.push(Mention { words, ingredients, is_plural: false, is_tagged: true, has_amount });
+        }
+        mentions.sort_by_key(|mention| mention.words.start);
+        Self { mentions, sentence, row }
     }
 
     /// The bytes of the sentence that some of its words stand for, with the punctuation that follows them.
@@ -89,7 +104,7 @@ impl<'a> Parsed<'a> {
     /// How many words say that it is done `meanwhile`, or `while the rice cooks`.
     pub fn meanwhile(&self) -> Option<usize> {
         let row = &self.row;
-        if starts_with(row, "meanwhile|in the meantime|at the same time") {
+        if starts_with(row, "meanwhile|in the meantime|at the same time|during this time|during that time") {
             return Some(0);
         }
         let lead = &row[..self.first_verb().unwrap_or(0)];
@@ -104,21 +119,32 @@ impl<'a> Parsed<'a> {
         let (mut clauses, count) = (Vec::<Clause>::new(), fragments.len());
         let last_lasting = fragments.iter().rposition(|(_, at)| self.verb_of(*at, self.row.len()).class.heats());
         for (index, (words, at)) in fragments.into_iter().enumerate() {
+            // `Bake for 20 minutes, and turn it after 10`
+            let text = &self.sentence.text[self.span(&words)];
+            if let Some(last) =
+                clauses.last_mut().filter(|it| it.stated_at.is_some() && times::is_during(text, it.seconds.0))
+            {
+                last.words.end = words.end;
+                continue;
+            }
             let mut clause =
                 self.clause(words, at, is_left && last_lasting.map_or(index + 1 == count, |last| last == index));
             let verb = clause.main_verb();
             // `Cook until golden, then remove, about 2 minutes`: the time is that of the cooking.
-            let is_lent = |last: &mut Clause| {
+            let is_lent = |last: &Clause| {
                 last.stated_at.is_none() && last.main_verb().class.heats() && last.main_verb().name != "bring"
             };
             let is_borrowed =
                 clause.stated_at.is_some() && matches!(verb.class, Class::Take | Class::Handle | Class::Top);
-            if let Some(last) = clauses.pop_if(|last| is_borrowed && is_lent(last)) {
-                clause.waits = clause.waits.or(last.waits.clone());
-                clause.absorb(last);
+            if let Some(last) = clauses.last_mut().filter(|last| is_borrowed && is_lent(last)) {
+                let untimed = Guessed::since(verb.seconds, "no time is stated");
+                (last.seconds, last.stated_at) =
+                    (std::mem::replace(&mut clause.seconds, untimed), clause.stated_at.take());
+                last.waits = waits(last.main_verb(), &self.row[last.words.clone()], Some(last.seconds.0), false);
+                clause.waits = None;
             }
             let joins = |last: &mut Clause| match (last.is_lasting(), clause.is_lasting()) {
-                (false, false) => true,
+                (false, false) => verb.class != Class::Shape || last.main_verb().class == Class::Shape,
                 (false, true) => clause.waits.is_none() && last.seconds.0 <= SLIGHT_S && !last.has(Class::heats),
                 // `Refrigerate, and leave for an hour`
                 (true, true) => {
@@ -142,6 +168,8 @@ impl<'a> Parsed<'a> {
         let word = &self.row[at];
         let is_noun = self.row.get(at + 1).is_some_and(|next| among(&next.text, "of water"))
             && among(&word.text, "rest cool warm slice drizzle squeeze spoon ladle layer sprinkle juice zest top");
+        let is_noun = is_noun
+            || (among(&word.text, "oil butter") && !self.row[..at].iter().all(|it| lexicon::is_adverb(&it.text)));
         lexicon::verb(&word.text).is_some() && !word.in_brackets && !self.is_mentioned(at) && !is_noun
     }
 
@@ -190,7 +218,7 @@ impl<'a> Parsed<'a> {
             "stir" if starts_with(rest, "fry") => named("fry"),
             "heat" | "set" | "turn" | "warm" if heats_oven => named("preheat"),
             "preheat"
-                if rest.iter().any(|word| lexicon::vessel(&word.text, "").is_some()) && find_oven(rest).is_none() =>
+                if rest.iter().any(|word| lexicon::vessel(&word.text, &[]).is_some()) && find_oven(rest).is_none() =>
             {
                 named("heat")
             }
@@ -207,7 +235,7 @@ impl<'a> Parsed<'a> {
             }
             "cook" if has(rest, "tender|absorbed|covered") => Verb { seconds: 600.0, ..verb },
             "start" if self.mentions.iter().any(|mention| (at + 1..=at + 2).contains(&mention.words.start)) => {
-                Verb { name: "cook", class: Class::Simmer, seconds: 900.0 }
+                named("boil")
             }
             _ => verb,
         }
@@ -227,27 +255,21 @@ impl<'a> Parsed<'a> {
         let (row, span) = (&self.row[own.clone()], self.span(&own));
         let mut verb = self.verb_of(at, words.end);
         let implied = implied(&self.row[at.map_or(own.start, |at| at + 1)..words.end]).filter(|_| !verb.class.lasts());
-        let is_for_later = has(&self.row, "leftover|leftovers|until ready|until needed|until serving|until required")
-            || (has(row, "store|keep|keeps|freeze|refrigerate")
-                && has(row, "up to")
-                && !has(row, "at least|or up to|and up to"));
-        let stated = times::stated(
-            &self.sentence.text[span.clone()],
-            verb.class.lasts() || verb.class == Class::Let || implied.is_some(),
-        );
-        let stated = stated.filter(|_| !is_for_later || has(row, "at least|until ready|until needed|until serving"));
-        let is_shelf_life = |stated: &Stated| among(verb.name, "store keep freeze") && stated.seconds >= 2.0 * 86_400.0;
-        let is_for_later = is_for_later || stated.as_ref().is_some_and(is_shelf_life);
-        let stated = stated.filter(|stated| !is_shelf_life(stated));
+        // `Serve at once, or chill for an hour`
+        let is_other_way =
+            |at: &usize| row[*at].text == "or" && row.get(at + 1).is_some_and(|it| lexicon::verb(&it.text).is_some());
+        let other_way = (0..row.len()).find(is_other_way).filter(|_| !verb.class.lasts());
+        let text = &self.sentence.text[span.start..other_way.map_or(span.end, |at| row[at].span.start)];
+        let stated = times::stated(text, verb.class.lasts() || verb.class == Class::Let || implied.is_some());
+        let is_kept = stated.as_ref().is_some_and(|it| keeping::is_shelf_life(row, it.seconds))
+            || has(&self.row, "leftover|leftovers") && !verb.class.heats();
+        let stated = stated.filter(|_| !is_kept && verb.class != Class::Serve);
         let takes_time = stated.is_some() && !matches!(verb.class, Class::Mix | Class::Cut);
         let is_until = has(row, "until")
             && matches!(verb.class, Class::Add | Class::Top)
             && implied.is_some_and(|it| it.class != Class::Cook);
         if let Some(implied) = implied.filter(|_| takes_time || is_until || verb.class == Class::Let) {
             verb = implied;
-        }
-        if is_for_later && stated.is_none() && verb.class == Class::Rest {
-            verb = Verb { name: verb.name, ..UNKNOWN };
         }
         let count = self.mentions.iter().filter(|mention| own.contains(&mention.words.start)).count() as f64;
         let seconds = match (&stated, verb.class) {
@@ -256,14 +278,15 @@ impl<'a> Parsed<'a> {
                 match class {
                     Class::Cut => verb.seconds * count.max(1.0),
                     Class::Add | Class::Mix | Class::Top => verb.seconds + MEASURING_S * count,
+                    Class::Rest if verb.seconds == 0.0 || is_kept => UNKNOWN.seconds,
                     _ => verb.seconds,
                 },
                 "no time is stated",
             ),
         };
-        let waits = waits(verb, row, stated.as_ref().map(|stated| stated.seconds), is_left);
-        let verbs = vec![(at.unwrap_or(words.start), verb)];
-        Clause { words, verbs, seconds, stated_at: stated.map(|stated| span.start + stated.at), waits }
+        let waits = waits(verb, row, stated.as_ref().map(|stated| stated.seconds), is_left).filter(|_| !is_kept);
+        let parts = vec![Part { words: words.clone(), at, verb }];
+        Clause { words, parts, seconds, stated_at: stated.map(|stated| span.start + stated.at), waits }
     }
 }
 
@@ -281,7 +304,7 @@ fn implied(row: &[Word]) -> Option<Verb> {
     let is_noun = |at: usize| {
         (at > 0 && among(&row[at - 1].text, "the a from medium high low") && !among(&row[at].text, "simmer boil"))
             || row.get(at + 1).is_some_and(|next| {
-                among(&next.text, "water rack paper place") || lexicon::vessel(&next.text, "").is_some()
+                among(&next.text, "water rack paper place") || lexicon::vessel(&next.text, &[]).is_some()
             })
     };
     let goes_on = |verb: &Verb| verb.class.lasts() && !among(verb.name, "heat warm preheat brown soften");
@@ -305,7 +328,7 @@ fn waits(verb: Verb, row: &[Word], stated_s: Option<f64>, is_left: bool) -> Opti
         || (has(row, "stirring|whisking|turning|tossing") && !is_seldom);
     let seconds = stated_s.unwrap_or(verb.seconds);
     let from_s = match verb.class {
-        _ if !verb.class.lasts() && stated_s.is_none() => return None,
+        _ if stated_s.is_none() && (!verb.class.lasts() || seconds == 0.0) => return None,
         Class::Rest | Class::Preheat | Class::Let if !is_watched => 0.0,
         Class::Bake => 120.0,
         _ if is_constant => return None,

@@ -1,6 +1,6 @@
 //! The words of English recipes, and what is guessed from each.
 
-use super::words::among;
+use super::words::{Word, among, has};
 
 /// What a verb does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub enum Class {
     /// Takes it out, or off.
     Take,
     Handle,
+    /// Takes a while, and gives nothing to see.
+    Shape,
     Serve,
     /// Says little by itself: `let it simmer`.
     Let,
@@ -39,48 +41,46 @@ impl Class {
 }
 
 /// Verbs, each with the seconds that it takes when the recipe does not say. Cutting is by the ingredient.
-const VERBS: [(&str, Class, f64); 32] = [
+/// No guess is over 10 minutes, and those of 0 are not guessed at all.
+const VERBS: [(&str, Class, f64); 25] = [
     ("chop dice mince slice cube grate shred peel julienne zest juice core trim debone devein", Class::Cut, 60.0),
-    ("cut halve quarter crush pound tear wash rinse clean scrub pat carve score", Class::Cut, 45.0),
-    ("mix combine whisk dissolve sift sieve toss mash fluff", Class::Mix, 40.0),
+    ("cut halve quarter crush pound tear wash rinse clean scrub pat carve score snip smash deseed", Class::Cut, 45.0),
+    ("mix combine whisk dissolve sift sieve toss mash fluff massage incorporate", Class::Mix, 40.0),
     ("beat cream whip blend blitz puree process pulse grind rub", Class::Mix, 90.0),
     ("knead", Class::Mix, 420.0),
     ("stir", Class::Mix, 15.0),
-    ("add put place crack season tip drop return fold deglaze squeeze measure throw plunge", Class::Add, 15.0),
-    ("pour top sprinkle scatter drizzle brush dust spoon ladle transfer lay dot finish", Class::Top, 20.0),
+    ("add put place crack season tip drop return fold deglaze squeeze measure throw plunge crumble", Class::Add, 15.0),
+    ("pour top sprinkle scatter drizzle brush dust spoon ladle transfer lay dot finish garnish", Class::Top, 20.0),
     ("spread arrange layer coat dip dredge fill stuff frost decorate assemble thread", Class::Top, 60.0),
-    ("drain strain remove take discard uncover unmould", Class::Take, 20.0),
+    ("drain strain remove take discard uncover unmould lift invert", Class::Take, 20.0),
     (
-        "cover reduce lower raise increase turn flip tilt shake taste adjust check keep reserve get bring",
+        "cover reduce lower raise increase turn flip tilt shake taste adjust check keep reserve get bring switch rotate",
         Class::Handle,
         10.0,
     ),
     (
-        "grease line spray wipe wrap press flatten prick skim scrape break separate store start gather baste split",
+        "grease oil butter line spray wipe wrap press flatten prick skim scrape break separate store start gather baste split",
         Class::Handle,
         40.0,
     ),
-    ("roll shape form divide scoop pipe make prepare repeat", Class::Handle, 120.0),
-    ("serve garnish enjoy plate eat", Class::Serve, 30.0),
+    ("roll shape form divide scoop pipe make prepare repeat", Class::Shape, 120.0),
+    ("serve enjoy plate eat", Class::Serve, 30.0),
     ("let leave allow set continue wait", Class::Let, 10.0),
     ("heat reheat warm melt", Class::Fry, 90.0),
     ("fry saute sear brown toast scramble sweat soften caramelise caramelize char", Class::Fry, 240.0),
     ("grill broil barbecue griddle", Class::Fry, 480.0),
     ("cook", Class::Cook, 240.0),
     ("microwave blanch", Class::Simmer, 120.0),
-    ("simmer steam poach parboil", Class::Simmer, 600.0),
-    ("boil", Class::Simmer, 900.0),
-    ("braise stew smoke", Class::Simmer, 3600.0),
-    ("bake", Class::Bake, 1500.0),
-    ("roast", Class::Bake, 1800.0),
+    ("simmer steam poach parboil boil braise stew smoke", Class::Simmer, 600.0),
+    ("bake roast", Class::Bake, 600.0),
     ("preheat", Class::Preheat, 600.0),
-    ("rest stand sit steep infuse", Class::Rest, 300.0),
-    ("cool", Class::Rest, 600.0),
-    ("chill refrigerate marinate soak", Class::Rest, 1800.0),
-    ("rise prove proof thaw defrost", Class::Rest, 3600.0),
-    ("freeze", Class::Rest, 7200.0),
-    ("ferment", Class::Rest, 28_800.0),
+    ("rest stand sit steep infuse cool", Class::Rest, 300.0),
+    ("chill refrigerate marinate soak rise prove proof thaw defrost freeze ferment", Class::Rest, 0.0),
 ];
+
+/// The verbs that are done with a knife or grater.
+pub const KNIFE_WORK: &str = "chop dice mince slice cube grate shred peel julienne zest juice core trim debone devein \
+    cut halve quarter crush carve score snip smash deseed remove";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Verb {
@@ -147,8 +147,24 @@ pub fn is_descriptor(word: &str) -> bool {
 pub const PARTS: &str = "fillet fillets breast breasts thigh thighs leg legs wing wings drumsticks leaves leaf cloves \
     threads sprigs stalks florets chops weed zest juice skin fat ends stems seeds husk husks";
 
-/// Taken from the store each time, so that naming one again says nothing about where the step belongs.
-pub const STAPLES: &str = "salt pepper oil water butter spray seasoning";
+/// What a pan may hold before there is any food in it.
+pub const STAPLES: &str = "salt pepper oil water butter margarine spray seasoning shortening lard ghee";
+pub const FATS: &str = "oil butter margarine spray shortening lard ghee";
+
+/// What many recipes use twice.
+pub const BULK: &str = "flour sugar milk cream stock broth juice vinegar sauce cheese honey syrup wine cornstarch";
+
+/// What stands for several ingredients, and then the ingredients that each may stand for.
+pub const GROUPS: &str = "ingredients everything spices seasonings seasoning herbs vegetables veggies veg fruit fruits";
+pub const DRY: &str = "flour sugar soda powder cornmeal meal oats oatmeal cocoa cornstarch yeast bran mix";
+pub const SPICES: &str = "salt pepper cumin coriander paprika cayenne turmeric cinnamon nutmeg allspice cardamom \
+    oregano thyme rosemary basil parsley dill sage cilantro mint chives tarragon marjoram bay powder seasoning masala \
+    flakes";
+pub const VEGETABLES: &str = "onion carrot celery broccoli cauliflower cabbage zucchini courgette squash potato tomato \
+    mushroom spinach kale peas corn leek eggplant aubergine cucumber lettuce radish asparagus turnip parsnip beet \
+    scallion shallot garlic vegetables";
+pub const FRUIT: &str = "apple banana orange pear peach grape strawberry blueberry raspberry berry melon pineapple \
+    mango kiwi plum cherry apricot nectarine fruit";
 
 /// Words that stand for any of several ingredients.
 pub const KINDS: [(&str, &str); 5] = [
@@ -165,42 +181,72 @@ pub const COLD_PRODUCTS: &str = "batter dough marinade dressing vinaigrette slur
 /// What earlier steps make in any way.
 pub const PRODUCTS: &str = "mixture sauce filling topping glaze frosting icing syrup gravy salsa soup stew curry \
     custard crust base paste puree liquid salad cake cakes loaf cookies muffins pie tart patties balls meatballs \
-    crumble roux caramel ganache everything ingredients vegetables veggies veg contents juices";
+    crumble roux caramel ganache contents juices broth bread pudding remainder";
 
 /// What stands for ingredients that are not named one by one.
 pub const COLLECTIVES: &str = "ingredients|everything|spices|seasonings|seasoning|herbs|vegetables|season|toppings";
 
 /// What may follow `the` without being something that another step made.
 pub const SETTING: &str = "heat stove hob burner oven grill microwave fridge refrigerator freezer side sides bottom \
-    middle centre center package packet instructions directions meantime same remaining rest grain counter table";
+    middle centre center package packet instructions directions meantime same remaining rest grain counter table boil lid";
 
+/// The kinds of vessel that the kitchen has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ware {
-    Hob,
-    Oven,
-    Mixing,
+pub enum Kind {
+    Bowl,
+    Pan,
+    Pot,
+    Dish,
+    Tray,
+    Jug,
+    Plate,
 }
 
-/// What kind of vessel a noun is, given the word before it.
-pub fn vessel(noun: &str, before: &str) -> Option<Ware> {
-    let is_for_oven = among(before, "baking roasting sheet loaf cake muffin springform tart pie bundt inch prepared");
-    match noun {
-        "pan" | "pans" if is_for_oven => Some(Ware::Oven),
-        "oven" if before == "dutch" => Some(Ware::Hob),
-        _ if before == "serving" => None,
-        _ if among(
-            noun,
-            "pan pot skillet saucepan wok griddle stockpot frypan casserole steamer cooker fryer kadai tawa tagine",
-        ) =>
-        {
-            Some(Ware::Hob)
+impl Kind {
+    pub fn is_for_hob(self) -> bool {
+        matches!(self, Self::Pan | Self::Pot)
+    }
+
+    pub fn is_for_oven(self) -> bool {
+        matches!(self, Self::Dish | Self::Tray)
+    }
+
+    /// What will do when all of this kind are in use.
+    pub fn stand_in(self) -> Self {
+        match self {
+            Self::Bowl => Self::Jug,
+            Self::Jug | Self::Plate => Self::Bowl,
+            Self::Pan => Self::Pot,
+            Self::Pot => Self::Pan,
+            Self::Dish => Self::Tray,
+            Self::Tray => Self::Dish,
         }
-        _ if among(noun, "dish tray trays tin tins sheet sheets ramekins") => Some(Ware::Oven),
-        _ if among(noun, "bowl blender processor mixer jug jar mortar") => Some(Ware::Mixing),
-        _ => None,
     }
 }
 
+/// What kind of vessel a noun is, given the words before it.
+pub fn vessel(noun: &str, before: &[Word]) -> Option<Kind> {
+    const FOR_OVEN: &str = "baking|roasting|loaf|cake|muffin|springform|tart|pie|bundt|tube|tubular|square|bread";
+    let is_sized = before.iter().any(|word| word.text.contains(char::is_numeric) && word.text.contains('x'));
+    let last = before.last().map_or("", |word| &word.text);
+    Some(match noun {
+        "pan" | "pans" if among(last, "sheet pizza") => Kind::Tray,
+        "pan" | "pans" | "plate" if has(before, FOR_OVEN) || is_sized => Kind::Dish,
+        "pan" if among(last, "sauce") => Kind::Pot,
+        "oven" if last == "dutch" => Kind::Pot,
+        "dish" | "dishes" if among(last, "serving shallow") => Kind::Plate,
+        "casserole" if has(before, "flameproof") => Kind::Pot,
+        _ if among(noun, "pan skillet wok griddle frypan fryer kadai tawa") => Kind::Pan,
+        _ if among(noun, "pot saucepan stockpot steamer cooker crockpot kettle tagine") => Kind::Pot,
+        _ if among(noun, "dish pans casserole tin tins ramekins mould moulds mold molds") => Kind::Dish,
+        "cups" if last == "muffin" => Kind::Dish,
+        _ if among(noun, "tray trays sheet sheets") => Kind::Tray,
+        _ if among(noun, "bowl mixer mortar container bag") => Kind::Bowl,
+        _ if among(noun, "jug jar blender processor pitcher") => Kind::Jug,
+        _ if among(noun, "plate plates platter bowls glasses") => Kind::Plate,
+        _ => return None,
+    })
+}
+
 /// Other things to work with.
-pub const TOOLS: &str =
-    "knife spoon spatula fork ladle tongs colander sieve grater peeler brush rack plate plates board";
+pub const TOOLS: &str = "knife spoon spatula fork ladle tongs colander sieve grater peeler brush rack board";

@@ -13,6 +13,10 @@ use crate::recipe::Ingredient;
 pub struct Mention {
     pub words: Range<usize>,
     pub ingredients: Vec<usize>,
+    pub is_plural: bool,
+    /// Whether the author marked it as an ingredient, and whether with an amount.
+    pub is_tagged: bool,
+    pub has_amount: bool,
 }
 
 /// The names of a recipe's ingredients.
@@ -24,11 +28,19 @@ struct Name {
     head: Option<String>,
     /// Other stems that may stand for it.
     others: Vec<String>,
+    /// Whether the recipe lists it. One that it does yields to none that it does not.
+    is_listed: bool,
 }
 
 impl Names {
-    pub fn of(ingredients: &[Ingredient]) -> Self {
-        Self(ingredients.iter().map(|ingredient| Name::of(&ingredient.name)).collect())
+    /// The first `listed` are the recipe's own.
+    pub fn of(ingredients: &[Ingredient], listed: usize) -> Self {
+        Self(ingredients.iter().enumerate().map(|(at, it)| Name::of(&it.name, at < listed)).collect())
+    }
+
+    /// The stem that says what an ingredient is.
+    pub fn head(&self, ingredient: usize) -> Option<&String> {
+        self.0[ingredient].head.as_ref()
     }
 
     /// From left to right, each as long as it can be.
@@ -36,17 +48,30 @@ impl Names {
         let stems: Vec<String> = row.iter().map(|word| stem(&word.text)).collect();
         let (mut mentions, mut at) = (Vec::new(), 0);
         while at < row.len() {
-            let fits: Vec<_> = self.0.iter().map(|name| name.fit(&row[at..], &stems[at..])).collect();
+            let fits: Vec<_> = self
+                .0
+                .iter()
+                .map(|name| name.fit(&row[at..], &stems[at..]).map(|(length, fit)| (length, name.is_listed, fit)))
+                .collect();
             let best = fits.iter().flatten().max().copied();
             // `Cream the butter`, and `the baking dish`.
             let is_verb = |length: usize| {
-                let leads = at == 0 || row.get(at + 1).is_some_and(|next| among(&next.text, "the together"));
+                let is_first = row[..at].iter().all(|word| lexicon::is_adverb(&word.text));
+                let leads = is_first
+                    || row.get(at + 1).is_some_and(|next| among(&next.text, "the together") && !next.after_pause);
                 length == 1 && leads && lexicon::verb(&row[at].text).is_some()
             };
-            match best.filter(|&(length, _)| !is_verb(length)) {
-                Some((length, _)) => {
+            match best.filter(|&(length, ..)| !is_verb(length)) {
+                Some((length, ..)) => {
                     let ingredients = (0..fits.len()).filter(|&index| fits[index] == best).collect();
-                    mentions.push(Mention { words: at..at + length, ingredients });
+                    let is_plural = row[at + length - 1].text.ends_with('s');
+                    mentions.push(Mention {
+                        words: at..at + length,
+                        ingredients,
+                        is_plural,
+                        is_tagged: false,
+                        has_amount: false,
+                    });
                     at += length;
                 }
                 None => at += 1,
@@ -62,7 +87,7 @@ impl Names {
 }
 
 impl Name {
-    fn of(name: &str) -> Self {
+    fn of(name: &str, is_listed: bool) -> Self {
         let row = words(name);
         let is_telling = |word: &&Word| !lexicon::is_descriptor(&word.text);
         // A qualifier follows a comma, but so does the rest of `boneless, skinless chicken`.
@@ -75,6 +100,7 @@ impl Name {
             stems: own.iter().map(|word| stem(&word.text)).collect(),
             head: head.map(|word| stem(&word.text)),
             others: others.filter(|word| !among(word, "fat skin")).map(stem).collect(),
+            is_listed,
         }
     }
 
@@ -92,7 +118,7 @@ impl Name {
             () if is_split() => Some((2, 2)),
             () if self.head.as_ref() == Some(&stems[0]) => (!is_product()).then_some((1, 1)),
             () if self.others.contains(&stems[0]) => {
-                (!is_product() && lexicon::vessel(&row[0].text, "").is_none()).then_some((1, 0))
+                (!is_product() && lexicon::vessel(&row[0].text, &[]).is_none()).then_some((1, 0))
             }
             () => None,
         }

@@ -1,28 +1,36 @@
-//! From a recipe's prose to steps, with their times and dependencies.
+//! From a recipe's prose to steps, with their times, signs and order.
 //!
-//! `sentences` and `clauses` cut the prose into what the hands do and what goes on by itself. `references` finds what
-//! each clause names, and `strands` which earlier work it continues. This file makes the steps, and `graph` orders
-//! them.
+//! `sentences` and `clauses` cut the prose into what the hands do and what goes on by itself. `phrases` finds what
+//! each verb names, and `gather` and `signs` do that to the kitchen's `vessels`. This file makes the steps, and
+//! `order` says which may overlap a wait.
 
 mod clauses;
-mod graph;
+mod endings;
+mod gather;
+mod keeping;
 mod lexicon;
 mod mentions;
-mod references;
+mod order;
+mod pantry;
+mod phrases;
 mod sentences;
-mod strands;
+mod signs;
+mod steps;
 mod times;
+mod vessels;
 mod wording;
 mod words;
 
 use clauses::{Clause, Parsed};
-use graph::{Graph, Node};
-use lexicon::{COLLECTIVES, Class};
+use gather::Worktop;
+use lexicon::{COLLECTIVES, Class, Kind};
 pub use lexicon::{is_descriptor, is_measure, is_preparation};
-use mentions::Names;
-use references::References;
-use strands::{CONTINUES, Context, Heat, Strand};
+use pantry::Pantry;
+use phrases::Phrase;
+pub use steps::RESOURCES;
+use steps::Step;
 pub use times::duration_s;
+use vessels::{Heat, Sign};
 use words::{has, stem, words};
 
 use crate::{
@@ -30,240 +38,244 @@ use crate::{
     recipe::Recipe,
 };
 
-/// Unless the recipe says `meanwhile`, nothing else is cooked during a longer wait than the first, or prepared during
-/// a longer one than the second: it would be cold or stale by the end.
-const LONG_FOR_COOKING_S: f64 = 45.0 * 60.0;
-const LONG_FOR_PREPARING_S: f64 = 3.0 * 3600.0;
 const STARTING_S: f64 = 20.0;
 const PREPARING_S: f64 = 60.0;
 /// A cooking time of the whole that is longer than this is taken for a mistake.
 const LONGEST_COOKING_S: f64 = 86_400.0;
 
 pub fn steps(recipe: &Recipe) -> Vec<DraftStep> {
-    let (names, sentences) = (Names::of(&recipe.ingredients), sentences::sentences(&recipe.paragraphs));
-    let parsed: Vec<Parsed> = sentences.iter().map(|sentence| Parsed::of(sentence, &names)).collect();
+    let (pantry, sentences) = (Pantry::of(&recipe.ingredients), sentences::sentences(&recipe.paragraphs));
+    let parsed: Vec<Parsed> = sentences.iter().map(|sentence| Parsed::of(sentence, &pantry.names)).collect();
     let mut builder = Builder {
-        recipe,
-        graph: Graph::default(),
-        strands: Vec::new(),
-        oven: None,
-        first: None,
-        is_named: vec![false; recipe.ingredients.len()],
+        is_named: vec![false; pantry.ingredients.len()],
+        worktop: Worktop::new(pantry),
+        steps: Vec::new(),
+        cold_at: 0,
+        heading: None,
     };
-    for (index, sentence) in parsed.iter().enumerate() {
-        let next = parsed.get(index + 1);
-        builder.add_sentence(
-            sentence,
-            &sentence.clauses(next.is_some_and(|it| it.meanwhile().is_some())),
-            next.is_none(),
-        );
-    }
-    builder.list_the_rest(&names);
-    builder.use_cooking_time();
-    builder.graph.end_waits();
-    builder.graph.into_steps()
+    (0..parsed.len()).for_each(|at| builder.add_sentence(at, &parsed[at], &parsed[at + 1..]));
+    builder.list_the_rest();
+    let Builder { mut steps, mut worktop, .. } = builder;
+    use_cooking_time(&mut steps, recipe.cook_s);
+    endings::clear_the_heat(&mut steps, &mut worktop.vessels);
+    endings::turn_oven_off(&mut steps);
+    order::link(&mut steps);
+    steps.into_iter().enumerate().map(|(at, step)| step.written(at, &worktop.pantry.ingredients)).collect()
 }
 
 struct Builder<'a> {
-    recipe: &'a Recipe,
-    graph: Graph,
-    /// The one last worked on is last.
-    strands: Vec<Strand>,
-    /// The wait for the oven to heat.
-    oven: Option<usize>,
-    /// Washing hands or gathering the ingredients, which everything comes after.
-    first: Option<usize>,
-    /// By ingredient.
+    worktop: Worktop,
+    steps: Vec<Step>,
+    /// By ingredient: whether a step lists it.
     is_named: Vec<bool>,
+    /// The last place among the steps at which nothing was on the heat.
+    cold_at: usize,
+    /// The heading that no vessel has been named after yet.
+    heading: Option<&'a str>,
 }
 
-impl Builder<'_> {
-    fn add_sentence(&mut self, parsed: &Parsed, clauses: &[Clause], is_last: bool) {
-        let mut continues_sentence = false;
-        for (index, clause) in clauses.iter().enumerate() {
-            let later = &clauses[index + 1..];
-            let mut references = References::of(parsed, clause);
-            let lender = later.iter().find(|later| !wording::is_bare(parsed, later));
-            if let Some(lender) = lender.filter(|_| wording::is_bare(parsed, clause)) {
-                references.borrow(References::of(parsed, lender));
+impl<'a> Builder<'a> {
+    fn add_sentence(&mut self, index: usize, parsed: &'a Parsed, later: &[Parsed]) {
+        let clauses = parsed.clauses(later.first().is_some_and(|next| next.meanwhile().is_some()));
+        let mut phrases: Vec<Phrase> =
+            clauses.iter().flat_map(|it| &it.parts).map(|it| Phrase::of(parsed, it)).collect();
+        // `Peel and chop the onion`
+        for at in (1..phrases.len()).rev() {
+            let is_bare = phrases[at - 1].rest.iter().all(|word| word.text == "and");
+            if is_bare && phrases[at - 1].verb.class == Class::Cut && phrases[at].verb.class != Class::Add {
+                phrases[at - 1].things =
+                    phrases[at].things.iter().filter(|it| it.0 == phrases::Role::Object).cloned().collect();
             }
-            let preheats = clause.has(|class| class == Class::Preheat);
-            let context = Context {
-                clause,
-                row: &parsed.row[clause.words.clone()],
-                references: &references,
-                is_meanwhile: parsed.meanwhile().is_some(),
-                continues_sentence: continues_sentence && !preheats,
-                is_last: is_last && later.is_empty(),
-            };
-            self.add_clause(parsed, &context, wording::text(parsed, clause, later));
-            continues_sentence = !preheats;
+        }
+        self.look_ahead(parsed, &phrases, later);
+        self.heading = parsed.sentence.heading.as_deref().or(self.heading);
+        self.add_delay(parsed);
+        let mut phrases = &phrases[..];
+        for (at, clause) in clauses.iter().enumerate() {
+            let own;
+            (own, phrases) = phrases.split_at(clause.parts.len());
+            let text = Guessed::stated(wording::text(parsed, clause, &clauses[at + 1..]));
+            let step =
+                Step { text, sentence: index + 1, is_meanwhile: parsed.meanwhile().is_some(), ..Step::default() };
+            self.add_clause(parsed, clause, own, step);
+        }
+        if let Some((vessel, heading)) = self.worktop.at_hand.zip(self.heading) {
+            words(heading).iter().for_each(|word| self.worktop.vessels.label(vessel, stem(&word.text)));
+            self.heading = None;
         }
     }
 
-    fn add_clause(&mut self, parsed: &Parsed, context: &Context, text: String) {
-        let Context { clause, references, .. } = *context;
-        let (mut node, mut strand, mut taken_in) = self.join(context);
-        let heat_before = strand.heat;
-        strand.apply(context);
-        let (first_named, [items, tools]) =
-            wording::lists((parsed, clause, references), &self.recipe.ingredients, &mut self.is_named);
-        let preheats = clause.has(|class| class == Class::Preheat);
-        if node.previous.is_none() || !context.is_meanwhile && strand.heat != Heat::Off && heat_before == Heat::Off {
-            node.follows = self.not_before(strand.heat != Heat::Off || preheats, context.is_meanwhile);
-        }
-        for &index in first_named.iter().filter(|_| !clause.has(|class| class == Class::Cut)) {
-            taken_in.extend(self.add_preparation(index, context.is_meanwhile).map(|step| (step, false)));
-        }
-        node.needs = taken_in.iter().map(|(step, _)| *step).collect();
-        let enters_oven = strand.heat == Heat::Oven && heat_before != Heat::Oven;
-        node.needs.extend(self.oven.filter(|_| enters_oven || references.serves));
-        (node.heat, node.has_food) = (strand.heat, strand.has_food);
-        node.foods = strand.foods.iter().map(|&food| self.recipe.ingredients[food].name.clone()).collect();
-        node.foods.dedup();
-        self.add_delay(parsed, context, &mut node, heat_before);
-        (node.items, node.tools) = (items, tools);
-        let changes = node.heat != Heat::Off && (node.heat != heat_before || !first_named.is_empty());
-        let starts = clause.waits.is_some() && (changes || !self.is_going(&node));
-        let entry = starts.then(|| self.add_starter(&mut node, wording::starting(parsed, clause, &text)));
-        let food = strand
-            .foods
-            .first()
-            .filter(|_| strand.foods.iter().all(|food| *food == strand.foods[0]) && !references.names_ingredients);
-        let food = references.foods.first().filter(|_| references.foods.len() == 1).or(food);
-        let timer = wording::timer(clause, food.map(|&food| &self.recipe.ingredients[food]));
-        strand.last = self.graph.push(Node {
-            text: Guessed::stated(text),
-            seconds: clause.seconds.clone(),
-            timer: (clause.stated_at.is_some() || clause.waits.is_some()).then_some(timer),
-            is_stated: clause.stated_at.is_some(),
-            waits: clause.waits.clone(),
-            ..node
+    /// Tells the worktop what it has to know of a sentence as a whole, and of those after it.
+    fn look_ahead(&mut self, parsed: &Parsed, phrases: &[Phrase], later: &[Parsed]) {
+        let worktop = &mut self.worktop;
+        worktop.at_hand = None;
+        let wait = self.steps.iter().rfind(|step| step.waits.is_some() && !step.heats_oven);
+        worktop.busy = wait.and_then(|wait| wait.vessel).filter(|_| parsed.meanwhile().is_some()).into_iter().collect();
+        worktop.bound_for = phrases.iter().find_map(|phrase| match phrase.verb.class {
+            Class::Bake => Some(Kind::Dish),
+            Class::Simmer => Some(Kind::Pot),
+            Class::Fry | Class::Cook => Some(Kind::Pan),
+            _ => None,
         });
-        for (ready, is_slow) in taken_in {
-            self.graph.have_ready(ready, entry.unwrap_or(strand.last), is_slow);
-        }
-        let heading = parsed.sentence.heading.iter().flat_map(|heading| words(heading));
-        strand.labels.extend(heading.map(|word| stem(&word.text)));
-        if preheats && strand.foods.is_empty() {
-            self.oven = Some(strand.last);
-        } else if self.strands.is_empty()
-            && (has(context.row, "gather") || (has(context.row, "hands") && has(context.row, "wash")))
-        {
-            self.first = Some(strand.last);
-        } else {
-            self.strands.push(strand);
+        worktop.drains_later = [parsed].into_iter().chain(later).any(|it| has(&it.row, "drain|strain"));
+        worktop.pantry.is_named_later.fill(false);
+        for &food in later.iter().flat_map(|it| &it.mentions).flat_map(|mention| &mention.ingredients) {
+            worktop.pantry.is_named_later[food] = true;
         }
     }
 
-    /// A wait begins the moment that it can, so one step of the cook's hands must be all that it needs.
-    fn is_going(&self, wait: &Node) -> bool {
-        let is_by_hand = |previous: usize| self.graph.nodes[previous].waits.is_none();
-        wait.previous.is_some_and(is_by_hand) && wait.needs.is_empty() && wait.follows.is_none()
-    }
-
-    /// Adds such a step, which takes over what the wait needed.
-    fn add_starter(&mut self, wait: &mut Node, text: String) -> usize {
-        let cooking = wait.previous.filter(|&it| self.graph.nodes[it].can_overcook() && wait.heat == Heat::Off);
-        let Node { text, seconds, .. } = match cooking {
-            Some(cooking) => Node::taking_off(cooking, &self.graph.nodes[cooking]),
-            None => Node::implied(text, "added, to set the wait going", STARTING_S),
+    fn add_clause(&mut self, parsed: &Parsed, clause: &Clause, phrases: &[Phrase], step: Step) {
+        let continues_wait = self.steps.last().is_some_and(|last| last.sentence == step.sentence);
+        if !continues_wait && self.worktop.vessels.last(|it| it.heat != Heat::Off).is_none() {
+            self.cold_at = self.steps.len();
+        }
+        let reading = self.worktop.follow(phrases, clause.waits.is_some());
+        let Worktop { pantry, vessels, .. } = &self.worktop;
+        let (first_named, items) = wording::items(parsed, clause, &reading.signs, pantry, &mut self.is_named);
+        let heats_oven = clause.has(|class| class == Class::Preheat);
+        let vessel = reading.vessel.filter(|_| !heats_oven).map(|at| &vessels[at]);
+        // Food that only lies in the pan gives nothing to see, but it can be timed.
+        let lies = reading.signs.is_empty() && clause.main_verb().class.heats() && vessel.is_some_and(|it| it.has_food);
+        let waits = clause.waits.clone().or_else(|| lies.then(|| "there is nothing to do but watch it".into()));
+        let mut foods = vessel.iter().flat_map(|it| &it.foods).filter(|&&food| !pantry.is_staple(food));
+        let food = foods.next().filter(|first| foods.all(|other| other == *first));
+        let timer = wording::timer(clause, food.map(|&food| &pantry.ingredients[food]));
+        let step = Step {
+            seconds: clause.seconds.clone(),
+            timer: (clause.stated_at.is_some() || waits.is_some()).then_some(timer),
+            is_stated: clause.stated_at.is_some(),
+            waits,
+            items,
+            tools: wording::tools(parsed, clause, phrases),
+            signs: reading.signs,
+            heat: reading.heat,
+            vessel: reading.vessel.filter(|_| !heats_oven),
+            touched: reading.touched,
+            has_food: vessel.is_none_or(|it| it.has_food),
+            leaves_on_hob: vessel.is_some_and(|it| it.heat == Heat::Hob),
+            heats_oven,
+            serves: phrases.iter().any(|phrase| phrase.verb.class == Class::Serve || phrase.says("to serve")),
+            is_fresh: reading.is_fresh && !heats_oven,
+            is_vague: reading.is_vague,
+            is_understood: vessel.is_some_and(|it| it.holds() || it.is_filled) && !reading.is_vague,
+            ..step
         };
-        let starter = self.graph.push(Node { text, seconds, ..wait.clone() });
-        (wait.previous, wait.needs, wait.follows, wait.grounds) = (Some(starter), Vec::new(), None, CONTINUES);
-        starter
+        for food in first_named.into_iter().filter(|&food| !step.signs.contains(&Sign::Cut(food))) {
+            self.add_preparation(food);
+        }
+        let is_slight =
+            step.signs.is_empty() && phrases.iter().all(|it| it.says("set aside|enjoy") && it.things.is_empty());
+        match self.steps.last_mut() {
+            _ if step.waits.is_some() => self.add_wait(step, |text| wording::starting(parsed, clause, text)),
+            Some(last) if is_slight && last.waits.is_none() => last.text.0.extend([" ", &step.text.0]),
+            _ => self.steps.push(step),
+        }
     }
 
-    /// Takes out the strands that a clause joins. Gives the start of its step, those strands as one, and the last
-    /// step of each but its own, with whether that was slow in the making.
-    fn join(&mut self, context: &Context) -> (Node, Strand, Vec<(usize, bool)>) {
-        let mut choice = strands::choose(&self.strands, context);
-        choice.strands.sort_unstable();
-        choice.strands.dedup();
-        let mut joined: Vec<Strand> = choice.strands.iter().rev().map(|&at| self.strands.remove(at)).collect();
-        // Its own is the one on the hob, if any is.
-        let own = joined.iter().position(|strand| strand.heat == Heat::Hob).unwrap_or(0);
-        let own = (own < joined.len()).then(|| joined.remove(own));
-        let node = Node { previous: own.as_ref().map(|own| own.last), grounds: choice.grounds, ..Node::default() };
-        let taken_in = joined.iter().map(|other| (other.last, other.is_cooked || other.has_waited)).collect();
-        let mut strand = own.unwrap_or_default();
-        joined.into_iter().for_each(|other| strand.merge(other));
-        (node, strand, taken_in)
+    /// What the hands must do to set a wait going is a step of its own, unless its sentence has one already.
+    fn add_wait(&mut self, mut wait: Step, starting: impl Fn(&str) -> String) {
+        let signs = std::mem::take(&mut wait.signs);
+        let enters_oven = wait.heat == Heat::Oven
+            && wait.vessel.is_none()
+            && self.steps.last().is_none_or(|it| it.heat != Heat::Oven);
+        if !signs.is_empty() || enters_oven {
+            let only_moves = signs.iter().all(|sign| sign.sentence().is_some());
+            let text = signs.last().filter(|_| only_moves).and_then(|sign| sign.sentence());
+            let text = text.unwrap_or_else(|| starting(&wait.text.0));
+            let heat = if enters_oven { Heat::Oven } else { Heat::Off };
+            let is_own = |it: &&mut Step| {
+                it.sentence == wait.sentence && it.waits.is_none() && it.timer.is_none() && it.heat == Heat::Off
+            };
+            if let Some(own) = self.steps.last_mut().filter(is_own).filter(|_| only_moves) {
+                own.text = Guessed::since(format!("{} {text}", own.text.0), "the end is added, to set the wait going");
+                own.signs.extend(signs);
+                own.touched.extend(&wait.touched);
+                own.heat = heat;
+            } else {
+                let Step { text, seconds, .. } = Step::implied(text, "added, to set the wait going", STARTING_S);
+                let (timer, waits) = (None, None);
+                let is_stated = false;
+                self.steps.push(Step {
+                    text,
+                    seconds,
+                    timer,
+                    waits,
+                    is_stated,
+                    signs,
+                    heat,
+                    heats_oven: false,
+                    ..wait.clone()
+                });
+            }
+            wait.is_started = true;
+        }
+        self.steps.push(wait);
     }
 
-    /// The step before which new work should not begin. Cooking may fill the last wait, and preparing any.
-    fn not_before(&self, cooks: bool, is_meanwhile: bool) -> Option<usize> {
-        let nodes = &self.graph.nodes;
-        let waits = || (0..nodes.len()).rev().filter(|&at| nodes[at].waits.is_some() && Some(at) != self.oven);
-        let long_s = if cooks { LONG_FOR_COOKING_S } else { LONG_FOR_PREPARING_S };
-        let long = waits().skip(usize::from(is_meanwhile)).find(|&at| nodes[at].seconds.0 > long_s);
-        let filled = waits().next().and_then(|wait| nodes[wait].previous);
-        let cooking = filled.or_else(|| nodes.iter().rposition(|node| node.heat == Heat::Hob)).filter(|_| cooks);
-        long.max(cooking).max(self.first)
-    }
-
-    /// The knife work that the list of ingredients asks for.
-    fn add_preparation(&mut self, index: usize, is_meanwhile: bool) -> Option<usize> {
-        let ingredient = &self.recipe.ingredients[index];
-        let text = format!("Prepare the {}: {}.", ingredient.name, ingredient.preparation.as_ref()?);
-        Some(self.graph.push(Node {
+    /// The knife work that the list of ingredients asks for, done before anything is put on the heat.
+    fn add_preparation(&mut self, food: usize) {
+        let ingredient = &self.worktop.pantry.ingredients[food];
+        let Some(preparation) = &ingredient.preparation else { return };
+        let text = format!("Prepare the {}: {preparation}.", ingredient.name);
+        let is_meanwhile = self.steps.get(self.cold_at).map_or(!self.worktop.busy.is_empty(), |next| next.is_meanwhile);
+        let step = Step {
             items: Guessed::stated(vec![wording::item(ingredient, ingredient.amount.as_ref())]),
-            follows: self.not_before(false, is_meanwhile),
-            grounds: "it needs only its ingredient",
-            ..Node::implied(text, "added, from how the ingredient is described", PREPARING_S)
-        }))
+            signs: vec![Sign::Cut(food)],
+            is_fresh: true,
+            is_meanwhile,
+            sentence: usize::MAX,
+            ..Step::implied(text, "added, from how the ingredient is described", PREPARING_S)
+        };
+        self.steps.insert(self.cold_at, step);
+        self.cold_at += 1;
     }
 
     /// The wait in `After 10 minutes, turn it`, unless the step before has told of it.
-    fn add_delay(&mut self, parsed: &Parsed, context: &Context, node: &mut Node, heat: Heat) {
-        let delay_s = times::delay_s(&parsed.sentence.text).filter(|_| context.clause.words.start == 0);
-        let (Some(delay_s), Some(previous)) = (delay_s, node.previous) else { return };
-        let before = &mut self.graph.nodes[previous];
-        if before.is_stated {
+    fn add_delay(&mut self, parsed: &Parsed) {
+        let last = self.steps.last_mut().filter(|last| !last.is_stated && !last.heats_oven);
+        let Some((delay_s, last)) = times::delay_s(&parsed.sentence.text).zip(last) else { return };
+        if last.waits.is_some() {
+            (last.seconds, last.is_stated) = (Guessed::stated(delay_s), true);
             return;
         }
-        if before.waits.is_some() {
-            (before.seconds, before.is_stated) = (Guessed::stated(delay_s), true);
-            return;
-        }
-        node.previous = Some(self.graph.push(Node {
+        let wait = Step {
             seconds: Guessed::stated(delay_s),
             timer: Some("Timer".into()),
             is_stated: true,
             waits: Some("the next step comes after this time".into()),
-            previous: Some(previous),
-            heat,
-            has_food: true,
-            ..Node::implied("Leave it until its time is up.".into(), "added, for the time in the next step", delay_s)
-        }));
+            heat: last.vessel.map_or(last.heat, |at| self.worktop.vessels[at].heat),
+            vessel: last.vessel,
+            has_food: last.has_food,
+            is_started: true,
+            ..Step::implied("Leave it until its time is up.".into(), "added, for the time in the next step", delay_s)
+        };
+        self.steps.push(wait);
     }
 
-    /// Gives each ingredient that no step names to the step most likely to use it.
-    fn list_the_rest(&mut self, names: &Names) {
-        let rows: Vec<_> = self.graph.nodes.iter().map(|node| words(&node.text.0)).collect();
-        for index in (0..self.is_named.len()).filter(|&index| !self.is_named[index]) {
-            let hinted = rows.iter().position(|row| names.hints_at(index, row));
+    /// Lists each ingredient that no step names with the step most likely to use it.
+    fn list_the_rest(&mut self) {
+        let pantry = &self.worktop.pantry;
+        let rows: Vec<_> = self.steps.iter().map(|step| words(&step.text.0)).collect();
+        for food in (0..pantry.listed).filter(|&food| !self.is_named[food]) {
+            let hinted = rows.iter().position(|row| pantry.names.hints_at(food, row));
             let collective = || rows.iter().position(|row| has(row, COLLECTIVES));
-            let any = || self.graph.nodes.iter().position(|node| node.has_food);
-            let step = hinted.or_else(collective).or_else(any).unwrap_or(0);
-            let (ingredient, Some(node)) = (&self.recipe.ingredients[index], self.graph.nodes.get_mut(step)) else {
-                return;
-            };
-            node.items.0.push(wording::item(ingredient, ingredient.amount.as_ref()));
-            node.items.1 = Some("those that no step names are listed here".into());
+            let any = || self.steps.iter().position(|step| step.vessel.is_some() && step.has_food);
+            let at = hinted.or_else(collective).or_else(any).unwrap_or(0);
+            let (ingredient, Some(step)) = (&pantry.ingredients[food], self.steps.get_mut(at)) else { return };
+            step.items.0.push(wording::item(ingredient, ingredient.amount.as_ref()));
+            step.items.1 = Some("those that no step names are listed here".into());
         }
     }
+}
 
-    /// Where one wait does the cooking and has no time of its own, it gets what is left of the recipe's.
-    fn use_cooking_time(&mut self) {
-        let nodes = &mut self.graph.nodes;
-        let is_open = |node: &Node| node.can_overcook() && !node.is_stated && !has(&words(&node.text.0), "bring");
-        let others_s: f64 =
-            nodes.iter().filter(|node| node.heat != Heat::Off && node.is_stated).map(|node| node.seconds.0).sum();
-        let left_s = self.recipe.cook_s.filter(|cook_s| *cook_s <= LONGEST_COOKING_S).map(|cook_s| cook_s - others_s);
-        let mut open: Vec<&mut Node> = nodes.iter_mut().filter(|node| is_open(node)).collect();
-        if let ([node], Some(left_s)) = (&mut open[..], left_s.filter(|left_s| *left_s >= 120.0)) {
-            node.seconds = Guessed::since(left_s, "from the cooking time of the whole recipe");
-        }
+/// Where one wait does the cooking and has no time of its own, it gets what is left of the recipe's.
+fn use_cooking_time(steps: &mut [Step], cook_s: Option<f64>) {
+    let is_open = |step: &Step| step.grace_s().is_some() && !step.is_stated && !has(&words(&step.text.0), "bring");
+    let takes_part = |step: &&Step| !is_open(step) && (step.heat != Heat::Off || step.is_stated);
+    let others_s: f64 = steps.iter().filter(takes_part).map(|step| step.seconds.0).sum();
+    let left_s = cook_s.filter(|cook_s| *cook_s <= LONGEST_COOKING_S).map(|cook_s| cook_s - others_s);
+    let mut open: Vec<&mut Step> = steps.iter_mut().filter(|step| is_open(step)).collect();
+    if let ([step], Some(left_s)) = (&mut open[..], left_s.filter(|left_s| *left_s >= 120.0)) {
+        step.seconds = Guessed::since(left_s, "from the cooking time of the whole recipe");
     }
 }

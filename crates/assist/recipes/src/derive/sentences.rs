@@ -6,8 +6,8 @@ use std::ops::Range;
 use sightline_text::{Splitter, is_stop};
 
 use super::{
-    lexicon, times,
-    words::{Word, among, has, starts_with, words},
+    keeping, lexicon, times,
+    words::{Word, among, find, has, starts_with, words},
 };
 use crate::recipe::{Paragraph, Tag};
 
@@ -17,6 +17,10 @@ const RECIPES: Splitter = Splitter {
 };
 const REMARK_STARTS: &str = "leftovers|will|keeps|lasts|this|that|these|it|it's|they|they're|the|there|you|\
     you'll|your|i|we|do not|don't|be|try|make sure|at this|no need|otherwise|makes|serves|yield|yields|can|if not|any";
+/// A sentence with one of these before any command is a statement.
+const STATES: &str = "is|are|will|can|may|might|should|does|do|keeps|stays|lasts|makes|tastes|freezes|goes|works";
+/// What follows such a heading is no part of the method.
+const AFTERWORDS: &str = "note|notes|tip|tips|variation|variations|storage|how to use|serving suggestions|nutrition";
 const LONGEST_HEADING: usize = 7;
 
 #[derive(Debug, Default)]
@@ -34,7 +38,15 @@ pub struct Sentence {
 
 pub fn sentences(paragraphs: &[Paragraph]) -> Vec<Sentence> {
     let (mut sentences, mut heading) = (Vec::<Sentence>::new(), None);
+    let mut is_afterword = false;
     for paragraph in paragraphs {
+        let title = words(paragraph.heading.as_ref().unwrap_or(&paragraph.text));
+        is_afterword &= paragraph.heading.is_none();
+        is_afterword |= !sentences.is_empty() && starts_with(&title, AFTERWORDS) && title.len() <= 3;
+        if let Some(last) = sentences.last_mut().filter(|_| is_afterword) {
+            last.remarks.extend([" ", &paragraph.text]);
+            continue;
+        }
         heading = paragraph.heading.clone().or(heading);
         for mut span in split(&paragraph.text) {
             span.start += numbering(&paragraph.text[span.clone()]);
@@ -50,6 +62,18 @@ pub fn sentences(paragraphs: &[Paragraph]) -> Vec<Sentence> {
             let inside = paragraph.tags.iter().filter(|(tagged, _)| span.contains(&tagged.start));
             let tags: Vec<_> =
                 inside.map(|(tagged, tag)| (tagged.start - span.start..tagged.end - span.start, tag.clone())).collect();
+            let is_aside = |it: &&mut Sentence| starts_with(&words(&it.text), "meanwhile|while|in the meantime");
+            let timed = sentences.iter_mut().rfind(|it| !is_aside(it));
+            let is_during =
+                |it: &&mut Sentence| times::stated(&it.text, true).is_some_and(|it| times::is_during(text, it.seconds));
+            if let Some(timed) = timed.filter(is_during) {
+                timed.remarks.extend([" ", text]);
+                continue;
+            }
+            if let Some(last) = sentences.last_mut().filter(|_| keeping::is_advice(&row, text)) {
+                last.remarks.extend([" ", text]);
+                continue;
+            }
             match sentences.last_mut().filter(|_| heading.is_none()) {
                 Some(last) if gives_time(&row, text) && times::stated(&last.text, true).is_none() => {
                     last.text.extend([" ", text]);
@@ -85,7 +109,8 @@ fn split(text: &str) -> Vec<Range<usize>> {
         let ends = match () {
             () if gap.contains(';') => is_verb || starts_with(&row[at + 1..], "meanwhile|while"),
             () if !gap.contains(is_stop) || gap.contains(',') => false,
-            () if !gap.contains(' ') => is_capital && pair[0].text.len() > 1 && pair[1].text.len() > 1,
+            () if is_run_on_number(text, &row, at + 1) => true,
+            () if !gap.contains(' ') => is_capital && pair[1].text.len() > 1 && (is_verb || pair[0].text.len() > 1),
             () if RECIPES.is_abbreviation(&pair[0].text) => {
                 is_capital
                     && (is_verb
@@ -104,9 +129,19 @@ fn split(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
+/// The `2` in `Chop the onion.2. Boil the rice`, but not in `1.2 kg`.
+fn is_run_on_number(text: &str, row: &[Word], at: usize) -> bool {
+    let (number, Some(next)) = (&row[at], row.get(at + 1)) else { return false };
+    number.text.len() <= 2
+        && number.text.chars().all(|letter| letter.is_ascii_digit())
+        && text[number.span.end..].starts_with(['.', ')', ':'])
+        && text[next.span.start..].starts_with(char::is_uppercase)
+        && (!row[at - 1].text.ends_with(char::is_numeric) || row[at - 1].text.len() > 2)
+}
+
 /// The length of what goes before the words: spaces, a bullet, `2)` or `Step 2:`.
 fn numbering(text: &str) -> usize {
-    let rest = text.trim_start_matches([' ', '-', '–', '•', '*', '·']);
+    let rest = text.trim_start_matches([' ', '-', '–', '•', '*', '·', '.']);
     let step = rest.get(..4).filter(|word| word.eq_ignore_ascii_case("step")).map(|_| rest[4..].trim_start());
     let digits = step.unwrap_or(rest);
     let after = digits.trim_start_matches(|letter: char| letter.is_ascii_digit());
@@ -150,6 +185,13 @@ fn is_remark(row: &[Word], text: &str) -> bool {
     let is_command = |at: usize| {
         lexicon::verb(&row[at].text).is_some() && (row[at].after_pause || among(&row[at - 1].text, "then now"))
     };
-    let is_statement = is_optional || (times::stated(text, true).is_none() && !(1..row.len()).any(is_command));
-    is_aside || (starts_with(row, REMARK_STARTS) && is_statement)
+    let goes_on = |word: &Word| lexicon::inflected(&word.text).is_some_and(|verb| verb.class.lasts());
+    let is_wait =
+        row.iter().any(goes_on) && times::stated(text, true).is_some_and(|it| !keeping::is_shelf_life(row, it.seconds));
+    let is_statement = is_optional || (!is_wait && !(1..row.len()).any(is_command));
+    let opening = &row[..(1..row.len()).find(|&at| row[at].after_pause).unwrap_or(row.len())];
+    let is_led =
+        |word: &Word| lexicon::verb(&word.text).is_some() || among(&word.text, "once when if after while as until");
+    let has_subject = find(opening, STATES).is_some_and(|at| !opening[..at].iter().any(is_led));
+    is_aside || ((starts_with(row, REMARK_STARTS) || has_subject) && is_statement)
 }

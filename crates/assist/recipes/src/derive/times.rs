@@ -4,7 +4,10 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-use super::words::{has, starts_with, words};
+use super::{
+    lexicon,
+    words::{among, has, starts_with, words},
+};
 
 const NUMBER_WORDS: [(&str, f64); 28] = [
     ("a couple of", 2.0),
@@ -77,11 +80,36 @@ pub fn duration_s(text: &str) -> Option<f64> {
     all(text).first().map(|found| found.seconds)
 }
 
-/// The time in `After 10 minutes, …`.
+/// The time in `After 10 minutes, turn it` or `Turn it after 10 minutes`.
 pub fn delay_s(text: &str) -> Option<f64> {
     let found = all(text).into_iter().next()?;
     let before = words(&text[..found.span.start]);
-    (before.len() <= 2 && starts_with(&before, "after")).then_some(found.seconds)
+    let near = &before[before.len().saturating_sub(3)..];
+    (has(near, "after") && !has(near, "for")).then_some(found.seconds)
+}
+
+/// Whether a text puts what it says inside a span of so many seconds, as `halfway through` does.
+pub fn is_during(text: &str, seconds: f64) -> bool {
+    let row = words(text);
+    let is_cooking = |at: usize| {
+        let leads = at == 0 || row[at].after_pause || among(&row[at - 1].text, "and then");
+        leads && lexicon::verb(&row[at].text).is_some_and(|verb| verb.class.heats())
+    };
+    let is_inside = match delay_s(text) {
+        Some(delay_s) => delay_s < seconds,
+        None if has(&row, "before the end|before it is done|minutes into") => return true,
+        None if has(&row, "the last|the final|last few|every") => duration_s(text).is_some_and(|it| it < seconds),
+        None => has(&row, DURING) && !has(&row, "fill|full|up"),
+    };
+    is_inside && stated(text, true).is_none() && !(0..row.len()).any(is_cooking)
+}
+
+const DURING: &str = "halfway|half way|midway|partway|occasionally|from time to time|now and then|during cooking|\
+    during baking|during the cooking|during the baking|while cooking|while baking";
+
+/// A whole number in figures or in a word.
+pub fn count(word: &str) -> Option<usize> {
+    word.parse().ok().or_else(|| NUMBER_WORDS.iter().find(|it| it.0 == word).map(|it| it.1 as usize))
 }
 
 /// Times that are intervals, limits or alternatives do not count. Those that follow each other add up.

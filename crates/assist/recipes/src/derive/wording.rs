@@ -3,9 +3,11 @@
 use sightline_files::capitalised;
 
 use super::{
-    clauses::{Clause, Parsed},
+    clauses::{Clause, Parsed, find_oven},
     lexicon::{self, Class},
-    references::References,
+    pantry::Pantry,
+    phrases::Phrase,
+    vessels::Sign,
     words::{among, find},
 };
 use crate::{
@@ -27,7 +29,7 @@ pub fn text(parsed: &Parsed, clause: &Clause, later: &[Clause]) -> String {
     let mut text = tidied(&parsed.sentence.text[parsed.span(&clause.words)]);
     let lender = later.iter().find(|later| !is_bare(parsed, later)).filter(|_| is_bare(parsed, clause));
     let object = lender.and_then(|lender| {
-        let after_verb = lender.verbs[0].0 + 1;
+        let after_verb = lender.parts[0].at? + 1;
         let from = after_verb + usize::from(parsed.row.get(after_verb)?.text == "the");
         let mention = parsed.mentions.iter().find(|mention| mention.words.start == from)?;
         Some(parsed.row[from].span.start..parsed.row[mention.words.end - 1].span.end)
@@ -43,7 +45,7 @@ pub fn text(parsed: &Parsed, clause: &Clause, later: &[Clause]) -> String {
 
 /// The step of the hands that sets a wait going.
 pub fn starting(parsed: &Parsed, clause: &Clause, text: &str) -> String {
-    let (at, _) = clause.verbs[0];
+    let at = clause.parts[0].at.unwrap_or(clause.words.start);
     let row = &parsed.row[at..clause.words.end];
     if is_bare(parsed, clause) {
         return format!("Start to {}", text.split_inclusive('.').next().unwrap_or(text).to_lowercase());
@@ -85,47 +87,65 @@ pub fn item(ingredient: &Ingredient, amount: Option<&String>) -> String {
     amount.map_or_else(|| ingredient.name.clone(), |amount| format!("{} ({amount})", ingredient.name))
 }
 
-/// The ingredients that a clause names, with their amounts where they are tagged or first named, and its tools.
-pub fn lists(
-    (parsed, clause, references): (&Parsed, &Clause, &References),
-    ingredients: &[Ingredient],
+/// The ingredients that a clause names or has signs for, with their amounts where they are tagged or first named.
+/// Also gives those that no step listed before.
+pub fn items(
+    parsed: &Parsed,
+    clause: &Clause,
+    signs: &[Sign],
+    pantry: &Pantry,
     is_named: &mut [bool],
-) -> (Vec<usize>, [Guessed<Vec<String>>; 2]) {
-    let span = parsed.span(&clause.words);
-    let tags = || parsed.sentence.tags.iter().filter(|(tagged, _)| span.contains(&tagged.start));
-    let (mut listed, mut items, mut tools) =
-        (Vec::new(), Guessed::<Vec<String>>::default(), Guessed::<Vec<String>>::default());
-    for (_, tag) in tags() {
-        match tag {
-            Tag::Ingredient(index, amount) => {
-                listed.push(*index);
-                items.0.push(item(&ingredients[*index], amount.as_ref()));
-            }
-            Tag::Tool(name) => tools.0.push(name.clone()),
+) -> (Vec<usize>, Guessed<Vec<String>>) {
+    let (mut listed, mut items) = (Vec::new(), Guessed::<Vec<String>>::default());
+    for tag in tags(parsed, clause) {
+        if let Tag::Ingredient(index, amount) = tag {
+            listed.push(*index);
+            items.0.push(item(&pantry.ingredients[*index], amount.as_ref()));
         }
     }
-    let is_untagged = |word: usize| !tags().any(|(tagged, _)| tagged.contains(&parsed.row[word].span.start));
+    let signed: Vec<usize> = signs.iter().filter_map(|sign| sign.food()).collect();
     let own = parsed.own(&clause.words);
-    let mentions = parsed.mentions.iter().filter(|it| own.contains(&it.words.start) && is_untagged(it.words.start));
-    for &index in mentions.flat_map(|mention| &mention.ingredients) {
+    let mentions = parsed.mentions.iter().filter(|mention| own.contains(&mention.words.start));
+    let named = mentions.flat_map(|mention| {
+        let is_settled = mention.ingredients.iter().any(|food| signed.contains(food));
+        let signed = &signed;
+        mention.ingredients.iter().filter(move |food| signed.contains(food) || (!is_settled && **food < pantry.listed))
+    });
+    for &index in named.chain(&signed) {
         if !listed.contains(&index) {
             listed.push(index);
-            items.0.push(item(&ingredients[index], ingredients[index].amount.as_ref().filter(|_| !is_named[index])));
+            let ingredient = &pantry.ingredients[index];
+            items.0.push(item(ingredient, ingredient.amount.as_ref().filter(|_| !is_named[index])));
             items.1 = Some("matched by name".into());
         }
     }
-    let cuts =
-        clause.verbs.iter().any(|(_, verb)| among(verb.name, "chop dice mince slice cube cut halve quarter carve"));
-    let oven = references.names_oven || clause.has(|class| matches!(class, Class::Bake | Class::Preheat));
+    listed.retain(|&index| !std::mem::replace(&mut is_named[index], true));
+    (listed, items)
+}
+
+pub fn tools(parsed: &Parsed, clause: &Clause, phrases: &[Phrase]) -> Guessed<Vec<String>> {
+    let mut tools = Guessed::<Vec<String>>::default();
+    for tag in tags(parsed, clause) {
+        if let Tag::Tool(name) = tag {
+            tools.0.push(name.clone());
+        }
+    }
+    let cuts = phrases.iter().any(|phrase| phrase.is("chop dice mince slice cube cut halve quarter carve"));
+    let oven =
+        phrases.iter().any(|it| find_oven(it.row).is_some() || matches!(it.verb.class, Class::Bake | Class::Preheat));
     let implied = [("knife", cuts), ("oven", oven)].into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name);
-    for tool in references.tools.iter().map(String::as_str).chain(implied) {
+    for tool in phrases.iter().flat_map(|phrase| &phrase.tools).map(String::as_str).chain(implied) {
         if !tools.0.iter().any(|known| known.contains(tool)) {
             tools.0.push(tool.into());
             tools.1 = Some("named or implied by the text".into());
         }
     }
-    let first_named = listed.into_iter().filter(|&index| !std::mem::replace(&mut is_named[index], true));
-    (first_named.collect(), [items, tools])
+    tools
+}
+
+fn tags<'a>(parsed: &'a Parsed, clause: &Clause) -> impl Iterator<Item = &'a Tag> {
+    let span = parsed.span(&clause.words);
+    parsed.sentence.tags.iter().filter(move |(tagged, _)| span.contains(&tagged.start)).map(|(_, tag)| tag)
 }
 
 /// Without the `then` that it starts with, or the `, and` that it ends with.

@@ -55,6 +55,7 @@ pub fn draft(source: &Source) -> Result<Draft, Problems> {
     check_size(source, &recipe)?;
     let mut draft = Draft::new(source, recipe.title.as_deref());
     draft.steps = derive::steps(&recipe);
+    draft.resources = derive::RESOURCES.map(|(name, capacity)| (name.into(), capacity, 0)).into();
     draft.notes.extend(recipe.notes);
     if draft.steps.is_empty() {
         return Err(source.problem(0..0, "this recipe has no instructions", "Add them to the file, as text.").into());

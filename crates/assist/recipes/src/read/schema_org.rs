@@ -55,13 +55,17 @@ pub fn in_page(source: &Source) -> Result<Recipe, Problem> {
     }))
 }
 
-/// The first value of some JSON, whose strings may have raw control characters in them.
+/// The first value of some JSON, which may have raw control characters in its strings, and commas before a `]` or `}`.
 fn parse(text: &str) -> Result<Value, serde_json::Error> {
     let (mut mended, mut in_string, mut is_escaped) = (String::new(), false, false);
     for letter in text.trim_start_matches('\u{feff}').chars() {
         match letter {
             '\n' if in_string && !is_escaped => mended.push_str("\\n"),
             '\0'..'\u{20}' if in_string => mended.push(' '),
+            ']' | '}' | ',' if !in_string && mended.trim_end().ends_with(',') => {
+                mended.remove(mended.trim_end().len() - 1);
+                mended.push(letter);
+            }
             _ => mended.push(letter),
         }
         in_string ^= letter == '"' && !is_escaped;
@@ -71,11 +75,24 @@ fn parse(text: &str) -> Result<Value, serde_json::Error> {
     first.unwrap_or_else(|| serde_json::from_str(&mended))
 }
 
+/// Sites write a property's name in any case, and some with the vocabulary before it: `schema:recipeInstructions`.
+fn property<'a>(value: &'a Value, name: &str) -> &'a Value {
+    let mut members = value.as_object().into_iter().flatten();
+    let found = value.get(name).or_else(|| members.find(|(key, _)| is_called(key, name)).map(|(_, value)| value));
+    found.unwrap_or(&Value::Null)
+}
+
+fn is_called(written: &str, name: &str) -> bool {
+    written.rsplit(['/', ':']).next().is_some_and(|written| written.trim().eq_ignore_ascii_case(name))
+}
+
 /// The first recipe that has instructions, or else the first: a page may also list related recipes by name.
 fn best(values: &[Value]) -> Option<&Value> {
     fn collect<'a>(value: &'a Value, found: &mut Vec<&'a Value>) {
         match value {
-            Value::Object(_) if is_a(value, "Recipe") || value.get("recipeInstructions").is_some() => found.push(value),
+            Value::Object(_) if is_a(value, "Recipe") || !property(value, "recipeInstructions").is_null() => {
+                found.push(value)
+            }
             Value::Object(members) => members.values().for_each(|member| collect(member, found)),
             Value::Array(values) => values.iter().for_each(|value| collect(value, found)),
             _ => {}
@@ -87,8 +104,8 @@ fn best(values: &[Value]) -> Option<&Value> {
 }
 
 fn is_a(value: &Value, kind: &str) -> bool {
-    let mut types = each(&value["@type"]).iter().filter_map(Value::as_str);
-    types.any(|name| name.rsplit(['/', ':']).next().is_some_and(|name| name.eq_ignore_ascii_case(kind)))
+    let mut types = each(property(value, "@type")).iter().filter_map(Value::as_str);
+    types.any(|name| is_called(name, kind))
 }
 
 /// Any property may be one value or a list.
@@ -102,7 +119,7 @@ fn lines(value: &Value) -> Vec<String> {
         Value::String(text) => html::plain(text).lines().map(one_line).filter(|line| !line.is_empty()).collect(),
         Value::Array(values) => values.iter().flat_map(lines).collect(),
         Value::Object(_) => {
-            let mut texts = ["@value", "text", "name", "description"].iter().map(|key| lines(&value[key]));
+            let mut texts = ["@value", "text", "name", "description"].iter().map(|key| lines(property(value, key)));
             texts.find(|lines| !lines.is_empty()).unwrap_or_default()
         }
         _ => Vec::new(),
@@ -111,11 +128,14 @@ fn lines(value: &Value) -> Vec<String> {
 
 fn paragraphs(recipe: &Value) -> Vec<Paragraph> {
     fn add(value: &Value, heading: &mut Option<String>, paragraphs: &mut Vec<Paragraph>) {
-        let parts = ["itemListElement", "item", "step", "steps"].iter().find_map(|key| value.get(key));
-        match (value, parts.filter(|parts| !each(parts).is_empty() && !parts.is_null())) {
+        let parts = ["itemListElement", "item", "step", "steps"]
+            .iter()
+            .map(|key| property(value, key))
+            .find(|parts| !parts.is_null());
+        match (value, parts.filter(|parts| !each(parts).is_empty())) {
             (Value::Array(values), _) => values.iter().for_each(|value| add(value, heading, paragraphs)),
-            (_, Some(parts)) if !is_a(value, "HowToStep") || lines(&value["text"]).is_empty() => {
-                *heading = lines(&value["name"]).into_iter().next().or(heading.take());
+            (_, Some(parts)) if !is_a(value, "HowToStep") || lines(property(value, "text")).is_empty() => {
+                *heading = lines(property(value, "name")).into_iter().next().or(heading.take());
                 add(parts, heading, paragraphs);
             }
             _ => paragraphs.extend(lines(value).into_iter().map(|text| Paragraph {
@@ -126,7 +146,7 @@ fn paragraphs(recipe: &Value) -> Vec<Paragraph> {
         }
     }
     let mut paragraphs = Vec::new();
-    add(&recipe["recipeInstructions"], &mut None, &mut paragraphs);
+    add(property(recipe, "recipeInstructions"), &mut None, &mut paragraphs);
     paragraphs
 }
 
@@ -137,12 +157,13 @@ fn read(recipe: &Value, source: &Source, start: usize) -> Result<Recipe, Problem
         let remedy = "Add the steps there as a list of strings, or copy them into a .cook file.";
         return Err(source.problem(start..start, "this recipe has no `recipeInstructions`", remedy));
     }
-    let listed = recipe.get("recipeIngredient").unwrap_or(&recipe["ingredients"]);
+    let listed = ["recipeIngredient", "recipeIngredients", "ingredients"].map(|key| property(recipe, key));
+    let listed = listed.into_iter().find(|listed| !listed.is_null()).unwrap_or(&Value::Null);
     let mut listing = lines(listed);
     if let ([line], true) = (&listing[..], listed.is_string()) {
         listing = ingredient_line::split(line);
     }
-    let first = |key: &str| lines(&recipe[key]).into_iter().next();
+    let first = |key: &str| lines(property(recipe, key)).into_iter().next();
     let source_note = first("url").map(|url| format!("From {url}"));
     Ok(Recipe {
         title: first("name").or_else(|| first("headline")),

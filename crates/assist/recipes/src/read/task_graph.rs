@@ -69,11 +69,11 @@ fn step(json: Json, problems: &mut Problems) -> Option<DraftStep> {
         uses: Guessed::stated(uses.map(|uses| uses.into_iter().map(|(name, amount, _)| (name, amount)).collect())),
         id,
         after: Guessed::default(),
-        follows: Guessed::default(),
         timer: None,
         grace_s: Guessed::default(),
         items: Guessed::default(),
         tools: Guessed::default(),
+        signs: Guessed::default(),
     })
 }
 
