@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     keeping,
-    lexicon::{self, Class, Verb},
+    lexicon::{self, Class, KNIFE_WORK, Verb},
     mentions::{Mention, Names},
     sentences::Sentence,
     times::{self, Stated},
@@ -216,6 +216,9 @@ impl<'a> Parsed<'a> {
         let to_boil = has(rest, "to a|to the|to boil|to boiling|to simmer") && has(rest, "boil|boiling|simmer");
         match verb.name {
             "stir" if starts_with(rest, "fry") => named("fry"),
+            _ if !verb.class.lasts() && has(rest, "thickens|thickened|bubbles|boils") => {
+                Verb { seconds: 180.0, ..verb }
+            }
             "heat" | "set" | "turn" | "warm" if heats_oven => named("preheat"),
             "preheat"
                 if rest.iter().any(|word| lexicon::vessel(&word.text, &[]).is_some()) && find_oven(rest).is_none() =>
@@ -276,7 +279,7 @@ impl<'a> Parsed<'a> {
             (Some(Stated { seconds, doubt, .. }), _) => Guessed(*seconds, doubt.map(str::to_owned)),
             (None, class) => Guessed::since(
                 match class {
-                    Class::Cut => verb.seconds * count.max(1.0),
+                    Class::Cut if among(verb.name, KNIFE_WORK) => verb.seconds * count.max(1.0),
                     Class::Add | Class::Mix | Class::Top => verb.seconds + MEASURING_S * count,
                     Class::Rest if verb.seconds == 0.0 || is_kept => UNKNOWN.seconds,
                     _ => verb.seconds,

@@ -1,39 +1,77 @@
-//! Takes off the heat what a recipe leaves on it. Only the last that is done to a vessel is ever such an ending, so
-//! nothing is cooked after it.
+//! Takes off the heat what a recipe leaves on it. An ending comes only where the vessel is not cooked in again.
 
 use super::{
+    order,
     steps::Step,
     vessels::{Heat, Sign, Vessels},
 };
 
+const GROUNDS: &str = "added, so that it cooks no longer than its time";
 const TAKING_OFF_S: f64 = 15.0;
+/// Food may stay on the heat this much longer than its grace before a step is added to take it off.
+const OVERDUE_S: f64 = 120.0;
 
 /// For the vessels that are still on the heat after the last step.
 pub fn clear_the_heat(steps: &mut Vec<Step>, vessels: &mut Vessels) {
     for vessel in vessels.recent() {
+        let (heat, holds) = (vessels[vessel].heat, vessels[vessel].has_food);
         vessels.take_off(vessel);
-        let (Some(sign), Some(last)) = (vessels.signs.pop(), steps.last()) else { continue };
-        let is_done = |step: &Step| step.waits.is_none() && !step.signs.is_empty() && !step.is_stated;
-        let emptied =
-            steps.iter().rposition(|step| step.touched.contains(&vessel)).filter(|_| !vessels[vessel].holds());
-        let is_cooking = last.heat != Heat::Off || last.signs.contains(&Sign::Bake(vessel));
-        match emptied.filter(|&at| is_done(&steps[at])).or((is_done(last) && !is_cooking).then_some(steps.len() - 1)) {
-            Some(at) => {
-                steps[at].signs.push(sign);
-                steps[at].touched.push(vessel);
-            }
-            None if last.waits.is_some() && is_cooking => steps.push(Step { serves: true, ..taking_off(sign) }),
-            None => {}
+        // Any later cooking may have been meant for this vessel.
+        let last = steps.iter().rposition(|step| step.touched.contains(&vessel) || (holds && step.heat == heat));
+        let Some((sign, at)) = vessels.signs.pop().zip(last) else { continue };
+        let step = &mut steps[at];
+        if step.waits.is_some() || step.is_stated || step.signs.is_empty() || (holds && step.heat != Heat::Off) {
+            steps.insert(at + 1, taking_off(sign));
+        } else if !step.signs.contains(&Sign::Bake(vessel)) {
+            step.signs.push(sign);
+            step.touched.push(vessel);
         }
     }
+    if let Some(last) = steps.last().filter(|last| last.grace_s().is_some()) {
+        let text = if last.heat == Heat::Oven { "Take it out of the oven." } else { "Take it off the heat." };
+        steps.push(Step::implied(text.into(), GROUNDS, TAKING_OFF_S));
+    }
+}
+
+/// Where other work stands between a stated time on the heat and the step that takes the vessel off, that is done
+/// out of its turn.
+pub fn end_on_time(steps: &mut Vec<Step>) {
+    let mut wait = 0;
+    while wait < steps.len() {
+        if let Some((at, sign)) = overdue_ending(steps, wait) {
+            if !steps[at].signs.iter().all(|it| *it == sign || matches!(it, Sign::Drain(_))) {
+                steps[at].signs.retain(|it| *it != sign);
+                steps.insert(at, taking_off(sign));
+            }
+            steps[at].goes_out_of_turn = true;
+        }
+        wait += 1;
+    }
+}
+
+fn overdue_ending(steps: &mut [Step], wait: usize) -> Option<(usize, Sign)> {
+    let (grace_s, vessel) = steps[wait].grace_s().zip(steps[wait].vessel).filter(|_| steps[wait].is_stated)?;
+    let at = (wait + 1..steps.len()).find(|&at| steps[at].touched.contains(&vessel))?;
+    let sign = steps[at]
+        .signs
+        .iter()
+        .copied()
+        .take_while(|it| it.takes_off().is_some())
+        .find(|it| it.takes_off() == Some(vessel))?;
+    let goes_back = |it: &Sign| matches!(*it, Sign::Heat(other) | Sign::Bake(other) if other == vessel);
+    if steps[at..].iter().any(|step| step.signs.iter().any(goes_back)) {
+        return None;
+    }
+    order::link(steps);
+    let starts = order::earliest_starts_s(steps);
+    (starts[at] > starts[wait] + steps[wait].seconds.0 + grace_s + OVERDUE_S).then_some((at, sign))
 }
 
 /// The oven is turned off with the last thing that comes out of it.
 pub fn turn_oven_off(steps: &mut [Step]) {
     let needs_oven = |sign: &Sign| matches!(sign, Sign::OvenOn | Sign::Bake(_) | Sign::OutOfOven(_));
-    let Some(step) = steps.iter_mut().rfind(|step| step.heat == Heat::Oven || step.signs.iter().any(needs_oven)) else {
-        return;
-    };
+    let is_at_oven = |step: &&mut Step| step.heat == Heat::Oven || step.signs.iter().any(needs_oven);
+    let Some(step) = steps.iter_mut().rfind(is_at_oven).filter(|step| !step.shares_oven) else { return };
     let last = step.signs.iter().rposition(needs_oven);
     if let Some(at) = last.filter(|&at| matches!(step.signs[at], Sign::OutOfOven(_))) {
         step.signs.insert(at + 1, Sign::OvenOff);
@@ -44,7 +82,8 @@ fn taking_off(sign: Sign) -> Step {
     let text = sign.sentence().unwrap_or_default();
     Step {
         signs: vec![sign],
+        vessel: sign.takes_off(),
         touched: sign.takes_off().into_iter().collect(),
-        ..Step::implied(text, "added, so that it cooks no longer than its time", TAKING_OFF_S)
+        ..Step::implied(text, GROUNDS, TAKING_OFF_S)
     }
 }

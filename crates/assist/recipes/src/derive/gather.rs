@@ -39,6 +39,8 @@ pub struct Worktop {
     pub bound_for: Option<Kind>,
     /// Whether a sentence from this one on drains something.
     pub drains_later: bool,
+    /// Whether this is the last sentence.
+    pub is_last: bool,
     /// Whether the step being read names something whose place is only a guess.
     pub is_vague: bool,
 }
@@ -46,7 +48,17 @@ pub struct Worktop {
 impl Worktop {
     pub fn new(pantry: Pantry) -> Self {
         let (vessels, loose, busy) = (Vessels::new(), Vec::new(), Vec::new());
-        Self { pantry, vessels, loose, at_hand: None, busy, bound_for: None, drains_later: false, is_vague: false }
+        Self {
+            pantry,
+            vessels,
+            loose,
+            at_hand: None,
+            busy,
+            bound_for: None,
+            drains_later: false,
+            is_last: false,
+            is_vague: false,
+        }
     }
 
     /// The last used of those that fit and are not busy.
@@ -57,10 +69,17 @@ impl Worktop {
     /// The vessel that a phrase is about, if it moves nothing.
     pub fn subject(&mut self, phrase: &Phrase) -> Option<usize> {
         let found = self.find(phrase, None);
-        let named = phrase.source.as_ref().or(phrase.vessel.as_ref()).and_then(|named| self.known(named));
+        let within = phrase.vessel.as_ref().filter(|_| !phrase.says("to|onto|into"));
+        let named = phrase.source.as_ref().or(within).and_then(|named| self.known(named));
         let is_of_other = found.iter().any(|(role, it)| *role == Role::Object && matches!(it, Found::Fresh(_)));
-        let last = self.at_hand.filter(|&at| self.vessels[at].holds()).or_else(|| self.last(Vessel::holds));
-        first_in(&found, |_| true).or(named.filter(|&at| self.vessels[at].holds())).or(last.filter(|_| !is_of_other))
+        let last = self
+            .at_hand
+            .filter(|&at| self.vessels[at].holds())
+            .or_else(|| self.last(|it| it.holds() && !it.is_aside))
+            .or_else(|| self.last(Vessel::holds));
+        first_in(&found, |role| role != Role::With)
+            .or(named.filter(|&at| self.vessels[at].holds()))
+            .or(last.filter(|_| !is_of_other))
     }
 
     /// Brings all that a phrase names into one vessel.
@@ -83,19 +102,23 @@ impl Worktop {
             (_, Work::Hob) => self.place_on_hob(phrase, &found)?,
             (_, Work::Oven) => self.place_in_oven(phrase, &found)?,
         };
-        let is_about_vessel = phrase.vessel.is_some() && !phrase.lacks_object && !phrase.says("in|into|on|onto|to");
+        let is_about_vessel =
+            phrase.vessel.is_some() && !phrase.lacks_object && !phrase.says("in|into|on|onto|to|fill|between|among");
         let is_empty = !self.vessels[target].has_food;
         let takes_last = match work {
             _ if has_object || is_about_vessel => false,
             Work::Put if dresses => is_empty && named.is_none() && !found.iter().any(|it| it.0 == Role::Target),
-            Work::Put => phrase.lacks_object || (named.is_some() && is_empty && !phrase.says("heat|stove|hob")),
+            Work::Put if phrase.says("heat|stove|hob") && named.is_none() => false,
+            Work::Put => phrase.lacks_object || (named.is_some() && is_empty),
             Work::Mix => phrase.lacks_object && (place.is_some() || is_empty || !self.loose.is_empty()),
+            Work::Hob if self.at_hand == Some(target) && self.loose.is_empty() => false,
             Work::Hob | Work::Oven => phrase.lacks_object && is_empty,
         };
         let joins_board = phrase.goes_in && !self.vessels[target].holds();
         if takes_last || joins_board {
-            let last = self.at_hand.or_else(|| self.last(|it| it.has_food)).filter(|_| self.loose.is_empty());
-            let loose = self.loose.iter().map(|&food| Found::Fresh(food));
+            let at_hand = self.at_hand.filter(|&at| self.vessels[at].has_food);
+            let last = at_hand.or_else(|| self.last(|it| it.has_food).filter(|_| self.loose.is_empty()));
+            let loose = self.loose.iter().filter(|_| at_hand.is_none()).map(|&food| Found::Fresh(food));
             found.splice(0..0, loose.chain(last.map(Found::In)).map(|it| (Role::Object, it)));
         }
         found.sort_by_key(|(role, _)| *role != Role::Target);
@@ -105,6 +128,9 @@ impl Worktop {
         for (_, it) in found {
             match it {
                 Found::Fresh(food) => self.add(food, target),
+                Found::In(from) if phrase.is("transfer") && self.vessels[target].kind == Kind::Plate => {
+                    self.vessels.lift(from, target)
+                }
                 Found::In(from) => self.vessels.pour(from, target),
             }
         }
@@ -130,7 +156,8 @@ impl Worktop {
     /// Where the things of a phrase are. A result such as `the sauce` is taken not to be in `other`.
     pub fn find(&mut self, phrase: &Phrase, other: Option<usize>) -> Vec<(Role, Found)> {
         self.is_vague |= phrase.has_unknown;
-        let mut found: Vec<Vec<Found>> = phrase.things.iter().map(|(_, thing)| self.locate(phrase, thing)).collect();
+        let mut found: Vec<Vec<Found>> =
+            phrase.things.iter().map(|(role, thing)| self.locate(phrase, *role, thing)).collect();
         for (at, (role, thing)) in phrase.things.iter().enumerate() {
             let Thing::Made { noun, .. } = thing else { continue };
             if !found[at].is_empty() {
@@ -144,7 +171,9 @@ impl Worktop {
                 self.vessels.recent().into_iter().filter(|&it| self.vessels[it].has_food).filter(is_free).collect();
             let is_cold = COLD_PRODUCTS.split(' ').any(|word| stem(word) == *noun);
             let cold = full.iter().find(|&&it| is_cold && !self.vessels[it].kind.is_for_hob());
-            if let Some(&vessel) = cold.or(full.first()) {
+            let is_mixed =
+                |it: usize| self.vessels[it].foods.iter().filter(|&&food| !self.pantry.is_staple(food)).count() > 1;
+            if let Some(&vessel) = cold.or(full.iter().find(|&&it| is_mixed(it))).or(full.first()) {
                 found[at].push(Found::In(vessel));
             }
         }
@@ -152,28 +181,33 @@ impl Worktop {
         roles.zip(found).flat_map(|(role, found)| found.into_iter().map(move |it| (role, it))).collect()
     }
 
-    fn locate(&self, phrase: &Phrase, thing: &Thing) -> Vec<Found> {
+    fn locate(&self, phrase: &Phrase, role: Role, thing: &Thing) -> Vec<Found> {
         let holding = |food: usize| self.vessels.last(|it| it.foods.contains(&food));
         match thing {
             Thing::Food { mention, is_more } => {
                 let place = |food: usize| {
                     let is_alone = |&at: &usize| self.vessels[at].foods == [food] && !self.pantry.is(food, "oil spray");
                     let is_its_own = |at: &usize| !self.pantry.is_bulk(food) || is_alone(at);
-                    let is_more = (*is_more || mention.has_amount) && !phrase.says("reserved|cooked|browned|drained");
-                    let water = self.vessels.last(|it| it.is_filled).filter(|_| {
-                        self.pantry.is(food, "water")
-                            && phrase.says("the water|boiling water")
-                            && phrase.vessel.is_none()
-                    });
-                    water
-                        .or(holding(food).filter(|at| !is_more && is_its_own(at)))
-                        .map_or(Found::Fresh(food), Found::In)
+                    let is_at_hand = self.at_hand.is_some() && self.at_hand == holding(food);
+                    let is_more = (*is_more || (mention.has_amount && !is_at_hand))
+                        && !phrase.says("reserved|cooked|browned|drained");
+                    // `In the hot oil`
+                    let is_bath = |it: &Vessel| match () {
+                        () if self.pantry.is(food, "water") => it.is_filled && phrase.says("the water|boiling water"),
+                        () => it.stands_ready() && self.pantry.is(food, FATS) && it.holds() && phrase.says("the|hot"),
+                    };
+                    let bath = self.vessels.last(is_bath).filter(|_| role == Role::Target && phrase.vessel.is_none());
+                    let own = holding(food).filter(|at| !is_more && is_its_own(at));
+                    bath.or(own).map_or(Found::Fresh(food), Found::In)
                 };
                 self.pantry.meant(mention).into_iter().map(place).collect()
             }
             Thing::Made { noun, of } => {
                 let labelled = || self.vessels.last(|it| it.holds() && it.labels.contains(noun));
-                of.iter().find_map(|&food| holding(food)).or_else(labelled).map(Found::In).into_iter().collect()
+                let made = of.iter().find_map(|&food| holding(food)).or_else(labelled).map(Found::In);
+                let bought =
+                    self.pantry.bought(noun).filter(|_| role != Role::Target || self.last(|it| it.has_food).is_none());
+                made.or(bought.map(Found::Fresh)).into_iter().collect()
             }
             Thing::Group(at) => {
                 let members = self.pantry.members(phrase, *at);
@@ -211,7 +245,8 @@ impl Worktop {
             _ => false,
         };
         let same = self.vessels.last(|it| is_called(it) && is_sized(it) && (it.kind == named.kind || is_alike(it)));
-        let is_loose = named.is_new == Some(false) || named.size.is_none();
+        let is_plain = among(&named.noun, "pan pot bowl dish tin tray plate");
+        let is_loose = named.is_new == Some(false) || (named.size.is_none() && is_plain);
         let like = || self.vessels.last(|it| it.kind == named.kind).or_else(|| self.vessels.last(is_alike));
         same.or_else(|| like().filter(|_| is_loose)).filter(|_| named.is_new != Some(true))
     }
@@ -243,6 +278,13 @@ impl Worktop {
         if dresses && (is_fresh(Role::Target) || is_on_board) {
             return Some(self.at_hand.unwrap_or_else(|| self.vessels.spare(self.bound_for_cold(Kind::Plate))));
         }
+        // `Spread the hummus on the bread`
+        let is_base =
+            |it: &(Role, Found)| matches!(*it, (Role::Target, Found::Fresh(food)) if !self.pantry.is_bulk(food));
+        if found.iter().any(is_base) && self.at_hand.is_none() && !phrase.lacks_object && !dresses {
+            let kind = if phrase.is("spread arrange lay place") { Kind::Plate } else { Kind::Bowl };
+            return self.last(Vessel::stands_ready).or(Some(self.vessels.spare(self.bound_for.unwrap_or(kind))));
+        }
         let Some(open) = self.open(phrase) else {
             let has_any = !found.is_empty() && !self.vessels.has_served();
             return has_any.then(|| self.vessels.spare(self.bound_for.unwrap_or(Kind::Bowl)));
@@ -268,7 +310,8 @@ impl Worktop {
         }
         let is_whole = !phrase.lacks_object && !phrase.goes_in && !found.is_empty();
         let starts = is_whole && self.at_hand.is_none() && (!phrase.is("stir toss fold") || phrase.says("together"));
-        let is_on_board = phrase.lacks_object && !self.loose.is_empty() && !phrase.says("in|into|through");
+        let is_on_board =
+            phrase.lacks_object && !self.loose.is_empty() && self.at_hand.is_none() && !phrase.says("in|into|through");
         let has_any = !found.is_empty() || !self.loose.is_empty();
         let kind = self.bound_for.filter(|kind| kind.is_for_hob()).unwrap_or(Kind::Bowl);
         let hot = places().find(|&at| self.vessels[at].heat == Heat::Hob);
@@ -335,12 +378,15 @@ fn first_in(found: &[(Role, Found)], has_role: impl Fn(Role) -> bool) -> Option<
 
 /// Whether it cooks in water, though it may not say so.
 fn boils(phrase: &Phrase) -> bool {
-    phrase.is("boil steam poach parboil blanch") || phrase.says("package|packet|al dente")
+    phrase.is("boil steam poach parboil blanch")
+        || phrase.says("package|packet|al dente|boiling water|salted water|in water")
 }
 
 /// `Top the fish with herbs`: its object stays where it is.
 fn dresses(phrase: &Phrase) -> bool {
-    !phrase.is("add put place pour return transfer tip") && phrase.things.iter().any(|(role, _)| *role == Role::With)
+    !phrase.is("add put place pour return transfer tip")
+        && !phrase.says("over|onto")
+        && phrase.things.iter().any(|(role, _)| *role == Role::With)
 }
 
 /// `Add the sauce`: what it names comes from somewhere else.

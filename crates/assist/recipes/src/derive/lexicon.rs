@@ -80,7 +80,7 @@ const VERBS: [(&str, Class, f64); 25] = [
 
 /// The verbs that are done with a knife or grater.
 pub const KNIFE_WORK: &str = "chop dice mince slice cube grate shred peel julienne zest juice core trim debone devein \
-    cut halve quarter crush carve score snip smash deseed remove";
+    cut halve quarter crush carve score snip smash deseed";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Verb {
@@ -176,12 +176,12 @@ pub const KINDS: [(&str, &str); 5] = [
 ];
 
 /// What earlier steps make without heat.
-pub const COLD_PRODUCTS: &str = "batter dough marinade dressing vinaigrette slurry pastry rub slaw";
+pub const COLD_PRODUCTS: &str = "batter dough marinade dressing vinaigrette slurry pastry rub slaw dip";
 
 /// What earlier steps make in any way.
 pub const PRODUCTS: &str = "mixture sauce filling topping glaze frosting icing syrup gravy salsa soup stew curry \
     custard crust base paste puree liquid salad cake cakes loaf cookies muffins pie tart patties balls meatballs \
-    crumble roux caramel ganache contents juices broth bread pudding remainder";
+    crumble roux caramel ganache contents juices bread pudding remainder";
 
 /// What stands for ingredients that are not named one by one.
 pub const COLLECTIVES: &str = "ingredients|everything|spices|seasonings|seasoning|herbs|vegetables|season|toppings";

@@ -43,6 +43,11 @@ impl Names {
         self.0[ingredient].head.as_ref()
     }
 
+    /// Whether a stem is in an ingredient's name.
+    pub fn has(&self, ingredient: usize, stem: &String) -> bool {
+        self.0[ingredient].stems.contains(stem)
+    }
+
     /// From left to right, each as long as it can be.
     pub fn mentions(&self, row: &[Word]) -> Vec<Mention> {
         let stems: Vec<String> = row.iter().map(|word| stem(&word.text)).collect();

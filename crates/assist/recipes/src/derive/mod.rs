@@ -58,8 +58,9 @@ pub fn steps(recipe: &Recipe) -> Vec<DraftStep> {
     let Builder { mut steps, mut worktop, .. } = builder;
     use_cooking_time(&mut steps, recipe.cook_s);
     endings::clear_the_heat(&mut steps, &mut worktop.vessels);
-    endings::turn_oven_off(&mut steps);
+    endings::end_on_time(&mut steps);
     order::link(&mut steps);
+    endings::turn_oven_off(&mut steps);
     steps.into_iter().enumerate().map(|(at, step)| step.written(at, &worktop.pantry.ingredients)).collect()
 }
 
@@ -77,16 +78,7 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn add_sentence(&mut self, index: usize, parsed: &'a Parsed, later: &[Parsed]) {
         let clauses = parsed.clauses(later.first().is_some_and(|next| next.meanwhile().is_some()));
-        let mut phrases: Vec<Phrase> =
-            clauses.iter().flat_map(|it| &it.parts).map(|it| Phrase::of(parsed, it)).collect();
-        // `Peel and chop the onion`
-        for at in (1..phrases.len()).rev() {
-            let is_bare = phrases[at - 1].rest.iter().all(|word| word.text == "and");
-            if is_bare && phrases[at - 1].verb.class == Class::Cut && phrases[at].verb.class != Class::Add {
-                phrases[at - 1].things =
-                    phrases[at].things.iter().filter(|it| it.0 == phrases::Role::Object).cloned().collect();
-            }
-        }
+        let phrases = Phrase::all(parsed, &clauses);
         self.look_ahead(parsed, &phrases, later);
         self.heading = parsed.sentence.heading.as_deref().or(self.heading);
         self.add_delay(parsed);
@@ -108,10 +100,11 @@ impl<'a> Builder<'a> {
     /// Tells the worktop what it has to know of a sentence as a whole, and of those after it.
     fn look_ahead(&mut self, parsed: &Parsed, phrases: &[Phrase], later: &[Parsed]) {
         let worktop = &mut self.worktop;
-        worktop.at_hand = None;
+        (worktop.at_hand, worktop.is_last) = (None, later.is_empty());
         let wait = self.steps.iter().rfind(|step| step.waits.is_some() && !step.heats_oven);
         worktop.busy = wait.and_then(|wait| wait.vessel).filter(|_| parsed.meanwhile().is_some()).into_iter().collect();
         worktop.bound_for = phrases.iter().find_map(|phrase| match phrase.verb.class {
+            _ if phrase.says("microwave") => None,
             Class::Bake => Some(Kind::Dish),
             Class::Simmer => Some(Kind::Pot),
             Class::Fry | Class::Cook => Some(Kind::Pan),
@@ -175,14 +168,13 @@ impl<'a> Builder<'a> {
     /// What the hands must do to set a wait going is a step of its own, unless its sentence has one already.
     fn add_wait(&mut self, mut wait: Step, starting: impl Fn(&str) -> String) {
         let signs = std::mem::take(&mut wait.signs);
-        let enters_oven = wait.heat == Heat::Oven
-            && wait.vessel.is_none()
-            && self.steps.last().is_none_or(|it| it.heat != Heat::Oven);
-        if !signs.is_empty() || enters_oven {
+        // Food that the words do not name is put on the heat all the same.
+        let is_unseen = wait.vessel.is_none() && self.steps.last().is_none_or(|last| last.heat != wait.heat);
+        let heat = if is_unseen { wait.heat } else { Heat::Off };
+        if !signs.is_empty() || heat != Heat::Off {
             let only_moves = signs.iter().all(|sign| sign.sentence().is_some());
             let text = signs.last().filter(|_| only_moves).and_then(|sign| sign.sentence());
             let text = text.unwrap_or_else(|| starting(&wait.text.0));
-            let heat = if enters_oven { Heat::Oven } else { Heat::Off };
             let is_own = |it: &&mut Step| {
                 it.sentence == wait.sentence && it.waits.is_none() && it.timer.is_none() && it.heat == Heat::Off
             };

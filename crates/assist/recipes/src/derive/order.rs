@@ -14,6 +14,15 @@ pub fn link(steps: &mut [Step]) {
     // What the next step follows in any case, and the waits that no step has waited for.
     let (mut reached, mut going) = (Vec::new(), Vec::<usize>::new());
     for at in 0..steps.len() {
+        let is_own = |&wait: &usize| {
+            steps[wait].waits.is_some() && steps[wait].vessel.is_some_and(|it| steps[at].touched.contains(&it))
+        };
+        if let Some(wait) = (0..at).rfind(is_own).filter(|_| steps[at].goes_out_of_turn) {
+            (steps[at].after, steps[at].grounds) = (vec![wait], "it ends the wait, whatever else is going on");
+            going.retain(|&other| other != wait);
+            reached.push(at);
+            continue;
+        }
         let (passed, awaited): (Vec<usize>, Vec<usize>) = going.iter().partition(|&&wait| passes(steps, at, wait));
         awaited.iter().for_each(|&wait| keep_pan_cold(steps, at, wait));
         reached.extend(awaited);
@@ -37,6 +46,14 @@ pub fn link(steps: &mut [Step]) {
         steps[at].after.sort_unstable();
         steps[at].after.dedup();
     }
+}
+
+/// By step, if it had to wait only for what it comes after.
+pub fn earliest_starts_s(steps: &[Step]) -> Vec<f64> {
+    steps.iter().fold(Vec::new(), |mut starts, step| {
+        starts.push(step.after.iter().map(|&at| starts[at] + steps[at].seconds.0).fold(0.0, f64::max));
+        starts
+    })
 }
 
 /// Whether a step may begin while a wait is going on.

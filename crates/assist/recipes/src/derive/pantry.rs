@@ -66,6 +66,11 @@ impl Pantry {
         if unused.is_empty() { mention.ingredients[..1].to_vec() } else { unused }
     }
 
+    /// What `the soup` means while a can of it is still to be used.
+    pub fn bought(&self, noun: &String) -> Option<usize> {
+        (0..self.listed).find(|&food| !self.is_used[food] && !self.is_named_later[food] && self.names.has(food, noun))
+    }
+
     /// What to grease a tin with, when the sentence does not say.
     pub fn fat(&self, verb: &str) -> Option<usize> {
         let find = |list: &str| (0..self.ingredients.len()).find(|&food| self.is(food, list) && self.is_staple(food));

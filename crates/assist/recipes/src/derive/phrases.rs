@@ -1,8 +1,8 @@
 //! What one verb of a sentence acts on, and where that goes, as far as the words alone tell.
 
 use super::{
-    clauses::{Parsed, Part},
-    lexicon::{self, COLD_PRODUCTS, GROUPS, Kind, PARTS, PRODUCTS, SETTING, TOOLS, Verb},
+    clauses::{Clause, Parsed, Part},
+    lexicon::{self, COLD_PRODUCTS, Class, GROUPS, Kind, PARTS, PRODUCTS, SETTING, TOOLS, Verb},
     mentions::Mention,
     words::{Word, among, find, has, starts_with, stem},
 };
@@ -17,6 +17,7 @@ const ENDS: &str =
 /// After these, `in` is no place: `stir in the flour`.
 const TAKE_IN: &str = "stir mix whisk beat fold blend pour tip add sift sieve crack throw sprinkle drop rub cut knead \
     grate toss spoon ladle crumble squeeze work";
+const IN_PIECES: &str = "in half|in halves|in two|in quarters|in thirds|in pieces|in squares|in strips|in wedges";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -69,7 +70,24 @@ pub struct Phrase<'a> {
 }
 
 impl<'a> Phrase<'a> {
-    pub fn of(parsed: &'a Parsed, part: &Part) -> Self {
+    /// Those of a sentence. A bare verb shares the object of the next: `Peel and boil the potatoes`.
+    pub fn all(parsed: &'a Parsed, clauses: &[Clause]) -> Vec<Self> {
+        let mut phrases: Vec<Self> = clauses.iter().flat_map(|it| &it.parts).map(|it| Self::of(parsed, it)).collect();
+        for at in (1..phrases.len()).rev() {
+            let next = &phrases[at];
+            let lends = !next.goes_in && !matches!(next.verb.class, Class::Add | Class::Top | Class::Serve);
+            let objects: Vec<_> = next.things.iter().filter(|(role, _)| *role == Role::Object).cloned().collect();
+            let vessel = next.vessel.clone().filter(|_| objects.is_empty() && !next.lacks_object);
+            let bare = &mut phrases[at - 1];
+            if lends && (!objects.is_empty() || vessel.is_some()) && bare.rest.iter().all(|word| word.text == "and") {
+                (bare.things, bare.lacks_object) = (objects, false);
+                bare.vessel = bare.vessel.take().or(vessel);
+            }
+        }
+        phrases
+    }
+
+    fn of(parsed: &'a Parsed, part: &Part) -> Self {
         let (row, own) = (&parsed.row, parsed.own(&part.words));
         let after_verb = part.at.map_or(own.start, |at| at + 1).clamp(own.start, own.end);
         let rest = &row[after_verb..own.end];
@@ -77,7 +95,8 @@ impl<'a> Phrase<'a> {
         let end = (after_verb..own.end).find(is_end).unwrap_or(own.end);
         let is_filler = |word: &&Word| lexicon::is_adverb(&word.text) || among(&word.text, FILLERS);
         let first = row[after_verb..end].iter().find(|word| !word.in_brackets && !is_filler(word));
-        let goes_in = first.is_some_and(|it| it.text == "in") && among(part.verb.name, TAKE_IN);
+        let goes_in =
+            first.is_some_and(|it| it.text == "in") && among(part.verb.name, TAKE_IN) && !has(rest, IN_PIECES);
         let mut phrase = Self {
             verb: part.verb,
             row: &row[own.clone()],
@@ -141,14 +160,19 @@ impl<'a> Phrase<'a> {
             let is_passed = (row[at].in_brackets && !mention.is_tagged) || (is_alternative && !self.things.is_empty());
             if !qualifies && !is_passed {
                 let near = &row[at.saturating_sub(4)..at];
-                let near = &near[near.iter().rposition(|it| it.after_pause || it.text == "and").unwrap_or(0)..];
+                let near = &near[near
+                    .iter()
+                    .rposition(|it| it.after_pause || (is_preposition(it) && it.text != "of"))
+                    .unwrap_or(0)..];
                 let is_measured = near.iter().any(|it| it.text.starts_with(char::is_numeric));
                 let is_more = !row[at].after_pause
-                    && (is_measured || has(near, "remaining|rest of|more|extra|additional|another|some|half|little"));
+                    && (is_measured || has(near, "remaining|rest of|more|extra|additional|another"));
                 self.things.push((role, Thing::Food { mention: mention.clone(), is_more }));
             }
         } else if parsed.is_mentioned(at) || row[at].in_brackets {
         } else if let Some(kind) = lexicon::vessel(word, before) {
+            let is_of_water = starts_with(&row[at + 1..], "of") && has(&row[at..], "water");
+            let kind = if kind == Kind::Pan && is_of_water { Kind::Pot } else { kind };
             let is_kind = among(previous, "baking roasting dutch food frying");
             self.tools.push(if is_kind { format!("{previous} {word}") } else { word.into() });
             let is_other = has(before, "another|separate|second|different|clean");

@@ -42,7 +42,12 @@ impl Worktop {
             heat = self.act(phrase, waits).unwrap_or(heat);
         }
         // `Serve, topped with the herbs`
-        if let Some(phrase) = phrases.iter().find(|it| it.is("serve enjoy eat plate") && !is_optional) {
+        let is_plated = self.at_hand.is_some_and(|at| self.vessels[at].kind == Kind::Plate);
+        let serves = |it: &&Phrase| {
+            it.is("serve enjoy eat plate")
+                || ((is_plated || self.is_last) && it.says("to serve") && !it.says("until|ready"))
+        };
+        if let Some(phrase) = phrases.iter().find(serves).filter(|_| !is_optional) {
             self.serve(phrase);
         }
         let (signs, touched) = (std::mem::take(&mut self.vessels.signs), std::mem::take(&mut self.vessels.touched));
@@ -95,7 +100,9 @@ impl Worktop {
                 self.vessels.flip(self.at_hand?);
             }
             _ if phrase.is("divide scoop press pipe break invert set") && has_place => return self.put(phrase),
-            _ if phrase.is("cover") && phrase.things.iter().any(|it| it.0 == Role::With) => return self.put(phrase),
+            _ if phrase.is("cover adjust") && phrase.things.iter().any(|it| it.0 == Role::With) => {
+                return self.put(phrase);
+            }
             _ if phrase.is("set") && phrase.says(ON_THE_HEAT) => return self.put(phrase),
             Class::Serve => {}
             _ => {
@@ -114,18 +121,27 @@ impl Worktop {
             let vessel = self.resolve(named, Work::Oven);
             self.vessels.touch(vessel);
             self.at_hand = Some(vessel);
+        } else if phrase.says("lid|uncover") && self.at_hand.is_none() {
+            self.at_hand = self.last(|it| it.heat != Heat::Off).or_else(|| self.subject(phrase));
+            self.vessels.touched.extend(self.at_hand);
         } else if let Some(vessel) = self.subject(phrase).filter(|_| self.loose.is_empty() || !phrase.lacks_object) {
             self.vessels.touch(vessel);
             self.at_hand = Some(vessel);
             if phrase.says("aside|reserve|keep warm") && !phrase.says("cup|cups|some|half|liquid") {
                 self.vessels.take_off(vessel);
-                self.vessels.set_aside(vessel);
+                // What is drained and set aside leaves its pot free.
+                let is_drained = self.vessels.signs.contains(&Sign::Drain(vessel));
+                let aside = if is_drained { self.vessels.spare(Kind::Bowl) } else { vessel };
+                self.vessels.pour(vessel, aside);
+                self.vessels.set_aside(aside);
             }
+        } else if !phrase.things.is_empty() {
+            self.cut(phrase);
         }
     }
 
     fn put(&mut self, phrase: &Phrase) -> Option<Heat> {
-        let mixes = phrase.verb.class == Class::Mix || phrase.is("fold cut");
+        let mixes = phrase.verb.class == Class::Mix || (phrase.is("fold cut") && !phrase.things.is_empty());
         let vessel = self.gather(phrase, if mixes { Work::Mix } else { Work::Put })?;
         if phrase.is("season") && phrase.things.is_empty() {
             let salt = (0..self.pantry.ingredients.len()).find(|&food| self.pantry.is(food, "salt"));
@@ -193,7 +209,9 @@ impl Worktop {
             }
         }
         for food in foods {
-            if phrase.is(KNIFE_WORK) && !self.pantry.is_used[food] {
+            if (phrase.is(KNIFE_WORK) || phrase.says("core|seeds|stems|skin|peel|rind") && phrase.is("remove"))
+                && !self.pantry.is_used[food]
+            {
                 self.vessels.sign_once(Sign::Cut(food));
             }
             self.loose.extend((!self.loose.contains(&food)).then_some(food));
@@ -265,7 +283,7 @@ impl Worktop {
         let is_emptied = self.vessels[from].heat == Heat::Hob || phrase.source.is_some();
         match named.or(is_emptied.then(|| self.vessels.spare(Kind::Plate))) {
             Some(to) => {
-                self.vessels.pour(from, to);
+                self.vessels.lift(from, to);
                 self.at_hand = Some(to);
             }
             None => {
@@ -276,8 +294,12 @@ impl Worktop {
     }
 
     fn serve(&mut self, phrase: &Phrase) {
-        let found = self.find(phrase, None);
-        let last = self.at_hand.filter(|&at| self.vessels[at].has_food).or_else(|| self.vessels.last(|it| it.has_food));
+        let found = if phrase.verb.class == Class::Serve { self.find(phrase, None) } else { Vec::new() };
+        let last = self
+            .at_hand
+            .filter(|&at| self.vessels[at].has_food)
+            .or_else(|| self.vessels.last(|it| it.has_food && it.heat != Heat::Off))
+            .or_else(|| self.vessels.last(|it| it.has_food));
         let own = found.iter().filter(|(role, _)| *role == Role::Object).find_map(|(_, it)| it.vessel());
         let plate = (!self.loose.is_empty()).then(|| self.vessels.spare(Kind::Plate));
         let Some(main) = own.or(last).or(plate).filter(|_| !self.vessels.has_served()) else { return };

@@ -49,6 +49,8 @@ pub struct Step {
     pub is_vague: bool,
     /// Whether it is known what is in its vessel.
     pub is_understood: bool,
+    /// Whether it needs nothing but the wait that it ends.
+    pub goes_out_of_turn: bool,
     pub after: Vec<usize>,
     pub grounds: &'static str,
     /// Whether a bake of the same recipe holds the oven for it.

@@ -221,13 +221,17 @@ impl Vessels {
         self.sign_once(Sign::Add { food, to });
     }
 
-    /// A pan that is emptied onto a plate stays hot for what comes next.
     pub fn pour(&mut self, from: usize, to: usize) {
+        if from != to && self.all[from].holds() {
+            self.take_off(from);
+            self.lift(from, to);
+        }
+    }
+
+    /// As [`Self::pour`], but a pan stays on the heat for what comes next.
+    pub fn lift(&mut self, from: usize, to: usize) {
         if from == to || !self.all[from].holds() {
             return;
-        }
-        if self.all[to].kind != Kind::Plate {
-            self.take_off(from);
         }
         let source = self.reach(from);
         let (foods, labels) = (std::mem::take(&mut source.foods), std::mem::take(&mut source.labels));

@@ -42,7 +42,8 @@ pub fn read(line: &str) -> Option<Ingredient> {
     let rest = words[measured..].join(" ");
     let rest = rest.strip_prefix("of ").unwrap_or(&rest);
     // A comma after nothing but adjectives is inside the name: `boneless, skinless chicken`.
-    let is_named = |at: &usize| rest[..*at].split_whitespace().any(|word| !is_descriptor(&bare(word)));
+    let is_named =
+        |at: &usize| rest[..*at].split([' ', '-']).any(|word| !bare(word).is_empty() && !is_descriptor(&bare(word)));
     let ends = [", ", "; ", " - ", " – ", " for ", " to ", " plus ", " such as ", " as ", " from "];
     let end = ends.iter().flat_map(|end| rest.match_indices(end).map(|(at, _)| at)).filter(is_named).min();
     let (name, tail) = rest.split_at(end.unwrap_or(rest.len()));
@@ -55,11 +56,16 @@ pub fn read(line: &str) -> Option<Ingredient> {
     })
 }
 
-/// The parts of a remark that tell of knife work.
+/// The parts of a remark that tell of knife work, and of any cooking that goes with it.
 pub fn preparation(remark: &str) -> Option<String> {
-    let is_work = |part: &&str| part.split_whitespace().any(|word| is_preparation(&word.to_lowercase()));
+    let says = |part: &str, is_it: fn(&str) -> bool| part.split_whitespace().any(|word| is_it(&word.to_lowercase()));
     let parts = remark.split([',', ';']).map(|part| part.trim().trim_start_matches("and "));
-    let work = parts.filter(|part| !part.starts_with("or ")).filter(is_work).take(2);
+    let parts = parts.take_while(|part| !part.starts_with("or "));
+    if !parts.clone().any(|part| says(part, is_preparation)) {
+        return None;
+    }
+    let work =
+        parts.filter(|part| says(part, |word| is_preparation(word) || matches!(word, "boiled" | "cooked"))).take(3);
     // What follows a further number is seldom about this ingredient.
     let work = work.filter(|part| !part.split_whitespace().next().is_some_and(is_measure));
     Some(work.collect::<Vec<_>>().join(", ")).filter(|work| !work.is_empty())
