@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::{
-    keeping,
     lexicon::{self, Class, KNIFE_WORK, Verb},
     mentions::{Mention, Names},
     sentences::Sentence,
@@ -264,9 +263,8 @@ impl<'a> Parsed<'a> {
         let other_way = (0..row.len()).find(is_other_way).filter(|_| !verb.class.lasts());
         let text = &self.sentence.text[span.start..other_way.map_or(span.end, |at| row[at].span.start)];
         let stated = times::stated(text, verb.class.lasts() || verb.class == Class::Let || implied.is_some());
-        let is_kept = stated.as_ref().is_some_and(|it| keeping::is_shelf_life(row, it.seconds))
-            || has(&self.row, "leftover|leftovers") && !verb.class.heats();
-        let stated = stated.filter(|_| !is_kept && verb.class != Class::Serve);
+        let is_of_leftovers = has(&self.row, "leftover|leftovers") && !verb.class.heats();
+        let stated = stated.filter(|_| !is_of_leftovers && verb.class != Class::Serve);
         let takes_time = stated.is_some() && !matches!(verb.class, Class::Mix | Class::Cut);
         let is_until = has(row, "until")
             && matches!(verb.class, Class::Add | Class::Top)
@@ -281,13 +279,13 @@ impl<'a> Parsed<'a> {
                 match class {
                     Class::Cut if among(verb.name, KNIFE_WORK) => verb.seconds * count.max(1.0),
                     Class::Add | Class::Mix | Class::Top => verb.seconds + MEASURING_S * count,
-                    Class::Rest if verb.seconds == 0.0 || is_kept => UNKNOWN.seconds,
+                    Class::Rest if verb.seconds == 0.0 => UNKNOWN.seconds,
                     _ => verb.seconds,
                 },
                 "no time is stated",
             ),
         };
-        let waits = waits(verb, row, stated.as_ref().map(|stated| stated.seconds), is_left).filter(|_| !is_kept);
+        let waits = waits(verb, row, stated.as_ref().map(|stated| stated.seconds), is_left);
         let parts = vec![Part { words: words.clone(), at, verb }];
         Clause { words, parts, seconds, stated_at: stated.map(|stated| span.start + stated.at), waits }
     }
@@ -296,7 +294,7 @@ impl<'a> Parsed<'a> {
 /// The oven itself, and not a Dutch one or an oven-proof dish.
 pub fn find_oven(row: &[Word]) -> Option<usize> {
     let is_other = |at: usize| {
-        (at > 0 && row[at - 1].text == "dutch") || starts_with(&row[at + 1..], "proof|safe|rack|mitts|gloves")
+        (at > 0 && row[at - 1].text == "dutch") || starts_with(&row[at + 1..], "proof|safe|rack|mitts|gloves|pan")
     };
     (0..row.len()).find(|&at| among(&row[at].text, "oven broiler") && !is_other(at))
 }

@@ -103,7 +103,7 @@ impl Worktop {
             (_, Work::Oven) => self.place_in_oven(phrase, &found)?,
         };
         let is_about_vessel =
-            phrase.vessel.is_some() && !phrase.lacks_object && !phrase.says("in|into|on|onto|to|fill|between|among");
+            phrase.vessel.as_ref().is_some_and(|it| it.is_object) && !phrase.is("fill") && !phrase.goes_in;
         let is_empty = !self.vessels[target].has_food;
         let takes_last = match work {
             _ if has_object || is_about_vessel => false,
@@ -188,9 +188,7 @@ impl Worktop {
                 let place = |food: usize| {
                     let is_alone = |&at: &usize| self.vessels[at].foods == [food] && !self.pantry.is(food, "oil spray");
                     let is_its_own = |at: &usize| !self.pantry.is_bulk(food) || is_alone(at);
-                    let is_at_hand = self.at_hand.is_some() && self.at_hand == holding(food);
-                    let is_more = (*is_more || (mention.has_amount && !is_at_hand))
-                        && !phrase.says("reserved|cooked|browned|drained");
+                    let is_more = (*is_more || mention.has_amount) && !phrase.says("reserved|cooked|browned|drained");
                     // `In the hot oil`
                     let is_bath = |it: &Vessel| match () {
                         () if self.pantry.is(food, "water") => it.is_filled && phrase.says("the water|boiling water"),
@@ -248,7 +246,9 @@ impl Worktop {
         let is_plain = among(&named.noun, "pan pot bowl dish tin tray plate");
         let is_loose = named.is_new == Some(false) || (named.size.is_none() && is_plain);
         let like = || self.vessels.last(|it| it.kind == named.kind).or_else(|| self.vessels.last(is_alike));
-        same.or_else(|| like().filter(|_| is_loose)).filter(|_| named.is_new != Some(true))
+        let hot =
+            self.vessels.last(|it| it.stands_ready() && named.noun == "pan" && named.kind == Kind::Pan && is_sized(it));
+        hot.or(same).or_else(|| like().filter(|_| is_loose)).filter(|_| named.is_new != Some(true))
     }
 
     pub fn resolve(&mut self, named: &NamedVessel, work: Work) -> usize {

@@ -59,20 +59,20 @@ const VERBS: [(&str, Class, f64); 25] = [
         10.0,
     ),
     (
-        "grease oil butter line spray wipe wrap press flatten prick skim scrape break separate store start gather baste split",
+        "grease oil butter line spray wipe wrap press flatten prick skim scrape break separate store start gather baste split scoop",
         Class::Handle,
         40.0,
     ),
-    ("roll shape form divide scoop pipe make prepare repeat", Class::Shape, 120.0),
+    ("roll shape form divide pipe make prepare repeat", Class::Shape, 120.0),
     ("serve enjoy plate eat", Class::Serve, 30.0),
     ("let leave allow set continue wait", Class::Let, 10.0),
     ("heat reheat warm melt", Class::Fry, 90.0),
     ("fry saute sear brown toast scramble sweat soften caramelise caramelize char", Class::Fry, 240.0),
-    ("grill broil barbecue griddle", Class::Fry, 480.0),
+    ("grill barbecue griddle", Class::Fry, 480.0),
     ("cook", Class::Cook, 240.0),
     ("microwave blanch", Class::Simmer, 120.0),
     ("simmer steam poach parboil boil braise stew smoke", Class::Simmer, 600.0),
-    ("bake roast", Class::Bake, 600.0),
+    ("bake roast broil", Class::Bake, 600.0),
     ("preheat", Class::Preheat, 600.0),
     ("rest stand sit steep infuse cool", Class::Rest, 300.0),
     ("chill refrigerate marinate soak rise prove proof thaw defrost freeze ferment", Class::Rest, 0.0),
@@ -145,7 +145,7 @@ pub fn is_descriptor(word: &str) -> bool {
 
 /// Parts of an ingredient, which a recipe leaves out when it names it again: `chicken` for `chicken thighs`.
 pub const PARTS: &str = "fillet fillets breast breasts thigh thighs leg legs wing wings drumsticks leaves leaf cloves \
-    threads sprigs stalks florets chops weed zest juice skin fat ends stems seeds husk husks";
+    threads sprigs stalks florets chops weed zest juice skin fat ends stems seeds husk husks chunks pieces slices halves";
 
 /// What a pan may hold before there is any food in it.
 pub const STAPLES: &str = "salt pepper oil water butter margarine spray seasoning shortening lard ghee";
@@ -226,7 +226,8 @@ impl Kind {
 
 /// What kind of vessel a noun is, given the words before it.
 pub fn vessel(noun: &str, before: &[Word]) -> Option<Kind> {
-    const FOR_OVEN: &str = "baking|roasting|loaf|cake|muffin|springform|tart|pie|bundt|tube|tubular|square|bread";
+    const FOR_OVEN: &str =
+        "baking|roasting|loaf|cake|muffin|springform|tart|pie|bundt|tube|tubular|square|bread|spring|prepared";
     let is_sized = before.iter().any(|word| word.text.contains(char::is_numeric) && word.text.contains('x'));
     let last = before.last().map_or("", |word| &word.text);
     Some(match noun {
@@ -243,7 +244,7 @@ pub fn vessel(noun: &str, before: &[Word]) -> Option<Kind> {
         _ if among(noun, "tray trays sheet sheets") => Kind::Tray,
         _ if among(noun, "bowl mixer mortar container bag") => Kind::Bowl,
         _ if among(noun, "jug jar blender processor pitcher") => Kind::Jug,
-        _ if among(noun, "plate plates platter bowls glasses") => Kind::Plate,
+        _ if among(noun, "plate plates platter bowls dishes glasses") => Kind::Plate,
         _ => return None,
     })
 }

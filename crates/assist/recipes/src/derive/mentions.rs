@@ -101,10 +101,17 @@ impl Name {
         let head = own.iter().filter(is_telling).rfind(|word| !among(&word.text, PARTS)).or(own.last());
         let kinds = KINDS.iter().filter(|(_, members)| head.is_some_and(|head| among(&head.text, members)));
         let others = row.iter().filter(is_telling).map(|word| word.text.as_str()).chain(kinds.map(|(kind, _)| *kind));
+        // `The olives` are not the olive oil.
+        let is_flavoured = head.is_some_and(|head| among(&head.text, "oil broth stock bouillon"));
+        let synonyms = head.filter(|head| among(&head.text, "broth stock")).map(|_| ["broth", "stock"]);
         Self {
             stems: own.iter().map(|word| stem(&word.text)).collect(),
             head: head.map(|word| stem(&word.text)),
-            others: others.filter(|word| !among(word, "fat skin")).map(stem).collect(),
+            others: others
+                .filter(|word| !is_flavoured && !among(word, "fat skin vegetable fruit"))
+                .chain(synonyms.into_iter().flatten())
+                .map(stem)
+                .collect(),
             is_listed,
         }
     }

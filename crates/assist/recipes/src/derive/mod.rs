@@ -210,9 +210,12 @@ impl<'a> Builder<'a> {
         let Some(preparation) = &ingredient.preparation else { return };
         let text = format!("Prepare the {}: {preparation}.", ingredient.name);
         let is_meanwhile = self.steps.get(self.cold_at).map_or(!self.worktop.busy.is_empty(), |next| next.is_meanwhile);
+        let is_added =
+            |sign: &Sign| matches!(*sign, Sign::Add { food: it, .. } if self.worktop.pantry.is_same(it, food));
+        let can_be_cut = !self.steps[..self.cold_at].iter().flat_map(|step| &step.signs).any(is_added);
         let step = Step {
             items: Guessed::stated(vec![wording::item(ingredient, ingredient.amount.as_ref())]),
-            signs: vec![Sign::Cut(food)],
+            signs: can_be_cut.then_some(Sign::Cut(food)).into_iter().collect(),
             is_fresh: true,
             is_meanwhile,
             sentence: usize::MAX,
@@ -263,7 +266,8 @@ impl<'a> Builder<'a> {
 /// Where one wait does the cooking and has no time of its own, it gets what is left of the recipe's.
 fn use_cooking_time(steps: &mut [Step], cook_s: Option<f64>) {
     let is_open = |step: &Step| step.grace_s().is_some() && !step.is_stated && !has(&words(&step.text.0), "bring");
-    let takes_part = |step: &&Step| !is_open(step) && (step.heat != Heat::Off || step.is_stated);
+    let takes_part =
+        |step: &&Step| !is_open(step) && (step.is_stated || (step.heat != Heat::Off && step.text.1.is_none()));
     let others_s: f64 = steps.iter().filter(takes_part).map(|step| step.seconds.0).sum();
     let left_s = cook_s.filter(|cook_s| *cook_s <= LONGEST_COOKING_S).map(|cook_s| cook_s - others_s);
     let mut open: Vec<&mut Step> = steps.iter_mut().filter(|step| is_open(step)).collect();

@@ -19,6 +19,7 @@ pub fn link(steps: &mut [Step]) {
         };
         if let Some(wait) = (0..at).rfind(is_own).filter(|_| steps[at].goes_out_of_turn) {
             (steps[at].after, steps[at].grounds) = (vec![wait], "it ends the wait, whatever else is going on");
+            steps[at].shares_oven = steps[wait].shares_oven;
             going.retain(|&other| other != wait);
             reached.push(at);
             continue;

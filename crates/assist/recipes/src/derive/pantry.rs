@@ -10,7 +10,7 @@ use super::{
 use crate::recipe::Ingredient;
 
 /// What recipes use without listing it.
-const UNLISTED: [&str; 5] = ["water", "salt", "pepper", "oil", "butter"];
+const UNLISTED: [&str; 6] = ["water", "salt", "pepper", "oil", "butter", "cooking spray"];
 
 pub struct Pantry {
     /// The recipe's, and then those that any kitchen has.
@@ -27,8 +27,10 @@ pub struct Pantry {
 impl Pantry {
     pub fn of(listed: &[Ingredient]) -> Self {
         let is_missing = |name: &&str| {
-            let ends_so = |it: &Ingredient| words(&it.name).iter().any(|word| word.text == *name);
-            !listed.iter().any(ends_so)
+            let is_it = |it: &Ingredient| {
+                words(&it.name).iter().any(|word| Some(word.text.as_str()) == name.split(' ').next_back())
+            };
+            !listed.iter().any(is_it)
         };
         let unlisted = UNLISTED.into_iter().filter(is_missing);
         let unlisted = unlisted.map(|name| Ingredient { name: name.into(), ..Ingredient::default() });
@@ -45,6 +47,11 @@ impl Pantry {
     /// Whether the word that says what it is, is one of a list.
     pub fn is(&self, food: usize, list: &str) -> bool {
         list.split_ascii_whitespace().any(|word| self.names.head(food) == Some(&stem(word)))
+    }
+
+    /// The kitchen knows an ingredient by its name, which a list may have twice.
+    pub fn is_same(&self, food: usize, other: usize) -> bool {
+        self.ingredients[food].name.to_lowercase() == self.ingredients[other].name.to_lowercase()
     }
 
     /// Fat, salt and water, which do not make a pan's contents a dish.
@@ -74,7 +81,7 @@ impl Pantry {
     /// What to grease a tin with, when the sentence does not say.
     pub fn fat(&self, verb: &str) -> Option<usize> {
         let find = |list: &str| (0..self.ingredients.len()).find(|&food| self.is(food, list) && self.is_staple(food));
-        find(verb).or_else(|| find("spray")).or_else(|| find(FATS))
+        find(verb).or_else(|| find("spray").filter(|&food| food < self.listed)).or_else(|| find(FATS))
     }
 
     /// The ingredients that a word such as `spices` covers, used or not.

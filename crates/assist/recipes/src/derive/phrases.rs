@@ -10,7 +10,7 @@ use super::{
 /// An adjective or two may stand between an article and its noun: `a large heavy-bottomed frying pan`.
 const LONGEST_NOUN_PHRASE: usize = 7;
 const TOWARDS: &str = "in into on onto to over between among through around inside across atop";
-const OTHER_PREPOSITIONS: &str = "with w of from and or for until by at";
+const OTHER_PREPOSITIONS: &str = "with w of from and or for until by at under";
 /// What comes after one of these is not acted on.
 const ENDS: &str =
     "until|till|before|so|if|while|when|as it|as they|as the|without|except|but|leaving|reserving|to make|to form";
@@ -44,6 +44,8 @@ pub struct NamedVessel {
     pub size: Option<String>,
     /// True for `a pan` or `another pan`, false for `the pan`, and absent for `pan`.
     pub is_new: Option<bool>,
+    /// Whether the verb acts on the vessel itself: `put the pan on the heat`.
+    pub is_object: bool,
 }
 
 #[derive(Clone)]
@@ -82,6 +84,12 @@ impl<'a> Phrase<'a> {
             if lends && (!objects.is_empty() || vessel.is_some()) && bare.rest.iter().all(|word| word.text == "and") {
                 (bare.things, bare.lacks_object) = (objects, false);
                 bare.vessel = bare.vessel.take().or(vessel);
+                // An amount is taken from the store once, for the first of the verbs.
+                for (_, thing) in &mut phrases[at].things {
+                    if let Thing::Food { mention, is_more } = thing {
+                        (mention.has_amount, *is_more) = (false, false);
+                    }
+                }
             }
         }
         phrases
@@ -122,7 +130,7 @@ impl<'a> Phrase<'a> {
                 }
                 "in" if at < after_verb => Some(Role::Target),
                 _ if at < after_verb => role,
-                "with" | "w" => Some(Role::With),
+                "with" | "w" | "under" => Some(Role::With),
                 "from" | "off" => Some(Role::Source),
                 "of" if at > 0 && row[at - 1].text == "out" => Some(Role::Source),
                 word if among(word, TOWARDS) && !starts_with(&row[at + 1..], "taste") => Some(Role::Target),
@@ -131,6 +139,12 @@ impl<'a> Phrase<'a> {
             if let Some(role) = role.filter(|_| Some(at) != part.at) {
                 phrase.read_noun(parsed, at, role);
             }
+        }
+        // `Put all but the eggs in a bowl`
+        if row.get(end).is_some_and(|word| among(&word.text, "except but")) {
+            (end..own.end)
+                .filter(|&at| is_ware(row, at) && !parsed.is_mentioned(at))
+                .for_each(|at| phrase.read_noun(parsed, at, Role::Target));
         }
         phrase.lacks_object &= !(goes_in && phrase.things.iter().any(|(role, _)| *role == Role::Object));
         if let Some(from) = find(rest, "except|but|apart from|other than|excluding") {
@@ -157,7 +171,11 @@ impl<'a> Phrase<'a> {
             let next =
                 row.get(mention.words.end).filter(|next| !next.after_pause && !parsed.is_mentioned(mention.words.end));
             let qualifies = next.is_some_and(|next| is_product(&next.text) || is_ware(row, mention.words.end));
-            let is_passed = (row[at].in_brackets && !mention.is_tagged) || (is_alternative && !self.things.is_empty());
+            let bracket = &row[row[..at].iter().rposition(|it| !it.in_brackets).map_or(0, |it| it + 1)..at];
+            let is_aside = row[at].in_brackets && (!mention.is_tagged || has(bracket, "or"));
+            // `The pasta water`
+            let is_its_water = word == "water" && !row[at].after_pause && at > 0 && parsed.is_mentioned(at - 1);
+            let is_passed = is_aside || is_its_water || (is_alternative && !self.things.is_empty());
             if !qualifies && !is_passed {
                 let near = &row[at.saturating_sub(4)..at];
                 let near = &near[near
@@ -185,7 +203,13 @@ impl<'a> Phrase<'a> {
             let slot = if role == Role::Source { &mut self.source } else { &mut self.vessel };
             // `With a mixer` names a tool.
             if role != Role::With {
-                slot.get_or_insert(NamedVessel { kind, noun: stem(word), size, is_new });
+                slot.get_or_insert(NamedVessel {
+                    kind,
+                    noun: stem(word),
+                    size,
+                    is_new,
+                    is_object: role == Role::Object,
+                });
             }
         } else if among(word, TOOLS) && has(before, "a|the|with") {
             self.tools.push(word.into());

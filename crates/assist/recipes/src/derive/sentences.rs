@@ -70,7 +70,7 @@ pub fn sentences(paragraphs: &[Paragraph]) -> Vec<Sentence> {
                 timed.remarks.extend([" ", text]);
                 continue;
             }
-            if let Some(last) = sentences.last_mut().filter(|_| keeping::is_advice(&row, text)) {
+            if let Some(last) = sentences.last_mut().filter(|_| keeping::is_advice(&row, times::duration_s(text))) {
                 last.remarks.extend([" ", text]);
                 continue;
             }
@@ -143,7 +143,7 @@ fn is_run_on_number(text: &str, row: &[Word], at: usize) -> bool {
 fn numbering(text: &str) -> usize {
     let rest = text.trim_start_matches([' ', '-', '–', '•', '*', '·', '.']);
     let step = rest.get(..4).filter(|word| word.eq_ignore_ascii_case("step")).map(|_| rest[4..].trim_start());
-    let digits = step.unwrap_or(rest);
+    let digits = step.unwrap_or(rest.strip_prefix('(').unwrap_or(rest));
     let after = digits.trim_start_matches(|letter: char| letter.is_ascii_digit());
     let is_marked =
         after.starts_with([')', ':']) || (after.starts_with('.') && !after[1..].starts_with(char::is_numeric));
@@ -185,9 +185,7 @@ fn is_remark(row: &[Word], text: &str) -> bool {
     let is_command = |at: usize| {
         lexicon::verb(&row[at].text).is_some() && (row[at].after_pause || among(&row[at - 1].text, "then now"))
     };
-    let goes_on = |word: &Word| lexicon::inflected(&word.text).is_some_and(|verb| verb.class.lasts());
-    let is_wait =
-        row.iter().any(goes_on) && times::stated(text, true).is_some_and(|it| !keeping::is_shelf_life(row, it.seconds));
+    let is_wait = has(row, "need|needs|must|should|has to|have to") && times::stated(text, true).is_some();
     let is_statement = is_optional || (!is_wait && !(1..row.len()).any(is_command));
     let opening = &row[..(1..row.len()).find(|&at| row[at].after_pause).unwrap_or(row.len())];
     let is_led =

@@ -14,9 +14,10 @@ const OFF_THE_HEAT: &str = "off the heat|from the heat|from heat|off heat|heat o
 const OUT_OF_THE_OVEN: &str = "from the oven|from oven|out of the oven|out of oven";
 const ON_THE_HEAT: &str = "medium heat|high heat|low heat|moderate heat|gentle heat|on the heat|to the heat|to heat|\
     on the stove|on the hob|to the stove|to stove|on stove|to the hob";
+const STIRRING: &str = "stirring|whisking|mixing|beating|tossing";
 const BOTH_SIDES: &str = "each side|per side|both sides|all sides|a side|either side|turning|flipping";
 /// Food that is cooked so is left to lie.
-const LYING: &str = "side|bottom|underside|underneath|undisturbed|without stirring|set|bubbles|covered";
+const LYING: &str = "side|bottom|underside|underneath|undisturbed|until set|bubbles|covered|flip|pancake|pancakes|batter|patties|fillets|steak|steaks|chops";
 
 /// What the signs of a clause say about its step.
 pub struct Reading {
@@ -52,8 +53,8 @@ impl Worktop {
         }
         let (signs, touched) = (std::mem::take(&mut self.vessels.signs), std::mem::take(&mut self.vessels.touched));
         let is_vague = std::mem::take(&mut self.is_vague) || is_optional;
-        let names_any = phrases.iter().any(|it| !it.things.is_empty() || it.vessel.is_some());
-        let is_fresh = names_any && !is_vague && !touched.iter().any(|at| in_use.contains(at));
+        let is_on_board = !self.loose.is_empty() && phrases.iter().all(|it| it.verb.class == Class::Cut);
+        let is_fresh = (is_on_board || !signs.is_empty()) && !is_vague && !touched.iter().any(|at| in_use.contains(at));
         Reading { signs, touched, vessel: self.at_hand, heat, is_vague, is_fresh }
     }
 
@@ -107,7 +108,13 @@ impl Worktop {
             Class::Serve => {}
             _ => {
                 self.handle(phrase, false);
-                return self.at_hand.filter(|_| waits).map(|at| self.vessels[at].heat);
+                let stirs = !waits && phrase.says(STIRRING);
+                let vessel =
+                    self.at_hand.or_else(|| self.last(|it| it.has_food && stirs)).filter(|_| waits || stirs)?;
+                if stirs {
+                    self.vessels.stir(vessel);
+                }
+                return Some(self.vessels[vessel].heat);
             }
         }
         None
@@ -125,6 +132,9 @@ impl Worktop {
             self.at_hand = self.last(|it| it.heat != Heat::Off).or_else(|| self.subject(phrase));
             self.vessels.touched.extend(self.at_hand);
         } else if let Some(vessel) = self.subject(phrase).filter(|_| self.loose.is_empty() || !phrase.lacks_object) {
+            if phrase.is("split wrap roll shape form divide separate flatten unmould") {
+                self.vessels.reach(vessel);
+            }
             self.vessels.touch(vessel);
             self.at_hand = Some(vessel);
             if phrase.says("aside|reserve|keep warm") && !phrase.says("cup|cups|some|half|liquid") {
@@ -150,7 +160,7 @@ impl Worktop {
         if phrase.says(ON_THE_HEAT) {
             self.vessels.turn(vessel);
         }
-        let stirs = (mixes && !phrase.is("sift sieve")) || phrase.says("stirring|whisking|mixing|beating|tossing");
+        let stirs = (mixes && !phrase.is("sift sieve")) || phrase.says(STIRRING);
         if stirs {
             self.vessels.stir(vessel);
         }
@@ -164,7 +174,6 @@ impl Worktop {
             && phrase.things.is_empty()
             && last.is_some_and(|at| is_for_oven(&self.vessels[at]));
         let bakes = phrase.verb.class == Class::Bake
-            || phrase.is("broil")
             || find_oven(phrase.row).is_some()
             || phrase.says("under the grill|under a hot grill")
             || (goes_on && phrase.verb.class != Class::Simmer);
@@ -182,8 +191,9 @@ impl Worktop {
         match () {
             () if waits => {}
             () if phrase.says(BOTH_SIDES) => self.vessels.flip(vessel),
-            () if phrase.says(LYING) && !phrase.says("stirring") || phrase.says("without stirring") => {}
-            () if is_tended || phrase.says("stirring|whisking|tossing") => self.vessels.stir(vessel),
+            () if phrase.says("without stirring") || (has(phrase.sentence, LYING) && !phrase.says("stirring|stir")) => {
+            }
+            () if is_tended || phrase.says(STIRRING) => self.vessels.stir(vessel),
             () => {}
         }
         Heat::Hob
@@ -195,7 +205,10 @@ impl Worktop {
         let mut foods = Vec::new();
         for (_, it) in objects {
             match *it {
-                Found::Fresh(food) => foods.extend((!self.pantry.is_staple(food)).then_some(food)),
+                Found::Fresh(food) => {
+                    let is_in_use = self.pantry.is_used[food] && !phrase.is(KNIFE_WORK);
+                    foods.extend((!self.pantry.is_staple(food) && !is_in_use).then_some(food));
+                }
                 Found::In(vessel) => {
                     self.vessels.reach(vessel);
                     self.at_hand = Some(vessel);
@@ -209,8 +222,10 @@ impl Worktop {
             }
         }
         for food in foods {
+            let is_added =
+                (0..self.pantry.is_used.len()).any(|it| self.pantry.is_used[it] && self.pantry.is_same(it, food));
             if (phrase.is(KNIFE_WORK) || phrase.says("core|seeds|stems|skin|peel|rind") && phrase.is("remove"))
-                && !self.pantry.is_used[food]
+                && !is_added
             {
                 self.vessels.sign_once(Sign::Cut(food));
             }
@@ -230,7 +245,7 @@ impl Worktop {
             Found::In(_) => None,
         });
         if let Some(fat) = named_fat.or_else(|| self.pantry.fat(phrase.verb.name)) {
-            self.vessels.add(fat, false, vessel);
+            self.add(fat, vessel);
         }
         self.at_hand = Some(vessel);
     }

@@ -92,7 +92,7 @@ impl Step {
         let opens_oven = self.signs.iter().any(|sign| matches!(sign, Sign::Bake(_) | Sign::OutOfOven(_)));
         let place = match self.heat {
             _ if opens_oven || self.heat == Heat::Oven => Some(OVEN).filter(|_| !self.shares_oven),
-            Heat::Hob => Some(BURNER),
+            heat if heat == Heat::Hob || self.signs.iter().any(|sign| matches!(sign, Sign::Heat(_))) => Some(BURNER),
             _ => None,
         };
         let person = self.waits.is_none().then_some("person");

@@ -5,8 +5,8 @@ use std::{ops::Range, sync::LazyLock};
 use regex::{Captures, Regex};
 
 use super::{
-    lexicon,
-    words::{among, has, starts_with, words},
+    keeping, lexicon,
+    words::{Word, among, has, starts_with, words},
 };
 
 const NUMBER_WORDS: [(&str, f64); 28] = [
@@ -112,7 +112,7 @@ pub fn count(word: &str) -> Option<usize> {
     word.parse().ok().or_else(|| NUMBER_WORDS.iter().find(|it| it.0 == word).map(|it| it.1 as usize))
 }
 
-/// Times that are intervals, limits or alternatives do not count. Those that follow each other add up.
+/// Times that are intervals, limits, alternatives or shelf lives do not count. Those that follow each other add up.
 /// `overnight` counts only if the step `lasts` anyway, and so does a time that comes `before` something.
 pub fn stated(text: &str, lasts: bool) -> Option<Stated> {
     let (mut total, mut end) = (None::<Stated>, 0);
@@ -124,6 +124,9 @@ pub fn stated(text: &str, lasts: bool) -> Option<Stated> {
             || starts_with(&after, "ahead|in advance|earlier|intervals|increments|bursts|at a time|old|into")
             || (!lasts && !has(just_before, "for") && (starts_with(&after, "before") || found.doubt == Some(NIGHT)))
             || (has(just_before, "up to") && (total.is_some() || found.seconds > 4.0 * 3600.0));
+        let is_own = |word: &&Word| !word.after_pause && !among(&word.text, "and or then");
+        let around: Vec<Word> = between.iter().chain(after.iter().take_while(is_own)).cloned().collect();
+        let is_other = is_other || keeping::is_shelf_life(&around, found.seconds);
         let restates = || {
             let adds = has(&between, "and|then|plus|another|further") && !has(&between, "or|if|about|around");
             !adds || text[end..found.span.start].contains('(') || has(&after[..after.len().min(3)], "total|all")

@@ -55,10 +55,18 @@ pub fn in_page(source: &Source) -> Result<Recipe, Problem> {
     }))
 }
 
-/// The first value of some JSON, which may have raw control characters in its strings, and commas before a `]` or `}`.
+/// The first value of some JSON. It may have raw control characters in its strings, comments, and commas too many.
 fn parse(text: &str) -> Result<Value, serde_json::Error> {
     let (mut mended, mut in_string, mut is_escaped) = (String::new(), false, false);
-    for letter in text.trim_start_matches('\u{feff}').chars() {
+    let mut rest = text.trim_start_matches('\u{feff}');
+    while let Some(letter) = rest.chars().next() {
+        let comment = [("//", "\n"), ("/*", "*/")].into_iter().find(|(start, _)| !in_string && rest.starts_with(start));
+        if let Some((_, end)) = comment {
+            let length = rest.find(end).map_or(rest.len(), |at| at + end.len());
+            mended.extend(rest[..length].matches('\n'));
+            rest = &rest[length..];
+            continue;
+        }
         match letter {
             '\n' if in_string && !is_escaped => mended.push_str("\\n"),
             '\0'..'\u{20}' if in_string => mended.push(' '),
@@ -70,6 +78,7 @@ fn parse(text: &str) -> Result<Value, serde_json::Error> {
         }
         in_string ^= letter == '"' && !is_escaped;
         is_escaped = letter == '\\' && !is_escaped;
+        rest = &rest[letter.len_utf8()..];
     }
     let first = serde_json::Deserializer::from_str(&mended).into_iter().next();
     first.unwrap_or_else(|| serde_json::from_str(&mended))

@@ -33,6 +33,13 @@ fn every_shape_of_instructions_gives_the_same_steps() {
         json!(TEXTS.map(step)),
         json!(TEXTS.join("\r\n")),
         json!(format!("1. {a} 2. {b} Step 3: {c}")),
+        json!(format!("1. {a}2. {b}3. {c}")),
+        json!(format!("1){a}2){b}3){c}")),
+        json!(format!("Step 1: {a}Step 2: {b}Step 3: {c}")),
+        json!(format!("1.{a} 2.{b} 3.{c}")),
+        json!(format!("(1) {a} (2) {b} (3) {c}")),
+        json!(TEXTS.concat()),
+        json!(TEXTS.map(|text| json!({ "@Type": "howtostep", "Text": text }))),
         json!([[a, [step(b)]], "", null, c]),
         json!([{ "@type": "HowToSection", "name": "First", "itemListElement": [step(a), step(b)] }, step(c)]),
         json!({ "@type": "ItemList", "itemListElement": TEXTS.map(|text| json!({ "@type": "ListItem", "item": step(text) })) }),
@@ -56,6 +63,10 @@ fn the_recipe_is_found_wherever_it_sits_in_a_file_or_a_page() {
     for json in [
         json!({ "@graph": [{ "@type": "WebSite" }, { "@type": "Recipe", "name": "Related" }, typed] }).to_string(),
         json!([{ "@type": "WebPage", "mainEntity": plain }]).to_string(),
+        plain.to_string().replace("recipeI", "RecipeI"),
+        plain.to_string().replace("recipeI", "schema:recipei"),
+        plain.to_string().replace(']', ", ]").replace('}', ",\n}"),
+        format!("/* The recipe */ {}", plain.to_string().replace("],", "], // a list\n")),
         plain.to_string().replace("Chop the", "Chop\tthe").replace("Serve.", "Serve.\n") + ";",
     ] {
         let wrapped = format!("\n//<![CDATA[\n{json}\n//]]>");

@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use serde_json::json;
-use sightline_files::Source;
 use sightline_guidance::{Activity, Step};
 
-use crate::{load, shared};
-
-fn open(path: &Path) -> Activity {
-    load(&path.to_string_lossy(), &std::fs::read_to_string(path).unwrap()).unwrap()
-}
+use crate::{
+    invariants::{Planned, impossible_signs},
+    load, open, recipe,
+};
 
 fn sample(name: &str) -> Activity {
     open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recipes/samples").join(name))
@@ -55,6 +53,10 @@ fn times_are_read_in_the_ways_that_cooks_write_them() {
         ("Fry 3 minutes on one side and 2 minutes on the other.", 300.0, false),
         ("Fry for 2 minutes (about 4 minutes if frozen).", 120.0, false),
         ("Take it out of the fridge 2 hours before baking.", 7200.0, true),
+        ("Chill for 2 hours, and it will keep for 3 days.", 7200.0, true),
+        ("Store in the fridge for 8 hours.", 28_800.0, true),
+        ("Refrigerate for at least 3 days.", 259_200.0, true),
+        ("The dough needs to rest for 20 minutes.", 1200.0, true),
         ("Knead for ten minutes.", 600.0, false),
         ("Whisk for 30 secs.", 30.0, false),
         ("Tip in the rice and toast for another minute.", 60.0, false),
@@ -76,6 +78,15 @@ fn what_only_looks_like_a_time_starts_no_timer() {
         "Stir. Will keep in the fridge for 3 days.",
         "Store in a tin for 2 weeks.",
         "Take the butter out 30 minutes ahead.",
+        "Serve now, or it can be kept chilled for 2 days.",
+        "Serve warm or refrigerate for 2 hours.",
+        "Stir. The jam stays good for 3 weeks in a cool place.",
+        "Stir. Sealed jars last 10 days.",
+        "Stir. Good for 12 hours.",
+        "Stir. The flavour improves if it sits for a day.",
+        "Cover and refrigerate for up to 4 hours.",
+        "Wrap well and freeze for 6 weeks.",
+        "Cover and keep in the fridge for 24 hours.",
     ] {
         let activity = load("a.cook", sentence).unwrap();
         assert!(activity.steps().iter().all(|step| !step.has_fixed_time()), "{sentence}");
@@ -102,7 +113,7 @@ fn independent_work_overlaps_and_the_rest_keeps_its_order() {
             "Preheat oven < Bake for",
             "sift < Fold",
             "Grease < Pour",
-            "Bake for | Whisk the lemon",
+            "Let cool | Whisk the lemon",
             "Let cool < Drizzle",
         ],
     );
@@ -138,38 +149,58 @@ fn what_is_not_named_is_waited_for() {
         ),
         ("Whisk the eggs in a bowl. Melt the sugar in a pan. Pour into moulds. Bake 9 minutes.", "Whisk < Bake 9"),
     ] {
-        let ingredients = ["1 kg beef", "2 eggs", "sugar", "rice"];
-        let json = json!({ "@type": "Recipe", "recipeIngredient": ingredients, "recipeInstructions": instructions });
-        check_order(&load("a.json", &json.to_string()).unwrap(), &[order]);
+        check_order(&recipe(instructions), &[order]);
     }
+}
+
+fn texts(instructions: &str) -> Vec<String> {
+    recipe(instructions).steps().iter().map(|step| step.text.clone()).collect()
 }
 
 #[test]
-fn everything_is_done_before_serving_and_nothing_is_left_on_the_heat() {
-    let samples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recipes/samples")).unwrap();
-    check_endings(samples.map(|entry| entry.unwrap().path()));
+fn a_soak_with_no_time_keeps_its_place_and_is_left_to_the_cook() {
+    let activity = sample("bread-pudding.json");
+    check_order(&activity, &["blend eggs < Pour liquid", "Pour liquid < soak", "soak < Bake uncovered"]);
+    let soak = saying(&activity, "soak");
+    assert!(soak.wait.is_none() && !soak.has_fixed_time() && !activity.is_sensed(soak));
 }
 
-#[sightline_public_data::test]
-fn in_the_public_recipes_too_everything_is_done_before_serving() {
-    check_endings(shared("recipes/cooklang").into_iter().chain(shared("recipes/jsonld")));
-}
-
-fn check_endings(paths: impl Iterator<Item = std::path::PathBuf>) {
-    for path in paths {
-        let activity = open(&path);
-        let (last, others) = activity.steps().split_last().unwrap();
-        for step in others {
-            assert!(is_before(&activity, step, last), "{} may come after the end", step.id);
-        }
-        assert!(last.wait.as_ref().is_none_or(|wait| wait.grace_s.is_none()), "{} never ends", last.id);
-        for wait in activity.steps().iter().filter(|step| step.wait.is_some()) {
-            let needs: Vec<_> = activity.needs(wait).collect();
-            assert!(matches!(needs[..], [need] if need.wait.is_none()), "nobody starts {}", wait.id);
-        }
-        let imported = load("a.toml", &sightline_recipes::import(&Source::open(&path).unwrap()).unwrap()).unwrap();
-        assert_eq!(format!("{:?}", imported.steps()), format!("{:?}", activity.steps()));
+#[test]
+fn what_is_done_during_a_stated_time_is_shown_with_it() {
+    for during in [
+        "After 4 minutes, turn the tray.",
+        "Flip after about 4 minutes.",
+        "Stir halfway through.",
+        "Add the onion for the last 2 minutes.",
+    ] {
+        let found = texts(&format!("Roast the beef for 8 minutes. {during} Serve."));
+        assert_eq!(found[1..], [format!("Roast the beef for 8 minutes. {during}"), "Serve.".into()]);
     }
+    assert_eq!(texts("Roast the beef for 8 minutes, and turn it after 4 minutes. Serve.").len(), 3);
+    assert_eq!(texts("Roast the beef for 8 minutes. After 8 minutes, turn it.")[2], "After 8 minutes, turn it.");
+    assert_eq!(saying(&recipe("Put the beef in the oven. After 40 minutes, turn it."), "Leave it").seconds, 2400.0);
+}
+
+#[test]
+fn a_step_takes_a_vessel_off_the_heat_only_if_it_is_not_cooked_in_again() {
+    let sides = "Simmer the beef in a pan for 5 minutes. Meanwhile, boil the rice for 30 minutes. Drain the rice.";
+    let is_added = |text: &String| text.starts_with("Take the pan off");
+    let simmered = texts(&format!("{sides} Add the rice to the beef. Simmer for 5 minutes. Serve."));
+    assert!(!simmered.iter().any(is_added), "{simmered:?}");
+    let served = recipe(&format!("{sides} Serve."));
+    check_order(&served, &["for 5 minutes < Take the pan off", "Take the pan off | for 30 minutes"]);
+}
+
+#[test]
+fn a_pan_is_not_heated_while_its_food_is_waited_for() {
+    let activity = recipe("Marinate the beef in sugar for 30 minutes. Heat oil in a skillet. Add the beef.");
+    check_order(&activity, &["for 30 minutes < Heat oil"]);
+}
+
+#[test]
+fn two_things_of_one_recipe_share_the_oven() {
+    let both = "Roast the beef for 1 hour. Meanwhile, put the onion in a dish and bake for 20 minutes. Serve.";
+    assert!(Planned::of(recipe(both)).plan.makespan_s < 3700.0);
 }
 
 #[test]
@@ -182,7 +213,7 @@ fn a_wait_with_no_time_takes_the_cooking_time_of_the_whole() {
 #[test]
 fn any_jumble_of_kitchen_words_is_imported() {
     let words: Vec<&str> = "Bake boil chop stir let serve drain add bring preheat meanwhile While after the a in to for until and then \
-        oven pan bowl sauce dough water @rice @égg{1}(diced) #pot ~{5%min} 10 minutes 1½ overnight , . ; : ( ) & - ’ Tip İ 。 \n\n"
+        pour remove turn off heat set aside mix with from all ingredients tray oven pan bowl sauce dough water @rice @égg{1}(diced) #pot ~{5%min} 10 minutes 1½ overnight , . ; : ( ) & - ’ Tip İ 。 \n\n"
         .split(' ')
         .collect();
     let mut state = 1_u64;
@@ -190,12 +221,13 @@ fn any_jumble_of_kitchen_words_is_imported() {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 33) as usize % count
     };
-    for _ in 0..600 {
+    for _ in 0..2000 {
         let text: String =
             (0..=draw(50)).flat_map(|_| [words[draw(words.len())], [" ", " ", " ", ""][draw(4)]]).collect();
-        if let Err(problems) = load("a.cook", &format!("{text}\n\nServe.")) {
+        match load("a.cook", &format!("{text}\n\nServe.")) {
+            Ok(activity) => assert_eq!(impossible_signs(&activity), [""; 0], "{text}"),
             // Cooklang itself may refuse it. The steps that are derived must be sound.
-            assert!(!problems.to_string().contains("step"), "{text}\n{problems}");
+            Err(problems) => assert!(!problems.to_string().contains("step"), "{text}\n{problems}"),
         }
     }
 }
