@@ -1,14 +1,15 @@
-//! Takes off the heat what a recipe leaves on it. An ending comes only where the vessel is not cooked in again.
+//! Takes off the heat what a recipe leaves on it. A vessel is taken off the hob only if it is not cooked in again.
 
 use super::{
     order,
     steps::Step,
     vessels::{Heat, Sign, Vessels},
+    words::{has, words},
 };
 
 const GROUNDS: &str = "added, so that it cooks no longer than its time";
 const TAKING_OFF_S: f64 = 15.0;
-/// Food may stay on the heat this much longer than its grace before a step is added to take it off.
+/// Food may stay on the hob this much longer than its grace before a step is added to take it off.
 const OVERDUE_S: f64 = 120.0;
 
 /// For the vessels that are still on the heat after the last step.
@@ -33,13 +34,14 @@ pub fn clear_the_heat(steps: &mut Vec<Step>, vessels: &mut Vessels) {
     }
 }
 
-/// Where other work stands between a stated time on the heat and the step that takes the vessel off, that is done
+/// Where other work stands between a wait on the heat and the step that takes the vessel off, that is done
 /// out of its turn.
 pub fn end_on_time(steps: &mut Vec<Step>) {
     let mut wait = 0;
     while wait < steps.len() {
         if let Some((at, sign)) = overdue_ending(steps, wait) {
-            if !steps[at].signs.iter().all(|it| *it == sign || matches!(it, Sign::Drain(_))) {
+            let is_only_ending = steps[at].signs.iter().all(|it| *it == sign || matches!(it, Sign::Drain(_)));
+            if !is_only_ending || !has(&words(&steps[at].text.0), "take|remove|drain|strain|turn off") {
                 steps[at].signs.retain(|it| *it != sign);
                 steps.insert(at, taking_off(sign));
             }
@@ -50,21 +52,20 @@ pub fn end_on_time(steps: &mut Vec<Step>) {
 }
 
 fn overdue_ending(steps: &mut [Step], wait: usize) -> Option<(usize, Sign)> {
-    let (grace_s, vessel) = steps[wait].grace_s().zip(steps[wait].vessel).filter(|_| steps[wait].is_stated)?;
+    let (grace_s, vessel) = steps[wait].grace_s().zip(steps[wait].vessel)?;
     let at = (wait + 1..steps.len()).find(|&at| steps[at].touched.contains(&vessel))?;
-    let sign = steps[at]
-        .signs
-        .iter()
-        .copied()
-        .take_while(|it| it.takes_off().is_some())
-        .find(|it| it.takes_off() == Some(vessel))?;
-    let goes_back = |it: &Sign| matches!(*it, Sign::Heat(other) | Sign::Bake(other) if other == vessel);
-    if steps[at..].iter().any(|step| step.signs.iter().any(goes_back)) {
-        return None;
-    }
+    let ends = steps[at].signs.iter().position(|sign| sign.takes_off() == Some(vessel))?;
+    let is_first = steps[at].signs[..ends].iter().all(|sign| sign.takes_off().is_some());
+    let is_heated_again = steps[at..].iter().any(|step| step.signs.contains(&Sign::Heat(vessel)));
+    // Another recipe may be waiting for the oven.
+    let slack_s = match steps[wait].heat {
+        Heat::Oven => 0.0,
+        _ if steps[wait].is_stated && is_first && !is_heated_again => grace_s + OVERDUE_S,
+        _ => return None,
+    };
     order::link(steps);
     let starts = order::earliest_starts_s(steps);
-    (starts[at] > starts[wait] + steps[wait].seconds.0 + grace_s + OVERDUE_S).then_some((at, sign))
+    (starts[at] > starts[wait] + steps[wait].seconds.0 + slack_s).then_some((at, steps[at].signs[ends]))
 }
 
 /// The oven is turned off with the last thing that comes out of it.

@@ -54,12 +54,14 @@ const VERBS: [(&str, Class, f64); 25] = [
     ("spread arrange layer coat dip dredge fill stuff frost decorate assemble thread", Class::Top, 60.0),
     ("drain strain remove take discard uncover unmould lift invert", Class::Take, 20.0),
     (
-        "cover reduce lower raise increase turn flip tilt shake taste adjust check keep reserve get bring switch rotate",
+        "cover reduce lower raise increase turn flip tilt shake taste adjust check keep reserve get bring \
+            switch rotate",
         Class::Handle,
         10.0,
     ),
     (
-        "grease oil butter line spray wipe wrap press flatten prick skim scrape break separate store start gather baste split scoop",
+        "grease oil butter line spray wipe wrap press flatten prick skim scrape break separate store start \
+            gather baste split scoop",
         Class::Handle,
         40.0,
     ),
@@ -67,7 +69,7 @@ const VERBS: [(&str, Class, f64); 25] = [
     ("serve enjoy plate eat", Class::Serve, 30.0),
     ("let leave allow set continue wait", Class::Let, 10.0),
     ("heat reheat warm melt", Class::Fry, 90.0),
-    ("fry saute sear brown toast scramble sweat soften caramelise caramelize char", Class::Fry, 240.0),
+    ("fry saute sear brown toast scramble wilt sweat soften caramelise caramelize char", Class::Fry, 240.0),
     ("grill barbecue griddle", Class::Fry, 480.0),
     ("cook", Class::Cook, 240.0),
     ("microwave blanch", Class::Simmer, 120.0),
@@ -145,7 +147,8 @@ pub fn is_descriptor(word: &str) -> bool {
 
 /// Parts of an ingredient, which a recipe leaves out when it names it again: `chicken` for `chicken thighs`.
 pub const PARTS: &str = "fillet fillets breast breasts thigh thighs leg legs wing wings drumsticks leaves leaf cloves \
-    threads sprigs stalks florets chops weed zest juice skin fat ends stems seeds husk husks chunks pieces slices halves";
+    threads sprigs stalks florets chops weed zest juice skin fat ends stems seeds husk husks chunks pieces \
+    slices halves";
 
 /// What a pan may hold before there is any food in it.
 pub const STAPLES: &str = "salt pepper oil water butter margarine spray seasoning shortening lard ghee";
@@ -188,7 +191,8 @@ pub const COLLECTIVES: &str = "ingredients|everything|spices|seasonings|seasonin
 
 /// What may follow `the` without being something that another step made.
 pub const SETTING: &str = "heat stove hob burner oven grill microwave fridge refrigerator freezer side sides bottom \
-    middle centre center package packet instructions directions meantime same remaining rest grain counter table boil lid";
+    middle centre center package packet instructions directions meantime same remaining rest grain counter \
+    table boil lid";
 
 /// The kinds of vessel that the kitchen has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -44,8 +44,8 @@ impl Names {
     }
 
     /// Whether a stem is in an ingredient's name.
-    pub fn has(&self, ingredient: usize, stem: &String) -> bool {
-        self.0[ingredient].stems.contains(stem)
+    pub fn has(&self, ingredient: usize, stem: &str) -> bool {
+        self.0[ingredient].stems.iter().any(|own| own == stem)
     }
 
     /// From left to right, each as long as it can be.

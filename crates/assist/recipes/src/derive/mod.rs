@@ -1,8 +1,8 @@
 //! From a recipe's prose to steps, with their times, signs and order.
 //!
 //! `sentences` and `clauses` cut the prose into what the hands do and what goes on by itself. `phrases` finds what
-//! each verb names, and `gather` and `signs` do that to the kitchen's `vessels`. This file makes the steps, and
-//! `order` says which may overlap a wait.
+//! each verb names, and `worktop` where that is now. `gather` and `signs` do to the kitchen's `vessels` what the
+//! verb says. This file makes the steps, `endings` clears the heat, and `order` says what may overlap a wait.
 
 mod clauses;
 mod endings;
@@ -20,9 +20,9 @@ mod times;
 mod vessels;
 mod wording;
 mod words;
+mod worktop;
 
 use clauses::{Clause, Parsed};
-use gather::Worktop;
 use lexicon::{COLLECTIVES, Class, Kind};
 pub use lexicon::{is_descriptor, is_measure, is_preparation};
 use pantry::Pantry;
@@ -32,6 +32,7 @@ use steps::Step;
 pub use times::duration_s;
 use vessels::{Heat, Sign};
 use words::{has, stem, words};
+use worktop::Worktop;
 
 use crate::{
     draft::{DraftStep, Guessed},
@@ -171,7 +172,7 @@ impl<'a> Builder<'a> {
         // Food that the words do not name is put on the heat all the same.
         let is_unseen = wait.vessel.is_none() && self.steps.last().is_none_or(|last| last.heat != wait.heat);
         let heat = if is_unseen { wait.heat } else { Heat::Off };
-        if !signs.is_empty() || heat != Heat::Off {
+        if !signs.is_empty() || heat != Heat::Off || wait.heats_oven {
             let only_moves = signs.iter().all(|sign| sign.sentence().is_some());
             let text = signs.last().filter(|_| only_moves).and_then(|sign| sign.sentence());
             let text = text.unwrap_or_else(|| starting(&wait.text.0));

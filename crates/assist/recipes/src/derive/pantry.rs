@@ -74,7 +74,7 @@ impl Pantry {
     }
 
     /// What `the soup` means while a can of it is still to be used.
-    pub fn bought(&self, noun: &String) -> Option<usize> {
+    pub fn bought(&self, noun: &str) -> Option<usize> {
         (0..self.listed).find(|&food| !self.is_used[food] && !self.is_named_later[food] && self.names.has(food, noun))
     }
 
@@ -93,7 +93,7 @@ impl Pantry {
             "vegetables" | "veggies" | "veg" => {
                 self.is_sweet_pepper(food) || (self.is(food, VEGETABLES) && !self.is_spice(food))
             }
-            "fruit" | "fruits" => self.is(food, FRUIT),
+            "fruit" | "fruits" => self.is(food, FRUIT) || self.names.has(food, "fruit"),
             "ingredients" if has(before, "dry") => is_dry(food),
             "ingredients" if has(before, "wet|liquid") => !is_dry(food),
             "ingredients" | "everything" => true,

@@ -173,9 +173,10 @@ impl<'a> Phrase<'a> {
             let qualifies = next.is_some_and(|next| is_product(&next.text) || is_ware(row, mention.words.end));
             let bracket = &row[row[..at].iter().rposition(|it| !it.in_brackets).map_or(0, |it| it + 1)..at];
             let is_aside = row[at].in_brackets && (!mention.is_tagged || has(bracket, "or"));
-            // `The pasta water`
-            let is_its_water = word == "water" && !row[at].after_pause && at > 0 && parsed.is_mentioned(at - 1);
-            let is_passed = is_aside || is_its_water || (is_alternative && !self.things.is_empty());
+            // `The pasta water` and `olive oil spray` are one thing each.
+            let is_second_word =
+                among(word, "water spray") && !row[at].after_pause && at > 0 && parsed.is_mentioned(at - 1);
+            let is_passed = is_aside || is_second_word || (is_alternative && !self.things.is_empty());
             if !qualifies && !is_passed {
                 let near = &row[at.saturating_sub(4)..at];
                 let near = &near[near

@@ -2,11 +2,12 @@
 
 use super::{
     clauses::find_oven,
-    gather::{Found, Work, Worktop},
+    gather::Work,
     lexicon::{Class, KNIFE_WORK, Kind},
     phrases::{Phrase, Role},
     vessels::{Heat, Sign, Vessel},
     words::{has, starts_with},
+    worktop::{Found, Worktop},
 };
 
 const OFF_THE_HEAT: &str = "off the heat|from the heat|from heat|off heat|heat off|off the stove|from the stove|\
@@ -17,7 +18,8 @@ const ON_THE_HEAT: &str = "medium heat|high heat|low heat|moderate heat|gentle h
 const STIRRING: &str = "stirring|whisking|mixing|beating|tossing";
 const BOTH_SIDES: &str = "each side|per side|both sides|all sides|a side|either side|turning|flipping";
 /// Food that is cooked so is left to lie.
-const LYING: &str = "side|bottom|underside|underneath|undisturbed|until set|bubbles|covered|flip|pancake|pancakes|batter|patties|fillets|steak|steaks|chops";
+const LYING: &str = "side|bottom|underside|underneath|undisturbed|until set|bubbles|covered|flip|pancake|\
+    pancakes|batter|patties|fillets|steak|steaks|chops";
 
 /// What the signs of a clause say about its step.
 pub struct Reading {
@@ -65,7 +67,7 @@ impl Worktop {
         let has_place = phrase.vessel.is_some() || phrase.things.iter().any(|(role, _)| *role == Role::Target);
         let switches_off = phrase.is("turn switch") && phrase.says("off");
         match class {
-            Class::Preheat => self.vessels.sign_once(Sign::OvenOn),
+            Class::Preheat => self.vessels.turn_oven_on(),
             _ if phrase.says("microwave") => self.handle(phrase, phrase.things.iter().any(|it| it.0 == Role::Object)),
             _ if class.heats() => return Some(self.cook(phrase, waits)),
             _ if switches_off || phrase.says(OFF_THE_HEAT) || phrase.says(OUT_OF_THE_OVEN) => {
@@ -154,7 +156,7 @@ impl Worktop {
         let mixes = phrase.verb.class == Class::Mix || (phrase.is("fold cut") && !phrase.things.is_empty());
         let vessel = self.gather(phrase, if mixes { Work::Mix } else { Work::Put })?;
         if phrase.is("season") && phrase.things.is_empty() {
-            let salt = (0..self.pantry.ingredients.len()).find(|&food| self.pantry.is(food, "salt"));
+            let salt = (0..self.pantry.ingredients.len()).find(|&food| self.pantry.names.has(food, "salt"));
             salt.into_iter().for_each(|salt| self.add(salt, vessel));
         }
         if phrase.says(ON_THE_HEAT) {
@@ -245,7 +247,7 @@ impl Worktop {
             Found::In(_) => None,
         });
         if let Some(fat) = named_fat.or_else(|| self.pantry.fat(phrase.verb.name)) {
-            self.add(fat, vessel);
+            self.vessels.add(fat, false, vessel);
         }
         self.at_hand = Some(vessel);
     }

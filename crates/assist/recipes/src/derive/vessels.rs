@@ -72,6 +72,7 @@ pub struct Vessel {
 pub struct Vessels {
     all: Vec<Vessel>,
     served: usize,
+    is_oven_on: bool,
     /// Those of the step that is being read.
     pub signs: Vec<Sign>,
     /// The vessels that this step works on, with or without a sign.
@@ -160,7 +161,7 @@ impl Vessels {
             labels: Vec::new(),
             used: 0,
         };
-        Self { all: STOCK.map(empty).into(), served: 0, signs: Vec::new(), touched: Vec::new() }
+        Self { all: STOCK.map(empty).into(), served: 0, is_oven_on: false, signs: Vec::new(), touched: Vec::new() }
     }
 
     /// Those that have been used, the last first.
@@ -287,11 +288,17 @@ impl Vessels {
         }
     }
 
+    pub fn turn_oven_on(&mut self) {
+        if !std::mem::replace(&mut self.is_oven_on, true) {
+            self.signs.push(Sign::OvenOn);
+        }
+    }
+
     pub fn bake(&mut self, at: usize) {
         let vessel = self.touch(at);
         if vessel.holds() && vessel.heat != Heat::Oven && (vessel.kind.is_for_hob() || vessel.kind.is_for_oven()) {
             self.take_off(at);
-            self.all[at].heat = Heat::Oven;
+            (self.all[at].heat, self.is_oven_on) = (Heat::Oven, true);
             self.signs.push(Sign::Bake(at));
         }
     }

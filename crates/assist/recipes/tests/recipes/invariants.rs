@@ -113,16 +113,19 @@ struct Kitchen {
     on_hob: BTreeSet<String>,
     in_oven: BTreeSet<String>,
     added: BTreeSet<String>,
+    is_oven_on: bool,
 }
 
 impl Kitchen {
-    /// Gives whether it can be done.
+    /// Gives whether it can be done, and is not true already.
     fn play(&mut self, sign: &Sign) -> bool {
         let (item, to) = (sign.item.clone(), sign.to.clone().unwrap_or_default());
         let (holds, is_for_hob) = (self.holding.contains(&item), matches!(kind(&item), Some("pan" | "pot")));
+        self.is_oven_on |= sign.action == "bake";
         let is_in_reach = !self.in_oven.contains(&item) && !self.in_oven.contains(&to);
         match sign.action.as_str() {
-            "heat" | "off" if item == "oven" => sign.action == "heat" || self.in_oven.is_empty(),
+            "heat" if item == "oven" => !std::mem::replace(&mut self.is_oven_on, true),
+            "off" if item == "oven" => std::mem::take(&mut self.is_oven_on) && self.in_oven.is_empty(),
             "off" => self.on_hob.remove(&item) || self.in_oven.remove(&item),
             _ if !is_in_reach => false,
             "cut" => !self.added.contains(&item),

@@ -79,14 +79,9 @@ fn oven_clashes(sources: &[Source]) -> Vec<String> {
     clashes
 }
 
-fn imported(paths: &[PathBuf]) -> Vec<(String, String)> {
-    let import = |path: &PathBuf| sightline_recipes::import(&Source::open(path).unwrap()).unwrap();
-    let named = paths.iter().enumerate().map(|(at, path)| (format!("{at}.toml"), import(path)));
-    named.filter(|(_, text)| text.contains(r#"do = "bake""#)).collect()
-}
-
 fn check_meals(paths: &[PathBuf]) {
-    let baked: Vec<Source> = imported(paths).iter().map(|(name, text)| Source::new(name, text)).collect();
+    let mut baked: Vec<Source> = paths.iter().map(|path| Source::open(path).unwrap()).collect();
+    baked.retain(|source| sightline_recipes::import(source).unwrap().contains(r#"do = "bake""#));
     assert!(baked.len() > 4);
     let pairs = (0..baked.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let clashes: Vec<_> = pairs.flat_map(|(a, b)| oven_clashes(&[baked[a].clone(), baked[b].clone()])).collect();
@@ -105,9 +100,19 @@ fn a_timer_starts_as_soon_as_its_food_is_on_the_heat() {
 #[ignore = "the planner may put off a wait that uses a resource"]
 fn two_recipes_of_one_meal_are_never_in_the_oven_together() {
     check_meals(&samples());
-    let roomy = imported(&samples()).into_iter().take(2);
-    let roomy = roomy.map(|(name, text)| Source::new(&name, &text.replace("\noven = 1", "\noven = 2")));
-    assert!(!oven_clashes(&roomy.collect::<Vec<_>>()).is_empty());
+}
+
+#[test]
+fn two_bakes_overlap_only_if_a_second_oven_is_declared() {
+    let meal = |ovens: &str| {
+        ["beans", "leeks"].map(|food| {
+            let recipe = Source::new(&format!("{food}.cook"), &format!("Bake the @{food} for ~{{1%hour}}."));
+            let text = sightline_recipes::import(&recipe).unwrap().replace("\noven = 1", ovens);
+            Source::new(&format!("{food}.toml"), &text)
+        })
+    };
+    assert_eq!(oven_clashes(&meal("\noven = 1")), [""; 0]);
+    assert_eq!(oven_clashes(&meal("\noven = 2")).len(), 1);
 }
 
 #[sightline_public_data::test]

@@ -192,6 +192,12 @@ fn a_step_takes_a_vessel_off_the_heat_only_if_it_is_not_cooked_in_again() {
 }
 
 #[test]
+fn a_dish_comes_out_of_the_oven_when_its_time_is_up() {
+    let activity = recipe("Bake the beef for 2 hours. Boil the rice for 15 minutes. Drain. Serve.");
+    check_order(&activity, &["for 2 hours < out of the oven", "out of the oven | for 15 minutes"]);
+}
+
+#[test]
 fn a_pan_is_not_heated_while_its_food_is_waited_for() {
     let activity = recipe("Marinate the beef in sugar for 30 minutes. Heat oil in a skillet. Add the beef.");
     check_order(&activity, &["for 30 minutes < Heat oil"]);
@@ -212,8 +218,10 @@ fn a_wait_with_no_time_takes_the_cooking_time_of_the_whole() {
 /// Seeded, with words and marks that the rules look for in any order.
 #[test]
 fn any_jumble_of_kitchen_words_is_imported() {
-    let words: Vec<&str> = "Bake boil chop stir let serve drain add bring preheat meanwhile While after the a in to for until and then \
-        pour remove turn off heat set aside mix with from all ingredients tray oven pan bowl sauce dough water @rice @égg{1}(diced) #pot ~{5%min} 10 minutes 1½ overnight , . ; : ( ) & - ’ Tip İ 。 \n\n"
+    let words: Vec<&str> = "Bake boil chop stir let serve drain add bring preheat meanwhile While after the \
+        a in to for until and then \
+        pour remove turn off heat set aside mix with from all ingredients tray oven pan bowl sauce dough \
+        water @rice @égg{1}(diced) #pot ~{5%min} 10 minutes 1½ overnight , . ; : ( ) & - ’ Tip İ 。 \n\n"
         .split(' ')
         .collect();
     let mut state = 1_u64;

@@ -46,6 +46,7 @@ fn signs_follow_which_vessel_holds_what() {
             "Put all the ingredients except the beef, rice and eggs in a blender. Cover. Blend.",
             "flour>jug, sugar>jug, red onion>jug, olive oil>jug |  | stir jug",
         ),
+        ("Heat a skillet or griddle. Pour the eggs onto hot griddle.", "heat pan | eggs>pan, off pan"),
         ("Mix the beef and eggs and shape into balls.", "beef>bowl, eggs>bowl, stir bowl | "),
         ("Whisk the eggs. If you like, add sugar.", "eggs>bowl, stir bowl | "),
     ] {
