@@ -44,6 +44,8 @@ pub struct Job {
     pub demands: Vec<(usize, u32)>,
     /// Earlier jobs, by index.
     pub needs: Vec<usize>,
+    /// Whether it takes over what a job before it occupied, as a bake does the oven that its dish was put in.
+    pub takes_over: bool,
     pub task: Option<usize>,
     /// Tools, by index, that stay with the task until the last job that uses them.
     pub tools: Vec<usize>,

@@ -1,7 +1,7 @@
 //! Puts what a tracker has left into the planner's terms.
 
 use super::{Job, Micros, Problem, Rescue, Tool, WaitEnd, micros};
-use crate::{Tracker, activity::Usage};
+use crate::{PERSON, Step, Tracker, activity::Usage};
 
 /// The least that is thought to be left of a sensed wait, which is over only when the world says so.
 const LAST_MOMENT_S: f32 = 0.1;
@@ -34,15 +34,25 @@ pub fn problem(
         // What is stirred for a stated time is most likely on the heat, and should not be left there.
         let is_stirred = |&need: &usize| activity.steps[need].wait.is_none() && activity.steps[need].has_fixed_time();
         let follows_on = step.wait.is_none() && step.rule.needs.iter().any(is_stirred);
+        // Food stays where it was put between two steps. A task graph says nothing of food.
+        let is_seen =
+            |step: &Step| activity.is_sensed(step) || step.wait.as_ref().is_some_and(|it| it.grace_s.is_some());
+        let hands_on = |need: &Step| {
+            let shares = |used: &(usize, u32)| used.0 != PERSON && need.uses.iter().any(|it| it.0 == used.0);
+            (is_seen(need) || is_seen(step)) && step.uses.iter().any(shares)
+        };
+        let takes_over = step.confirmed.is_some()
+            && (activity.needs(step).any(hands_on) || (step.wait.is_some() && !step.uses.is_empty() && is_seen(step)));
         Job {
             time: as_written(time_s),
             slow: as_written(slow_s),
             unattended: step.wait.is_some(),
             demands: step.uses.clone(),
             needs: step.rule.waits_for.iter().filter_map(|&earlier| job_of[earlier]).collect(),
+            takes_over,
             task: step.rule.task,
             tools: step.rule.uses.iter().copied().filter(|&role| activity.usage_of(role) == Usage::Held).collect(),
-            pressing: step.rule.task.is_none() || activity.is_urgent(index) || follows_on,
+            pressing: step.rule.task.is_none() || activity.is_urgent(index) || follows_on || takes_over,
             rescues: waits_before(tracker, index).map(rescue).collect(),
             rescues_at_once: step.confirmed.is_some(),
             ready: tracker.is_ready(index),

@@ -187,7 +187,15 @@ impl<'a> Simulator<'a> {
             return None;
         }
         let jobs = &self.problem.jobs;
-        let has_room = |job: usize| jobs[job].demands.iter().all(|&(at, amount)| self.free[at] >= i64::from(amount));
+        let kept = |resource: usize| -> i64 {
+            let heirs = self.ready.iter().take_while(|&&job| jobs[job].pressing).filter(|&&job| jobs[job].takes_over);
+            let demands = heirs.flat_map(|&job| &jobs[job].demands).filter(|it| it.0 == resource && it.0 != PERSON);
+            demands.map(|it| i64::from(it.1)).sum()
+        };
+        let has_room = |job: usize| {
+            let left = |at: usize| self.free[at] - if jobs[job].takes_over || at == PERSON { 0 } else { kept(at) };
+            jobs[job].demands.iter().all(|&(at, amount)| left(at) >= i64::from(amount))
+        };
         let possible = |job: usize| has_room(job) && (now > 0 || self.can_be_first(job)) && self.has_tools(job);
         let due = self.looming.iter().map(|looming| looming.job).find(|&job| self.missing[job] == 0 && possible(job));
         let in_turn = |job: usize| only.is_none_or(|only| only == job) || jobs[job].pressing;

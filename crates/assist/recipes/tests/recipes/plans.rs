@@ -89,7 +89,6 @@ fn check_meals(paths: &[PathBuf]) {
 }
 
 #[test]
-#[ignore = "the planner may put off a wait that uses a resource"]
 fn a_timer_starts_as_soon_as_its_food_is_on_the_heat() {
     for path in samples() {
         assert_eq!(Planned::of(open(&path)).put_off(), [""; 0], "{}", path.display());
@@ -97,7 +96,6 @@ fn a_timer_starts_as_soon_as_its_food_is_on_the_heat() {
 }
 
 #[test]
-#[ignore = "the planner may put off a wait that uses a resource"]
 fn two_recipes_of_one_meal_are_never_in_the_oven_together() {
     check_meals(&samples());
 }

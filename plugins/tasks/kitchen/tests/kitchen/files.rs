@@ -38,6 +38,33 @@ fn a_new_dish_needs_no_rust_and_its_timers_are_true() {
 }
 
 #[test]
+fn the_manual_s_new_ingredient_takes_a_dozen_lines_and_is_cooked() {
+    let block = |manual: &'static str, words| manual.split("```").find(|it| it.contains(words)).unwrap().trim_start_matches("toml\n");
+    let scene = block(include_str!("../../../../../docs/kitchen.md"), "leek-cut");
+    let dish = block(include_str!("../../../../../docs/activities.md"), "Leek soup");
+    assert!(scene.lines().count() <= 12);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("soup.toml"), dish).unwrap();
+    let (scene, settings) = (Source::new("leeks.toml", scene), json!({ "menu": "soup", "guidance": "adaptive" }));
+    assert_found(check_activity(&Source::new("soup.toml", dish), &library()), &[(12, "the scene has no `leek`")]);
+    let plan = plan_in(Some(scene), Source::in_folder("study", "", folder.path()), settings).unwrap();
+    assert_eq!(Bench::new(&*plan, Value::Null, true).finish(2)["dish_quality"], 1.0);
+}
+
+#[test]
+fn an_included_table_is_merged_and_a_fault_is_named_in_its_own_file() {
+    let scene = "format = 'scene/1'\ninclude = ['kitchen']\n[task]\nplaces.tray = []\n\
+        foods.rice = { at = [-2.83, 1.27, 0.25], model = 'potato', radius = 0.05, height = 0.06 }";
+    let start = |scene: &str, menu| plan_in(Some(Source::new("mine.toml", scene)), Source::new("study", ""), json!({ "menu": menu, "guidance": "static" }));
+    assert!(start(scene, "roast-squash").err().unwrap().to_string().contains("the scene has no `tray`"));
+    let stage = Bench::new(&*start(scene, "pancakes").unwrap(), Value::Null, true).stage();
+    let count = |model: &str| stage.things.iter().filter(|thing| &*thing.model == model).count();
+    assert_eq!(["burner", "flour", "rice", "potato"].map(count), [4, 1, 0, 1]);
+    let problems = start(&scene.replace("'potato'", "'potatoe'"), "steak").err().unwrap();
+    assert!(problems.to_string().starts_with("mine.toml:5"), "{problems}");
+}
+
+#[test]
 fn steps_that_this_kitchen_cannot_do_are_named_with_their_lines() {
     let dish = built_in(Shelf::Activities, "fish-fillet")
         .replace(r#""pan", to = "burner""#, r#""plate", to = "burner""#)
