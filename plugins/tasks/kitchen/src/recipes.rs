@@ -42,8 +42,8 @@ pub struct Recipe {
     /// In the order of [`METHODS`].
     pub doses: [Dose; METHODS.len()],
     pub cuts: u32,
-    /// Of a mixture: its kind, and what its dish adds to it.
     pub kind: Arc<str>,
+    /// What its dish adds to it, and seasons it with.
     pub takes: Vec<String>,
     pub simmers: Simmers,
     /// Whether stirring turns it over: its dish fries both sides.
@@ -89,7 +89,7 @@ impl Recipes {
 impl Recipe {
     fn of(activity: &Activity, kind: &str) -> Self {
         let mut recipe = Self { kind: kind.into(), ..Self::default() };
-        let added = |step: &Step| (step.action == "add").then(|| step.property.clone());
+        let added = |step: &Step| matches!(step.action.as_str(), "add" | "season").then(|| step.property.clone());
         for step in activity.steps().iter().filter(|step| step.item == kind) {
             if let (Some(method), Some(wait)) = (METHODS.iter().position(|it| *it == step.property), &step.wait) {
                 // Boiling water is as hot over any flame.
@@ -100,7 +100,10 @@ impl Recipe {
             match step.property.as_str() {
                 "cuts" => recipe.cuts = step.amount.ceil() as u32,
                 "second_side" => recipe.has_sides = true,
-                "simmered" => recipe.simmers = Simmers::With(activity.needs(step).filter_map(added).collect()),
+                "simmered" => {
+                    recipe.simmers =
+                        Simmers::With(activity.needs(step).filter(|it| it.action == "add").filter_map(added).collect())
+                }
                 _ => recipe.takes.extend(added(step)),
             }
         }

@@ -128,7 +128,7 @@ impl SimulatedCook {
             (None, _) if kitchen.cracks(source) || kitchen.holder(source) != source => {
                 (take(kitchen.holder(source)), work(Until::Beats(1)))
             }
-            (None, _) => (take(source), vec![Act::Put(Some(Part::Item(into)))]),
+            (None, _) => (make_room(kitchen, Part::Item(into), source, take), vec![Act::Put(Some(Part::Item(into)))]),
         }
     }
 

@@ -151,6 +151,7 @@ pub struct Food {
     pub seasonings: BTreeMap<Arc<str>, u32>,
     /// Whether it has been put down since it left its supply.
     pub(super) fetched: bool,
+    pub(super) was_dropped: bool,
     pub(super) turned_at: Option<u64>,
 }
 

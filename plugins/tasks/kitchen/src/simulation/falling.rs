@@ -110,9 +110,11 @@ impl Kitchen<'_, '_> {
         };
         let (at, was) = (pose.position, item.pose.position);
         let bottom = at + Vec3::Y * lowest;
-        // However deep the hand goes, a thing that came from above stays above.
+        // However deep the hand goes, a thing that came from above stays above. Only a shelf can be passed.
         let under = self.layout.room.solids.iter().filter(|solid| {
-            let was_above = solid.covers(was.xz(), 0.0) && was.y >= solid.max.y - 0.001 && was.distance(at) < 0.6;
+            let is_thick = solid.max.y - solid.min.y > BURIED;
+            let was_above =
+                is_thick && solid.covers(was.xz(), 0.0) && was.y >= solid.max.y - 0.001 && was.distance(at) < 0.6;
             solid.covers(at.xz(), 0.0) && (was_above || (solid.contains(bottom) && solid.max.y - bottom.y <= BURIED))
         });
         let top = under.map(|solid| solid.max.y).fold(0.0, f32::max);
@@ -178,7 +180,10 @@ impl Kitchen<'_, '_> {
     /// The open vessel that something falling from a point lands in.
     pub(crate) fn vessel_below(&self, point: Vec3, margin: f32) -> Option<Item<'_>> {
         let point = self.surfaced(point);
-        let surface = self.surface_below(point);
+        // A plate on the floor beside the bin does not catch what goes into the bin.
+        let mut bins = self.layout.fixtures.iter().filter(|it| it.kind == FixtureKind::Bin);
+        let bin = bins.find(|bin| bin.at.xz().distance(point.xz()) <= bin.radius);
+        let surface = bin.map_or_else(|| self.surface_below(point), |bin| bin.at.y);
         let open = self.items_where(|item| item.is_vessel() && item.uprightness() > 0.85 && !item.locked);
         let under = open.filter(|item| item.is_in_line(point, margin));
         let between = under.filter(|item| (surface - 0.01..=point.y + SUNK).contains(&item.pose.position.y));
@@ -314,12 +319,15 @@ impl KitchenMut<'_, '_> {
         }
     }
 
-    fn report_dropped(&mut self, id: u32) {
+    /// An item has touched the floor, and so has any food in it.
+    pub(super) fn report_dropped(&mut self, id: u32) {
         let kitchen = self.view();
-        let foods = kitchen.items_where(|item| item.food().is_some() && (item.id == id || item.vessel() == Some(id)));
-        let dropped =
-            |food: Item| Observed::Did { action: "drop", thing: food.id, kind: food.kind.clone(), sets: None };
-        self.sensed.write_batch(Vec::from_iter(foods.map(dropped).map(Sensed::Seen)));
+        let foods = kitchen.items_where(|item| item.id == id || item.vessel() == Some(id));
+        for (entity, thing, kind) in Vec::from_iter(foods.map(|food| (food.entity, food.id, food.kind.clone()))) {
+            if self.item(entity).food.is_some_and(|(mut food, _)| !std::mem::replace(&mut food.was_dropped, true)) {
+                self.sensed.write(Sensed::Seen(Observed::Did { action: "drop", thing, kind, sets: None }));
+            }
+        }
     }
 
     pub(super) fn report_place(&mut self, entity: Entity, place: Place) {

@@ -223,10 +223,6 @@ impl KitchenMut<'_, '_> {
         if before.is_none() {
             (*own.stroke, *own.tipping, grasp.near, grasp.swing) = Default::default();
         }
-        if !matches!(grasp.fingers, Fingers::Opening(_)) {
-            grasp.swing.rotate_right(1);
-            grasp.swing[0] = Some((hand.pose, time_us));
-        }
         grasp.fingers = match (grasp.fingers, hand.grip, grasp.hold) {
             (_, false, None) => Fingers::Open,
             (fingers @ (Fingers::Opening(_) | Fingers::Clinging), false, _) => fingers,
@@ -236,6 +232,10 @@ impl KitchenMut<'_, '_> {
             (Fingers::Closing(since), true, _) if tick < since + EARLY => Fingers::Closing(since),
             (_, true, _) => Fingers::Closed,
         };
+        if !matches!(grasp.fingers, Fingers::Opening(_)) {
+            grasp.swing.rotate_right(1);
+            grasp.swing[0] = Some((hand.pose, time_us));
+        }
         grasp.shares = grasp.shares.filter(|_| hand.grip);
         match grasp.fingers {
             Fingers::Open | Fingers::Closing(_) => return self.reach(side, hand),

@@ -9,8 +9,9 @@ use crate::layout::Use;
 /// How far beside a jar a spoon still scoops from it, and beside a vessel a spoonful or an egg still goes in.
 const JAR_SLACK: f32 = 0.03;
 const VESSEL_SLACK: f32 = 0.05;
-/// A spoon sheds what is on it over a vessel once it leans 65 degrees sideways, and anywhere once it is upside down.
+/// A spoon sheds what is on it over a vessel once it leans 65 degrees sideways or 80 any way, and anywhere once it is upside down.
 const LEANS: f32 = 0.9;
+const ON_END: f32 = 0.17;
 const UPSIDE_DOWN: f32 = -0.4;
 
 /// An egg is knocked by coming down this far, to within this height of a rim, and rising again by this much. One that
@@ -62,7 +63,7 @@ impl KitchenMut<'_, '_> {
         let kitchen = self.view();
         let Some(spoon @ Item { entity, .. }) = kitchen.item(spoon) else { return };
         let (tip, is_tipped) =
-            (spoon.tip(), (spoon.pose.rotation * Vec3::X).y.abs() > LEANS || spoon.uprightness() < UPSIDE_DOWN);
+            (spoon.tip(), (spoon.pose.rotation * Vec3::X).y.abs() > LEANS || spoon.uprightness() < ON_END);
         let is_in = |it: &Item, slack| {
             it.is_in_line(tip, slack) && (-0.05..it.height + 0.02).contains(&(tip.y - it.pose.position.y))
         };

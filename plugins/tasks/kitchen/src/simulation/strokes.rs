@@ -151,6 +151,14 @@ impl Kitchen<'_, '_> {
         under.filter(|food| heights.contains(&food.pose.position.y)).min_by(|a, b| off(a).total_cmp(&off(b)))
     }
 
+    /// As [`Kitchen::food_below`]. Of several foods in one vessel, a seasoning goes on one whose dish asks for it.
+    pub(crate) fn food_to_season(&self, point: Vec3, seasoning: &str) -> Option<Item<'_>> {
+        let nearest = self.food_below(point)?;
+        let beside = nearest.vessel().into_iter().flat_map(|vessel| self.contents(vessel)).filter(|it| !it.locked);
+        let takes = |item: &Item| item.food().is_some_and(|food| food.recipe.takes.iter().any(|it| it == seasoning));
+        [nearest].into_iter().chain(beside).find(takes).or(Some(nearest))
+    }
+
     /// Whether a knife can get at a food and cut it.
     pub(crate) fn can_cut(&self, item: &Item) -> bool {
         let lies_open = match item.place {
@@ -243,7 +251,7 @@ impl KitchenMut<'_, '_> {
     fn season(&mut self, kind: Arc<str>, from: Vec3) {
         self.play(Sound::Shake, from);
         let kitchen = self.view();
-        let food = kitchen.food_below(from);
+        let food = kitchen.food_to_season(from, &kind);
         let onto = food.map(|food| food.vessel().unwrap_or(food.id));
         let onto = onto.or_else(|| kitchen.vessel_below(from, TOOL_SLACK).map(|vessel| vessel.id));
         food.map(|food| food.entity).into_iter().for_each(|entity| self.add_shakes(entity, kind.clone(), 1));
@@ -267,7 +275,8 @@ impl KitchenMut<'_, '_> {
             let is_in_pieces = match &mut item.mixture {
                 Some(mixture) => {
                     mixture.was_scrambled |= doneness.sides != [0.0; 2];
-                    mixture.was_scrambled && food.recipe.has_sides
+                    // To stir it early or all the time is no fault, and must not set its cooking back.
+                    food.recipe.has_sides && doneness.sides[doneness.down] >= NEARLY_DONE * food.recipe.doses[0].done
                 }
                 None => food.cuts > 0,
             };

@@ -19,8 +19,9 @@ use crate::layout::FixtureKind;
 /// How much of its speed a utensil, and food, keeps in a bounce. The room gives none of its own.
 const BOUNCE: [f32; 2] = [0.45, 0.25];
 const FRICTION: f32 = 0.7;
-/// Nothing is so round that it rolls for long.
-const ROLLING_DRAG: f32 = 2.5;
+/// Nothing is so round that it rolls for long. A thing rolls while it rises or sinks by less than so many metres a second.
+const ROLLING_DRAG: f32 = 12.0;
+const ROLLS: f32 = 0.25;
 /// Below these metres and radians a second, for this long, a thing lies still.
 const STILL: [f32; 2] = [0.06, 1.0];
 const STILL_FOR: u64 = ticks(0.12);
@@ -52,6 +53,7 @@ pub(super) fn tumble(mut kitchen: KitchenMut, mut bodies: ResMut<Bodies>) {
         body.set_position(body_pose(item.pose), true);
         body.set_linvel(vector(velocity), true);
         body.set_angvel(vector(spin), true);
+        body.set_angular_damping(if velocity.y.abs() < ROLLS { ROLLING_DRAG } else { 0.0 });
     }
     world.step();
     let moved = Vec::from_iter(loose.iter().zip(&*handles).filter_map(|(item, (_, handle))| {
@@ -63,12 +65,15 @@ pub(super) fn tumble(mut kitchen: KitchenMut, mut bodies: ResMut<Bodies>) {
         let pose = Pose::new(body.translation().to_array().into(), Quat::from_array(body.rotation().to_array()));
         let (pose, place) = view.next_in_flight(item, pose, place);
         let sound = if item.food().is_some() { Sound::Thud } else { Sound::Clink };
-        Some((item.entity, pose, place, (velocity.distance(before) > HEARD).then_some(sound)))
+        let bounce = (velocity.distance(before) > HEARD).then_some(sound);
+        let is_on_floor = bounce.is_some() && pose.position.y < item.radius + item.height;
+        Some((item.entity, pose, place, bounce, is_on_floor.then_some(item.id)))
     }));
-    for (entity, pose, place, sound) in moved {
+    for (entity, pose, place, sound, on_floor) in moved {
         let mut item = kitchen.item(entity);
         (item.position.0, *item.place) = (pose, place);
         sound.into_iter().for_each(|sound| kitchen.play(sound, pose.position));
+        on_floor.into_iter().for_each(|id| kitchen.report_dropped(id));
     }
 }
 
@@ -131,8 +136,7 @@ impl Kitchen<'_, '_> {
             };
             // Two colliders' bounces are averaged.
             let shape = shape.friction(FRICTION).restitution(2.0 * BOUNCE[usize::from(item.food().is_some())]);
-            let body =
-                RigidBodyBuilder::dynamic().pose(body_pose(item.pose)).angular_damping(ROLLING_DRAG).ccd_enabled(true);
+            let body = RigidBodyBuilder::dynamic().pose(body_pose(item.pose)).ccd_enabled(true);
             (item.id, world.insert(body, shape).0)
         });
         let bodies = bodies.collect();

@@ -13,7 +13,7 @@ use sightline_trial::{Clock, Signals};
 use sightline_trial_guidance::{Guidance, Guided, Observed, Skipped};
 
 use super::{
-    Meal, Menu,
+    Meal, Menu, Watching,
     display::{LETTER_WIDTH, NOTE_DEG, clock, shortened, span, text},
 };
 use crate::{
@@ -38,6 +38,8 @@ const LABEL_AT: Vec3 = Vec3::new(0.0, 0.053, 0.042);
 pub struct Confirming {
     /// By step with a stated time: for how long it has been cued.
     worked_ticks: BTreeMap<String, u64>,
+    /// How many of the cued step's signs are left, if it has any. Its stated time begins with the last.
+    signs_left: Option<usize>,
     deaf_until: u64,
 }
 
@@ -45,6 +47,8 @@ pub struct Confirming {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Offer {
     Done,
+    /// Begins the stated time of a step whose signs have gone unnoticed.
+    Start,
     /// Puts the clock on by so many seconds.
     Skip(f64),
     /// Nothing, until a stated time has passed.
@@ -75,6 +79,10 @@ impl DoneButton<'_, '_> {
                 self.observed.write(Observed::Confirmed(step.id.clone()));
                 self.signals.event("action", json!({ "action": "confirm", "step": step.id }));
             }
+            Offer::Start => {
+                self.confirming.worked_ticks.insert(step.id.clone(), 0);
+                self.signals.event("action", json!({ "action": "start", "step": step.id }));
+            }
             Offer::Skip(by_s) => {
                 let by = (by_s * TICK_HZ as f64).ceil() as u64;
                 self.skipped.0 += by;
@@ -91,12 +99,15 @@ pub fn keep_stated_time(
     mut guided: MessageReader<Guided>,
     guidance: Guidance,
     clock: Res<Clock>,
-    mut confirming: Single<&mut Confirming>,
+    menu: Res<Menu>,
+    state: Single<(&mut Confirming, &Watching)>,
 ) {
+    let (mut confirming, watching) = state.into_inner();
     // A new cue takes a moment to read: a press at once was meant for the one before.
     for _ in guided.read().filter(|event| matches!(&event.0, Event::Decided(decision) if decision.is_new)) {
         confirming.deaf_until = clock.ticks() + DEAF;
     }
+    confirming.signs_left = watching.signs_left(&guidance, &menu);
     confirming.work(&guidance, 1);
 }
 
@@ -124,7 +135,10 @@ impl Confirming {
         let ((step, _), tracker) = (confirmed_cue(guidance)?, guidance.tracker());
         let own_s = self.stated_time(guidance).map(|(_, left_s, _)| f64::from(left_s)).filter(|left_s| *left_s > 0.0);
         if step.wait.is_none() && own_s.is_none() {
-            return Some(Offer::Done);
+            // With all its signs seen, it is about to end by itself.
+            return (self.signs_left != Some(0)).then_some(Offer::Done);
+        } else if step.wait.is_none() && !self.has_begun(step) {
+            return Some(Offer::Start);
         }
         let next_s = own_s.into_iter().chain(tracker.next_alarm_s()).reduce(f64::min);
         // Food that really cooks would not keep up with the clock.
@@ -138,9 +152,15 @@ impl Confirming {
         tick >= self.deaf_until && self.stated_time(guidance).is_none_or(|(_, left_s, _)| left_s <= 0.0)
     }
 
+    fn has_begun(&self, step: &Step) -> bool {
+        self.signs_left.is_none_or(|left| left <= 1) || self.worked_ticks.contains_key(&step.id)
+    }
+
     /// Counts ticks towards the cued step's stated time.
     fn work(&mut self, guidance: &Guidance, ticks: u64) {
-        if let Some((step, _)) = confirmed_cue(guidance).filter(|_| self.stated_time(guidance).is_some()) {
+        if let Some((step, _)) =
+            confirmed_cue(guidance).filter(|(step, _)| self.stated_time(guidance).is_some() && self.has_begun(step))
+        {
             *self.worked_ticks.entry(step.id.clone()).or_default() += ticks;
         }
     }
@@ -153,6 +173,7 @@ impl Meal<'_, '_> {
         let em = span(NOTE_DEG, self.follower.distance());
         let (tone, label) = match (offer, self.confirming.stated_time(&self.guidance)) {
             (Offer::Skip(by_s), _) => (Tone::Normal, format!("Skip {}", clock(by_s as f32))),
+            (Offer::Start, _) => (Tone::Normal, "Start the timer".into()),
             (Offer::NotYet, Some((_, left_s, _))) => (Tone::Quiet, format!("Done in {}", clock(left_s))),
             _ => (Tone::Normal, "Done".into()),
         };

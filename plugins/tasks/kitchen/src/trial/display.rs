@@ -151,7 +151,7 @@ impl Meal<'_, '_> {
         }
         for (tool, _) in SIDES.into_iter().filter_map(|side| kitchen.held(side)) {
             if tool.usage() == Some(Use::Shake)
-                && let Some(below) = kitchen.food_below(tool.tip())
+                && let Some(below) = kitchen.food_to_season(tool.tip(), tool.kind)
                 && let Some(food) = below.food()
             {
                 let shakes = food.seasonings.get(tool.kind).copied().unwrap_or(0);

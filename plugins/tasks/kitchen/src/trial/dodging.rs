@@ -1,38 +1,40 @@
-//! Moves the heads-up display aside while it would cover the panel on the wall.
+//! Moves the heads-up display up or down while it would cover the panel on the wall.
 
 use bevy_ecs::prelude::*;
-use bevy_math::{Rect, Vec2, Vec3, Vec3Swizzles};
+use bevy_math::{Quat, Rect, Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_tick::{Panel, Pose};
 use sightline_trial::Staged;
 
-use super::{
-    confirming::BUTTON_PANEL,
-    display::HEADS_UP,
-    following::{Device, Follower},
-    switches::WALL_PANEL,
-};
+use super::{confirming::BUTTON_PANEL, display::HEADS_UP, following::Follower, switches::WALL_PANEL};
 
 /// The gap that is kept, as a part of the display's distance: about a degree.
 const GAP: f32 = 0.018;
-/// The tangents of the angles from the line of sight, sideways and up or down, within which the display stays: inside
-/// a desktop's window, and within a glance in a headset.
-const DESK_VIEW: Vec2 = Vec2::new(0.76, 0.575);
-const HEADSET_VIEW: Vec2 = Vec2::new(0.84, 0.7);
+/// How far above and below the line of sight the display may be: inside a desktop's
+/// window, and within a glance in a headset.
+const DESK_VIEW: f32 = 0.53;
+const HEADSET_VIEW: f32 = 0.55;
 /// Moved down, its top is this far below the line of sight, which is where the work is.
 const BELOW_WORK: f32 = 0.1;
+/// It covers the work only if it would otherwise leave the view.
+const COVERING_WORK: f32 = 1.0;
+/// The panel on the wall is followed in this many pieces, and as far to the side of the display as this.
+const PIECES: usize = 12;
+const ASIDE: f32 = 0.5;
 /// It keeps to the way that it has taken until another is this much shorter.
 const LOYALTY: f32 = 0.15;
 
-/// How far the display is moved in its own plane, and which of the four ways that is.
+/// How far the display is moved, which way that is, and the motion in the room that does it. In a desktop's window it
+/// slides, to stay square. In a headset it swings about the eyes, to stay as near.
 #[derive(Component, Debug, Clone, Copy, Default)]
 pub struct Dodge {
-    by: Vec2,
+    by: f32,
     way: Option<usize>,
+    motion: Option<Pose>,
 }
 
 impl Dodge {
     pub fn moved(&self, pose: Pose) -> Pose {
-        Pose { position: pose.point(self.by.extend(0.0)), ..pose }
+        self.motion.map_or(pose, |motion| motion * pose)
     }
 }
 
@@ -43,45 +45,54 @@ pub fn dodge(mut stage: ResMut<Staged>, display: Single<(&Follower, &mut Dodge)>
     let (Some(plane), Some(wall)) = (own().next(), stage.panels.iter().find(|panel| &*panel.id == WALL_PANEL)) else {
         return;
     };
-    // In the display's plane, about the point of it that is nearest to the eyes, and with that as the unit of length.
+    // Directions from the eyes, with the display's own as 0: as tangents on a desktop, and as angles in a headset.
     let (to_plane, head) = (plane.pose.inverse(), follower.head);
     let eye = to_plane.point(head.position);
     let seen = |point: Vec3| {
         let way = to_plane.point(point) - eye;
-        (way.z < -0.01).then(|| way.xy() / -way.z)
+        (way.z < -0.01).then(|| match follower.in_headset {
+            true => Vec2::new(way.x / way.yz().length(), ops::atan2(way.y, -way.z)),
+            false => way.xy() / -way.z,
+        })
     };
-    let outline = |panel: &Panel| {
-        let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)];
-        let corners = corners.map(|corner| seen(panel.pose.point((panel.size * Vec2::from(corner)).extend(0.0))));
-        corners.into_iter().flatten().fold(Rect::EMPTY, |rect, corner| rect.union_point(corner))
+    let outline = |panel: &Panel, pieces: usize, near: Rect| {
+        let edges = (0..=pieces).flat_map(|at| [-0.5, 0.5].map(|y| Vec2::new(at as f32 / pieces as f32 - 0.5, y)));
+        let points = edges.filter_map(|at| seen(panel.pose.point((panel.size * at).extend(0.0))));
+        points.filter(|at| (near.min.x..near.max.x).contains(&at.x)).fold(Rect::EMPTY, |rect, at| rect.union_point(at))
     };
-    let (display, wall) = (own().fold(Rect::EMPTY, |rect, panel| rect.union(outline(panel))), outline(wall));
+    let everywhere = Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(1e6));
+    let display = own().fold(Rect::EMPTY, |rect, panel| rect.union(outline(panel, 1, everywhere)));
+    let wall = outline(wall, PIECES, display.inflate(ASIDE));
     // Coming back from below is a jump, so that takes a wider gap.
-    let gap = if dodge.way == Some(3) { 4.0 * GAP } else { GAP };
-    let (way, by) =
-        match seen(follower.ahead()).filter(|_| !wall.is_empty() && !wall.inflate(gap).intersect(display).is_empty()) {
-            Some(sight) => {
-                let view = if follower.device == Device::Desktop { DESK_VIEW } else { HEADSET_VIEW };
-                let (view, wall) = (Rect::from_center_half_size(sight, view), wall.inflate(GAP));
-                let ways = [
-                    Vec2::Y * (wall.max.y - display.min.y).max(0.0),
-                    Vec2::X * (wall.max.x - display.min.x).max(0.0),
-                    Vec2::X * (wall.min.x - display.max.x).min(0.0),
-                    Vec2::Y * (wall.min.y.min(sight.y - BELOW_WORK) - display.max.y).min(0.0),
-                ];
-                let cost = |way: usize| {
-                    let outside = (view.min - display.min - ways[way]).max(display.max + ways[way] - view.max);
-                    100.0 * outside.max_element().max(0.0) + ways[way].length()
-                        - if dodge.way == Some(way) { LOYALTY } else { 0.0 }
-                };
-                let way = (0..ways.len()).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
-                (way, way.map_or(Vec2::ZERO, |way| ways[way] * eye.z))
-            }
-            None => (None, Vec2::ZERO),
-        };
+    let gap = if dodge.way == Some(1) { 4.0 * GAP } else { GAP };
+    let meets = !wall.is_empty() && !wall.inflate(gap).intersect(display).is_empty();
+    let (way, by) = match seen(follower.ahead()).filter(|_| meets) {
+        Some(sight) => {
+            let (view, wall) = (if follower.in_headset { HEADSET_VIEW } else { DESK_VIEW }, wall.inflate(GAP));
+            let ways = [
+                ((wall.max.y - display.min.y).max(0.0), 0.0),
+                ((wall.min.y.min(sight.y - BELOW_WORK) - display.max.y).min(0.0), 0.0),
+                ((wall.min.y - display.max.y).min(0.0), COVERING_WORK),
+            ];
+            let cost = |way: usize| {
+                let (by, extra) = ways[way];
+                let outside = (sight.y - view - display.min.y - by).max(display.max.y + by - sight.y - view);
+                1000.0 * outside.max(0.0) + by.abs() + extra - if dodge.way == Some(way) { LOYALTY } else { 0.0 }
+            };
+            let way = (0..ways.len()).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+            (way, way.map_or(0.0, |way| ways[way].0))
+        }
+        None => (None, 0.0),
+    };
     // A head is never quite still, and the display should be.
-    if way != dodge.way || by.distance(dodge.by) > GAP * eye.z / 2.0 {
-        *dodge = Dodge { by, way };
-    }
+    let by = if way != dodge.way || (by - dodge.by).abs() > GAP / 2.0 { by } else { dodge.by };
+    let motion = way.map(|_| match follower.in_headset {
+        true => {
+            Pose::new(head.position, Quat::from_axis_angle(plane.pose.rotation * Vec3::X, by))
+                * Pose::upright(-head.position, 0.0)
+        }
+        false => Pose::upright(plane.pose.rotation * Vec3::Y * by * eye.z, 0.0),
+    });
+    *dodge = Dodge { by, way, motion };
     stage.panels.iter_mut().filter(|panel| is_own(panel)).for_each(|panel| panel.pose = dodge.moved(panel.pose));
 }

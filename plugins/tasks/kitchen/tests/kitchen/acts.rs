@@ -76,8 +76,10 @@ impl Human {
         for _ in 0..self.tries() {
             self.grasp(point, Vec3::Y * 0.12);
             let ids: Vec<u32> = self.things(model).iter().map(|thing| thing.id).collect();
+            let near = self.trunk.point(Vec3::new(0.18 * self.mirror(), 0.0, -0.35)).with_y(point.y.max(1.05) + 0.15);
+            // Clear of the furniture, which holds a thing up.
+            self.reach(Pose { position: near + Vec3::Y * 0.05, ..self.hand() });
             let before: Vec<_> = ids.iter().map(|&id| self.in_hand(id)).collect();
-            let near = self.trunk.point(Vec3::new(0.18 * self.mirror(), 0.0, -0.35)).with_y(1.2);
             self.reach(Pose { position: near, ..self.hand() });
             let mut came_along = |(id, before): &(u32, Option<Pose>)| {
                 before.zip(self.in_hand(*id)).is_some_and(|(before, now)| before.position.distance(now.position) < 0.01)

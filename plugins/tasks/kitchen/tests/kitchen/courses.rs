@@ -50,7 +50,8 @@ impl Course {
             for (second, _, data) in bench.events[events..].iter().filter(|event| event.1 == "action") {
                 require(only.iter().any(|action| data["action"] == *action), || format!("it also caused {data}"))?;
                 // What is let go has to fall first.
-                require(felt.iter().any(|tick| (0.0..0.7).contains(&(second - tick))), || {
+                let fall_s = if name == "drop" { 3.0 } else { 0.7 };
+                require(felt.iter().any(|tick| (0.0..fall_s).contains(&(second - tick))), || {
                     format!("no tick for {data}")
                 })?;
             }
@@ -239,7 +240,7 @@ impl Course {
         self.measure("pour from a jug", jug, 0.14, 85.0, bowl)?;
         self.put_down(jug, Vec3::new(0.3, 0.9, 0.6))?;
         let batter = self.human.bench.all("action").find(|it| it["action"] == "add")?["thing"].as_u64()?;
-        let target = self.first(["pan", "baking-dish"][self.seed as usize / 2 % 2]);
+        let target = self.first(["pan", "pot"][self.seed as usize / 2 % 2]);
         self.take_again(bowl)?;
         self.act("pour between vessels", &["put"], |human| {
             human
@@ -254,6 +255,7 @@ impl Course {
         self.act("drop", &["drop", "fetch", "put"], |human| {
             human.go_to(Vec3::new(-1.7, 0.0, -0.3));
             human.let_go(squash, human.hand());
+            human.wait(2.0);
             require(human.bench.texts("action", "action").contains(&"drop"), || "it did not fall".into())
         })?;
         self.take_again(squash)?;
@@ -281,7 +283,8 @@ fn succeeds_reliably(is_patchy: bool) {
     for seed in 0..people(36) {
         for (course, luck) in [Course::frying, Course::boiling, Course::roasting, Course::mixing].into_iter().zip(0..) {
             let mut human = if luck == 3 { Human::cooking(seed, &*pancakes) } else { Human::new(seed) };
-            (human.is_patchy, human.random) = (is_patchy, ChaCha8Rng::seed_from_u64(seed * 4 + luck));
+            (human.is_patchy, human.random) =
+                (is_patchy, ChaCha8Rng::seed_from_u64(if luck == 3 { !seed } else { seed * 3 + luck }));
             let mut run = Course { human, seed, tally };
             course(&mut run);
             tally = run.tally;

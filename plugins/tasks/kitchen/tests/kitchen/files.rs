@@ -39,7 +39,9 @@ fn a_new_dish_needs_no_rust_and_its_timers_are_true() {
 
 #[test]
 fn the_manual_s_new_ingredient_takes_a_dozen_lines_and_is_cooked() {
-    let block = |manual: &'static str, words| manual.split("```").find(|it| it.contains(words)).unwrap().trim_start_matches("toml\n");
+    let block = |manual: &'static str, words| {
+        manual.split("```").find(|it| it.contains(words)).unwrap().trim_start_matches("toml\n")
+    };
     let scene = block(include_str!("../../../../../docs/kitchen.md"), "leek-cut");
     let dish = block(include_str!("../../../../../docs/activities.md"), "Leek soup");
     assert!(scene.lines().count() <= 12);
@@ -55,7 +57,13 @@ fn the_manual_s_new_ingredient_takes_a_dozen_lines_and_is_cooked() {
 fn an_included_table_is_merged_and_a_fault_is_named_in_its_own_file() {
     let scene = "format = 'scene/1'\ninclude = ['kitchen']\n[task]\nplaces.tray = []\n\
         foods.rice = { at = [-2.83, 1.27, 0.25], model = 'potato', radius = 0.05, height = 0.06 }";
-    let start = |scene: &str, menu| plan_in(Some(Source::new("mine.toml", scene)), Source::new("study", ""), json!({ "menu": menu, "guidance": "static" }));
+    let start = |scene: &str, menu| {
+        plan_in(
+            Some(Source::new("mine.toml", scene)),
+            Source::new("study", ""),
+            json!({ "menu": menu, "guidance": "static" }),
+        )
+    };
     assert!(start(scene, "roast-squash").err().unwrap().to_string().contains("the scene has no `tray`"));
     let stage = Bench::new(&*start(scene, "pancakes").unwrap(), Value::Null, true).stage();
     let count = |model: &str| stage.things.iter().filter(|thing| &*thing.model == model).count();

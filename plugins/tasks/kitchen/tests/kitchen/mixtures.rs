@@ -8,7 +8,7 @@ use crate::{
     mouse::{CLICK, Mouse, USE},
 };
 
-pub const DISHES: [&str; 5] =
+const DISHES: [&str; 5] =
     ["scrambled-eggs", "pancakes", "pasta-with-tomato-sauce", "stir-fry", "bread-and-cheese-bake"];
 
 const HOLD: Controls = Controls { use_pressed: false, use_held: true, ..USE };
@@ -85,7 +85,7 @@ fn eggs_are_cracked_whisked_and_scrambled_in_melted_butter() {
     let mouse = &mut cooking("scrambled-eggs");
     beat_eggs(mouse).melt_butter().waits_for("Pour the egg mixture");
     assert!(mouse.shows("butter-pool"));
-    mouse.tip("mixing-bowl", "pan").waits_for("Scramble").using("spoon", "pan", |it| it.tap(USE, 2));
+    mouse.tip("mixing-bowl", "pan").waits_for("Scramble the").using("spoon", "pan", |it| it.tap(USE, 2));
     assert!(mouse.shows("scrambled") && !mouse.shows("butter"));
     mouse.waits_for("Turn off").turn("knob", -2).tip("pan", "plate").using("salt", "plate", |it| it.press(USE));
     assert_eq!(mouse.serve(), (vec![], 1.0));
@@ -161,23 +161,18 @@ fn simulated_cooks_make_each_dish_well_and_several_at_once() {
         "scrambled-eggs pancakes pasta-with-tomato-sauce",
         "stir-fry boiled-carrots bread-and-cheese-bake roast-squash",
     ];
+    let mut poor = Vec::new();
     for menu in DISHES.into_iter().chain(together) {
-        let mut sums = [0.0; 3];
+        let (mut flawless, mut mistakes, mut dishes) = (Vec::new(), 0.0, 0.0);
         for cook in 0..cooks {
-            let mut bench = Bench::of(menu, ["adaptive", "static"][cook as usize % 2]);
-            let measures = bench.finish(cook);
-            let told = bench.texts("mistake", "text");
-            println!(
-                "{menu} {cook}: {} s, quality {}, {told:?}",
-                measures["completion_time_s"], measures["dish_quality"]
-            );
-            for (sum, name) in sums.iter_mut().zip(["dish_quality", "mistakes", "dishes_served"]) {
-                *sum += measures[name] / cooks as f64;
-            }
+            let measures = Bench::of(menu, ["adaptive", "static"][cook as usize % 2]).finish(cook);
+            flawless.extend((measures["mistakes"] == 0.0).then_some(measures["dish_quality"]));
+            (mistakes, dishes) = (mistakes + measures["mistakes"], dishes + measures["dishes_served"]);
         }
-        let [quality, mistakes, dishes] = sums;
-        assert!(quality > 0.85 && mistakes <= 1.5 * dishes, "{menu}: {sums:?}");
+        println!("{menu}: {mistakes} mistakes in {dishes} dishes; the quality of meals with none: {flawless:?}");
+        poor.extend((!flawless.iter().any(|&quality| quality > 0.95) || mistakes > dishes).then_some(menu));
     }
+    assert_eq!(poor, [""; 0]);
 }
 
 #[test]

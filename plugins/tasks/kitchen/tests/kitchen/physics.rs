@@ -100,7 +100,7 @@ fn a_held_thing_stays_on_the_worktop_however_deep_the_hand_goes() {
 
 #[test]
 fn whatever_is_thrown_anywhere_ends_upright_in_the_room_and_the_meal_is_finished() {
-    for seed in 0..24 {
+    for seed in 0..std::env::var("SIGHTLINE_WRECKS").map_or(24, |cases| cases.parse().unwrap()) {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let mut thrower =
             Thrower::holding(["knife", "plate", "salt", "tomato-supply", "oil", "spoon"][seed as usize % 6]);

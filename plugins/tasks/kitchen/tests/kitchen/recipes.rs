@@ -7,7 +7,10 @@ use serde_json::{Value, json};
 use sightline_files::Source;
 use sightline_tick::{Body, Button, Gaze, GazeSource, InputFrame, Panel, Plan, Pose, Ray, Sample, TICK_HZ, WidgetKind};
 
-use crate::bench::{Bench, library, try_plan};
+use crate::{
+    bench::{Bench, library, try_plan},
+    mouse::{Mouse, USE},
+};
 
 const SOUP: &str = "Mix @red lentils{200%g}, @carrots{2} and @salt in a #pot.\n\n\
     Stir for ~{2%minutes}.\n\nLeave to stand for ~{8%hours}.\n\nServe with @sweet potato{}.";
@@ -62,7 +65,7 @@ impl Cook {
 }
 
 #[test]
-fn only_ingredients_without_a_model_get_a_container_and_those_of_the_step_are_highlighted() {
+fn only_ingredients_without_a_model_get_a_container_and_those_of_the_next_sign_are_highlighted() {
     let mut cook = Cook(Bench::new(&*soup(&["soup.cook"], 0.0), Value::Null, true), GazeSource::Mouse);
     let stage = cook.wait(1).0.stage();
     let labels: Vec<String> = stage.panels.iter().filter(|it| it.id.starts_with("label-")).map(words).collect();
@@ -74,8 +77,11 @@ fn only_ingredients_without_a_model_get_a_container_and_those_of_the_step_are_hi
     assert_eq!(stage.things.iter().filter(|thing| &*thing.model == "container").count(), 2);
     let mut lit: Vec<&str> = stage.things.iter().filter(|thing| thing.highlighted).map(|thing| &*thing.model).collect();
     lit.sort_unstable();
-    assert_eq!(lit, ["carrot-supply", "container", "pot", "salt"]);
-    assert!(words(&cook.panel("heads-up").unwrap()).contains("Red lentils (200 g) · carrots (2) · salt"));
+    assert_eq!(lit, ["container", "pot"]);
+    assert!(
+        words(&cook.panel("heads-up").unwrap())
+            .contains("Red lentils (200 g) · carrots (2) · salt|Now: pour the red lentils into the pot (1 of 4)")
+    );
     assert!(Bench::of("steak", "static").stage().things.iter().all(|thing| &*thing.model != "container"));
 }
 
@@ -113,6 +119,48 @@ fn a_menu_may_mix_a_recipe_with_sensed_dishes_whose_cooking_is_never_skipped() {
 }
 
 #[test]
+fn recipes_and_a_tracked_dish_share_the_oven_the_hob_and_their_ingredients_with_no_mistake() {
+    let folder = tempfile::tempdir().unwrap();
+    let recipes = [
+        (
+            "gratin.cook",
+            "Slice the @potatoes{4}.\n\nPut them in a #baking dish{} with the @milk{200%ml}.\n\nBake for ~{3%minutes}.\n\nServe.",
+        ),
+        ("hash.cook", "Chop the @squash{1}.\n\nFry the squash in a #pan with @oil for ~{1%minute}.\n\nServe."),
+    ];
+    recipes.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    let mut mistakes = Vec::new();
+    for (cook, guidance) in (0..4).zip(["adaptive", "static"].into_iter().cycle()) {
+        let menu = ["gratin.cook", "roast-squash", "hash.cook", "steak"];
+        let mut bench =
+            Bench::new(&*plan_in(folder.path(), json!({ "menu": menu, "guidance": guidance })), Value::Null, true);
+        let measures = bench.finish(cook);
+        assert_eq!(measures["dishes_served"], 4.0);
+        assert!(bench.all("action").all(|it| it["action"] != "confirm"), "{}", bench.story(900));
+        mistakes.push(bench.texts("mistake", "text").join(" "));
+    }
+    // The cooks have slips of their own.
+    assert!(mistakes.iter().filter(|told| told.is_empty()).count() >= 2, "{mistakes:?}");
+}
+
+#[test]
+fn a_step_is_not_ended_by_another_ingredient_or_another_vessel_but_by_its_signs() {
+    let mouse = &mut Mouse::new(Bench::new(&*soup(&["soup.cook"], 0.0), Value::Null, true));
+    let pour = |mouse: &mut Mouse, vessel| _ = mouse.using("container", vessel, |it| it.press(USE));
+    pour(mouse, "pan");
+    mouse
+        .using("milk", "pot", |it| it.press(USE))
+        .sees("(1 of 4)")
+        .using("salt", "pot", |it| it.press(USE))
+        .sees("(2 of 4)");
+    pour(mouse, "pot");
+    mouse.sees("put the carrot into the pot").carry("carrot-supply", "pot").sees("stir the pot");
+    assert_eq!(mouse.bench.all("step_done").count(), 0);
+    mouse.using("spoon", "pot", |it| it.tap(USE, 3));
+    assert_eq!(mouse.bench.texts("step_done", "step"), ["soup.1"]);
+}
+
+#[test]
 fn the_simulated_cook_bakes_bread_and_keeps_every_stated_time() {
     cook_each(&[
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../crates/assist/recipes/tests/recipes/samples/bread.cook")
@@ -120,8 +168,9 @@ fn the_simulated_cook_bakes_bread_and_keeps_every_stated_time() {
 }
 
 #[sightline_public_data::test]
-fn the_simulated_cook_finishes_every_public_recipe_and_keeps_every_stated_time() {
-    let folders = ["recipes/cooklang", "recipes/jsonld"].map(|folder| sightline_public_data::path!(folder));
+fn the_simulated_cook_finishes_every_public_recipe_by_its_signs_and_keeps_every_stated_time() {
+    let folders =
+        ["recipes/cooklang", "recipes/jsonld", "recipes/more"].map(|folder| sightline_public_data::path!(folder));
     let entries = folders.iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
     let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
     paths.sort();
@@ -130,7 +179,7 @@ fn the_simulated_cook_finishes_every_public_recipe_and_keeps_every_stated_time()
 
 /// Waits are skipped to keep this quick. The kitchen's clock counts them all the same.
 fn cook_each(paths: &[std::path::PathBuf]) {
-    assert!(!paths.is_empty());
+    let [mut sensed, mut pressed] = [0; 2];
     for (path, cook) in paths.iter().zip(0..) {
         let guidance = ["adaptive", "adaptive", "static"][cook as usize % 3];
         let plan = plan_in(Path::new(""), json!({ "menu": path, "guidance": guidance, "skip_waits_over_s": 0 }));
@@ -145,10 +194,21 @@ fn cook_each(paths: &[std::path::PathBuf]) {
             ended.extend((*kind == "step_done").then(|| (data["step"].as_str().unwrap(), second + skipped_s)));
         }
         let activity = sightline_recipes::load(&[Source::open(path).unwrap()], &library(), None).unwrap();
+        let confirmed = Vec::from_iter(bench.all("action").filter_map(|it| it["step"].as_str()));
         for step in activity.steps() {
+            assert!(activity.is_sensed(step) || step.wait.is_some() || confirmed.contains(&&*step.id), "{}", step.id);
+            if activity.is_sensed(step) && step.wait.is_none() {
+                sensed += 1;
+                pressed += usize::from(confirmed.contains(&&*step.id));
+                confirmed
+                    .contains(&&*step.id)
+                    .then(|| println!("{} needed Done: {:?}", step.id, step.confirmed.as_ref().map(|it| &it.signs)));
+            }
             let could_start_s = activity.needs(step).map(|need| ended[&*need.id]).fold(0.0, f64::max);
             let least_s = if step.has_fixed_time() { f64::from(step.seconds) } else { 0.0 };
             assert!(ended[&*step.id] - could_start_s > least_s - 0.1, "{} was cut short", step.id);
         }
     }
+    println!("{pressed} of {sensed} steps with signs needed the Done button");
+    assert!(sensed > 0 && pressed * 20 <= sensed);
 }

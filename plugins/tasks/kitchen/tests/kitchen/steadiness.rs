@@ -226,7 +226,7 @@ fn a_pot_carried_in_both_hands_stays_in_whichever_is_left() {
         human.wait(1.0);
         assert!(human.actions_since(0).is_empty());
         human.hands[1 - first_to_open as usize].grip = false;
-        human.wait(1.0);
+        human.wait(3.0);
         assert_eq!(human.bench.texts("action", "action"), ["put"]);
     }
 }

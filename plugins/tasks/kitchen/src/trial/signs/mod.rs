@@ -57,6 +57,11 @@ impl Watching {
         self.borrowed.contains_key(&thing)
     }
 
+    /// Of the cued step, if it has signs.
+    pub fn signs_left(&self, guidance: &Guidance, menu: &Menu) -> Option<usize> {
+        cued(guidance, menu).map(|(step, signs)| self.left(step, signs).count())
+    }
+
     /// The places of a step's signs that have not been seen yet.
     fn left<'a>(&'a self, step: &Step, signs: &'a [Sign]) -> impl Iterator<Item = usize> + use<'a> {
         let seen = self.seen.get(&step.id);

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Someone this near to a thing, across the floor, has gone to it.
-const NEAR: f32 = 1.2;
+const NEAR: f32 = 1.5;
 const DRAINED_LITRES: f32 = 0.05;
 
 /// The things that a sign was done with. A vessel has its name in the recipe.
