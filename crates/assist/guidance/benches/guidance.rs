@@ -13,7 +13,12 @@ mod world;
 const ROUNDS: usize = 200;
 
 fn main() {
-    let activity = world::activity("menu-fish");
+    measure("menu-fish", "");
+    measure("scrambled-eggs pancakes pasta-with-tomato-sauce", ", with mixtures");
+}
+
+fn measure(menu: &str, which: &str) {
+    let activity = world::activity(menu);
     // The tracker before each step of a meal, with that step.
     let mut tracker = world::tracker(&activity);
     let mut moments = Vec::new();
@@ -30,12 +35,12 @@ fn main() {
         });
         each.sum::<f64>() / moments.len() as f64
     };
-    figure("Tracking one action", quantile((0..ROUNDS).map(meal_s), 0.5) * 1e6, "µs", Under(50.0));
+    figure(&format!("Tracking one action{which}"), quantile((0..ROUNDS).map(meal_s), 0.5) * 1e6, "µs", Under(50.0));
 
     let policy = Policy::new(Sequence::Planned, Presentation::Learned);
     let assistant = Assistant::new(world::tracker(&activity), UserModel::default(), policy);
     let replans_s = std::iter::repeat_n(assistant, ROUNDS).map(|mut assistant| timed_s(|| assistant.advance(0.0)));
-    figure("Planning three dishes afresh", quantile(replans_s, 0.5) * 1e3, "ms", Under(5.0));
+    figure(&format!("Planning three dishes afresh{which}"), quantile(replans_s, 0.5) * 1e3, "ms", Under(5.0));
 }
 
 fn timed_s<T>(work: impl FnOnce() -> T) -> f64 {

@@ -44,7 +44,7 @@ pub struct Recipe {
     pub cuts: u32,
     pub kind: Arc<str>,
     /// What its dish adds to it, and seasons it with.
-    pub takes: Vec<String>,
+    takes: Vec<String>,
     pub simmers: Simmers,
     /// Whether stirring turns it over: its dish fries both sides.
     pub has_sides: bool,
@@ -87,6 +87,10 @@ impl Recipes {
 }
 
 impl Recipe {
+    pub fn takes(&self, name: &str) -> bool {
+        self.takes.iter().any(|it| it == name)
+    }
+
     fn of(activity: &Activity, kind: &str) -> Self {
         let mut recipe = Self { kind: kind.into(), ..Self::default() };
         let added = |step: &Step| matches!(step.action.as_str(), "add" | "season").then(|| step.property.clone());

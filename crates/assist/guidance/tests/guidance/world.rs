@@ -6,9 +6,44 @@ use sightline_files::{Library, Shelf, Source};
 use sightline_guidance::{Action, Activity, Plan, PlannedStep, Step, Target, Targets, Tracker, Value};
 
 /// Their ids are their places here.
-pub const THINGS: [&str; 25] = [
-    "pan", "pan", "pot", "pot", "tray", "burner", "burner", "burner", "burner", "oven", "plate", "plate", "plate",
-    "plate", "board", "sink", "mat", "knife", "spatula", "spoon", "oil", "salt", "pepper", "paprika", "herbs",
+pub const THINGS: [&str; 37] = [
+    "pan",
+    "pan",
+    "pot",
+    "pot",
+    "tray",
+    "burner",
+    "burner",
+    "burner",
+    "burner",
+    "oven",
+    "plate",
+    "plate",
+    "plate",
+    "plate",
+    "board",
+    "sink",
+    "mat",
+    "knife",
+    "spatula",
+    "spoon",
+    "oil",
+    "salt",
+    "pepper",
+    "paprika",
+    "herbs",
+    "bowl",
+    "bowl",
+    "bowl",
+    "jug",
+    "baking-dish",
+    "whisk",
+    "flour",
+    "sugar",
+    "milk",
+    "pasta",
+    "rice",
+    "passata",
 ];
 
 pub fn library() -> Library {
@@ -35,7 +70,7 @@ pub fn item(targets: &Targets, fresh: u32) -> u32 {
 pub fn doing<'a>(step: &'a Step, targets: &Targets, fresh: u32) -> Option<Action<'a>> {
     let value = match targets.to {
         Some(Target::Thing(_)) if step.text.contains(" out of ") => Value::Amount(0.0),
-        Some(Target::Thing(place)) => Value::Thing(place),
+        Some(Target::Thing(place)) if step.action != "add" => Value::Thing(place),
         _ => Value::Amount(step.amount),
     };
     let action = Action {

@@ -153,6 +153,11 @@ impl<'a> Item<'a> {
         Some(Portion { name: spec.gives(), amount, loose: spec.loose.clone()? })
     }
 
+    /// Whether it is food whose dish adds an ingredient or a seasoning to it.
+    pub(super) fn takes(&self, name: &str) -> bool {
+        self.food().is_some_and(|food| food.recipe.takes(name))
+    }
+
     pub(super) fn is_melted(&self) -> bool {
         self.food.is_some_and(|(_, doneness)| doneness.melted > 0.0)
     }

@@ -156,7 +156,7 @@ impl Kitchen<'_, '_> {
 
     /// How much of an ingredient has been added to the mixture in a vessel.
     pub(crate) fn amount_in(&self, vessel: u32, name: &str) -> f32 {
-        self.mixture_in(vessel).and_then(|item| item.mixture).map_or(0.0, |mixture| mixture.amount_of(name))
+        self.mixture_for(vessel, name).and_then(|item| item.mixture).map_or(0.0, |mixture| mixture.amount_of(name))
     }
 
     /// The middle and radius of a fixture of one of these kinds that a point is over, or nearly.

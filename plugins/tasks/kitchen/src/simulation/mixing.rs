@@ -69,9 +69,10 @@ impl Mixture {
 }
 
 impl Kitchen<'_, '_> {
-    /// The mixture in the vessel with that id.
-    pub fn mixture_in(&self, vessel: u32) -> Option<Item<'_>> {
-        self.contents(vessel).find(|food| food.mixture.is_some() && !food.locked)
+    /// The mixture in a vessel that an ingredient goes into. A plate may have several: then the one whose dish takes it.
+    pub(crate) fn mixture_for(&self, vessel: u32, ingredient: &str) -> Option<Item<'_>> {
+        let mixtures = self.contents(vessel).filter(|food| food.mixture.is_some() && !food.locked);
+        mixtures.min_by_key(|mixture| !mixture.takes(ingredient))
     }
 
     /// A piece of food as an ingredient.
@@ -128,7 +129,7 @@ impl KitchenMut<'_, '_> {
         let kitchen = self.view();
         let part = |id| kitchen.item(id).and_then(|it| Some((it.entity, id, it.food()?.clone(), it.mixture?.clone())));
         let [Some(a), Some(b)] = pair.map(part) else { return };
-        let takes = |host: &Food, guest: &Food| host.recipe.takes.iter().any(|kind| **kind == *guest.recipe.kind);
+        let takes = |host: &Food, guest: &Food| host.recipe.takes(&guest.recipe.kind);
         // What is spoiled spoils the other.
         let standing = |own: &Food, other: &Food, ml: f32| (own.is_spoiled, takes(own, other), ml);
         let is_first_host = standing(&a.2, &b.2, a.3.ml()) >= standing(&b.2, &a.2, b.3.ml());
@@ -150,16 +151,16 @@ pub(super) fn may_combine(additions: Res<Additions>, foods: Query<(&Food, Has<Mi
     !additions.0.is_empty() || foods.iter().any(|(food, is_mixture)| is_mixture || food.joins)
 }
 
-/// Makes one mixture of all in a vessel that belongs together. On a plate, things only lie on each other.
+/// Makes one mixture of all in a vessel that belongs together. On a plate, only what a dish adds to a mixture joins it.
 pub(super) fn combine(mut kitchen: KitchenMut, mut next: ResMut<NextFood>, mut commands: Commands) {
     let view = kitchen.view();
-    let in_bowl =
-        |food: &Item| food.vessel().and_then(|id| view.item(id)).is_some_and(|it| it.usage() != Some(Use::Plate));
     let (mut joining, mut melting, mut pair) = (Vec::new(), None, None);
-    for food in view.items_where(|item| item.food().is_some() && !item.locked && in_bowl(item)) {
+    for food in view.items_where(|item| item.vessel().is_some() && !item.locked) {
         let (Some(vessel), Some(state)) = (food.vessel(), food.food()) else { continue };
-        let (host, spec) = (view.mixture_in(vessel), view.spec_of(&food));
+        let (host, spec) = (view.mixture_for(vessel, &state.recipe.kind), view.spec_of(&food));
+        let is_on_plate = view.item(vessel).and_then(|it| it.usage()) == Some(Use::Plate);
         match (spec, host) {
+            _ if is_on_plate && !host.is_some_and(|host| host.takes(&state.recipe.kind)) => {}
             (None, Some(host)) if host.id != food.id => pair = pair.or(Some([host.id, food.id])),
             (Some(spec), _) if state.joins && !spec.cracks => {
                 joining.extend(view.portion_of(&food).map(|it| (vessel, it, food.id)))
@@ -184,7 +185,7 @@ pub(super) fn combine(mut kitchen: KitchenMut, mut next: ResMut<NextFood>, mut c
     for addition in std::mem::take(&mut kitchen.additions.0) {
         let view = kitchen.view();
         let Some(vessel) = view.item(addition.vessel) else { continue };
-        let Some(Item { entity, place, .. }) = view.mixture_in(vessel.id) else {
+        let Some(Item { entity, place, .. }) = view.mixture_for(vessel.id, &addition.portion.name) else {
             if !begun.contains(&vessel.id) {
                 begun.push(vessel.id);
                 commands.spawn(empty_mixture(next.take(), &vessel));

@@ -155,8 +155,7 @@ impl Kitchen<'_, '_> {
     pub(crate) fn food_to_season(&self, point: Vec3, seasoning: &str) -> Option<Item<'_>> {
         let nearest = self.food_below(point)?;
         let beside = nearest.vessel().into_iter().flat_map(|vessel| self.contents(vessel)).filter(|it| !it.locked);
-        let takes = |item: &Item| item.food().is_some_and(|food| food.recipe.takes.iter().any(|it| it == seasoning));
-        [nearest].into_iter().chain(beside).find(takes).or(Some(nearest))
+        [nearest].into_iter().chain(beside).find(|it| it.takes(seasoning)).or(Some(nearest))
     }
 
     /// Whether a knife can get at a food and cut it.
