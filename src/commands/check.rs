@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(Args { files, scene }: Args) -> Result<()> {
-    let scene = launch::library().open(Shelf::Scenes, &scene)?;
+    let scene = launch::library().open(Shelf::Scenes, &scene).map_err(Problems::from)?;
     let mut problems = Problems::default();
     for name in &files {
         for source in problems.take(find(name)).unwrap_or_default() {

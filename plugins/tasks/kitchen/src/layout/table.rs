@@ -31,6 +31,14 @@ struct Written {
     produce: Option<Spanned<Food>>,
 }
 
+impl Written {
+    /// Whether it describes a kitchen by itself. What it leaves out was then left out on purpose.
+    fn is_whole(&self) -> bool {
+        let names_things = !(self.utensils.is_empty() || self.places.is_empty() || self.foods.is_empty());
+        names_things && self.switches.is_some() && self.fixtures.is_some()
+    }
+}
+
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Stand {
@@ -72,6 +80,9 @@ impl Table {
         let (mut table, mut problems) = (Self::default(), Problems::default());
         for source in sources {
             if let Some(File { task: Some(written) }) = problems.take(source.parse::<File>("scene", 1)) {
+                if written.get_ref().is_whole() {
+                    table = Self::default();
+                }
                 table.origin = Some(Origin(source.clone(), written.span()));
                 table.add(written.into_inner(), source);
             }
