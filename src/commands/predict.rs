@@ -16,12 +16,16 @@ pub struct Args {
     history: PathBuf,
     /// A CSV file with the columns person, recipe and step_id
     planned: PathBuf,
+    /// Also learn from the earlier steps of each row's recording. PLANNED then needs recording, start_s and end_s
+    #[arg(long)]
+    online: bool,
 }
 
-pub fn run(Args { history, planned }: Args) -> Result<()> {
+pub fn run(Args { history, planned, online }: Args) -> Result<()> {
     let history = History::fit(&Table::open(&history, &History::COLUMNS).map_err(Problems::from)?)?;
-    let planned = Table::open(&planned, &History::PLANNED).map_err(Problems::from)?;
-    let forecasts = history.forecast(&planned)?;
+    let columns: &[&str] = if online { &History::PERFORMED } else { &History::PLANNED };
+    let planned = Table::open(&planned, columns).map_err(Problems::from)?;
+    let forecasts = if online { history.forecast_online(&planned) } else { history.forecast(&planned) }?;
     // An earlier prediction's columns are replaced.
     let is_kept = |&(_, name): &(usize, &String)| !name.is_empty() && !ADDED.contains(&name.as_str());
     let kept: Vec<usize> = planned.columns().iter().enumerate().filter(is_kept).map(|(at, _)| at).collect();

@@ -78,3 +78,24 @@ fn predictions_keep_the_planned_rows_and_their_other_columns() {
     }
     assert!(lab.run("predict planned.csv planned.csv", 1).1.contains("planned.csv:1: there is no column `start_s`"));
 }
+
+#[test]
+fn online_predictions_follow_the_earlier_steps_of_their_own_recording() {
+    let lab = Lab::new();
+    let header = "recording,person,recipe,step_id,start_s,end_s\n";
+    let history = "a,ann,tea,1,0,8\na,ann,tea,2,8,88\nb,ann,tea,1,0,12\nb,ann,tea,2,12,132\n";
+    let planned = "slow,ann,tea,2,20,220\nslow,ann,tea,1,0,20\nother,ann,tea,2,20,220\n";
+    fs::write(lab.path("history.csv"), format!("{header}{history}")).unwrap();
+    fs::write(lab.path("planned.csv"), format!("{header}{planned}")).unwrap();
+    let predicted_s = |arguments: &str| -> Vec<f64> {
+        let out = lab.run(arguments, 0).0;
+        assert!(out.starts_with("recording,person,recipe,step_id,start_s,end_s,predicted_s,low_s,high_s\n"));
+        out.lines().skip(1).map(|line| line.split(',').nth(6).unwrap().parse().unwrap()).collect()
+    };
+    let before = predicted_s("predict history.csv planned.csv");
+    let online = predicted_s("predict history.csv planned.csv --online");
+    assert!(online[0] > 1.03 * before[0], "{online:?} {before:?}");
+    assert_eq!(online[1..], before[1..]);
+    fs::write(lab.path("bare.csv"), "person,recipe,step_id\nann,tea,1\n").unwrap();
+    assert!(lab.run("predict history.csv bare.csv --online", 1).1.contains("there is no column `recording`"));
+}

@@ -53,6 +53,8 @@ pub struct Modality {
 #[serde(deny_unknown_fields, default)]
 pub struct Template {
     pub person: f32,
+    /// The share of `person`'s variance that holds for one performance only, from 0 to 1.
+    pub today_share: f32,
     pub family: f32,
     pub step_type: f32,
     pub modality: f32,
@@ -69,6 +71,7 @@ impl Default for Template {
     fn default() -> Self {
         Self {
             person: 0.35,
+            today_share: 0.25,
             family: 0.15,
             step_type: 0.25,
             modality: 0.12,

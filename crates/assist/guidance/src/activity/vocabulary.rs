@@ -140,8 +140,11 @@ fn check_modalities(merged: &Merged, world: Option<&dyn World>, problems: &mut P
         let t = &template.value;
         let numbers =
             [t.person, t.family, t.step_type, t.modality, t.interaction, t.same_family, t.other_family, t.preference];
-        if numbers.iter().any(|number| !(0.0..=10.0).contains(number)) || !(0.01..=10.0).contains(&t.noise) {
-            let remedy = "Give numbers from 0 to 10, and a `noise` of at least 0.01.";
+        if numbers.iter().any(|number| !(0.0..=10.0).contains(number))
+            || !(0.01..=10.0).contains(&t.noise)
+            || !(0.0..=1.0).contains(&t.today_share)
+        {
+            let remedy = "Give numbers from 0 to 10, a `noise` of at least 0.01, and a `today_share` of at most 1.";
             problems.push(template.problem("a number of `user_model` is out of range", remedy));
         }
     }

@@ -3,11 +3,17 @@
 //! Durations are a Bayesian linear model of the log of the time taken over the time expected of a stranger. A step
 //! shares effects with every other (the person's pace, each modality), with its family and with its type, so what
 //! is learned of one carries over to those like it, and only as far as the evidence goes.
+//!
+//! The pace has a part that lasts, and a part that is drawn afresh for each performance.
 
 mod forecast;
+mod history;
 mod population;
 
-pub use forecast::{Forecast, History};
+use std::collections::BTreeSet;
+
+pub use forecast::Forecast;
+pub use history::History;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -21,6 +27,8 @@ const TAIL: f32 = 4.0;
 const NOISE_PRIOR: f32 = 6.0;
 /// What is left of a switch's weight after each later switch of that modality, if it is for the same type of step.
 const FADE: f32 = 0.5;
+/// The effect that every step has: the person's pace in this performance, with the part that lasts.
+const PACE: usize = 0;
 
 /// All that was observed of a person. This is the stored form: it names step types and modalities, so it still
 /// applies when the activity changes.
@@ -92,7 +100,7 @@ struct StepType {
     family: String,
 }
 
-/// A [`UserModel`] fitted to an activity.
+/// A [`UserModel`] fitted to an activity, during one performance of it.
 #[derive(Debug, Clone)]
 pub struct Estimator {
     template: Template,
@@ -100,7 +108,7 @@ pub struct Estimator {
     step_types: Vec<StepType>,
     model: UserModel,
     families: Vec<String>,
-    /// The effects' means, and their covariance row by row.
+    /// The effects' means, and their covariance row by row. The last effect is the lasting part of [`PACE`].
     mean: Vec<f32>,
     covariance: Vec<f32>,
     /// The weighted sum of squares behind the noise's variance, and its weight.
@@ -108,14 +116,31 @@ pub struct Estimator {
 }
 
 impl Estimator {
-    /// Fits what was observed before.
+    /// Starts a performance, knowing what lasts from those before.
+    ///
+    /// The stored timings do not say where a performance ended, so one is taken to end when a step comes again.
     pub fn new(activity: &Activity, model: UserModel) -> Self {
         let step_types =
             activity.step_types.iter().map(|it| StepType { name: it.name.clone(), family: it.family.clone() });
-        Self::fit(activity.template.clone(), activity.modalities.clone(), step_types.collect(), model)
+        let mut estimator =
+            Self::stranger(activity.template.clone(), activity.modalities.clone(), step_types.collect());
+        estimator.model.switches = model.switches;
+        let mut done = BTreeSet::new();
+        for timing in model.timings {
+            if done.contains(&timing.step) {
+                estimator.end_performance();
+                done.clear();
+            }
+            done.insert(timing.step.clone());
+            estimator.learn(timing);
+        }
+        if !done.is_empty() {
+            estimator.end_performance();
+        }
+        estimator
     }
 
-    fn fit(template: Template, modalities: Vec<Modality>, step_types: Vec<StepType>, model: UserModel) -> Self {
+    fn stranger(template: Template, modalities: Vec<Modality>, step_types: Vec<StepType>) -> Self {
         let mut families: Vec<String> = step_types.iter().map(|step_type| step_type.family.clone()).collect();
         families.sort();
         families.dedup();
@@ -126,19 +151,20 @@ impl Estimator {
             group(template.person, template.modality).concat(),
             group(template.family, template.interaction).concat().repeat(families.len()),
             group(template.step_type, template.interaction).concat().repeat(step_types.len()),
+            vec![template.person * (1.0 - template.today_share).sqrt()],
         ]
         .concat();
         let mut covariance = vec![0.0; spreads.len() * spreads.len()];
         for (index, spread) in spreads.iter().enumerate() {
             covariance[index * (spreads.len() + 1)] = spread * spread;
         }
+        let (size, lasting) = (spreads.len(), spreads.len() - 1);
+        for cell in [PACE * size + lasting, lasting * size + PACE] {
+            covariance[cell] = spreads[lasting] * spreads[lasting];
+        }
         let noise = (NOISE_PRIOR * template.noise * template.noise, NOISE_PRIOR);
-        let UserModel { format, timings, switches } = model;
-        let model = UserModel { format, timings: Vec::new(), switches };
-        let mean = vec![0.0; spreads.len()];
-        let mut estimator = Self { template, modalities, step_types, model, families, mean, covariance, noise };
-        timings.into_iter().for_each(|timing| estimator.learn(timing));
-        estimator
+        let (model, mean) = (UserModel::default(), vec![0.0; size]);
+        Self { template, modalities, step_types, model, families, mean, covariance, noise }
     }
 
     /// What was observed, to store.
@@ -159,11 +185,16 @@ impl Estimator {
         self.belief(&effects, timing.nominal_s, modalities)
     }
 
-    /// Takes in a timing.
+    /// Takes in a timing of this performance.
     pub fn learn(&mut self, timing: Timing) {
-        let (effects, _) = self.effects_of(&timing);
-        let expected = self.predict(&timing);
-        let (noise, total) = (self.noise.0 / self.noise.1, expected.spread * expected.spread);
+        self.learn_with_doubt(timing, 0.0);
+    }
+
+    /// `doubt` is the variance of the log of the timing's `nominal_s`.
+    fn learn_with_doubt(&mut self, timing: Timing, doubt: f32) {
+        let (effects, modalities) = self.effects_of(&timing);
+        let expected = self.belief(&effects, timing.nominal_s, modalities);
+        let (noise, total) = (self.noise.0 / self.noise.1, expected.spread * expected.spread + doubt);
         let surprise = libm::logf(timing.seconds.max(f32::EPSILON) / expected.median_s);
         let weight = ((TAIL + 1.0) / (TAIL + surprise * surprise / total)).min(1.0);
         let size = self.mean.len();
@@ -177,6 +208,30 @@ impl Estimator {
         }
         self.noise = (self.noise.0 + weight * surprise * surprise * noise / total, self.noise.1 + 1.0);
         self.model.timings.push(timing);
+    }
+
+    /// Forgets the part of the pace that does not last.
+    fn end_performance(&mut self) {
+        let Template { person, today_share, .. } = self.template;
+        self.redraw(PACE, 1.0, today_share * person * person);
+    }
+
+    /// Between performances, keeps only a share of what was learned of the lasting pace.
+    fn fade_pace(&mut self, kept: f32) {
+        let Template { person, today_share, .. } = self.template;
+        self.redraw(self.mean.len() - 1, kept, (1.0 - kept * kept) * (1.0 - today_share) * person * person);
+        self.end_performance();
+    }
+
+    /// Makes an effect a share of the lasting pace, plus an unknown part with that variance.
+    fn redraw(&mut self, effect: usize, share: f32, variance: f32) {
+        let (size, lasting) = (self.mean.len(), self.mean.len() - 1);
+        self.mean[effect] = share * self.mean[lasting];
+        for other in 0..size {
+            self.covariance[effect * size + other] = share * self.covariance[lasting * size + other];
+        }
+        self.covariance.chunks_mut(size).for_each(|row| row[effect] = share * row[lasting]);
+        self.covariance[effect * (size + 1)] += variance;
     }
 
     /// Takes in that the person turned a modality on or off during a step.

@@ -1,6 +1,6 @@
 //! Durations predicted from a table of past ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -95,44 +95,185 @@ fn one_timing_or_identical_ones_are_enough_and_none_is_refused() {
     assert!(History::fit(&table(&[row("a", 1, 0.0)])).unwrap_err().to_string().contains("no step has a duration"));
 }
 
-#[sightline_public_data::test]
-fn real_cooks_are_predicted_better_than_by_the_median_with_honest_intervals() {
-    let text = shared("captaincook/performances.csv");
-    let mut rows: Vec<(&str, Row)> = Vec::new();
-    for cells in text.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>()) {
-        if let (Ok(start), Ok(end)) = (cells[4].parse::<f64>(), cells[5].parse::<f64>()) {
-            rows.push((cells[0], (cells[1].into(), cells[2].into(), cells[3].into(), end - start)));
-        }
+/// A performance of the crowd's steps 1 to 10 with a pause after each, so many times as slow as the crowd.
+fn day(recording: &str, person: &str, factor: f64) -> Vec<String> {
+    let line = |step: u32| {
+        let start_s = f64::from(1000 * step);
+        format!("{recording},{person},soup,{step},{start_s},{}", start_s + factor * f64::from(10 * step))
+    };
+    (1..=10).map(line).collect()
+}
+
+fn performed(lines: &[impl AsRef<str>]) -> Table {
+    let text = lines.iter().fold(History::PERFORMED.join(","), |text, line| text + "\n" + line.as_ref());
+    Table::read(&Source::new("p.csv", &text), &History::PERFORMED).unwrap()
+}
+
+/// Eight people who are alike, each with a quick day, a usual one and a slow one.
+fn changeable_crowd() -> Vec<String> {
+    (0..24).flat_map(|at| day(&format!("r{at}"), &format!("p{}", at % 8), [0.8, 1.0, 1.25][at % 3])).collect()
+}
+
+fn online(lines: &[impl AsRef<str>]) -> Vec<Forecast> {
+    History::fit(&table(&crowd(0))).unwrap().forecast_online(&performed(lines)).unwrap()
+}
+
+#[test]
+fn a_slow_day_is_picked_up_within_three_steps_and_forgotten_the_next_day() {
+    let slow = day("slow", "p0", 1.5);
+    let history = History::fit(&performed(&changeable_crowd())).unwrap();
+    let today = history.forecast_online(&performed(&slow)).unwrap();
+    assert_eq!(today[0], history.forecast(&performed(&slow)).unwrap()[0]);
+    assert!((9.5..10.5).contains(&today[0].predicted_s) && (56.0..61.0).contains(&today[3].predicted_s), "{today:?}");
+
+    let named = performed(&[changeable_crowd(), slow].concat());
+    let unnamed = named.rows().iter().map(|row| format!(",{}", row.cells[1..].join(",")));
+    for history in [performed(&Vec::from_iter(unnamed)), named] {
+        let next = History::fit(&history).unwrap().forecast(&performed(&day("next", "p0", 1.0))).unwrap();
+        assert!((38.0..43.0).contains(&next[3].predicted_s), "{next:?}");
     }
-    let mut recordings: Vec<&str> = rows.iter().map(|row| row.0).collect();
-    recordings.dedup();
-    recordings.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
-    let place = |recording: &str| recordings.iter().position(|other| *other == recording).unwrap();
-    let splits: [(&str, Vec<String>); 4] = [
-        ("5 folds of recordings", rows.iter().map(|row| (place(row.0) % 5).to_string()).collect()),
-        ("each recording", rows.iter().map(|row| row.0.into()).collect()),
-        ("each person", rows.iter().map(|row| row.1.0.clone()).collect()),
-        ("each recipe", rows.iter().map(|row| row.1.1.clone()).collect()),
+}
+
+#[test]
+fn slow_steps_say_more_of_a_person_when_they_come_from_several_recordings() {
+    let predicted_s = |recordings: usize| {
+        let slow = day("", "new", 1.5).into_iter().enumerate().map(|(at, line)| format!("s{}{line}", at % recordings));
+        let history = History::fit(&performed(&[changeable_crowd(), slow.collect()].concat())).unwrap();
+        history.forecast(&performed(&day("next", "new", 1.0))).unwrap()[9].predicted_s
+    };
+    assert!(predicted_s(5) > 1.05 * predicted_s(1), "{} {}", predicted_s(5), predicted_s(1));
+}
+
+#[test]
+fn a_row_depends_on_just_the_rows_of_its_recording_that_had_ended_when_it_started() {
+    let rows = [
+        ("a,p0", 4, 200, 250),
+        ("a,p0", 1, 0, 15),
+        ("b,p0", 1, 0, 30),
+        ("A,P0", 3, 40, 210),
+        ("a,p0", 2, 40, 70),
+        ("a,p1", 2, 0, 30),
+        ("a,p0", 5, 300, 360),
     ];
-    for (name, folds) in splits {
-        let (mut forecasts, mut tested, mut median_error_s) = (Vec::new(), Vec::new(), 0.0);
-        for fold in folds.iter().collect::<std::collections::BTreeSet<_>>() {
-            let part = |held_out: bool| rows.iter().zip(&folds).filter(move |it| (it.1 == fold) == held_out);
-            let [train, test] = [false, true].map(|it| part(it).map(|(row, _)| row.1.clone()).collect::<Vec<Row>>());
-            let mut by_step = BTreeMap::<_, Vec<f64>>::new();
-            train.iter().for_each(|row| by_step.entry((&row.1, &row.2)).or_default().push(row.3));
-            let overall_s = median(train.iter().map(|row| row.3).collect());
-            let error_s = |row: &Row| (by_step.get(&(&row.1, &row.2)).cloned().map_or(overall_s, median) - row.3).abs();
-            median_error_s += test.iter().map(error_s).sum::<f64>() / rows.len() as f64;
-            forecasts.extend(forecast(&train, &test));
-            tested.extend(test);
-        }
-        let error_s = forecasts.iter().zip(&tested).map(|(it, row)| (it.predicted_s - row.3).abs()).sum::<f64>()
-            / rows.len() as f64;
-        let (gain, covered) = (100.0 * (1.0 - error_s / median_error_s), 100.0 * coverage(&forecasts, &tested));
-        println!(
-            "{name}: error {error_s:.2} s, median's {median_error_s:.2} s, {gain:.1}% better, {covered:.1}% covered"
-        );
-        assert!(gain > if name == "each recipe" { -1.0 } else { 0.0 } && (75.0..=85.0).contains(&covered), "{name}");
+    let sources: [&[usize]; 7] = [&[1, 4], &[], &[], &[1], &[1], &[], &[0, 1, 3, 4]];
+    let with_longer = |longer: Option<usize>| {
+        let lines = rows.iter().enumerate().map(|(at, (names, step, start_s, end_s))| {
+            format!("{names},soup,{step},{start_s},{}", end_s + if longer == Some(at) { 7 } else { 0 })
+        });
+        online(&Vec::from_iter(lines))
+    };
+    let (plain, changed) = (with_longer(None), Vec::from_iter((0..rows.len()).map(|at| with_longer(Some(at)))));
+    for (row, sources) in sources.into_iter().enumerate() {
+        let felt = (0..rows.len()).filter(|&other| changed[other][row] != plain[row]);
+        assert_eq!(Vec::from_iter(felt), sources, "row {row}");
     }
+}
+
+#[test]
+fn the_order_of_timed_rows_makes_no_difference_even_where_they_end_together() {
+    let mut lines = ["a,p0,soup,1,0,90", "a,p0,soup,2,0,90", "a,p0,soup,9,50,90", "a,p0,soup,3,90,99"];
+    let forwards = online(&lines);
+    assert_ne!(forwards[3], online(&lines[3..])[0]);
+    lines.reverse();
+    assert_eq!(Vec::from_iter(online(&lines).into_iter().rev()), forwards);
+}
+
+#[test]
+fn a_row_without_times_draws_on_those_above_it_and_only_a_row_that_took_time_teaches() {
+    let (first, last) = ("a,p0,soup,1,0,20", "a,p0,soup,3,100,190");
+    let expected = online(&[first, "a,p0,soup,2,30,50"])[1];
+    for middle in ["a,p0,soup,2,,", "a,p0,soup,2,30,", "a,p0,soup,2,30,30"] {
+        assert_eq!(online(&[first, middle, last])[1..], [expected, online(&[first, last])[1]], "{middle}");
+    }
+}
+
+#[test]
+fn a_step_that_nobody_has_done_says_little_about_the_pace() {
+    let after = |first: &str| online(&[first, "a,new,soup,5,200,250"])[1].predicted_s.ln();
+    let moved = |step: u32| after(&format!("a,new,soup,{step},0,70")) - after(&format!("a,new,soup,{step},0,40"));
+    assert!(moved(99) > 0.0 && moved(99) < 0.3 * moved(5), "{} {}", moved(99), moved(5));
+}
+
+#[test]
+fn a_performed_row_needs_a_recording_and_times_that_make_sense() {
+    let history = History::fit(&table(&crowd(0))).unwrap();
+    for (line, message) in [
+        (",p0,soup,1,0,9", "`recording` is empty"),
+        ("a,p0,soup,1,9,0", "before it starts"),
+        ("a,p0,soup,1,,9", "only one"),
+    ] {
+        let error = history.forecast_online(&performed(&["a,p0,soup,2,0,", line])).unwrap_err().to_string();
+        assert!(error.contains("p.csv:3") && error.contains(message), "{error}");
+    }
+}
+
+/// A timed step of CaptainCook4D.
+struct Real {
+    /// With the columns [`History::PERFORMED`].
+    line: String,
+    recording: String,
+    row: Row,
+}
+
+fn real_steps() -> Vec<Real> {
+    let read = |line: &str| {
+        let cells = Vec::from_iter(line.split(','));
+        let seconds = cells[5].parse::<f64>().ok()? - cells[4].parse::<f64>().ok()?;
+        let row = (cells[1].into(), cells[2].into(), cells[3].into(), seconds);
+        Some(Real { line: cells[..6].join(","), recording: cells[0].into(), row })
+    };
+    shared("captaincook/performances.csv").lines().filter_map(read).collect()
+}
+
+/// Predicts each fold from the others. Gives the median's mean absolute error in seconds, and then, before the
+/// performance and online, by how many percent the error is smaller and how many percent of times the intervals cover.
+fn cross_validate<K: Ord>(steps: &[Real], fold_of: impl Fn(&Real) -> K) -> [f64; 5] {
+    let (mut forecasts, mut tested, mut median_error_s) = ([Vec::new(), Vec::new()], Vec::new(), 0.0);
+    for fold in BTreeSet::from_iter(steps.iter().map(&fold_of)) {
+        let (test, train): (Vec<&Real>, Vec<&Real>) = steps.iter().partition(|step| fold_of(step) == fold);
+        let mut by_step = BTreeMap::<_, Vec<f64>>::new();
+        train.iter().for_each(|Real { row, .. }| by_step.entry((&row.1, &row.2)).or_default().push(row.3));
+        let overall_s = median(train.iter().map(|step| step.row.3).collect());
+        let error_s = |row: &Row| (by_step.get(&(&row.1, &row.2)).cloned().map_or(overall_s, median) - row.3).abs();
+        median_error_s += test.iter().map(|step| error_s(&step.row)).sum::<f64>();
+        tested.extend(test.iter().map(|step| step.row.clone()));
+        let [train, test] = [train, test].map(|it| performed(&Vec::from_iter(it.iter().map(|step| &step.line))));
+        let history = History::fit(&train).unwrap();
+        forecasts[0].extend(history.forecast(&test).unwrap());
+        forecasts[1].extend(history.forecast_online(&test).unwrap());
+    }
+    let [(gain, covered), (online_gain, online_covered)] = forecasts.map(|forecasts| {
+        let error_s: f64 = forecasts.iter().zip(&tested).map(|(it, row)| (it.predicted_s - row.3).abs()).sum();
+        (100.0 * (1.0 - error_s / median_error_s), 100.0 * coverage(&forecasts, &tested))
+    });
+    [median_error_s / steps.len() as f64, gain, covered, online_gain, online_covered]
+}
+
+fn check(name: &str, [median_s, gain, covered, online_gain, online_covered]: [f64; 5], least_gains: [f64; 2]) {
+    println!(
+        "{name}: the median errs by {median_s:.2} s; {gain:.2}% better, {covered:.1}% covered; \
+         online {online_gain:.2}% better, {online_covered:.1}% covered"
+    );
+    assert!(gain > least_gains[0] && online_gain > least_gains[1], "{name}");
+    assert!([covered, online_covered].iter().all(|it| (75.0..=85.0).contains(it)), "{name}");
+}
+
+#[sightline_public_data::test]
+fn real_cooks_are_predicted_better_than_by_the_median_in_every_split_of_recordings() {
+    let steps = real_steps();
+    let mut recordings = Vec::from_iter(BTreeSet::from_iter(steps.iter().map(|step| &step.recording)));
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    for split in 1..=3 {
+        recordings.shuffle(&mut random);
+        let folds = BTreeMap::from_iter(recordings.iter().copied().zip((0..5).cycle()));
+        check(&format!("fifths, split {split}"), cross_validate(&steps, |step| folds[&step.recording]), [2.0, 5.0]);
+    }
+    check("each recording", cross_validate(&steps, |step| step.recording.clone()), [2.0, 5.0]);
+}
+
+#[sightline_public_data::test]
+fn real_cooks_are_predicted_with_honest_intervals_when_they_or_their_recipe_are_new() {
+    let steps = real_steps();
+    check("each person", cross_validate(&steps, |step| step.row.0.clone()), [0.0, 4.0]);
+    check("each recipe", cross_validate(&steps, |step| step.row.1.clone()), [-1.0, -1.0]);
 }

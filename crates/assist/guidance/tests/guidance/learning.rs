@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use sightline_guidance::{Estimate, Estimator, Event, Modalities, Policy, Presentation, Sequence, UserModel};
+use sightline_guidance::{Estimate, Estimator, Event, Modalities, Policy, Presentation, Sequence, Timing, UserModel};
 
 use crate::{
     planning::{Cook, adaptive, written},
@@ -55,6 +55,32 @@ fn one_daydream_hardly_moves_the_estimate_but_an_uneven_cook_gets_more_margin() 
     let uneven = after_fetches(&[(&ALL[..], 6.0), (&ALL[..], 24.0)].repeat(4));
     let margin = |model| estimate(model, "fish-fillet.fetch").slow_s() / estimate(model, "fish-fillet.fetch").median_s;
     assert!(margin(&uneven) > 1.25 * margin(&after_fetches(&steady)));
+}
+
+#[test]
+fn a_slow_day_is_picked_up_within_a_few_steps_and_mostly_forgotten_the_next_day() {
+    let activity = activity("menu-fish");
+    let mut cook = Cook::new("menu-fish", written(), UserModel::default(), 1.0).finished();
+    let timed = cook.events.drain(..).filter_map(|(_, event)| match event {
+        Event::Timed(timing) => Some(timing),
+        _ => None,
+    });
+    let meal: Vec<Timing> = timed.collect();
+    let perform = |model: &UserModel, steps: &[Timing], factor: f32| {
+        let mut estimator = Estimator::new(&activity, model.clone());
+        for mut timing in steps.iter().cloned() {
+            timing.seconds = timing.nominal_s * factor;
+            estimator.learn(timing);
+        }
+        estimator
+    };
+    let last = meal.last().unwrap();
+    let pace = |estimator: &Estimator| estimator.predict(last).median_s / last.nominal_s;
+    let usual = (0..4).fold(UserModel::default(), |model, _| perform(&model, &meal, 1.0).model().clone());
+    let soon = pace(&perform(&usual, &meal[..4], 1.5));
+    let evening = perform(&usual, &meal, 1.5);
+    let next_day = pace(&Estimator::new(&activity, evening.model().clone()));
+    assert!(soon > 1.3 && pace(&evening) > 1.45 && (1.01..1.12).contains(&next_day), "{soon} {next_day}");
 }
 
 #[test]
