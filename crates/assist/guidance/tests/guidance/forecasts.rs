@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rand::{SeedableRng, seq::SliceRandom};
+use rand::{
+    SeedableRng,
+    seq::{IndexedRandom, SliceRandom},
+};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, LogNormal};
 use sightline_files::{Source, Table};
@@ -225,55 +228,81 @@ fn real_steps() -> Vec<Real> {
     shared("captaincook/performances.csv").lines().filter_map(read).collect()
 }
 
-/// Predicts each fold from the others. Gives the median's mean absolute error in seconds, and then, before the
-/// performance and online, by how many percent the error is smaller and how many percent of times the intervals cover.
-fn cross_validate<K: Ord>(steps: &[Real], fold_of: impl Fn(&Real) -> K) -> [f64; 5] {
-    let (mut forecasts, mut tested, mut median_error_s) = ([Vec::new(), Vec::new()], Vec::new(), 0.0);
+/// How one step was predicted. Pairs are for before the performance, and online.
+#[derive(Clone, Copy)]
+struct Score {
+    median_error_s: f64,
+    errors_s: [f64; 2],
+    covered: [bool; 2],
+}
+
+/// Predicts each fold from the others, and gives the scores of each recording.
+fn cross_validate<K: Ord>(steps: &[Real], fold_of: impl Fn(&Real) -> K) -> Vec<Vec<Score>> {
+    let mut scores = BTreeMap::<_, Vec<Score>>::new();
     for fold in BTreeSet::from_iter(steps.iter().map(&fold_of)) {
         let (test, train): (Vec<&Real>, Vec<&Real>) = steps.iter().partition(|step| fold_of(step) == fold);
         let mut by_step = BTreeMap::<_, Vec<f64>>::new();
         train.iter().for_each(|Real { row, .. }| by_step.entry((&row.1, &row.2)).or_default().push(row.3));
         let overall_s = median(train.iter().map(|step| step.row.3).collect());
-        let error_s = |row: &Row| (by_step.get(&(&row.1, &row.2)).cloned().map_or(overall_s, median) - row.3).abs();
-        median_error_s += test.iter().map(|step| error_s(&step.row)).sum::<f64>();
-        tested.extend(test.iter().map(|step| step.row.clone()));
-        let [train, test] = [train, test].map(|it| performed(&Vec::from_iter(it.iter().map(|step| &step.line))));
-        let history = History::fit(&train).unwrap();
-        forecasts[0].extend(history.forecast(&test).unwrap());
-        forecasts[1].extend(history.forecast_online(&test).unwrap());
+        let [history, planned] = [&train, &test].map(|it| performed(&Vec::from_iter(it.iter().map(|it| &it.line))));
+        let history = History::fit(&history).unwrap();
+        let (before, online) = (history.forecast(&planned).unwrap(), history.forecast_online(&planned).unwrap());
+        for (at, Real { recording, row, .. }) in test.into_iter().enumerate() {
+            scores.entry(recording).or_default().push(Score {
+                median_error_s: (by_step.get(&(&row.1, &row.2)).cloned().map_or(overall_s, median) - row.3).abs(),
+                errors_s: [before[at], online[at]].map(|it| (it.predicted_s - row.3).abs()),
+                covered: [before[at], online[at]].map(|it| (it.low_s..=it.high_s).contains(&row.3)),
+            });
+        }
     }
-    let [(gain, covered), (online_gain, online_covered)] = forecasts.map(|forecasts| {
-        let error_s: f64 = forecasts.iter().zip(&tested).map(|(it, row)| (it.predicted_s - row.3).abs()).sum();
-        (100.0 * (1.0 - error_s / median_error_s), 100.0 * coverage(&forecasts, &tested))
-    });
-    [median_error_s / steps.len() as f64, gain, covered, online_gain, online_covered]
+    scores.into_values().collect()
 }
 
-fn check(name: &str, [median_s, gain, covered, online_gain, online_covered]: [f64; 5], least_gains: [f64; 2]) {
-    println!(
-        "{name}: the median errs by {median_s:.2} s; {gain:.2}% better, {covered:.1}% covered; \
-         online {online_gain:.2}% better, {online_covered:.1}% covered"
-    );
-    assert!(gain > least_gains[0] && online_gain > least_gains[1], "{name}");
-    assert!([covered, online_covered].iter().all(|it| (75.0..=85.0).contains(it)), "{name}");
+fn mean(recordings: &[Vec<Score>], value: impl Fn(&Score) -> f64) -> f64 {
+    recordings.iter().flatten().map(value).sum::<f64>() / recordings.iter().flatten().count() as f64
+}
+
+/// By how many percent the mean absolute error is smaller than the median's.
+fn gain(recordings: &[Vec<Score>], mode: usize) -> f64 {
+    100.0 * (1.0 - mean(recordings, |it| it.errors_s[mode]) / mean(recordings, |it| it.median_error_s))
+}
+
+/// Prints the figures, with the middle 95% of the gains when the recordings are drawn again with replacement.
+fn check(name: &str, recordings: &[Vec<Score>], least_gains: [f64; 2]) {
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    println!("{name}: the median errs by {:.2} s", mean(recordings, |it| it.median_error_s));
+    for (mode, label) in ["before", "online"].into_iter().enumerate() {
+        let mut redraw = || Vec::from_iter(recordings.iter().map(|_| recordings.choose(&mut random).unwrap().clone()));
+        let mut gains = Vec::from_iter((0..1000).map(|_| gain(&redraw(), mode)));
+        gains.sort_by(f64::total_cmp);
+        let (error_s, gain) = (mean(recordings, |it| it.errors_s[mode]), gain(recordings, mode));
+        let (covered, low, high) = (100.0 * mean(recordings, |it| f64::from(it.covered[mode])), gains[25], gains[974]);
+        println!("{name}, {label}: {error_s:.2} s, {gain:.1}% better ({low:.1} to {high:.1}), {covered:.1}% covered");
+        assert!(gain > least_gains[mode] && (75.0..=85.0).contains(&covered), "{name}, {label}");
+    }
 }
 
 #[sightline_public_data::test]
 fn real_cooks_are_predicted_better_than_by_the_median_in_every_split_of_recordings() {
     let steps = real_steps();
     let mut recordings = Vec::from_iter(BTreeSet::from_iter(steps.iter().map(|step| &step.recording)));
-    let mut random = ChaCha8Rng::seed_from_u64(0);
-    for split in 1..=3 {
+    let (mut random, mut all) = (ChaCha8Rng::seed_from_u64(0), vec![Vec::new(); recordings.len()]);
+    for split in 1..=20 {
         recordings.shuffle(&mut random);
         let folds = BTreeMap::from_iter(recordings.iter().copied().zip((0..5).cycle()));
-        check(&format!("fifths, split {split}"), cross_validate(&steps, |step| folds[&step.recording]), [2.0, 5.0]);
+        let scores = cross_validate(&steps, |step| folds[&step.recording]);
+        let (before, online) = (gain(&scores, 0), gain(&scores, 1));
+        println!("split {split}: {before:.1}% better, {online:.1}% online");
+        assert!(before > 2.0 && online > 5.0);
+        all.iter_mut().zip(scores).for_each(|(all, scores)| all.extend(scores));
     }
-    check("each recording", cross_validate(&steps, |step| step.recording.clone()), [2.0, 5.0]);
+    check("a fifth of the recordings", &all, [4.0, 7.0]);
 }
 
 #[sightline_public_data::test]
-fn real_cooks_are_predicted_with_honest_intervals_when_they_or_their_recipe_are_new() {
+fn real_cooks_get_honest_intervals_for_a_new_recording_person_or_recipe() {
     let steps = real_steps();
-    check("each person", cross_validate(&steps, |step| step.row.0.clone()), [0.0, 4.0]);
-    check("each recipe", cross_validate(&steps, |step| step.row.1.clone()), [-1.0, -1.0]);
+    check("one recording", &cross_validate(&steps, |step| step.recording.clone()), [3.0, 6.0]);
+    check("one person", &cross_validate(&steps, |step| step.row.0.clone()), [1.0, 7.0]);
+    check("one recipe", &cross_validate(&steps, |step| step.row.1.clone()), [0.0, 1.0]);
 }

@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use sightline_guidance::{Estimate, Estimator, Event, Modalities, Policy, Presentation, Sequence, Timing, UserModel};
+use sightline_files::Source;
+use sightline_guidance::{
+    Activity, Estimate, Estimator, Event, Modalities, Policy, Presentation, Sequence, Timing, UserModel,
+};
 
 use crate::{
     planning::{Cook, adaptive, written},
-    world::activity,
+    world::{activity, library},
 };
 
 const HUD: usize = 0;
@@ -81,6 +84,24 @@ fn a_slow_day_is_picked_up_within_a_few_steps_and_mostly_forgotten_the_next_day(
     let evening = perform(&usual, &meal, 1.5);
     let next_day = pace(&Estimator::new(&activity, evening.model().clone()));
     assert!(soon > 1.3 && pace(&evening) > 1.45 && (1.01..1.12).contains(&next_day), "{soon} {next_day}");
+}
+
+#[test]
+fn an_activity_says_what_share_of_the_pace_holds_for_one_day_only() {
+    let load = |share: f32| {
+        let text = include_str!("fixtures/activity-1.toml");
+        let text = text.replace("[user_model]", &format!("[user_model]\ntoday_share = {share}"));
+        Activity::load(&[Source::new("door.toml", &text)], &library(), None)
+    };
+    let factor = |share: f32| {
+        let activity = load(share).unwrap();
+        let [known, stranger] = [after_fetches(&[(&["text", "arrow"][..], 24.0); 12]), UserModel::default()]
+            .map(|model| Estimator::new(&activity, model).estimate(&activity.steps()[0], Modalities::default()));
+        known.median_s / stranger.median_s
+    };
+    let factors = [0.0, 0.9, 1.0].map(factor);
+    assert!(factors[0] > 1.5 && factors.is_sorted_by(|a, b| a > b) && factors[2] == 1.0, "{factors:?}");
+    assert!(load(1.5).unwrap_err().to_string().contains("`today_share` of at most 1"));
 }
 
 #[test]
