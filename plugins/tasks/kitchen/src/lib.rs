@@ -43,6 +43,8 @@ mod stock;
 mod task;
 mod trial;
 
+#[doc(hidden)]
+pub use cook::hidden_uptake_s;
 pub use simulation::{
     Aim, Doneness, Door, Fixture, Food, Heat, Identity, Item, Kitchen, KitchenSystems, Knob, Mixture, Oil, Part, Place,
     Portion, Position, Served, Size, Spoonful, Utensil, Water,

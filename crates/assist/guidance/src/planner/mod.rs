@@ -15,6 +15,8 @@ pub use bound::lower_bound;
 pub use remaining::{overdue_s, problem, waits_before};
 use simulate::{Pace, Simulator};
 
+use crate::{Policy, activity::FREE_GRACE};
+
 /// Whole microseconds, in which sums are exact.
 pub type Micros = i64;
 
@@ -142,9 +144,11 @@ pub struct Schedule {
     pub makespan: Micros,
 }
 
-/// The part of a wait's grace that even a slow attempt may use up: the more quality counts, the less.
+/// The part of a wait's grace that even a slow attempt may use up. From the usual weight up, that is no more than the
+/// part which costs no quality.
 pub fn grace_to_spend(quality_weight: f32) -> f32 {
-    1.0 - 0.5 * quality_weight
+    let usual = quality_weight / Policy::QUALITY_WEIGHT;
+    if usual < 1.0 { 1.0 - (1.0 - FREE_GRACE) * usual } else { FREE_GRACE / usual }
 }
 
 /// The best schedule found. `written` and `before`, the last plan's, are orders of priority to improve on.

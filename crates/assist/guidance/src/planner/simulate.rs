@@ -4,7 +4,9 @@ use super::{Micros, Problem, Rescue, Schedule, WaitEnd, seconds};
 use crate::activity::{FREE_GRACE, PERSON, WORST_LOSS};
 
 /// With speed and quality weighted alike, a task's whole quality is worth this long.
-const QUALITY_WORTH_S: f64 = 300.0;
+const QUALITY_WORTH_S: f64 = 600.0;
+/// Quality is lost only by slow attempts, so these count for this much of what is expected.
+const SLOW_SHARE: f64 = 0.3;
 /// The cost of each second by which a slow attempt would overrun a wait's grace. It holds at every weighting.
 const RISK_COST: f64 = 20.0;
 /// Turning to another task is hard on a person, so it must gain at least this.
@@ -133,9 +135,12 @@ impl<'a> Simulator<'a> {
                 let (Looming { wait_end, grace, .. }, (time, slow)) = (self.looming.remove(at), job.time_to_rescue());
                 // The free part of the grace is for the rescue's own time.
                 let free = if job.rescues_at_once { 0.0 } else { f64::from(FREE_GRACE) };
-                let late = (now + time - wait_end) as f64 / grace as f64 - free;
-                loss += f64::from(WORST_LOSS / (1.0 - FREE_GRACE)) * late.max(0.0);
-                risk += (now + if hands.0 == now { hands.1 } else { 0 } + slow - wait_end - grace).max(0);
+                let slowly = now + if hands.0 == now { hands.1 } else { 0 } + slow - wait_end;
+                let late = |overdue: Micros| (overdue as f64 / grace as f64 - free).max(0.0);
+                let expected = (1.0 - SLOW_SHARE) * late(now + time - wait_end) + SLOW_SHARE * late(slowly);
+                loss += f64::from(WORST_LOSS / (1.0 - FREE_GRACE))
+                    * if job.rescues_at_once { late(now - wait_end) } else { expected };
+                risk += (slowly - grace).max(0);
                 is_late |= job.rescues_at_once && now > wait_end;
             }
             if !job.unattended {

@@ -13,6 +13,7 @@ use body::{Act, Limbs};
 use person::{Person, USUAL_SLOWNESS, around, normal};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use sightline_guidance::Step;
 use sightline_tick::{Actor, Button, InputFrame, Ray, Sample, Trial};
 use sightline_trial::read;
 
@@ -108,11 +109,8 @@ impl SimulatedCook {
         };
         match (self.mind, chore) {
             (Mind::Noticing, _) => {
-                let (words, things) = shown.words.as_ref().map_or((0, 0), |(step, _)| {
-                    (step.text.split_whitespace().count(), 1 + usize::from(step.to.is_some() || step.with.is_some()))
-                });
-                let uptake_s =
-                    around(&mut self.random, self.person.uptake_s(shown.on, words, things), self.person.unevenness);
+                let usual_s = self.person.uptake_s(shown.on, shown.words.as_ref().map(|(step, _)| *step));
+                let uptake_s = around(&mut self.random, usual_s, self.person.unevenness);
                 limbs.acts.push_back(Act::Pause(uptake_s));
                 self.mind = Mind::TakingIn;
                 chore.and_then(|chore| self.indulge(chore.skill(kitchen), shown))
@@ -171,6 +169,12 @@ impl SimulatedCook {
         };
         (0..tastes.len()).find(bothers).filter(|_| self.happens(self.person.fussiness))
     }
+}
+
+/// The seconds that the cook of a seed takes to grasp a step's cue with those modalities on. It is for the oracle of a
+/// benchmark, and no assistant may know it.
+pub fn hidden_uptake_s(seed: u64, step: &Step, on: [bool; 3]) -> f32 {
+    Person::draw(seed).uptake_s(on, Some(step).filter(|_| on[HUD] || on[SPEECH]))
 }
 
 impl Actor for SimulatedCook {

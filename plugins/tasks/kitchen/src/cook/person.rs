@@ -3,6 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
+use sightline_guidance::Step;
 
 use crate::{
     chore::Chore,
@@ -75,8 +76,10 @@ impl Person {
         }
     }
 
-    /// How long it takes to take in a cue of so many words about so many things.
-    pub fn uptake_s(&self, on: [bool; 3], words: usize, things: usize) -> f32 {
+    /// How long it takes to take in a cue, with the step whose sentence it has if it has one.
+    pub fn uptake_s(&self, on: [bool; 3], told: Option<&Step>) -> f32 {
+        let words = told.map_or(0, |step| step.text.split_whitespace().count());
+        let things = told.map_or(0, |step| 1 + usize::from(step.to.is_some() || step.with.is_some()));
         let reading_s = on[HUD].then(|| words as f32 / self.reading_words_a_second);
         let listening_s = on[SPEECH].then(|| self.listening * words as f32 / SPOKEN_WORDS_A_SECOND);
         let understanding_s = reading_s.into_iter().chain(listening_s).reduce(f32::min).unwrap_or(self.puzzle_s);

@@ -57,6 +57,16 @@ impl Kitchen<'_, '_> {
             let leaf = Solid { min: min.with_z(0.0), max: max.with_z(door.handle.z) };
             consider(Part::Door(index), hit(ray, door.pose(self.door(index)), leaf));
         }
+        // Heaps of pieces side by side overlap, and the one whose middle is pointed at is meant.
+        if let Some(Part::Item(id)) = nearest.0
+            && self.item(id).is_some_and(|item| item.food().is_some() && item.vessel().is_none())
+        {
+            let off = |item: &Item| (item.grip() - ray.origin).reject_from(ray.direction).length();
+            let heaps = self.items_where(|it| it.food().is_some() && matches!(it.place, Place::Resting(_)));
+            let beside =
+                heaps.filter(|it| hit_item(ray, it).is_some_and(|distance| distance < nearest.1 + 2.0 * it.radius));
+            nearest.0 = Some(Part::Item(beside.min_by(|a, b| off(a).total_cmp(&off(b))).map_or(id, |item| item.id)));
+        }
         let point = ray.at(nearest.1);
         Aim { part: nearest.0.or_else(|| self.hollow_at(point - ray.direction * 0.01)), point }
     }

@@ -6,7 +6,10 @@ use sightline_guidance::Value;
 use sightline_tick::{Pose, Sound, TICK_S};
 use sightline_trial_guidance::Observed;
 
-use super::{Deed, Doneness, Food, Identity, Item, Kitchen, Part, Place, Position, Sensed, access::KitchenMut};
+use super::{
+    Deed, Doneness, Food, Identity, Item, Kitchen, Part, Place, Position, Sensed, access::KitchenMut,
+    strokes::CUT_RADIUS,
+};
 use crate::layout::{self, FixtureKind};
 
 /// A thing let go this far under a surface was meant to be on it: hands pass through furniture.
@@ -166,12 +169,18 @@ impl Kitchen<'_, '_> {
     pub(crate) fn free_spot(&self, near: Vec3, item: &Item) -> Vec3 {
         let height = self.surface_below(near);
         let resting = self.items_where(|other| other.id != item.id && matches!(other.place, Place::Resting(_)));
+        // What may be cut needs room for its pieces.
+        let room = if self.spec_of(item).is_some_and(|it| it.cut.is_some()) {
+            item.radius.max(CUT_RADIUS)
+        } else {
+            item.radius
+        };
         let is_free = |spot: &Vec3| {
             let edges = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| *spot + way * item.radius * 0.6);
             let mut others = resting.as_slice().iter().filter(|other| (other.pose.position.y - spot.y).abs() < 0.1);
             let mut knobs = self.layout.fixtures.iter().filter_map(|fixture| fixture.knob.as_ref());
             edges.iter().all(|&edge| self.is_clear(edge) && self.surface_below(edge) == height)
-                && !others.any(|other| other.is_in_line(*spot, item.radius * 0.9))
+                && !others.any(|other| other.is_in_line(*spot, room * 0.9))
                 && !knobs.any(|knob| knob.at.distance(*spot) < item.radius + KNOB_ROOM)
         };
         spiral(near, 0.035, 0.442).find(is_free).unwrap_or(near)
@@ -294,6 +303,7 @@ impl KitchenMut<'_, '_> {
         let (kind, is_piece) = (item.kind.clone(), kitchen.spec_of(&item).is_some());
         self.play(if item.food().is_some() { Sound::Thud } else { Sound::Clink }, item.pose.position);
         match landing {
+            None if support == Support::Supply => self.remove(id, entity, commands),
             None => self.discard(id, entity, commands),
             Some(Landing::Spills) => {
                 self.sensed.write(Sensed::Seen(Observed::Did { action: "spill", thing: id, kind, sets: None }));
@@ -343,6 +353,11 @@ impl KitchenMut<'_, '_> {
     }
 
     fn discard(&mut self, id: u32, entity: Entity, commands: &mut Commands) {
+        self.tell(Deed::Wasted(id));
+        self.remove(id, entity, commands);
+    }
+
+    fn remove(&mut self, id: u32, entity: Entity, commands: &mut Commands) {
         // Until it is gone, nothing that lands may find it in its way.
         *self.item(entity).place = Place::Falling { speed: 0.0 };
         commands.entity(entity).despawn();

@@ -82,7 +82,7 @@ pub(crate) enum Sensed {
     Felt(Signal),
 }
 
-/// What the cook did to a vessel, whether or not that changed any food. Things are given by their ids.
+/// What the cook did, apart from what the tracker is told. Things are given by their ids.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Deed {
     /// An ingredient went into a vessel, or onto food.
@@ -91,6 +91,8 @@ pub(crate) enum Deed {
         onto: u32,
     },
     Stirred(u32),
+    /// That food was binned or spilled, and not put back where it came from.
+    Wasted(u32),
     Tipped {
         from: u32,
         into: u32,

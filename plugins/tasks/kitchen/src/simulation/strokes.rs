@@ -17,6 +17,8 @@ const WHISK_TRAIL: usize = 5;
 const TOOL_SLACK: f32 = 0.04;
 const SPRINKLE_SLACK: f32 = 0.07;
 
+/// Of a heap of pieces.
+pub(super) const CUT_RADIUS: f32 = 0.07;
 /// From a knife's tip to its edge, and to either end of its blade.
 const BLADE: Vec2 = Vec2::new(0.03, 0.08);
 /// A knife cuts when it has come down this far, into the lower part of the food. It rises as far before the next cut.
@@ -240,7 +242,7 @@ impl KitchenMut<'_, '_> {
         let Some((mut food, _)) = item.food else { return };
         food.cuts += 1;
         if food.cuts == food.recipe.cuts {
-            *item.size = Size { radius: 0.07, height: 0.03 };
+            *item.size = Size { radius: CUT_RADIUS, height: 0.03 };
         }
         let (cuts, at) = (food.cuts, item.position.position);
         self.play(Sound::Chop, at);

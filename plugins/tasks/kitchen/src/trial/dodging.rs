@@ -1,4 +1,4 @@
-//! Moves the heads-up display up or down while it would cover the panel on the wall.
+//! Moves the heads-up display aside while it would cover the panel on the wall.
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Rect, Vec2, Vec3, Vec3Swizzles, ops};
@@ -13,13 +13,16 @@ const GAP: f32 = 0.018;
 /// window, and within a glance in a headset.
 const DESK_VIEW: f32 = 0.53;
 const HEADSET_VIEW: f32 = 0.55;
-/// Moved down, its top is this far below the line of sight, which is where the work is.
-const BELOW_WORK: f32 = 0.1;
-/// It covers the work only if it would otherwise leave the view.
-const COVERING_WORK: f32 = 1.0;
+/// The same to either side, in a window of 4 to 3. In a headset there is room above.
+const DESK_SIDE: f32 = 0.68;
+/// Moved down, its lower edge is this far below the line of sight: under the work, and over a desktop's legend.
+const BOTTOM: f32 = 0.48;
+/// It goes down only if it would otherwise leave the view.
+const DOWNWARDS: f32 = 1.0;
+const DOWN: usize = 1;
 /// The panel on the wall is followed in this many pieces, and as far to the side of the display as this.
 const PIECES: usize = 12;
-const ASIDE: f32 = 0.5;
+const ASIDE: f32 = 0.7;
 /// It keeps to the way that it has taken until another is this much shorter.
 const LOYALTY: f32 = 0.15;
 
@@ -27,7 +30,7 @@ const LOYALTY: f32 = 0.15;
 /// slides, to stay square. In a headset it swings about the eyes, to stay as near.
 #[derive(Component, Debug, Clone, Copy, Default)]
 pub struct Dodge {
-    by: f32,
+    by: Vec2,
     way: Option<usize>,
     motion: Option<Pose>,
 }
@@ -64,34 +67,37 @@ pub fn dodge(mut stage: ResMut<Staged>, display: Single<(&Follower, &mut Dodge)>
     let display = own().fold(Rect::EMPTY, |rect, panel| rect.union(outline(panel, 1, everywhere)));
     let wall = outline(wall, PIECES, display.inflate(ASIDE));
     // Coming back from below is a jump, so that takes a wider gap.
-    let gap = if dodge.way == Some(1) { 4.0 * GAP } else { GAP };
+    let gap = if dodge.way == Some(DOWN) { 4.0 * GAP } else { GAP };
     let meets = !wall.is_empty() && !wall.inflate(gap).intersect(display).is_empty();
     let (way, by) = match seen(follower.ahead()).filter(|_| meets) {
         Some(sight) => {
-            let (view, wall) = (if follower.in_headset { HEADSET_VIEW } else { DESK_VIEW }, wall.inflate(GAP));
+            let half = if follower.in_headset { Vec2::new(1e6, HEADSET_VIEW) } else { Vec2::new(DESK_SIDE, DESK_VIEW) };
+            let (view, wall) = (Rect::from_center_half_size(sight, half), wall.inflate(GAP));
             let ways = [
-                ((wall.max.y - display.min.y).max(0.0), 0.0),
-                ((wall.min.y.min(sight.y - BELOW_WORK) - display.max.y).min(0.0), 0.0),
-                ((wall.min.y - display.max.y).min(0.0), COVERING_WORK),
+                Vec2::Y * (wall.max.y - display.min.y).max(0.0),
+                Vec2::Y * (wall.min.y - display.max.y).min(sight.y - BOTTOM - display.min.y).min(0.0),
+                Vec2::X * (wall.max.x - display.min.x).max(0.0),
+                Vec2::X * (wall.min.x - display.max.x).min(0.0),
             ];
             let cost = |way: usize| {
-                let (by, extra) = ways[way];
-                let outside = (sight.y - view - display.min.y - by).max(display.max.y + by - sight.y - view);
-                1000.0 * outside.max(0.0) + by.abs() + extra - if dodge.way == Some(way) { LOYALTY } else { 0.0 }
+                let outside = (view.min - display.min - ways[way]).max(display.max + ways[way] - view.max);
+                let extra =
+                    if way == DOWN { DOWNWARDS } else { 0.0 } - if dodge.way == Some(way) { LOYALTY } else { 0.0 };
+                1000.0 * outside.max_element().max(0.0) + ways[way].length() + extra
             };
-            let way = (0..ways.len()).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
-            (way, way.map_or(0.0, |way| ways[way].0))
+            let way = (0..if follower.in_headset { 2 } else { 4 }).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+            (way, way.map_or(Vec2::ZERO, |way| ways[way]))
         }
-        None => (None, 0.0),
+        None => (None, Vec2::ZERO),
     };
     // A head is never quite still, and the display should be.
-    let by = if way != dodge.way || (by - dodge.by).abs() > GAP / 2.0 { by } else { dodge.by };
+    let by = if way != dodge.way || by.distance(dodge.by) > GAP / 2.0 { by } else { dodge.by };
     let motion = way.map(|_| match follower.in_headset {
         true => {
-            Pose::new(head.position, Quat::from_axis_angle(plane.pose.rotation * Vec3::X, by))
+            Pose::new(head.position, Quat::from_axis_angle(plane.pose.rotation * Vec3::X, by.y))
                 * Pose::upright(-head.position, 0.0)
         }
-        false => Pose::upright(plane.pose.rotation * Vec3::Y * by * eye.z, 0.0),
+        false => Pose::upright(plane.pose.rotation * by.extend(0.0) * eye.z, 0.0),
     });
     *dodge = Dodge { by, way, motion };
     stage.panels.iter_mut().filter(|panel| is_own(panel)).for_each(|panel| panel.pose = dodge.moved(panel.pose));

@@ -1,6 +1,9 @@
 //! What a meal measures, what it puts on the record, and what is remembered of the cook.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,14 +14,14 @@ use sightline_trial::Signals;
 use sightline_trial_guidance::{self as guidance, ActivityClock, Guidance, Guided, Observed};
 
 use super::{Announced, Follower, Menu, signs::Watching, timeline};
-use crate::simulation::Sensed;
+use crate::simulation::{Deed, Sensed};
 
 const fn measure(name: &'static str, unit: &'static str, meaning: &'static str) -> Measure {
     Measure { name, unit, meaning }
 }
 
 /// [`outcome`] gives their values in this order.
-pub const MEASURES: [Measure; 8] = [
+pub const MEASURES: [Measure; 10] = [
     measure(
         "completion_time_s",
         "s",
@@ -51,6 +54,12 @@ pub const MEASURES: [Measure; 8] = [
         "s",
         "The same, on the same steps, for the user model as it stood when this trial began.",
     ),
+    measure("items_wasted", "", "Pieces of food and mixtures that were spoiled, spilled or put in the bin."),
+    measure(
+        "first_attempt_quality",
+        "",
+        "As dish_quality, but a dish counts as 0 if some of it was wasted and had to be made again.",
+    ),
 ];
 
 /// What is carried from one of a participant's trials to the next.
@@ -81,6 +90,12 @@ pub struct Tally {
     dishes: u32,
     /// Of the dishes in which anything is sensed.
     qualities: Vec<f64>,
+    /// The same, with 0 for each that was made again.
+    first_qualities: Vec<f64>,
+    /// By food that was wasted: the last tick at which it was spoiled or thrown away.
+    wasted: BTreeMap<u32, u64>,
+    /// The dishes whose steps were opened again by that.
+    remade: BTreeSet<String>,
     /// The tick at which the last dish that has a confirmed step was finished.
     confirmed: Option<u64>,
     /// By thing: the tick at which the participant last did something to it.
@@ -124,6 +139,10 @@ pub fn record_actions(
                 observed.write(Observed::Gone(*thing));
                 continue;
             }
+            Sensed::Done(Deed::Wasted(thing)) if !watching.has_borrowed(*thing) => {
+                tally.wasted.insert(*thing, clock.ticks());
+                continue;
+            }
             Sensed::Done(_) => continue,
             Sensed::Seen(seen) => seen,
         };
@@ -164,6 +183,11 @@ pub fn record_guidance(
         if matches!(event, Event::Changed(Change::StepDone { step }) if *step == announced.step) {
             signals.push(Signal::Play(Sound::Chime, follower.ahead()));
         }
+        if let Event::Changed(Change::Mistake(mistake)) = event
+            && guidance.tracker().is_spoiled(mistake.thing)
+        {
+            tally.wasted.insert(mistake.thing, clock.ticks());
+        }
         let record = tally.count(event, &menu.activity, clock.ticks());
         let drawn = timeline::entry(event, guidance.cue().map(|cue| cue.step), record.as_ref());
         let marks = told.marks().into_iter().map(Signal::Mark);
@@ -184,6 +208,9 @@ impl Tally {
             switches: 0,
             dishes: 0,
             qualities: Vec::new(),
+            first_qualities: Vec::new(),
+            wasted: BTreeMap::new(),
+            remade: BTreeSet::new(),
             confirmed: None,
             touched: BTreeMap::new(),
         }
@@ -194,7 +221,12 @@ impl Tally {
         let (kind, data) = match event {
             Event::Decided(decision) => ("decision", json!(decision)),
             Event::Changed(change @ Change::StepDone { .. }) => ("step_done", json!(change)),
-            Event::Changed(change @ Change::Reopened { .. }) => ("steps_reopened", json!(change)),
+            Event::Changed(change @ Change::Reopened { steps }) => {
+                let is_by_waste = self.wasted.values().any(|wasted| *wasted == tick);
+                let reopened = activity.steps().iter().filter(|step| is_by_waste && steps.contains(&step.id));
+                self.remade.extend(reopened.filter_map(|step| step.task().map(String::from)));
+                ("steps_reopened", json!(change))
+            }
             Event::Changed(Change::Mistake(mistake)) => {
                 self.mistakes += 1;
                 ("mistake", json!(mistake))
@@ -208,7 +240,9 @@ impl Tally {
                 self.confirmed = steps().any(|step| step.confirmed.is_some()).then_some(tick).or(self.confirmed);
                 self.dishes += 1;
                 self.qualities.extend(quality);
-                ("dish_served", json!({ "dish": task, "quality": quality.map(rounded) }))
+                let is_remade = self.remade.contains(task);
+                self.first_qualities.extend(quality.map(|quality| if is_remade { 0.0 } else { quality }));
+                ("dish_served", json!({ "dish": task, "quality": quality.map(rounded), "remade": is_remade }))
             }
             Event::Switched(modality, on) => {
                 self.switches += 1;
@@ -259,6 +293,8 @@ pub fn outcome(
         Some(tally.steps_timed.into()),
         error_s(0),
         error_s(1),
+        Some(tally.wasted.len() as f64),
+        mean(tally.first_qualities.iter().sum(), tally.first_qualities.len()),
     ];
     let measures =
         MEASURES.iter().zip(values).filter_map(|(measure, value)| Some((measure.name.to_owned(), rounded(value?))));

@@ -63,6 +63,8 @@ fn a_fillet_is_burnt_binned_made_again_and_served() {
     mouse.waits_for("Flip").using("spatula", "fish", |it| it.press(USE)).waits_for("Turn off").turn("knob", -2);
     mouse.on("pan", [0.0, 0.05, 0.22]).press(CLICK).to("plate").press(USE).at(Vec3::new(-0.65, 0.9, -1.5)).press(CLICK);
     assert_eq!(served(mouse), (vec!["burnt"], 1.0));
+    let measures = mouse.bench.trial.outcome().measures;
+    assert_eq!([measures["items_wasted"], measures["first_attempt_quality"]], [1.0, 0.0]);
 }
 
 #[test]

@@ -89,6 +89,9 @@ fn eggs_are_cracked_whisked_and_scrambled_in_melted_butter() {
     assert!(mouse.shows("scrambled") && !mouse.shows("butter"));
     mouse.waits_for("Turn off").turn("knob", -2).tip("pan", "plate").using("salt", "plate", |it| it.press(USE));
     assert_eq!(mouse.serve(), (vec![], 1.0));
+    // Neither the eggs nor the butter that went into it were wasted.
+    let measures = mouse.bench.trial.outcome().measures;
+    assert_eq!([measures["items_wasted"], measures["first_attempt_quality"]], [0.0, 1.0]);
 }
 
 #[test]
@@ -113,7 +116,17 @@ fn burnt_eggs_and_spilled_eggs_are_each_one_mistake_and_all_is_asked_for_again()
     mouse.waits_for("is burnt").sees("in the bin").turn("knob", -2).tip("pan", "bin");
     beat_eggs(mouse).tip("mixing-bowl", "board").sees("was spilled").sees("three eggs");
     assert_eq!(mouse.bench.texts("mistake", "kind"), ["burnt", "spilled"]);
+    assert_eq!(mouse.bench.trial.outcome().measures["items_wasted"], 2.0);
     assert_eq!(mouse.bench.finish(1)["dishes_served"], 1.0);
+}
+
+#[test]
+fn of_several_heaps_on_the_board_a_click_takes_the_one_that_is_pointed_at() {
+    let mouse = &mut cooking("pasta-with-tomato-sauce");
+    mouse.chop("onion", 5).chop("garlic", 3).chop("carrot", 5);
+    for heap in ["onion", "garlic", "carrot"] {
+        assert_eq!(mouse.to(&format!("{heap}-cut")).hints(), [format!("Click: take the {heap}")]);
+    }
 }
 
 #[test]
