@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sightline_files::{Problems, Source, Spanned, suggest};
 
 use super::{
-    Activity, Goal, Rule, Step, StepType, Wait,
+    Activity, Goal, Origin, Rule, Step, StepType, Wait,
     file::{self, Merged},
 };
 
@@ -205,7 +205,7 @@ pub fn step(
             urgent: type_name == URGENT,
             ..Rule::default()
         },
-        origin: (source.clone(), spanned.span()),
+        origin: Origin(source.clone(), spanned.span()),
     })
 }
 

@@ -9,7 +9,7 @@ mod steps;
 mod vocabulary;
 mod wording;
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, fmt, ops::Range};
 
 pub use confirmed::{Confirmed, PERSON, Resource, Sign, WrittenId};
 pub(crate) use file::{Goal, Keeps, Modality, Template, Usage};
@@ -98,8 +98,17 @@ pub struct Step {
     /// The sentence for when its item need not be fetched.
     pub(crate) text_at_hand: Option<String>,
     pub(crate) rule: Rule,
-    /// Where it is written.
-    pub(crate) origin: (Source, Range<usize>),
+    pub(crate) origin: Origin,
+}
+
+/// Where a step is written.
+#[derive(Clone)]
+pub(crate) struct Origin(Source, Range<usize>);
+
+impl fmt::Debug for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 impl Step {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sightline_files::{Problems, Source, Spanned, suggest};
 
 use super::{
-    Activity, FREE_GRACE, Goal, Keeps, Limit, PERSON, Role, Rule, Step, Task, Usage, Wait, World, WrittenId,
+    Activity, FREE_GRACE, Goal, Keeps, Limit, Origin, PERSON, Role, Rule, Step, Task, Usage, Wait, World, WrittenId,
     cast::{Cast, Named},
     confirmed,
     file::{self, Merged, Name, Placed},
@@ -74,7 +74,7 @@ impl Compiler<'_> {
                 confirmed: None,
                 text_at_hand: None,
                 rule: Rule { step_type, item_kind: kind, urgent: placed.value.urgent, ..Rule::default() },
-                origin: (placed.source.clone(), placed.span.clone()),
+                origin: Origin(placed.source.clone(), placed.span.clone()),
             });
         }
     }
@@ -187,13 +187,8 @@ impl Compiler<'_> {
         if step.item.is_none() {
             faults.push(("`item` is missing".into(), "Name the thing that it changes.".into()));
         }
-        if step.timer.is_some()
-            || !step.items.is_empty()
-            || !step.tools.is_empty()
-            || !step.signs.is_empty()
-            || step.teaches
-        {
-            let message = "only a step without a `type` has `timer`, `items`, `tools`, `signs` or `teaches`";
+        if !step.items.is_empty() || !step.tools.is_empty() || !step.signs.is_empty() || step.teaches {
+            let message = "only a step without a `type` has `items`, `tools`, `signs` or `teaches`";
             faults.push((message.into(), "Remove them, or the `type`.".into()));
         }
         let known = |role: Option<Option<usize>>| role.map_or(Some(None), |role| role.map(Some));
@@ -277,12 +272,15 @@ impl Compiler<'_> {
         let property = fill(step_type.property.as_ref()?, &[("with", with.as_deref())])?;
         let wait = match &step_type.wait {
             Some(wait) => Some(Wait {
-                timer: fill(&wait.timer, &blanks)?,
+                timer: step.timer.clone().or_else(|| fill(&wait.timer, &blanks))?,
                 grace_s: step.grace_s.or(wait.grace_s),
                 early: wait.early.as_ref().map(|name| name.get_ref().clone()),
             }),
             None => None,
         };
+        if step.timer.is_some() && wait.is_none() {
+            faults.push(("only a wait has a `timer`".into(), "Remove it.".into()));
+        }
         let action = step_type.action.get_ref();
         let sets = &self.merged.actions.get(action)?.value.sets;
         if !sets.contains(&property) && step_type.property.as_ref()?.get_ref() != &property {
@@ -315,7 +313,7 @@ impl Compiler<'_> {
             confirmed: None,
             text_at_hand,
             rule,
-            origin: (source.clone(), task.steps[offset].span()),
+            origin: Origin(source.clone(), task.steps[offset].span()),
         };
         self.add_limit(&compiled, step_type);
         Some(compiled)

@@ -103,7 +103,7 @@ fn a_dish_is_cooked_in_a_kitchen_of_version_1() {
 #[test]
 fn a_whole_table_takes_nothing_from_an_included_one() {
     let old = include_str!("fixtures/kitchen-1.toml");
-    let scene = format!("format = 'scene/1'\ninclude = ['kitchen']\n{}", &old[old.find("[task]").unwrap()..]);
+    let scene = format!("format = 'scene/1'\ninclude = ['kitchen']\n{}", &old[old.find("\n[task]").unwrap()..]);
     let settings = json!({ "menu": "pancakes", "guidance": "static" });
     let problems = plan_in(Some(Source::new("mine.toml", &scene)), Source::new("study", ""), settings).err().unwrap();
     assert!(problems.to_string().contains("the scene has no `flour`"), "{problems}");

@@ -48,7 +48,9 @@ fn all_text_of_a_meal_is_at_least_1_2_degrees_high() {
             heads = [heads[1], bench.body.head.unwrap().position];
             // The display may fall behind someone who backs away from it.
             for panel in bench.stage().panels.iter().filter(|panel| panel.overlay && heads[0] == heads[1]) {
-                let degrees = smallest_deg(panel, heads[1]);
+                // In a window, what is moved aside keeps its size on the screen.
+                let square_on = panel.pose.point(Vec3::Z * panel.pose.inverse().point(heads[1]).z);
+                let degrees = smallest_deg(panel, if source == GazeSource::Mouse { square_on } else { heads[1] });
                 assert!(degrees >= 1.2, "{}: {degrees} at tick {}", panel.id, bench.tick);
                 read.insert(panel.id[..3].to_owned());
             }
