@@ -41,6 +41,14 @@ fn measure(menu: &str, which: &str) {
     let assistant = Assistant::new(world::tracker(&activity), UserModel::default(), policy);
     let replans_s = std::iter::repeat_n(assistant, ROUNDS).map(|mut assistant| timed_s(|| assistant.advance(0.0)));
     figure(&format!("Planning three dishes afresh{which}"), quantile(replans_s, 0.5) * 1e3, "ms", Under(5.0));
+
+    // The first step is done, with all the rest still to plan.
+    let mut assistant = Assistant::new(world::tracker(&activity), UserModel::default(), policy);
+    assistant.advance(0.0);
+    let (step, targets) = assistant.cue().map(|cue| (cue.step.clone(), cue.targets)).unwrap();
+    assistant.observe(&world::doing(&step, &targets, 100).unwrap());
+    let replans_s = std::iter::repeat_n(assistant, ROUNDS).map(|mut assistant| timed_s(|| assistant.advance(10.0)));
+    figure(&format!("Planning them again{which}"), quantile(replans_s, 0.5) * 1e3, "ms", Under(5.0));
 }
 
 fn timed_s<T>(work: impl FnOnce() -> T) -> f64 {
