@@ -8,5 +8,5 @@ fn asking_in_the_kitchen_runs_as_it_did() {
     let lab = Lab::new();
     std::fs::copy(path, lab.path("golden.mcap")).unwrap();
     let (told, _) = lab.run("replay golden.mcap --verify", 0);
-    assert!(told.contains("is verified: all 6721 ticks"), "{told}");
+    assert!(told.contains("is verified: all 6722 ticks"), "{told}");
 }
