@@ -164,7 +164,7 @@ impl Grasp {
 /// Lets go for the hands that have stayed open.
 pub(super) fn release(mut kitchen: KitchenMut) {
     let now = kitchen.tick();
-    for side in 0..SIDES.len() {
+    for (side, hand) in SIDES.into_iter().enumerate() {
         let mut grasp = kitchen.hand(side).grasp;
         if matches!(grasp.fingers, Fingers::Opening(since) if now >= since + FLICKER) && !grasp.is_lost {
             grasp.fingers = Fingers::Open;
@@ -172,7 +172,7 @@ pub(super) fn release(mut kitchen: KitchenMut) {
         } else if matches!(grasp.fingers, Fingers::Opening(_)) && !grasp.is_lost {
             // What is thrown flies on while it is not yet known whether the grip only flickered.
             let (velocity, view) = (grasp.motion().0, kitchen.view());
-            let item = view.held(SIDES[side]).map(|(item, _)| (item.entity, item.pose.position + velocity * TICK_S));
+            let item = view.held(hand).map(|(item, _)| (item.entity, item.pose.position + velocity * TICK_S));
             if let Some((entity, next)) = item.filter(|(_, next)| velocity.length() > THROWN && view.is_clear(*next)) {
                 kitchen.item(entity).position.position = next;
             }

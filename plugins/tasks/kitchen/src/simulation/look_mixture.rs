@@ -6,7 +6,7 @@ use bevy_math::{Quat, Vec2, Vec3, ops};
 use sightline_tick::Pose;
 
 use super::{
-    Doneness, Food, Item, Kitchen, Mixture, Portion,
+    Doneness, Food, Item, Kitchen, Mixture, Place, Portion,
     look::{Extras, coarse},
 };
 use crate::layout::{Blend, Form};
@@ -56,6 +56,10 @@ impl Kitchen<'_, '_> {
         let Some((food, doneness)) = item.food else { return 0.0 };
         let vessel = item.vessel().and_then(|id| self.item(id));
         let hollow = match vessel.and_then(|vessel| vessel.utensil()).map(|utensil| &utensil.spec) {
+            // A sauce on top of pasta leaves the pasta to be seen.
+            Some(spec) if matches!(item.place, Place::In { local, .. } if local.position.y > spec.floor) => {
+                Hollow { base: 0.04, rim: 0.04, depth: 0.012 }
+            }
             Some(spec) => Hollow {
                 base: spec.base.unwrap_or(0.88 * spec.radius),
                 rim: spec.base.map_or(0.9, |_| 1.0) * spec.radius,
