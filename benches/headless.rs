@@ -21,6 +21,6 @@ fn main() -> Result<()> {
         let facts: serde_json::Value = serde_json::from_slice(&inspected.stdout)?;
         speeds.push(facts["duration_s"].as_f64().context("no duration")? / took_s);
     }
-    figure("Simulating a participant", quantile(speeds, 0.5), "times real time", AtLeast(50.0));
+    figure("Simulating a participant", quantile(speeds, 0.5), "times real time", AtLeast(200.0));
     Ok(())
 }

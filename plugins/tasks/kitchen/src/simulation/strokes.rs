@@ -230,7 +230,7 @@ impl Kitchen<'_, '_> {
             if before.way == Vec2::ZERO { 0.0 } else { ops::atan2(before.way.perp_dot(way), before.way.dot(way)) };
         let (steps, turned_rad) = (before.steps + 1, before.turned_rad + bend_rad.abs());
         // The first round has a bend fewer than it has steps, so each counts a little before its end.
-        let is_round = steps >= STIR_STEPS && turned_rad > 0.75 * TAU;
+        let is_round = steps >= STIR_STEPS && turned_rad > 0.68 * TAU;
         let (steps, turned_rad) = if is_round { (0, (turned_rad - TAU).min(0.0)) } else { (steps, turned_rad) };
         (Progress::Stirring(Stirring { way, steps, turned_rad, ..fresh }), is_round.then_some(vessel.id))
     }
