@@ -113,8 +113,8 @@ pub mod guidance {
 /// The components of the task `cooking`.
 pub mod kitchen {
     pub use sightline_kitchen::{
-        Aim, Doneness, Door, Fixture, Food, Heat, Identity, Item, Kitchen, KitchenSystems, Knob, Oil, Part, Place,
-        Position, Served, Size, Utensil, Water,
+        Aim, Doneness, Door, Fixture, Food, Heat, Identity, Item, Kitchen, KitchenSystems, Knob, Mixture, Oil, Part,
+        Place, Portion, Position, Served, Size, Spoonful, Utensil, Water,
     };
 }
 
