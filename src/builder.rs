@@ -12,6 +12,7 @@ use sightline_kitchen::Cooking;
 use sightline_notes::Notes;
 use sightline_selection::{Identification, Selection};
 use sightline_tick::{Task, TrialPlugin};
+use sightline_workshop::Assembly;
 
 use crate::{cli, tell_failure};
 
@@ -32,6 +33,7 @@ impl Default for Sightline {
     fn default() -> Self {
         Self { tasks: Vec::new(), trial_plugins: Vec::new(), window_plugins: Vec::new() }
             .add_task(Cooking)
+            .add_task(Assembly)
             .add_task(Selection)
             .add_task(Identification)
             .add_task(Notes)

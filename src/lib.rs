@@ -98,6 +98,7 @@ pub mod trial {
         Clock, Finished, Frame, Participant, Signals, Staged, TakesKeys, Tick, TickSystems, TrialApp, TrialError,
         WorldTrial, emit, read, world_of,
     };
+    pub use sightline_trial_cues::{AddModality, Cues, Indicated};
     pub use sightline_trial_gaze::{GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selected, Selections};
     pub use sightline_trial_guidance::{
         Cueing, Guidance, GuidancePolicy, GuidanceSystems, Guided, Observed, Progress, UserModel,
@@ -116,6 +117,11 @@ pub mod kitchen {
         Aim, Doneness, Door, Fixture, Food, Heat, Identity, Item, Kitchen, KitchenSystems, Knob, Mixture, Oil, Part,
         Place, Portion, Position, Served, Size, Spoonful, Utensil, Water,
     };
+}
+
+/// The components of the task `assembly`.
+pub mod workshop {
+    pub use sightline_workshop::{Item, Joint, Support};
 }
 
 /// What most plugins need, with Bevy's own prelude for apps and systems.

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use sightline_design::Questionnaire;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, suggest};
+use sightline_workshop as workshop;
 
 use crate::{launch, print};
 
@@ -22,17 +23,17 @@ pub struct Args {
     /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts, talks and partners: files or built-in names
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
-    /// The kitchen that activities and recipes are checked against: a scene file or a built-in name
-    #[arg(long, value_name = "FILE", default_value = "kitchen")]
-    scene: String,
+    /// The scene that activities and recipes are checked against: a file or a built-in name [default: kitchen, or workshop for an assembly]
+    #[arg(long, value_name = "FILE")]
+    scene: Option<String>,
 }
 
 pub fn run(Args { files, scene }: Args) -> Result<()> {
-    let scene = launch::library().open(Shelf::Scenes, &scene).map_err(Problems::from)?;
+    let scene = scene.map(|name| launch::library().open(Shelf::Scenes, &name)).transpose().map_err(Problems::from)?;
     let mut problems = Problems::default();
     for name in &files {
         for source in problems.take(find(name)).unwrap_or_default() {
-            if let Some(what) = problems.take(check(&source, &scene)) {
+            if let Some(what) = problems.take(check(&source, scene.as_ref())) {
                 print(format_args!("{}: no problems in this {what}", source.name()))?;
             }
         }
@@ -62,10 +63,10 @@ fn find(name: &str) -> Result<Vec<Source>, Problem> {
 }
 
 /// Says what the file is, if nothing is wrong with it.
-fn check(source: &Source, scene: &Source) -> Result<String, Problems> {
+fn check(source: &Source, scene: Option<&Source>) -> Result<String, Problems> {
     let library = launch::library();
     if sightline_recipes::is_importable(source) {
-        sightline_kitchen::check_activity_in(source, scene, &library)?;
+        check_activity(source, scene, &library)?;
         let activity = sightline_recipes::load(std::slice::from_ref(source), &library, None)?;
         return Ok(format!("recipe or task graph (steps: {})", activity.steps().len()));
     }
@@ -79,7 +80,10 @@ fn check(source: &Source, scene: &Source) -> Result<String, Problems> {
             Some(problem) => Err(problem.into()),
             None => Ok(format!("questionnaire (questions: {})", it.questions.len())),
         }),
-        "activity" => sightline_kitchen::check_activity_in(source, scene, &library).map(|()| "activity".into()),
+        "activity" => check_activity(source, scene, &library).map(|()| "activity".into()),
+        "scene" if workshop::is_workshop(source, &library) => {
+            workshop::check_scene(source, &library).map(|()| "scene".into())
+        }
         "scene" => sightline_kitchen::check_scene(source, &library).map(|()| "scene".into()),
         "prompt" => sightline_llm::Prompt::read(source).map(|_| "prompt".into()),
         "layout" => sightline_notes::Layout::read(source).map(|_| "layout".into()),
@@ -90,5 +94,16 @@ fn check(source: &Source, scene: &Source) -> Result<String, Problems> {
                 suggest(other, ["study", "questionnaire", "activity", "scene", "prompt", "layout", "talk", "partner"]);
             Err(source.problem(format.span(), format!("unknown format `{other}`"), remedy).into())
         }
+    }
+}
+
+/// In a scene, or else in the built-in one that it is written for.
+fn check_activity(source: &Source, scene: Option<&Source>, library: &Library) -> Result<(), Problems> {
+    let built_in =
+        || library.open(Shelf::Scenes, if workshop::is_assembly(source, library) { "workshop" } else { "kitchen" });
+    let scene = scene.cloned().map_or_else(built_in, Ok)?;
+    match workshop::is_workshop(&scene, library) {
+        true => workshop::check_activity_in(source, &scene, library),
+        false => sightline_kitchen::check_activity_in(source, &scene, library),
     }
 }

@@ -6,7 +6,7 @@ pub struct Modalities(u8);
 
 impl Modalities {
     /// The most that an activity may declare. The user model learns every combination.
-    pub(crate) const MAX: usize = 4;
+    pub const MAX: usize = 6;
 
     /// Whether that one is on.
     pub fn has(self, modality: usize) -> bool {

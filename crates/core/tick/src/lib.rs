@@ -52,3 +52,8 @@ pub const TICK_S: f32 = 1.0 / TICK_HZ as f32;
 pub fn seconds(ticks: u64) -> f64 {
     ticks as f64 / TICK_HZ as f64
 }
+
+/// The whole ticks in a time.
+pub const fn ticks(seconds: f32) -> u64 {
+    (seconds * TICK_HZ as f32) as u64
+}

@@ -174,6 +174,12 @@ pub trait Plan: Send + Sync {
         Ok(())
     }
 
+    /// Finds what its settings ask of added plugins, and those do not give. `start` starts it with them.
+    #[doc(hidden)]
+    fn check_plugins(&self, _start: &dyn Fn() -> Option<Box<dyn Trial>>) -> Result<(), Problems> {
+        Ok(())
+    }
+
     /// An aide for a whole sitting, whose participant has that folder. The first plan that has one gives it.
     fn aide(&self, _folder: &Path, _simulated: bool) -> Option<Box<dyn Aide>> {
         None

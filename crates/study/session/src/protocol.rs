@@ -69,6 +69,9 @@ impl Protocol {
             let (message, remedy) = cause.rsplit_once("\n    ").unwrap_or((&cause, "Mend the plugin."));
             problems.push(source.problem(study.task.span(), message, remedy));
         }
+        for plan in known.values() {
+            problems.take(plan.check_plugins(&|| start(&**plan, &Setup::default(), &plugins, &mut Vec::new()).ok()));
+        }
         crate::design::check(&study, &measures, source, &mut problems);
         problems.or(Self {
             source: source.clone(),

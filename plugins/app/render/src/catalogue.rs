@@ -12,6 +12,7 @@ use bevy::{
 };
 use sightline_scene::{Clearance, Model, Scene, Vertex};
 use sightline_settings::Quality;
+use sightline_tick::Thing;
 
 use crate::{
     Drawing, RealRoom, Scenery, images,
@@ -102,7 +103,11 @@ pub(crate) fn replace_catalogue(
     let room = commands.spawn((Props, Transform::default(), Visibility::default())).id();
     kit(&props).spawn(room, &default(), &mut commands);
     let models = scene.model_names().filter_map(|name| Some((name.to_owned(), kit(&scene.model(name)?))));
-    catalogue.models = models.collect();
+    let with_ghost = |(name, kit): (String, Kit)| {
+        let pieces = kit.pieces.iter().map(|(mesh, _)| (mesh.clone(), paints["ghost"].clone())).collect();
+        [([Thing::GHOST, &name].concat(), Kit { pieces, files: kit.files.clone(), ..kit }), (name, kit)]
+    };
+    catalogue.models = models.flat_map(with_ghost).collect();
     catalogue.halos = [HaloLayer::Outline, HaloLayer::Ghost].map(|layer| halos.add(layer));
 
     // A pipeline is compiled when it is first used. A triangle of no size in each material uses them all from the

@@ -90,6 +90,10 @@ impl Plan for Both {
         self.inner.check()
     }
 
+    fn check_plugins(&self, start: &dyn Fn() -> Option<Box<dyn Trial>>) -> Result<(), Problems> {
+        self.inner.check_plugins(start)
+    }
+
     fn aide(&self, folder: &Path, simulated: bool) -> Option<Box<dyn Aide>> {
         self.inner.aide(folder, simulated)
     }

@@ -7,9 +7,6 @@ use crate::{
     signs,
 };
 
-/// The modalities, in the order of the participant's switches.
-pub const MODALITIES: [&str; 3] = ["hud", "highlight", "speech"];
-
 impl World for Layout {
     fn count(&self, kind: &str) -> Option<usize> {
         let utensils = self.utensils.iter().filter(|utensil| &*utensil.name == kind).count();
@@ -97,7 +94,7 @@ impl World for Layout {
     }
 
     fn modalities(&self) -> &[&str] {
-        &MODALITIES
+        &sightline_trial_cues::BUILT_IN
     }
 }
 

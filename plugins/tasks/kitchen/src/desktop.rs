@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use bevy_math::{Vec3, Vec3Swizzles};
 use sightline_tick::{Body, Controls, Hand, Hint, Pose, Puppet, Ray, Side, TICK_S, Trial};
 use sightline_trial::read;
+use sightline_trial_grasp::{Arm, Surfaces};
 
 use crate::{
     layout::FixtureKind,
-    motion::{Arm, Gesture, Motions, Rhythm},
+    motion::{Gesture, Motions, Rhythm},
     simulation::{Aim, Kitchen, Part},
     trial::Meal,
 };

@@ -33,7 +33,6 @@ mod chore;
 mod cook;
 mod desktop;
 pub mod free_play;
-mod guidance;
 mod layout;
 mod motion;
 mod recipes;

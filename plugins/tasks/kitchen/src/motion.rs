@@ -1,105 +1,16 @@
 //! The hand motions of cooking, for those who have no tracked hands: the desktop's controls and the simulated cook.
 //! They only make poses and grips. The kitchen senses those as it would a person's.
 
-use std::{collections::VecDeque, f32::consts::TAU};
+use std::f32::consts::TAU;
 
 use bevy_math::{Quat, Vec3, ops};
-use sightline_tick::{Hand, Pose, Side, TICK_S};
+use sightline_tick::{Pose, Side};
+use sightline_trial_grasp::Key;
 
 use crate::{
     layout::{FixtureKind, Use},
     simulation::{Item, Kitchen, LEVEL_RAD, Part},
 };
-
-/// Metres a second, for a hand that has far to go.
-const TRAVEL_SPEED: f32 = 1.8;
-/// The time constant with which an idle hand follows the body.
-const SETTLE_S: f32 = 0.1;
-
-/// A pose that a hand moves to, taking at least so long.
-#[derive(Debug, Clone, Copy)]
-pub struct Key {
-    pose: Pose,
-    grip: bool,
-    seconds: f32,
-    /// A flick of the wrist, which takes a slow cook no longer.
-    is_flick: bool,
-}
-
-fn key(pose: Pose, grip: bool, seconds: f32) -> Key {
-    Key { pose, grip, seconds, is_flick: false }
-}
-
-fn flick(pose: Pose, seconds: f32) -> Key {
-    Key { is_flick: true, ..key(pose, true, seconds) }
-}
-
-/// A hand that plays keys, and otherwise hangs before the body.
-#[derive(Debug, Clone)]
-pub struct Arm {
-    side: Side,
-    hand: Option<Hand>,
-    keys: VecDeque<Key>,
-    from: Pose,
-    elapsed_s: f32,
-}
-
-impl Arm {
-    pub fn new(side: Side) -> Self {
-        Self { side, hand: None, keys: VecDeque::new(), from: Pose::default(), elapsed_s: 0.0 }
-    }
-
-    pub fn is_idle(&self) -> bool {
-        self.keys.is_empty()
-    }
-
-    pub fn play(&mut self, keys: impl IntoIterator<Item = Key>) {
-        self.keys.extend(keys);
-    }
-
-    /// Keeps it where it is for a tick.
-    pub fn stay(&mut self) {
-        self.play(self.hand.map(|hand| key(hand.pose, hand.grip, 0.0)));
-    }
-
-    /// Opens the hand where it is.
-    pub fn open(&mut self) {
-        self.play(self.hand.map(|hand| key(hand.pose, false, 0.15)));
-    }
-
-    /// Moves on by a tick, `slowness` times slower than the keys say.
-    pub fn step(&mut self, head: &Pose, slowness: f32) -> Hand {
-        let rest = self.rest(head);
-        let hand = self.hand.get_or_insert(Hand { pose: rest, grip: false });
-        let Some(next) = self.keys.front() else {
-            hand.pose = hand.pose.towards(&rest, TICK_S / SETTLE_S);
-            return *hand;
-        };
-        if self.elapsed_s == 0.0 {
-            self.from = hand.pose;
-        }
-        self.elapsed_s += TICK_S / if next.is_flick { 1.0 } else { slowness };
-        let travel_s = self.from.position.distance(next.pose.position) / TRAVEL_SPEED;
-        let done = (self.elapsed_s / next.seconds.max(travel_s).max(1e-3)).min(1.0);
-        // Short keys are parts of one sweep, which would judder if each started and stopped gently.
-        let eased = if next.seconds > 0.11 { done * done * (3.0 - 2.0 * done) } else { done };
-        *hand = Hand { pose: self.from.towards(&next.pose, eased), grip: next.grip };
-        if done == 1.0 {
-            self.keys.pop_front();
-            self.elapsed_s = 0.0;
-        }
-        *hand
-    }
-
-    /// In view and out of the way; a full hand a little higher, and never down in the worktop.
-    fn rest(&self, head: &Pose) -> Pose {
-        let across = if self.side == Side::Left { -1.0 } else { 1.0 };
-        let is_full = self.hand.is_some_and(|hand| hand.grip);
-        let offset = if is_full { Vec3::new(0.27, -0.21, -0.52) } else { Vec3::new(0.3, -0.29, -0.46) };
-        let position = head.point(offset * Vec3::new(across, 1.0, 1.0));
-        Pose::upright(position.with_y(position.y.max(head.position.y - 0.6)), head.yaw_rad())
-    }
-}
 
 /// A motion of a full hand: into position, a beat that can be repeated, and out again.
 #[derive(Debug, Clone)]
@@ -148,10 +59,10 @@ impl Motions<'_> {
             item => Pose::new(item.map_or(at, |item| item.grip()), self.facing(at)),
         };
         vec![
-            key(raised(pose, 0.07), false, 0.2),
-            key(pose, false, 0.12),
-            key(pose, true, 0.05),
-            key(raised(pose, 0.08), true, 0.12),
+            Key::new(raised(pose, 0.07), false, 0.2),
+            Key::new(pose, false, 0.12),
+            Key::new(pose, true, 0.05),
+            Key::new(raised(pose, 0.08), true, 0.12),
         ]
     }
 
@@ -170,10 +81,10 @@ impl Motions<'_> {
         let Some((_, in_hand)) = self.kitchen.held(self.side) else { return Vec::new() };
         let pose = holding(self.facing(at), in_hand.position, at + Vec3::Y * 0.012);
         vec![
-            key(raised(pose, 0.07), true, 0.22),
-            key(pose, true, 0.14),
-            key(pose, false, 0.06),
-            key(raised(pose, 0.07), false, 0.12),
+            Key::new(raised(pose, 0.07), true, 0.22),
+            Key::new(pose, true, 0.14),
+            Key::new(pose, false, 0.06),
+            Key::new(raised(pose, 0.07), false, 0.12),
         ]
     }
 
@@ -181,7 +92,7 @@ impl Motions<'_> {
     pub fn on_knob(&self, fixture: usize, levels: i32, grip: bool, seconds: f32) -> Option<Key> {
         let knob = self.kitchen.layout.fixtures[fixture].knob.as_ref()?;
         let square_on = self.facing(knob.at) * Quat::from_rotation_x(-0.7 * knob.axis.y);
-        Some(key(
+        Some(Key::new(
             Pose::new(knob.grip(), Quat::from_axis_angle(knob.axis, -LEVEL_RAD * levels as f32) * square_on),
             grip,
             seconds,
@@ -202,11 +113,11 @@ impl Motions<'_> {
             let pose = door.pose(from + (f32::from(open) - from) * part);
             Pose::new(pose.point(door.handle), pose.rotation)
         };
-        let arc = (1..=6).map(|step| key(at(step as f32 / 6.0), true, 0.09));
-        [key(at(0.0), false, 0.25), key(at(0.0), true, 0.06)]
+        let arc = (1..=6).map(|step| Key::new(at(step as f32 / 6.0), true, 0.09));
+        [Key::new(at(0.0), false, 0.25), Key::new(at(0.0), true, 0.06)]
             .into_iter()
             .chain(arc)
-            .chain([key(at(1.0), false, 0.06)])
+            .chain([Key::new(at(1.0), false, 0.06)])
             .collect()
     }
 
@@ -233,18 +144,18 @@ impl Motions<'_> {
         // A shaker or bottle is turned over in place, and so sheds nothing on the way.
         let upturned = |verb, pose: Pose, beat, rhythm| {
             let upright = Pose::new(pose.position, facing);
-            let enter = vec![key(upright, true, 0.25), key(pose, true, 0.25)];
-            Gesture { verb, enter, beat, leave: vec![key(upright, true, 0.22)], rhythm }
+            let enter = vec![Key::new(upright, true, 0.25), Key::new(pose, true, 0.25)];
+            Gesture { verb, enter, beat, leave: vec![Key::new(upright, true, 0.22)], rhythm }
         };
         Some(match spec.usage {
             Use::Cut => {
                 let food = food.filter(|food| kitchen.can_cut(food))?;
                 let down = holding(Quat::from_rotation_y(0.4 * mirror) * rolled(-90.0), tip, above(food, 0.015));
-                let up = key(raised(down, 0.1), true, 0.2);
+                let up = Key::new(raised(down, 0.1), true, 0.2);
                 Gesture {
                     verb: "chop",
                     enter: vec![up],
-                    beat: vec![key(down, true, 0.14), up],
+                    beat: vec![Key::new(down, true, 0.14), up],
                     leave: vec![],
                     rhythm: Rhythm::Strokes,
                 }
@@ -252,24 +163,24 @@ impl Motions<'_> {
             Use::Shake => {
                 let pose = holding(rolled(155.0), tip, above(food.or(vessel)?, 0.15 + rim));
                 let beat = vec![
-                    key(pose, true, 0.1),
-                    flick(raised(pose, -0.06), 0.08),
-                    flick(pose, 0.18),
-                    key(pose, true, 0.2),
+                    Key::new(pose, true, 0.1),
+                    Key::flick(raised(pose, -0.06), 0.08),
+                    Key::flick(pose, 0.18),
+                    Key::new(pose, true, 0.2),
                 ];
                 upturned("season", pose, beat, Rhythm::Strokes)
             }
             Use::Pour => {
                 let pose = holding(rolled(105.0), tip, above(vessel.or(food)?, 0.13 + rim));
-                upturned("oil", pose, vec![key(pose, true, 0.2)], Rhythm::Stream)
+                upturned("oil", pose, vec![Key::new(pose, true, 0.2)], Rhythm::Stream)
             }
             Use::Packet | Use::Container => {
                 let pose = holding(rolled(105.0), tip, above(vessel.filter(|_| spec.loose.is_some())?, 0.13 + rim));
-                upturned("pour into", pose, vec![flick(pose, 0.1)], Rhythm::Stream)
+                upturned("pour into", pose, vec![Key::flick(pose, 0.1)], Rhythm::Stream)
             }
             Use::Stir if target.is_some_and(|it| it.usage() == Some(Use::Jar)) => {
                 let (jar, dipped) = (target?, facing * Quat::from_rotation_x(-0.6));
-                let at = |height: f32| key(holding(dipped, tip, above(jar, jar.height + height)), true, 0.22);
+                let at = |height: f32| Key::new(holding(dipped, tip, above(jar, jar.height + height)), true, 0.22);
                 Gesture {
                     verb: "take a spoonful of",
                     enter: vec![at(0.1)],
@@ -279,8 +190,9 @@ impl Motions<'_> {
                 }
             }
             Use::Stir if tool.spoonful().is_some() => {
-                let at =
-                    |degrees| vessel.map(|it| key(holding(rolled(degrees), tip, above(it, rim + 0.07)), true, 0.25));
+                let at = |degrees| {
+                    vessel.map(|it| Key::new(holding(rolled(degrees), tip, above(it, rim + 0.07)), true, 0.25))
+                };
                 Gesture {
                     verb: "empty the spoon into",
                     enter: vec![at(0.0)?],
@@ -292,8 +204,8 @@ impl Motions<'_> {
             Use::Flip => {
                 let under = holding(facing * Quat::from_rotation_x(-0.3), tip, above(food?, 0.008));
                 let over = holding(rolled(115.0), tip, above(food?, 0.09));
-                let beat = vec![key(under, true, 0.18), key(under, true, 0.1), key(over, true, 0.28)];
-                let clear = key(raised(under, 0.14), true, 0.22);
+                let beat = vec![Key::new(under, true, 0.18), Key::new(under, true, 0.1), Key::new(over, true, 0.28)];
+                let clear = Key::new(raised(under, 0.14), true, 0.22);
                 Gesture { verb: "flip", enter: vec![clear], beat, leave: vec![clear], rhythm: Rhythm::Once }
             }
             Use::Stir | Use::Whisk => {
@@ -307,11 +219,11 @@ impl Motions<'_> {
                     )
                 };
                 let (verb, seconds) = if spec.usage == Use::Whisk { ("whisk in", 0.035) } else { ("stir", 0.08) };
-                let beat = (1..=10).map(|step| key(round(step as f32 / 10.0), true, seconds)).collect();
-                let clear = key(raised(round(0.0), 0.1 + rim), true, 0.2);
+                let beat = (1..=10).map(|step| Key::new(round(step as f32 / 10.0), true, seconds)).collect();
+                let clear = Key::new(raised(round(0.0), 0.1 + rim), true, 0.2);
                 Gesture {
                     verb,
-                    enter: vec![clear, key(round(0.0), true, 0.15)],
+                    enter: vec![clear, Key::new(round(0.0), true, 0.15)],
                     beat,
                     leave: vec![clear],
                     rhythm: Rhythm::Strokes,
@@ -332,12 +244,12 @@ impl Motions<'_> {
                 };
                 let over = self.landing(vessel.map_or(part, |vessel| Part::Item(vessel.id)))? + Vec3::Y * height;
                 let lip = in_hand.point(Vec3::new(-mirror * tool.radius, tool.height, 0.0));
-                let tilted = |part: f32, seconds| key(holding(rolled(degrees * part), lip, over), true, seconds);
+                let tilted = |part: f32, seconds| Key::new(holding(rolled(degrees * part), lip, over), true, seconds);
                 let enter =
                     [tilted(0.0, 0.3)].into_iter().chain((1..=5).map(|step| tilted(step as f32 / 5.0, 0.1))).collect();
                 let (rhythm, beat) = match (drains, waters) {
                     (true, _) => (Rhythm::UntilDry, tilted(1.0, 0.25)),
-                    (_, true) => (Rhythm::Stream, Key { is_flick: true, ..tilted(1.0, 0.1) }),
+                    (_, true) => (Rhythm::Stream, tilted(1.0, 0.1).as_flick()),
                     _ => (Rhythm::Once, tilted(1.0, 0.25)),
                 };
                 Gesture { verb, enter, beat: vec![beat], leave: vec![tilted(0.0, 0.3)], rhythm }
@@ -354,8 +266,14 @@ fn cracking(egg: &Item, in_hand: Pose, facing: Quat, vessel: &Item) -> Gesture {
         vessel.pose.position + Vec3::Y * (vessel.height + 0.03),
     );
     let up = raised(down, 0.08);
-    let (enter, leave) = (vec![key(up, true, 0.25), key(up, true, 0.1)], vec![key(up, false, 0.15)]);
-    Gesture { verb: "crack it into", enter, beat: vec![flick(down, 0.15), flick(up, 0.2)], leave, rhythm: Rhythm::Once }
+    let (enter, leave) = (vec![Key::new(up, true, 0.25), Key::new(up, true, 0.1)], vec![Key::new(up, false, 0.15)]);
+    Gesture {
+        verb: "crack it into",
+        enter,
+        beat: vec![Key::flick(down, 0.15), Key::flick(up, 0.2)],
+        leave,
+        rhythm: Rhythm::Once,
+    }
 }
 
 fn raised(pose: Pose, height: f32) -> Pose {

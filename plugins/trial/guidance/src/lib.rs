@@ -2,7 +2,8 @@
 //!
 //! A task tells what it senses as [`Observed`] messages, before [`GuidanceSystems::Track`]. The state is one entity,
 //! with [`Progress`], [`UserModel`], [`GuidancePolicy`] and [`Cueing`]. What the assistant notices and decides comes
-//! out as [`Guided`] messages, and the task shows the cue, which it reads through [`Guidance`].
+//! out as [`Guided`] messages, which are recorded and counted in the [`Tally`]. Whatever shows the cue reads it
+//! through [`Guidance`].
 //!
 //! ```
 //! use bevy_app::App;
@@ -29,27 +30,35 @@
 
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod memory;
+mod settings;
+mod tally;
+
 use std::sync::Arc;
 
 use bevy_app::{App, Plugin};
 use bevy_derive::{Deref, DerefMut};
 use bevy_ecs::{prelude::*, system::SystemParam};
+pub use memory::Memory;
+use serde_json::json;
+pub use settings::{Assistance, kinds_of_guidance};
 use sightline_guidance::{
-    Action, Activity, Change, Cue, Decision, Estimator, Event, Guide, Modalities, Policy, Step, Timer, Tracker, Value,
+    Action, Change, Cue, Decision, Estimator, Event, Guide, Modalities, Policy, Step, Timer, Tracker, Value,
 };
 use sightline_tick::{Lane, Mark, PlanMark, PlannedStep, seconds};
-use sightline_trial::{Clock, Tick, TickSystems};
+use sightline_trial::{Clock, Finished, Tick, TickSystems, TrialApp};
+pub use tally::{MEASURES, Tally, Terms};
 
 /// Guides one person through one activity.
 pub struct GuidancePlugin {
-    /// What is to be done.
-    pub activity: Arc<Activity>,
+    /// What is to be done, and how to guide.
+    pub assistance: Assistance,
     /// The id and kind of each thing that is there at the start.
     pub things: Vec<(u32, Arc<str>)>,
     /// What is known of the person at the start.
-    pub model: sightline_guidance::UserModel,
-    /// How to guide.
-    pub policy: Policy,
+    pub memory: Memory,
+    /// What the record calls things.
+    pub terms: Terms,
 }
 
 /// The parts of [`TickSystems::Assist`] in which the assistant works, in running order.
@@ -61,6 +70,8 @@ pub enum GuidanceSystems {
     Learn,
     /// The rest is planned again if anything has changed. [`Guided`] is written here.
     Replan,
+    /// That is recorded, and the trial ends with its last task or with its time.
+    Record,
 }
 
 /// What is done and what is left, worked out from the state of things.
@@ -98,12 +109,27 @@ pub enum Observed {
         /// The property that it changed, with the new value.
         sets: Option<(Arc<str>, Value)>,
     },
-    /// The thing with that id was thrown away.
+    /// The thing with that id is gone.
     Gone(u32),
+    /// The thing with that id is about to be gone, and was not used or put back.
+    Wasted(u32),
     /// They say that the step with that id, which nothing senses, is done.
     Confirmed(String),
     /// They switched the modality that has that place among the activity's.
     Switched(usize),
+}
+
+impl Observed {
+    /// The data of the event `action`, if it is one.
+    pub fn action(&self) -> Option<serde_json::Value> {
+        let Self::Did { action, thing, kind, sets } = self else { return None };
+        let (property, value) = sets.as_ref().map(|(property, value)| (&**property, *value)).unzip();
+        let value = value.map(|value| match value {
+            Value::Amount(amount) => json!(tally::rounded(amount.into())),
+            Value::Thing(place) => json!({ "thing": place }),
+        });
+        Some(json!({ "action": action, "thing": thing, "item": &**kind, "property": property, "value": value }))
+    }
 }
 
 /// The assistant noticed or decided something in this tick.
@@ -185,14 +211,19 @@ impl ActivityClock<'_> {
 impl Plugin for GuidancePlugin {
     fn build(&self, app: &mut App) {
         use GuidanceSystems::*;
-        let tracker = Tracker::new(self.activity.clone(), self.things.iter().map(|(id, kind)| (*id, &**kind)));
-        let (cueing, model) = (Guide::new(&tracker, &self.policy), Estimator::new(&self.activity, self.model.clone()));
-        app.world_mut().spawn((Progress(tracker), UserModel(model), GuidancePolicy(self.policy), Cueing(cueing)));
+        let Assistance { activity, policy, .. } = &self.assistance;
+        let tracker = Tracker::new(activity.clone(), self.things.iter().map(|(id, kind)| (*id, &**kind)));
+        let (cueing, model) = (Guide::new(&tracker, policy), Estimator::new(activity, self.memory.model.clone()));
+        app.world_mut().spawn((Progress(tracker), UserModel(model), GuidancePolicy(*policy), Cueing(cueing)));
         app.init_resource::<Skipped>()
+            .insert_resource(self.assistance.clone())
+            .insert_resource(Tally::new(&self.assistance, self.memory.clone(), self.terms))
             .add_message::<Observed>()
             .add_message::<Guided>()
-            .configure_sets(Tick, (Track, Learn, Replan).chain().in_set(TickSystems::Assist))
-            .add_systems(Tick, (track.in_set(Track), learn.in_set(Learn), replan.in_set(Replan)));
+            .configure_sets(Tick, (Track, Learn, Replan, Record).chain().in_set(TickSystems::Assist))
+            .add_systems(Tick, (track.in_set(Track), learn.in_set(Learn), replan.in_set(Replan)))
+            .add_systems(Tick, (tally::record, finish).in_set(Record))
+            .add_outcome(tally::outcome);
     }
 }
 
@@ -209,6 +240,7 @@ fn track(
                 cueing.take(progress.observe(&Action { name: action, thing: *thing, kind, sets }));
             }
             Observed::Gone(thing) => cueing.take(progress.remove(*thing)),
+            Observed::Wasted(thing) => progress.waste(*thing),
             Observed::Confirmed(step) => cueing.take(progress.confirm(step)),
             Observed::Switched(modality) => cueing.switch(*modality, &mut model, policy),
         }
@@ -230,4 +262,8 @@ fn replan(
     for event in cueing.replan(seconds(clock.ticks()), &mut progress, model, policy) {
         guided.write(Guided(event));
     }
+}
+
+fn finish(guidance: Guidance, assistance: Res<Assistance>, clock: Res<Clock>, mut finished: ResMut<Finished>) {
+    finished.0 |= guidance.tracker().is_finished() || clock.ticks() + 1 >= assistance.limit_ticks;
 }

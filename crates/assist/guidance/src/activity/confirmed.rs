@@ -198,6 +198,7 @@ pub fn step(
             teaches: step.teaches,
         }),
         text_at_hand: None,
+        undoing: None,
         rule: Rule {
             step_type: step_type(activity, type_name),
             task: Some(activity.tasks.len()),

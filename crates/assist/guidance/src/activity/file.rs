@@ -151,6 +151,8 @@ pub struct StepType {
     #[serde(default)]
     pub urgent: bool,
     pub wait: Option<Wait>,
+    /// The type of the step that undoes it.
+    pub undo: Option<Name>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -163,6 +165,8 @@ pub enum Goal {
     IsNot,
     /// No spoiled thing of the kind is left. The tracker makes such steps; tasks do not.
     Gone,
+    /// Nothing of another step is in the way. The tracker makes these too.
+    Undone,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -104,7 +104,7 @@ pub fn link(activity: &mut Activity) {
 
 /// A sensed wait takes one of each resource that is named after its equipment, as a confirmed one says that it does.
 fn occupy(activity: &mut Activity, step: usize, roles: &[usize]) {
-    for &role in roles.iter().filter(|_| activity.steps[step].wait.is_some()).collect::<Vec<_>>() {
+    for &role in if activity.steps[step].wait.is_some() { roles } else { &[] } {
         let kind = &activity.kinds[activity.roles[role].kind].id;
         let resource = activity.resources.iter().position(|resource| resource.name == *kind);
         let uses = &mut activity.steps[step].uses;

@@ -6,6 +6,7 @@ mod file;
 mod graph;
 mod shape;
 mod steps;
+mod undoing;
 mod vocabulary;
 mod wording;
 
@@ -57,7 +58,7 @@ pub struct Activity {
     pub(crate) step_types: Vec<StepType>,
     pub(crate) tasks: Vec<Task>,
     pub(crate) roles: Vec<Role>,
-    /// The tracker's own steps of throwing away, then the tasks' in written order.
+    /// The tracker's own steps of throwing away, then the tasks' in written order, and then those of undoing.
     pub(crate) steps: Vec<Step>,
     /// Steps after those that they need.
     pub(crate) sorted: Vec<usize>,
@@ -97,8 +98,18 @@ pub struct Step {
     pub confirmed: Option<Confirmed>,
     /// The sentence for when its item need not be fetched.
     pub(crate) text_at_hand: Option<String>,
+    pub(crate) undoing: Option<Undoing>,
     pub(crate) rule: Rule,
     pub(crate) origin: Origin,
+}
+
+/// What the step that undoes another has of its own.
+#[derive(Debug, Clone)]
+pub(crate) struct Undoing {
+    pub step_type: usize,
+    pub action: String,
+    pub text: String,
+    pub seconds: f32,
 }
 
 /// Where a step is written.
@@ -117,9 +128,9 @@ impl Step {
         (self.rule.item, self.rule.to)
     }
 
-    /// The name of its task, unless it is to throw something away.
+    /// The name of its task, unless it is to throw something away or to undo another.
     pub fn task(&self) -> Option<&str> {
-        self.id.strip_suffix(&self.written_id.to_string())?.strip_suffix('.').filter(|_| self.rule.task.is_some())
+        self.rule.task.and(self.id.get(..self.rule.task_name_length))
     }
 
     /// A problem at the line where it is written.
@@ -148,8 +159,12 @@ pub struct Wait {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Rule {
     pub step_type: usize,
-    /// Absent for a step of throwing away, as is `item`.
+    /// Absent for a step of throwing away or undoing, as is `item`.
     pub task: Option<usize>,
+    /// Its id begins with that.
+    pub task_name_length: usize,
+    /// The step that it undoes.
+    pub undoes: Option<usize>,
     /// No kind's, for a confirmed step.
     pub item_kind: usize,
     pub item: Option<usize>,
@@ -264,6 +279,12 @@ impl Activity {
         problems.or(activity)
     }
 
+    /// Whether files, with all that they include, have an action of that name. They need not be free of other faults.
+    pub fn declares_action(sources: &[Source], library: &Library, action: &str) -> bool {
+        file::Merged::read(sources, library, |source| Ok(source.clone()))
+            .is_ok_and(|it| it.actions.contains_key(action))
+    }
+
     /// What to call it.
     pub fn title(&self) -> &str {
         &self.title
@@ -271,7 +292,10 @@ impl Activity {
 
     /// The tasks' steps, in written order.
     pub fn steps(&self) -> &[Step] {
-        &self.steps[self.tasks.first().map_or(self.steps.len(), |task| task.steps.start)..]
+        self.tasks
+            .first()
+            .zip(self.tasks.last())
+            .map_or(&[], |(first, last)| &self.steps[first.steps.start..last.steps.end])
     }
 
     /// What steps occupy. The first is the [`PERSON`].
@@ -282,6 +306,17 @@ impl Activity {
     /// The steps that come directly before one of this activity's.
     pub fn needs<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a Step> {
         step.rule.needs.iter().filter_map(|&need| self.steps.get(need))
+    }
+
+    /// Whether one of this activity's steps comes `after` another, directly or not.
+    pub fn comes_after(&self, step: &Step, earlier: &Step) -> bool {
+        let (mut open, mut seen) = (step.rule.strict.clone(), vec![false; self.steps.len()]);
+        while let Some(need) = open.pop() {
+            if !std::mem::replace(&mut seen[need], true) {
+                open.extend(&self.steps[need].rule.strict);
+            }
+        }
+        self.steps.iter().zip(seen).any(|(other, is_before)| is_before && other.id == earlier.id)
     }
 
     /// Whether the application notices that a step is done: by its type, by its signs or, for a confirmed wait,
@@ -303,6 +338,16 @@ impl Activity {
     /// The modalities' names, in the order by which [`Modalities`] knows them.
     pub fn modalities(&self) -> impl Iterator<Item = &str> {
         self.modalities.iter().map(|modality| modality.name.as_str())
+    }
+
+    /// Guides with these modalities alone, each a name and whether it carries words. One that was not declared is not
+    /// expected to make a step quicker.
+    pub fn choose_modalities<'a>(&mut self, chosen: impl IntoIterator<Item = (&'a str, bool)>) {
+        let modality = |(name, words): (&str, bool)| {
+            let declared = self.modalities.iter().find(|modality| modality.name == name).cloned();
+            declared.unwrap_or(Modality { name: name.into(), words, without: 1.0 })
+        };
+        self.modalities = chosen.into_iter().take(Modalities::MAX).map(modality).collect();
     }
 
     /// The names of those in a set.

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use sightline_files::{Problems, Source, Spanned, suggest};
 
 use super::{
-    Activity, FREE_GRACE, Goal, Keeps, Limit, Origin, PERSON, Role, Rule, Step, Task, Usage, Wait, World, WrittenId,
+    Activity, FREE_GRACE, Goal, Keeps, Limit, Origin, PERSON, Role, Rule, Step, Task, Undoing, Usage, Wait, World,
+    WrittenId,
     cast::{Cast, Named},
     confirmed,
     file::{self, Merged, Name, Placed},
-    graph, mistakes, shape,
+    graph, mistakes, shape, undoing,
     vocabulary::{find, out_of_range},
     wording,
 };
@@ -33,6 +34,7 @@ pub fn compile(activity: &mut Activity, merged: &Merged, world: Option<&dyn Worl
     }
     if problems.is_empty() {
         graph::link(activity);
+        undoing::add(activity);
     }
 }
 
@@ -73,6 +75,7 @@ impl Compiler<'_> {
                 uses: vec![(PERSON, 1)],
                 confirmed: None,
                 text_at_hand: None,
+                undoing: None,
                 rule: Rule { step_type, item_kind: kind, urgent: placed.value.urgent, ..Rule::default() },
                 origin: Origin(placed.source.clone(), placed.span.clone()),
             });
@@ -82,7 +85,10 @@ impl Compiler<'_> {
     fn add_task(&mut self, placed: &Placed<file::Task>) {
         let (task, source) = (&placed.value, &placed.source);
         let name = task.name.get_ref();
-        if name == "discard" || self.activity.tasks.iter().any(|other| other.name == *name) {
+        if name == "discard"
+            || name == "undo" && self.merged.step_types.values().any(|it| it.value.undo.is_some())
+            || self.activity.tasks.iter().any(|other| other.name == *name)
+        {
             self.problems.push(source.problem(
                 task.name.span(),
                 format!("the name `{name}` is taken"),
@@ -119,6 +125,7 @@ impl Compiler<'_> {
             let mut step = self.step(task, offset, &cast, source)?;
             let placed = |offsets: &[usize]| offsets.iter().map(|offset| first_step + offset).collect();
             (step.rule.strict, step.rule.needs) = (placed(&strict[offset]), placed(&needs[offset]));
+            step.rule.task_name_length = name.len();
             step.rule.keeps = if feeds[offset] { Keeps::Setup } else { step.rule.keeps };
             Some(step)
         };
@@ -237,6 +244,7 @@ impl Compiler<'_> {
         let amount = step.amount.or(step_type.amount);
         let fault = match step_type.goal {
             Goal::Gone => Some(("throwing away is derived, never written", "Remove the step.")),
+            Goal::Undone => Some(("undoing is derived, never written", "Remove the step.")),
             Goal::Is | Goal::IsNot if step.to.is_none() => Some(("`to` is missing", "Say where the item goes.")),
             Goal::Is | Goal::IsNot if rule.to == rule.item => Some(("a thing cannot go to itself", "Correct `to`.")),
             Goal::AtLeast if amount.is_none_or(|amount| amount == 0.0) => {
@@ -269,6 +277,12 @@ impl Compiler<'_> {
         let (with, joining) = (id(rule.with), step_type.text_joining.as_ref().filter(|_| cast.joins_another(offset)));
         let text = fill(step.text.as_ref().or(joining).unwrap_or(&step_type.text), &blanks)?;
         let text_at_hand = step_type.text_at_hand.as_ref().and_then(|text| fill(text, &blanks));
+        let mut types = self.merged.step_types.iter().enumerate();
+        let undo = step_type.undo.as_ref().and_then(|undo| types.find(|(_, (name, _))| *name == undo.get_ref()));
+        let undoing = undo.and_then(|(step_type, (_, Placed { value, .. }))| {
+            let (action, text) = (value.action.get_ref().clone(), fill(&value.text, &blanks)?);
+            Some(Undoing { step_type, action, text, seconds: value.seconds })
+        });
         let property = fill(step_type.property.as_ref()?, &[("with", with.as_deref())])?;
         let wait = match &step_type.wait {
             Some(wait) => Some(Wait {
@@ -312,6 +326,7 @@ impl Compiler<'_> {
             uses,
             confirmed: None,
             text_at_hand,
+            undoing,
             rule,
             origin: Origin(source.clone(), task.steps[offset].span()),
         };

@@ -184,7 +184,7 @@ fn check_step_type(name: &str, placed: &Placed<file::StepType>, merged: &Merged,
         ("ruins", step_type.ruins, 0.01),
         ("grace_s", grace_s, 1.0),
     ]);
-    if step_type.property.is_none() && step_type.goal != Goal::Gone {
+    if step_type.property.is_none() && !matches!(step_type.goal, Goal::Gone | Goal::Undone) {
         faults.push((format!("step type `{name}` has no `property`"), "Name one that its action sets.".into()));
     }
     if confirmed::is_built_in(name) {
@@ -193,11 +193,23 @@ fn check_step_type(name: &str, placed: &Placed<file::StepType>, merged: &Merged,
     if step_type.wait.is_some() && step_type.goal != Goal::AtLeast {
         faults.push((format!("step type `{name}` waits, so its value must rise"), "Set `goal = \"at_least\"`.".into()));
     }
+    let undo =
+        step_type.undo.as_ref().and_then(|undo| find(&merged.step_types, undo, "step type", &placed.source, problems));
+    let is_undoable = step_type.wait.is_none() && matches!(step_type.goal, Goal::Is | Goal::AtLeast);
+    if undo.is_some_and(|(_, undo)| undo.value.goal != Goal::Undone || !is_undoable) {
+        let remedy = "Give `undo` only to a type that is done by hand, with the goal `is` or `at_least`, and name a \
+                      type with `goal = \"undone\"`.";
+        faults.push((format!("step type `{name}` cannot be undone like this"), remedy.into()));
+    }
     for (message, remedy) in faults {
         problems.push(placed.problem(message, remedy));
     }
     let action = find(&merged.actions, &step_type.action, "action", &placed.source, problems);
+    // A file that declares an action anew need not keep up with included step types that it does not use.
+    let mut steps = merged.tasks.iter().flat_map(|task| &task.value.steps);
+    let is_used = steps.any(|step| step.get_ref().step_type.as_ref().is_some_and(|it| it.get_ref() == name));
     if let (Some((_, action)), Some(property)) = (action, &step_type.property)
+        && (is_used || action.source.text() == placed.source.text())
         && !property.get_ref().contains('{')
         && !action.value.sets.contains(property.get_ref())
     {

@@ -39,6 +39,8 @@ pub struct Guide {
     pub(super) stranger: Option<Estimator>,
     pub(super) current: Option<Current>,
     pub(super) modalities: Modalities,
+    /// Those that could be had at the last plan.
+    available: Modalities,
     /// By step: whether it was cued and left unfinished.
     pub(super) broken_off: Vec<bool>,
     /// By step: its place in the plan from which the next one starts.
@@ -69,6 +71,7 @@ impl Guide {
             places: vec![None; activity.steps.len()],
             broken_off: vec![false; activity.steps.len()],
             modalities: available(&activity, policy),
+            available: available(&activity, policy),
             activity,
             current: None,
             planned_for: Vec::new(),
@@ -111,6 +114,7 @@ impl Guide {
         if !policy.personal_times && self.stranger.is_none() {
             self.stranger = Some(Estimator::new(&activity, UserModel::default()));
         }
+        self.keep_to(available(&activity, policy));
         Deciding { guide: self, activity: &activity, tracker, estimator, policy }.replan(now_s);
         std::mem::take(&mut self.events)
     }
@@ -129,10 +133,11 @@ impl Guide {
     pub fn cue(&self, tracker: &Tracker) -> Option<Cue<'_>> {
         let Current { step: index, ref text, .. } = *self.current.as_ref()?;
         let step = &self.activity.steps[index];
+        let own = step.rule.undoes.map_or(step, |undone| &self.activity.steps[undone]);
         Some(Cue {
             step,
             text,
-            task: step.rule.task.map(|task| self.activity.tasks[task].title.as_str()),
+            task: own.rule.task.map(|task| self.activity.tasks[task].title.as_str()),
             targets: tracker.targets(index),
             modalities: self.modalities,
             urgent: self.activity.is_urgent(index),
@@ -148,6 +153,17 @@ impl Guide {
             let progress = (overdue || tracker.is_going_on(index)).then(|| tracker.progress(index))?;
             Some(Timer { label: &wait.timer, left_s: step.seconds * (1.0 - progress), fraction: progress.min(1.0) })
         })
+    }
+
+    /// Turns off a modality that has been lost, as haptics are with the controllers, and turns on one that is back.
+    fn keep_to(&mut self, available: Modalities) {
+        let before = std::mem::replace(&mut self.available, available);
+        for modality in (0..Modalities::MAX).filter(|&it| available.has(it) != before.has(it)) {
+            (self.modalities, self.must_replan) = (self.modalities.with(modality, available.has(modality)), true);
+            if let Some(current) = &mut self.current {
+                (current.is_clean, current.modalities_reason) = (false, "the equipment changed".into());
+            }
+        }
     }
 
     /// Counts a wrong level once it has stood, and not again until it has been put right.

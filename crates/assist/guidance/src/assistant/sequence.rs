@@ -43,7 +43,8 @@ impl Deciding<'_> {
     ) -> Option<(usize, String, Vec<Slot>)> {
         let (steps, problem) = self.problem(now_s, interruption);
         let mut written: Vec<usize> = (0..steps.len()).collect();
-        written.sort_by_key(|&job| steps[job]);
+        // What is derived, such as undoing a step, goes before what is written.
+        written.sort_by_key(|&job| (problem.jobs[job].task.is_some(), steps[job]));
         let mut as_before = written.clone();
         as_before.sort_by_key(|&job| self.guide.places[steps[job]]);
         let is_first = self.guide.places.iter().all(Option::is_none);

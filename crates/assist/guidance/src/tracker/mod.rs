@@ -7,8 +7,9 @@ mod confirmed;
 mod mistakes;
 mod progress;
 mod quality;
+mod undoing;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 pub use quality::Loss;
 use serde::Serialize;
@@ -153,6 +154,9 @@ pub struct Tracker {
     /// By task, once it is finished.
     quality: Vec<Option<f32>>,
     losses: Vec<Loss>,
+    wasted: BTreeSet<u32>,
+    /// By task: whether something for it was wasted.
+    remade: Vec<bool>,
     /// The thing and the property of the last action. What goes straight after being added was mixed in.
     last_mixed: Option<(u32, usize)>,
     /// The task being cued, which has first claim on work that could serve several.
@@ -171,6 +175,8 @@ impl Tracker {
             now_s: 0.0,
             quality: vec![None; activity.tasks.len()],
             losses: Vec::new(),
+            wasted: BTreeSet::new(),
+            remade: vec![false; activity.tasks.len()],
             last_mixed: None,
             focus: None,
             activity,
@@ -214,6 +220,9 @@ impl Tracker {
             self.bind(&self.wanted());
         }
         let mut mistake = self.judge_thing(object, action.name, known.is_none(), property.zip(earlier));
+        if self.objects[object].spoiled {
+            self.waste(action.thing);
+        }
         self.settle();
         if let (None, Some(property)) = (&mistake, property.filter(|_| sets.map(|(_, value)| value) != earlier)) {
             mistake = self.judge_steps(object, property, &before);
@@ -236,7 +245,7 @@ impl Tracker {
         self.quality.iter().all(Option::is_some)
     }
 
-    /// The steps left to do, in written order after any throwing away.
+    /// The steps left to do, in written order after any throwing away, and before any undoing.
     pub fn left(&self) -> impl Iterator<Item = &Step> {
         self.pending().map(|step| &self.activity.steps[step])
     }
@@ -309,6 +318,9 @@ impl Tracker {
 
     pub(crate) fn targets(&self, step: usize) -> Targets {
         let (activity, rule) = (&self.activity, &self.activity.steps[step].rule);
+        if let Some(undone) = rule.undoes {
+            return Targets { item: self.in_the_way(undone).map(|it| Target::Thing(it.id)), ..self.targets(undone) };
+        }
         let target = |role: Option<usize>| {
             let (role, kind) = (role?, activity.roles[role?].kind);
             match (self.bindings[role].thing, activity.kinds[kind].usage) {

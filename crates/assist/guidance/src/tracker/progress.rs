@@ -92,6 +92,11 @@ impl Tracker {
                 break;
             }
         }
+        for (index, step) in activity.steps.iter().enumerate() {
+            if let Some(pending) = step.rule.undoes.map(|undone| self.in_the_way(undone).is_some()) {
+                (self.status[index].pending, self.status[index].holds) = (pending, !pending);
+            }
+        }
         for (step, status) in self.status.iter_mut().enumerate() {
             status.latched = activity.steps[step].rule.keeps == Keeps::Once && !status.pending;
         }
@@ -129,7 +134,7 @@ impl Tracker {
             Goal::Exactly => value.amount() == step.amount,
             Goal::Is => is_there(),
             Goal::IsNot => !is_there(),
-            Goal::Gone => false,
+            Goal::Gone | Goal::Undone => false,
         }
     }
 }

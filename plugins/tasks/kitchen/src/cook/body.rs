@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 
 use bevy_math::{Quat, Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_tick::{Body, Gaze, GazeSource, Pose, Ray, Side, TICK_S};
+use sightline_trial_grasp::{Arm, route};
 
-use super::{legs, person::Person};
+use super::{person::Person, worktop::worktop_near};
 use crate::{
-    motion::{Arm, Gesture, Motions},
+    motion::{Gesture, Motions},
     simulation::{Kitchen, Part},
 };
 
@@ -142,7 +143,7 @@ impl Limbs {
             Act::Put(None) => {
                 let (item, _) = kitchen.held(self.side)?;
                 let home = item.utensil().map(|utensil| utensil.spec.home.position);
-                let worktop = || legs::worktop_near(kitchen, self.head.position.xz(), &item);
+                let worktop = || worktop_near(kitchen, self.head.position.xz(), &item);
                 home.filter(|_| !item.is_vessel()).or_else(worktop).or(home)
             }
             Act::Turn { fixture, .. } | Act::Watch { sink: fixture, .. } => kitchen.position(Part::Knob(fixture)),
@@ -159,7 +160,7 @@ impl Limbs {
         };
         self.looks_at = place;
         if !matches!(act, Act::Pause(_)) && !std::mem::replace(&mut self.has_walked, true) {
-            self.route = legs::route(&kitchen.layout.room, self.head.position.xz(), place);
+            self.route = route(&kitchen.layout.room, self.head.position.xz(), place);
             if let (Act::Fumble(_), Some(&corner)) = (act, self.route.last()) {
                 self.route = vec![self.head.position.xz().move_towards(corner, 0.7)];
             }

@@ -3,9 +3,9 @@
 
 mod acting;
 mod body;
-mod legs;
 mod person;
 mod understanding;
+mod worktop;
 
 use acting::acting_out;
 use bevy_math::Vec3;
@@ -16,11 +16,12 @@ use rand_chacha::ChaCha8Rng;
 use sightline_guidance::Step;
 use sightline_tick::{Actor, Button, InputFrame, Ray, Sample, Trial};
 use sightline_trial::read;
+use sightline_trial_cues::Indicated;
 
 use crate::{
     chore::Chore,
     simulation::{Kitchen, Part},
-    trial::{HUD, Meal, SPEECH, Shown},
+    trial::{HUD, Meal, SPEECH, Seen, Shown},
 };
 
 /// How far a hand wanders from where it is meant to be, in metres, and how much of that is left after a tick.
@@ -73,8 +74,8 @@ impl SimulatedCook {
         }
     }
 
-    fn cook(&mut self, meal: &Meal, time_us: u64, frame: &mut InputFrame) {
-        let (kitchen, shown) = (&meal.kitchen, meal.shown());
+    fn cook(&mut self, meal: &Meal, indicated: &Indicated, time_us: u64, frame: &mut InputFrame) {
+        let (kitchen, shown) = (&meal.kitchen, meal.shown(indicated));
         let mut limbs = self.limbs.take().unwrap_or_else(|| Limbs::new(kitchen.layout.room.start, &self.person));
         if shown.number != self.cue && limbs.can_stop() {
             limbs.stop();
@@ -179,6 +180,6 @@ pub fn hidden_uptake_s(seed: u64, step: &Step, on: [bool; 3]) -> f32 {
 
 impl Actor for SimulatedCook {
     fn act(&mut self, trial: &dyn Trial, time_us: u64, frame: &mut InputFrame) {
-        read::<Meal, _>(trial, |meal| self.cook(&meal, time_us, frame));
+        read::<Seen, _>(trial, |(meal, indicated)| self.cook(&meal, &indicated, time_us, frame));
     }
 }

@@ -5,14 +5,14 @@ use std::{ops::Deref, sync::Arc};
 use bevy_ecs::{prelude::*, query::QueryData, system::SystemParam};
 use bevy_math::{Vec3, Vec3Swizzles};
 use sightline_guidance::Value;
-use sightline_tick::{Pose, Signal, Sound};
+use sightline_tick::{Pose, Side, Signal, Sound};
 use sightline_trial::Clock;
+use sightline_trial_grasp::{Grasp, Head};
 use sightline_trial_guidance::Observed;
 
 use super::{
     Deed, SIDES, Sensed,
     components::*,
-    grasp::{Grasp, Hand, Head},
     liquids::{Stream, Tipping},
     mixing::Additions,
     strokes::Stroke,
@@ -52,7 +52,6 @@ pub(crate) struct ItemData {
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(crate) struct HandData {
-    hand: &'static Hand,
     pub grasp: &'static mut Grasp,
     pub stroke: &'static mut Stroke,
     pub tipping: &'static mut Tipping,
@@ -275,8 +274,8 @@ impl Kitchen<'_, '_> {
         self.doors.iter().find(|door| door.index == index).map_or(0.0, |door| door.open)
     }
 
-    pub(super) fn grasp(&self, side: usize) -> &Grasp {
-        self.hands.iter().find(|it| it.hand.0 == side).expect("a cook has two hands").grasp
+    pub(super) fn grasp(&self, side: Side) -> &Grasp {
+        self.hands.iter().find(|it| it.grasp.side() == side).expect("a cook has two hands").grasp
     }
 
     /// The door that shuts a point in, if one does.
@@ -323,7 +322,7 @@ impl<'s> KitchenMut<'_, 's> {
     }
 
     pub fn hand(&mut self, side: usize) -> HandDataItem<'_, 's> {
-        self.hands.iter_mut().find(|it| it.hand.0 == side).expect("a cook has two hands")
+        self.hands.iter_mut().find(|it| it.grasp.side() == SIDES[side]).expect("a cook has two hands")
     }
 
     pub fn knob(&mut self, fixture: usize) -> Option<Mut<'_, Knob>> {

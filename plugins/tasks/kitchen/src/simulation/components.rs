@@ -42,9 +42,16 @@ impl Part {
         }
     }
 
-    /// The item or fixture with that id.
+    /// The part with that id.
     pub fn of(id: u32) -> Self {
-        if id < Self::FIRST_ITEM { Self::Fixture(id as usize % MAX_EACH) } else { Self::Item(id) }
+        let index = id as usize % MAX_EACH;
+        match id as usize / MAX_EACH {
+            _ if id >= Self::FIRST_ITEM => Self::Item(id),
+            2 => Self::Knob(index),
+            3 => Self::Door(index),
+            4 => Self::Supply(index),
+            _ => Self::Fixture(index),
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use bevy_ecs::prelude::*;
 use bevy_math::{Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
-use sightline_tick::{Pose, Sound, TICK_S};
+use sightline_tick::{Pose, Room, Sound, TICK_S};
+use sightline_trial_grasp::{GRAVITY, SUNK, Surfaces, spiral};
 use sightline_trial_guidance::Observed;
 
 use super::{
@@ -12,13 +13,6 @@ use super::{
 };
 use crate::layout::{self, FixtureKind};
 
-/// A thing let go this far under a surface was meant to be on it: hands pass through furniture.
-const SUNK: f32 = 0.07;
-/// In solid furniture, where it cannot have been meant to be, it comes up from as deep as this.
-const BURIED: f32 = 0.2;
-/// A thing let go this far past an edge, or into a wall, was meant for the surface beside it.
-const PAST_EDGE: f32 = 0.05;
-const INTO_WALL: f32 = 0.3;
 /// A thing let go this far outside a vessel, or a fixture that takes it, was meant for that.
 const NEAR_MISS: f32 = 0.04;
 /// Nothing comes to rest nearer to a knob, or a hand that went for the knob would take it instead.
@@ -27,7 +21,6 @@ const KNOB_ROOM: f32 = 0.03;
 const PUT_DOWN: f32 = 0.2;
 /// What is left higher than this might not be reached again, so it goes back to its place or its supply.
 const HIGHEST: f32 = 1.75;
-pub(super) const GRAVITY: f32 = 9.8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Support {
@@ -88,40 +81,25 @@ pub(super) fn fall(mut kitchen: KitchenMut, mut commands: Commands) {
     }
 }
 
+impl Surfaces for Kitchen<'_, '_> {
+    fn room(&self) -> &Room {
+        &self.layout.room
+    }
+
+    fn is_shut_in(&self, point: Vec3) -> bool {
+        self.shut_in(point).is_some()
+    }
+}
+
 impl Kitchen<'_, '_> {
-    /// Whether a thing let go here has somewhere to land.
-    pub(super) fn is_clear(&self, point: Vec3) -> bool {
-        let (room, raised) = (&self.layout.room, point + Vec3::Y * SUNK);
-        room.inside.contains(raised)
-            && !room.solids.iter().any(|solid| solid.contains(raised))
-            && self.shut_in(raised).is_none()
-    }
-
-    /// A point in the top of furniture or under the floor, brought up to the surface. Any other stays where it is.
-    pub(super) fn surfaced(&self, point: Vec3) -> Vec3 {
-        let around = self.layout.room.solids.iter().filter(|solid| solid.contains(point));
-        let tops = around.map(|solid| solid.max.y).filter(|top| top - point.y <= BURIED);
-        point.with_y(tops.fold(point.y.max(0.0), f32::max))
-    }
-
     /// A held item's next pose, raised so that it rests on furniture that the hand has gone into.
-    pub(super) fn held_up(&self, item: &Item, pose: Pose) -> Pose {
+    pub(super) fn item_held_up(&self, item: &Item, pose: Pose) -> Pose {
         let up = pose.rotation.inverse() * Vec3::Y;
         let lowest = match item.utensil().map(|utensil| &utensil.spec).filter(|spec| spec.usage.is_tool()) {
             Some(spec) => spec.tip.dot(up).min(spec.grip.dot(up)) - 0.005,
             None => (item.height * up.y).min(0.0) - item.radius * up.xz().length(),
         };
-        let (at, was) = (pose.position, item.pose.position);
-        let bottom = at + Vec3::Y * lowest;
-        // However deep the hand goes, a thing that came from above stays above. Only a shelf can be passed.
-        let under = self.layout.room.solids.iter().filter(|solid| {
-            let is_thick = solid.max.y - solid.min.y > BURIED;
-            let was_above =
-                is_thick && solid.covers(was.xz(), 0.0) && was.y >= solid.max.y - 0.001 && was.distance(at) < 0.6;
-            solid.covers(at.xz(), 0.0) && (was_above || (solid.contains(bottom) && solid.max.y - bottom.y <= BURIED))
-        });
-        let top = under.map(|solid| solid.max.y).fold(0.0, f32::max);
-        Pose { position: at.with_y(at.y.max(top - lowest)), ..pose }
+        self.held_up(item.pose.position, pose, lowest)
     }
 
     /// Whether an item that is gently let go is being put somewhere, as opposed to dropped.
@@ -143,26 +121,6 @@ impl Kitchen<'_, '_> {
             (_, Some((_, bin))) => bin.kind == FixtureKind::Bin && (-0.06..reach).contains(&(y - bin.at.y)),
             _ => false,
         }
-    }
-
-    /// The point from which a thing let go at another falls: out of the furniture, and back over an edge just missed.
-    pub(super) fn way_out(&self, point: Vec3) -> Option<Vec3> {
-        let out = [self.surfaced(point), point - Vec3::Y * SUNK].into_iter().find(|&point| self.is_clear(point));
-        let is_on_furniture = |&spot: &Vec3| {
-            let surface = self.surface_below(spot);
-            surface > 0.0 && spot.y - surface < BURIED && self.is_clear(spot)
-        };
-        match out {
-            Some(out) if self.surface_below(out) > 0.0 => Some(out),
-            Some(out) => spiral(out, 0.015, PAST_EDGE).find(is_on_furniture).or(Some(out)),
-            None => spiral(point, 0.035, INTO_WALL).map(|spot| self.surfaced(spot)).find(is_on_furniture),
-        }
-    }
-
-    /// The height of the furniture or floor under a point.
-    pub(crate) fn surface_below(&self, point: Vec3) -> f32 {
-        let under = self.layout.room.solids.iter().filter(|solid| solid.covers(point.xz(), 0.0));
-        under.map(|solid| solid.max.y).filter(|&top| top <= point.y + SUNK).fold(0.0, f32::max)
     }
 
     /// The nearest point of the same surface where an item is clear of the edge, of knobs and of all that rests there.
@@ -358,20 +316,15 @@ impl KitchenMut<'_, '_> {
     }
 
     fn remove(&mut self, id: u32, entity: Entity, commands: &mut Commands) {
+        self.despawn(entity, commands);
+        self.report_gone(id);
+    }
+
+    pub(super) fn despawn(&mut self, entity: Entity, commands: &mut Commands) {
         // Until it is gone, nothing that lands may find it in its way.
         *self.item(entity).place = Place::Falling { speed: 0.0 };
         commands.entity(entity).despawn();
-        self.report_gone(id);
     }
-}
-
-/// A sunflower spiral on the level, out to a radius: each point is a little further from the middle than the last.
-fn spiral(middle: Vec3, spacing: f32, radius: f32) -> impl Iterator<Item = Vec3> {
-    let steps = (0..).map(move |step| (step as f32 * 2.4, spacing * (step as f32).sqrt()));
-    steps.take_while(move |(_, out)| *out <= radius).map(move |(angle_rad, out)| {
-        let offset = Vec2::from_angle(angle_rad) * out;
-        middle + Vec3::new(offset.x, 0.0, offset.y)
-    })
 }
 
 /// The way that a thing points, however it is rolled: a knife let go edge down still points away.

@@ -6,11 +6,11 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::{Pose, Signal, Sound, TICK_S};
+use sightline_trial_grasp::wrapped;
 
 use super::{
     Door, Identity, Part, Sensed,
     access::{Furnishing, KitchenMut},
-    continuity::wrapped,
 };
 
 /// A knob's turn from one level to the next.

@@ -120,6 +120,15 @@ impl Water {
 }
 
 impl Doneness {
+    /// Takes in another mixture's, which makes up that share of the two.
+    pub(super) fn blend(&mut self, other: &Self, share: f32) {
+        let Self { sides: [under, top], boiled, baked, simmered, melted, .. } = self;
+        let others = [other.sides[0], other.sides[1], other.boiled, other.baked, other.simmered, other.melted];
+        for (own, other) in [under, top, boiled, baked, simmered, melted].into_iter().zip(others) {
+            *own += share * (other - *own);
+        }
+    }
+
     /// The side that was done first, or until one is, the one that is cooking.
     fn first_side(&self) -> usize {
         self.first.unwrap_or(self.down)

@@ -4,8 +4,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::TICK_S;
+use sightline_trial_grasp::{Grasp, Surfaces};
 
-use super::{Deed, Item, Kitchen, Knob, Part, Place, SIDES, access::KitchenMut, grasp::Grasp, ticks};
+use super::{Deed, Item, Kitchen, Knob, Part, Place, SIDES, access::KitchenMut, ticks};
 use crate::layout::{FixtureKind, Form, MAX_EACH, Use};
 
 /// With less water, food in a pot fries.

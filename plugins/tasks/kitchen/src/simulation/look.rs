@@ -102,7 +102,7 @@ pub(super) fn show(kitchen: Kitchen, furniture: Res<Furniture>, sprinkles: Res<S
 impl Kitchen<'_, '_> {
     /// Marks, among the things on the stage, what each hand would take. It is by size: colour is the guidance's.
     pub(crate) fn show_reach(&self, stage: &mut Stage) {
-        let [left, right] = SIDES.map(|side| self.about_to_take(side));
+        let [left, right] = SIDES.map(|side| self.grasp(side).about_to_take().map(Part::of));
         for part in [left, right.filter(|_| right != left)].into_iter().flatten() {
             let Some(thing) = stage.things.iter_mut().find(|thing| thing.id == part.id()) else { continue };
             let radius = match part {

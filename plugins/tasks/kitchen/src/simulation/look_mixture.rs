@@ -120,8 +120,9 @@ impl Kitchen<'_, '_> {
         let pieces = mixture.portions.iter().filter(|portion| portion.loose.form == Form::Pieces);
         top = (top - 0.006).max(0.0);
         for (place, portion) in pieces.enumerate() {
-            let size =
-                ops::cbrt(portion.ml() / 110.0).clamp(0.4, 1.3).min(hollow.radius_at(top + 0.01) / PIECES_RADIUS);
+            let size = ops::cbrt(portion.ml() / super::mixing::PIECE_ML)
+                .clamp(0.4, 1.3)
+                .min(hollow.radius_at(top + 0.01) / PIECES_RADIUS);
             let aside = Vec2::from_angle(place as f32 * 2.4)
                 * (hollow.base - size * PIECES_RADIUS).max(0.0)
                 * (place as f32).min(0.8);

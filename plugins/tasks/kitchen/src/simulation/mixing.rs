@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use sightline_guidance::Value;
 use sightline_tick::Pose;
+use sightline_trial_guidance::Observed;
 
 use super::{Item, Kitchen, Sensed, access::KitchenMut, components::*, grasp::NextFood};
 use crate::layout::{Blend, Form, Loose, Use};
@@ -16,7 +17,7 @@ pub const MIXTURE: &str = "mixture";
 /// So many rounds of a whisk make a mixture look even. A spoon takes twice as many.
 const ROUNDS_TO_BLEND: f32 = 6.0;
 /// The room that a piece of food takes.
-const PIECE_ML: f32 = 110.0;
+pub const PIECE_ML: f32 = 110.0;
 
 /// What is on its way into a vessel.
 #[derive(Resource, Default)]
@@ -119,8 +120,7 @@ impl KitchenMut<'_, '_> {
 
     fn use_up(&mut self, id: u32, commands: &mut Commands) {
         let Some(entity) = self.view().item(id).map(|item| item.entity) else { return };
-        *self.item(entity).place = Place::Falling { speed: 0.0 };
-        commands.entity(entity).despawn();
+        self.despawn(entity, commands);
         self.sensed.write(Sensed::UsedUp(id));
     }
 
@@ -135,8 +135,13 @@ impl KitchenMut<'_, '_> {
         let is_first_host = standing(&a.2, &b.2, a.3.ml()) >= standing(&b.2, &a.2, b.3.ml());
         let ((host, _, own, _), (_, guest, food, mixture)) = if is_first_host { (a, b) } else { (b, a) };
         let is_ingredient = takes(&own, &food);
+        let (cooked, guest_ml) = (kitchen.item(guest).and_then(|it| it.food).map(|it| it.1.clone()), mixture.ml());
         let added = if is_ingredient { [(food.recipe.kind.clone(), 1.0)].into() } else { mixture.added };
-        let Some(own) = self.item(host).mixture.map(Mut::into_inner) else { return };
+        let item = self.item(host);
+        let (Some(own), Some((_, mut doneness))) = (item.mixture.map(Mut::into_inner), item.food) else { return };
+        if let Some(cooked) = cooked.filter(|_| !is_ingredient) {
+            doneness.blend(&cooked, guest_ml / (guest_ml + own.ml()).max(1e-3));
+        }
         mixture.portions.into_iter().for_each(|portion| own.take_in(portion));
         added.iter().for_each(|(name, amount)| *own.added.entry(name.clone()).or_default() += amount);
         for (kind, shakes) in food.seasonings.into_iter().filter(|_| !is_ingredient) {
@@ -185,7 +190,7 @@ pub(super) fn combine(mut kitchen: KitchenMut, mut next: ResMut<NextFood>, mut c
     for addition in std::mem::take(&mut kitchen.additions.0) {
         let view = kitchen.view();
         let Some(vessel) = view.item(addition.vessel) else { continue };
-        let Some(Item { entity, place, .. }) = view.mixture_for(vessel.id, &addition.portion.name) else {
+        let Some(Item { entity, id, place, .. }) = view.mixture_for(vessel.id, &addition.portion.name) else {
             if !begun.contains(&vessel.id) {
                 begun.push(vessel.id);
                 commands.spawn(empty_mixture(next.take(), &vessel));
@@ -201,6 +206,11 @@ pub(super) fn combine(mut kitchen: KitchenMut, mut next: ResMut<NextFood>, mut c
         if addition.is_last {
             let is_new = !std::mem::replace(&mut food.fetched, true);
             kitchen.report_added(entity, &name);
+            let view = kitchen.view();
+            let is_spoiled = addition.was.and_then(|id| view.item(id)?.food()).is_some_and(|food| food.is_spoiled);
+            if let Some((thing, kind)) = view.item(id).filter(|_| is_spoiled).map(|it| (it.id, it.kind.clone())) {
+                kitchen.sensed.write(Sensed::Seen(Observed::Did { action: "taint", thing, kind, sets: None }));
+            }
             addition.was.into_iter().for_each(|id| kitchen.use_up(id, &mut commands));
             is_new.then(|| kitchen.report_place(entity, place));
         }

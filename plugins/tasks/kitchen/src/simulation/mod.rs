@@ -5,7 +5,6 @@
 mod access;
 mod aim;
 mod components;
-mod continuity;
 mod falling;
 mod grasp;
 mod handles;
@@ -27,28 +26,25 @@ pub use aim::Aim;
 use bevy_app::{App, Plugin};
 use bevy_ecs::prelude::*;
 pub use components::*;
-pub use continuity::{leap, turn_rad, wrapped};
 pub use handles::LEVEL_RAD;
 pub use liquids::{LEAST_TO_BOIL_LITRES, Measured};
 use sightline_guidance::Value;
-use sightline_tick::{Side, Signal, TICK_HZ};
+use sightline_tick::{Signal, ticks};
 use sightline_trial::{Tick, TickSystems};
 use sightline_trial_gaze::GazeSystems;
+use sightline_trial_grasp::{Grasp, GraspPlugin, GraspSystems, SIDES};
 use sightline_trial_guidance::Observed;
 
 pub(crate) use self::access::Furnishing;
-use self::liquids::Stream;
+use self::{
+    access::KitchenMut,
+    liquids::{Stream, Tipping},
+    strokes::Stroke,
+};
 use crate::{
     layout::{Layout, MAX_EACH, Use},
     recipes::Recipes,
 };
-
-pub const SIDES: [Side; 2] = [Side::Left, Side::Right];
-
-/// The whole ticks in a time.
-pub const fn ticks(seconds: f32) -> u64 {
-    (seconds * TICK_HZ as f32) as u64
-}
 
 /// The utensils, fixtures and doors of a scene, and how hands, gravity and heat act on them.
 #[derive(Clone)]
@@ -142,19 +138,19 @@ impl KitchenPlugin {
         for index in 0..self.layout.doors.len() {
             world.spawn(Door { index, open: 0.0, swing: None });
         }
-        for side in 0..SIDES.len() {
-            world.spawn((grasp::Hand(side), Stream::of_hand(side)));
+        let hands = Vec::from_iter(world.query::<(Entity, &Grasp)>().iter(world).map(|(hand, it)| (hand, it.side())));
+        for (hand, side) in hands {
+            world.entity_mut(hand).insert((Stroke::default(), Tipping::default(), Stream::of_hand(side as usize)));
         }
     }
 }
 
 impl Plugin for KitchenPlugin {
     fn build(&self, app: &mut App) {
-        use KitchenSystems::*;
-        self.furnish(app.world_mut());
+        use KitchenSystems::{Grasp, Heat, Move, Show};
+        self.furnish(app.add_plugins(GraspPlugin::<KitchenMut>::default()).world_mut());
         // Those that take the whole kitchen have conditions, since to take it costs more than most ticks' work.
         let moving = (
-            grasp::release.run_if(grasp::is_a_hand_opening),
             handles::finish_swings,
             falling::carry_contents,
             strokes::follow_strokes.run_if(grasp::is_anything_held),
@@ -168,7 +164,6 @@ impl Plugin for KitchenPlugin {
             .insert_resource(self.recipes.clone())
             .insert_resource(grasp::NextFood(Part::FIRST_ITEM + MAX_EACH as u32))
             .insert_resource(look::Furniture::of(&self.layout))
-            .init_resource::<grasp::Head>()
             .init_resource::<strokes::Sprinkles>()
             .init_resource::<mixing::Additions>()
             .init_resource::<tumbling::Bodies>()
@@ -176,7 +171,14 @@ impl Plugin for KitchenPlugin {
             .configure_sets(Tick, Grasp.before(GazeSystems::Offer).in_set(TickSystems::Gaze))
             .configure_sets(Tick, (Move, Heat).chain().in_set(TickSystems::Simulate))
             .configure_sets(Tick, Show.in_set(TickSystems::Present))
-            .add_systems(Tick, grasp::follow_hands.in_set(Grasp))
-            .add_systems(Tick, (moving.chain().in_set(Move), heating.chain().in_set(Heat), look::show.in_set(Show)));
+            .configure_sets(Tick, (GraspSystems::Follow.in_set(Grasp), GraspSystems::Release.in_set(Move)))
+            .add_systems(
+                Tick,
+                (
+                    moving.chain().after(GraspSystems::Release).in_set(Move),
+                    heating.chain().in_set(Heat),
+                    look::show.in_set(Show),
+                ),
+            );
     }
 }

@@ -4,18 +4,11 @@ use std::f32::consts::PI;
 
 use bevy_math::{Quat, Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_tick::{Pose, Side};
+use sightline_trial_grasp::{REACH, in_reach};
 
 use super::{Item, Kitchen, Part, Place};
 use crate::layout::Use;
 
-/// How far from a thing's handle a closing hand still takes it.
-const REACH: f32 = 0.1;
-/// What a hand is about to take stays so until something else is this much nearer, or tremor would swap them.
-const LOYALTY: f32 = 0.006;
-/// A hand this far from the head, across the floor, is at the end of a seated person's arm. If nothing is in its
-/// reach, it takes what is these distances further on.
-const STRETCHED: f32 = 0.55;
-const BEYOND: [f32; 2] = [0.08, 0.16];
 /// What lies on the floor comes up to a hand this low and this nearly over it: from a chair, the floor is out of reach.
 const STOOPED: f32 = 0.85;
 const OVER_FLOOR: f32 = 0.25;
@@ -24,15 +17,13 @@ const SURELY_OUT_OF_REACH: f32 = 0.2;
 
 impl Kitchen<'_, '_> {
     /// What a hand at a point would take. `favoured` is what it would have taken a moment ago.
-    pub(super) fn in_reach(&self, at: Vec3, favoured: Option<Part>) -> Option<Part> {
-        let arm = self.head.0.map_or(Vec3::ZERO, |(head, _)| (at - head.position).with_y(0.0));
-        let beyond = BEYOND.iter().filter(|_| arm.length() > STRETCHED).map(|&more| at + arm.normalize() * more);
-        [at].into_iter().chain(beyond).find_map(|at| self.nearest(at, favoured)).or_else(|| self.on_floor_under(at))
+    pub(super) fn in_reach(&self, at: Vec3, favoured: Option<u32>) -> Option<u32> {
+        in_reach(&self.head, at, favoured, |at| self.distances(at)).or_else(|| self.on_floor_under(at).map(Part::id))
     }
 
-    fn nearest(&self, at: Vec3, favoured: Option<Part>) -> Option<Part> {
+    fn distances(&self, at: Vec3) -> impl Iterator<Item = (u32, f32)> {
         let layout = &self.layout;
-        let is_open = |point: Vec3| self.shut_in(point + Vec3::Y * 0.02).is_none();
+        let is_open = move |point: Vec3| self.shut_in(point + Vec3::Y * 0.02).is_none();
         let items = self.items_where(|item| {
             let size = item.radius + item.height + item.utensil().map_or(0.0, |utensil| utensil.spec.grip.length());
             item.pose.position.distance(at) < size + SURELY_OUT_OF_REACH
@@ -40,23 +31,21 @@ impl Kitchen<'_, '_> {
                 && item.mixture.is_none()
                 && is_open(item.pose.position)
         });
-        let items = items.map(|item| {
+        let items = items.map(move |item| {
             // A hand that closes beside the other is more likely after something else than what that one holds.
             let taken = if item.place == Place::Held { 0.02 } else { 0.0 };
             (Part::Item(item.id), self.purchase(&item, at).1 + taken)
         });
         let knobs = layout.fixtures.iter().enumerate();
-        let knobs = knobs.filter_map(|(index, it)| Some((Part::Knob(index), it.knob.as_ref()?.grip().distance(at))));
-        let doors = (0..layout.doors.len()).map(|index| (Part::Door(index), padded(self.off_door(index, at), 0.07)));
-        let supplies = layout.foods.iter().enumerate().filter(|(_, food)| is_open(food.at));
-        let supplies = supplies.map(|(index, food)| {
+        let knobs =
+            knobs.filter_map(move |(index, it)| Some((Part::Knob(index), it.knob.as_ref()?.grip().distance(at))));
+        let doors =
+            (0..layout.doors.len()).map(move |index| (Part::Door(index), padded(self.off_door(index, at), 0.07)));
+        let supplies = layout.foods.iter().enumerate().filter(move |(_, food)| is_open(food.at));
+        let supplies = supplies.map(move |(index, food)| {
             (Part::Supply(index), padded((food.at + Vec3::Y * 0.06).distance(at), food.supply_radius() - 0.05))
         });
-        let all = items.chain(knobs).chain(doors).chain(supplies);
-        all.map(|(part, distance)| (part, distance - if Some(part) == favoured { LOYALTY } else { 0.0 }))
-            .filter(|(_, distance)| *distance <= REACH)
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(part, _)| part)
+        items.chain(knobs).chain(doors).chain(supplies).map(|(part, distance)| (part.id(), distance))
     }
 
     fn on_floor_under(&self, at: Vec3) -> Option<Part> {

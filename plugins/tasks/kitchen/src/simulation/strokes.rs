@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_guidance::Value;
 use sightline_tick::{Sound, TICK_S};
+use sightline_trial_grasp::Surfaces;
 
 use super::{Deed, Item, Kitchen, Place, SIDES, Size, access::KitchenMut, scooping::Knock, shaking::Shaking, ticks};
 use crate::layout::Use;

@@ -7,13 +7,9 @@ use rapier3d::prelude::{
     ColliderBuilder, PhysicsWorld, Pose as BodyPose, RigidBodyBuilder, RigidBodyHandle, Rotation, Vector,
 };
 use sightline_tick::{Pose, Solid, Sound, TICK_S};
+use sightline_trial_grasp::{GRAVITY, Surfaces};
 
-use super::{
-    Item, Kitchen, Place,
-    access::KitchenMut,
-    falling::{GRAVITY, heading_rad},
-    ticks,
-};
+use super::{Item, Kitchen, Place, access::KitchenMut, falling::heading_rad, ticks};
 use crate::layout::FixtureKind;
 
 /// How much of its speed a utensil, and food, keeps in a bounce. The room gives none of its own.

@@ -1,119 +1,96 @@
 //! One meal: the kitchen, the assistant that guides in it, and what is measured.
 
 mod adopting;
-mod announcing;
-mod confirming;
-mod display;
-mod dodging;
-mod following;
-mod highlights;
+mod indicating;
+mod labels;
 mod measures;
 mod signs;
-mod switches;
-mod timeline;
 
 use std::sync::Arc;
 
 use bevy_app::{App, Plugin};
 use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::Vec3;
-pub use measures::{MEASURES, Memory};
-use sightline_guidance::{Activity, Change, Event, Policy, Step, Targets};
-use sightline_trial::{Clock, Finished, Tick, TickSystems, TrialApp};
-use sightline_trial_gaze::{GazePlugin, GazeSelector, GazeSystems, GazeTargets};
-use sightline_trial_guidance::{Guidance, GuidancePlugin, GuidanceSystems, Guided};
+pub use measures::MEASURES;
+use sightline_guidance::{Activity, Change, Event, Step, Targets};
+use sightline_trial::{Tick, TickSystems, TrialApp};
+use sightline_trial_cues::{self as cues, CueSystems, Cues, CuesPlugin, Indicated};
+use sightline_trial_guidance::{Assistance, Guidance, GuidancePlugin, GuidanceSystems, Guided, Memory};
 
-use self::{
-    announcing::Announced, confirming::Confirming, dodging::Dodge, following::Follower, signs::Watching,
-    switches::Switches,
-};
+use self::signs::Watching;
 use crate::{
     chore::Chore,
     signs::Signs,
     simulation::{Identity, Kitchen, KitchenPlugin, KitchenSystems, Part, Served},
 };
 
-/// The places of the modalities in [`MODALITIES`](crate::abilities::MODALITIES).
+/// The modalities that a simulated cook makes use of, and the place of each among them.
+const NOTICED: [&str; 3] = [cues::HUD, cues::HIGHLIGHT, cues::SPEECH];
 pub const HUD: usize = 0;
 pub const HIGHLIGHT: usize = 1;
 pub const SPEECH: usize = 2;
 
-/// What is to be cooked, and for how long at most.
+/// What is to be cooked.
 #[derive(Resource, Clone)]
 pub struct Menu {
     pub activity: Arc<Activity>,
     pub signs: Arc<Signs>,
-    pub limit_ticks: u64,
-    /// A confirmed wait with more than this left may be skipped.
-    pub skips_over_s: f64,
 }
 
 /// Joins the kitchen to an assistant, shows its guidance, and measures.
 pub struct MealPlugin {
-    pub menu: Menu,
+    pub assistance: Assistance,
+    pub signs: Arc<Signs>,
     pub kitchen: KitchenPlugin,
-    pub policy: Policy,
     pub memory: Memory,
     pub has_speech: bool,
 }
 
 impl Plugin for MealPlugin {
     fn build(&self, app: &mut App) {
-        let (activity, mut policy) = (self.menu.activity.clone(), self.policy);
-        let switches = Switches::new(&activity, &self.kitchen.layout, self.has_speech, &mut policy);
-        let tally = measures::Tally::new(&activity, self.memory.clone(), &policy);
-        let guidance =
-            GuidancePlugin { activity, things: self.kitchen.things(), model: self.memory.model.clone(), policy };
-        app.world_mut().spawn((switches, GazeTargets::default()));
-        app.world_mut().spawn((
-            Follower::default(),
-            Dodge::default(),
-            Announced::default(),
-            Confirming::default(),
-            Watching::default(),
-        ));
+        let (assistance, layout) = (self.assistance.clone(), &self.kitchen.layout);
+        let menu = Menu { activity: assistance.activity.clone(), signs: self.signs.clone() };
+        let (things, memory, terms) = (self.kitchen.things(), self.memory.clone(), measures::TERMS);
+        let cues = CuesPlugin { room: layout.room.clone(), switches: layout.switches, has_speech: self.has_speech };
+        app.world_mut().spawn(Watching::default());
         let after_planning = (
-            measures::record_guidance,
-            announcing::announce,
-            confirming::keep_stated_time,
-            following::follow_head,
+            indicating::count_signs.run_if(signs::has_signs),
             end_dishes,
             signs::give_back.run_if(signs::has_signs),
             adopting::adopt.run_if(adopting::is_needed),
+            indicating::shut_doors,
+            indicating::indicate,
         );
-        app.add_plugins((GazePlugin, self.kitchen.clone(), guidance))
-            .insert_resource(self.menu.clone())
-            .insert_resource(tally)
+        app.add_plugins((self.kitchen.clone(), GuidancePlugin { assistance, things, memory, terms }, cues))
+            .insert_resource(menu)
+            .init_resource::<measures::Touched>()
+            .configure_sets(Tick, CueSystems::Press.before(KitchenSystems::Move))
             .add_systems(
                 Tick,
                 (
-                    switches::offer_buttons.in_set(GazeSystems::Offer),
-                    switches::press_buttons.before(KitchenSystems::Move).in_set(TickSystems::Simulate),
                     (signs::watch.run_if(signs::has_signs), measures::record_actions)
                         .chain()
                         .before(GuidanceSystems::Track)
                         .in_set(TickSystems::Assist),
-                    after_planning.chain().after(GuidanceSystems::Replan).in_set(TickSystems::Assist),
-                    (display::show_guidance, dodging::dodge)
-                        .chain()
+                    after_planning.chain().in_set(CueSystems::Indicate),
+                    labels::show_labels
                         .after(KitchenSystems::Show)
+                        .before(CueSystems::Show)
                         .in_set(TickSystems::Present),
                 ),
             )
             .add_outcome(measures::outcome)
             .set_situation(situation)
-            .add_view::<Meal>();
+            .add_view::<Meal>()
+            .add_view::<Seen>();
     }
 }
 
-/// Leaves the things of a finished dish alone, and ends the trial with the last dish or with its time.
+/// Leaves the things of a finished dish alone.
 fn end_dishes(
     mut guided: MessageReader<Guided>,
     guidance: Guidance,
     items: Query<(Entity, &Identity)>,
-    menu: Res<Menu>,
-    clock: Res<Clock>,
-    mut finished: ResMut<Finished>,
     mut commands: Commands,
 ) {
     if guided.read().filter(|event| matches!(event.0, Event::Changed(Change::TaskDone { .. }))).count() > 0 {
@@ -121,7 +98,6 @@ fn end_dishes(
             commands.entity(item).insert(Served);
         }
     }
-    finished.0 |= guidance.tracker().is_finished() || clock.ticks() + 1 >= menu.limit_ticks;
 }
 
 fn situation(guidance: Guidance) -> Option<String> {
@@ -136,14 +112,12 @@ pub struct Meal<'w, 's> {
     pub kitchen: Kitchen<'w, 's>,
     guidance: Guidance<'w, 's>,
     menu: Res<'w, Menu>,
-    selector: Res<'w, GazeSelector>,
-    switches: Single<'w, 's, &'static Switches>,
-    follower: Single<'w, 's, &'static Follower>,
-    announced: Single<'w, 's, &'static Announced>,
-    confirming: Single<'w, 's, &'static Confirming>,
+    cues: Cues<'w, 's>,
     watching: Single<'w, 's, &'static Watching>,
-    dodge: Single<'w, 's, &'static Dodge>,
 }
+
+/// That, with what the cue is about.
+pub type Seen = (Meal<'static, 'static>, Res<'static, Indicated>);
 
 /// All that the guidance conveys at one moment.
 pub struct Shown<'a> {
@@ -154,30 +128,29 @@ pub struct Shown<'a> {
     /// What the line under the sentence, or the highlights, say is next in a confirmed step.
     pub errand: Option<Chore>,
     pub highlighted: Vec<Part>,
-    /// In the order of the switches.
+    /// In the order of [`NOTICED`], which is that of their switches.
     pub on: [bool; 3],
     pub available: [bool; 3],
 }
 
 impl Meal<'_, '_> {
     /// The simulated cook learns of the guidance through this alone.
-    pub fn shown(&self) -> Shown<'_> {
-        let on = self.on();
-        let cue = self.guidance.cue().filter(|_| on[HUD] || self.announced.was_said);
+    pub fn shown(&self, indicated: &Indicated) -> Shown<'_> {
+        let on = NOTICED.map(|modality| self.cues.is_on(modality));
+        let cue = self.guidance.cue().filter(|_| self.cues.has_words());
         Shown {
             number: self.guidance.cues_given(),
             words: cue.map(|cue| (cue.step, cue.targets)),
             errand: self.errand().map(|(chore, ..)| chore),
-            highlighted: self.highlighted(),
+            highlighted: indicated.things.iter().filter(|_| on[HIGHLIGHT]).map(|id| Part::of(*id)).collect(),
             on,
-            available: self.switches.modalities.map(|modality| modality.is_some()),
+            available: NOTICED.map(|modality| self.cues.switch_of(modality).is_some()),
         }
     }
 
-    /// The middle of the button that ends or skips a confirmed step, while pressing it does something.
+    /// As [`Cues::button`].
     pub fn button(&self) -> Option<Vec3> {
-        self.offer().filter(|offer| *offer != confirming::Offer::NotYet)?;
-        self.dodged_button().map(|panel| panel.pose.position)
+        self.cues.button()
     }
 
     /// What the guidance calls a part.
@@ -195,19 +168,5 @@ impl Meal<'_, '_> {
             Part::Door(index) => &layout.doors[index].name,
         };
         self.menu.activity.name_of(kind).unwrap_or(kind).to_owned()
-    }
-
-    /// Whether the cued step is one of a lesson, which the kitchen can see done.
-    fn is_teaching(&self) -> bool {
-        let cued = self.guidance.cued().filter(|(step, _)| self.menu.signs.contains_key(&step.id));
-        cued.is_some_and(|(step, _)| step.confirmed.as_ref().is_some_and(|it| it.teaches))
-    }
-
-    fn on(&self) -> [bool; 3] {
-        self.switches.on(&self.guidance)
-    }
-
-    fn offer(&self) -> Option<confirming::Offer> {
-        self.confirming.offer(&self.guidance, &self.menu)
     }
 }

@@ -21,8 +21,10 @@ fn personalised(cook: u64) -> Value {
 #[test]
 fn every_built_in_dish_and_menu_is_finished_and_all_that_is_said_was_synthesised_ahead() {
     let library = library();
-    let names: Vec<&str> =
-        library.names(Shelf::Activities).filter(|name| !["cooking-basics", "lesson"].contains(name)).collect();
+    let names: Vec<&str> = library
+        .names(Shelf::Activities)
+        .filter(|name| !name.contains('/') && !["cooking-basics", "lesson"].contains(name))
+        .collect();
     assert!(names.len() >= 10);
     for (name, cook) in names.iter().zip(0..) {
         for guidance in ["adaptive", "static", "rotating"] {

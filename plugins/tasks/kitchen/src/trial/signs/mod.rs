@@ -12,9 +12,10 @@ use std::collections::BTreeMap;
 use bevy_ecs::prelude::*;
 use sightline_guidance::{Change, Event, Step, Tracker, Value};
 use sightline_trial::Participant;
+use sightline_trial_cues::Confirming;
 use sightline_trial_guidance::{Guidance, Guided, Observed};
 
-use super::{Confirming, Menu};
+use super::Menu;
 use crate::{
     layout::Use,
     signs::{Sign, Vessel},
@@ -79,10 +80,11 @@ pub fn watch(
     guidance: Guidance,
     menu: Res<Menu>,
     participant: Res<Participant>,
-    state: Single<(&mut Watching, &Confirming)>,
+    mut watching: Single<&mut Watching>,
+    confirming: Single<&Confirming>,
     mut observed: MessageWriter<Observed>,
 ) {
-    let ((mut watching, confirming), tracker) = (state.into_inner(), guidance.tracker());
+    let tracker = guidance.tracker();
     let news = Vec::from_iter(sensed.read().filter(|it| !matches!(it, Sensed::Felt(_))));
     let mut borrow = |watching: &mut Watching, thing: u32, task: &str| {
         if watching.borrowed.insert(thing, task.into()).is_none() && tracker.kind_of(thing).is_some() {
@@ -177,7 +179,7 @@ impl Scene<'_> {
         let chosen = self.watching.vessels.iter().find(|((task, name), _)| task == self.task && *name == vessel.name);
         chosen.and_then(|(_, id)| self.kitchen.item(*id)).or_else(|| {
             let all = self.kitchen.items_where(|item| item.usage() == Some(vessel.usage) && !item.locked);
-            // The tracker sets the first ones aside, so plates, which are never given back, are taken from the last.
+            // The tracker sets the first ones aside, so plates, which leave with their dish, are taken from the last.
             let order = |item: &Item| if vessel.usage == Use::Plate { u32::MAX - item.id } else { item.id };
             all.min_by_key(|item| (!self.is_free(item.id), order(item)))
         })

@@ -3,13 +3,14 @@
 use bevy_math::Vec3Swizzles;
 use sightline_guidance::Value;
 use sightline_tick::Body;
+use sightline_trial_grasp::SIDES;
 use sightline_trial_guidance::Observed;
 
 use super::Scene;
 use crate::{
     layout::FixtureKind,
     signs::{Sign, Vessel},
-    simulation::{Deed, Item, LEAST_TO_BOIL_LITRES, Part, Place, SIDES, Sensed},
+    simulation::{Deed, Item, LEAST_TO_BOIL_LITRES, Part, Place, Sensed},
 };
 
 /// Someone this near to a thing, across the floor, has gone to it.

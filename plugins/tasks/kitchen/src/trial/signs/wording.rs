@@ -1,19 +1,21 @@
 //! The line under a cue that says what the kitchen is waiting for or, in a lesson, how it is done.
 
 use sightline_tick::Side;
+use sightline_trial_cues::Device;
+use sightline_trial_grasp::SIDES;
 
 use crate::{
     chore::Chore,
     layout::{FixtureKind, Use},
-    simulation::{Part, SIDES},
-    trial::{Meal, following::Device},
+    simulation::Part,
+    trial::Meal,
 };
 
 impl Meal<'_, '_> {
     pub(in crate::trial) fn errand_line(&self) -> Option<String> {
         let (chore, seen, count) = self.errand()?;
-        if self.is_teaching() {
-            return Some(self.how(chore)[self.follower.device as usize].into());
+        if self.cues.is_teaching() {
+            return Some(self.how(chore)[self.cues.device() as usize].into());
         }
         let progress = if count > 1 { format!(" ({} of {count})", seen + 1) } else { String::new() };
         Some(format!("Now: {}{progress}", self.what(chore)?))

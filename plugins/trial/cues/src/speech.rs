@@ -1,19 +1,19 @@
-//! Speaks cues and mistakes, and keeps the last mistake on show.
+//! Speaks cues and mistakes, chimes for a cued step that is done, and keeps the last mistake on show.
 
 use bevy_ecs::prelude::*;
 use sightline_guidance::{Change, Event, Mistake};
-use sightline_tick::{Signal, TICK_HZ};
+use sightline_tick::{Signal, Sound, TICK_HZ};
 use sightline_trial::{Clock, Signals};
-use sightline_trial_guidance::{Guidance, Guided};
+use sightline_trial_guidance::{Assistance, Guidance, Guided};
 
-use super::{Menu, SPEECH, Switches, confirming::set_going};
+use crate::{Follower, SPEECH, Switches, confirming::set_going};
 
 /// How long a mistake is shown.
 const NOTICE_TICKS: u64 = 8 * TICK_HZ;
 /// A shorter wait is not announced.
 const SHORTEST_SAID_S: f64 = 1.0;
 
-/// What the cook has been told.
+/// What the participant has been told.
 #[derive(Component, Debug, Default)]
 pub struct Announced {
     /// The id of the step that was cued last.
@@ -27,15 +27,19 @@ pub struct Announced {
 pub fn announce(
     mut guided: MessageReader<Guided>,
     guidance: Guidance,
-    menu: Res<Menu>,
+    assistance: Res<Assistance>,
     clock: Res<Clock>,
-    switches: Single<&Switches>,
-    mut announced: Single<&mut Announced>,
+    display: Single<(&Switches, &Follower, &mut Announced)>,
     mut signals: ResMut<Signals>,
 ) {
+    let (switches, follower, mut announced) = display.into_inner();
+    let speech = switches.find(SPEECH).filter(|switch| switch.is_available).map(|switch| switch.place);
     let (mut notice, mut say_cue, mut hush) = (None, false, false);
     for Guided(event) in guided.read() {
         match event {
+            Event::Changed(Change::StepDone { step }) if *step == announced.step => {
+                signals.push(Signal::Play(Sound::Chime, follower.ahead()));
+            }
             Event::Changed(Change::Mistake(mistake)) => {
                 (notice, announced.notice) = (Some(mistake.text.clone()), Some((mistake.clone(), clock.ticks())));
             }
@@ -45,20 +49,18 @@ pub fn announce(
                     || guidance.cue().is_some_and(|cue| cue.step.wait.is_none());
                 (announced.step, announced.was_said, hush) = (decision.step.clone(), false, true);
             }
-            Event::Switched(modality, _) if Some(*modality) == switches.modalities[SPEECH] => {
-                (say_cue, hush) = (true, true)
-            }
+            Event::Switched(modality, _) if Some(*modality) == speech => (say_cue, hush) = (true, true),
             _ => {}
         }
     }
     announced.notice.take_if(|(_, since)| clock.ticks() > *since + NOTICE_TICKS);
-    if (say_cue || notice.is_some()) && switches.on(&guidance)[SPEECH] {
+    if (say_cue || notice.is_some()) && switches.is_on(SPEECH, &guidance) {
         // A mistake cuts into the cue, so the cue is said again after it.
         let cue = guidance.cue().map(|cue| cue.text.to_owned());
-        let then = set_going(&guidance, &menu).map(|wait| wait.text.clone());
+        let then = set_going(&guidance, &assistance).map(|wait| wait.text.clone());
         signals.push(Signal::Say(notice.into_iter().chain(cue).chain(then).collect()));
         announced.was_said = true;
-    } else if hush && switches.modalities[SPEECH].is_some() {
+    } else if hush && speech.is_some() {
         signals.push(Signal::Say(Vec::new()));
     }
 }

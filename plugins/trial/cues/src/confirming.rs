@@ -1,46 +1,40 @@
-//! Confirmed steps: the button that ends one, the clock that keeps a stated time, and the labels
-//! on the containers.
+//! Confirmed steps: the button that ends one, and the clock that keeps a stated time.
 
-use std::{collections::BTreeMap, f32::consts::PI};
+use std::collections::BTreeMap;
 
 use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::{Rect, Vec2, Vec3};
 use serde_json::json;
-use sightline_files::capitalised;
 use sightline_guidance::{Confirmed, Event, Step};
-use sightline_tick::{Align, Panel, Pose, TICK_HZ, Tone, Widget, WidgetKind, seconds};
-use sightline_trial::{Clock, Signals};
-use sightline_trial_guidance::{Guidance, Guided, Observed, Skipped};
+use sightline_tick::{Panel, Pose, TICK_HZ, Tone, Widget, WidgetKind, seconds, ticks};
+use sightline_trial::{Clock, Signals, Staged};
+use sightline_trial_guidance::{Assistance, Guidance, Guided, Observed, Skipped};
 
-use super::{
-    Meal, Menu, Watching,
-    display::{LETTER_WIDTH, NOTE_DEG, clock, shortened, span, text},
-};
 use crate::{
-    simulation::{Part, ticks},
-    stock,
+    Cues,
+    words::{NOTE_DEG, clock, span},
 };
 
-/// The button's id, and the switch that does the same.
-pub const BUTTON: u32 = 3;
+/// The [switch](sightline_tick::Button::Switch) that does what the button does.
+pub const DONE: u8 = 3;
+/// The button's id.
+pub const BUTTON: u32 = DONE as u32;
 pub const BUTTON_PANEL: &str = "confirm";
 
 /// A double click must not confirm the next step too.
 const DEAF: u64 = ticks(0.6);
 const BUTTON_EMS: Vec2 = Vec2::new(9.0, 2.4);
-/// A label's letters, in metres: the largest of these at which its name fits.
-const LABEL_EMS: [f32; 3] = [0.024, 0.02, 0.016];
-const LONGEST_LABEL: usize = 44;
-const LABEL_SIZE: Vec2 = Vec2::new(0.14, 0.077);
-const LABEL_AT: Vec3 = Vec3::new(0.0, 0.053, 0.042);
 
+/// The state of the button that ends a confirmed step.
 #[derive(Component, Debug, Default)]
 pub struct Confirming {
     /// By step with a stated time: for how long it has been cued.
     worked_ticks: BTreeMap<String, u64>,
-    /// How many of the cued step's signs are left, if it has any. Its stated time begins with the last.
-    signs_left: Option<usize>,
+    /// How many of the cued step's signs are left, if the task watches for any. Its stated time begins with the last.
+    pub signs_left: Option<usize>,
     deaf_until: u64,
+    /// The button, as it was last shown.
+    pub(crate) shown: Option<Panel>,
 }
 
 /// What the button does now.
@@ -60,7 +54,7 @@ pub enum Offer {
 pub struct DoneButton<'w, 's> {
     confirming: Single<'w, 's, &'static mut Confirming>,
     guidance: Guidance<'w, 's>,
-    menu: Res<'w, Menu>,
+    assistance: Res<'w, Assistance>,
     clock: Res<'w, Clock>,
     skipped: ResMut<'w, Skipped>,
     pub observed: MessageWriter<'w, Observed>,
@@ -70,7 +64,7 @@ pub struct DoneButton<'w, 's> {
 impl DoneButton<'_, '_> {
     /// Says whether it did anything.
     pub fn press(&mut self) -> bool {
-        let offer = self.confirming.offer(&self.guidance, &self.menu);
+        let offer = self.confirming.offer(&self.guidance, &self.assistance);
         let (Some((step, _)), Some(offer)) = (confirmed_cue(&self.guidance), offer) else { return false };
         match offer {
             _ if self.clock.ticks() < self.confirming.deaf_until => return false,
@@ -99,16 +93,17 @@ pub fn keep_stated_time(
     mut guided: MessageReader<Guided>,
     guidance: Guidance,
     clock: Res<Clock>,
-    menu: Res<Menu>,
-    state: Single<(&mut Confirming, &Watching)>,
+    mut confirming: Single<&mut Confirming>,
 ) {
-    let (mut confirming, watching) = state.into_inner();
     // A new cue takes a moment to read: a press at once was meant for the one before.
     for _ in guided.read().filter(|event| matches!(&event.0, Event::Decided(decision) if decision.is_new)) {
         confirming.deaf_until = clock.ticks() + DEAF;
     }
-    confirming.signs_left = watching.signs_left(&guidance, &menu);
     confirming.work(&guidance, 1);
+}
+
+pub fn remember_button(stage: Res<Staged>, mut confirming: Single<&mut Confirming>) {
+    confirming.shown = stage.panels.iter().find(|panel| panel.id == BUTTON_PANEL).cloned();
 }
 
 fn confirmed_cue<'a>(guidance: &'a Guidance) -> Option<(&'a Step, &'a Confirmed)> {
@@ -117,7 +112,10 @@ fn confirmed_cue<'a>(guidance: &'a Guidance) -> Option<(&'a Step, &'a Confirmed)
 }
 
 /// The waits that confirming the cued step sets going. They may never be cued, so they are told with it.
-pub fn set_going<'a>(guidance: &'a Guidance, Menu { activity, .. }: &'a Menu) -> impl Iterator<Item = &'a Step> {
+pub fn set_going<'a>(
+    guidance: &'a Guidance,
+    Assistance { activity, .. }: &'a Assistance,
+) -> impl Iterator<Item = &'a Step> {
     let cued = confirmed_cue(guidance).map(|(step, _)| step).filter(|step| step.wait.is_none());
     let waits = activity.steps().iter().filter(|step| step.wait.is_some() && step.confirmed.is_some());
     waits.filter(move |wait| cued.is_some_and(|cued| activity.needs(wait).map(|it| &it.id).eq([&cued.id]))).take(2)
@@ -125,13 +123,13 @@ pub fn set_going<'a>(guidance: &'a Guidance, Menu { activity, .. }: &'a Menu) ->
 
 impl Confirming {
     /// Of a cued step that is done by hand for a stated time: its label, the seconds left and the part that is over.
-    pub fn stated_time<'a>(&self, guidance: &'a Guidance) -> Option<(&'a str, f32, f32)> {
+    pub(crate) fn stated_time<'a>(&self, guidance: &'a Guidance) -> Option<(&'a str, f32, f32)> {
         let (step, confirmed) = confirmed_cue(guidance).filter(|(step, _)| step.wait.is_none())?;
         let worked_s = seconds(self.worked_ticks.get(&step.id).copied().unwrap_or(0)) as f32;
         Some((confirmed.timer.as_deref()?, step.seconds - worked_s, (worked_s / step.seconds.max(0.1)).min(1.0)))
     }
 
-    pub fn offer(&self, guidance: &Guidance, menu: &Menu) -> Option<Offer> {
+    fn offer(&self, guidance: &Guidance, assistance: &Assistance) -> Option<Offer> {
         let ((step, _), tracker) = (confirmed_cue(guidance)?, guidance.tracker());
         let own_s = self.stated_time(guidance).map(|(_, left_s, _)| f64::from(left_s)).filter(|left_s| *left_s > 0.0);
         if step.wait.is_none() && own_s.is_none() {
@@ -143,7 +141,7 @@ impl Confirming {
         let next_s = own_s.into_iter().chain(tracker.next_alarm_s()).reduce(f64::min);
         // Food that really cooks would not keep up with the clock.
         let is_all_confirmed = || tracker.next().all(|(step, _)| step.confirmed.is_some() || step.wait.is_none());
-        let skip = next_s.filter(|next_s| *next_s > menu.skips_over_s && is_all_confirmed());
+        let skip = next_s.filter(|next_s| *next_s > assistance.skips_over_s && is_all_confirmed());
         skip.map(Offer::Skip).or(own_s.map(|_| Offer::NotYet))
     }
 
@@ -166,75 +164,33 @@ impl Confirming {
     }
 }
 
-impl Meal<'_, '_> {
+impl Cues<'_, '_> {
+    /// Whether the cued step is one of a lesson, which the task can see done.
+    pub fn is_teaching(&self) -> bool {
+        self.confirming().signs_left.is_some() && confirmed_cue(&self.guidance).is_some_and(|(_, it)| it.teaches)
+    }
+
+    pub(crate) fn offer(&self) -> Option<Offer> {
+        self.confirming().offer(&self.guidance, &self.assistance)
+    }
+
     /// Under the heads-up display, or in its place while that is off: it is a control, and not guidance.
-    pub(super) fn button_panel(&self) -> Option<Panel> {
+    pub(crate) fn button_panel(&self, heads_up: Option<&Panel>, hovered: Option<u32>) -> Option<Panel> {
         let offer = self.offer().filter(|_| !self.is_teaching())?;
-        let em = span(NOTE_DEG, self.follower.distance());
-        let (tone, label) = match (offer, self.confirming.stated_time(&self.guidance)) {
+        let em = span(NOTE_DEG, self.display.follower.distance());
+        let (tone, label) = match (offer, self.confirming().stated_time(&self.guidance)) {
             (Offer::Skip(by_s), _) => (Tone::Normal, format!("Skip {}", clock(by_s as f32))),
             (Offer::Start, _) => (Tone::Normal, "Start the timer".into()),
             (Offer::NotYet, Some((_, left_s, _))) => (Tone::Quiet, format!("Done in {}", clock(left_s))),
             _ => (Tone::Normal, "Done".into()),
         };
-        let (size, hovered) = ((BUTTON_EMS + 0.6) * em, self.selector.hovered() == Some(BUTTON));
+        let (size, hovered) = ((BUTTON_EMS + 0.6) * em, hovered == Some(BUTTON));
         let kind = WidgetKind::Button { id: BUTTON, label, em, selected: offer == Offer::Done, hovered };
         let widgets = vec![Widget { rect: Rect::from_center_size(size / 2.0, BUTTON_EMS * em), tone, kind }];
-        let pose = match self.heads_up() {
+        let pose = match heads_up {
             Some(above) => above.pose * Pose::upright(Vec3::NEG_Y * ((above.size.y + size.y) / 2.0 + 0.3 * em), 0.0),
-            None => self.follower.place(size.y)?,
+            None => self.display.follower.place(size.y, self.device().is_headset())?,
         };
         Some(Panel { id: BUTTON_PANEL.into(), pose, size, overlay: true, widgets })
-    }
-
-    /// Where the button was last shown.
-    pub(super) fn dodged_button(&self) -> Option<Panel> {
-        self.button_panel().map(|panel| Panel { pose: self.dodge.moved(panel.pose), ..panel })
-    }
-
-    /// The parts that a confirmed step names: its ingredients, and then one of each tool.
-    pub(super) fn named_parts(&self, step: &Confirmed) -> Vec<Part> {
-        let (layout, items) = (&self.kitchen.layout, self.kitchen.items());
-        let utensils = || items.as_slice().iter().filter_map(|item| Some((Part::Item(item.id), &item.utensil()?.spec)));
-        let ingredients = step.items.iter().filter_map(|item| {
-            let name = layout.ingredient(item)?;
-            layout.food(&name).map(Part::Supply).or_else(|| Some(utensils().find(|(_, spec)| spec.gives() == name)?.0))
-        });
-        let tools = step.tools.iter().filter_map(|tool| {
-            let utensil = utensils().find(|(_, spec)| spec.label.is_none() && stock::is_tool(tool, &spec.name));
-            let fixture = || layout.fixtures.iter().position(|fixture| stock::is_tool(tool, fixture.kind.name()));
-            utensil.map(|(part, _)| part).or_else(|| fixture().map(Part::Fixture))
-        });
-        ingredients.chain(tools).collect()
-    }
-
-    /// On the front or back of each container, whichever the cook can see.
-    pub(super) fn labels(&self) -> impl Iterator<Item = Panel> {
-        let containers = self.kitchen.items_where(|item| item.utensil().is_some_and(|it| it.spec.label.is_some()));
-        let containers =
-            containers.filter_map(|item| Some((item.id, item.pose, item.utensil()?.spec.label.as_deref()?)));
-        let crates = self.kitchen.layout.foods.iter().enumerate().filter(|(_, food)| food.is_labelled);
-        let crates = crates.map(|(index, food)| {
-            (Part::Supply(index).id(), Pose::upright(food.at, food.facing_deg.to_radians()), &*food.name)
-        });
-        containers.chain(crates).map(|(id, pose, label)| {
-            let (words, size) = (capitalised(&shortened(label, LONGEST_LABEL)), LABEL_SIZE);
-            let fits = |em: &f32| {
-                let across = (0.94 * size.x / (em * LETTER_WIDTH)) as usize;
-                let (mut lines, mut used) = (1, 0);
-                for length in words.split(' ').map(|word| word.chars().count()) {
-                    (lines, used) =
-                        if used + length > across { (lines + 1, length + 1) } else { (lines, used + length + 1) };
-                }
-                words.split(' ').all(|word| word.chars().count() <= across) && lines as f32 * 1.25 * em <= size.y
-            };
-            let em = LABEL_EMS.into_iter().find(fits).unwrap_or(LABEL_EMS[2]);
-            let widgets =
-                vec![text(Rect::from_corners(Vec2::ZERO, size), Tone::Normal, words, em, Align::Center, false)];
-            let is_behind = pose.inverse().point(self.follower.head.position).z < 0.0;
-            let pose =
-                pose * Pose::upright(Vec3::ZERO, if is_behind { PI } else { 0.0 }) * Pose::upright(LABEL_AT, 0.0);
-            Panel { id: format!("label-{id}"), pose, size, overlay: false, widgets }
-        })
     }
 }

@@ -5,7 +5,7 @@ use bevy_math::{Quat, Rect, Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_tick::{Panel, Pose};
 use sightline_trial::Staged;
 
-use super::{confirming::BUTTON_PANEL, display::HEADS_UP, following::Follower, switches::WALL_PANEL};
+use crate::{Device, confirming::BUTTON_PANEL, following::Follower, heads_up::HEADS_UP, switches::WALL_PANEL};
 
 /// The gap that is kept, as a part of the display's distance: about a degree.
 const GAP: f32 = 0.018;
@@ -26,34 +26,34 @@ const ASIDE: f32 = 0.7;
 /// It keeps to the way that it has taken until another is this much shorter.
 const LOYALTY: f32 = 0.15;
 
-/// How far the display is moved, which way that is, and the motion in the room that does it. In a desktop's window it
+/// How far the display is moved, and which way that is. In a desktop's window it
 /// slides, to stay square. In a headset it swings about the eyes, to stay as near.
 #[derive(Component, Debug, Clone, Copy, Default)]
 pub struct Dodge {
     by: Vec2,
     way: Option<usize>,
-    motion: Option<Pose>,
 }
 
-impl Dodge {
-    pub fn moved(&self, pose: Pose) -> Pose {
-        self.motion.map_or(pose, |motion| motion * pose)
-    }
-}
-
-pub fn dodge(mut stage: ResMut<Staged>, display: Single<(&Follower, &mut Dodge)>) {
-    let (follower, mut dodge) = display.into_inner();
+pub fn dodge(mut stage: ResMut<Staged>, display: Single<(&Follower, &Device, &mut Dodge)>) {
+    let (follower, device, mut dodge) = display.into_inner();
+    let in_headset = device.is_headset();
     let is_own = |panel: &Panel| [HEADS_UP, BUTTON_PANEL].contains(&&*panel.id);
     let own = || stage.panels.iter().filter(|panel| is_own(panel));
     let (Some(plane), Some(wall)) = (own().next(), stage.panels.iter().find(|panel| &*panel.id == WALL_PANEL)) else {
         return;
     };
+    // The switches are behind the participant.
+    let from_eyes = plane.pose.inverse().rotation * (wall.pose.position - follower.head.position);
+    if from_eyes.z > wall.size.length() {
+        *dodge = Dodge::default();
+        return;
+    }
     // Directions from the eyes, with the display's own as 0: as tangents on a desktop, and as angles in a headset.
     let (to_plane, head) = (plane.pose.inverse(), follower.head);
     let eye = to_plane.point(head.position);
     let seen = |point: Vec3| {
         let way = to_plane.point(point) - eye;
-        (way.z < -0.01).then(|| match follower.in_headset {
+        (way.z < -0.01).then(|| match in_headset {
             true => Vec2::new(way.x / way.yz().length(), ops::atan2(way.y, -way.z)),
             false => way.xy() / -way.z,
         })
@@ -71,7 +71,7 @@ pub fn dodge(mut stage: ResMut<Staged>, display: Single<(&Follower, &mut Dodge)>
     let meets = !wall.is_empty() && !wall.inflate(gap).intersect(display).is_empty();
     let (way, by) = match seen(follower.ahead()).filter(|_| meets) {
         Some(sight) => {
-            let half = if follower.in_headset { Vec2::new(1e6, HEADSET_VIEW) } else { Vec2::new(DESK_SIDE, DESK_VIEW) };
+            let half = if in_headset { Vec2::new(1e6, HEADSET_VIEW) } else { Vec2::new(DESK_SIDE, DESK_VIEW) };
             let (view, wall) = (Rect::from_center_half_size(sight, half), wall.inflate(GAP));
             let ways = [
                 Vec2::Y * (wall.max.y - display.min.y).max(0.0),
@@ -85,20 +85,22 @@ pub fn dodge(mut stage: ResMut<Staged>, display: Single<(&Follower, &mut Dodge)>
                     if way == DOWN { DOWNWARDS } else { 0.0 } - if dodge.way == Some(way) { LOYALTY } else { 0.0 };
                 1000.0 * outside.max_element().max(0.0) + ways[way].length() + extra
             };
-            let way = (0..if follower.in_headset { 2 } else { 4 }).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+            let way = (0..if in_headset { 2 } else { 4 }).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
             (way, way.map_or(Vec2::ZERO, |way| ways[way]))
         }
         None => (None, Vec2::ZERO),
     };
     // A head is never quite still, and the display should be.
     let by = if way != dodge.way || by.distance(dodge.by) > GAP / 2.0 { by } else { dodge.by };
-    let motion = way.map(|_| match follower.in_headset {
+    let motion = way.map(|_| match in_headset {
         true => {
             Pose::new(head.position, Quat::from_axis_angle(plane.pose.rotation * Vec3::X, by.y))
                 * Pose::upright(-head.position, 0.0)
         }
         false => Pose::upright(plane.pose.rotation * by.extend(0.0) * eye.z, 0.0),
     });
-    *dodge = Dodge { by, way, motion };
-    stage.panels.iter_mut().filter(|panel| is_own(panel)).for_each(|panel| panel.pose = dodge.moved(panel.pose));
+    *dodge = Dodge { by, way };
+    if let Some(motion) = motion {
+        stage.panels.iter_mut().filter(|panel| is_own(panel)).for_each(|panel| panel.pose = motion * panel.pose);
+    }
 }

@@ -3,10 +3,11 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3, ops};
-use sightline_tick::{Body, GazeSource, Pose, Ray, TICK_S};
+use sightline_tick::{Body, Pose, Ray, Room, Solid, TICK_S, ticks};
 use sightline_trial::Participant;
+use sightline_trial_grasp::{leap, turn_rad, wrapped};
 
-use crate::simulation::{Door, Furnishing, leap, ticks, turn_rad, wrapped};
+use crate::Device;
 
 pub const HUD_WIDTH_DEG: f32 = 42.0;
 
@@ -34,26 +35,17 @@ const KEEPING_UP: f32 = 3.0;
 /// It is drawn over everything, so in a headset it takes the furthest of these distances that is before the furniture.
 const DISTANCES: [f32; 4] = [0.85, 0.75, 0.65, 0.55];
 
-/// What the participant works with.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Device {
-    #[default]
-    Desktop,
-    Controllers,
-    TrackedHands,
-}
-
-impl Device {
-    pub const COUNT: usize = 3;
+/// What the display keeps in front of.
+#[derive(Resource)]
+pub struct Walls {
+    pub(crate) room: Room,
+    /// The spaces behind doors that are shut now.
+    pub doors: Vec<Solid>,
 }
 
 #[derive(Component, Debug, Clone, Default)]
 pub struct Follower {
-    /// By the last sign of it.
-    pub device: Device,
     pub head: Pose,
-    /// Whether the last sign of what the participant wears was of a headset.
-    pub in_headset: bool,
     /// The head, without roll, as the first lag and then the second have caught up with it.
     lagging: Option<[Pose; 2]>,
     is_following: bool,
@@ -62,46 +54,30 @@ pub struct Follower {
     depth: usize,
 }
 
-pub fn follow_head(
-    participant: Res<Participant>,
-    layout: Res<Furnishing>,
-    doors: Query<&Door>,
-    mut follower: Single<&mut Follower>,
-) {
-    let is_shut = |index| doors.iter().any(|door| door.index == index && door.open == 0.0);
-    follower.follow(&participant, &|ray| {
-        let shut = layout.doors.iter().enumerate().filter(|(index, _)| is_shut(*index));
-        shut.filter_map(|(_, door)| door.closes.crossing(ray))
-            .fold(layout.room.cast(ray), |room, (enter, _)| room.min(enter))
+pub fn follow_head(participant: Res<Participant>, walls: Res<Walls>, display: Single<(&mut Follower, &Device)>) {
+    let (mut follower, device) = display.into_inner();
+    follower.follow(&participant, device.is_headset(), &|ray| {
+        let doors = walls.doors.iter().filter_map(|door| door.crossing(ray));
+        doors.fold(walls.room.cast(ray), |room, (enter, _)| room.min(enter))
     });
 }
 
 impl Follower {
     /// `room_m` tells how far a ray goes.
-    fn follow(&mut self, body: &Body, room_m: &dyn Fn(&Ray) -> f32) {
-        self.in_headset = match body.gaze.map(|gaze| gaze.source) {
-            Some(source) => matches!(source, GazeSource::Eye | GazeSource::Head),
-            None => self.in_headset || body.pointer.is_some(),
-        };
-        self.device = match (self.in_headset, self.device) {
-            (false, _) => Device::Desktop,
-            _ if body.fingers.iter().any(Option::is_some) => Device::TrackedHands,
-            (_, Device::TrackedHands) if body.hands.iter().all(Option::is_none) => Device::TrackedHands,
-            _ => Device::Controllers,
-        };
+    fn follow(&mut self, body: &Body, in_headset: bool, room_m: &dyn Fn(&Ray) -> f32) {
         let Some(head) = body.head else { return };
         let before = std::mem::replace(&mut self.head, head);
         let level = Pose::new(head.position, turned(head.yaw_rad(), pitch_rad(&head)));
         // It goes along with a teleport or a snap turn. To glide after one would make the room swim.
-        let leap = leap(&before, &head, 1).filter(|_| self.in_headset);
+        let leap = leap(&before, &head, 1).filter(|_| in_headset);
         let is_placed_anew = leap.is_some() || self.lagging.is_none();
         let lagging = self.lagging.map(|poses| poses.map(|pose| leap.map_or(pose, |leap| leap * pose)));
         let [mut goal, mut anchor] = lagging.unwrap_or([level; 2]);
 
         let has_walked = goal.position.distance(level.position) > SLACK_METRES;
-        self.away_ticks = if self.has_turned_from(&goal, &level) { self.away_ticks + 1 } else { 0 };
-        self.is_following |= has_walked || self.away_ticks > if self.in_headset { GLANCE } else { 0 };
-        let lags_s = if self.in_headset { HEADSET_LAGS_S } else { DESK_LAGS_S };
+        self.away_ticks = if has_turned_from(&goal, &level, in_headset) { self.away_ticks + 1 } else { 0 };
+        self.is_following |= has_walked || self.away_ticks > if in_headset { GLANCE } else { 0 };
+        let lags_s = if in_headset { HEADSET_LAGS_S } else { DESK_LAGS_S };
         if self.is_following {
             goal = lag(&goal, &level, lags_s[0]);
             // Once the head has settled the goal is fixed, so that looking up at the display does not chase it away.
@@ -110,7 +86,7 @@ impl Follower {
             }
         }
         anchor = if is_within(&anchor, &goal, 0.1, 0.001) { goal } else { lag(&anchor, &goal, lags_s[1]) };
-        if !self.in_headset {
+        if !in_headset {
             let excess = 1.0 - DESK_SLACK_DEG / turn_rad(&anchor, &level).to_degrees().max(DESK_SLACK_DEG);
             let rotation = if excess > 0.0 { anchor.rotation.slerp(level.rotation, excess) } else { anchor.rotation };
             (goal.position, anchor) = (level.position, Pose::new(level.position, rotation));
@@ -132,9 +108,9 @@ impl Follower {
     }
 
     /// The pose of a display of a height in metres, once a head has been seen.
-    pub fn place(&self, height: f32) -> Option<Pose> {
+    pub fn place(&self, height: f32, in_headset: bool) -> Option<Pose> {
         let (anchor, distance) = (self.lagging?[1], self.distance());
-        Some(if self.in_headset {
+        Some(if in_headset {
             let raised_rad = HEADSET_TOP_DEG.to_radians() - ops::atan(height / 2.0 / distance);
             anchor * Pose::new(Vec3::ZERO, turned(0.0, raised_rad)) * Pose::upright(Vec3::NEG_Z * distance, 0.0)
         } else {
@@ -142,15 +118,6 @@ impl Follower {
             let top = distance * ops::tan(DESK_TOP_DEG.to_radians());
             anchor * Pose::upright(Vec3::new(0.0, top - height / 2.0, -distance), 0.0)
         })
-    }
-
-    fn has_turned_from(&self, goal: &Pose, level: &Pose) -> bool {
-        if !self.in_headset {
-            return turn_rad(goal, level).to_degrees() > DESK_SLACK_DEG;
-        }
-        let raised_deg = (pitch_rad(level) - pitch_rad(goal)).to_degrees();
-        wrapped(level.yaw_rad() - goal.yaw_rad()).abs().to_degrees() > SLACK_DEG
-            || !(-SLACK_DOWN_DEG..SLACK_UP_DEG).contains(&raised_deg)
     }
 
     fn choose_depth(&mut self, goal: &Pose, room_m: &dyn Fn(&Ray) -> f32) {
@@ -165,6 +132,15 @@ impl Follower {
         let fits = |&depth: &usize| DISTANCES[depth] + if depth < self.depth { 0.05 } else { 0.0 } < room;
         self.depth = (0..DISTANCES.len()).find(fits).unwrap_or(DISTANCES.len() - 1);
     }
+}
+
+fn has_turned_from(goal: &Pose, level: &Pose, in_headset: bool) -> bool {
+    if !in_headset {
+        return turn_rad(goal, level).to_degrees() > DESK_SLACK_DEG;
+    }
+    let raised_deg = (pitch_rad(level) - pitch_rad(goal)).to_degrees();
+    wrapped(level.yaw_rad() - goal.yaw_rad()).abs().to_degrees() > SLACK_DEG
+        || !(-SLACK_DOWN_DEG..SLACK_UP_DEG).contains(&raised_deg)
 }
 
 fn turned(yaw_rad: f32, pitch_rad: f32) -> Quat {
