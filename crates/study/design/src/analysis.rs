@@ -64,6 +64,8 @@ pub struct AnalysedMeasure {
     pub name: Spanned<String>,
     /// Its heading in the report.
     pub title: Option<String>,
+    /// What a reader must know to understand its result. The report shows it there, as plain text.
+    pub note: Option<String>,
     /// The blocks whose trials are taken together. By default, each block that is not practice on its own.
     #[serde(default)]
     #[schemars(with = "Vec<String>", skip_serializing_if = "Vec::is_empty")]

@@ -44,6 +44,8 @@ pub struct Analysis {
     pub name: String,
     /// Its heading, or empty.
     pub title: String,
+    /// What stands beside its result, or empty.
+    pub note: String,
     /// The blocks whose trials are taken together. None stands for each block on its own.
     pub blocks: Vec<String>,
     /// Up to three factors, settings or answers, `condition` or `block`. None stands for the block's factors.

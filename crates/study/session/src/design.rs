@@ -19,6 +19,7 @@ impl Protocol {
         let analyses = study.analysis.measures.iter().map(|measure| Analysis {
             name: measure.name.get_ref().clone(),
             title: measure.title.as_deref().unwrap_or_default().trim().into(),
+            note: measure.note.as_deref().unwrap_or_default().trim().into(),
             blocks: names(&measure.blocks),
             by: names(&measure.by),
             only: names(&measure.only),

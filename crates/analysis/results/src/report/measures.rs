@@ -247,9 +247,12 @@ impl Shown<'_> {
             opening += &format!(" {}: {means}.", with_unit("Adjusted means", unit));
         }
         let mut headline = vec![Block::Sentences { sentences: [&[plain(opening)], &findings[..]].concat() }];
+        let note = || (!analysis.note.is_empty()).then(|| Block::text(&analysis.note));
+        headline.extend(note());
         let small_print = about.iter().map(ToString::to_string).chain(self.notes.iter().cloned());
         headline.push(Block::aside(Vec::from_iter(small_print).join(" ")));
         blocks.push(Block::Sentences { sentences: findings });
+        blocks.extend(note());
         blocks.extend(self.further_tests(part, role, about));
 
         let row =

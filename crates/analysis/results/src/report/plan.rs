@@ -149,7 +149,7 @@ fn keys(it: &Analysis) -> [(&'static str, String); 8] {
     ]
 }
 
-/// Headings, maps, others' figures and the order of the measures change no result, and so are no differences.
+/// Headings, notes, maps, others' figures and the order of the measures change no result, and so are no differences.
 fn differences(old: &Design, new: &Design) -> Vec<String> {
     let mut told = Vec::new();
     let changed = |what: String, old: &str, new: &str| {
