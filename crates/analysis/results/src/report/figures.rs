@@ -1,86 +1,21 @@
-//! The figures that a task adds by emitting events of three kinds. Nothing here knows a task.
+//! The timelines that a task adds by emitting events of two kinds. Nothing here knows a task.
 
-use std::collections::BTreeMap;
-
-use serde::Deserialize;
-use sightline_recording::Analysis;
-use sightline_stats::{Factor, Observation, Sample, Summary};
 use sightline_tick::seconds;
 
 use super::{
-    Part, distinct,
-    fitted::Fitted,
-    measures::{self, Outcome, Shown},
+    Part, measures,
     page::{Block, Entry},
     timeline::{Lane, Scheme},
 };
 
 const SPAN: &str = "timeline_span";
 const MARK: &str = "timeline_mark";
-const PREDICTION: &str = "prediction";
-pub(super) const KINDS: [&str; 3] = [SPAN, MARK, PREDICTION];
+pub(super) const KINDS: [&str; 2] = [SPAN, MARK];
 /// So many fit on a printed page.
 const LANES: usize = 32;
 
-#[derive(Deserialize)]
-struct Prediction {
-    quantity: String,
-    #[serde(default)]
-    unit: String,
-    actual: f64,
-    predicted: Vec<(String, Option<f64>)>,
-}
-
 pub(super) fn entries(part: &Part) -> Vec<Entry> {
     timelines(part).into_iter().collect()
-}
-
-/// For each quantity, each participant's mean absolute error under each model.
-pub(super) fn predictions(part: &Part) -> Vec<Outcome> {
-    let mut quantities = BTreeMap::<_, Vec<_>>::new();
-    for member in &part.members {
-        let counts = |at: usize| member.outcomes.iter().any(|&(own, attempt)| own == at && attempt.analysed);
-        for event in member.participant.events.iter().filter(|it| it.kind == PREDICTION) {
-            let (Some(at), Ok(it)) = (event.attempt.filter(|&at| counts(at)), Prediction::deserialize(&event.data))
-            else {
-                continue;
-            };
-            let errors =
-                it.predicted.into_iter().filter_map(|(model, value)| Some((model, (value? - it.actual).abs())));
-            let errors = errors.map(|(model, error)| (member.id(), at, model, error));
-            quantities.entry((it.quantity, it.unit)).or_default().extend(errors);
-        }
-    }
-    let entry = |((quantity, unit), errors): ((String, String), Vec<(&str, usize, String, f64)>)| {
-        let levels = distinct(errors.iter().map(|(_, _, model, _)| model.clone()));
-        let mut trials = BTreeMap::<_, Vec<f64>>::new();
-        for (id, attempt, model, error) in errors {
-            let level = levels.iter().position(|level| *level == model).unwrap_or_default();
-            trials.entry((id, attempt, level)).or_default().push(error);
-        }
-        let observations = trials.into_iter().map(|((id, _, level), errors)| Observation {
-            participant: id.into(),
-            levels: vec![level],
-            value: Summary::of(&errors).map(|summary| summary.mean),
-            order: None,
-        });
-        let sample = Sample::new(vec![Factor { name: "model".into(), between: false, levels }], observations).ok()?;
-        let shown = Shown {
-            title: &format!("Prediction error: {quantity}"),
-            label: "Mean absolute error",
-            unit: &unit,
-            meaning: &format!(
-                "How far each model’s prediction of {quantity} was from what happened, in analysed trials."
-            ),
-            analysis: &Analysis { name: "error".into(), ..Analysis::default() },
-            sample: &sample,
-            fitted: Some(Fitted::of(&sample, part.plan)),
-            places: (0..sample.cells().len()).map(Some).collect(),
-            notes: Vec::new(),
-        };
-        Some(shown.outcome(part))
-    };
-    quantities.into_iter().filter_map(entry).collect()
 }
 
 fn timelines(part: &Part) -> Option<Entry> {

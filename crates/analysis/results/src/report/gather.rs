@@ -12,6 +12,7 @@ use std::{
 use super::{
     figures,
     landing::{Landed, Rays, Settings},
+    predictions,
 };
 use crate::{Progress, Remarks, folder::Recordings, participant::Participant, samples::each_sample};
 
@@ -60,7 +61,8 @@ pub(super) fn all(participants: &[Recordings], remarks: &mut Remarks, progress: 
 fn one(recordings: &Recordings, settings: &Settings) -> (Gathered, Remarks) {
     let mut remarks = Remarks::default();
     let mut participant = Participant::read(recordings.clone(), &mut remarks);
-    participant.events.retain(|event| event.kind == "note" || figures::KINDS.contains(&event.kind.as_str()));
+    let shown = [&["note"][..], &figures::KINDS, &predictions::KINDS].concat();
+    participant.events.retain(|event| shown.contains(&event.kind.as_str()));
     participant.events.shrink_to_fit();
     let mut tracking = vec![Tracking::default(); participant.attempts.len()];
     for sitting in &recordings.sittings {

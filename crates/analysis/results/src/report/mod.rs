@@ -16,6 +16,7 @@ mod page;
 mod part;
 mod plan;
 mod plot;
+mod predictions;
 mod published;
 mod quality;
 mod reliability;
@@ -114,7 +115,7 @@ fn chapter(part: &Part) -> Chapter {
     let mut outcomes = measures::outcomes(part);
     let methods = methods::entries(part, &outcomes);
     let of_measures = outcomes.len();
-    outcomes.extend(figures::predictions(part));
+    outcomes.extend(predictions::outcomes(part));
     let (mut primary, mut overview, mut results) = (Vec::new(), Vec::new(), Vec::new());
     for (at, Outcome { role, mut entry, mut row, headline, .. }) in outcomes.into_iter().enumerate() {
         (entry.anchor, entry.role) = (format!("result-{}", at + 1), role.name());

@@ -8,6 +8,7 @@ mod heat;
 mod long;
 mod looks;
 mod plans;
+mod predictions;
 mod report;
 mod sharing;
 mod steps;
