@@ -28,6 +28,14 @@ fn each_asks_for_consent_and_demographics_and_leaves_no_order_of_conditions_to_c
 }
 
 #[test]
+fn the_cooking_studies_say_that_adaptive_against_static_is_not_adaptation() {
+    for name in ["cooking", "cooking-ablation"] {
+        let primary = built_in(name).analysis.measures.into_iter().find(|measure| measure.primary).unwrap();
+        assert!(primary.note.unwrap().contains("not the effect of adaptation"), "{name}");
+    }
+}
+
+#[test]
 fn the_methods_of_taking_notes_differ_in_nothing_else() {
     for study in ["notes-talk", "notes-walk"].map(built_in) {
         for run in &study.runs {
