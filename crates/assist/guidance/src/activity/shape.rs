@@ -58,10 +58,10 @@ pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], cast: &Cast, mer
             let [a, b] =
                 [other, offset].map(|step| type_of(step).filter(|it| it.wait.is_some()).map(|it| &it.property));
             let [amount_a, amount_b] = [other, offset].map(|step| steps[step].get_ref().amount);
-            let lasts = keeps(offset) == Some(Keeps::Result);
-            lasts && a.is_some() && a == b && amount_a == amount_b && cast.steps[other].item == cast.steps[offset].item
+            a == b && amount_a == amount_b && cast.steps[other].item == cast.steps[offset].item
         };
-        if let Some(other) = needed.iter().copied().find(is_same_wait) {
+        let is_lasting_wait = type_of(offset).is_some_and(|it| it.wait.is_some() && it.keeps == Keeps::Result);
+        if is_lasting_wait && let Some(other) = before(needs, offset).into_iter().find(is_same_wait) {
             let message = format!("step `{}` is over as soon as `{}` is", id(offset), id(other));
             problems.push(problem(offset, message, "Join the two into one wait."));
         }
@@ -71,6 +71,17 @@ pub fn check(placed: &Placed<file::Task>, needs: &[Vec<usize>], cast: &Cast, mer
             problems.push(problem(offset, message, "Name only the later of the two."));
         }
     }
+}
+
+/// The other steps that one needs, directly or not, the nearest first.
+fn before(needs: &[Vec<usize>], step: usize) -> Vec<usize> {
+    let (mut found, mut is_found, mut next) = (vec![step], vec![false; needs.len()], 0);
+    is_found[step] = true;
+    while let Some(&later) = found.get(next) {
+        found.extend(needs[later].iter().filter(|&&need| !std::mem::replace(&mut is_found[need], true)));
+        next += 1;
+    }
+    found.split_off(1)
 }
 
 /// Asks the world about each step that has no other fault.

@@ -10,5 +10,6 @@ mod learning;
 mod logs;
 mod planning;
 mod schedules;
+mod shape;
 mod tracking;
 mod world;
