@@ -29,4 +29,4 @@ pub use modality::Modalities;
 pub use plan::{Plan, PlannedStep};
 pub use rehearsal::rehearse;
 pub use tracker::{Action, Change, Loss, Mistake, Target, Targets, Tracker, Value};
-pub use user_model::{Estimate, Estimator, Forecast, History, Timing, UserModel};
+pub use user_model::{Estimate, Estimator, Forecast, History, StepTimes, Timing, UserModel};

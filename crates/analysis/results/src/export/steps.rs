@@ -39,6 +39,7 @@ pub(crate) fn columns() -> Vec<Column> {
             "",
             "Whether it was one whole step with no switch, so that the user model learned from it.",
         ),
+        column("step_type", Text, "", "Of a timed step: its type in the activity file."),
         column("modalities", Text, "", "Those that were on when it was cued, joined by +."),
         column("switches", Whole, "", "How often the participant turned a modality on or off during it."),
         column("modalities_at_end", Text, "", "Those that were on when it ended, joined by +."),
@@ -147,6 +148,7 @@ impl<'a> Cue<'a> {
         cells.extend(times.map(|ticks| ticks.map_or(Cell::Empty, Cell::seconds)));
         cells.push(Cell::rounded(self.all("time_skipped").filter_map(|it| it["skipped_s"].as_f64()).sum::<f64>(), 3));
         cells.extend([Cell::text(outcome), Cell::Flag(timed.is_some())]);
+        cells.push(timed.map_or(Cell::Empty, |timed| Cell::text(text(&timed["step_type"]))));
         cells.extend([at_start, Cell::whole(self.all("switch").count()), at_end]);
         cells.push(planned_s.map_or(Cell::Empty, |planned_s| Cell::rounded(planned_s, 1)));
         cells.extend(

@@ -21,7 +21,10 @@ fn cooked(explains_losses: bool) -> Lab {
     lab.sit(header("P1", 1), |it| {
         it.wait(90).begin(start(1, 1, "a")).cue("fish.salt", true, &["hud", "speech"]).wait(90);
         it.pause(Some("Phone")).wait(900).pause(None).wait(90).finish_step("fish.salt");
-        it.event("step_timed", json!({ "step": "fish.salt", "predicted_before_s": 4.5, "predicted_after_s": 2.25 }));
+        it.event(
+            "step_timed",
+            json!({ "step": "fish.salt", "step_type": "season", "predicted_before_s": 4.5, "predicted_after_s": 2.25 }),
+        );
         it.cue("rice.rinse", true, &["hud"]).wait(45).event("switch", json!({ "modality": "speech", "on": true }));
         it.cue("rice.rinse", false, &["hud", "speech"]).finish_step("fish.fry").wait(45);
         it.cue("fish.off", true, &[]).wait(90).event("mistake", json!({ "kind": "dropped", "item": "lid" }));
@@ -56,6 +59,7 @@ fn each_cue_has_its_times_modalities_prediction_mistakes_and_lost_quality() {
         lab.table("steps.csv", "modalities switches modalities_at_end timed predicted_s predicted_after_s")[..2],
         ["hud+speech|0|hud+speech|true|2.5|2.25", "hud|1|hud+speech|false|2.5|"]
     );
+    assert_eq!(lab.table("steps.csv", "step_type")[..2], ["season", ""]);
     assert_eq!(
         lab.table("steps.csv", "mistakes mistake_kinds reopened also_done skipped_s quality_lost quality_lost_because")
             [..4],

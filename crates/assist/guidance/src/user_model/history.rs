@@ -131,7 +131,7 @@ fn performances_of(table: &Table, names: &[[String; 3]]) -> Vec<Performance> {
 }
 
 /// Numbers names as they are first met.
-fn number<K: Ord>(known: &mut BTreeMap<K, usize>, name: K) -> usize {
+pub(super) fn number<K: Ord>(known: &mut BTreeMap<K, usize>, name: K) -> usize {
     let next = known.len();
     *known.entry(name).or_insert(next)
 }

@@ -6,12 +6,14 @@
 //!
 //! The pace has a part that lasts, and a part that is drawn afresh for each performance.
 
+mod earlier;
 mod forecast;
 mod history;
 mod population;
 
 use std::collections::BTreeSet;
 
+pub use earlier::StepTimes;
 pub use forecast::Forecast;
 pub use history::History;
 use serde::{Deserialize, Serialize};

@@ -24,7 +24,7 @@ const STEP_NOISE_PRIOR: f64 = 15.0;
 /// many there are, they show the lasting pace no better than this many independent ones would.
 const INDEPENDENT_PERFORMANCES: f64 = 3.0;
 /// Nobody is taken to be steadier than this, or people more alike.
-const LEAST_SPREAD: f64 = 0.05;
+pub const LEAST_SPREAD: f64 = 0.05;
 
 /// One timing. People, performances and steps are numbered from 0.
 #[derive(Debug, Clone, Copy)]
@@ -53,6 +53,8 @@ pub struct Population {
     pub unseen: Norm,
     /// By sample: its step's log duration by the other samples, so that no timing is compared with itself.
     pub expected: Vec<f64>,
+    /// By sample: what its step, person and performance leave unexplained.
+    pub residuals: Vec<f64>,
     pub template: Template,
     /// The share of a person's pace in the samples that is expected of their next performance.
     pub carried_over: f32,
@@ -164,6 +166,7 @@ impl Population {
             norms: (0..step_count).map(norm).collect(),
             unseen: Norm { log_s: centre, doubt: steps.variance, unevenness: 1.0 },
             expected: samples.iter().zip(&weights).map(without).collect(),
+            residuals,
             template,
             carried_over: (people.variance / (people.variance + performances.variance / INDEPENDENT_PERFORMANCES))
                 as f32,
@@ -188,7 +191,7 @@ fn by_performance<'a>(
 
 /// How far one person's way with one step carries over to their next attempt: the root of the covariance between
 /// such attempts, with outliers cut to size.
-fn habit(samples: &[Sample], residuals: &[f64], noise: f64) -> f64 {
+pub fn habit(samples: &[Sample], residuals: &[f64], noise: f64) -> f64 {
     let mut cells = BTreeMap::<(usize, usize), (f64, f64)>::new();
     let (mut products, mut pairs) = (0.0, f64::from(NOISE_PRIOR));
     for (sample, residual) in samples.iter().zip(residuals) {

@@ -3,6 +3,7 @@
 
 mod adaptation;
 mod any_actions;
+mod earlier;
 mod files;
 mod forecasts;
 mod instances;
