@@ -3,6 +3,7 @@
 
 mod adaptation;
 mod any_actions;
+mod earlier;
 mod files;
 mod forecasts;
 mod instances;
@@ -10,5 +11,6 @@ mod learning;
 mod logs;
 mod planning;
 mod schedules;
+mod shape;
 mod tracking;
 mod world;
