@@ -21,11 +21,12 @@ pub struct Args {
 }
 
 pub fn run(Args { activities, json, svg }: Args) -> Result<()> {
-    let activity = open(&activities)?;
-    // Confirmed steps hold no pans, and reading the kitchen takes longer than planning.
-    let is_sensed = activity.steps().iter().any(|step| step.confirmed.is_none());
-    let kitchen = is_sensed.then(|| sightline_kitchen::built_in_kitchen(&launch::library())).transpose()?;
-    let plan = Plan::new(&activity, |kind| kitchen.as_ref()?.count(kind));
+    let mut activity = open(&activities)?;
+    // A task graph's steps hold no pans, and reading the kitchen takes longer than planning.
+    let is_sensed = activity.steps().iter().any(|step| activity.is_sensed(step));
+    let kitchen =
+        is_sensed.then(|| sightline_kitchen::built_in_kitchen(&mut activity, &launch::library())).transpose()?;
+    let plan = Plan::new(&Arc::new(activity), |kind| kitchen.as_ref()?.count(kind));
     if let Some(path) = svg {
         let is_svg = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
         ensure!(is_svg, "--svg needs a file name that ends in .svg, which {} does not", path.display());
@@ -35,8 +36,8 @@ pub fn run(Args { activities, json, svg }: Args) -> Result<()> {
 }
 
 /// Files and built-in names as one activity, which need not be for the kitchen.
-pub fn open(names: &[String]) -> Result<Arc<Activity>> {
+pub fn open(names: &[String]) -> Result<Activity> {
     let activity = sightline_recipes::open(names, &launch::library())?;
     ensure!(!activity.steps().is_empty(), "{} has no steps; name a dish, a menu or a recipe", names.join(", "));
-    Ok(Arc::new(activity))
+    Ok(activity)
 }

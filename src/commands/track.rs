@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let activity = super::plan::open(std::slice::from_ref(&args.activity))?;
+    let activity = std::sync::Arc::new(super::plan::open(std::slice::from_ref(&args.activity))?);
     let lapses = Log::read(activity, &performance(&args).map_err(Problems::from)?)?.lapses();
     Ok(print(match () {
         () if args.json => serde_json::to_string_pretty(&json!({ "mistakes": lapses }))?,

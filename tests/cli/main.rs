@@ -30,6 +30,7 @@ mod studies;
 mod usage;
 #[cfg(target_os = "linux")]
 mod window;
+mod workshop;
 #[cfg(target_os = "linux")]
 mod xr;
 

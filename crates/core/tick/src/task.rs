@@ -180,6 +180,12 @@ pub trait Plan: Send + Sync {
         Ok(())
     }
 
+    /// Why only simulated participants may do it, if that is so.
+    #[doc(hidden)]
+    fn objection_to_people(&self) -> Option<Problem> {
+        None
+    }
+
     /// An aide for a whole sitting, whose participant has that folder. The first plan that has one gives it.
     fn aide(&self, _folder: &Path, _simulated: bool) -> Option<Box<dyn Aide>> {
         None

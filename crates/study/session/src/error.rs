@@ -14,6 +14,9 @@ pub enum SessionError {
         "`{0}` has already finished this study, and nothing was changed\n    Choose another id for a new participant."
     )]
     Finished(String),
+    /// The study may only be simulated as it stands.
+    #[error("{0}")]
+    NotForPeople(sightline_files::Problem),
     /// Another process has the participant open.
     #[error("`{0}` is being run by another Sightline\n    Close that one first, or choose another id.")]
     Busy(String),

@@ -53,6 +53,11 @@ pub struct PendingSession {
 impl PendingSession {
     /// Enrols a new participant under `data/<study>`, or finds where a known one left off.
     pub fn open(protocol: Arc<Protocol>, data: &Path, mut participant: Participant) -> Result<Self, SessionError> {
+        if let Some(problem) =
+            protocol.plans().iter().find_map(|plan| plan.objection_to_people()).filter(|_| !participant.simulated)
+        {
+            return Err(SessionError::NotForPeople(problem));
+        }
         let admitted = Roster::for_starting(protocol, data, &participant.id)?.admit(&mut participant)?;
         Ok(Self { participant, admitted })
     }

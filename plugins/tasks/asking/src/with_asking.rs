@@ -94,6 +94,10 @@ impl Plan for Both {
         self.inner.check_plugins(start)
     }
 
+    fn objection_to_people(&self) -> Option<sightline_files::Problem> {
+        self.inner.objection_to_people()
+    }
+
     fn aide(&self, folder: &Path, simulated: bool) -> Option<Box<dyn Aide>> {
         self.inner.aide(folder, simulated)
     }

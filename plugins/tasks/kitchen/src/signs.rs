@@ -53,6 +53,24 @@ pub enum Sign {
     Serve(Vessel),
 }
 
+impl Sign {
+    /// Whether it is done with the vessel of that name.
+    pub fn needs(&self, name: &str) -> bool {
+        match self {
+            Self::Pour(from, to) => from.name == name || to.name == name,
+            Self::Add(_, vessel) | Self::Heat(vessel, _) => vessel.name == name,
+            Self::Stir(it)
+            | Self::Flip(it)
+            | Self::Fill(it)
+            | Self::Drain(it)
+            | Self::Turn(it)
+            | Self::Off(it)
+            | Self::Serve(it) => it.name == name,
+            Self::Go(_) | Self::Take(_) | Self::Put(..) | Self::Cut(_) | Self::Dress(..) | Self::Switch(..) => false,
+        }
+    }
+}
+
 /// By step's id. A step with a sign that this kitchen has nothing for is left out, and so is left to the Done button.
 pub type Signs = BTreeMap<String, Vec<Sign>>;
 

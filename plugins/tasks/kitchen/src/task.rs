@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use sightline_files::{Library, Problems, Shelf, Source};
-use sightline_guidance::{World, rehearse};
+use sightline_files::{Library, Problem, Problems, Shelf, Source};
+use sightline_guidance::{Activity, World, rehearse};
 use sightline_tick::{Actor, FreePlay, Measure, Plan, Puppet, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
 use sightline_trial_cues::ModalityChoice;
@@ -44,7 +44,7 @@ impl Task for Cooking {
             problems.push(settings.problem("menu", "this menu has no dishes", remedy));
         }
         let modalities = problems.take(ModalityChoice::apply(settings, activity.as_mut()));
-        let assistance = Assistance::read(settings, activity, &mut problems);
+        let assistance = Assistance::read(settings, activity, library, &mut problems);
         let (Some(assistance), Some(modalities), Some(mut layout), true) =
             (assistance, modalities, layout, problems.is_empty())
         else {
@@ -88,9 +88,13 @@ pub fn check_activity_in(source: &Source, scene: &Source, library: &Library) -> 
         .try_for_each(|(name, policy)| rehearse(&activity, |kind| layout.count(kind), policy, name))?)
 }
 
-/// What the built-in kitchen has and can do.
-pub fn built_in_kitchen(library: &Library) -> Result<impl World + use<>, Problems> {
-    Layout::load(&library.open(Shelf::Scenes, "kitchen")?, library)
+/// What the built-in kitchen has and can do. The activity loses the signs that cannot be seen in it.
+pub fn built_in_kitchen(activity: &mut Activity, library: &Library) -> Result<impl World + use<>, Problems> {
+    let mut layout = Layout::load(&library.open(Shelf::Scenes, "kitchen")?, library)?;
+    layout.stock(activity);
+    let signs = signs::of(activity, &layout);
+    activity.keep_signs(|step| signs.contains_key(step));
+    Ok(layout)
 }
 
 /// Reports all that is wrong with a scene, including the kitchen in its `[task]` table if it has one.
@@ -112,6 +116,10 @@ impl Plan for MealPlan {
 
     fn check_plugins(&self, start: &dyn Fn() -> Option<Box<dyn Trial>>) -> Result<(), Problems> {
         self.modalities.check_plugins(start)
+    }
+
+    fn objection_to_people(&self) -> Option<Problem> {
+        self.assistance.objection_to_people.clone()
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {

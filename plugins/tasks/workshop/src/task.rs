@@ -3,7 +3,7 @@
 use std::{slice, sync::Arc};
 
 use serde::{Deserialize, de::IgnoredAny};
-use sightline_files::{Library, Problems, Source};
+use sightline_files::{Library, Problem, Problems, Source};
 use sightline_guidance::{Activity, World, rehearse};
 use sightline_scene::Scene;
 use sightline_tick::{Actor, Measure, Plan, Puppet, Settings, Setup, Task, Trial};
@@ -41,7 +41,7 @@ impl Task for Assembly {
             problems.push(settings.problem("piece", "this piece has no steps", "Name an activity that has a task."));
         }
         let modalities = problems.take(ModalityChoice::apply(settings, activity.as_mut()));
-        let assistance = Assistance::read(settings, activity, &mut problems);
+        let assistance = Assistance::read(settings, activity, library, &mut problems);
         let (Some(assistance), Some(modalities), Some(layout), true) =
             (assistance, modalities, layout, problems.is_empty())
         else {
@@ -73,6 +73,10 @@ impl Plan for PiecePlan {
 
     fn check_plugins(&self, start: &dyn Fn() -> Option<Box<dyn Trial>>) -> Result<(), Problems> {
         self.modalities.check_plugins(start)
+    }
+
+    fn objection_to_people(&self) -> Option<Problem> {
+        self.assistance.objection_to_people.clone()
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {

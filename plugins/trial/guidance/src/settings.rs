@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
-use sightline_guidance::{Activity, Policy, Presentation, Sequence};
+use sightline_guidance::{Activity, Policy, Presentation, Sequence, StepTimes};
 use sightline_tick::{Settings, TICK_HZ};
 
 /// Each with its order of steps, its modalities, and whether it plans with the person's own times.
@@ -32,11 +32,13 @@ pub struct Assistance {
     pub limit_ticks: u64,
     /// A confirmed wait with more than this left may be skipped.
     pub skips_over_s: f64,
+    /// As [`Plan::objection_to_people`](sightline_tick::Plan::objection_to_people).
+    pub objection_to_people: Option<Problem>,
 }
 
 impl Assistance {
     /// Those that [`Assistance::read`] reads.
-    pub const SETTINGS: [&str; 7] = [
+    pub const SETTINGS: [&str; 8] = [
         "guidance",
         "adapt_progress",
         "adapt_preference",
@@ -44,6 +46,7 @@ impl Assistance {
         "quality_weight",
         "time_limit_s",
         "skip_waits_over_s",
+        "starting_times",
     ];
 
     /// The activity files that the setting `key` names. Those that cannot be opened go to `problems`.
@@ -65,18 +68,30 @@ impl Assistance {
     }
 
     /// With no `activity`, it still adds the settings' own faults to `problems`.
-    pub fn read(settings: &Settings, activity: Option<Activity>, problems: &mut Problems) -> Option<Self> {
+    pub fn read(
+        settings: &Settings,
+        activity: Option<Activity>,
+        library: &Library,
+        problems: &mut Problems,
+    ) -> Option<Self> {
         let policy = problems.take(policy(settings));
         let quality_weight = problems.take(settings.number("quality_weight", 0.0..=1.0));
         let limit_s = problems.take(settings.number("time_limit_s", 1.0..=86_400.0));
         let skips_over_s = problems.take(settings.number("skip_waits_over_s", 0.0..=1e9));
-        let (mut policy, activity) = (policy?, activity?);
+        let earlier = problems.take(starting_times(settings, library));
+        let (mut policy, mut activity, earlier) = (policy?, activity?, earlier?);
+        problems.take(earlier.iter().try_for_each(|times| activity.start_from(times)))?;
+        let objection_to_people = earlier.filter(StepTimes::is_simulated).map(|_| {
+            let remedy = "Give the steps.csv of a study with people, or remove `starting_times`.";
+            settings.problem("starting_times", "these times are those of simulated participants", remedy)
+        });
         policy.quality_weight = quality_weight?.map_or(policy.quality_weight, |weight| weight as f32);
         let confirmed = activity.steps().iter().filter(|step| step.confirmed.is_some());
         let default_s = DEFAULT_LIMIT_S + LIMIT_FACTOR * confirmed.map(|step| f64::from(step.seconds)).sum::<f64>();
         Some(Self {
             activity: Arc::new(activity),
             policy,
+            objection_to_people,
             limit_ticks: (limit_s?.unwrap_or(default_s) * TICK_HZ as f64) as u64,
             skips_over_s: skips_over_s?.unwrap_or(DEFAULT_SKIP_S),
         })
@@ -87,6 +102,11 @@ impl Assistance {
         let name = settings.text("guidance", "")?;
         sightline_guidance::rehearse(&self.activity, count, self.policy, name.get_ref())
     }
+}
+
+fn starting_times(settings: &Settings, library: &Library) -> Result<Option<StepTimes>, Problems> {
+    let name = settings.text("starting_times", "")?;
+    (!name.get_ref().is_empty()).then(|| StepTimes::follow(library, &name, &settings.source)).transpose()
 }
 
 fn required<'a>(settings: &'a Settings, key: &str, example: &str) -> Result<&'a Spanned<Value>, Problem> {

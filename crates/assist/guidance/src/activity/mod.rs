@@ -335,6 +335,12 @@ impl Activity {
         }
     }
 
+    /// Leaves to the person's word the confirmed steps whose signs the application cannot see.
+    pub fn keep_signs(&mut self, can_see: impl Fn(&str) -> bool) {
+        let unseen = self.steps.iter_mut().filter(|step| !can_see(&step.id));
+        unseen.filter_map(|step| step.confirmed.as_mut()).for_each(|confirmed| confirmed.signs.clear());
+    }
+
     /// The modalities' names, in the order by which [`Modalities`] knows them.
     pub fn modalities(&self) -> impl Iterator<Item = &str> {
         self.modalities.iter().map(|modality| modality.name.as_str())

@@ -105,3 +105,13 @@ fn too_many_steps_and_a_missing_include_are_refused() {
 fn a_dish_named_twice_is_cooked_once() {
     assert_eq!(activity("menu-fish fish-fillet").steps().len(), activity("menu-fish").steps().len());
 }
+
+#[test]
+fn an_action_that_is_declared_anew_need_only_set_what_the_file_s_own_steps_use() {
+    let with = |step_type: &str| {
+        let step = format!("id = 'wait', type = '{step_type}', item = 'fish'");
+        dish(&[&step]).replace("[[tasks]]", "actions.cook = { sets = ['first_side', 'boiled', 'baked'] }\n[[tasks]]")
+    };
+    assert!(load(&with("fry")).is_ok());
+    assert!(problems(&with("simmer"))[0].contains("action `cook` does not set `simmered`"));
+}

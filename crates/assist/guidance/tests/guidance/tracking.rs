@@ -172,3 +172,23 @@ fn a_served_dish_stays_served_when_its_burner_is_lit_for_another() {
     set(&mut tracker, "turn", (5, "burner"), "level", Value::Amount(3.0));
     assert_eq!(left(&tracker, "fish-fillet"), "");
 }
+
+#[test]
+fn a_dish_is_remade_if_food_for_it_is_wasted_and_not_if_spare_food_is() {
+    let drop = |tracker: &mut Tracker, thing, kind| tracker.observe(&Action { name: "drop", thing, kind, sets: None });
+    let remade = |tracker: &Tracker| ["fish-fillet", "boiled-potatoes"].map(|task| tracker.is_remade(task));
+    let mut before_any_step = tracker(&activity("menu-fish"));
+    drop(&mut before_any_step, FISH, "fish");
+    before_any_step.waste(FISH);
+    assert_eq!((before_any_step.wasted(), remade(&before_any_step)), (1, [true, false]));
+
+    let mut spare = fish_after("fetch salt");
+    drop(&mut spare, FISH + 1, "fish");
+    drop(&mut spare, FISH + 2, "steak");
+    assert_eq!((spare.wasted(), remade(&spare)), (2, [false, false]));
+
+    // The first shake too many is the one mistake, and a later one spoils it.
+    let mut salted = fish_after("fetch salt");
+    let told = [3.0, 6.0].map(|shakes| set(&mut salted, "season", (FISH, "fish"), "salt", Value::Amount(shakes)).len());
+    assert_eq!((told, salted.wasted(), remade(&salted)), ([1, 0], 1, [true, false]));
+}

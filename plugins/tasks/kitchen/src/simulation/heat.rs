@@ -154,3 +154,15 @@ impl Doneness {
         [under.max(throughout), top.max(creeping).max(throughout)]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_mixtures_together_are_as_done_as_their_shares_make_them() {
+        let mut larger = Doneness { simmered: 10.0, ..Doneness::default() };
+        larger.blend(&Doneness { simmered: 50.0, sides: [8.0, 0.0], ..Doneness::default() }, 0.25);
+        assert_eq!((larger.simmered, larger.sides), (20.0, [2.0, 0.0]));
+    }
+}

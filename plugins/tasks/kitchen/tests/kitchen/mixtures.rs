@@ -121,6 +121,16 @@ fn burnt_eggs_and_spilled_eggs_are_each_one_mistake_and_all_is_asked_for_again()
 }
 
 #[test]
+fn an_egg_from_the_floor_spoils_the_mixture_that_it_is_cracked_into() {
+    let mouse = &mut cooking("scrambled-eggs");
+    mouse.crack().to("egg-supply").press(CLICK).at(Vec3::new(1.0, 0.0, -0.9));
+    mouse.press(sightline_tick::Controls { drop: true, ..Default::default() });
+    mouse.to("egg").press(CLICK).to("mixing-bowl").press(USE).sees("in the bin");
+    assert_eq!(mouse.bench.texts("mistake", "kind"), ["dropped", "tainted"]);
+    assert_eq!(mouse.bench.finish(1)["first_attempt_quality"], 0.0);
+}
+
+#[test]
 fn of_several_heaps_on_the_board_a_click_takes_the_one_that_is_pointed_at() {
     let mouse = &mut cooking("pasta-with-tomato-sauce");
     mouse.chop("onion", 5).chop("garlic", 3).chop("carrot", 5);

@@ -212,3 +212,31 @@ fn cook_each(paths: &[std::path::PathBuf]) {
     println!("{pressed} of {sensed} steps with signs needed the Done button");
     assert!(sensed > 0 && pressed * 20 <= sensed);
 }
+
+#[test]
+fn a_pan_that_a_recipe_has_finished_with_serves_another_dish_while_that_recipe_cools() {
+    let folder = tempfile::tempdir().unwrap();
+    for food in ["onion", "mushroom"] {
+        let text = format!(
+            "Fry the @{food}{{1}} in a #pan for ~{{20%seconds}}. Put it in a #bowl. Leave to cool for ~{{6%minutes}}. Serve."
+        );
+        std::fs::write(folder.path().join(format!("{food}.cook")), text).unwrap();
+    }
+    let settings = json!({ "menu": ["onion.cook", "mushroom.cook", "steak"], "guidance": "overlapping" });
+    let mut bench = Bench::new(&*plan_in(folder.path(), settings), Value::Null, true);
+    bench.finish(1);
+    assert_eq!(bench.texts("dish_served", "dish")[0], "steak", "{}", bench.story(900));
+}
+
+#[test]
+fn a_step_whose_signs_the_kitchen_cannot_show_is_not_said_to_be_sensed() {
+    let steps = ["carrot", "rice"]
+        .map(|food| format!("{{ id = '{food}', text = 'Chop.', signs = [{{ action = 'cut', item = '{food}' }}] }}"));
+    let text = format!(
+        "format = 'activity/1'\ninclude = ['cooking-basics']\n[[tasks]]\nname = 'a'\ntitle = 'A'\nsteps = [{}]",
+        steps.join(", ")
+    );
+    let mut activity = sightline_recipes::load(&[Source::new("a.toml", &text)], &library(), None).unwrap();
+    sightline_kitchen::built_in_kitchen(&mut activity, &library()).unwrap();
+    assert_eq!(Vec::from_iter(activity.steps().iter().map(|step| activity.is_sensed(step))), [true, false]);
+}

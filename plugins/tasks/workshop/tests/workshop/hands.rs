@@ -33,6 +33,7 @@ fn a_board_goes_in_from_near_its_place_and_is_otherwise_put_down() {
         let hand = grab(&mut sitting, seat);
         let over = Pose::new(MAT + Vec3::new(off, 0.06, 0.0), Quat::from_rotation_x(std::f32::consts::PI - tilt_rad));
         sweep(&mut sitting, hand, over, true);
+        sweep(&mut sitting, over, over, true);
         (0..2).for_each(|_| _ = sweep(&mut sitting, over, over, false));
         let seat = &sitting.items("seat")[0];
         assert_eq!((matches!(seat.support, Support::Fitted(_)), sitting.mistakes().len()), (goes_in, 0), "{seat:?}");

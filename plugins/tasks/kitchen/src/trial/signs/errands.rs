@@ -1,6 +1,6 @@
 //! What the cook has to do next for the sign that is due, as things stand.
 
-use super::{ROUNDS, Scene, cued};
+use super::{ROUNDS, Watched, cued};
 use crate::{
     chore::Chore,
     layout::{FixtureKind, Use},
@@ -19,13 +19,13 @@ impl Meal<'_, '_> {
     pub(in crate::trial) fn errand(&self) -> Option<(Chore, usize, usize)> {
         let (step, signs) = cued(&self.guidance, &self.menu)?;
         let (kitchen, tracker) = (&self.kitchen, self.guidance.tracker());
-        let scene = Scene { kitchen, tracker, watching: &self.watching, task: step.task()? };
+        let scene = Watched { kitchen, tracker, watching: &self.watching, task: step.task()? };
         let left = Vec::from_iter(self.watching.left(step, signs));
         Some((scene.chore(&signs[*left.first()?])?, signs.len() - left.len(), signs.len()))
     }
 }
 
-impl Scene<'_> {
+impl Watched<'_> {
     fn chore(&self, sign: &Sign) -> Option<Chore> {
         let (kitchen, layout) = (self.kitchen, &self.kitchen.layout);
         let id = |vessel: &Vessel| self.vessel(vessel).map(|item| item.id);

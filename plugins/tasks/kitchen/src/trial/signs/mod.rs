@@ -34,7 +34,7 @@ pub struct Watching {
 
 /// The step that is cued, and what it is watched with.
 #[derive(Clone, Copy)]
-struct Scene<'a> {
+struct Watched<'a> {
     kitchen: &'a Kitchen<'a, 'a>,
     tracker: &'a Tracker,
     watching: &'a Watching,
@@ -98,7 +98,7 @@ pub fn watch(
             // Ingredients may come in any order. All else waits for its turn.
             let may_be =
                 |&(turn, place): &(usize, usize)| turn == 0 || matches!(signs[place], Sign::Add(..) | Sign::Cut(_));
-            let scene = Scene { kitchen: &kitchen, tracker, watching: &watching, task };
+            let scene = Watched { kitchen: &kitchen, tracker, watching: &watching, task };
             let mut open = watching.left(step, signs).enumerate().filter(may_be);
             let found = open.find_map(|(_, place)| Some((place, scene.sees(&signs[place], news, &participant)?)));
             drop(open);
@@ -134,22 +134,51 @@ fn names(sign: &Sign, kind: &str) -> bool {
     matches!(sign, Sign::Go(it) | Sign::Take(it) | Sign::Put(it, _) | Sign::Cut(it) | Sign::Add(it, _) | Sign::Dress(_, it) if **it == *kind)
 }
 
-/// Gives the tracker what a finished task had borrowed. Its food would be in the others' way, and goes unless it is
-/// on a plate.
+impl Watching {
+    /// The empty vessels that their tasks have no more use for, and the burners and ovens that are off and bear no other.
+    fn finished_with(&self, kitchen: &Kitchen, tracker: &Tracker, menu: &Menu) -> Vec<u32> {
+        let is_needed = |task: &str, name: &str| {
+            let left = tracker.left().filter(|step| step.task() == Some(task));
+            left.filter_map(|step| menu.signs.get(&step.id)).flatten().any(|sign| sign.needs(name))
+        };
+        let is_idle = |id: u32| {
+            let is_empty = kitchen.contents(id).next().is_none();
+            let is_vessel = kitchen.item(id).is_some_and(|it| it.is_vessel() && it.usage() != Some(Use::Plate));
+            is_empty && is_vessel && !self.vessels.iter().any(|((task, name), it)| *it == id && is_needed(task, name))
+        };
+        let is_spare = |id: &u32| match Part::of(*id) {
+            Part::Fixture(index) => {
+                kitchen.level(index) == 0
+                    && kitchen.occupant(index).is_none_or(|it| !self.has_borrowed(it.id) || is_idle(it.id))
+            }
+            _ => is_idle(*id),
+        };
+        self.borrowed.keys().copied().filter(is_spare).collect()
+    }
+}
+
+/// Gives the tracker what a task has finished with, and all that a finished task had borrowed. That one's food would be
+/// in the others' way, and goes unless it is on a plate.
 pub fn give_back(
     mut guided: MessageReader<Guided>,
     kitchen: Kitchen,
     guidance: Guidance,
+    menu: Res<Menu>,
     mut watching: Single<&mut Watching>,
     mut observed: MessageWriter<Observed>,
     mut commands: Commands,
 ) {
     for event in guided.read() {
-        let Event::Changed(Change::TaskDone { task, .. }) = &event.0 else { continue };
-        watching.vessels.retain(|(owner, _), _| owner != task);
-        let things =
-            watching.borrowed.extract_if(.., |_, owner| owner == task).filter(|_| !guidance.tracker().is_finished());
-        for (thing, _) in things {
+        let things = match &event.0 {
+            Event::Changed(Change::TaskDone { task, .. }) => {
+                watching.borrowed.iter().filter(|(_, owner)| *owner == task).map(|(thing, _)| *thing).collect()
+            }
+            Event::Changed(Change::StepDone { .. }) => watching.finished_with(&kitchen, guidance.tracker(), &menu),
+            _ => continue,
+        };
+        watching.vessels.retain(|_, thing| !things.contains(thing));
+        watching.borrowed.retain(|thing, _| !things.contains(thing));
+        for thing in things.into_iter().filter(|_| !guidance.tracker().is_finished()) {
             let (kind, sets) = match (Part::of(thing), kitchen.item(thing)) {
                 (Part::Fixture(index), _) => {
                     let level = ("level".into(), Value::Amount(kitchen.level(index) as f32));
@@ -173,7 +202,7 @@ pub fn give_back(
     }
 }
 
-impl Scene<'_> {
+impl Watched<'_> {
     /// The vessel that the cook has chosen for a name or, until then, one that is free.
     fn vessel(&self, vessel: &Vessel) -> Option<Item<'_>> {
         let chosen = self.watching.vessels.iter().find(|((task, name), _)| task == self.task && *name == vessel.name);

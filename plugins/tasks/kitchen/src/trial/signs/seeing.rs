@@ -6,7 +6,7 @@ use sightline_tick::Body;
 use sightline_trial_grasp::SIDES;
 use sightline_trial_guidance::Observed;
 
-use super::Scene;
+use super::Watched;
 use crate::{
     layout::FixtureKind,
     signs::{Sign, Vessel},
@@ -20,7 +20,7 @@ const DRAINED_LITRES: f32 = 0.05;
 /// The things that a sign was done with. A vessel has its name in the recipe.
 pub type Used<'a> = Vec<(Option<&'a str>, u32)>;
 
-impl Scene<'_> {
+impl Watched<'_> {
     /// Whether a piece of news, or with none the state of things, shows a sign.
     pub(super) fn sees<'a>(&self, sign: &'a Sign, news: Option<&Sensed>, body: &Body) -> Option<Used<'a>> {
         match news {
