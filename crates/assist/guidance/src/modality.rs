@@ -5,8 +5,8 @@
 pub struct Modalities(u8);
 
 impl Modalities {
-    /// The most that an activity may declare. The user model learns every combination.
-    pub(crate) const MAX: usize = 4;
+    /// The most that an activity may declare. Every combination is weighed for every step of a plan.
+    pub(crate) const MAX: usize = 6;
 
     /// Whether that one is on.
     pub fn has(self, modality: usize) -> bool {
@@ -26,6 +26,11 @@ impl Modalities {
 
     pub(crate) fn index(self) -> usize {
         self.0.into()
+    }
+
+    /// How many are on in just one of the two.
+    pub(crate) fn differences(self, other: Self) -> usize {
+        (self.0 ^ other.0).count_ones() as usize
     }
 
     pub(crate) fn overlaps(self, other: Self) -> bool {

@@ -16,12 +16,12 @@ impl Deciding<'_> {
                 let mut options: Vec<Modalities> = self.options(index).collect();
                 let turn = self.guide.cues_given % options.len().max(1);
                 options.rotate_left(turn);
-                let least_tried = options.into_iter().min_by_key(|&set| self.estimator.times_tried(step, set));
+                let least_tried = options.into_iter().min_by_key(|&set| self.estimator.repetition(step, set));
                 (least_tried.unwrap_or_default(), "the combination least tried on this type of step".into())
             }
             Presentation::Learned => {
                 let (chosen, fastest) = (self.best(index, true), self.best(index, false));
-                let seconds = |set| self.estimator.estimate(step, set).median_s;
+                let seconds = |set| self.estimator.median_s(step, set);
                 let reason = if step.wait.is_some() {
                     "all that the person has not declined".into()
                 } else if chosen == fastest {
@@ -69,7 +69,7 @@ impl Deciding<'_> {
             let off = self.activity.modalities.iter().enumerate().filter(|(modality, _)| !set.has(*modality));
             let seconds = match step.wait {
                 Some(_) => off.map(|(_, modality)| modality.without).product(),
-                None => self.estimator.estimate(step, set).median_s,
+                None => self.estimator.median_s(step, set),
             };
             libm::logf(seconds) - strength * liking
         };

@@ -6,12 +6,14 @@
 //!
 //! The pace has a part that lasts, and a part that is drawn afresh for each performance.
 
+mod effects;
 mod forecast;
 mod history;
 mod population;
 
 use std::collections::BTreeSet;
 
+use effects::Effects;
 pub use forecast::Forecast;
 pub use history::History;
 use serde::{Deserialize, Serialize};
@@ -27,8 +29,6 @@ const TAIL: f32 = 4.0;
 const NOISE_PRIOR: f32 = 6.0;
 /// What is left of a switch's weight after each later switch of that modality, if it is for the same type of step.
 const FADE: f32 = 0.5;
-/// The effect that every step has: the person's pace in this performance, with the part that lasts.
-const PACE: usize = 0;
 
 /// All that was observed of a person. This is the stored form: it names step types and modalities, so it still
 /// applies when the activity changes.
@@ -108,9 +108,9 @@ pub struct Estimator {
     step_types: Vec<StepType>,
     model: UserModel,
     families: Vec<String>,
-    /// The effects' means, and their covariance row by row. The last effect is the lasting part of [`PACE`].
-    mean: Vec<f32>,
-    covariance: Vec<f32>,
+    effects: Effects,
+    /// For each timing: its type, if this activity has that, and its modalities.
+    tried: Vec<(Option<usize>, Modalities)>,
     /// The weighted sum of squares behind the noise's variance, and its weight.
     noise: (f32, f32),
 }
@@ -151,20 +151,12 @@ impl Estimator {
             group(template.person, template.modality).concat(),
             group(template.family, template.interaction).concat().repeat(families.len()),
             group(template.step_type, template.interaction).concat().repeat(step_types.len()),
-            vec![template.person * (1.0 - template.today_share).sqrt()],
-        ]
-        .concat();
-        let mut covariance = vec![0.0; spreads.len() * spreads.len()];
-        for (index, spread) in spreads.iter().enumerate() {
-            covariance[index * (spreads.len() + 1)] = spread * spread;
-        }
-        let (size, lasting) = (spreads.len(), spreads.len() - 1);
-        for cell in [PACE * size + lasting, lasting * size + PACE] {
-            covariance[cell] = spreads[lasting] * spreads[lasting];
-        }
+        ];
+        let priors = spreads.iter().flatten().map(|spread| spread * spread).collect();
+        let effects = Effects::new(priors, (1.0 - template.today_share) * template.person * template.person);
         let noise = (NOISE_PRIOR * template.noise * template.noise, NOISE_PRIOR);
-        let (model, mean) = (UserModel::default(), vec![0.0; size]);
-        Self { template, modalities, step_types, model, families, mean, covariance, noise }
+        let (model, tried) = (UserModel::default(), Vec::new());
+        Self { template, modalities, step_types, model, families, effects, tried, noise }
     }
 
     /// What was observed, to store.
@@ -174,9 +166,12 @@ impl Estimator {
 
     /// How long a step of this activity will take with those modalities on.
     pub fn estimate(&self, step: &Step, modalities: Modalities) -> Estimate {
-        let step_type = step.rule.step_type;
-        let family = self.family(&self.step_types[step_type].family);
-        self.belief(&self.effects(family, Some(step_type), modalities), step.seconds, modalities)
+        self.belief(&self.effects_for(step, modalities), step.seconds, modalities)
+    }
+
+    /// The median of [`Self::estimate`], for much less work.
+    pub(crate) fn median_s(&self, step: &Step, modalities: Modalities) -> f32 {
+        self.median_of(&self.effects_for(step, modalities), step.seconds, modalities)
     }
 
     /// What this model would have expected of a step that was timed.
@@ -197,41 +192,23 @@ impl Estimator {
         let (noise, total) = (self.noise.0 / self.noise.1, expected.spread * expected.spread + doubt);
         let surprise = libm::logf(timing.seconds.max(f32::EPSILON) / expected.median_s);
         let weight = ((TAIL + 1.0) / (TAIL + surprise * surprise / total)).min(1.0);
-        let size = self.mean.len();
-        let along: Vec<f32> =
-            self.covariance.chunks(size).map(|row| effects.iter().map(|&effect| row[effect]).sum()).collect();
-        let variance = total - noise + noise / weight;
-        let rows = self.covariance.chunks_mut(size).zip(self.mean.iter_mut().zip(&along));
-        for (row, (mean, gain)) in rows.filter(|(_, (_, gain))| **gain != 0.0) {
-            *mean += gain * surprise / variance;
-            row.iter_mut().zip(&along).for_each(|(cell, other)| *cell -= gain / variance * other);
-        }
+        self.effects.observe(&effects, surprise, total - noise + noise / weight);
         self.noise = (self.noise.0 + weight * surprise * surprise * noise / total, self.noise.1 + 1.0);
+        self.tried.push((self.step_type(&timing.step_type), modalities));
         self.model.timings.push(timing);
     }
 
     /// Forgets the part of the pace that does not last.
     fn end_performance(&mut self) {
         let Template { person, today_share, .. } = self.template;
-        self.redraw(PACE, 1.0, today_share * person * person);
+        self.effects.redraw_today(today_share * person * person);
     }
 
     /// Between performances, keeps only a share of what was learned of the lasting pace.
     fn fade_pace(&mut self, kept: f32) {
         let Template { person, today_share, .. } = self.template;
-        self.redraw(self.mean.len() - 1, kept, (1.0 - kept * kept) * (1.0 - today_share) * person * person);
+        self.effects.fade_lasting(kept, (1.0 - kept * kept) * (1.0 - today_share) * person * person);
         self.end_performance();
-    }
-
-    /// Makes an effect a share of the lasting pace, plus an unknown part with that variance.
-    fn redraw(&mut self, effect: usize, share: f32, variance: f32) {
-        let (size, lasting) = (self.mean.len(), self.mean.len() - 1);
-        self.mean[effect] = share * self.mean[lasting];
-        for other in 0..size {
-            self.covariance[effect * size + other] = share * self.covariance[lasting * size + other];
-        }
-        self.covariance.chunks_mut(size).for_each(|row| row[effect] = share * row[lasting]);
-        self.covariance[effect * (size + 1)] += variance;
     }
 
     /// Takes in that the person turned a modality on or off during a step.
@@ -259,24 +236,33 @@ impl Estimator {
         sum / (weight + 1.0)
     }
 
-    /// How often a step type, and any step, was timed with just those modalities.
-    pub(crate) fn times_tried(&self, step: &Step, modalities: Modalities) -> (usize, usize) {
-        let names =
-            || self.modalities.iter().enumerate().filter(|(index, _)| modalities.has(*index)).map(|(_, it)| &it.name);
-        let with_those = || self.model.timings.iter().filter(|timing| timing.modalities.iter().eq(names()));
-        let name = &self.step_types[step.rule.step_type].name;
-        (with_those().filter(|timing| timing.step_type == *name).count(), with_those().count())
+    /// How much a timing with those modalities would repeat what is known. That is how often the step's type, and any
+    /// step, was timed with just those, and then how far they would leave any modality or pair of them out of balance.
+    /// Where combinations outnumber timings, that balance is what tells one modality's effect from another's.
+    pub(crate) fn repetition(&self, step: &Step, modalities: Modalities) -> (usize, usize, usize) {
+        let same = || self.tried.iter().filter(|tried| tried.1 == modalities);
+        let count = self.modalities.len();
+        let likeness = self.tried.iter().map(|tried| (1 + count).abs_diff(2 * tried.1.differences(modalities)).pow(2));
+        (same().filter(|tried| tried.0 == Some(step.rule.step_type)).count(), same().count(), likeness.sum())
+    }
+
+    fn step_type(&self, name: &str) -> Option<usize> {
+        self.step_types.iter().position(|step_type| step_type.name == name)
     }
 
     fn family(&self, name: &str) -> Option<usize> {
         self.families.iter().position(|family| family == name)
     }
 
+    fn effects_for(&self, step: &Step, modalities: Modalities) -> Vec<usize> {
+        let step_type = step.rule.step_type;
+        self.effects(self.family(&self.step_types[step_type].family), Some(step_type), modalities)
+    }
+
     fn effects_of(&self, timing: &Timing) -> (Vec<usize>, Modalities) {
         let on = self.modalities.iter().enumerate().filter(|(_, modality)| timing.modalities.contains(&modality.name));
         let modalities = on.fold(Modalities::default(), |set, (index, _)| set.with(index, true));
-        let step_type = self.step_types.iter().position(|step_type| step_type.name == timing.step_type);
-        (self.effects(self.family(&timing.family), step_type, modalities), modalities)
+        (self.effects(self.family(&timing.family), self.step_type(&timing.step_type), modalities), modalities)
     }
 
     /// The effects that add up for a step. The person, each family and each type have a group: an effect of their
@@ -292,14 +278,16 @@ impl Estimator {
         groups.into_iter().flatten().flat_map(|group| within().map(move |effect| group * size + effect)).collect()
     }
 
-    fn belief(&self, effects: &[usize], nominal_s: f32, modalities: Modalities) -> Estimate {
+    fn median_of(&self, effects: &[usize], nominal_s: f32, modalities: Modalities) -> f32 {
         let off = self.modalities.iter().enumerate().filter(|(index, _)| !modalities.has(*index));
         let stranger_s = off.fold(nominal_s, |seconds, (_, modality)| seconds * modality.without);
-        let row = |effect: usize| &self.covariance[effect * self.mean.len()..];
-        let doubt: f32 = effects.iter().map(|&a| effects.iter().map(|&b| row(a)[b]).sum::<f32>()).sum();
+        stranger_s * libm::expf(self.effects.mean(effects))
+    }
+
+    fn belief(&self, effects: &[usize], nominal_s: f32, modalities: Modalities) -> Estimate {
         Estimate {
-            median_s: stranger_s * libm::expf(effects.iter().map(|&effect| self.mean[effect]).sum()),
-            spread: (doubt.max(0.0) + self.noise.0 / self.noise.1).sqrt(),
+            median_s: self.median_of(effects, nominal_s, modalities),
+            spread: (self.effects.doubt(effects) + self.noise.0 / self.noise.1).sqrt(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The user model, and the modalities chosen with it.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::json;
 use sightline_files::Source;
@@ -174,4 +174,45 @@ fn a_stored_model_of_version_1_opens_whole_and_a_newer_one_is_refused() {
     assert!(estimate(&model, "fish-fillet.fetch").median_s > 12.0);
     let error = serde_json::from_str::<UserModel>(&stored.replace("user-model/1", "user-model/2")).unwrap_err();
     assert!(error.to_string().contains("user-model/2"));
+}
+
+/// Thirty steps of three types, with six modalities.
+fn with_six_modalities() -> Arc<Activity> {
+    let (head, _) = include_str!("fixtures/activity-1.toml").split_once("[[tasks]]").unwrap();
+    let more = ["sound", "buzz", "ghost", "map"].map(|name| format!(", {{ name = \"{name}\", without = 1.05 }}"));
+    let head = head.replace(r#"{ name = "arrow" }"#, &format!(r#"{{ name = "arrow" }}{}"#, more.concat()));
+    let steps = r#"steps = [
+        { id = "lay", type = "lay", item = "door", to = "mat" },
+        { id = "prime", type = "coat", item = "door", with = "oil", follows = ["lay"] },
+        { id = "hang", type = "hang", item = "door", to = "board", follows = ["prime"] },
+    ]"#;
+    let things = "[things]\nmat = { use = \"shared\" }\nboard = { use = \"shared\" }\noil = { use = \"shared\" }";
+    let head = head.replace("[things]", things).replace("\"gloss\"", "\"oil\"").replace(" urgent = true,", "");
+    let tasks = (0..10).map(|door| format!("[[tasks]]\nname = \"door-{door}\"\ntitle = \"Door\"\n{steps}\n"));
+    let source = Source::new("doors.toml", &(head + &String::from_iter(tasks)));
+    Arc::new(Activity::load(&[source], &library(), None).unwrap_or_else(|problems| panic!("{problems}")))
+}
+
+#[test]
+fn thirty_steps_tell_which_of_six_modalities_help_and_which_hinder() {
+    let activity = with_six_modalities();
+    let policy = |presentation| Policy::new(Sequence::Written, presentation);
+    let is_on = |cook: &Cook, modality| cook.assistant.cue().unwrap().modalities.has(modality);
+    let (helps, hinders) = (1, 5);
+    let mut cook = Cook::of(&activity, policy(Presentation::Rotating), UserModel::default(), 1.0);
+    while !cook.assistant.tracker().is_finished() {
+        cook.pace = if is_on(&cook, helps) { 1.0 } else { 1.4 } * if is_on(&cook, hinders) { 1.4 } else { 1.0 };
+        cook.tick();
+    }
+    let cues = Vec::from_iter(cook.decisions().filter(|it| it.is_new).map(|it| &it.modalities));
+    assert_eq!(cues.len(), 30);
+    let without_words = || activity.modalities().skip(1);
+    for (a, b) in without_words().flat_map(|a| without_words().filter(move |b| a < *b).map(move |b| (a, b))) {
+        for on in [[true, true], [true, false], [false, true], [false, false]] {
+            let count = cues.iter().filter(|cue| [a, b].map(|name| cue.iter().any(|it| it == name)) == on).count();
+            assert!((6..=9).contains(&count), "{a} and {b} were {on:?} in {count} cues");
+        }
+    }
+    let later = Cook::of(&activity, policy(Presentation::Learned), cook.assistant.model().clone(), 1.0);
+    assert!(is_on(&later, helps) && !is_on(&later, hinders));
 }

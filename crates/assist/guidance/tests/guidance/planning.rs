@@ -1,9 +1,9 @@
 //! Which step is cued, and when.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use sightline_guidance::{
-    Action, Assistant, Change, Decision, Event, Policy, Presentation, Sequence, UserModel, Value,
+    Action, Activity, Assistant, Change, Decision, Event, Policy, Presentation, Sequence, UserModel, Value,
 };
 
 use crate::world::{activity, doing, item, tracker};
@@ -23,7 +23,11 @@ pub struct Cook {
 
 impl Cook {
     pub fn new(menu: &str, policy: Policy, model: UserModel, pace: f32) -> Self {
-        let assistant = Assistant::new(tracker(&activity(menu)), model, policy);
+        Self::of(&activity(menu), policy, model, pace)
+    }
+
+    pub fn of(activity: &Arc<Activity>, policy: Policy, model: UserModel, pace: f32) -> Self {
+        let assistant = Assistant::new(tracker(activity), model, policy);
         let mut cook = Self { assistant, pace, now_s: 0.0, events: Vec::new(), cued_at_s: 0.0, waits: BTreeMap::new() };
         cook.advance();
         cook
