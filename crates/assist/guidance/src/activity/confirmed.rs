@@ -198,6 +198,7 @@ pub fn step(
             teaches: step.teaches,
         }),
         text_at_hand: None,
+        typed_s: None,
         undoing: None,
         rule: Rule {
             step_type: step_type(activity, type_name),

@@ -10,13 +10,13 @@ mod undoing;
 mod vocabulary;
 mod wording;
 
-use std::{collections::BTreeMap, fmt, ops::Range};
+use std::{collections::BTreeMap, fmt, ops::Range, sync::Arc};
 
 pub use confirmed::{Confirmed, PERSON, Resource, Sign, WrittenId};
 pub(crate) use file::{Goal, Keeps, Modality, Template, Usage};
 use sightline_files::{Library, Problem, Problems, Source};
 
-use crate::Modalities;
+use crate::{Modalities, user_model::Correction};
 
 /// The mistakes that the tracker knows without being told. An activity words them, and may add others.
 pub(crate) mod mistakes {
@@ -48,6 +48,8 @@ pub struct Activity {
     resources: Vec<Resource>,
     pub(crate) modalities: Vec<Modality>,
     pub(crate) template: Template,
+    /// Once it has [started from](Activity::start_from) earlier people's times.
+    pub(crate) correction: Option<Arc<Correction>>,
     pub(crate) kinds: Vec<Kind>,
     pub(crate) properties: Vec<String>,
     /// Those of them that say where a thing is.
@@ -98,6 +100,8 @@ pub struct Step {
     pub confirmed: Option<Confirmed>,
     /// The sentence for when its item need not be fetched.
     pub(crate) text_at_hand: Option<String>,
+    /// The file's `seconds`, if those have been corrected.
+    pub(crate) typed_s: Option<f32>,
     pub(crate) undoing: Option<Undoing>,
     pub(crate) rule: Rule,
     pub(crate) origin: Origin,

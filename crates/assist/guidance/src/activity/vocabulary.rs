@@ -53,6 +53,7 @@ pub fn compile(merged: &Merged, world: Option<&dyn World>, problems: &mut Proble
     Activity {
         places: (0..properties.len()).filter(|&property| placing.contains(&&properties[property])).collect(),
         title: String::new(),
+        correction: None,
         resources: confirmed::resources(merged, problems),
         modalities: merged.modalities.as_ref().map(|list| list.value.clone()).unwrap_or_default(),
         template: merged.template.as_ref().map(|template| template.value.clone()).unwrap_or_default(),

@@ -201,7 +201,7 @@ impl Guide {
                 step_type: step_type.name.clone(),
                 family: step_type.family.clone(),
                 modalities: self.activity.names_of(self.modalities),
-                nominal_s: step.seconds,
+                nominal_s: step.typed_s.unwrap_or(step.seconds),
                 seconds: (now_s - current.since_s) as f32,
             };
             estimator.learn(timing.clone());

@@ -1,4 +1,4 @@
-//! A starting model: what the participants of an earlier study took, in place of an activity file's guesses.
+//! What the participants of an earlier study took over each step.
 //!
 //! Their table of steps is pooled as it is read, and only [`StepTimes`] goes any further. It names nobody and holds
 //! nobody's rows, so a later study's recordings have nothing of theirs to erase.
@@ -13,21 +13,14 @@ use sightline_files::{Library, Problem, Problems, Row, Source, Spanned, Table};
 
 use super::{
     history::number,
-    population::{LEAST_SPREAD, Population, Sample, habit},
+    population::{Population, Sample, habit},
 };
-use crate::{
-    Activity, Step,
-    log::{column, key},
-};
+use crate::log::{column, key};
 
 /// With fewer, a step's time would be one person's own.
 const FEWEST_PEOPLE: usize = 2;
 /// The spreads are taken from no fewer people than this, and no fewer timings of each on average.
 const FEWEST_FOR_SPREADS: (usize, usize) = (6, 10);
-/// How far off typed times are, as standard deviations of the log: all alike, each type besides, and each step besides.
-const GUESSES_ERR: [f64; 3] = [0.4, 0.3, 0.25];
-/// What an activity file may give a step, at the least.
-const LEAST_S: f64 = 0.1;
 /// No step that was timed has taken more than a day.
 const MOST_S: f64 = 86_400.0;
 
@@ -35,46 +28,46 @@ const MOST_S: f64 = 86_400.0;
 #[derive(Debug, Clone)]
 pub struct StepTimes {
     /// What messages call the table.
-    file: String,
+    pub(super) file: String,
     /// That of its header. It is not stored, so that a table which was only saved again gives the same text.
-    line: usize,
-    pooled: Pooled,
+    pub(super) line: usize,
+    pub(super) pooled: Pooled,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Pooled {
+pub(super) struct Pooled {
     #[serde(rename = "format")]
     _format: IgnoredAny,
-    simulated: bool,
-    people: usize,
-    spreads: Option<Spreads>,
-    steps: Vec<StepTime>,
+    pub simulated: bool,
+    pub people: usize,
+    pub spreads: Option<Spreads>,
+    pub steps: Vec<StepTime>,
 }
 
 /// Standard deviations of the log of a duration.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Spreads {
-    person: f32,
+pub(super) struct Spreads {
+    pub person: f32,
     /// Only if people did more than one trial.
-    today_share: Option<f32>,
+    pub today_share: Option<f32>,
     /// Of one person's way with a type of step. Only if the table names the types.
-    habit: Option<f32>,
-    noise: f32,
+    pub habit: Option<f32>,
+    pub noise: f32,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct StepTime {
-    step: String,
+pub(super) struct StepTime {
+    pub step: String,
     /// Empty if it is not known.
-    step_type: String,
-    people: usize,
-    timings: usize,
-    typical_s: f64,
+    pub step_type: String,
+    pub people: usize,
+    pub timings: usize,
+    pub typical_s: f64,
     /// By modality: the share of the timings in which it was on.
-    on: BTreeMap<String, f64>,
+    pub on: BTreeMap<String, f64>,
 }
 
 /// A row that may be used.
@@ -82,14 +75,6 @@ struct Timed<'a> {
     row: &'a Row,
     seconds: f64,
     is_simulated: bool,
-}
-
-/// Evidence of the log of the factor by which typed times are off.
-#[derive(Clone, Copy, Default)]
-struct Evidence {
-    /// Weighted by `precision`.
-    sum: f64,
-    precision: f64,
 }
 
 impl StepTimes {
@@ -303,121 +288,4 @@ fn flag(table: &Table, row: &Row, column: Option<usize>) -> Result<Option<bool>,
         }
         (is_true, _) => Ok(Some(is_true)),
     }
-}
-
-impl Evidence {
-    fn of(value: f64, variance: f64) -> Self {
-        Self { sum: value / variance, precision: 1.0 / variance }
-    }
-
-    fn add(&mut self, other: Self) {
-        (self.sum, self.precision) = (self.sum + other.sum, self.precision + other.precision);
-    }
-
-    /// What it says of the group whose members differ by that spread.
-    fn of_group(self, spread: f64) -> Self {
-        let kept = 1.0 / (1.0 + self.precision * spread * spread);
-        Self { sum: self.sum * kept, precision: self.precision * kept }
-    }
-
-    /// The best guess for one member of such a group: the group's own, and as far from it as the evidence goes.
-    fn within(self, group: f64, spread: f64) -> f64 {
-        (self.sum + group / (spread * spread)) / (self.precision + 1.0 / (spread * spread))
-    }
-}
-
-impl Activity {
-    /// Replaces the stranger's times of the steps that are done by hand with what earlier people took, and the
-    /// template's spreads with theirs if they were enough. A step that nobody did keeps its typed time, scaled by what
-    /// is known of its type, or else of all steps. Thin evidence moves a time only part of the way.
-    ///
-    /// A [`UserModel`](super::UserModel) is relative to these times. So start every activity that shares one from the
-    /// same `times`, and each only once. Ask [`StepTimes::is_simulated`] before a person meets the result.
-    pub fn start_from(&mut self, times: &StepTimes) -> Result<(), Problems> {
-        let pooled = &times.pooled;
-        let (of_steps, mut of_types) = self.evidence(pooled);
-        let [all_err, type_errs, step_errs] = GUESSES_ERR;
-        for (&step, evidence) in &of_steps {
-            of_types.entry(self.steps[step].rule.step_type).or_default().add(evidence.of_group(step_errs));
-        }
-        if of_types.is_empty() {
-            let message = format!("no step here is a step of “{}”, or has one of its step types", self.title());
-            let remedy = "Use the steps.csv of a study with like tasks, and keep its column `step_type`.";
-            return Err(Problem { line: Some(times.line), ..Problem::of_file(&times.file, message, remedy) }.into());
-        }
-        let mut of_all = Evidence::default();
-        of_types.values().for_each(|evidence| of_all.add(evidence.of_group(type_errs)));
-        if let Some(spreads) = pooled.spreads {
-            self.take_spreads(spreads);
-        }
-        // A few people may be slow or quick by chance, which shows in all steps alike and is no fault of the guesses.
-        let chance = f64::from(self.template.person * self.template.person) / pooled.people.max(1) as f64;
-        let shared = of_all.within(0.0, (all_err * all_err + chance).sqrt());
-        let by_chance = shared * chance / (all_err * all_err + chance);
-        for (at, step) in self.steps.iter_mut().enumerate().filter(|(_, step)| is_by_hand(step)) {
-            let of_type = of_types.get(&step.rule.step_type).copied().unwrap_or_default().within(shared, type_errs);
-            let own = of_steps.get(&at).copied().unwrap_or_default().within(of_type, step_errs);
-            step.seconds = (f64::from(step.seconds) * libm::exp(own - by_chance)).max(LEAST_S) as f32;
-        }
-        Ok(())
-    }
-
-    /// By step, what is known of this activity's own. By type, what the steps of other activities tell.
-    fn evidence(&self, pooled: &Pooled) -> (BTreeMap<usize, Evidence>, BTreeMap<usize, Evidence>) {
-        let ids = BTreeMap::from_iter(self.steps.iter().enumerate().map(|(at, step)| (key(&step.id), at)));
-        let modalities = Vec::from_iter(self.modalities.iter().map(|it| (key(&it.name), libm::log(it.without.into()))));
-        let is_told = pooled.steps.iter().any(|time| modalities.iter().any(|(name, _)| time.on.contains_key(name)));
-        let [family, step_type, noise] = [self.template.family, self.template.step_type, self.template.noise]
-            .map(|spread| f64::from(spread).max(LEAST_SPREAD))
-            .map(|spread| spread * spread);
-        let (mut of_steps, mut of_types) = (BTreeMap::new(), BTreeMap::<_, Evidence>::new());
-        for time in pooled.steps.iter().filter(|time| time.people > 0 && time.timings > 0) {
-            let off = modalities.iter().map(|(name, cost)| cost * (1.0 - time.on.get(name).unwrap_or(&0.0)));
-            let log_s = libm::log(time.typical_s.max(LEAST_S)) - if is_told { off.sum() } else { 0.0 };
-            let variance = (family + step_type) / time.people as f64 + noise / time.timings as f64;
-            let against = |typed_log_s: f64| Evidence::of(log_s - typed_log_s, variance);
-            if let Some(&at) = ids.get(&time.step) {
-                let step = Some(&self.steps[at]).filter(|step| is_by_hand(step));
-                of_steps.extend(step.map(|step| (at, against(libm::log(step.seconds.into())))));
-            } else if let Some((step_type, typed_log_s)) = self.typed_like(time) {
-                of_types.entry(step_type).or_default().add(against(typed_log_s).of_group(GUESSES_ERR[2]));
-            }
-        }
-        (of_steps, of_types)
-    }
-
-    /// The type of another activity's step, and the log of the time that was probably typed for it: that of its
-    /// namesakes here, as `steak.salt` is one of `fish.salt`, or else of all steps of its type. If the table has no
-    /// types, its namesakes must agree on one. Confirmed steps share a type and nothing else.
-    fn typed_like(&self, time: &StepTime) -> Option<(usize, f64)> {
-        let is_typed = !time.step_type.is_empty();
-        let is_of_type = |step: &Step| !is_typed || key(&self.step_types[step.rule.step_type].name) == time.step_type;
-        let alike = self.steps.iter().filter(|step| step.confirmed.is_none() && is_by_hand(step) && is_of_type(step));
-        let is_namesake = |step: &&Step| time.step.ends_with(&key(&format!(".{}", step.written_id)));
-        let mut steps = Vec::from_iter(alike.clone().filter(is_namesake));
-        if steps.is_empty() && is_typed {
-            steps.extend(alike);
-        }
-        let step_type = steps.first()?.rule.step_type;
-        let log_s = steps.iter().map(|step| libm::log(step.seconds.into())).sum::<f64>() / steps.len() as f64;
-        steps.iter().all(|step| step.rule.step_type == step_type).then_some((step_type, log_s))
-    }
-
-    /// A habit is a part of what was taken for noise. It is shared out between family and type as the file has them.
-    fn take_spreads(&mut self, Spreads { person, today_share, habit, noise }: Spreads) {
-        let (template, least) = (&mut self.template, LEAST_SPREAD as f32);
-        (template.person, template.noise) = (person, noise);
-        template.today_share = today_share.unwrap_or(template.today_share);
-        let typed = libm::hypotf(template.family, template.step_type);
-        if let Some(habit) = habit.filter(|_| typed > 0.0) {
-            let scale = habit.max(least) / typed;
-            (template.family, template.step_type) = (template.family * scale, template.step_type * scale);
-            template.noise = (noise * noise - habit * habit).max(least * least).sqrt();
-        }
-    }
-}
-
-/// A step that is typed to take no time only marks a place in the order.
-fn is_by_hand(step: &Step) -> bool {
-    !step.has_fixed_time() && step.seconds > 0.0
 }

@@ -228,3 +228,19 @@ fn stored_times_of_version_1_open_whole_and_newer_ones_are_refused() {
     let newer = StepTimes::read(&Source::new("steps.csv", &VERSION_1.replace("times/1", "times/2")));
     assert!(newer.unwrap_err().message.contains("step-times/2"));
 }
+
+#[test]
+fn a_model_learned_without_starting_times_is_not_corrected_twice() {
+    // Everyone takes twice the typed time, in the practice meal and in this one.
+    let text = rows(12, &["steak.fetch,24", "fish-fillet.fetch,24"]);
+    let activity = started(&format!("participant,step,duration_s\n{text}")).unwrap();
+    let timing = serde_json::json!({
+        "step": "steak.fetch", "step_type": "fetch", "family": "fetch",
+        "modalities": ["hud", "highlight", "speech"], "nominal_s": 12, "seconds": 24,
+    });
+    let model = serde_json::json!({ "format": "user-model/1", "timings": [timing], "switches": [] });
+    let estimator = Estimator::new(&activity, serde_json::from_value(model).unwrap());
+    let fetch = activity.steps().iter().find(|step| step.id == "fish-fillet.fetch").unwrap();
+    let all = (0..3).fold(sightline_guidance::Modalities::default(), |set, modality| set.with(modality, true));
+    assert_near(estimator.estimate(fetch, all).median_s, 24.0, 0.08);
+}
