@@ -1,7 +1,7 @@
 //! The modalities that mark the task's own things: highlights with their arrow, and the ghost.
 
 use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
+use bevy_math::{Vec2, Vec3};
 use sightline_tick::{Thing, Tone, ticks};
 use sightline_trial::{Clock, Staged};
 
@@ -16,6 +16,8 @@ const POINTING_OUT: u64 = ticks(3.0);
 const NOTICE_EMS: f32 = 14.0;
 /// On the stage.
 const GHOST_ID: u32 = 999_999_999;
+/// A ghost is a little smaller than its thing, or the two would flicker where they meet.
+const GHOST_SCALE: f32 = 0.97;
 
 pub fn mark(cues: Cues, indicated: Res<Indicated>, clock: Res<Clock>, mut stage: ResMut<Staged>) {
     if cues.is_on(HIGHLIGHT) {
@@ -23,7 +25,8 @@ pub fn mark(cues: Cues, indicated: Res<Indicated>, clock: Res<Clock>, mut stage:
         stage.beacon = indicated.next;
     }
     if let Some((model, pose)) = indicated.ghost.as_ref().filter(|_| cues.is_on(GHOST)) {
-        stage.things.push(Thing::new(GHOST_ID, [Thing::GHOST, model].concat().into(), *pose));
+        let ghost = Thing::new(GHOST_ID, [Thing::GHOST, model].concat().into(), *pose);
+        stage.things.push(Thing { scale: Vec3::splat(GHOST_SCALE), ..ghost });
     }
     // With no words to tell of a mistake, its sentence hangs over its thing, clear of that thing's tag.
     let is_marked = (cues.is_on(HIGHLIGHT) || cues.is_on(GHOST)) && !cues.is_on(HUD) && !cues.is_on(SPEECH);

@@ -233,7 +233,7 @@ fn stored_times_of_version_1_open_whole_and_newer_ones_are_refused() {
 fn a_model_learned_without_starting_times_is_not_corrected_twice() {
     // Everyone takes twice the typed time, in the practice meal and in this one.
     let text = rows(12, &["steak.fetch,24", "fish-fillet.fetch,24"]);
-    let activity = started(&format!("participant,step,duration_s\n{text}")).unwrap();
+    let activity = started(&format!("{HEAD}\n{text}")).unwrap();
     let timing = serde_json::json!({
         "step": "steak.fetch", "step_type": "fetch", "family": "fetch",
         "modalities": ["hud", "highlight", "speech"], "nominal_s": 12, "seconds": 24,
