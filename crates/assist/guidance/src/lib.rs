@@ -22,7 +22,7 @@ mod rehearsal;
 mod tracker;
 mod user_model;
 
-pub use activity::{Activity, Confirmed, PERSON, Resource, Sign, Step, Translate, Wait, World, WrittenId};
+pub use activity::{Activity, Confirmed, PERSON, Resource, Sign, Spot, Step, Translate, Wait, World, WrittenId};
 pub use assistant::{Assistant, Cue, Decision, Event, Guide, Policy, Presentation, Sequence, Slot, Timer};
 pub use log::{Lapse, LapseKind, Log};
 pub use modality::Modalities;

@@ -1,6 +1,6 @@
 //! What can be done and sensed in a kitchen, so that an impossible step is found when its dish is read.
 
-use sightline_guidance::{Step, World};
+use sightline_guidance::{Spot, Step, World};
 
 use crate::{
     layout::{FixtureKind, JUG_WATER, Layout, Use},
@@ -15,6 +15,13 @@ impl World for Layout {
         let utensils = self.utensils.iter().filter(|utensil| &*utensil.name == kind).count();
         let count = utensils + self.fixtures.iter().filter(|fixture| fixture.kind.name() == kind).count();
         self.food(kind).map(|_| usize::MAX).or((count > 0).then_some(count))
+    }
+
+    fn spot(&self, kind: &str) -> Option<Spot> {
+        let utensil = || self.utensils.iter().find(|it| &*it.name == kind).map(|it| it.home.position);
+        let fixture = || self.fixtures.iter().find(|it| it.kind.name() == kind).map(|it| it.at);
+        let at = self.food(kind).map(|food| self.foods[food].at).or_else(utensil).or_else(fixture)?;
+        at.is_finite().then_some([at.x, at.z])
     }
 
     fn objection(&self, step: &Step, needs: &[&Step]) -> Option<(String, String)> {

@@ -25,6 +25,9 @@ pub(crate) mod mistakes {
     pub const WRONG_CONTROL: &str = "wrong_control";
 }
 
+/// A point on the floor, in metres.
+pub type Spot = [f32; 2];
+
 /// What can be done and sensed where an activity takes place, so that impossible steps are found when it is read.
 pub trait World {
     /// How many things of a kind there are, or `None` if there are none.
@@ -32,6 +35,11 @@ pub trait World {
 
     /// Why a step cannot be done here once the steps that it `needs` are done, and the remedy.
     fn objection(&self, step: &Step, needs: &[&Step]) -> Option<(String, String)>;
+
+    /// Where things of a kind are at the start, if that is known. Plans then allow for the walks between steps.
+    fn spot(&self, _kind: &str) -> Option<Spot> {
+        None
+    }
 
     /// The names of the modalities that it can present.
     fn modalities(&self) -> &[&str];
@@ -179,6 +187,7 @@ pub(crate) struct Kind {
     pub id: String,
     pub name: String,
     pub from: String,
+    pub spot: Option<Spot>,
     /// What is made counts as supplied.
     pub usage: Usage,
     pub is_made: bool,

@@ -35,6 +35,7 @@ pub fn compile(merged: &Merged, world: Option<&dyn World>, problems: &mut Proble
         id: id.clone(),
         name: thing.value.name.clone().unwrap_or_else(|| id.clone()),
         from: thing.value.from.clone(),
+        spot: world.and_then(|world| world.spot(id)),
         usage: if thing.value.usage == Usage::Made { Usage::Supplied } else { thing.value.usage },
         is_made: thing.value.usage == Usage::Made,
         limits: properties.iter().map(|property| stray_limit(merged, property, thing.value.usage)).collect(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Cue, Decision, Event, Policy, Timer};
-use crate::{Activity, Change, Estimator, Mistake, Modalities, Step, Timing, Tracker, UserModel};
+use crate::{Activity, Change, Estimator, Mistake, Modalities, Spot, Step, Timing, Tracker, UserModel};
 
 /// A step that is done sooner after its cue was begun before it, and is not timed.
 const SHORTEST_STEP_S: f64 = 1.0;
@@ -39,6 +39,8 @@ pub struct Guide {
     pub(super) stranger: Option<Estimator>,
     pub(super) current: Option<Current>,
     pub(super) modalities: Modalities,
+    /// Where the steps that were cued have led the person.
+    pub(super) spot: Option<Spot>,
     /// By step: whether it was cued and left unfinished.
     pub(super) broken_off: Vec<bool>,
     /// By step: its place in the plan from which the next one starts.
@@ -71,6 +73,7 @@ impl Guide {
             modalities: available(&activity, policy),
             activity,
             current: None,
+            spot: None,
             planned_for: Vec::new(),
             must_replan: true,
             misset: Vec::new(),
