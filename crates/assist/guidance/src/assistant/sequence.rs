@@ -26,9 +26,10 @@ impl Deciding<'_> {
             let due_in_s = self.spoils_in_s(step, planner::grace_to_spend(self.policy.quality_weight))?;
             let spent_s = (now_s - current.since_s) as f32;
             let left_s = (self.estimate(current.step, self.guide.modalities).0 - spent_s).max(WIND_UP_S);
+            // Work that is broken off is partly done again, so the mere chance of a slow rescue is not worth that.
             let rescue_s = match self.activity.steps[step].confirmed {
                 Some(_) => 0.0,
-                None => self.estimate(step, self.expected_modalities(step)).1,
+                None => self.estimate(step, self.expected_modalities(step)).0,
             };
             (due_in_s < left_s + rescue_s).then_some((due_in_s, step))
         });
@@ -69,6 +70,7 @@ impl Deciding<'_> {
             let [rest_s, written_s] = [schedule.makespan, in_turn.makespan].map(seconds);
             (job, format!("{why}; the rest takes {rest_s:.0} s, against {written_s:.0} s in written order"))
         };
+        self.guide.spot = problem.jobs[job].route.end.or(self.guide.spot);
         let tenths = |time: Micros| (seconds(time) * 10.0).round() / 10.0;
         let plan = schedule.order.iter().map(|&job| Slot {
             step: self.activity.steps[steps[job]].id.clone(),
@@ -99,9 +101,11 @@ impl Deciding<'_> {
     fn problem(&self, now_s: f64, interruption: Option<usize>) -> (Vec<usize>, Problem) {
         let estimate = |step| self.estimate(step, self.expected_modalities(step));
         let (steps, mut problem) = planner::problem(self.tracker, self.policy.quality_weight, estimate);
-        problem.capacities[PERSON] = 1;
+        (problem.capacities[PERSON], problem.spot) = (1, self.guide.spot);
+        let routes = planner::routes(self.activity);
         for (job, &step) in problem.jobs.iter_mut().zip(&steps) {
             job.demands.iter_mut().filter(|demand| demand.0 == PERSON).for_each(|demand| demand.1 = 1);
+            job.route = routes[step];
             job.pressing |= self.guide.broken_off[step] && !job.unattended;
             job.under_way |= interruption == Some(step);
             let cued = self.guide.current.as_ref().filter(|current| current.step == step && interruption.is_none());

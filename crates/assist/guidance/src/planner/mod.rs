@@ -10,12 +10,15 @@ mod pack;
 mod rehearse;
 mod remaining;
 mod simulate;
+mod walking;
 
 pub use bound::lower_bound;
 pub use remaining::{overdue_s, problem, waits_before};
 use simulate::{Pace, Simulator};
+use walking::Route;
+pub use walking::routes;
 
-use crate::{Policy, activity::FREE_GRACE};
+use crate::{Policy, Spot, activity::FREE_GRACE};
 
 /// Whole microseconds, in which sums are exact.
 pub type Micros = i64;
@@ -61,6 +64,7 @@ pub struct Job {
     pub ready: bool,
     /// It has begun, and `time` is what is left of it.
     pub under_way: bool,
+    pub route: Route,
 }
 
 impl Job {
@@ -108,6 +112,8 @@ pub struct Problem {
     pub spare: Vec<i32>,
     /// The task last worked on.
     pub last_task: Option<usize>,
+    /// Where the person is.
+    pub spot: Option<Spot>,
     /// From 0, speed alone, to 1.
     pub quality_weight: f32,
 }

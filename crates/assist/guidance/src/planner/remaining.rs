@@ -1,6 +1,6 @@
 //! Puts what a tracker has left into the planner's terms.
 
-use super::{Job, Micros, Problem, Rescue, Tool, WaitEnd, micros};
+use super::{Job, Micros, Problem, Rescue, Route, Tool, WaitEnd, micros};
 use crate::{PERSON, Step, Tracker, activity::Usage};
 
 /// The least that is thought to be left of a sensed wait, which is over only when the world says so.
@@ -57,6 +57,7 @@ pub fn problem(
             rescues_at_once: step.confirmed.is_some(),
             ready: tracker.is_ready(index),
             under_way: step.wait.is_some() && tracker.is_going_on(index),
+            route: Route::default(),
         }
     };
     let tools = activity.roles.iter().enumerate();
@@ -67,7 +68,7 @@ pub fn problem(
     tools.iter().filter(|tool| tool.in_hand).for_each(|tool| spare[tool.kind] -= 1);
     let jobs = steps.iter().map(job).collect();
     let capacities = activity.resources().iter().map(|resource| resource.capacity).collect();
-    (steps, Problem { jobs, capacities, tools, spare, last_task: tracker.focus, quality_weight })
+    (steps, Problem { jobs, capacities, tools, spare, last_task: tracker.focus, spot: None, quality_weight })
 }
 
 /// The waits that an urgent step ends, each with its grace.

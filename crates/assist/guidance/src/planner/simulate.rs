@@ -1,7 +1,7 @@
 //! Plays the rest of the activity for one order of priority, as the assistant would guide it.
 
 use super::{Micros, Problem, Rescue, Schedule, WaitEnd, seconds};
-use crate::activity::{FREE_GRACE, PERSON, WORST_LOSS};
+use crate::activity::{FREE_GRACE, PERSON, Spot, WORST_LOSS};
 
 /// With speed and quality weighted alike, a task's whole quality is worth this long.
 const QUALITY_WORTH_S: f64 = 600.0;
@@ -10,7 +10,9 @@ const SLOW_SHARE: f64 = 0.3;
 /// The cost of each second by which a slow attempt would overrun a wait's grace. It holds at every weighting.
 const RISK_COST: f64 = 20.0;
 /// Turning to another task is hard on a person, so it must gain at least this.
-const TURN_COST_S: f64 = 3.0;
+const TURN_COST_S: f64 = 1.0;
+/// And this much more where the walk to it is not known.
+const UNKNOWN_WALK_S: f64 = 2.0;
 /// The cost of each second until a wait ends. Of two plans equally long, the one that gets its waits going sooner
 /// has more to fill them with when the person turns out quicker than expected.
 const LATE_WAIT_COST: f64 = 0.03;
@@ -68,6 +70,8 @@ pub struct Simulator<'a> {
     spare: Vec<i32>,
     /// The soonest to spoil first.
     looming: Vec<Looming>,
+    /// Where the person is.
+    spot: Option<Spot>,
 }
 
 impl<'a> Simulator<'a> {
@@ -99,6 +103,7 @@ impl<'a> Simulator<'a> {
             in_hand: vec![false; problem.tools.len()],
             spare: Vec::new(),
             looming: Vec::new(),
+            spot: None,
         }
     }
 
@@ -106,9 +111,9 @@ impl<'a> Simulator<'a> {
         let problem = self.problem;
         self.reset(priority, schedule);
         let (mut now, mut last_task, mut in_turn) = (0, problem.last_task, priority);
-        let (mut loss, mut risk, mut turns, mut is_late) = (0.0, 0, 0.0, false);
-        // The end of the person's last job, and by how much a slow attempt would overrun it.
-        let mut hands = (0, 0);
+        let (mut loss, mut risk, mut turns_s, mut is_late) = (0.0, 0, 0.0, false);
+        // When a slow attempt at the person's last job would end.
+        let mut slow_end = 0;
         let mut under_way = (0..problem.jobs.len()).filter(|&job| problem.jobs[job].under_way);
         loop {
             while let Some(at) = self.running.iter().position(|&job| schedule.times[job].1 <= now) {
@@ -130,22 +135,24 @@ impl<'a> Simulator<'a> {
                 now = end;
                 continue;
             };
-            let job = &problem.jobs[index];
+            let (job, walk) = (&problem.jobs[index], self.walk(index));
             while let Some(at) = self.looming.iter().position(|looming| looming.job == index) {
                 let (Looming { wait_end, grace, .. }, (time, slow)) = (self.looming.remove(at), job.time_to_rescue());
                 // The free part of the grace is for the rescue's own time.
                 let free = if job.rescues_at_once { 0.0 } else { f64::from(FREE_GRACE) };
-                let slowly = now + if hands.0 == now { hands.1 } else { 0 } + slow - wait_end;
+                let slowly = now.max(slow_end) + walk + slow - wait_end;
                 let late = |overdue: Micros| (overdue as f64 / grace as f64 - free).max(0.0);
-                let expected = (1.0 - SLOW_SHARE) * late(now + time - wait_end) + SLOW_SHARE * late(slowly);
+                let expected = (1.0 - SLOW_SHARE) * late(now + walk + time - wait_end) + SLOW_SHARE * late(slowly);
                 loss += f64::from(WORST_LOSS / (1.0 - FREE_GRACE))
                     * if job.rescues_at_once { late(now - wait_end) } else { expected };
                 risk += (slowly - grace).max(0);
                 is_late |= job.rescues_at_once && now > wait_end;
             }
             if !job.unattended {
-                turns += f64::from(job.task.is_some() && last_task.is_some() && job.task != last_task);
-                (last_task, hands) = (job.task.or(last_task), (now + job.time, job.slow - job.time));
+                if job.task.is_some() && last_task.is_some() && job.task != last_task {
+                    turns_s += TURN_COST_S + if job.route.start.is_none() { UNKNOWN_WALK_S } else { 0.0 };
+                }
+                (last_task, slow_end) = (job.task.or(last_task), now + walk + job.slow);
             }
             self.ready.retain(|&other| other != index);
             self.start(index, now, schedule);
@@ -155,7 +162,7 @@ impl<'a> Simulator<'a> {
         schedule.makespan = now;
         let waits = problem.jobs.iter().zip(&schedule.times).filter(|(job, _)| job.starts_itself());
         let waits_end_s: f64 = waits.map(|(_, times)| seconds(times.1)).sum();
-        let time_s = seconds(now) + TURN_COST_S * turns + LATE_WAIT_COST * waits_end_s;
+        let time_s = seconds(now) + turns_s + LATE_WAIT_COST * waits_end_s;
         Verdict { cost: (1.0 - weight) * time_s + weight * QUALITY_WORTH_S * loss + RISK_COST * seconds(risk), is_late }
     }
 
@@ -165,6 +172,7 @@ impl<'a> Simulator<'a> {
         schedule.order.clear();
         schedule.times.clear();
         schedule.times.resize(problem.jobs.len(), (0, 0));
+        self.spot = problem.spot;
         self.started.fill(false);
         self.uses_left.fill(0);
         self.spare.clone_from(&problem.spare);
@@ -204,8 +212,14 @@ impl<'a> Simulator<'a> {
         let possible = |job: usize| has_room(job) && (now > 0 || self.can_be_first(job)) && self.has_tools(job);
         let due = self.looming.iter().map(|looming| looming.job).find(|&job| self.missing[job] == 0 && possible(job));
         let in_turn = |job: usize| only.is_none_or(|only| only == job) || jobs[job].pressing;
-        let is_safe = |job: usize| jobs[job].unattended || self.is_safe(now + jobs[job].slow);
+        let is_safe = |job: usize| jobs[job].unattended || self.is_safe(now + self.walk(job) + jobs[job].slow);
         due.or_else(|| self.ready.iter().copied().find(|&job| in_turn(job) && possible(job) && is_safe(job)))
+    }
+
+    /// What coming from where the person is adds to a job.
+    fn walk(&self, job: usize) -> Micros {
+        let job = &self.problem.jobs[job];
+        if job.under_way { 0 } else { job.route.detour(self.spot) }
     }
 
     /// A job with needs is only offered at the very start once those, which took no time, are done.
@@ -254,7 +268,8 @@ impl<'a> Simulator<'a> {
         jobs[index].demands.iter().for_each(|&(resource, amount)| self.free[resource] -= i64::from(amount));
         self.started[index] = true;
         self.running.push(index);
-        schedule.times[index] = (at, at + jobs[index].time);
+        schedule.times[index] = (at, at + self.walk(index) + jobs[index].time);
+        self.spot = jobs[index].route.end.or(self.spot);
         schedule.order.push(index);
         for position in 0..self.rescued_by[index].len() {
             let (job, grace) = self.rescued_by[index][position];

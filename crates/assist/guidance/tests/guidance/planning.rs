@@ -2,11 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use sightline_files::Shelf;
 use sightline_guidance::{
-    Action, Activity, Assistant, Change, Decision, Event, Policy, Presentation, Sequence, UserModel, Value,
+    Action, Activity, Assistant, Change, Decision, Event, Policy, Presentation, Sequence, Spot, Step, UserModel, Value,
+    World,
 };
 
-use crate::world::{activity, doing, item, tracker};
+use crate::world::{activity, count, doing, item, library, tracker};
 
 const TICK_S: f32 = 0.25;
 
@@ -18,7 +20,7 @@ pub struct Cook {
     pub events: Vec<(f32, Event)>,
     cued_at_s: f32,
     /// By id: each wait's progress, and its action while it runs.
-    waits: BTreeMap<String, (f32, Option<(sightline_guidance::Step, u32)>)>,
+    waits: BTreeMap<String, (f32, Option<(Step, u32)>)>,
 }
 
 impl Cook {
@@ -133,7 +135,7 @@ fn every_menu_takes_six_to_eight_minutes_as_written_and_the_experimental_two_mat
     }
     let shape = |menu| {
         let activity = activity(menu);
-        let grace = |step: &sightline_guidance::Step| step.wait.as_ref().map(|wait| wait.grace_s);
+        let grace = |step: &Step| step.wait.as_ref().map(|wait| wait.grace_s);
         activity
             .steps()
             .iter()
@@ -200,7 +202,8 @@ fn no_plan_gives_one_tray_to_two_dishes_or_two_steps_to_one_cook() {
     let cook = Cook::new("roast-squash roast-courgette steak", adaptive(), UserModel::default(), 1.0);
     let plan = &cook.decisions().next().unwrap().plan;
     let slot = |id: &str| plan.iter().find(|slot| slot.step == id).unwrap();
-    assert!(slot("roast-squash.plate").end_s <= slot("roast-courgette.tray").start_s);
+    let hands_on = |from, to| slot(&format!("roast-{from}.plate")).end_s <= slot(&format!("roast-{to}.tray")).start_s;
+    assert!(hands_on("squash", "courgette") || hands_on("courgette", "squash"));
     let by_hand: Vec<_> =
         plan.iter().filter(|slot| !slot.step.contains(".fry") && !slot.step.ends_with(".roast")).collect();
     assert!(by_hand.windows(2).all(|pair| pair[0].end_s <= pair[1].start_s));
@@ -216,4 +219,68 @@ fn weighting_quality_trades_time_for_better_food() {
         (meals.iter().map(|cook| cook.now_s).sum::<f32>(), meals.iter().map(Cook::quality).sum::<f32>())
     });
     assert!(totals[0].0 < totals[1].0 && totals[0].1 < totals[1].1, "{totals:?}");
+}
+
+/// A kitchen with everything within reach, but for an oven so many metres off.
+struct FarOven(f32);
+
+impl World for FarOven {
+    fn count(&self, kind: &str) -> Option<usize> {
+        count(kind).map(|count| count.max(1))
+    }
+
+    fn objection(&self, _: &Step, _: &[&Step]) -> Option<(String, String)> {
+        None
+    }
+
+    fn spot(&self, kind: &str) -> Option<Spot> {
+        Some([if kind == "oven" { self.0 } else { 0.0 }, 0.0])
+    }
+
+    fn modalities(&self) -> &[&str] {
+        &["hud", "highlight", "speech"]
+    }
+}
+
+fn with_oven_at(metres: f32) -> Cook {
+    let menu = library().open(Shelf::Activities, "menu-fish").unwrap();
+    let activity = Activity::load(&[menu], &library(), Some(&FarOven(metres))).unwrap();
+    Cook::of(&Arc::new(activity), adaptive(), UserModel::default(), 1.0)
+}
+
+#[test]
+fn a_plan_allows_for_the_walk_from_another_dish_but_not_twice_for_one_within_a_dish() {
+    let takes_s = |metres: f32, id: &str| {
+        let cook = with_oven_at(metres);
+        let slot = cook.decisions().next().unwrap().plan.iter().find(|slot| slot.step == id).unwrap();
+        slot.end_s - slot.start_s
+    };
+    let longer_s = |id| takes_s(4.0, id) - takes_s(0.0, id);
+    // The tray is left in the oven, and the cook does other things while it roasts.
+    assert!((longer_s("roast-aubergine.out") - 5.0).abs() < 0.2);
+    assert!(longer_s("roast-aubergine.fetch").abs() < 0.2);
+}
+
+#[test]
+fn nobody_is_sent_to_a_far_oven_while_something_fries() {
+    let mut cook = with_oven_at(12.0);
+    while !cook.assistant.tracker().is_finished() {
+        let is_frying = cook.assistant.timers().any(|timer| timer.label.contains("side"));
+        let cue = cook.assistant.cue().unwrap();
+        assert!(!is_frying || !cue.text.contains("oven"), "{}", cue.text);
+        cook.tick();
+    }
+}
+
+#[test]
+fn a_step_that_runs_a_little_over_is_not_broken_off_for_a_rescue_that_will_be_in_time() {
+    let is_frying = |cook: &Cook| cook.assistant.timers().any(|timer| timer.label.contains("side"));
+    let mut cook = Cook::new("menu-fish", adaptive(), UserModel::default(), 1.0).until(|cook| {
+        is_frying(cook) && cook.assistant.cue().is_some_and(|cue| cue.step.wait.is_none() && !cue.urgent)
+    });
+    let dragging = cook.cued().to_owned();
+    cook.pace = 1000.0;
+    let cook = cook.until(|cook| cook.cued() != dragging);
+    let overdue_s = -cook.assistant.timers().find(|timer| timer.label.contains("side")).unwrap().left_s;
+    assert!((1.5..4.0).contains(&overdue_s), "{overdue_s}");
 }
