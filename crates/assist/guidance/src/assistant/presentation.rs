@@ -12,14 +12,15 @@ impl Deciding<'_> {
         let step = &self.activity.steps[index];
         match self.policy.presentation {
             Presentation::Manual => (self.guide.modalities, "all at first, and then as the person left them".into()),
-            Presentation::Rotating => {
+            // A wait is not timed, so trying a combination on one would teach nothing.
+            Presentation::Rotating if step.wait.is_none() => {
                 let mut options: Vec<Modalities> = self.options(index).collect();
                 let turn = self.guide.cues_given % options.len().max(1);
                 options.rotate_left(turn);
                 let least_tried = options.into_iter().min_by_key(|&set| self.estimator.repetition(step, set));
                 (least_tried.unwrap_or_default(), "the combination least tried on this type of step".into())
             }
-            Presentation::Learned => {
+            Presentation::Rotating | Presentation::Learned => {
                 let (chosen, fastest) = (self.best(index, true), self.best(index, false));
                 let seconds = |set| self.estimator.median_s(step, set);
                 let reason = if step.wait.is_some() {

@@ -27,6 +27,8 @@ use crate::{
 const TAIL: f32 = 4.0;
 /// The template's noise counts as much as this many timings.
 const NOISE_PRIOR: f32 = 6.0;
+/// People differ this many times more in how they do with no words at all than in how they do without one modality.
+const WORDLESS: f32 = 2.0;
 /// What is left of a switch's weight after each later switch of that modality, if it is for the same type of step.
 const FADE: f32 = 0.5;
 
@@ -151,6 +153,7 @@ impl Estimator {
             group(template.person, template.modality).concat(),
             group(template.family, template.interaction).concat().repeat(families.len()),
             group(template.step_type, template.interaction).concat().repeat(step_types.len()),
+            vec![WORDLESS * template.modality],
         ];
         let priors = spreads.iter().flatten().map(|spread| spread * spread).collect();
         let effects = Effects::new(priors, (1.0 - template.today_share) * template.person * template.person);
@@ -266,7 +269,8 @@ impl Estimator {
     }
 
     /// The effects that add up for a step. The person, each family and each type have a group: an effect of their
-    /// own, one for each modality that is off, and one for the combination.
+    /// own, one for each modality that is off, and one for the combination. The last effect of all is that of having
+    /// no words, which is not the sum of lacking each way of giving them.
     fn effects(&self, family: Option<usize>, step_type: Option<usize>, modalities: Modalities) -> Vec<usize> {
         let count = self.modalities.len();
         let groups = [Some(0), family.map(|family| 1 + family), step_type.map(|index| 1 + self.families.len() + index)];
@@ -275,7 +279,10 @@ impl Estimator {
             off.chain([0, 1 + count + modalities.index()])
         };
         let size = 1 + count + (1 << count);
-        groups.into_iter().flatten().flat_map(|group| within().map(move |effect| group * size + effect)).collect()
+        let has_words = self.modalities.iter().enumerate().any(|(index, it)| it.words && modalities.has(index));
+        let wordless = (count > 0 && !has_words).then_some((1 + self.families.len() + self.step_types.len()) * size);
+        let grouped = groups.into_iter().flatten().flat_map(|group| within().map(move |effect| group * size + effect));
+        grouped.chain(wordless).collect()
     }
 
     fn median_of(&self, effects: &[usize], nominal_s: f32, modalities: Modalities) -> f32 {

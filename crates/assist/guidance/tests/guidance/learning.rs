@@ -216,3 +216,34 @@ fn thirty_steps_tell_which_of_six_modalities_help_and_which_hinder() {
     let later = Cook::of(&activity, policy(Presentation::Learned), cook.assistant.model().clone(), 1.0);
     assert!(is_on(&later, helps) && !is_on(&later, hinders));
 }
+
+#[test]
+fn rotation_spends_no_combination_on_a_wait() {
+    let policy = Policy::new(Sequence::Written, Presentation::Rotating);
+    let cook = Cook::new("menu-personalisation", policy, UserModel::default(), 1.0).finished();
+    let waits = Vec::from_iter(cook.decisions().filter(|decision| decision.text.starts_with("Let ")));
+    assert!(waits.len() >= 4 && waits.iter().all(|decision| decision.modalities == ALL));
+}
+
+#[test]
+fn one_switch_does_not_take_the_highlights_from_steps_of_another_family() {
+    let policy = Policy::new(Sequence::Written, Presentation::Learned);
+    let mut cook = Cook::new("steak", policy, UserModel::default(), 1.0).until(|cook| cook.cued() == "steak.salt");
+    cook.assistant.switch(HIGHLIGHT);
+    let cook = cook.finished();
+    let is_highlighted = |id| modalities_for(&cook, id).contains(&"highlight".into());
+    assert!(!is_highlighted("steak.pepper") && is_highlighted("steak.hob") && is_highlighted("steak.flip"));
+}
+
+#[test]
+fn being_lost_without_words_is_not_blamed_on_either_way_of_giving_them() {
+    let activity = activity("menu-fish");
+    let model = after_fetches(&[(&ALL[..], 12.0), (&["highlight"][..], 24.0)].repeat(8));
+    let estimator = Estimator::new(&activity, model);
+    let step = activity.steps().iter().find(|step| step.id == "fish-fillet.flip").unwrap();
+    let seconds =
+        |on: &[usize]| estimator.estimate(step, on.iter().fold(Modalities::default(), |set, &it| set.with(it, true)));
+    let [all, said, wordless] =
+        [&[HUD, HIGHLIGHT, SPEECH][..], &[HIGHLIGHT, SPEECH], &[HIGHLIGHT]].map(|on| seconds(on).median_s);
+    assert!(said < 1.15 * all && wordless > 1.48 * all, "{all} {said} {wordless}");
+}
