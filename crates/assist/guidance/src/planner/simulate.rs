@@ -127,8 +127,9 @@ impl<'a> Simulator<'a> {
             }
             let only = in_turn.first().copied().filter(|_| pace == Pace::InOrder);
             // With nothing to wait for, the tracker would break a deadlock over tools, so the plan does too.
-            let forced =
-                || self.ready.iter().copied().filter(|_| self.running.is_empty()).min_by_key(|&job| self.rank[job]);
+            // It is no deadlock while any job has its tools, in its turn or not.
+            let idle = || self.ready.iter().copied().filter(|_| self.running.is_empty());
+            let forced = || idle().min_by_key(|&job| (!self.has_tools(job), self.rank[job]));
             let begun = under_way.find(|&job| !self.started[job]);
             let Some(index) = begun.or_else(|| self.choose(now, only)).or_else(forced) else {
                 let Some(end) = self.running.iter().map(|&job| schedule.times[job].1).min() else { break };

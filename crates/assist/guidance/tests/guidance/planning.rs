@@ -203,7 +203,7 @@ fn no_plan_gives_one_tray_to_two_dishes_or_two_steps_to_one_cook() {
     let plan = &cook.decisions().next().unwrap().plan;
     let slot = |id: &str| plan.iter().find(|slot| slot.step == id).unwrap();
     let hands_on = |from, to| slot(&format!("roast-{from}.plate")).end_s <= slot(&format!("roast-{to}.tray")).start_s;
-    assert!(hands_on("squash", "courgette") || hands_on("courgette", "squash"));
+    assert!(hands_on("squash", "courgette") || hands_on("courgette", "squash"), "{plan:?}");
     let by_hand: Vec<_> =
         plan.iter().filter(|slot| !slot.step.contains(".fry") && !slot.step.ends_with(".roast")).collect();
     assert!(by_hand.windows(2).all(|pair| pair[0].end_s <= pair[1].start_s));
