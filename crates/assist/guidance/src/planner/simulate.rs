@@ -306,3 +306,31 @@ impl<'a> Simulator<'a> {
         self.ready.insert(self.ready.partition_point(|&other| place(other) < place(index)), index);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::{Job, micros};
+
+    #[test]
+    fn a_slow_attempt_makes_a_rescue_late_though_a_pause_is_planned_between_them() {
+        let cost = |slow_s: f32| {
+            let rescue = |time_s: f32, slow_s: f32, ends, grace_s: f32| Job {
+                time: micros(time_s),
+                slow: micros(slow_s),
+                demands: vec![(PERSON, 1)],
+                rescues: vec![Rescue { ends, grace: micros(grace_s) }],
+                ready: true,
+                ..Job::default()
+            };
+            let jobs = vec![
+                Job { time: micros(10), unattended: true, ..Job::default() },
+                rescue(9.0, slow_s, WaitEnd::Ago(0), 1000.0),
+                Job { needs: vec![0], ..rescue(5.0, 5.0, WaitEnd::With(0), 30.0) },
+            ];
+            let problem = Problem { jobs, capacities: vec![1], quality_weight: 0.5, ..Problem::default() };
+            Simulator::new(&problem).run(&[0, 1, 2], Pace::Eager, &mut Schedule::default()).cost
+        };
+        assert!(cost(25.0) > cost(9.0) + 10.0);
+    }
+}
