@@ -14,7 +14,7 @@ fn mean(rows: &[Row], column: &str) -> f64 {
 #[test]
 fn a_pilot_is_reported_and_its_times_start_a_later_one_but_no_study_with_people() {
     let lab = Lab::new();
-    let (out, _) = lab.run("check workshop workshop/stool", 0);
+    let (out, _) = lab.run("check workshop stool", 0);
     assert_eq!(out.matches("no problems").count(), 3, "{out}");
     lab.run("pilot workshop --participants 4", 0);
     lab.run("replay data/workshop/sim-001/001.mcap --verify", 0);

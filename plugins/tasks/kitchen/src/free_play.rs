@@ -1,6 +1,7 @@
 //! Cooking outside any study.
 
-use sightline_files::{Library, Shelf};
+use sightline_files::{Library, Shelf, Source, Spanned};
+use sightline_guidance::Activity;
 use sightline_tick::{FreePlay, PlayOption};
 
 /// What is cooked when nothing is named.
@@ -44,12 +45,18 @@ pub fn study(menu: &[String], guidance: &str, simulated: bool) -> toml::Table {
     }
 }
 
+/// Whether a built-in activity is for a kitchen, and not for another task.
+pub fn is_cooked(name: &str, library: &Library) -> bool {
+    let source = library.follow(Shelf::Activities, &Spanned::new(0..0, name.into()), &Source::new("", ""));
+    source.is_ok_and(|source| Activity::declares_action(&[source], library, "cook"))
+}
+
 pub(crate) fn tab(library: &Library) -> FreePlay {
     let mut tab = FreePlay::new(FOLDER, "Free play", "Cook with the assistant.", |menu, _| match menu {
         [] => Err("Choose a menu, or at least one dish.".into()),
         _ => Ok(study(menu, DEFAULT_GUIDANCE, false).to_string()),
     });
-    let names = library.names(Shelf::Activities).filter(|name| !name.contains('/') && !NO_DISHES.contains(name));
+    let names = library.names(Shelf::Activities).filter(|name| !NO_DISHES.contains(name) && is_cooked(name, library));
     tab.options.extend(names.map(|name| {
         let menu = name.strip_prefix("menu-");
         PlayOption {

@@ -37,7 +37,7 @@ impl World for Layout {
             }
             (action, property, _) => {
                 let message = format!("the workshop cannot sense `{action}` setting `{property}` like this");
-                return Some((message, "Use the step types of the built-in `workshop/basics`.".into()));
+                return Some((message, "Use the step types of the built-in `assembly-basics`.".into()));
             }
         };
         (!possible).then(|| (format!("`{}` cannot be done to the {} like this", step.action, step.item), rule.into()))

@@ -9,7 +9,7 @@ use sightline_trial_guidance::Observed;
 
 use crate::{
     bench::{Bench, BenchMut, Item, Joint, Support},
-    layout::{Kind, Use, flips},
+    layout::{Kind, MAX_EACH, Use, flips},
 };
 
 /// A part let go this near to a joint goes into it: its own, and one for another part, which is less likely meant.
@@ -117,15 +117,18 @@ impl BenchMut<'_, '_> {
         self.report(action, id, "at", Value::Thing(joint));
     }
 
-    /// Takes a part out of its joint. The glue goes with it, and nothing is held against the part.
+    /// Takes a part out of its joint. The glue under it and on it goes with it, and nothing is held against the part.
     pub fn remove(&mut self, id: u32, joint: u32) {
         self.report("remove", id, "at", Value::Amount(0.0));
         self.observed.write(Observed::Gone(id));
-        let Some(state) = self.joint(joint) else { return };
-        let had =
-            [("glue", &mut state.glue), ("set", &mut state.set)].map(|(name, value)| (name, std::mem::take(value)));
-        for (property, _) in had.into_iter().filter(|(_, value)| *value > 0.0) {
-            self.report("set", joint, property, Value::Amount(0.0));
+        let bench = self.view();
+        let is_on_it = |other: &&Joint| bench.layout.joints[other.index()].on.contains(&(joint as usize - MAX_EACH));
+        for joint in Vec::from_iter(bench.joints().filter(is_on_it).map(|other| other.id).chain([joint])) {
+            let Some(state) = self.joint(joint) else { continue };
+            let had = [("glue", &mut state.glue), ("set", &mut state.set)].map(|(name, it)| (name, std::mem::take(it)));
+            for (property, _) in had.into_iter().filter(|(_, value)| *value > 0.0) {
+                self.report("set", joint, property, Value::Amount(0.0));
+            }
         }
     }
 }

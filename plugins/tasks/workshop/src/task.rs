@@ -35,7 +35,7 @@ impl Task for Assembly {
         let mut problems = Problems::default();
         problems.take(settings.only(&[&["piece", ModalityChoice::SETTING][..], &Assistance::SETTINGS].concat()));
         let layout = problems.take(layout(scene, library));
-        let sources = Assistance::sources(settings, ("piece", "workshop/stool"), library, &mut problems);
+        let sources = Assistance::sources(settings, ("piece", "stool"), library, &mut problems);
         let mut activity = layout.as_ref().and_then(|layout| problems.take(activity(&sources, layout, library)));
         if problems.is_empty() && activity.as_ref().is_some_and(|it| it.steps().is_empty()) {
             problems.push(settings.problem("piece", "this piece has no steps", "Name an activity that has a task."));

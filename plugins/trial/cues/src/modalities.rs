@@ -34,7 +34,7 @@ impl AddModality for App {
     fn add_modality(&mut self, name: &str, label: &str) -> &mut Self {
         let world = self.world_mut();
         for mut switches in world.query::<&mut Switches>().iter_mut(world) {
-            switches.add(&name.to_lowercase(), label);
+            switches.add(name, label);
         }
         self
     }

@@ -66,14 +66,14 @@ impl Switches {
     }
 
     fn insert(&mut self, name: &str, label: &str, number: u8) {
-        if let (Some(place), None) = (self.names.iter().position(|it| it == name), self.find(name)) {
+        if let (Some(place), None) = (self.names.iter().position(|it| it.eq_ignore_ascii_case(name)), self.find(name)) {
             self.switches.push(Switch { place, number, is_available: true, label: label.into() });
             self.buttons = Target::buttons(&self.panel(Modalities::default(), None)).collect();
         }
     }
 
     pub fn find(&self, modality: &str) -> Option<&Switch> {
-        self.switches.iter().find(|switch| self.names[switch.place] == modality)
+        self.switches.iter().find(|switch| self.names[switch.place].eq_ignore_ascii_case(modality))
     }
 
     pub fn is_on(&self, modality: &str, guidance: &Guidance) -> bool {

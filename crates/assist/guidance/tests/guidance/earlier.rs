@@ -118,8 +118,8 @@ fn a_time_with_a_modality_off_is_taken_back_to_all_on() {
         seconds(&started(&text).unwrap(), "fish-fillet.salt")
     };
     assert_near(salt("hud+highlight+speech"), 11.5, 0.005);
-    assert_near(salt("HUD + speech"), 11.5 / 1.15, 0.005);
-    assert_near(salt("speech"), 11.5 / 1.15 / 1.1, 0.005);
+    assert_near(salt("HUD + speech"), 11.5 / 1.2, 0.005);
+    assert_near(salt("speech"), 11.5 / 1.2 / 1.02, 0.005);
     assert_near(salt("arrow"), 11.5, 0.005);
 }
 
@@ -167,9 +167,9 @@ fn the_spreads_come_from_the_data_once_there_are_enough_people() {
         Estimator::new(activity, UserModel::default()).estimate(&activity.steps()[0], all).spread
     };
     assert_eq!(spread(&started(&drawn(5)).unwrap()), spread(&typed()));
-    // The three spreads that were drawn, and the file's three interactions of 0.05, make 0.233.
-    assert_near(spread(&started(&drawn(100)).unwrap()), 0.233, 0.12);
-    assert!(spread(&typed()) > 0.45);
+    // The three spreads that were drawn, and the file's three interactions of 0.025, make 0.221.
+    assert_near(spread(&started(&drawn(100)).unwrap()), 0.221, 0.12);
+    assert!(spread(&typed()) > 0.4);
 }
 
 #[test]
@@ -224,7 +224,7 @@ fn stored_times_of_version_1_open_whole_and_newer_ones_are_refused() {
     assert!(times.is_simulated() && times.to_string() == VERSION_1.replace("\r\n", "\n"));
     let mut activity = typed();
     activity.start_from(&times).unwrap();
-    assert_near(seconds(&activity, "fish-fillet.salt"), 23.0 / 1.15, 0.005);
+    assert_near(seconds(&activity, "fish-fillet.salt"), 23.0 / 1.2, 0.005);
     let newer = StepTimes::read(&Source::new("steps.csv", &VERSION_1.replace("times/1", "times/2")));
     assert!(newer.unwrap_err().message.contains("step-times/2"));
 }

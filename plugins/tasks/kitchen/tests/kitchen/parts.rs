@@ -89,7 +89,10 @@ fn food_is_not_fried_by_the_burner_of_another_pan() {
 #[test]
 fn every_built_in_activity_passes_its_rehearsals() {
     let library = library();
-    for name in library.names(sightline_files::Shelf::Activities).filter(|name| !name.contains('/')) {
+    for name in library
+        .names(sightline_files::Shelf::Activities)
+        .filter(|name| sightline_kitchen::free_play::is_cooked(name, &library))
+    {
         let source = library.open(sightline_files::Shelf::Activities, name).unwrap();
         check_activity(&source, &library).unwrap_or_else(|problems| panic!("{problems}"));
     }

@@ -23,7 +23,9 @@ fn every_built_in_dish_and_menu_is_finished_and_all_that_is_said_was_synthesised
     let library = library();
     let names: Vec<&str> = library
         .names(Shelf::Activities)
-        .filter(|name| !name.contains('/') && !["cooking-basics", "lesson"].contains(name))
+        .filter(|name| {
+            sightline_kitchen::free_play::is_cooked(name, &library) && !["cooking-basics", "lesson"].contains(name)
+        })
         .collect();
     assert!(names.len() >= 10);
     for (name, cook) in names.iter().zip(0..) {

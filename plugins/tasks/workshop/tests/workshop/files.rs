@@ -10,7 +10,7 @@ use crate::sitting::library;
 /// What `check` says of a built-in file after an edit.
 fn checked(shelf: Shelf, from: &str, to: &str) -> String {
     let library = library();
-    let [activity, scene] = [(Shelf::Activities, "workshop/stool"), (Shelf::Scenes, "workshop")].map(|(own, name)| {
+    let [activity, scene] = [(Shelf::Activities, "stool"), (Shelf::Scenes, "workshop")].map(|(own, name)| {
         let text = library.open(own, name).unwrap().text().to_owned();
         assert!(own != shelf || text.contains(from), "{from}");
         Source::new("mine.toml", &if own == shelf { text.replacen(from, to, 1) } else { text })

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "test helpers")]
 
 mod files;
+mod golden;
 mod hands;
 mod modalities;
 mod mouse;

@@ -94,3 +94,15 @@ fn a_leg_with_no_glue_comes_out_again_and_a_rail_laid_too_soon_is_only_a_mistake
     assert_eq!(sitting.mistakes(), ["not_set"]);
     assert!(!sitting.cues().iter().any(|cue| cue.starts_with("undo")));
 }
+
+#[test]
+fn glue_on_a_reversed_seat_goes_with_it() {
+    let mut sitting = Sitting::new(json!({}));
+    sitting.fit("seat", MAT, false);
+    sitting.work("glue", &GROOVES[..1]);
+    sitting.click(MAT + Vec3::Y * 0.02);
+    assert!(sitting.stage().things.iter().all(|thing| &*thing.model != "glue-bead"));
+    sitting.press_f(MAT);
+    sitting.click(MAT);
+    assert_eq!(sitting.cue(), "glue-left");
+}

@@ -20,7 +20,7 @@ pub fn library() -> Library {
 
 /// The stool under static guidance, unless `settings` say otherwise.
 pub fn plan(settings: Value) -> Result<Arc<dyn Plan>, Problems> {
-    let usual = json!({ "piece": "workshop/stool", "guidance": "static", "time_limit_s": 1200 });
+    let usual = json!({ "piece": "stool", "guidance": "static", "time_limit_s": 1200 });
     let values = usual.as_object().unwrap().iter().chain(settings.as_object().unwrap());
     let values = values.map(|(key, value)| (key.clone(), Spanned::new(0..0, value.clone()))).collect();
     let (settings, library) = (Settings { source: Source::new("test", ""), span: 0..0, values }, library());
