@@ -332,6 +332,11 @@ impl Activity {
         self.steps.iter().zip(seen).any(|(other, is_before)| is_before && other.id == earlier.id)
     }
 
+    /// Whether a step's `to` is the place that its item is to leave.
+    pub fn is_taking_out(&self, step: &Step) -> bool {
+        self.step_types[step.rule.step_type].goal == Goal::IsNot
+    }
+
     /// Whether the application notices that a step is done: by its type, by its signs or, for a confirmed wait,
     /// because it notices the steps that set the clock going.
     pub fn is_sensed(&self, step: &Step) -> bool {

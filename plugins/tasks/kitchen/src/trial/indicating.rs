@@ -110,6 +110,11 @@ impl Meal<'_, '_> {
         let (kitchen, &[what, .., place]) = (&self.kitchen, parts) else { return None };
         let place = if matches!(place, Part::Knob(_)) { parts[1] } else { place };
         let item = |part: Part| if let Part::Item(id) = part { kitchen.item(id) } else { None };
+        // A step's list of ingredients says nothing of where they go.
+        let (step, _) = self.guidance.cued()?;
+        if self.menu.activity.is_taking_out(step) || step.confirmed.is_some() && self.errand().is_none() {
+            return None;
+        }
         let model = match (what, item(what)) {
             (Part::Supply(index), _) => kitchen.layout.foods[index].model(),
             (_, Some(item)) => match (item.utensil(), kitchen.spec_of(&item)) {

@@ -99,14 +99,17 @@ fn the_heads_up_display_stays_put_for_a_glance_and_follows_a_turn() {
 
 #[test]
 fn the_kitchen_has_a_ghost_for_a_study_that_chooses_it() {
-    let settings = serde_json::json!({ "menu": "steak", "guidance": "static", "modalities": ["hud", "ghost"] });
+    let settings =
+        serde_json::json!({ "menu": ["steak", "roast-squash"], "guidance": "static", "modalities": ["hud", "ghost"] });
     let plan = crate::bench::try_plan(sightline_files::Source::new("test", ""), settings).unwrap();
     let (mut bench, mut ghosts) = (Bench::new(&*plan, serde_json::Value::Null, true), Vec::new());
     let mut cook = sightline_tick::Task::actor(&sightline_kitchen::Cooking, 1, 1);
     while !bench.trial.is_finished() {
         bench.step_by(&mut *cook);
+        let before = ghosts.len();
         ghosts.extend(bench.stage().things.iter().filter_map(|it| Some(it.model.strip_prefix("ghost:")?.to_owned())));
-        ghosts.dedup();
+        let is_taking_out = bench.events.iter().rfind(|it| it.1 == "decision").unwrap().2["step"] == "roast-squash.out";
+        assert!(!is_taking_out || ghosts.len() == before, "a ghost in the oven would say the opposite");
     }
     assert!(["steak", "salt", "pan", "plate"].iter().all(|it| ghosts.contains(&it.to_string())), "{ghosts:?}");
     assert!(bench.trial.outcome().completed && bench.said.is_empty());
