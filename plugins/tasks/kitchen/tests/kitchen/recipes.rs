@@ -230,8 +230,8 @@ fn a_pan_that_a_recipe_has_finished_with_serves_another_dish_while_that_recipe_c
 
 #[test]
 fn a_step_whose_signs_the_kitchen_cannot_show_is_not_said_to_be_sensed() {
-    let steps = ["carrot", "steak"]
-        .map(|food| format!("{{ id = '{food}', text = 'Chop.', signs = [{{ do = 'cut', item = '{food}' }}] }}"));
+    let steps = ["carrot", "rice"]
+        .map(|food| format!("{{ id = '{food}', text = 'Fetch.', signs = [{{ do = 'take', item = '{food}' }}] }}"));
     let text = format!(
         "format = 'activity/1'\ninclude = ['cooking-basics']\n[[tasks]]\nname = 'a'\ntitle = 'A'\nsteps = [{}]",
         steps.join(", ")
