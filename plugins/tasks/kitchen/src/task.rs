@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use sightline_files::{Library, Problem, Problems, Shelf, Source};
-use sightline_guidance::{Activity, World, rehearse};
+use sightline_guidance::{Activity, World};
 use sightline_tick::{Actor, FreePlay, Measure, Plan, Puppet, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
 use sightline_trial_cues::ModalityChoice;
-use sightline_trial_guidance::{Assistance, Memory, kinds_of_guidance};
+use sightline_trial_guidance::{Assistance, Memory, rehearse_all};
 
 use crate::{
     cook::SimulatedCook,
@@ -84,8 +84,7 @@ pub fn check_activity(source: &Source, library: &Library) -> Result<(), Problems
 pub fn check_activity_in(source: &Source, scene: &Source, library: &Library) -> Result<(), Problems> {
     let layout = Layout::load(scene, library)?;
     let activity = Arc::new(sightline_recipes::load(std::slice::from_ref(source), library, Some(&layout))?);
-    Ok(kinds_of_guidance()
-        .try_for_each(|(name, policy)| rehearse(&activity, |kind| layout.count(kind), policy, name))?)
+    Ok(rehearse_all(&activity, |kind| layout.count(kind))?)
 }
 
 /// What the built-in kitchen has and can do. The activity loses the signs that cannot be seen in it.

@@ -179,8 +179,12 @@ impl Bench<'_, '_> {
     /// Whether an item can be lifted: it is no screw that has been driven, and no part is in or on it.
     pub fn is_free(&self, item: &Item) -> bool {
         let Support::Fitted(own) = item.support else { return true };
-        let is_on_it = |joint: &&Joint| self.layout.joints[joint.index()].on.contains(&(own as usize - MAX_EACH));
-        item.tight == 0.0 && self.joints.iter().filter(is_on_it).all(|joint| self.occupant(joint).is_none())
+        item.tight == 0.0 && self.joints_on(own).all(|joint| self.occupant(joint).is_none())
+    }
+
+    /// Those that are in or on the part in the joint with that id.
+    pub fn joints_on(&self, under: u32) -> impl Iterator<Item = &Joint> {
+        self.joints().filter(move |joint| self.layout.joints[joint.index()].on.contains(&(under as usize - MAX_EACH)))
     }
 
     /// Of an item or a joint.

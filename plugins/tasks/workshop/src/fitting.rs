@@ -9,7 +9,7 @@ use sightline_trial_guidance::Observed;
 
 use crate::{
     bench::{Bench, BenchMut, Item, Joint, Support},
-    layout::{Kind, MAX_EACH, Use, flips},
+    layout::{Kind, Use, flips},
 };
 
 /// A part let go this near to a joint goes into it: its own, and one for another part, which is less likely meant.
@@ -122,8 +122,7 @@ impl BenchMut<'_, '_> {
         self.report("remove", id, "at", Value::Amount(0.0));
         self.observed.write(Observed::Gone(id));
         let bench = self.view();
-        let is_on_it = |other: &&Joint| bench.layout.joints[other.index()].on.contains(&(joint as usize - MAX_EACH));
-        for joint in Vec::from_iter(bench.joints().filter(is_on_it).map(|other| other.id).chain([joint])) {
+        for joint in Vec::from_iter(bench.joints_on(joint).map(|other| other.id).chain([joint])) {
             let Some(state) = self.joint(joint) else { continue };
             let had = [("glue", &mut state.glue), ("set", &mut state.set)].map(|(name, it)| (name, std::mem::take(it)));
             for (property, _) in had.into_iter().filter(|(_, value)| *value > 0.0) {

@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, f32::consts::PI, ops::Range, sync::Arc};
 
-use bevy_math::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
+use bevy_math::{EulerRot, Quat, Vec3};
 use serde::Deserialize;
 use sightline_files::{Problem, Problems, Source, Spanned, suggest};
 use sightline_scene::Scene;
 use sightline_tick::{Pose, Room};
+use sightline_trial_grasp::can_be_reached;
 
 /// Of joints, and of parts and tools together. Their ids on the stage are spaced by this.
 pub const MAX_EACH: usize = 500;
@@ -16,7 +17,7 @@ pub const GLUE: &str = "glue-bead";
 
 #[derive(Deserialize)]
 struct File {
-    task: Spanned<Written>,
+    task: Written,
 }
 
 #[derive(Deserialize)]
@@ -167,7 +168,7 @@ impl Layout {
             ) -> impl Iterator<Item = (String, (Origin<'_>, T))> {
                 entries.into_iter().map(|(name, entry)| (name, (Origin(file, entry.span()), entry.into_inner())))
             }
-            let written = file.parse::<File>("scene", 1)?.task.into_inner();
+            let written = file.parse::<File>("scene", 1)?.task;
             kinds.extend(placed(file, written.parts));
             joints.extend(placed(file, written.joints));
             switches = written.switches.or(switches);
@@ -241,12 +242,9 @@ fn kind_faults(name: &str, kind: &Kind, scene: &Scene) -> impl Iterator<Item = (
 }
 
 fn place_fault(room: &Room, at: Vec3, angle_deg: f32) -> Option<(String, String)> {
-    let around = |step: i32| at.xz() + Vec2::from_angle(step as f32 * 0.2) * 0.3 * (1 + step % 3) as f32;
     let (message, remedy) = match () {
         () if !room.inside.contains(at) => (format!("{at} is outside the room"), "Give metres within `room.inside`."),
-        () if !(0..96).any(|step| room.is_free(around(step))) => {
-            (format!("nobody can stand within reach of {at}"), "Move it.")
-        }
+        () if !can_be_reached(room, at) => (format!("nobody can stand within reach of {at}"), "Move it."),
         () if !angle_deg.is_finite() => ("an angle is not a number".into(), "Give degrees."),
         () => return None,
     };

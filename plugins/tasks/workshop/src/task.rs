@@ -4,12 +4,12 @@ use std::{slice, sync::Arc};
 
 use serde::{Deserialize, de::IgnoredAny};
 use sightline_files::{Library, Problem, Problems, Source};
-use sightline_guidance::{Activity, World, rehearse};
+use sightline_guidance::{Activity, World};
 use sightline_scene::Scene;
 use sightline_tick::{Actor, Measure, Plan, Puppet, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
 use sightline_trial_cues::ModalityChoice;
-use sightline_trial_guidance::{Assistance, Memory, kinds_of_guidance};
+use sightline_trial_guidance::{Assistance, Memory, rehearse_all};
 
 use crate::{
     assembler::SimulatedAssembler,
@@ -124,6 +124,5 @@ pub fn check_scene(scene: &Source, library: &Library) -> Result<(), Problems> {
 pub fn check_activity_in(source: &Source, scene: &Source, library: &Library) -> Result<(), Problems> {
     let layout = layout(scene, library)?;
     let activity = Arc::new(activity(slice::from_ref(source), &layout, library)?);
-    Ok(kinds_of_guidance()
-        .try_for_each(|(name, policy)| rehearse(&activity, |kind| layout.count(kind), policy, name))?)
+    Ok(rehearse_all(&activity, |kind| layout.count(kind))?)
 }

@@ -28,7 +28,7 @@ pub use placing::{GRAVITY, SUNK, Surfaces, spiral};
 pub use reach::{REACH, in_reach};
 use sightline_tick::{Pose, Side};
 use sightline_trial::{Tick, TickSystems};
-pub use walking::route;
+pub use walking::{can_be_reached, route};
 
 /// In the order of a body's hands.
 pub const SIDES: [Side; 2] = [Side::Left, Side::Right];

@@ -1,4 +1,4 @@
-//! Finding the way round a room, for a simulated participant.
+//! Where in a room a person can stand, and the way there.
 
 use bevy_math::{Vec2, Vec3, Vec3Swizzles};
 use sightline_tick::Room;
@@ -47,4 +47,10 @@ pub fn route(room: &Room, from: Vec2, to: Vec3) -> Vec<Vec2> {
     std::iter::successors(Some(1), |&node| Some(best[node].1).filter(|&before| before != 0))
         .map(|node| nodes[node])
         .collect()
+}
+
+/// Whether there is floor to stand on within reach of a point.
+pub fn can_be_reached(room: &Room, at: Vec3) -> bool {
+    let around = |step: i32| at.xz() + Vec2::from_angle(step as f32 * 0.2) * 0.3 * (1 + step % 3) as f32;
+    (0..96).any(|step| room.is_free(around(step)))
 }

@@ -41,7 +41,7 @@ use bevy_derive::{Deref, DerefMut};
 use bevy_ecs::{prelude::*, system::SystemParam};
 pub use memory::Memory;
 use serde_json::json;
-pub use settings::{Assistance, kinds_of_guidance};
+pub use settings::{Assistance, rehearse_all};
 use sightline_guidance::{
     Action, Change, Cue, Decision, Estimator, Event, Guide, Modalities, Policy, Step, Timer, Tracker, Value,
 };

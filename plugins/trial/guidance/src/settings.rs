@@ -114,8 +114,13 @@ fn required<'a>(settings: &'a Settings, key: &str, example: &str) -> Result<&'a 
     settings.values.get(key).ok_or_else(missing)
 }
 
+/// Finds an activity that goes round in circles under any kind of guidance.
+pub fn rehearse_all(activity: &Arc<Activity>, count: impl Fn(&str) -> Option<usize>) -> Result<(), Problem> {
+    kinds_of_guidance().try_for_each(|(name, policy)| sightline_guidance::rehearse(activity, &count, policy, name))
+}
+
 /// Every kind of guidance, with its name.
-pub fn kinds_of_guidance() -> impl Iterator<Item = (&'static str, Policy)> {
+fn kinds_of_guidance() -> impl Iterator<Item = (&'static str, Policy)> {
     KINDS.into_iter().map(|(name, sequence, presentation, personal_times)| {
         let mut policy = Policy::new(sequence, presentation);
         policy.personal_times = personal_times;

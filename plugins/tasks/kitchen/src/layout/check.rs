@@ -1,8 +1,9 @@
 //! Finds the faults of a `[task]` table.
 
-use bevy_math::{Vec2, Vec3, Vec3Swizzles};
+use bevy_math::Vec3;
 use sightline_files::{Problems, suggest};
 use sightline_scene::Scene;
+use sightline_trial_grasp::can_be_reached;
 
 use super::{
     Fixture, FixtureKind, Food, Loose, MAX_EACH, Use, Utensil,
@@ -131,8 +132,7 @@ impl<'a> Check<'a> {
         let room = self.scene.room();
         let inside = room.inside.contains(at);
         self.require(inside, format!("{at} is outside the room"), "Give metres within `room.inside`.");
-        let around = |step: i32| at.xz() + Vec2::from_angle(step as f32 * 0.2) * 0.3 * (1 + step % 3) as f32;
-        let reachable = (0..96).any(|step| room.is_free(around(step)));
+        let reachable = can_be_reached(room, at);
         self.require(reachable || !inside, format!("nobody can stand within reach of {at}"), "Move it.");
         self.require(angle_deg.is_finite(), "an angle is not a number", "Give degrees.");
     }
