@@ -19,7 +19,7 @@ use sightline_bench::{Target::*, figure, memory_mb, peak_memory_mb, quantile};
 use sightline_files::{Library, Problems, Shelf};
 use sightline_kitchen::Cooking;
 use sightline_recording::{Reader, Record, Recorder, quantise};
-use sightline_replay::{Heat, Replay, Surfaces};
+use sightline_replay::{Heat, Replay};
 use sightline_session::{Driver, Equipment, Participant, PendingSession, Protocol, Session};
 use sightline_tick::{InputFrame, Ray, Stage, TICK_HZ, seconds};
 
@@ -184,8 +184,8 @@ fn open_and_seek(path: &Path, name: &str) -> Result<()> {
 
     let trials = replay.story().trials().iter().map(|trial| trial.ticks.clone());
     let longest = trials.max_by_key(|ticks| ticks.end - ticks.start).context("there is no trial")?;
-    let (surfaces, mut heat, began) = (Surfaces::new(&scene), Heat::new(&scene.room().inside), Instant::now());
-    heat.follow(&mut replay, &surfaces, longest.end - 1, usize::MAX)?;
+    let (surfaces, mut heat, began) = (scene.surfaces(), Heat::new(&scene.room().inside), Instant::now());
+    heat.follow(&mut replay, surfaces, longest.end - 1, usize::MAX)?;
     let minutes = seconds(longest.end - longest.start) / 60.0;
     println!("heat map: {:.2} s for a trial of {minutes:.1} minutes", began.elapsed().as_secs_f64());
     figure(&format!("The viewer's data, {name}"), own_mb(peak_memory_mb) - before_mb, "MB", Under(500.0));

@@ -10,8 +10,10 @@ use sightline_asking::{Asking, WithAsking};
 use sightline_conversation::Conversation;
 use sightline_kitchen::Cooking;
 use sightline_notes::Notes;
+use sightline_scripted::Scripted;
 use sightline_selection::{Identification, Selection};
 use sightline_tick::{Task, TrialPlugin};
+use sightline_viewing::Viewing;
 use sightline_workshop::Assembly;
 
 use crate::{cli, tell_failure};
@@ -34,6 +36,8 @@ impl Default for Sightline {
         Self { tasks: Vec::new(), trial_plugins: Vec::new(), window_plugins: Vec::new() }
             .add_task(Cooking)
             .add_task(Assembly)
+            .add_task(Viewing)
+            .add_task(Scripted)
             .add_task(Selection)
             .add_task(Identification)
             .add_task(Notes)

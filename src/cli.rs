@@ -6,7 +6,7 @@ use crate::{commands, launch, window};
 
 /// The headings of `--help`, each with its commands.
 const GROUPS: [(&str, &[&str]); 7] = [
-    ("Run a study", &["new", "check", "power", "pilot", "run", "participants"]),
+    ("Run a study", &["new", "check", "preview", "power", "pilot", "run", "participants"]),
     ("Look at the results", &["replay", "inspect", "export", "report", "stats", "score", "gaze"]),
     ("Try an assistant", &["cook", "notes", "ask", "social"]),
     ("Activities and guidance", &["import", "plan", "track", "predict"]),
@@ -43,8 +43,10 @@ enum Command {
     Cues(commands::cues::Args),
     /// List, edit or erase what conversations have taught about people
     Personas(commands::personas::Args),
-    /// Report every problem in studies, questionnaires, activities and scenes
+    /// Report every problem in studies, questionnaires, activities, scenes and scripts
     Check(commands::check::Args),
+    /// Walk in a scene, which reloads when it is saved and names what the mouse is on
+    Preview(commands::preview::Args),
     /// Plan when to do each step, and draw it as a Gantt chart
     Plan(commands::plan::Args),
     /// Find the steps that a log skips or has out of order
@@ -118,6 +120,7 @@ pub fn run() -> anyhow::Result<()> {
         Some(Command::Cues(args)) => commands::cues::run(args),
         Some(Command::Personas(args)) => commands::personas::run(args),
         Some(Command::Check(args)) => commands::check::run(args),
+        Some(Command::Preview(args)) => commands::preview::run(args),
         Some(Command::Plan(args)) => commands::plan::run(args),
         Some(Command::Track(args)) => commands::track::run(args),
         Some(Command::Predict(args)) => commands::predict::run(args),

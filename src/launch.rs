@@ -60,7 +60,7 @@ pub fn check_for_person(protocol: &Protocol) -> Result<(), String> {
 /// Loads and checks a study with its scene, which a task need not read itself.
 pub fn protocol(source: &Source, library: Library) -> Result<Protocol, Problems> {
     let protocol = load(source, library)?;
-    sightline_scene::Scene::load(protocol.scene(), protocol.library())?;
+    sightline_scene::Scene::load(protocol.scene(), protocol.library())?.check_areas()?;
     Ok(protocol)
 }
 

@@ -192,7 +192,6 @@ fn window(present_mode: PresentMode) -> WindowPlugin {
 fn bevy_plugins() -> PluginGroupBuilder {
     DefaultPlugins
         .set(LogPlugin { level: Level::WARN, filter: QUIET.into(), ..default() })
-        .set(sightline_render::asset_plugin())
         // It would show everything a frame later.
         .disable::<PipelinedRenderingPlugin>()
 }

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use sightline_design::Questionnaire;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, suggest};
+use sightline_python::{Described, Kind};
 use sightline_workshop as workshop;
 
 use crate::{launch, print};
@@ -20,7 +21,7 @@ const SHELVES: [Shelf; 8] = [
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts, talks and partners: files or built-in names
+    /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts, talks, partners and Python scripts: files or built-in names
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
     /// The scene that activities and recipes are checked against: a file or a built-in name [default: kitchen, or workshop for an assembly]
@@ -65,6 +66,12 @@ fn find(name: &str) -> Result<Vec<Source>, Problem> {
 /// Says what the file is, if nothing is wrong with it.
 fn check(source: &Source, scene: Option<&Source>) -> Result<String, Problems> {
     let library = launch::library();
+    if sightline_python::is_script(source.name()) {
+        return Ok(match Described::read(source.name(), source.clone(), &library)?.description.kind {
+            Kind::Task => "task; a study that names it is checked further".into(),
+            Kind::Policy => "policy".into(),
+        });
+    }
     if sightline_recipes::is_importable(source) {
         check_activity(source, scene, &library)?;
         let activity = sightline_recipes::load(std::slice::from_ref(source), &library, None)?;
@@ -84,7 +91,10 @@ fn check(source: &Source, scene: Option<&Source>) -> Result<String, Problems> {
         "scene" if workshop::is_workshop(source, &library) => {
             workshop::check_scene(source, &library).map(|()| "scene".into())
         }
-        "scene" => sightline_kitchen::check_scene(source, &library).map(|()| "scene".into()),
+        "scene" => {
+            sightline_kitchen::check_scene(source, &library)?;
+            sightline_scene::Scene::load(source, &library)?.check_areas().map(|()| "scene".into())
+        }
         "prompt" => sightline_llm::Prompt::read(source).map(|_| "prompt".into()),
         "layout" => sightline_notes::Layout::read(source).map(|_| "layout".into()),
         "talk" => Ok(sightline_notes::Script::read(source).map(|_| "talk".into())?),

@@ -20,6 +20,7 @@ pub mod pilot;
 pub mod plan;
 pub mod power;
 pub mod predict;
+pub mod preview;
 pub mod references;
 pub mod replay;
 pub mod report;

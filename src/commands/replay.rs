@@ -205,8 +205,8 @@ fn orbit(text: &str) -> Result<Orbit, String> {
 }
 
 /// This also keeps a slip from writing over a recording.
-fn ending_in(text: &str, endings: &[&str]) -> Result<PathBuf, String> {
-    let ending = Path::new(text).extension().unwrap_or_default();
-    let is_known = endings.iter().any(|known| ending.eq_ignore_ascii_case(known));
-    is_known.then(|| text.into()).ok_or_else(|| format!("name a file that ends in .{}", endings.join(" or .")))
+pub(super) fn ending_in(text: &str, endings: &[&str]) -> Result<PathBuf, String> {
+    sightline_files::has_ending(text, endings)
+        .then(|| text.into())
+        .ok_or_else(|| format!("name a file that ends in .{}", endings.join(" or .")))
 }

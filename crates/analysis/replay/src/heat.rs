@@ -1,9 +1,10 @@
 //! How long the gaze has rested on each part of the scene, as a grid for a shader to lay over it.
 
 use bevy_math::{UVec3, Vec3, ops};
+use sightline_scene::{Object, Surfaces};
 use sightline_tick::{Solid, seconds};
 
-use crate::{Replay, ReplayError, Surfaces, replay::STAGE_TICKS};
+use crate::{Replay, ReplayError, replay::STAGE_TICKS};
 
 /// A large room gets larger cells, so that there are no more than this many.
 const MOST_CELLS: f32 = 700_000.0;
@@ -75,8 +76,9 @@ impl Heat {
             let tick = start + sample as u64 * STAGE_TICKS;
             let gaze = replay.body(tick)?.gaze.filter(|_| !replay.story().is_paused(tick));
             let stage = replay.seeker.stage(tick)?;
-            let hit = gaze.and_then(|gaze| surfaces.cast(stage, &gaze.ray));
-            self.hits.push(hit.filter(|hit| !hit.is_panel && self.bounds.contains(hit.point)).map(|hit| hit.point));
+            let hit = gaze.and_then(|gaze| surfaces.meet(stage, &gaze.ray));
+            let point = hit.filter(|(_, object)| !matches!(object, Object::Panel(_))).map(|(point, _)| point);
+            self.hits.push(point.filter(|point| self.bounds.contains(*point)));
         }
         let known = wanted.min(self.hits.len());
         (known..self.counted).for_each(|sample| self.spread(sample, u32::wrapping_sub));

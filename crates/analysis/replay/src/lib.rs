@@ -13,7 +13,6 @@ mod replay;
 mod sketch;
 mod sound;
 mod story;
-mod surfaces;
 
 pub use annotations::{Annotation, AnnotationError, Annotations};
 pub use heat::Heat;
@@ -24,4 +23,3 @@ pub use replay::{HEAD_MODEL, Moment, Replay, ReplayError, STAGE_TICKS};
 pub use sketch::View;
 pub use sound::{Mixer, Soundtrack};
 pub use story::{Mark, MarkKind, Plan, Slot, Story, TrialSpan};
-pub use surfaces::{Hit, Object, Surfaces};

@@ -2,15 +2,13 @@
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
-    io,
     path::{Path, PathBuf},
 };
 
 use sightline_files::{Library, Link, Problems, Source};
 use sightline_recording::{Album, Ending, Header, ReadError, Record, Seeker, SourceFile};
-use sightline_scene::Scene;
+use sightline_scene::{Scene, Stimulus};
 use sightline_tick::{Body, Pose, Stage};
-use tempfile::TempDir;
 
 use crate::{Soundtrack, Story, migrated_marks};
 
@@ -35,9 +33,6 @@ pub enum ReplayError {
     /// The scene in it does not load.
     #[error("holds a scene that this Sightline cannot draw:\n{0}")]
     Scene(Problems),
-    /// There is no temporary folder.
-    #[error("its props cannot be unpacked: {0}\n    Make room in the system's temporary folder.")]
-    Unpack(io::Error),
 }
 
 /// What there was at one tick.
@@ -57,8 +52,6 @@ pub struct Replay {
     soundtrack: Soundtrack,
     sources: Vec<SourceFile>,
     album: Album,
-    /// Holds the glTF props.
-    unpacked: Option<TempDir>,
     /// The last two stored stages that were asked for, with their ticks.
     stages: Vec<(u64, Stage)>,
 }
@@ -90,7 +83,7 @@ impl Replay {
         })?;
         let mut story = migrated.unwrap_or(story);
         story.close(seeker.ticks());
-        Ok(Self { seeker, path: path.into(), story, soundtrack, sources, album, unpacked: None, stages: Vec::new() })
+        Ok(Self { seeker, path: path.into(), story, soundtrack, sources, album, stages: Vec::new() })
     }
 
     /// The file.
@@ -128,10 +121,9 @@ impl Replay {
         &self.soundtrack
     }
 
-    /// The scene as it was, with [`HEAD_MODEL`] added. Its glTF files last until this is dropped or asked again.
-    pub fn scene(&mut self) -> Result<Scene, ReplayError> {
-        let folder = self.unpacked.insert(tempfile::tempdir().map_err(ReplayError::Unpack)?);
-        let mut links = SourceFile::links(&self.sources, Some(folder.path())).map_err(ReplayError::Unpack)?;
+    /// The scene as it was, with [`HEAD_MODEL`] added.
+    pub fn scene(&self) -> Result<Scene, ReplayError> {
+        let mut links = SourceFile::links(&self.sources);
         let study = &self.sources.first().ok_or(ReplayError::NoScene)?.name;
         let scene = links.iter().find(|(link, _)| link.by == *study && link.kind == "scene");
         let (link, scene) = scene.cloned().ok_or(ReplayError::NoScene)?;
@@ -142,17 +134,11 @@ impl Replay {
 
     /// The same for two recordings whose scenes are the same, within one run of the program.
     pub fn scene_digest(&self) -> u64 {
-        let links = SourceFile::links(&self.sources, None).unwrap_or_default();
+        let links = SourceFile::links(&self.sources);
         let mut digest = DefaultHasher::new();
-        let files = links.iter().filter(|(link, _)| link.kind == "scene" || link.kind == "glTF");
+        let files = links.iter().filter(|(link, _)| Stimulus::is_kind(&link.kind));
         files.flat_map(|(_, file)| file.text().lines()).for_each(|line| line.hash(&mut digest));
         digest.finish()
-    }
-
-    /// The glTF files of [`Replay::scene`].
-    pub fn props(&self) -> Vec<PathBuf> {
-        let entries = self.unpacked.iter().filter_map(|folder| folder.path().read_dir().ok()).flatten();
-        entries.flatten().map(|entry| entry.path()).collect()
     }
 
     /// Head, gaze and hands at a tick.

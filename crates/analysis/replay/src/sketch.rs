@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use bevy_math::{UVec2, Vec2, Vec3};
-use sightline_scene::{Model, Scene};
-use sightline_tick::{Pose, Solid, Stage};
+use image::GrayImage;
+use sightline_scene::{Material, Model, Naming, Scene, at_home};
+use sightline_tick::{Pose, Stage};
 
 /// A camera sees nothing that is nearer.
 const NEAREST_M: f32 = 0.05;
 /// Neighbouring pixels are on either side of an edge if the surface between them bends or breaks by this much.
 const EDGE_M: f32 = 0.012;
+/// A stimulus is drawn with so many pixels each way. Any other texture is only its mean.
+const PICTURE_PIXELS: u32 = 512;
 const LIGHT: Vec3 = Vec3::new(-0.3, 0.85, 0.43);
 
 /// A way of looking at a room.
@@ -32,20 +35,20 @@ impl View {
         (!self.has_perspective || seen.z <= -NEAREST_M).then(|| self.project(seen).truncate())
     }
 
-    /// Each pixel's lightness from 0 to 1, row by row. Heads-up displays, glass and flames are left out, panels are
-    /// blank, and a room with glTF props is drawn as its solids.
+    /// Each pixel's lightness from 0 to 1, row by row. Heads-up displays, glass and flames are left out, and panels
+    /// are blank.
     pub fn sketch(&self, scene: &Scene, stage: &Stage) -> Vec<f32> {
         let pixels = vec![(f32::NEG_INFINITY, 1.0); self.size.element_product() as usize];
         let mut canvas = Canvas { view: self, to_camera: self.camera.inverse(), pixels };
-        let opaque = scene.materials().filter(|(_, look)| look.effect.is_none() && look.opacity >= 1.0);
-        let colours = BTreeMap::from_iter(opaque.map(|(name, look)| (name, look.colour)));
-        let props = scene.props();
-        canvas.model(&props, &colours, |point| point);
-        scene.room().solids.iter().filter(|_| !props.files.is_empty()).for_each(|solid| canvas.solid(solid));
+        let looks = BTreeMap::from_iter(scene.materials().filter(|(_, look)| look.is_opaque()));
+        let shows_props = !stage.things.iter().any(|thing| scene.surrounds(Naming::of(thing).model));
+        if shows_props {
+            canvas.model(&scene.props(), &looks, |point| point);
+        }
         let mut models = BTreeMap::new();
-        for thing in &stage.things {
-            if let Some(model) = models.entry(&thing.model).or_insert_with(|| scene.model(&thing.model)) {
-                canvas.model(model, &colours, |point| thing.pose.point(point * thing.scale));
+        for thing in stage.things.iter().chain(at_home(scene.graspable(), &stage.things).filter(|_| shows_props)) {
+            if let Some(model) = models.entry(&thing.model).or_insert_with(|| scene.model(Naming::of(thing).model)) {
+                canvas.model(model, &looks, |point| thing.pose.point(point * thing.scale));
             }
         }
         for panel in stage.panels.iter().filter(|panel| !panel.overlay) {
@@ -70,19 +73,34 @@ struct Canvas<'a> {
 }
 
 impl Canvas<'_> {
-    fn model(&mut self, model: &Model, colours: &BTreeMap<&str, Vec3>, placed: impl Fn(Vec3) -> Vec3) {
-        for (colour, mesh) in model.meshes.iter().filter_map(|(name, mesh)| Some((colours.get(name.as_str())?, mesh))) {
+    fn model(&mut self, model: &Model, looks: &BTreeMap<&str, &Material>, placed: impl Fn(Vec3) -> Vec3) {
+        for (look, mesh) in model.meshes.iter().filter_map(|(name, mesh)| Some((looks.get(name.as_str())?, mesh))) {
+            let map = look.imported.as_ref().and_then(|it| it.colour.as_ref());
+            let picture = map.and_then(|map| image::load_from_memory(&map.file.0).ok());
+            let side = if look.is_flat { PICTURE_PIXELS } else { 1 };
+            let picture = picture.map(|whole| whole.thumbnail_exact(side, side).into_luma8());
             for corners in mesh.triangles.iter().map(|corners| corners.map(|at| &mesh.vertices[at as usize])) {
-                let lightness = (colour * corners[0].tint).dot(Vec3::new(0.21, 0.72, 0.07)).sqrt();
-                self.face(&corners.map(|corner| placed(corner.position)), lightness);
+                let lightness = (look.colour * corners[0].tint).dot(Vec3::new(0.21, 0.72, 0.07)).sqrt();
+                let [a, b, c] = corners.map(|corner| (placed(corner.position), corner.uv));
+                self.textured([a, b, c], lightness, picture.as_ref());
+                if look.imported.as_ref().is_some_and(|it| it.is_double_sided) {
+                    self.textured([a, c, b], lightness, picture.as_ref());
+                }
             }
         }
     }
 
-    fn solid(&mut self, &Solid { min, max }: &Solid) {
-        let corner = |bits: u8| Vec3::from([0, 1, 2].map(|axis| [min, max][usize::from(bits >> axis & 1)][axis]));
-        for face in [[0, 4, 6, 2], [1, 3, 7, 5], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
-            self.face(&face.map(corner), 0.7);
+    /// Quarters a triangle until each part is within a pixel of its picture.
+    fn textured(&mut self, corners @ [a, b, c]: [(Vec3, Vec2); 3], lightness: f32, picture: Option<&GrayImage>) {
+        let Some(picture) = picture else { return self.face(&corners.map(|corner| corner.0), lightness) };
+        let (side, last) = (picture.width() as f32, picture.width() - 1);
+        if last == 0 || (a.1.max(b.1).max(c.1) - a.1.min(b.1).min(c.1)).max_element() * side <= 1.0 {
+            let at = ((a.1 + b.1 + c.1) / 3.0 * side).as_uvec2().min(UVec2::splat(last));
+            return self.textured(corners, lightness * f32::from(picture[(at.x, at.y)][0]) / 255.0, None);
+        }
+        let [ab, bc, ca] = [(a, b), (b, c), (c, a)].map(|(from, to)| (from.0.midpoint(to.0), from.1.midpoint(to.1)));
+        for part in [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]] {
+            self.textured(part, lightness, Some(picture));
         }
     }
 

@@ -23,7 +23,9 @@ mod tracker;
 mod user_model;
 
 pub use activity::{Activity, Confirmed, PERSON, Resource, Sign, Spot, Step, Translate, Wait, World, WrittenId};
-pub use assistant::{Assistant, Cue, Decision, Event, Guide, Policy, Presentation, Sequence, Slot, Timer};
+pub use assistant::{
+    Assistant, Choice, Cue, Decision, Event, Guide, Policy, Presentation, Sequence, Situation, Slot, Timer,
+};
 pub use log::{Lapse, LapseKind, Log};
 pub use modality::Modalities;
 pub use plan::{Plan, PlannedStep};

@@ -1,15 +1,16 @@
 //! Finds files by path or by built-in name.
 
 use std::{
+    any::Any,
     collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use toml::Spanned;
 
-use crate::{Problem, Source, suggest};
+use crate::{Problem, Problems, Source, suggest};
 
 /// A kind of file with built-in examples.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +30,8 @@ pub enum Shelf {
     Questionnaires,
     /// `scenes`
     Scenes,
+    /// `assets/scripts`
+    Scripts,
     /// `assets/studies`
     Studies,
     /// `assets/talks`
@@ -45,6 +48,7 @@ impl Shelf {
             Self::Prompts => ("assets/prompts/", "prompt"),
             Self::Questionnaires => ("assets/questionnaires/", "questionnaire"),
             Self::Scenes => ("scenes/", "scene"),
+            Self::Scripts => ("assets/scripts/", "script"),
             Self::Studies => ("assets/studies/", "study"),
             Self::Talks => ("assets/talks/", "talk"),
         }
@@ -57,6 +61,8 @@ pub struct Library {
     built_in: BTreeMap<String, Source>,
     opened: Mutex<Vec<Source>>,
     links: Mutex<BTreeMap<Link, Source>>,
+    made: Mutex<BTreeMap<String, Arc<dyn Any + Send + Sync>>>,
+    is_recorded: bool,
 }
 
 /// One file naming another.
@@ -80,7 +86,7 @@ impl Library {
     /// The files of a recording, each found by the [`Library::links`] that it had then.
     #[doc(hidden)]
     pub fn recorded(links: impl IntoIterator<Item = (Link, Source)>) -> Self {
-        Self { links: Mutex::new(links.into_iter().collect()), ..Self::default() }
+        Self { links: Mutex::new(links.into_iter().collect()), is_recorded: true, ..Self::default() }
     }
 
     /// Takes the built-in files from a checkout, for tests and tools that do not embed them.
@@ -94,7 +100,7 @@ impl Library {
                 for entry in fs::read_dir(on_disk)? {
                     paths.push(format!("{path}/{}", entry?.file_name().to_string_lossy()));
                 }
-            } else if path.ends_with(".toml") {
+            } else if path.ends_with(".toml") || path.ends_with(".py") {
                 files.push((path, fs::read_to_string(on_disk)?));
             }
         }
@@ -152,6 +158,42 @@ impl Library {
         })
     }
 
+    /// A text that is worked out from the file `of`, and is recorded as a file is. A recording's library only looks
+    /// it up, and never calls `make`, which may run a program.
+    #[doc(hidden)]
+    pub fn derive(
+        &self,
+        kind: &str,
+        of: &Source,
+        make: impl FnOnce() -> Result<String, Problems>,
+    ) -> Result<Source, Problems> {
+        let own = of.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        self.linked(kind, &Spanned::new(0..0, own.into()), of, || match self.is_recorded {
+            true => Err(Problem::of_file(own, format!("its {kind} is not in the recording"), "Restore it.").into()),
+            false => Ok(self.keep(Source::new(&format!("{kind} of {own}"), &make()?))),
+        })
+    }
+
+    /// What is costly to make of its files, made once for each `key`.
+    #[doc(hidden)]
+    pub fn once<T: Any + Send + Sync>(&self, key: &str, make: impl FnOnce() -> T) -> Arc<T> {
+        let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = made().get(key).cloned();
+        known.and_then(|known| known.downcast().ok()).unwrap_or_else(|| {
+            let new = Arc::new(make());
+            made().insert(key.into(), new.clone());
+            new
+        })
+    }
+
+    /// The files that have been named as that kind, each with the name as it was written.
+    #[doc(hidden)]
+    pub fn named_as(&self, kind: &str) -> Vec<(String, Source)> {
+        let links = self.links.lock().unwrap_or_else(PoisonError::into_inner);
+        let of_kind = links.iter().filter(|(link, _)| link.kind == kind);
+        of_kind.map(|(link, found)| (link.name.clone(), found.clone())).collect()
+    }
+
     /// Each place where a file was named.
     #[doc(hidden)]
     pub fn links(&self, source: &Source) -> Vec<Link> {
@@ -160,13 +202,13 @@ impl Library {
     }
 
     /// A name keeps the meaning that it first had.
-    fn linked(
+    fn linked<E>(
         &self,
         kind: &str,
         name: &Spanned<String>,
         from: &Source,
-        find: impl FnOnce() -> Result<Source, Problem>,
-    ) -> Result<Source, Problem> {
+        find: impl FnOnce() -> Result<Source, E>,
+    ) -> Result<Source, E> {
         let link = Link { by: from.name().into(), kind: kind.into(), name: name.get_ref().clone() };
         let links = || self.links.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = links().get(&link) {
@@ -197,12 +239,13 @@ impl Library {
 
     fn built_in(&self, shelf: Shelf, name: &str) -> Option<Source> {
         let (folder, _) = shelf.folder_and_noun();
-        self.built_in.get(&format!("{folder}{}.toml", name.to_lowercase())).cloned()
+        let ending = if shelf == Shelf::Scripts { "" } else { ".toml" };
+        self.built_in.get(&format!("{folder}{}{ending}", name.to_lowercase())).cloned()
     }
 
     fn remember(&self, shelf: Shelf, name: &str, found: Option<Source>) -> Result<Source, (String, String)> {
         let Some(source) = found else {
-            if shelf == Shelf::Lists {
+            if matches!(shelf, Shelf::Lists | Shelf::Scripts) {
                 return Err((format!("there is no file `{name}`"), "Give its path from this file's folder.".into()));
             }
             let message = format!("`{name}` is neither a file nor a built-in {}", shelf.folder_and_noun().1);

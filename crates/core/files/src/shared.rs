@@ -33,6 +33,11 @@ pub fn folded(name: &str) -> String {
     String::from_iter(name.nfc().map(|letter| if letter.is_whitespace() { ' ' } else { letter })).to_lowercase()
 }
 
+/// Whether a file's name ends in one of these after its last dot, in any letter case.
+pub fn has_ending(name: impl AsRef<Path>, endings: &[&str]) -> bool {
+    name.as_ref().extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
 /// With its first letter in upper case.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();

@@ -11,7 +11,7 @@ use std::{
 use serde::{Deserialize, de::DeserializeOwned};
 use toml::Spanned;
 
-use crate::{Problem, workbook};
+use crate::{Problem, has_ending, workbook};
 
 /// The largest file that is read.
 pub const MAX_BYTES: u64 = 4 << 20;
@@ -37,8 +37,17 @@ impl Source {
         Self { path: Some(folder.join(name)), ..Self::new(name, text) }
     }
 
-    /// Reads a file of at most [`MAX_BYTES`]. A workbook gives its table as tab-separated text.
+    /// Reads a file of at most [`MAX_BYTES`]. A workbook gives its table as tab-separated text, and a glTF file
+    /// the scene whose room it is.
     pub fn open(path: &Path) -> Result<Self, Problem> {
+        if let Some(file) = path.file_name().filter(|_| has_ending(path, &["glb", "gltf"])) {
+            let file = toml::Value::from(&*file.to_string_lossy());
+            let text = format!("room.gltf = {file}\nformat = \"scene/1\"\n");
+            return Ok(Self {
+                path: Some(path.into()),
+                ..Self::new(&format!("{} (as a scene)", path.display()), &text)
+            });
+        }
         let text = read_text(path, MAX_BYTES)?;
         Ok(Self { path: Some(path.into()), ..Self::new(&path.display().to_string(), &text) })
     }

@@ -9,6 +9,8 @@ use sightline_tick::{Pose, Room, Solid};
 use crate::{
     Beam, Light, Material, Texture,
     file::{self, LightKind},
+    furnishing, gltf,
+    part::Design,
 };
 
 /// Any coordinate or angle.
@@ -62,21 +64,45 @@ impl Checker<'_> {
         (Vec3::new(red.into(), green.into(), blue.into()) / 255.0).map(linear)
     }
 
-    pub fn room(&mut self, room: &file::Room) -> Room {
+    /// With the glTF file that it is, if it is one.
+    pub fn room(&mut self, room: &file::Room) -> Option<(Room, Option<Design>)> {
         if let Some(extra) = room.solids.get(MAX_SOLIDS) {
             self.fault(&extra.span(), format!("a room has at most {MAX_SOLIDS} solids"), "Join some into one box.");
         }
-        let (span, start) = (room.start.span(), room.start.get_ref());
-        let (inside, solids) = (self.solid(&room.inside), room.solids.iter().take(MAX_SOLIDS));
-        let solids = solids.filter_map(|solid| self.solid(solid)).collect();
-        let checked =
-            Room { inside: *room.inside.get_ref(), solids, start: Pose::upright(start.at, start.yaw_deg.to_radians()) };
-        let finite = self.within(&span, "start", &start.at.extend(start.yaw_deg).to_array(), ANY);
-        if finite && inside.is_some() && !checked.is_free(start.at.xz()) {
-            let remedy = format!("Start at least {} m from the walls and solids.", Room::WALKER_RADIUS);
-            self.fault(&span, "nobody can stand at `start`", remedy);
+        let mut file = match &room.gltf {
+            None => None,
+            Some(name) => {
+                let import = self.problems.take(gltf::follow("glTF", name, self.source, self.library))?;
+                Some(Design::new(self.source.clone(), name.span()).with(import, None))
+            }
+        };
+        let mut checked = match (&room.inside, &room.start, &mut file) {
+            (Some(inside), Some(_), _) => {
+                Room { inside: *inside.get_ref(), solids: Vec::new(), start: Pose::default() }
+            }
+            (None, _, Some(file)) => {
+                let floor = self.problems.take(furnishing::floor(file, None, self.library))?;
+                file.place = floor.place;
+                floor.room
+            }
+            _ => {
+                let span = room.inside.as_ref().map(Spanned::span).or(room.start.as_ref().map(Spanned::span));
+                let remedy = "Give it both `inside` and `start`, or a `gltf` file in which they are found.";
+                self.fault(&span.unwrap_or(0..0), "this `[room]` is incomplete", remedy);
+                return None;
+            }
+        };
+        let is_sound = room.inside.as_ref().is_none_or(|inside| self.solid(inside).is_some());
+        checked.solids.extend(room.solids.iter().take(MAX_SOLIDS).filter_map(|solid| self.solid(solid)));
+        if let Some((span, start)) = room.start.as_ref().map(|start| (start.span(), start.get_ref())) {
+            checked.start = Pose::upright(start.at, start.yaw_deg.to_radians());
+            let finite = self.within(&span, "start", &start.at.extend(start.yaw_deg).to_array(), ANY);
+            if finite && is_sound && !checked.is_free(start.at.xz()) {
+                let remedy = format!("Start at least {} m from the walls and solids.", Room::WALKER_RADIUS);
+                self.fault(&span, "nobody can stand at `start`", remedy);
+            }
         }
-        checked
+        Some((checked, file))
     }
 
     fn solid(&mut self, solid: &Spanned<Solid>) -> Option<Solid> {
@@ -98,9 +124,11 @@ impl Checker<'_> {
             metal: self.number("metal", material.metal.as_ref(), 0.0..=1.0).unwrap_or(0.0),
             glow: self.number("glow", material.glow.as_ref(), 0.0..=100.0).unwrap_or(0.0),
             opacity,
-            shadows: material.shadows.unwrap_or(opacity == 1.0 && material.effect.is_none()),
+            shadows: material.shadows.unwrap_or(opacity == 1.0 && material.effect.is_none() && !material.flat),
             texture: material.texture.as_ref().map(|texture| self.texture(&texture.span(), texture.get_ref())),
             effect: material.effect,
+            is_flat: material.flat,
+            imported: None,
         }
     }
 

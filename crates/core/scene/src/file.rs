@@ -28,15 +28,22 @@ pub(crate) struct File {
     pub props: Named<Model>,
     #[serde(default)]
     pub lights: Named<Light>,
+    #[serde(default)]
+    pub areas: Named<Vec<Spanned<String>>>,
+    #[serde(default)]
+    pub graspable: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Room {
-    pub inside: Spanned<Solid>,
-    pub start: Spanned<Start>,
+    pub gltf: Option<Spanned<String>>,
+    pub inside: Option<Spanned<Solid>>,
+    pub start: Option<Spanned<Start>>,
     #[serde(default)]
     pub solids: Vec<Spanned<Solid>>,
+    #[serde(default)]
+    pub graspable: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -60,6 +67,8 @@ pub(crate) struct Material {
     pub shadows: Option<bool>,
     pub texture: Option<Spanned<Texture>>,
     pub effect: Option<Effect>,
+    #[serde(default)]
+    pub flat: bool,
 }
 
 #[derive(Deserialize)]
@@ -106,6 +115,11 @@ pub(crate) struct Model {
     #[serde(default)]
     pub parts: Vec<Spanned<Part>>,
     pub gltf: Option<Spanned<String>>,
+    pub room: Option<Spanned<String>>,
+    pub picture: Option<Spanned<String>>,
+    pub panorama: Option<Spanned<String>>,
+    #[serde(default)]
+    pub areas: Named<[f32; 4]>,
     pub scale: Option<Spanned<f32>>,
     pub viewfinder: Option<Spanned<crate::Viewfinder>>,
 }

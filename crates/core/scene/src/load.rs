@@ -7,6 +7,7 @@ use sightline_tick::Room;
 
 use crate::{
     Light, Material, Scene,
+    areas::{Groups, Pattern},
     check::Checker,
     file::File,
     part::{Content, Design},
@@ -16,13 +17,15 @@ const VERSION: u32 = 1;
 const MAX_INCLUDE_DEPTH: usize = 8;
 const MAX_FILES: usize = 64;
 const MAX_NAMES: usize = 2000;
-const MAX_LIGHTS: usize = 32;
+pub(crate) const MAX_LIGHTS: usize = 32;
 const MAX_MODEL_DEPTH: usize = 8;
-const MAX_TRIANGLES: u64 = 4_000_000;
+pub(crate) const MAX_TRIANGLES: u64 = 4_000_000;
 
 #[derive(Default)]
 struct Loader {
-    room: Option<Room>,
+    room: Option<(Room, Option<Design>)>,
+    groups: Groups,
+    graspable: Vec<Pattern>,
     materials: BTreeMap<String, Material>,
     models: BTreeMap<String, Design>,
     props: BTreeMap<String, Design>,
@@ -42,18 +45,43 @@ pub(crate) fn load(source: &Source, library: &Library) -> Result<Scene, Problems
     let mut loader = Loader::default();
     loader.read(&Source::new("built-in hands and arrow", include_str!("base.toml")), library);
     loader.read(source, library);
-    let Loader { room, materials, models, props, lights, task_files, mut problems, incomplete, .. } = loader;
-    if incomplete {
+    let Loader { room, groups, graspable, materials, models, props, lights, task_files, mut problems, .. } = loader;
+    if loader.incomplete {
         return Err(problems);
     }
     let mut links = Links { materials: &materials, models: &models, problems: &mut problems, costs: BTreeMap::new() };
     links.check(&props);
-    let Some(room) = room else {
-        let remedy = "Add `[room]` with `inside` and `start`, or include a scene that has one.";
+    let Some((room, file)) = room else {
+        let remedy = "Add `[room]` with `inside` and `start` or with `gltf`, or include a scene that has one.";
         problems.push(source.problem(0..0, "this scene has no `[room]`", remedy));
         return Err(problems);
     };
-    problems.or(Scene { room, materials, models, props, lights: lights.into_values().collect(), task_files })
+    let (lights, trees) =
+        (lights.into_values().collect(), library.once(&format!("trees of {}", source.name()), Default::default));
+    let (loose, loosened, at_home, surfaces) = Default::default();
+    let mut scene = Scene {
+        room,
+        materials,
+        models,
+        props,
+        lights,
+        task_files,
+        groups,
+        loose,
+        loosened,
+        graspable: at_home,
+        trees,
+        surfaces,
+    };
+    file.iter().for_each(|file| scene.add_room(file));
+    scene.add_stimuli(library, &mut problems);
+    scene.add_materials(source, &mut problems);
+    // A group may be of a room that a later trial names, so only a whole study can tell that it matches nothing.
+    scene.check_graspable(&graspable, &mut problems);
+    if problems.is_empty() {
+        scene.loosen(&graspable);
+    }
+    problems.or(scene)
 }
 
 /// The same file may be reached by differently spelled paths.
@@ -102,7 +130,17 @@ impl Loader {
             return;
         }
         if let Some(room) = &file.room {
-            self.room = Some(check.room(room));
+            self.room = check.room(room);
+            self.incomplete |= self.room.is_none();
+        }
+        let pattern = |name| Pattern::new(name, source);
+        self.graspable.extend(file.graspable.iter().chain(file.room.iter().flat_map(|it| &it.graspable)).map(pattern));
+        for (name, members) in &file.areas {
+            self.groups.0.retain(|(known, _)| known != name.get_ref());
+            self.groups.0.push((name.get_ref().clone(), members.iter().map(pattern).collect()));
+        }
+        for (name, _) in file.props.iter().filter(|(_, prop)| prop.room.is_some() || prop.panorama.is_some()) {
+            check.fault(&name.span(), "a prop cannot be a `room` or a `panorama`", "Declare it under `[models]`.");
         }
         for (name, material) in &file.materials {
             self.materials.insert(name.get_ref().clone(), check.material(material));
@@ -144,7 +182,9 @@ impl<'a> Links<'a> {
         let models = self.models.iter().map(|(name, design)| (vec![name.as_str()], design));
         let all = models.chain(props.values().map(|design| (Vec::new(), design)));
         let costs: Vec<_> = all.map(|(mut path, design)| (self.cost(design, &mut path).triangles, design)).collect();
-        let total = costs.iter().fold(0, |sum: u64, (triangles, _)| sum.saturating_add(*triangles));
+        // A file has a limit of its own, which counts here only where it is copied.
+        let total = costs.iter().filter(|(_, design)| !design.parts.is_empty());
+        let total = total.fold(0, |sum: u64, (triangles, _)| sum.saturating_add(*triangles));
         if let Some((_, largest)) = costs.iter().max_by_key(|cost| cost.0).filter(|_| total > MAX_TRIANGLES) {
             let message = format!("a scene has at most {MAX_TRIANGLES} triangles, and this model has the most");
             self.problems.push(largest.source.problem(largest.span.clone(), message, "Lower `count` or `sides`."));
@@ -152,8 +192,9 @@ impl<'a> Links<'a> {
     }
 
     fn cost(&mut self, design: &'a Design, path: &mut Vec<&'a str>) -> Cost {
+        let imported = design.pieces.iter().map(|piece| piece.mesh.triangles.len() as u64).sum::<u64>();
         // Even an empty model costs something, or copies of copies of it would be free and endless.
-        let mut total = Cost { triangles: if design.gltf.is_some() { 1000 } else { 1 }, depth: 0 };
+        let mut total = Cost { triangles: 1 + imported, depth: 0 };
         for part in &design.parts {
             if let Some(name) = part.material.as_ref().filter(|name| !self.materials.contains_key(name.get_ref())) {
                 let remedy = suggest(name.get_ref(), self.materials.keys().map(String::as_str));

@@ -1,7 +1,10 @@
 //! Materials and lights, checked and ready for a renderer.
 
-use bevy_math::{Vec2, Vec3};
+use std::sync::Arc;
+
+use bevy_math::{Affine2, Vec2, Vec3};
 use serde::Deserialize;
+use sightline_tick::Picture;
 
 use crate::Pattern;
 
@@ -27,6 +30,104 @@ pub struct Material {
     pub texture: Option<Texture>,
     /// An animation, drawn unlit in place of a surface.
     pub effect: Option<Effect>,
+    /// Whether it reaches the screen in exactly its colour, whatever the light.
+    pub is_flat: bool,
+    /// The rest of it, if it comes from a glTF file or a picture.
+    pub imported: Option<Arc<Imported>>,
+}
+
+impl Material {
+    /// Opaque, and neither shiny nor matt.
+    pub(crate) fn plain(colour: Vec3) -> Self {
+        let (shades, texture, effect, imported) = Default::default();
+        let (roughness, metal, glow, opacity) = (0.6, 0.0, 0.0, 1.0);
+        Self {
+            colour,
+            shades,
+            roughness,
+            metal,
+            glow,
+            opacity,
+            shadows: true,
+            texture,
+            effect,
+            is_flat: false,
+            imported,
+        }
+    }
+
+    /// Whether the gaze stops at it.
+    pub fn is_opaque(&self) -> bool {
+        self.effect.is_none() && self.opacity >= 1.0
+    }
+}
+
+/// What only a material from a researcher's file has.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Imported {
+    /// In sRGB.
+    pub colour: Option<Map>,
+    /// In its blue and its green.
+    pub metal_and_roughness: Option<Map>,
+    /// In sRGB.
+    pub emission: Option<Map>,
+    /// In tangent space.
+    pub normals: Option<Map>,
+    /// In its red.
+    pub occlusion: Option<Map>,
+    /// The light that it gives off, where 1 is the screen's white.
+    pub emitted: Vec3,
+    /// How it is seen through.
+    pub alpha: Alpha,
+    /// Whether its back shows too.
+    pub is_double_sided: bool,
+    /// Whether it takes no light from the room.
+    pub is_unlit: bool,
+    /// For all its maps.
+    pub map_from_uv: Affine2,
+}
+
+impl Imported {
+    /// Those that it has.
+    pub fn maps(&self) -> impl Iterator<Item = &Map> {
+        [&self.colour, &self.metal_and_roughness, &self.emission, &self.normals, &self.occlusion].into_iter().flatten()
+    }
+}
+
+/// How an imported material is seen through.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Alpha {
+    /// Not at all.
+    #[default]
+    Opaque,
+    /// Wholly, where its colour's alpha is under this.
+    Mask(f32),
+    /// By its colour's alpha, times this.
+    Blend(f32),
+}
+
+/// A picture on a material.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Map {
+    /// Maps of one image share it.
+    pub file: Picture,
+    /// Whether it lies by a vertex's `anchor`, and not by its `uv`.
+    pub has_second_coordinates: bool,
+    /// Across and down.
+    pub wrap: [Wrap; 2],
+    /// Whether it is enlarged without smoothing.
+    pub is_pixelated: bool,
+}
+
+/// What lies beyond the edge of a [`Map`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// Its edge.
+    Clamp,
+    /// Its mirror image.
+    Mirror,
+    /// Itself.
+    Repeat,
 }
 
 /// A pattern laid over a material.

@@ -3,13 +3,13 @@
 use std::{
     collections::{BTreeMap, HashMap},
     f32::consts::TAU,
-    path::PathBuf,
 };
 
 use bevy_math::{Affine3A, EulerRot, IVec3, Mat3, Quat, Vec2, Vec3, Vec3Swizzles, ops};
 
 use crate::{
     file::Scatter,
+    import::{IMPORTED, Piece},
     noise,
     part::{Content, Design, Part},
     shapes::{self, Shape, Triangle},
@@ -25,8 +25,6 @@ const GOLDEN_ANGLE_RAD: f32 = 2.399_963;
 pub struct Model {
     /// By the name of their material.
     pub meshes: BTreeMap<String, Mesh>,
-    /// glTF files, by absolute path, and where each goes.
-    pub files: Vec<(PathBuf, Affine3A)>,
 }
 
 /// Triangles of one material.
@@ -51,8 +49,14 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Multiplies the material's colour.
     pub tint: Vec3,
-    /// The origin of its part, about which effects move.
+    /// The origin of its part, about which effects move. In a glTF file's mesh, its second `uv`.
     pub anchor: Vec3,
+}
+
+impl Vertex {
+    pub(crate) fn at(position: Vec3) -> Self {
+        Self { position, normal: Vec3::Z, uv: Vec2::ZERO, tint: Vec3::ONE, anchor: Vec3::ZERO }
+    }
 }
 
 impl Model {
@@ -68,10 +72,21 @@ impl Model {
         self.meshes.values().map(|mesh| mesh.triangles.len()).sum()
     }
 
+    pub(crate) fn add_piece(&mut self, piece: &Piece, place: Affine3A) {
+        self.meshes.entry(piece.material.clone()).or_default().append(&piece.mesh, place, Vec3::ONE, false);
+    }
+
+    pub(crate) fn shift(&mut self, by: Vec3) {
+        for (material, mesh) in &mut self.meshes {
+            let whole = std::mem::take(mesh);
+            mesh.append(&whole, Affine3A::from_translation(by), Vec3::ONE, !is_imported(material));
+        }
+    }
+
     /// Adds a design whose names have been checked.
     pub(crate) fn add(&mut self, design: &Design, models: &BTreeMap<String, Design>) {
         let scale = Affine3A::from_scale(Vec3::splat(design.scale));
-        self.files.extend(design.gltf.clone().map(|path| (path, scale)));
+        design.pieces.iter().for_each(|piece| self.add_piece(piece, design.place * scale));
         for part in &design.parts {
             let material = part.material.as_ref().map(|name| name.get_ref());
             let places = placements(part).into_iter().map(|place| scale * place);
@@ -79,16 +94,16 @@ impl Model {
                 Content::Shape(shape) => {
                     let mesh = shaped(shape, part);
                     let merged = self.meshes.entry(material.cloned().unwrap_or_default()).or_default();
-                    places.for_each(|place| merged.append(&mesh.projected(place), Affine3A::IDENTITY, part.tint));
+                    places.for_each(|place| merged.append(&mesh.projected(place), Affine3A::IDENTITY, part.tint, true));
                 }
                 Content::Model(name) => {
                     let mut inner = Self::default();
                     inner.add(&models[name.get_ref()], models);
                     for place in places {
-                        self.files.extend(inner.files.iter().map(|(path, own)| (path.clone(), place * *own)));
                         for (own, mesh) in &inner.meshes {
-                            let merged = self.meshes.entry(material.unwrap_or(own).clone()).or_default();
-                            merged.append(mesh, place, part.tint);
+                            let material = material.filter(|_| !is_imported(own)).unwrap_or(own);
+                            let merged = self.meshes.entry(material.clone()).or_default();
+                            merged.append(mesh, place, part.tint, !is_imported(own));
                         }
                     }
                 }
@@ -98,8 +113,17 @@ impl Model {
     }
 }
 
+fn is_imported(material: &str) -> bool {
+    material.starts_with(IMPORTED)
+}
+
 impl Mesh {
-    fn append(&mut self, other: &Self, place: Affine3A, tint: Vec3) {
+    /// The positions of each triangle's corners.
+    pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize].position))
+    }
+
+    fn append(&mut self, other: &Self, place: Affine3A, tint: Vec3, has_anchors: bool) {
         let first = self.vertices.len() as u32;
         let for_normals = Mat3::from(place.matrix3).inverse().transpose();
         self.vertices.extend(other.vertices.iter().map(|vertex| Vertex {
@@ -107,7 +131,7 @@ impl Mesh {
             normal: (for_normals * vertex.normal).normalize_or(Vec3::Y),
             uv: vertex.uv,
             tint: vertex.tint * tint,
-            anchor: place.transform_point3(vertex.anchor),
+            anchor: if has_anchors { place.transform_point3(vertex.anchor) } else { vertex.anchor },
         }));
         let mirrored = place.matrix3.determinant() < 0.0;
         let wound = other.triangles.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
@@ -118,7 +142,7 @@ impl Mesh {
     /// pattern runs on from one part to the next.
     fn projected(&self, place: Affine3A) -> Self {
         let (mut placed, mut mesh) = (Self::default(), Self::default());
-        placed.append(self, place, Vec3::ONE);
+        placed.append(self, place, Vec3::ONE, true);
         let mut twins = vec![[None; 3]; placed.vertices.len()];
         for triangle in &placed.triangles {
             let [a, b, c] = triangle.map(|index| placed.vertices[index as usize].position);
@@ -172,7 +196,7 @@ fn smoothed(triangles: &[Triangle]) -> Mesh {
             let gentle = meeting[&key(position)].iter().filter(|(normal, _)| normal.dot(own) > CREASE);
             let normal = gentle.map(|(normal, weight)| *normal * *weight).sum::<Vec3>().normalize_or(own);
             *known.entry((key(position), key(normal))).or_insert_with(|| {
-                mesh.vertices.push(Vertex { position, normal, uv: Vec2::ZERO, tint: Vec3::ONE, anchor: Vec3::ZERO });
+                mesh.vertices.push(Vertex { normal, ..Vertex::at(position) });
                 mesh.vertices.len() as u32 - 1
             })
         }));

@@ -1,28 +1,66 @@
 //! Models and their parts, checked but not yet turned into triangles.
 
-use std::{ops::Range, path::PathBuf};
+use std::{ops::Range, sync::Arc};
 
 use bevy_math::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use sightline_files::{Source, Spanned};
+use sightline_tick::Room;
 
 use crate::{
+    Stimulus,
     check::{ANY, Checker, SIZE},
     file::{self, Numbers, Repeat, Scatter},
-    lettering,
+    gltf,
+    import::{Import, Piece},
+    lettering, pictures,
     shapes::{self, Shape},
 };
 
 const MAX_POINTS: u16 = 256;
 const MAX_COPIES: u16 = 1000;
+const MAX_AREAS: usize = 100;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Design {
     pub source: Source,
     pub span: Range<usize>,
     pub parts: Vec<Part>,
-    pub gltf: Option<PathBuf>,
     pub scale: f32,
     pub viewfinder: Option<crate::Viewfinder>,
+    /// The file that it is made from, those of its pieces that it has, and where they go.
+    pub import: Option<Arc<Import>>,
+    pub pieces: Vec<Arc<Piece>>,
+    pub place: Affine3A,
+    pub stimulus: Option<Stimulus>,
+    /// Of a [`Stimulus::Room`].
+    pub room: Option<Room>,
+}
+
+impl Design {
+    pub fn new(source: Source, span: Range<usize>) -> Self {
+        let (parts, viewfinder, import, pieces, place, stimulus, room) = Default::default();
+        Self { source, span, parts, scale: 1.0, viewfinder, import, pieces, place, stimulus, room }
+    }
+
+    pub fn with(self, import: Arc<Import>, stimulus: Option<Stimulus>) -> Self {
+        Self { pieces: import.pieces.clone(), import: Some(import), stimulus, ..self }
+    }
+
+    /// For one object of this glTF room.
+    pub fn emptied(&self) -> Self {
+        let (import, place, stimulus) = (self.import.clone(), self.place, Some(Stimulus::Room));
+        Self { import, place, stimulus, ..Self::new(self.source.clone(), self.span.clone()) }
+    }
+
+    /// If it is an object of a glTF room: its name there, and those of its ancestors.
+    pub fn nodes(&self) -> &[String] {
+        self.pieces.first().filter(|_| self.stimulus == Some(Stimulus::Room)).map_or(&[], |piece| &piece.nodes)
+    }
+
+    /// The same for any prop.
+    pub fn lineage(&self, name: &str) -> Vec<String> {
+        [name.to_owned()].into_iter().chain(self.nodes().iter().skip(1).cloned()).collect()
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -53,23 +91,52 @@ impl Part {
 
 impl Checker<'_> {
     pub fn design(&mut self, span: Range<usize>, model: &file::Model) -> Design {
-        Design {
-            source: self.source.clone(),
-            span,
+        let design = Design {
             parts: model.parts.iter().filter_map(|part| self.part(&part.span(), part.get_ref(), model)).collect(),
-            gltf: model.gltf.as_ref().and_then(|name| self.gltf(name)),
             scale: self.number("scale", model.scale.as_ref(), SIZE).unwrap_or(1.0),
             viewfinder: model.viewfinder.as_ref().map(|given| {
                 self.within(&given.span(), "size", &given.get_ref().size.to_array(), 0.01..=10.0);
                 self.within(&given.span(), "fov_deg", &[given.get_ref().fov_deg], 5.0..=140.0);
                 *given.get_ref()
             }),
+            ..Design::new(self.source.clone(), span.clone())
+        };
+        match self.file(&span, model) {
+            Some((import, stimulus)) => design.with(import, stimulus),
+            None => design,
         }
     }
 
-    fn gltf(&mut self, name: &Spanned<String>) -> Option<PathBuf> {
-        let file = self.problems.take(self.library.embed("glTF", name, self.source, crate::gltf::self_contained))?;
-        Some(file.path().unwrap_or(file.name().as_ref()).into())
+    fn file(&mut self, span: &Range<usize>, model: &file::Model) -> Option<(Arc<Import>, Option<Stimulus>)> {
+        let files = [&model.gltf, &model.picture, &model.room, &model.panorama].into_iter().zip(Stimulus::ALL);
+        let files = Vec::from_iter(files.filter_map(|(name, stimulus)| Some((name.as_ref()?, stimulus))));
+        if files.len() > 1 {
+            self.fault(span, "this names two files", "Keep one of `gltf`, `picture`, `room` and `panorama`.");
+        } else if !model.areas.is_empty() && model.picture.is_none() && model.panorama.is_none() {
+            let remedy = "Group the objects of a room in the scene's own `[areas]`.";
+            self.fault(span, "only a `picture` or a `panorama` has these `areas`", remedy);
+        }
+        let &(name, stimulus) = files.first()?;
+        if let Stimulus::Model | Stimulus::Room = stimulus {
+            let import = self.problems.take(gltf::follow("glTF", name, self.source, self.library))?;
+            return Some((import, stimulus.surrounds().then_some(stimulus)));
+        }
+        let mut areas = Vec::new();
+        for (area, &[left, top, right, bottom]) in &model.areas {
+            let is_inside = [left, top, right, bottom].iter().all(|side| (0.0..=1.0).contains(side));
+            let has_width = left < right || left > right && stimulus == Stimulus::Panorama;
+            if areas.len() == MAX_AREAS {
+                self.fault(span, format!("a picture has at most {MAX_AREAS} areas"), "Join some of them.");
+            } else if is_inside && has_width && top < bottom {
+                areas.push((area.get_ref().clone(), [left, top, right, bottom]));
+            } else {
+                let remedy =
+                    "Give [left, top, right, bottom], each from 0 to 1: pixels divided by the width or height.";
+                self.fault(&area.span(), format!("the area `{area}` is no rectangle within its picture"), remedy);
+            }
+        }
+        let file = self.problems.take(pictures::follow(pictures::KIND, stimulus, name, self.source, self.library))?;
+        Some((pictures::of(&file, stimulus, &areas, self.library), Some(stimulus)))
     }
 
     fn part(&mut self, span: &Range<usize>, part: &file::Part, model: &file::Model) -> Option<Part> {

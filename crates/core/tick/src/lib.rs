@@ -19,6 +19,7 @@ mod phone;
 mod pose;
 mod profile;
 mod room;
+mod script;
 mod stage;
 mod task;
 mod voice;
@@ -36,6 +37,8 @@ pub use pose::{Pose, Ray};
 pub use profile::{HeldButtons, InputProfile};
 #[doc(hidden)]
 pub use room::{Room, Solid};
+#[doc(hidden)]
+pub use script::{Script, WIZARD};
 pub use stage::{Clip, Hum, Signal, Sound, Stage, Thing};
 #[doc(hidden)]
 pub use task::TrialPlugin;

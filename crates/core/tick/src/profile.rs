@@ -29,7 +29,7 @@ impl InputProfile {
 
     /// Whether a press that is on no panel's button holds [`Button::Ask`].
     pub fn asks(&self, is_at_face: bool) -> bool {
-        self.ask_button.is_some_and(|button| button == AskButton::Main || is_at_face)
+        self.ask_button.is_some_and(|button| button != AskButton::AtFace || is_at_face)
     }
 }
 

@@ -54,6 +54,9 @@ impl Thing {
     /// A model whose name is this and then another's is that one, seen through.
     pub const GHOST: &str = "ghost:";
 
+    /// The model of a plain grey surround. While it is on the stage, the scene is not seen.
+    pub const BLANK: &str = "blank-surround";
+
     /// At its natural size and colour.
     pub fn new(id: u32, model: Arc<str>, pose: Pose) -> Self {
         Self { id, model, pose, scale: Vec3::ONE, shade: [0.0; 2], highlighted: false }

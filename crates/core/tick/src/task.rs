@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, path::Path, sync
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Source, Spanned, suggest};
 
-use crate::{Body, Clip, FreePlay, InputFrame, Needs, Puppet, Signal, Stage};
+use crate::{Body, Clip, FreePlay, InputFrame, Needs, Puppet, Room, Script, Signal, Stage, Thing};
 
 /// A kind of thing that participants do.
 pub trait Task: Send + Sync {
@@ -48,6 +48,23 @@ pub trait Task: Send + Sync {
     fn free_play(&self, _library: &Library) -> Option<FreePlay> {
         None
     }
+
+    /// All that stands in the room during instructions, gaps and pauses, if that is not to be the trial's own things.
+    #[doc(hidden)]
+    fn things_off_the_clock(&self) -> Option<Vec<Thing>> {
+        None
+    }
+
+    /// The task in a file that a study names, if this one reads such files.
+    #[doc(hidden)]
+    fn in_file(
+        &self,
+        _name: &Spanned<String>,
+        _study: &Source,
+        _library: &Library,
+    ) -> Option<Result<Arc<dyn Task>, Problems>> {
+        None
+    }
 }
 
 /// Something that a program adds to every trial of a task.
@@ -70,6 +87,8 @@ pub enum AskButton {
     Main,
     /// For a task that needs its hands: a trigger or a pinch close to the face.
     AtFace,
+    /// As [`AskButton::Main`], but the hand closes too, and so can take hold of things.
+    WithGrip,
 }
 
 /// One trial's settings, as a study file gives them.
@@ -183,6 +202,18 @@ pub trait Plan: Send + Sync {
     /// Why only simulated participants may do it, if that is so.
     #[doc(hidden)]
     fn objection_to_people(&self) -> Option<Problem> {
+        None
+    }
+
+    /// The script that it consults. Its process is started with the sitting.
+    #[doc(hidden)]
+    fn script(&self) -> Option<Arc<Script>> {
+        None
+    }
+
+    /// Where one can walk in it, if that is not the scene's room. The start must be the scene's.
+    #[doc(hidden)]
+    fn room(&self) -> Option<Room> {
         None
     }
 

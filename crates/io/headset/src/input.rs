@@ -3,8 +3,8 @@
 use bevy_math::{Vec2, Vec3};
 use sightline_gaze::{Selector, angle_deg};
 use sightline_tick::{
-    Body, Button, Gaze, GazeSource, Hand, HeldButtons, InputProfile, Panel, Pose, Ray, Report, Room, Sample, Side,
-    WidgetKind,
+    AskButton, Body, Button, Gaze, GazeSource, Hand, HeldButtons, InputProfile, Panel, Pose, Ray, Report, Room, Sample,
+    Side, WidgetKind,
 };
 
 use crate::{
@@ -177,6 +177,11 @@ impl HeadsetInput {
         self.wants_recentring = true;
     }
 
+    /// From now on they teleport within this room, whose start is that of the one before.
+    pub fn set_room(&mut self, room: Room) {
+        self.feet.room = room;
+    }
+
     /// Undoes their teleports and turns, for a new trial.
     pub fn return_to_start(&mut self) {
         self.feet.go_home();
@@ -329,7 +334,7 @@ impl HeadsetInput {
                 moment.clicks.push(Button::Select);
                 moment.buzzes.push(SIDES[side]);
             } else if would_ask && is_open {
-                (arm.chose, arm.asks) = (true, true);
+                (arm.chose, arm.asks) = (self.profile.ask_button != Some(AskButton::WithGrip), true);
                 moment.buzzes.push(SIDES[side]);
             } else if let Some((spot, head)) = spot.zip(tracking.head).filter(|_| is_open) {
                 arm.chose = true;

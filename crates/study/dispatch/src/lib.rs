@@ -1,14 +1,20 @@
-//! Stands between a session and the models, the voice and the camera: carries out its trials' signals, and brings the news back as inputs.
+//! Stands between a session and the models, the voice, the camera and scripts. It carries out the trials' signals, and
+//! brings the news back as inputs.
+
+mod scripts;
 
 use std::{
     thread,
     time::{Duration, Instant},
 };
 
+use serde_json::Value;
 use sightline_camera::{Camera, SceneShot};
 use sightline_llm::{Jobs, Settings, Speaker, Voicing};
 use sightline_session::Session;
 use sightline_tick::{Aide, Clip, InputFrame, Needs, Reply, Sight, Signal, Spoken, Stage, TICK_S};
+
+use crate::scripts::Scripts;
 
 /// Ticks a session in place of [`Session::tick`]. It starts no thread for a study that uses neither model nor voice.
 pub struct Dispatcher {
@@ -21,6 +27,8 @@ pub struct Dispatcher {
     shots: Vec<SceneShot>,
     /// The task's own, from the first order for it.
     aide: Option<Box<dyn Aide>>,
+    /// From the first tick.
+    scripts: Option<Scripts>,
     tally: Tally,
     /// Failures that the operator has yet to be told.
     notices: Vec<String>,
@@ -59,6 +67,7 @@ impl Dispatcher {
             camera: None,
             shots: Vec::new(),
             aide: None,
+            scripts: None,
             tally: Tally::default(),
             notices: Vec::new(),
             paced: None,
@@ -76,8 +85,9 @@ impl Dispatcher {
         std::mem::take(&mut self.shots)
     }
 
-    /// Adds what has arrived to `frame`, ticks the session, and passes its orders on. It never blocks. Gives the sound
-    /// of a sentence that is to be played when the session next says it.
+    /// Adds what has arrived to `frame`, ticks the session, and passes its orders on. It waits for nothing but the
+    /// script of a simulated participant. Gives the sound of a sentence
+    /// that is to be played when the session next says it.
     pub fn tick(&mut self, session: &mut Session, mut frame: InputFrame) -> Option<(String, Clip)> {
         frame.replies.extend(std::iter::from_fn(|| self.jobs.as_mut()?.poll()));
         let speaker = self.speaker.as_mut().filter(|_| session.progress().paused.is_none());
@@ -91,6 +101,8 @@ impl Dispatcher {
             frame.news = aide.poll();
             aide.notices().into_iter().for_each(|notice| self.notice(notice));
         }
+        let mut scripts = self.scripts.take().unwrap_or_else(|| Scripts::new(session));
+        scripts.add_to(&mut frame, session);
         self.add_sights(session, &mut frame);
         let was_in_trial = session.trial().is_some();
         self.count(&frame);
@@ -109,6 +121,7 @@ impl Dispatcher {
                 Signal::Speak(order) => {
                     self.speaker.get_or_insert_with(|| Speaker::new(&self.settings, self.voicing)).obey(order);
                 }
+                Signal::Tell(order) if scripts.obey(order, session) => {}
                 Signal::Tell(order) => {
                     let new = || {
                         session.protocol().aide(session.progress().recording.parent()?, session.participant().simulated)
@@ -121,7 +134,9 @@ impl Dispatcher {
         }
         if was_in_trial && (session.trial().is_none() || session.progress().trial_begins) {
             self.aide.iter_mut().for_each(|aide| aide.rest());
+            scripts.rest();
         }
+        self.scripts = Some(scripts);
         self.tally.pending = self.jobs.as_ref().map_or(0, Jobs::pending);
         sound
     }
@@ -139,6 +154,16 @@ impl Dispatcher {
         let due = || self.paced.unwrap_or_else(Instant::now) + Duration::from_secs_f32(TICK_S);
         self.paced = self.is_waiting().then(due);
         self.paced.inspect(|due| thread::sleep(due.saturating_duration_since(Instant::now())));
+    }
+
+    /// What the running trial last asked its wizard, as `Situation` in the guidance crate has it.
+    pub fn question(&self) -> Option<&Value> {
+        self.scripts.as_ref()?.question.as_ref()
+    }
+
+    /// Passes on the wizard's `Choice` with the next tick.
+    pub fn choose(&mut self, choice: Value) {
+        self.scripts.iter_mut().for_each(|scripts| scripts.choices.push(choice.clone()));
     }
 
     /// How the models have done.

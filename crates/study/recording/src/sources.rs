@@ -1,7 +1,5 @@
 //! The files that set a run up, kept so that they can be loaded again with no study folder.
 
-use std::{fs, io, path::Path};
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sightline_files::{Library, Link, Source};
@@ -51,22 +49,13 @@ impl SourceFile {
         study.get("consent").and_then(toml::Value::as_str).is_some_and(|terms| !terms.trim().is_empty())
     }
 
-    /// The way back: each file with a place that names it, for [`Library::recorded`]. With a `folder`, glTF props
-    /// are written there, as the engine loads them from a disk.
-    pub fn links(files: &[Self], folder: Option<&Path>) -> io::Result<Vec<(Link, Source)>> {
+    /// The way back: each file with a place that names it, for [`Library::recorded`].
+    pub fn links(files: &[Self]) -> Vec<(Link, Source)> {
         let mut links = Vec::new();
-        for (number, file) in files.iter().enumerate() {
-            let source = match folder.filter(|_| file.named.iter().any(|naming| naming.kind == "glTF")) {
-                Some(folder) => {
-                    let name = format!("{number}.gltf");
-                    fs::write(folder.join(&name), &file.text)?;
-                    Source::in_folder(&name, "", folder)
-                }
-                None => Source::new(&file.name, &file.text),
-            };
-            let named = file.named.iter().cloned();
+        for file in files {
+            let (source, named) = (Source::new(&file.name, &file.text), file.named.iter().cloned());
             links.extend(named.map(|Naming { by, kind, name }| (Link { by, kind, name }, source.clone())));
         }
-        Ok(links)
+        links
     }
 }

@@ -357,16 +357,16 @@ impl Flow {
     fn show(&mut self) {
         let stage = &mut self.stage;
         stage.clear();
-        stage.things.extend(match &self.step {
-            Screen::Trial(running) if self.paused.is_none() => {
-                self.placement = Placement::default();
-                return running.trial.stage(stage);
-            }
+        if let (Screen::Trial(running), None) = (&self.step, &self.paused) {
+            self.placement = Placement::default();
+            return running.trial.stage(stage);
+        }
+        stage.things.extend(self.course.protocol.task().things_off_the_clock().unwrap_or_else(|| match &self.step {
             Screen::Trial(running) => furniture(&*running.trial),
             // The coming trial starts unannounced, so nothing of it may be seen early.
             Screen::Gap(_) => Vec::new(),
             _ => self.furniture.clone(),
-        });
+        }));
         // At a desk a clicker's task may turn the head, which faces ahead again only in the tick after its trial.
         let has_just_ended = || self.records.iter().any(|(_, record)| matches!(record, Record::TrialEnd(_)));
         if !(self.course.protocol.task().uses_clicker() && has_just_ended()) {

@@ -27,6 +27,8 @@ pub fn frozen(data: &Path, study: &str, id: Option<&str>) -> Frozen {
     headers.sort_by_key(|it| (Some(it.participant.as_str()) == id, Reverse(it.started_unix_ms)));
     let qualities = headers.iter().filter_map(|it| Some((it.device.clone(), it.quality()?.to_owned()))).collect();
     let files = sittings.into_iter().filter_map(|sitting| Reader::open(&sitting.path).ok()).flat_map(Reader::sources);
+    // Code that comes out of a recording is never run.
+    let files = files.filter(|file| !sightline_files::has_ending(&file.name, &["py"]));
     let built_ins = files.filter_map(|file| Some((file.name.strip_prefix("built-in ")?.to_owned(), file.text)));
     Frozen { built_ins: built_ins.collect(), has_first_procedure, qualities }
 }

@@ -41,30 +41,8 @@ pub(crate) fn paginate(text: &str) -> Vec<String> {
     pages.iter().map(|page| page.trim().into()).collect()
 }
 
-/// Logic has no font, so this estimates, on the safe side.
 pub(crate) fn lines_needed(text: &str) -> usize {
-    let letter_width = |letter: char| match letter {
-        '\u{2e80}'.. => 2.0,
-        'm' | 'w' => 1.5,
-        _ if letter.is_uppercase() => 1.3,
-        _ if letter.is_ascii() => 1.0,
-        _ => 1.15,
-    };
-    let mut lines = 0;
-    for line in text.lines() {
-        let mut used = 0.0;
-        lines += 1;
-        for width in line.split_inclusive(' ').map(|word| word.chars().map(letter_width).sum::<f32>()) {
-            if used > 0.0 && used + width > COLUMNS as f32 {
-                (lines, used) = (lines + 1, 0.0);
-            }
-            used += width;
-            while used > COLUMNS as f32 {
-                (lines, used) = (lines + 1, used - COLUMNS as f32);
-            }
-        }
-    }
-    lines
+    sightline_text::lines_needed(text, COLUMNS)
 }
 
 /// Page `page` of `pages`, from 0. `place` says where in the study it is, and may be empty.

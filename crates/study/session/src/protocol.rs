@@ -8,7 +8,7 @@ use std::{
 
 use sightline_design::Study;
 use sightline_files::{Library, Problems, Source, suggest};
-use sightline_tick::{Aide, Clip, Measure, Needs, Plan, Setup, Task, Trial, TrialPlugin};
+use sightline_tick::{Aide, Clip, Measure, Needs, Plan, Script, Setup, Task, Trial, TrialPlugin};
 
 /// A study that is ready to run. No file is read once a run has begun, so an edit cannot change it.
 pub struct Protocol {
@@ -47,11 +47,13 @@ impl Protocol {
         let mut problems = Problems::default();
         let Some(study) = Study::read(source, &library, &mut problems) else { return Err(problems) };
         let name = study.task.get_ref().trim();
-        let Some(task) = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)) else {
-            let remedy = suggest(name, tasks.iter().map(|task| task.name()));
-            problems.push(source.problem(study.task.span(), format!("unknown task `{name}`"), remedy));
-            return Err(problems);
-        };
+        let in_file = tasks.iter().find_map(|task| task.in_file(&study.task, source, &library));
+        let found = in_file.unwrap_or_else(|| {
+            let remedy = || suggest(name, tasks.iter().map(|task| task.name()));
+            let found = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)).cloned();
+            found.ok_or_else(|| source.problem(study.task.span(), format!("unknown task `{name}`"), remedy()).into())
+        });
+        let Some(task) = problems.take(found) else { return Err(problems) };
         let (mut plans, mut known) = (Vec::new(), BTreeMap::<String, Arc<dyn Plan>>::new());
         for run in &study.runs {
             let values = Vec::from_iter(run.settings.values.iter().map(|(key, value)| (key, value.get_ref())));
@@ -79,7 +81,7 @@ impl Protocol {
             continues_version_1: false,
             qualities: BTreeMap::new(),
             study,
-            task: task.clone(),
+            task,
             plugins,
             measures,
             library,
@@ -150,6 +152,12 @@ impl Protocol {
     /// The task's aide, if it has one, for the participant who has that folder.
     pub fn aide(&self, folder: &Path, simulated: bool) -> Option<Box<dyn Aide>> {
         self.plans.iter().find_map(|plan| plan.aide(folder, simulated))
+    }
+
+    /// Those that its trials consult, once each.
+    pub fn scripts(&self) -> Vec<Arc<Script>> {
+        let scripts = self.plans.iter().filter_map(|plan| plan.script()).map(|script| (script.name.clone(), script));
+        BTreeMap::from_iter(scripts).into_values().collect()
     }
 
     /// All that any trial needs.

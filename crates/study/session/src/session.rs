@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs::File, path::PathBuf, sync::Arc};
 
 use sightline_recording::{End, Header, Record, Recorder, quantise};
-use sightline_tick::{Body, Clip, Command, InputFrame, Report, Signal, Stage, TICK_HZ, Trial};
+use sightline_tick::{Body, Clip, Command, InputFrame, Plan, Report, Signal, Stage, TICK_HZ, Trial};
 
 use crate::{
     Equipment, Participant, PendingSession, Protocol, SessionError,
@@ -222,6 +222,11 @@ impl Session {
     /// The trial, while one is running or paused.
     pub fn trial(&self) -> Option<&dyn Trial> {
         if let Screen::Trial(running) = &self.flow.step { Some(&*running.trial) } else { None }
+    }
+
+    /// The plan of the trial that is coming, running or being asked about.
+    pub fn plan(&self) -> &dyn Plan {
+        self.protocol().plan(self.flow.course.slot(self.flow.trial).run)
     }
 
     /// What the participant's buttons mean now.

@@ -120,7 +120,7 @@ fn start(
 ) -> Result<Session, VerifyError> {
     let fault = |cause: &str| VerifyError::Study(cause.into());
     let study = files.first().ok_or_else(|| fault("the recording ends before it"))?;
-    let library = Library::recorded(SourceFile::links(files, None)?);
+    let library = Library::recorded(SourceFile::links(files));
     let protocol = Protocol::load_with_plugins(&Source::new(&study.name, &study.text), library, tasks, plugins)
         .map_err(|problems| fault(&problems.to_string()))?;
     let course = Course::recorded(Arc::new(protocol), header).ok_or_else(|| fault("it has no such group or order"))?;

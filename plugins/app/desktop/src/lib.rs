@@ -114,6 +114,11 @@ impl DesktopInput {
         self.walker.return_to_start();
     }
 
+    /// From now on it walks in this room. It stays where it is, if one can stand there.
+    pub fn set_room(&mut self, room: Room) {
+        self.walker.set_room(room);
+    }
+
     /// Gives it a trial's hands, or takes them away.
     pub fn set_puppet(&mut self, puppet: Option<Box<dyn Puppet>>) {
         self.puppet = puppet;

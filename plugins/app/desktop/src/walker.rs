@@ -31,6 +31,11 @@ impl Walker {
         *self = Self::new(self.room.clone());
     }
 
+    pub(crate) fn set_room(&mut self, room: Room) {
+        self.feet = if room.is_free(self.feet) { self.feet } else { room.start.position.xz() };
+        self.room = room;
+    }
+
     /// At the start, looking straight ahead.
     pub(crate) fn stand_level(&mut self) {
         self.return_to_start();

@@ -21,6 +21,7 @@ use crate::{
     validation::Verdict,
     watch::BY_OPERATOR,
     wearing::Wearing,
+    wizard::Wizard,
 };
 
 const WIDTH: f32 = 330.0;
@@ -33,6 +34,7 @@ pub(crate) struct Console {
     /// With the trial and phase that it was asked in, since the same command means something else after that.
     confirming: Option<(Command, (u32, Phase))>,
     verdict: Verdict,
+    wizard: Wizard,
     note: String,
     /// Each with its time in the recording.
     notes: Vec<(f64, String)>,
@@ -40,7 +42,7 @@ pub(crate) struct Console {
 
 impl Console {
     pub(crate) fn is_open(&self, run: &Run) -> bool {
-        self.toggled == run.is_at_desk()
+        self.toggled == run.is_at_desk() || run.dispatcher.question().is_some()
     }
 }
 
@@ -99,6 +101,7 @@ pub(crate) fn draw(
             let command = console.buttons(ui, &run);
             let note = console.take_note(ui, &mut run);
             run.commands.extend(command.into_iter().chain(note));
+            console.wizard.show(ui, &mut run);
             ui.separator();
             console.verdict.show(ui, &mut run);
             ui.separator();

@@ -28,6 +28,7 @@ mod validation;
 mod voice;
 mod watch;
 mod wearing;
+mod wizard;
 
 use std::sync::Arc;
 

@@ -12,7 +12,7 @@ use sightline_dispatch::Dispatcher;
 use sightline_headset::{Carrying, Eyes};
 use sightline_render::{HeadCamera, Shown};
 use sightline_session::{Driver, Need, Phase, Session};
-use sightline_tick::{Command, InputFrame, PHONE_PANEL, Report, Signal};
+use sightline_tick::{Command, InputFrame, PHONE_PANEL, Report, Room, Signal};
 use sightline_xr::Headset;
 
 use crate::{
@@ -53,6 +53,8 @@ pub(crate) struct Run {
     /// What the operator was told at the start, for the console.
     pub(crate) remarks: Vec<String>,
     pub(crate) alerts: Alerts,
+    /// The scene's. A trial may have another.
+    room: Room,
     sound: SoundWatch,
     /// For the next tick.
     reports: Vec<Report>,
@@ -76,6 +78,7 @@ impl Run {
     pub(crate) fn new(
         session: Session,
         dispatcher: Dispatcher,
+        room: Room,
         hearing: Option<Hearing>,
         handset: Option<Handset>,
         worn: bool,
@@ -90,6 +93,7 @@ impl Run {
         Self {
             session,
             dispatcher,
+            room,
             hearing,
             handset,
             is_on_phone: false,
@@ -154,8 +158,13 @@ impl Run {
         let (trial, at_desk) = (self.session.trial(), self.is_at_desk());
         let begins = self.session.progress().trial_begins;
         if begins {
+            let room = self.session.plan().room().unwrap_or_else(|| self.room.clone());
+            if let Some(wearing) = wearing {
+                wearing.input.set_room(room.clone());
+                wearing.input.return_to_start();
+            }
+            desktop.set_room(room);
             desktop.return_to_start();
-            wearing.into_iter().for_each(|wearing| wearing.input.return_to_start());
         }
         if begins || trial.is_none() {
             desktop.set_puppet((begins && at_desk).then(|| self.session.protocol().task().puppet()));

@@ -61,7 +61,13 @@ pub(crate) fn sampler(scene: &Scene, head: Pose) -> Shown {
         |overlay| Panel { id: format!("warm {overlay}"), pose, size: Vec2::splat(1e-3), overlay, widgets: Vec::new() };
     let ghost = [Thing::GHOST, "right-palm"].concat();
     let stage = Stage {
-        things: scene.model_names().chain([ghost.as_str()]).zip(0..).map(thing).collect(),
+        things: scene
+            .model_names()
+            .filter(|model| !scene.surrounds(model))
+            .chain([ghost.as_str()])
+            .zip(0..)
+            .map(thing)
+            .collect(),
         panels: [false, true].map(panel).into(),
         ..default()
     };

@@ -3,22 +3,17 @@
 use std::collections::HashMap;
 
 use bevy::{
-    asset::RenderAssetUsages,
     camera::visibility::{NoFrustumCulling, RenderLayers},
-    gltf::Gltf,
-    light::NotShadowCaster,
-    mesh::{Indices, MeshTag, PrimitiveTopology},
+    mesh::VertexAttributeValues,
     prelude::*,
 };
-use sightline_scene::{Clearance, Model, Scene, Vertex};
-use sightline_settings::Quality;
+use sightline_scene::{Model, Naming};
 use sightline_tick::Thing;
 
 use crate::{
-    Drawing, RealRoom, Scenery, images,
-    imports::Import,
-    lights,
-    materials::{Animated, Halo, HaloLayer, Surface, Variant},
+    Drawing, RealRoom, Scenery, Shown,
+    materials::{Halo, HaloLayer, Variant},
+    paints::{Paint, Painter},
 };
 
 #[derive(Resource, Default)]
@@ -28,59 +23,54 @@ pub(crate) struct Catalogue {
 }
 
 /// A model's assets.
+#[derive(Clone)]
 pub(crate) struct Kit {
     pieces: Vec<(Handle<Mesh>, Paint)>,
-    files: Vec<(Handle<Gltf>, Transform)>,
     /// The lowest and the highest corner.
     pub bounds: (Vec3, Vec3),
-}
-
-#[derive(Clone)]
-enum Paint {
-    Surface { material: Handle<Surface>, shadows: bool },
-    Animated(Handle<Animated>),
 }
 
 /// The parent of all that stands still.
 #[derive(Component)]
 pub(crate) struct Props;
 
+/// The parent of the specks that keep pipelines ready.
+#[derive(Component)]
+pub(crate) struct Specks;
+
+/// The model on the stage that takes the place of the scene's room, if there is one.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct Surround(pub Option<String>);
+
 impl Kit {
-    /// Gives `parent` a child for each mesh. Those from glTF files follow when they have loaded.
+    /// Gives `parent` a child for each mesh.
     pub fn spawn(&self, parent: Entity, layers: &RenderLayers, commands: &mut Commands) {
         for (mesh, paint) in &self.pieces {
             paint.apply(&mut commands.spawn((ChildOf(parent), Mesh3d(mesh.clone()), layers.clone())));
         }
-        for (file, place) in &self.files {
-            commands.spawn((ChildOf(parent), Import { file: file.clone(), place: *place }));
-        }
     }
-}
 
-impl Paint {
-    fn apply(&self, piece: &mut EntityCommands) {
-        match self {
-            Self::Surface { material, shadows } => {
-                piece.insert((MeshMaterial3d(material.clone()), MeshTag(0))).insert_if(NotShadowCaster, || !shadows)
+    /// A copy whose colours are multiplied by one in sRGB. It needs no new pipeline.
+    pub fn tinted(&self, [red, green, blue]: [u8; 3], meshes: &mut Assets<Mesh>) -> Self {
+        let tint = Color::srgb_u8(red, green, blue).to_linear().to_vec4();
+        let copy = |(mesh, paint): &(Handle<Mesh>, Paint)| {
+            let mut mesh = meshes.get(mesh)?.clone();
+            if let Some(VertexAttributeValues::Float32x4(colours)) = mesh.attribute_mut(Mesh::ATTRIBUTE_COLOR) {
+                colours.iter_mut().for_each(|colour| *colour = (Vec4::from(*colour) * tint).into());
             }
-            Self::Animated(material) => {
-                // Steam leaves the bounds of its mesh.
-                piece.insert((MeshMaterial3d(material.clone()), NotShadowCaster, NoFrustumCulling))
-            }
+            Some((meshes.add(mesh), paint.clone()))
         };
+        Self { pieces: self.pieces.iter().filter_map(copy).collect(), ..*self }
     }
 }
 
 pub(crate) fn replace_catalogue(
     scenery: Option<Res<Scenery>>,
-    old: Query<Entity, With<Props>>,
-    server: Res<AssetServer>,
+    old: Query<Entity, Or<(With<Props>, With<Specks>)>>,
     drawing: Res<Drawing>,
     mut catalogue: ResMut<Catalogue>,
     mut meshes: ResMut<Assets<Mesh>>,
-    mut images: ResMut<Assets<Image>>,
-    mut surfaces: ResMut<Assets<Surface>>,
-    mut animated: ResMut<Assets<Animated>>,
+    mut painter: Painter,
     mut halos: ResMut<Assets<Halo>>,
     mut commands: Commands,
 ) {
@@ -89,14 +79,11 @@ pub(crate) fn replace_catalogue(
     let Some(Scenery(scene)) = scenery.as_deref() else { return };
 
     let props = scene.props();
-    let paints = paints(scene, &props, drawing.quality, &mut images, &mut surfaces, &mut animated);
+    let paints = painter.paints(scene, &props, drawing.quality);
     let mut kit = |model: &Model| Kit {
         pieces: (model.meshes.iter())
             .map(|(name, mesh)| (mesh, paints[name.as_str()].clone()))
-            .map(|(mesh, paint)| (meshes.add(convert(&mesh.vertices, &mesh.triangles, &paint)), paint))
-            .collect(),
-        files: (model.files.iter())
-            .map(|(path, place)| (server.load(path.clone()), Transform::from_matrix((*place).into())))
+            .map(|(mesh, paint)| (meshes.add(paint.mesh(&mesh.vertices, &mesh.triangles)), paint))
             .collect(),
         bounds: model.bounds(),
     };
@@ -105,24 +92,27 @@ pub(crate) fn replace_catalogue(
     let models = scene.model_names().filter_map(|name| Some((name.to_owned(), kit(&scene.model(name)?))));
     let with_ghost = |(name, kit): (String, Kit)| {
         let pieces = kit.pieces.iter().map(|(mesh, _)| (mesh.clone(), paints["ghost"].clone())).collect();
-        [([Thing::GHOST, &name].concat(), Kit { pieces, files: kit.files.clone(), ..kit }), (name, kit)]
+        [([Thing::GHOST, &name].concat(), Kit { pieces, ..kit }), (name, kit)]
     };
     catalogue.models = models.flat_map(with_ghost).collect();
     catalogue.halos = [HaloLayer::Outline, HaloLayer::Ghost].map(|layer| halos.add(layer));
 
     // A pipeline is compiled when it is first used. A triangle of no size in each material uses them all from the
-    // start, so that the first flame or highlight of a trial is not late.
+    // start, so that the first flame, highlight or stimulus of a trial is not late.
     let Some(corner) = scene.model("arrow").and_then(|model| model.meshes.values().next()?.vertices.first().copied())
     else {
         return;
     };
-    let mut warmed = Vec::new();
+    let (specks, mut warmed) = (commands.spawn((Specks, Transform::default(), Visibility::default())).id(), Vec::new());
     for (name, look) in scene.materials() {
-        let pipeline = (look.effect, look.opacity < 1.0, Variant::of(look, drawing.quality));
+        let imported = look.imported.as_ref().filter(|_| !look.is_flat);
+        let imported = imported.map(|it| (std::mem::discriminant(&it.alpha), it.is_double_sided, it.normals.is_some()));
+        let pipeline = (look.effect, look.opacity < 1.0, Variant::of(look, drawing.quality), look.is_flat, imported);
         if warmed.contains(&pipeline) {
             continue;
         }
-        let speck = (ChildOf(room), Mesh3d(meshes.add(convert(&[corner], &[[0; 3]], &paints[name]))), NoFrustumCulling);
+        let mesh = meshes.add(paints[name].mesh(&[corner; 3], &[[0, 1, 2]]));
+        let speck = (ChildOf(specks), Mesh3d(mesh), NoFrustumCulling);
         paints[name].apply(&mut commands.spawn(speck.clone()));
         if warmed.iter().all(|(effect, ..)| effect.is_some()) && look.effect.is_none() {
             for halo in &catalogue.halos {
@@ -133,49 +123,18 @@ pub(crate) fn replace_catalogue(
     }
 }
 
-pub(crate) fn hide_props(real: Option<Res<RealRoom>>, mut props: Single<&mut Visibility, With<Props>>) {
-    props.set_if_neq(if real.is_some() { Visibility::Hidden } else { Visibility::Inherited });
+pub(crate) fn find_surround(shown: Res<Shown>, scenery: Option<Res<Scenery>>, mut surround: ResMut<Surround>) {
+    let mut models = shown.stage.things.iter().map(|thing| Naming::of(thing).model);
+    let found = scenery.and_then(|scenery| models.find(|model| scenery.0.surrounds(model)));
+    if surround.0.as_deref() != found {
+        surround.0 = found.map(String::from);
+    }
 }
 
-fn paints<'a>(
-    scene: &'a Scene,
-    props: &Model,
-    quality: Quality,
-    images: &mut Assets<Image>,
-    surfaces: &mut Assets<Surface>,
-    animated: &mut Assets<Animated>,
-) -> HashMap<&'a str, Paint> {
-    let grid = Clearance::measure(props, &scene.room().inside);
-    let clearance = images.add(images::clearance(&grid));
-    let ambient = lights::ambient_lux(scene);
-    let mut patterns = HashMap::new();
-    let mut paint = |look: &sightline_scene::Material| {
-        if let Some(effect) = look.effect {
-            return Paint::Animated(animated.add(Animated::new(look, effect)));
-        }
-        let pattern = look.texture.map(|texture| texture.pattern);
-        let pattern: &Handle<Image> =
-            patterns.entry(pattern).or_insert_with(|| images.add(images::pattern(pattern, quality == Quality::Full)));
-        let material = surfaces.add(Surface::new(look, pattern.clone(), (&grid, clearance.clone()), ambient, quality));
-        Paint::Surface { material, shadows: look.shadows }
-    };
-    scene.materials().map(|(name, look)| (name, paint(look))).collect()
-}
-
-fn convert(vertices: &[Vertex], triangles: &[[u32; 3]], paint: &Paint) -> Mesh {
-    fn each<T>(vertices: &[Vertex], part: impl Fn(&Vertex) -> T) -> Vec<T> {
-        vertices.iter().map(part).collect()
-    }
-    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_indices(Indices::U32(triangles.as_flattened().to_vec()))
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, each(vertices, |vertex| vertex.position))
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, each(vertices, |vertex| vertex.normal))
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, each(vertices, |vertex| vertex.tint.extend(1.0)));
-    match paint {
-        Paint::Surface { .. } => mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, each(vertices, |vertex| vertex.uv)),
-        // An effect has no texture, so its two sets of coordinates carry the anchor.
-        Paint::Animated(_) => mesh
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, each(vertices, |vertex| vertex.anchor.xy()))
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_1, each(vertices, |vertex| vertex.anchor.zz())),
-    }
+pub(crate) fn hide_props(
+    real: Option<Res<RealRoom>>,
+    surround: Res<Surround>,
+    mut props: Single<&mut Visibility, With<Props>>,
+) {
+    props.set_if_neq(if real.is_some() || surround.0.is_some() { Visibility::Hidden } else { Visibility::Inherited });
 }

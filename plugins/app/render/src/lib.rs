@@ -12,6 +12,7 @@ mod imports;
 mod lights;
 mod limbs;
 mod materials;
+mod paints;
 mod quality;
 mod things;
 mod viewfinder;
@@ -19,7 +20,7 @@ mod viewfinder;
 use std::sync::Arc;
 
 use bevy::{
-    asset::UnapprovedPathMode, camera::visibility::RenderLayers, light::cluster::GlobalClusterSettings, prelude::*,
+    camera::visibility::RenderLayers, light::cluster::GlobalClusterSettings, prelude::*,
     transform::systems::StaticTransformOptimizations,
 };
 pub use frame_times::{FrameTimes, FrameTimesPlugin};
@@ -33,7 +34,7 @@ use sightline_tick::{Body, Stage};
 /// For what is ours and not the world's, such as panels: every camera sees it but the [`HeadCamera`].
 pub const AIDS: RenderLayers = RenderLayers::layer(1);
 
-/// Draws [`Scenery`] and [`Shown`]. Add it after Bevy's own plugins, with [`asset_plugin`] among them.
+/// Draws [`Scenery`] and [`Shown`]. Add it after Bevy's own plugins.
 pub struct StagePlugin;
 
 /// The systems in `Update` that read [`Scenery`] and [`Shown`].
@@ -59,21 +60,23 @@ pub struct Shown {
 
 impl Plugin for StagePlugin {
     fn build(&self, app: &mut App) {
-        let replace_scene = (catalogue::replace_catalogue, lights::replace_lights, viewfinder::replace_finders);
+        let is_new = || resource_changed_or_removed::<Scenery>.or_eager(resource_changed::<Drawing>);
         let systems = (
-            replace_scene.run_if(resource_changed_or_removed::<Scenery>.or_eager(resource_changed::<Drawing>)),
+            catalogue::find_surround,
+            (catalogue::replace_catalogue, lights::replace_surroundings, viewfinder::replace_finders).run_if(is_new()),
+            lights::replace_lights.run_if(is_new().or_eager(resource_changed::<catalogue::Surround>)),
             catalogue::hide_props,
             lights::adjust_cameras,
             things::place_things,
-            imports::finish_imports,
             things::mark_things,
             viewfinder::follow_things,
         );
-        app.add_plugins((materials::plugin, viewfinder::plugin))
+        app.add_plugins((materials::plugin, imports::plugin, viewfinder::plugin))
             // Finding which of a few hundred transforms have changed wakes threads, and takes longer than all of them.
             .insert_resource(StaticTransformOptimizations::Disabled)
             .init_resource::<Shown>()
             .init_resource::<catalogue::Catalogue>()
+            .init_resource::<catalogue::Surround>()
             .add_systems(Update, systems.chain().in_set(StageSystems));
     }
 
@@ -84,9 +87,4 @@ impl Plugin for StagePlugin {
             clusters.gpu_clustering = None;
         }
     }
-}
-
-/// Bevy's asset plugin, allowed to read a researcher's glTF files wherever the scene file keeps them.
-pub fn asset_plugin() -> AssetPlugin {
-    AssetPlugin { unapproved_path_mode: UnapprovedPathMode::Allow, ..default() }
 }

@@ -11,8 +11,9 @@ use bevy::{
 };
 use sightline_scene::{Beam, Light, Scene};
 use sightline_settings::Quality;
+use sightline_tick::Solid;
 
-use crate::{AIDS, Drawing, Scenery, images};
+use crate::{AIDS, Drawing, Scenery, catalogue::Surround, images};
 
 const AMBIENCE: Handle<Image> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c11");
 const REFLECTIONS: Handle<Image> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c12");
@@ -41,13 +42,12 @@ pub(crate) fn ambient_lux(scene: &Scene) -> Vec3 {
 }
 
 /// The light that brightens most of the room, as a sun. A strong, narrow beam must not win, so eight places vote.
-fn main_light(scene: &Scene) -> Option<Light> {
-    let inside = scene.room().inside;
+fn main_light(lights: &[Light], inside: Solid) -> Option<Light> {
     let corner = |at: u8| Vec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), inside.max, inside.min);
     let total = |light: Light| -> f32 {
         (0..8).filter_map(|at| as_sun(light, corner(at).midpoint(inside.centre()))).map(|sun| sun.lux).sum()
     };
-    let suns = scene.lights().iter().filter_map(|&light| Some((total(light), as_sun(light, inside.centre())?)));
+    let suns = lights.iter().filter_map(|&light| Some((total(light), as_sun(light, inside.centre())?)));
     suns.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sun)| sun)
 }
 
@@ -68,23 +68,29 @@ fn as_sun(mut light: Light, point: Vec3) -> Option<Light> {
     Some(light)
 }
 
+pub(crate) fn replace_surroundings(scenery: If<Res<Scenery>>, mut images: ResMut<Assets<Image>>) -> Result {
+    let ambient = ambient_lux(&scenery.0.0);
+    let tint = ambient / ambient.max_element().max(1.0);
+    images.insert(&AMBIENCE, images::ambience(tint))?;
+    Ok(images.insert(&REFLECTIONS, images::reflections(tint))?)
+}
+
 pub(crate) fn replace_lights(
     scenery: Option<Res<Scenery>>,
+    surround: Res<Surround>,
     drawing: Res<Drawing>,
     lamps: Query<Entity, With<Lamp>>,
-    mut images: ResMut<Assets<Image>>,
     mut commands: Commands,
-) -> Result {
+) {
     lamps.iter().for_each(|lamp| commands.entity(lamp).despawn());
-    let Some(scenery) = scenery else { return Ok(()) };
-    let tint = ambient_lux(&scenery.0) / ambient_lux(&scenery.0).max_element().max(1.0);
-    images.insert(&AMBIENCE, images::ambience(tint))?;
-    images.insert(&REFLECTIONS, images::reflections(tint))?;
-
-    let inside = scenery.0.room().inside;
+    let Some(Scenery(scene)) = scenery.as_deref() else { return };
+    let (lights, inside) = match surround.0.as_deref().and_then(|model| Some((model, scene.room_of(model)?))) {
+        Some((model, room)) => (scene.lights_of(model), room.inside),
+        None => (scene.lights().to_vec(), scene.room().inside),
+    };
     let lights = match drawing.quality {
-        Quality::Full => scenery.0.lights().to_vec(),
-        Quality::Reduced | Quality::Plain => main_light(&scenery.0).into_iter().collect(),
+        Quality::Full => lights,
+        Quality::Reduced | Quality::Plain => main_light(&lights, inside).into_iter().collect(),
     };
     for light in lights {
         let (color, shadow_maps_enabled) = (LinearRgba::from_vec3(light.colour).into(), light.shadows);
@@ -125,7 +131,6 @@ pub(crate) fn replace_lights(
             }
         }
     }
-    Ok(())
 }
 
 /// Every frame, because a headset's cameras come and go.
@@ -166,7 +171,8 @@ mod tests {
             room = { inside = { min = [-2, 0, -2], max = [2, 2, 2] }, start.at = [0, 0, 0] }
             lights.beam = { kind = 'spot', at = [4, 1, 0], towards = [0, 1, 0], cone_deg = 5, lux = 90000 }
             lights.broad = { kind = 'point', at = [0, 3, 0], lux = 2000 }";
-        let light = main_light(&Scene::load(&Source::new("test", text), &Library::default()).unwrap()).unwrap();
+        let scene = Scene::load(&Source::new("test", text), &Library::default()).unwrap();
+        let light = main_light(scene.lights(), scene.room().inside).unwrap();
         assert_eq!((light.beam, light.lux), (Beam::Sun { direction: Vec3::NEG_Y }, 500.0));
     }
 }

@@ -1,11 +1,12 @@
 //! Keeps one entity for each thing, hand and arrow that is shown.
 
 use bevy::{light::NotShadowCaster, mesh::MeshTag, platform::collections::HashMap, prelude::*};
+use sightline_scene::{Naming, at_home};
 use sightline_tick::{Pose, Thing};
 
 use crate::{
-    AIDS, Shown,
-    catalogue::{Catalogue, Kit},
+    AIDS, Scenery, Shown,
+    catalogue::{Catalogue, Kit, Surround},
     guide,
     limbs::{self, Limb},
     materials::{Animated, Halo, Surface, surface_tag},
@@ -72,8 +73,12 @@ impl<'a> Wanted<'a> {
     }
 }
 
-fn wanted(Shown { stage, body }: &Shown) -> HashMap<Role, Wanted<'_>> {
-    let things = stage.things.iter().map(|thing| (Role::Thing(thing.id), Wanted::thing(thing)));
+fn wanted<'a>(Shown { stage, body }: &'a Shown, graspable: &'a [Thing]) -> HashMap<Role, Wanted<'a>> {
+    let things = stage
+        .things
+        .iter()
+        .chain(at_home(graspable, &stage.things))
+        .map(|thing| (Role::Thing(thing.id), Wanted::thing(thing)));
     let mut wanted: HashMap<_, _> = things.collect();
     for (side, hand) in body.hands.iter().enumerate().filter_map(|(side, hand)| Some((side, (*hand)?))) {
         if let Some(fingers) = &body.fingers[side] {
@@ -93,12 +98,15 @@ fn wanted(Shown { stage, body }: &Shown) -> HashMap<Role, Wanted<'_>> {
 pub(crate) fn place_things(
     shown: Res<Shown>,
     catalogue: Res<Catalogue>,
+    (scenery, surround): (Option<Res<Scenery>>, Res<Surround>),
+    mut meshes: ResMut<Assets<Mesh>>,
     mut drawn: Query<(Entity, &Drawn, &mut Transform, &mut Marking)>,
     mut commands: Commands,
 ) {
-    let mut wanted = wanted(&shown);
+    let graspable = scenery.as_ref().filter(|_| surround.0.is_none()).map_or(&[][..], |scenery| scenery.0.graspable());
+    let mut wanted = wanted(&shown, graspable);
     for (entity, Drawn { role, model }, mut transform, mut marking) in &mut drawn {
-        match (wanted.get(role), catalogue.models.get(model)) {
+        match (wanted.get(role), catalogue.models.get(Naming::read(model).model)) {
             (Some(want), Some(kit)) if want.model == model && !catalogue.is_changed() => {
                 transform.set_if_neq(want.transform);
                 marking.set_if_neq(want.marking(kit));
@@ -108,10 +116,12 @@ pub(crate) fn place_things(
         }
     }
     for (role, want) in wanted {
-        if let Some(kit) = catalogue.models.get(want.model) {
+        let Naming { model, colour, .. } = Naming::read(want.model);
+        if let Some(kit) = catalogue.models.get(model) {
+            let tinted = colour.map(|colour| kit.tinted(colour, &mut meshes));
             let drawn = Drawn { role, model: want.model.to_owned() };
             let parent = commands.spawn((drawn, want.transform, want.marking(kit), Visibility::default())).id();
-            kit.spawn(
+            tinted.as_ref().unwrap_or(kit).spawn(
                 parent,
                 &if matches!(role, Role::Pointer(_) | Role::Arrow) { AIDS } else { default() },
                 &mut commands,
@@ -173,7 +183,7 @@ mod tests {
     use sightline_tick::Hand;
 
     use super::*;
-    use crate::{Drawing, Scenery, catalogue::replace_catalogue};
+    use crate::{Drawing, catalogue::replace_catalogue, imports::Flat};
 
     const SCENE: &str = "format = 'scene/1'
         room = { inside = { min = [-1, 0, -1], max = [1, 1, 1] }, start.at = [0, 0, 0] }
@@ -204,6 +214,7 @@ mod tests {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, AssetPlugin::default()));
         app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<Surface>().init_asset::<Animated>();
+        app.init_asset::<Flat>().init_asset::<StandardMaterial>().init_resource::<Surround>();
         app.init_asset::<Halo>().init_resource::<Shown>().init_resource::<Catalogue>();
         app.init_resource::<Drawing>().insert_resource(Scenery(Arc::new(scene)));
         app.add_systems(Startup, replace_catalogue).add_systems(Update, (place_things, mark_things).chain());

@@ -12,7 +12,7 @@ use bevy::{
 use sightline_render::Scenery;
 use sightline_replay::{Heat, Replay};
 
-use crate::{Solids, View, seen::Seen};
+use crate::{View, seen::Seen};
 
 const SHADER: Handle<Shader> = uuid_handle!("0b6f3c52-7d1e-4a8b-9c30-5e2f1a7d4c21");
 
@@ -96,7 +96,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) fn follow(
     mut replay: NonSendMut<Replay>,
     view: Res<View>,
-    solids: Res<Solids>,
+    scenery: Res<sightline_render::Scenery>,
     mut seen: ResMut<Seen>,
     mut heat_overlay: ResMut<HeatOverlay>,
     cover: Single<(&mut Visibility, &MeshMaterial3d<HeatMap>)>,
@@ -109,7 +109,7 @@ pub(crate) fn follow(
     if !view.heat {
         return;
     }
-    match heat_overlay.heat.follow(&mut replay, &solids, seen.tick, heat_overlay.budget) {
+    match heat_overlay.heat.follow(&mut replay, scenery.0.surfaces(), seen.tick, heat_overlay.budget) {
         Ok(is_there) => heat_overlay.is_behind = !is_there,
         Err(error) => seen.failure = Some(format!("{}: {error}", replay.path().display())),
     }

@@ -8,6 +8,7 @@ mod gantt;
 mod heat;
 mod marks;
 mod overlay;
+mod preview;
 mod query;
 mod seen;
 mod sound;
@@ -26,11 +27,12 @@ use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass};
 use sightline_audio::{AudioPlugin, AudioSystems};
 use sightline_panels::PanelsPlugin;
 use sightline_render::{Scenery, StagePlugin, StageSystems};
-use sightline_replay::{Playhead, Replay, Surfaces};
+use sightline_replay::{Playhead, Replay};
 use sightline_theme as theme;
 
 pub use crate::{
     camera::{CameraMode, Orbit},
+    preview::{Loaded, photograph, preview},
     studio::Studio,
     video::{Video, find_ffmpeg},
 };
@@ -57,9 +59,6 @@ pub struct View {
 #[derive(Resource, Deref, DerefMut)]
 struct Now(Playhead);
 
-#[derive(Resource, Deref)]
-struct Solids(Surfaces);
-
 /// Shows a recording in the window of `app`, until that is closed.
 pub fn watch(mut app: App, replay: Replay, view: View, playhead: Playhead) -> Result<()> {
     let title = format!("Sightline replay: {}", replay.path().display());
@@ -69,6 +68,10 @@ pub fn watch(mut app: App, replay: Replay, view: View, playhead: Playhead) -> Re
     app.add_plugins(AudioPlugin)
         .add_systems(Update, pass_time.before(seen::look))
         .add_systems(Update, sound::play.after(seen::look).before(AudioSystems));
+    run(app)
+}
+
+fn run(mut app: App) -> Result<()> {
     match app.run() {
         // Bevy's own status for Ctrl+C.
         AppExit::Error(status) if status.get() != 130 => Err(anyhow!("the viewer's renderer stopped")),
@@ -76,12 +79,11 @@ pub fn watch(mut app: App, replay: Replay, view: View, playhead: Playhead) -> Re
     }
 }
 
-fn add_viewer(app: &mut App, mut replay: Replay, view: View, playhead: Playhead) -> Result<()> {
+fn add_viewer(app: &mut App, replay: Replay, view: View, playhead: Playhead) -> Result<()> {
     let scene = replay.scene().map_err(|error| anyhow!("{}: {error}", replay.path().display()))?;
     app.add_plugins((StagePlugin, PanelsPlugin, EguiPlugin::default()))
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .insert_resource(ClearColor(Color::srgb_u8(13, 16, 22)))
-        .insert_resource(Solids(Surfaces::new(&scene)))
         .insert_resource(Scenery(Arc::new(scene)))
         .insert_resource(marks::Marks::new(&replay))
         .insert_resource(timeline::Zoom::whole(playhead.last()))

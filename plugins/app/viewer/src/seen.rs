@@ -2,13 +2,21 @@
 
 use bevy::prelude::*;
 use sightline_render::Shown;
-use sightline_replay::{HEAD_MODEL, Hit, Moment, Replay, ReplayError};
+use sightline_replay::{HEAD_MODEL, Moment, Replay, ReplayError};
 use sightline_tick::{Body, Ray, TICK_HZ, Thing};
 
-use crate::{CameraMode, Now, Solids, View};
+use crate::{CameraMode, Now, View};
 
 const TRAIL_TICKS: u64 = 4 * TICK_HZ;
 const TRAIL_STEP_TICKS: usize = 3;
+
+/// Where a ray ends.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Hit {
+    pub point: Vec3,
+    /// On a panel, and so not on the scene behind it.
+    pub is_panel: bool,
+}
 
 /// What this frame shows.
 #[derive(Resource, Default)]
@@ -28,7 +36,7 @@ pub(crate) fn look(
     mut replay: NonSendMut<Replay>,
     now: Res<Now>,
     view: Res<View>,
-    solids: Res<Solids>,
+    scenery: Res<sightline_render::Scenery>,
     mut seen: ResMut<Seen>,
     mut shown: ResMut<Shown>,
 ) {
@@ -41,11 +49,14 @@ pub(crate) fn look(
         Ok(read) => read,
         Err(error) => return seen.failure = Some(format!("{}: {error}", replay.path().display())),
     };
+    let cast = |ray: &Ray| {
+        let (point, object) = scenery.0.surfaces().meet(&stage, ray)?;
+        Some(Hit { point, is_panel: matches!(object, sightline_scene::Object::Panel(_)) })
+    };
     // From a little way out, so that a phone does not stop its own ray.
-    let lands =
-        |ray: Ray| solids.cast(&stage, &Ray { origin: ray.at(0.15), ..ray }).map_or(ray.at(20.0), |hit| hit.point);
+    let lands = |ray: Ray| cast(&Ray { origin: ray.at(0.15), ..ray }).map_or(ray.at(20.0), |hit| hit.point);
     let aim = stage.aim.map(|ray| [ray.origin, lands(ray)]);
-    *seen = Seen { tick, bodies, aim, hit: body.gaze.and_then(|gaze| solids.cast(&stage, &gaze.ray)), failure: None };
+    *seen = Seen { tick, bodies, aim, hit: body.gaze.and_then(|gaze| cast(&gaze.ray)), failure: None };
     if view.camera != CameraMode::FirstPerson {
         stage.things.extend(body.head.map(|head| Thing::new(u32::MAX, HEAD_MODEL.into(), head)));
         // From anywhere else, what is drawn over everything would hide the participant.

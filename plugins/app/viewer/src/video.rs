@@ -50,7 +50,7 @@ impl Studio {
         let [sound, log, draft] = ["sound", "log", "draft"].map(|name| scratch.path().join(name));
 
         let mut ffmpeg = Command::new("ffmpeg");
-        let pictures = format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {rate_hz} -i -", self.size.x, self.size.y);
+        let pictures = format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {rate_hz} -i -", self.0.size.x, self.0.size.y);
         ffmpeg.args(["-v", "error"]).args(pictures.split(' '));
         if Soundtrack::SPEEDS.contains(speed) {
             self.write_sound(video, frames * u64::from(Mixer::RATE_HZ) / u64::from(*rate_hz), &sound)?;
@@ -76,7 +76,7 @@ impl Studio {
 
     fn write_sound(&mut self, video: &Video, samples: u64, path: &Path) -> Result<()> {
         let (mixer, mut file) = (Mixer::default(), BufWriter::new(File::create(path)?));
-        let mut replay = self.app.world_mut().non_send_mut::<Replay>();
+        let mut replay = self.0.app.world_mut().non_send_mut::<Replay>();
         let step = u64::from(Mixer::RATE_HZ) / TICK_HZ;
         for first in (0..samples).step_by(step as usize) {
             let block = mixer.mix(&mut replay, (video.times_s.start, video.speed), first..samples.min(first + step))?;

@@ -32,7 +32,7 @@ struct Both {
 /// What the task wanted to say during a question or its answer.
 #[derive(Component, Default)]
 struct HeldSpeech {
-    unsaid: Option<Signal>,
+    unsaid: Vec<Signal>,
     /// So many of this tick's signals, from the first, are the asker's own.
     own_signals: usize,
 }
@@ -98,6 +98,10 @@ impl Plan for Both {
         self.inner.objection_to_people()
     }
 
+    fn script(&self) -> Option<Arc<sightline_tick::Script>> {
+        self.inner.script()
+    }
+
     fn aide(&self, folder: &Path, simulated: bool) -> Option<Box<dyn Aide>> {
         self.inner.aide(folder, simulated)
     }
@@ -128,9 +132,17 @@ fn count_own_signals(signals: Res<Signals>, mut held: Single<&mut HeldSpeech>) {
 
 /// The task's words would cut the answer short, or be taken for the question.
 fn hold_back_speech(mut held: Single<&mut HeldSpeech>, turn: Option<Single<&Turn>>, mut signals: ResMut<Signals>) {
-    let latest = signals.extract_if(held.own_signals.., |signal| matches!(signal, Signal::Say(_))).last();
-    held.unsaid = latest.or(held.unsaid.take());
-    signals.extend(held.unsaid.take_if(|_| turn.is_none_or(|turn| turn.is_over())));
+    let is_speech = |signal: &mut Signal| matches!(signal, Signal::Say(_) | Signal::Speak(_));
+    for signal in signals.extract_if(held.own_signals.., is_speech) {
+        // Each `Say` cuts short all that came before it.
+        if matches!(signal, Signal::Say(_)) {
+            held.unsaid.clear();
+        }
+        held.unsaid.push(signal);
+    }
+    if turn.is_none_or(|turn| turn.is_over()) {
+        signals.append(&mut held.unsaid);
+    }
 }
 
 impl Puppet for WithLegend {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sightline_files::{Library, Problem, Problems, Shelf, Source};
 use sightline_guidance::{Activity, World};
-use sightline_tick::{Actor, FreePlay, Measure, Plan, Puppet, Settings, Setup, Task, Trial};
+use sightline_tick::{Actor, FreePlay, Measure, Needs, Plan, Puppet, Script, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
 use sightline_trial_cues::ModalityChoice;
 use sightline_trial_guidance::{Assistance, Memory, rehearse_all};
@@ -113,6 +113,14 @@ impl Plan for MealPlan {
         self.assistance.activity.lines()
     }
 
+    fn needs(&self) -> Needs {
+        self.assistance.needs()
+    }
+
+    fn script(&self) -> Option<Arc<Script>> {
+        self.assistance.script.clone()
+    }
+
     fn check_plugins(&self, start: &dyn Fn() -> Option<Box<dyn Trial>>) -> Result<(), Problems> {
         self.modalities.check_plugins(start)
     }
@@ -123,7 +131,14 @@ impl Plan for MealPlan {
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
         let (assistance, signs, kitchen) = (self.assistance.clone(), self.signs.clone(), self.kitchen.clone());
-        let meal = MealPlugin { assistance, signs, kitchen, memory: Memory::of(setup)?, has_speech: setup.speech };
+        let meal = MealPlugin {
+            assistance,
+            signs,
+            kitchen,
+            memory: Memory::of(setup)?,
+            has_speech: setup.speech,
+            seed: setup.seed,
+        };
         Ok(Box::new(WorldTrial::new(meal)?))
     }
 }

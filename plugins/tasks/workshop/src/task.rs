@@ -6,7 +6,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use sightline_files::{Library, Problem, Problems, Source};
 use sightline_guidance::{Activity, World};
 use sightline_scene::Scene;
-use sightline_tick::{Actor, Measure, Plan, Puppet, Settings, Setup, Task, Trial};
+use sightline_tick::{Actor, Measure, Needs, Plan, Puppet, Script, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
 use sightline_trial_cues::ModalityChoice;
 use sightline_trial_guidance::{Assistance, Memory, rehearse_all};
@@ -71,6 +71,14 @@ impl Plan for PiecePlan {
         self.assistance.activity.lines()
     }
 
+    fn needs(&self) -> Needs {
+        self.assistance.needs()
+    }
+
+    fn script(&self) -> Option<Arc<Script>> {
+        self.assistance.script.clone()
+    }
+
     fn check_plugins(&self, start: &dyn Fn() -> Option<Box<dyn Trial>>) -> Result<(), Problems> {
         self.modalities.check_plugins(start)
     }
@@ -81,7 +89,13 @@ impl Plan for PiecePlan {
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
         let (layout, assistance, memory) = (self.layout.clone(), self.assistance.clone(), Memory::of(setup)?);
-        Ok(Box::new(WorldTrial::new(WorkshopPlugin { layout, assistance, memory, has_speech: setup.speech })?))
+        Ok(Box::new(WorldTrial::new(WorkshopPlugin {
+            layout,
+            assistance,
+            memory,
+            has_speech: setup.speech,
+            seed: setup.seed,
+        })?))
     }
 }
 

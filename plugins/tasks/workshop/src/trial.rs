@@ -47,14 +47,20 @@ pub struct WorkshopPlugin {
     pub assistance: Assistance,
     pub memory: Memory,
     pub has_speech: bool,
+    pub seed: u64,
 }
 
 impl Plugin for WorkshopPlugin {
     fn build(&self, app: &mut App) {
         let things = furnish(app.world_mut(), &self.layout, &self.assistance.activity);
         let terms = Terms { task: "piece", finished: "piece_finished", occupation };
-        let guidance =
-            GuidancePlugin { assistance: self.assistance.clone(), things, memory: self.memory.clone(), terms };
+        let guidance = GuidancePlugin {
+            assistance: self.assistance.clone(),
+            things,
+            memory: self.memory.clone(),
+            terms,
+            seed: self.seed,
+        };
         let cues =
             CuesPlugin { room: self.layout.room.clone(), switches: self.layout.switches, has_speech: self.has_speech };
         let working = (tools::use_tools, tools::set_glue, fitting::fall, fitting::count_removals);

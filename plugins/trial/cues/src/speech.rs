@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use sightline_guidance::{Change, Event, Mistake};
-use sightline_tick::{Signal, Sound, TICK_HZ};
+use sightline_tick::{Signal, Sound, Speak, TICK_HZ};
 use sightline_trial::{Clock, Signals};
 use sightline_trial_guidance::{Assistance, Guidance, Guided};
 
@@ -50,6 +50,10 @@ pub fn announce(
                 (announced.step, announced.was_said, hush) = (decision.step.clone(), false, true);
             }
             Event::Switched(modality, _) if Some(*modality) == speech => (say_cue, hush) = (true, true),
+            Event::Presented { is_reworded } => {
+                announced.was_said &= !is_reworded && switches.is_on(SPEECH, &guidance);
+                (say_cue, hush) = (!announced.was_said, !announced.was_said);
+            }
             _ => {}
         }
     }
@@ -58,7 +62,18 @@ pub fn announce(
         // A mistake cuts into the cue, so the cue is said again after it.
         let cue = guidance.cue().map(|cue| cue.text.to_owned());
         let then = set_going(&guidance, &assistance).map(|wait| wait.text.clone());
-        signals.push(Signal::Say(notice.into_iter().chain(cue).chain(then).collect()));
+        // A policy's own words have no sound yet.
+        let is_new =
+            assistance.needs().voice && cue.as_ref().is_some_and(|cue| !assistance.activity.lines().contains(cue));
+        let lines = Vec::from_iter(notice.into_iter().chain(cue).chain(then));
+        match is_new {
+            true => signals.extend([
+                Signal::Say(Vec::new()),
+                Signal::Speak(Speak::Text(lines.join(" "))),
+                Signal::Speak(Speak::End),
+            ]),
+            false => signals.push(Signal::Say(lines)),
+        }
         announced.was_said = true;
     } else if hush && speech.is_some() {
         signals.push(Signal::Say(Vec::new()));

@@ -30,6 +30,7 @@
 
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod delegating;
 mod memory;
 mod settings;
 mod tally;
@@ -59,6 +60,8 @@ pub struct GuidancePlugin {
     pub memory: Memory,
     /// What the record calls things.
     pub terms: Terms,
+    /// For a script that is the policy.
+    pub seed: u64,
 }
 
 /// The parts of [`TickSystems::Assist`] in which the assistant works, in running order.
@@ -213,7 +216,11 @@ impl Plugin for GuidancePlugin {
         use GuidanceSystems::*;
         let Assistance { activity, policy, .. } = &self.assistance;
         let tracker = Tracker::new(activity.clone(), self.things.iter().map(|(id, kind)| (*id, &**kind)));
-        let (cueing, model) = (Guide::new(&tracker, policy), Estimator::new(activity, self.memory.model.clone()));
+        let (mut cueing, model) = (Guide::new(&tracker, policy), Estimator::new(activity, self.memory.model.clone()));
+        if let Some(name) = self.assistance.delegate() {
+            cueing.delegate();
+            delegating::add(app, name, self.seed);
+        }
         app.world_mut().spawn((Progress(tracker), UserModel(model), GuidancePolicy(*policy), Cueing(cueing)));
         app.init_resource::<Skipped>()
             .insert_resource(self.assistance.clone())

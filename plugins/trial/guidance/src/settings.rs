@@ -6,7 +6,8 @@ use bevy_ecs::prelude::*;
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
 use sightline_guidance::{Activity, Policy, Presentation, Sequence, StepTimes};
-use sightline_tick::{Settings, TICK_HZ};
+use sightline_python::{Described, Kind, is_script};
+use sightline_tick::{Needs, Script, Settings, TICK_HZ, WIZARD};
 
 /// Each with its order of steps, its modalities, and whether it plans with the person's own times.
 const KINDS: [(&str, Sequence, Presentation, bool); 4] = [
@@ -34,6 +35,9 @@ pub struct Assistance {
     pub skips_over_s: f64,
     /// As [`Plan::objection_to_people`](sightline_tick::Plan::objection_to_people).
     pub objection_to_people: Option<Problem>,
+    /// Chooses in the assistant's place.
+    pub script: Option<Arc<Script>>,
+    has_wizard: bool,
 }
 
 impl Assistance {
@@ -75,6 +79,10 @@ impl Assistance {
         problems: &mut Problems,
     ) -> Option<Self> {
         let policy = problems.take(policy(settings));
+        let name = settings.text("guidance", "").unwrap_or_else(|_| Spanned::new(0..0, String::new()));
+        let script =
+            is_script(name.get_ref()).then(|| Described::follow(Kind::Policy, &name, &settings.source, library));
+        let script = problems.take(script.transpose());
         let quality_weight = problems.take(settings.number("quality_weight", 0.0..=1.0));
         let limit_s = problems.take(settings.number("time_limit_s", 1.0..=86_400.0));
         let skips_over_s = problems.take(settings.number("skip_waits_over_s", 0.0..=1e9));
@@ -92,9 +100,21 @@ impl Assistance {
             activity: Arc::new(activity),
             policy,
             objection_to_people,
+            script: script?.map(|described| described.script),
+            has_wizard: name.get_ref() == WIZARD,
             limit_ticks: (limit_s?.unwrap_or(default_s) * TICK_HZ as f64) as u64,
             skips_over_s: skips_over_s?.unwrap_or(DEFAULT_SKIP_S),
         })
+    }
+
+    /// A policy from outside may use words of its own, which the voice has not prepared.
+    pub fn needs(&self) -> Needs {
+        Needs { voice: self.delegate().is_some(), ..Needs::default() }
+    }
+
+    /// The name of the script or the wizard that chooses, if one does.
+    pub(crate) fn delegate(&self) -> Option<&str> {
+        self.script.as_ref().map(|script| script.name.as_str()).or(self.has_wizard.then_some(WIZARD))
     }
 
     /// Finds an activity that goes round in circles under the guidance that the `settings` name.
@@ -132,8 +152,10 @@ fn kinds_of_guidance() -> impl Iterator<Item = (&'static str, Policy)> {
 fn policy(settings: &Settings) -> Result<Policy, Problem> {
     let value = required(settings, "guidance", "adaptive")?;
     let name = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
-    let Some((_, mut policy)) = kinds_of_guidance().find(|(known, _)| *known == name) else {
-        let remedy = suggest(&name, KINDS.map(|known| known.0));
+    // Those two are told what adaptive guidance would do.
+    let kind = if is_script(&name) || name.trim() == WIZARD { "adaptive" } else { &name };
+    let Some((_, mut policy)) = kinds_of_guidance().find(|(known, _)| *known == kind) else {
+        let remedy = suggest(&name, KINDS.map(|known| known.0).into_iter().chain([WIZARD]));
         return Err(settings.source.problem(value.span(), format!("unknown guidance `{name}`"), remedy));
     };
     let sequence = policy.sequence;

@@ -4,11 +4,12 @@
 
 use serde_json::Value;
 use sightline_recording::{Header, Reader};
+use sightline_tick::WIZARD;
 
 use crate::{counting::BY_RESEARCHER, folder::Recordings, outputs::digest, participant::Participant};
 
 /// The fields of events whose text is a name from the study or the task.
-const CODED: [&str; 31] = [
+const CODED: [&str; 34] = [
     "action",
     "author",
     "block",
@@ -18,6 +19,7 @@ const CODED: [&str; 31] = [
     "fault",
     "faults",
     "gaze_source",
+    "hand",
     "item",
     "kind",
     "label",
@@ -25,11 +27,13 @@ const CODED: [&str; 31] = [
     "modality",
     "mode",
     "model",
+    "object",
     "priority",
     "property",
     "purpose",
     "quantity",
     "questionnaire",
+    "response",
     "role",
     "source",
     "speaker",
@@ -54,7 +58,9 @@ pub(super) fn id(recordings: &Recordings) -> String {
 
 /// Leaves out of the events all speech, notes, prompts, replies and messages, and perhaps the assistant's cues too.
 pub(super) fn drop_words(participant: &mut Participant, keeps_cues: bool) {
-    let events = participant.events.iter_mut().filter(|event| !(keeps_cues && GUIDANCE.contains(&event.kind.as_str())));
+    // A wizard types their own words, and may well use the participant's name.
+    let is_authored = |kind: &str, data: &Value| GUIDANCE.contains(&kind) && data["reason"] != WIZARD;
+    let events = participant.events.iter_mut().filter(|event| !(keeps_cues && is_authored(&event.kind, &event.data)));
     events.for_each(|event| keep_codes("", &mut event.data));
     participant.validations.iter_mut().filter_map(|it| it.reason.as_mut()).for_each(String::clear);
     for reason in participant.attempts.iter_mut().filter_map(|it| it.excluded_because.as_mut()) {

@@ -155,15 +155,25 @@ pub(crate) fn looks() -> [Vec<Column>; 3] {
         column("gaze_source", Text, "", "eye, head, mouse or simulated. Only eye gives a person's eye movements."),
     ];
     let object = [
-        column("object_kind", Text, "", "thing, panel, button, prop (a fixed part of the scene) or none."),
-        column("object", Text, "", "The thing's model, the panel's id, or the prop's name in the scene file."),
+        column(
+            "object_kind",
+            Text,
+            "",
+            "prop (a part of the scene), thing, area (of a room or picture that a trial shows), panel, button or none.",
+        ),
+        column("object", Text, "", "The name of the prop or the area, the thing's name or model, or the panel's id."),
         column(
             "object_id",
             Whole,
             "",
             "The thing's id within the trial, as in its events, or the button's on its panel.",
         ),
-        column("object_label", Text, "", "The first line of a button's words."),
+        column(
+            "object_label",
+            Text,
+            "",
+            "The first line of a button's words, or the room or picture that an area is of.",
+        ),
     ];
     let in_head = |prefix, what: &str| {
         axes(prefix, "xy", "_deg", "deg", &format!("{what} in the head, to the right and up from straight ahead"))

@@ -54,20 +54,32 @@ struct Stretch {
     looks: Vec<Look>,
 }
 
-#[derive(Default)]
-struct Dwell {
-    dwell_us: i64,
+/// On one object in one attempt.
+#[derive(Clone, Default)]
+pub(crate) struct Dwell {
+    pub dwell_us: i64,
     fixations: u32,
     fixation_us: i64,
-    visits: u32,
-    first_us: Option<i64>,
+    pub visits: u32,
+    pub first_us: Option<i64>,
+}
+
+impl Dwell {
+    /// Takes in that on another object of the same name.
+    pub fn add(&mut self, other: &Self) {
+        (self.dwell_us, self.visits) = (self.dwell_us + other.dwell_us, self.visits + other.visits);
+        (self.fixations, self.fixation_us) = (self.fixations + other.fixations, self.fixation_us + other.fixation_us);
+        self.first_us = self.first_us.into_iter().chain(other.first_us).min();
+    }
 }
 
 /// Takes each sample of each sitting, and fills three tables.
-pub(super) struct Looks {
-    fixations: Table,
-    saccades: Table,
-    dwell: Table,
+#[derive(Default)]
+pub(crate) struct Looks {
+    /// Of fixations, saccades and dwell.
+    tables: Option<[Table; 3]>,
+    /// With no tables: each attempt's dwell, by the object's name.
+    pub found: Vec<(usize, String, Dwell)>,
     objects: Objects,
     stretch: Option<Stretch>,
     /// Of the attempt so far, by object; and the object of its last fixation.
@@ -76,13 +88,12 @@ pub(super) struct Looks {
 }
 
 impl Looks {
-    pub fn new([fixations, saccades, dwell]: [Table; 3]) -> Self {
-        let (objects, stretch, dwells, last_object) = Default::default();
-        Self { fixations, saccades, dwell, objects, stretch, dwells, last_object }
+    pub(super) fn new(tables: [Table; 3]) -> Self {
+        Self { tables: Some(tables), ..Self::default() }
     }
 
-    pub fn tables(self) -> [Table; 3] {
-        [self.fixations, self.saccades, self.dwell]
+    pub(super) fn tables(self) -> impl Iterator<Item = Table> {
+        self.tables.into_iter().flatten()
     }
 
     pub fn begin_sitting(&mut self, sitting: &Recording, remarks: &mut Remarks) {
@@ -125,17 +136,22 @@ impl Looks {
 
     /// Writes what is left of the attempt in progress, if there is one.
     pub fn end_attempt(&mut self, participant: &Participant) -> Result<(), AnalysisError> {
-        let Some(attempt) = self.stretch.as_ref().map(|it| &participant.attempts[it.attempt]) else { return Ok(()) };
+        let Some(at) = self.stretch.as_ref().map(|it| it.attempt) else { return Ok(()) };
+        let attempt = &participant.attempts[at];
         self.end_stretch(participant)?;
         let mut dwells = Vec::from_iter(std::mem::take(&mut self.dwells));
         dwells.sort_by_key(|(object, _)| self.objects.get(*object));
         for (object, it) in dwells {
+            let Some([.., dwell]) = &mut self.tables else {
+                self.found.push((at, self.objects.get(object).name.clone(), it));
+                continue;
+            };
             let mut cells = rows::key(participant, Some(attempt));
             cells.extend([Cell::whole(attempt.header.sitting), Cell::Flag(attempt.analysed)]);
             cells.extend(self.objects.get(object).cells());
             cells.extend([seconds(it.dwell_us), Cell::whole(it.fixations), seconds(it.fixation_us)]);
             cells.extend([Cell::whole(it.visits), it.first_us.map_or(Cell::Empty, seconds)]);
-            self.dwell.row(&cells)?;
+            dwell.row(&cells)?;
         }
         self.objects.forget();
         self.last_object = None;
@@ -155,7 +171,7 @@ impl Looks {
             cells.push(Cell::text(first.source.name()));
             if label == Label::Saccade {
                 cells.extend(saccade(&looks[run.start.saturating_sub(1)..looks.len().min(run.end + 1)]));
-                self.saccades.row(&cells)?;
+                self.tables.iter_mut().try_for_each(|[_, saccades, _]| saccades.row(&cells))?;
                 continue;
             }
             let (object, point) = self.dwell_on(&stretch, run.clone());
@@ -170,7 +186,7 @@ impl Looks {
             cells.extend(self.objects.get(object).cells());
             cells.extend(point.map_or([const { Cell::Empty }; 3], |at| at.to_array().map(|it| Cell::rounded(it, 3))));
             cells.extend(fixation(&looks[run]));
-            self.fixations.row(&cells)?;
+            self.tables.iter_mut().try_for_each(|[fixations, ..]| fixations.row(&cells))?;
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ mod validations;
 
 use std::{collections::BTreeSet, fs, path::Path};
 
+pub(crate) use looks::{Dwell, Looks};
 pub use summary::Condition;
 
 use crate::{

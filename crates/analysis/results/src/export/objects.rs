@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use bevy_math::Vec3;
-use sightline_replay::{Object as Met, Replay, ReplayError, Surfaces};
+use sightline_replay::{Replay, ReplayError};
+use sightline_scene::{Naming, Object as Met, Surfaces};
 use sightline_tick::{Ray, WidgetKind};
 
 use super::table::Cell;
@@ -13,7 +14,7 @@ use crate::{Remarks, folder::Recording};
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Object {
     kind: &'static str,
-    name: String,
+    pub name: String,
     id: Option<u32>,
     /// The first line of a button's words. The further lines tell its state.
     label: String,
@@ -47,7 +48,7 @@ impl Objects {
         self.surfaces.take_if(|(made_from, _)| made_from != files || files.is_empty());
         if let (Some(replay), None) = (&mut self.replay, &self.surfaces) {
             match replay.scene() {
-                Ok(scene) => self.surfaces = Some((files.clone(), Surfaces::new(&scene))),
+                Ok(scene) => self.surfaces = Some((files.clone(), scene.surfaces().clone())),
                 Err(ReplayError::NoScene) => {}
                 Err(error) => {
                     remarks.notes.push(format!("{}: {error}\n    So its gaze has no objects.", sitting.path.display()))
@@ -68,7 +69,8 @@ impl Objects {
         let (kind, name, id, label) = match hit.map(|(_, object)| object) {
             None => ("none", "", None, ""),
             Some(Met::Prop(name)) => ("prop", name, None, ""),
-            Some(Met::Thing(thing)) => ("thing", &*thing.model, Some(thing.id), ""),
+            Some(Met::Thing(thing, Some(area))) => ("area", area, Some(thing.id), Naming::of(thing).name),
+            Some(Met::Thing(thing, None)) => ("thing", Naming::of(thing).name, Some(thing.id), ""),
             Some(Met::Panel(panel)) => {
                 let pointed_at = panel.button_at(ray);
                 let button = panel.widgets.iter().find_map(|widget| match &widget.kind {

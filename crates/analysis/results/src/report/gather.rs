@@ -1,7 +1,6 @@
 //! Reads every participant, on all cores, and keeps what the report shows.
 
 use std::{
-    convert::Infallible,
     sync::{
         atomic::{AtomicUsize, Ordering},
         mpsc,
@@ -10,11 +9,14 @@ use std::{
 };
 
 use super::{
+    areas::{self, Viewed},
     figures,
-    landing::{Landed, Rays, Settings},
+    landing::{Landed, Rays, Scenes},
     predictions,
 };
-use crate::{Progress, Remarks, folder::Recordings, participant::Participant, samples::each_sample};
+use crate::{
+    AnalysisError, Progress, Remarks, export::Looks, folder::Recordings, participant::Participant, samples::each_sample,
+};
 
 /// Each holds a participant's events while it reads.
 const MAX_THREADS: usize = 8;
@@ -32,16 +34,17 @@ pub(super) struct Tracking {
     pub with_gaze: u64,
     pub with_head: u64,
     pub landed: Option<Landed>,
+    pub viewed: Option<Viewed>,
 }
 
 pub(super) fn all(participants: &[Recordings], remarks: &mut Remarks, progress: Progress) -> Vec<Gathered> {
     let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
-    let (mut results, settings) = (Vec::new(), Settings::default());
+    let (mut results, scenes) = (Vec::new(), Scenes::default());
     progress(0, participants.len());
     thread::scope(|scope| {
         for sender in vec![sender; thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)] {
             let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let mut own = places.map_while(|at| Some((at, one(participants.get(at)?, &settings))));
+            let mut own = places.map_while(|at| Some((at, one(participants.get(at)?, &scenes))));
             scope.spawn(move || own.try_for_each(|result| sender.send(result).ok()));
         }
         for result in receiver {
@@ -58,27 +61,38 @@ pub(super) fn all(participants: &[Recordings], remarks: &mut Remarks, progress: 
     results.into_iter().map(keep).collect()
 }
 
-fn one(recordings: &Recordings, settings: &Settings) -> (Gathered, Remarks) {
+fn one(recordings: &Recordings, scenes: &Scenes) -> (Gathered, Remarks) {
     let mut remarks = Remarks::default();
     let mut participant = Participant::read(recordings.clone(), &mut remarks);
+    let mut tracking = vec![Tracking::default(); participant.attempts.len()];
+    for event in participant.events.iter().filter(|event| event.kind == areas::KIND) {
+        event.attempt.into_iter().for_each(|at| tracking[at].viewed = Some(Viewed::new(&event.data)));
+    }
+    // Finding fixations takes as long as all the rest.
+    let mut looks = tracking.iter().any(|it| it.viewed.is_some()).then(Looks::default);
     let shown = [&["note"][..], &figures::KINDS, &predictions::KINDS].concat();
     participant.events.retain(|event| shown.contains(&event.kind.as_str()));
     participant.events.shrink_to_fit();
-    let mut tracking = vec![Tracking::default(); participant.attempts.len()];
     for sitting in &recordings.sittings {
         let mut own = participant.attempts.iter().filter(|it| it.header.sitting == sitting.header.sitting);
         let Some(first) = own.find(|attempt| attempt.analysed) else { continue };
         let mut rays = Rays::new(&participant);
-        let Ok(()) = each_sample::<Infallible>(&participant, sitting, first.span.start, |moment| {
+        looks.iter_mut().for_each(|looks| looks.begin_sitting(sitting, &mut remarks));
+        let read = each_sample::<AnalysisError>(&participant, sitting, first.span.start, |moment| {
             if let Some((at, _)) = moment.attempt.filter(|(_, attempt)| attempt.analysed && !moment.is_paused()) {
                 rays.add(at, &moment);
                 tracking[at].samples += 1;
                 tracking[at].with_gaze += u64::from(moment.sample.body.gaze.is_some());
                 tracking[at].with_head += u64::from(moment.sample.body.head.is_some());
             }
-            Ok(())
+            looks.iter_mut().try_for_each(|looks| looks.add(&participant, &moment))
         });
-        rays.land(sitting, settings, &mut remarks).into_iter().for_each(|(at, it)| tracking[at].landed = Some(it));
+        read.and_then(|()| looks.iter_mut().try_for_each(|it| it.end_attempt(&participant)))
+            .expect("no table is written");
+        rays.land(sitting, scenes, &mut remarks).into_iter().for_each(|(at, it)| tracking[at].landed = Some(it));
+    }
+    for (at, area, dwell) in looks.into_iter().flat_map(|looks| looks.found) {
+        tracking[at].viewed.iter_mut().for_each(|viewed| viewed.add(&area, &dwell));
     }
     (Gathered { participant, tracking }, remarks)
 }

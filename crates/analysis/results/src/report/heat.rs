@@ -18,6 +18,7 @@ use super::{
 use crate::participant::Attempt;
 
 const MOST_MAPS: usize = 16;
+const MOST_STIMULI: usize = 40;
 const WIDTH: f32 = 720.0;
 const GAP: f32 = 8.0;
 /// Pixels to each of the figure's units.
@@ -49,23 +50,33 @@ struct Map {
     shares: Vec<f32>,
 }
 
-/// An entry for each scene. There is only one, unless the scene was changed during the study.
+/// An entry for each stimulus in each scene. There is only one scene, unless it was changed during the study.
 pub(super) fn entries(part: &Part) -> Vec<Entry> {
     let mut scenes = Vec::<Vec<Source>>::new();
     for (member, own) in part.members.iter().enumerate() {
         for &(at, attempt) in own.outcomes.iter().filter(|(_, attempt)| attempt.analysed) {
             let Some(landed) = own.tracking.get(at).and_then(|it| it.landed.as_ref()) else { continue };
-            match scenes.iter_mut().find(|sources| Arc::ptr_eq(&sources[0].landed.setting, &landed.setting)) {
+            let is_same = |it: &Landed| Arc::ptr_eq(&it.scene, &landed.scene) && it.stimulus == landed.stimulus;
+            match scenes.iter_mut().find(|sources| is_same(sources[0].landed)) {
                 Some(sources) => sources.push(Source { member, attempt, landed }),
                 None => scenes.push(vec![Source { member, attempt, landed }]),
             }
         }
     }
-    let title = |at: usize| match scenes.len() {
-        1 => "Where people looked".to_owned(),
-        _ => format!("Where people looked, in version {} of the scene", at + 1),
+    let versions = distinct(scenes.iter().map(|sources| Arc::as_ptr(&sources[0].landed.scene)));
+    let title = |landed: &Landed| {
+        let version = versions.iter().position(|it| *it == Arc::as_ptr(&landed.scene)).filter(|_| versions.len() > 1);
+        let version = version.map(|at| format!(", in version {} of the scene", at + 1)).unwrap_or_default();
+        format!(
+            "Where people looked{}{version}",
+            String::from_iter(landed.stimulus.iter().map(|it| format!(" at {it}")))
+        )
     };
-    scenes.iter().enumerate().filter_map(|(at, sources)| entry(part, sources, title(at))).collect()
+    let rest = scenes.len().saturating_sub(MOST_STIMULI);
+    let rest =
+        (rest > 0).then(|| Entry::new("", [Block::aside(format!("The maps of {rest} more stimuli are left out."))]));
+    let maps = scenes.iter().take(MOST_STIMULI).filter_map(|sources| entry(part, sources, title(sources[0].landed)));
+    maps.chain(rest).collect()
 }
 
 fn entry(part: &Part, sources: &[Source], title: String) -> Option<Entry> {
@@ -81,7 +92,7 @@ fn entry(part: &Part, sources: &[Source], title: String) -> Option<Entry> {
         Map::of(name, &Vec::from_iter(sources.iter().filter(|source| source.attempt.place() == *place)), &view)
     }));
     let most = maps.iter().flat_map(|map| &map.shares).fold(f32::MIN_POSITIVE, |most, &share| most.max(share));
-    let room = view.sketch(&sources[0].landed.setting.scene, &sources[0].landed.stage);
+    let room = view.sketch(&sources[0].landed.scene, &sources[0].landed.stage);
 
     let (how, reach) = match view.has_perspective {
         true => ("The room is seen from where the participants’ eyes were on average.".into(), format!("{REACH_DEG}°")),
@@ -122,7 +133,7 @@ fn view(looks: &[[Vec3; 2]], landed: &Landed) -> (View, usize) {
         let width = (2.5 * across.max(1.5 * up)).clamp(0.8, 3.0);
         (camera, Vec2::new(width, width / 1.5))
     } else {
-        let inside = landed.setting.scene.room().inside;
+        let inside = landed.scene.room().inside;
         let bound = |share| Vec2::from([0, 2].map(|axis| quantile(looks.iter().map(|[_, at]| at[axis]), share)));
         let min = (bound(CROPPED) - 0.5).max(inside.min.xz() - REACH_M);
         let max = (bound(1.0 - CROPPED) + 0.5).min(inside.max.xz() + REACH_M);

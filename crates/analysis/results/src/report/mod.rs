@@ -1,5 +1,6 @@
 //! The report: one page that needs no network and no script, with a part for each set of data that may be pooled.
 
+mod areas;
 mod axis;
 mod cells;
 mod data;
@@ -148,6 +149,7 @@ fn chapter(part: &Part) -> Chapter {
         ("Exclusions", quality::exclusions(part)),
         ("Data quality", quality::entries(part)),
         ("Figures of the task", of_task),
+        ("Areas of interest", areas::entries(part)),
         ("Gaze", heat::entries(part)),
     ];
     let sections = sections.into_iter().filter(|(_, entries)| !entries.is_empty());

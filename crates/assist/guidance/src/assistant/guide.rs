@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cue, Decision, Event, Policy, Timer};
+use super::{Cue, Decision, Event, Policy, Slot, Timer, delegation::Delegation};
 use crate::{Activity, Change, Estimator, Mistake, Modalities, Spot, Step, Timing, Tracker, UserModel};
 
 /// A step that is done sooner after its cue was begun before it, and is not timed.
@@ -14,10 +14,10 @@ const LEVEL_STANDS_S: f64 = 4.0;
 pub(super) struct Current {
     pub step: usize,
     pub since_s: f64,
-    text: String,
-    modalities_reason: String,
+    pub text: String,
+    pub modalities_reason: String,
     /// Whether its duration is that of one whole step under one combination of modalities.
-    is_clean: bool,
+    pub is_clean: bool,
 }
 
 /// A thing at a wrong level.
@@ -34,7 +34,8 @@ struct Misset {
 /// [learn](Guide::learn), and then [replan](Guide::replan).
 #[derive(Debug, Clone)]
 pub struct Guide {
-    activity: Arc<Activity>,
+    pub(super) activity: Arc<Activity>,
+    pub(super) delegation: Option<Delegation>,
     /// What plans are made with instead, if not with the person's own times.
     pub(super) stranger: Option<Estimator>,
     pub(super) current: Option<Current>,
@@ -49,10 +50,10 @@ pub struct Guide {
     pub(super) places: Vec<Option<usize>>,
     /// What the last plan was made for: each step that was left, and whether it was ready.
     planned_for: Vec<(usize, bool)>,
-    must_replan: bool,
+    pub(super) must_replan: bool,
     misset: Vec<Misset>,
     pub(super) cues_given: usize,
-    events: Vec<Event>,
+    pub(super) events: Vec<Event>,
 }
 
 /// What a choice of step and modalities is made from.
@@ -69,6 +70,7 @@ impl Guide {
     pub fn new(tracker: &Tracker, policy: &Policy) -> Self {
         let activity = tracker.activity.clone();
         Self {
+            delegation: None,
             stranger: None,
             places: vec![None; activity.steps.len()],
             broken_off: vec![false; activity.steps.len()],
@@ -233,6 +235,24 @@ impl Deciding<'_> {
             self.guide.current = None;
             return;
         };
+        match self.guide.delegation {
+            Some(_) => self.propose(now_s, step, reason, plan),
+            None => {
+                let is_new = self.turn_to(now_s, step);
+                self.tell(is_new, reason, plan);
+            }
+        }
+    }
+
+    /// A step's own sentence, as things stand.
+    pub(super) fn sentence(&self, step: usize) -> &str {
+        let step = &self.activity.steps[step];
+        let at_hand = step.text_at_hand.as_ref().filter(|_| step.rule.item.is_some_and(|it| self.tracker.is_bound(it)));
+        at_hand.unwrap_or(&step.text)
+    }
+
+    /// Cues a step, and says whether that is a new cue.
+    pub(super) fn turn_to(&mut self, now_s: f64, step: usize) -> bool {
         let is_new = self.guide.current.as_ref().is_none_or(|current| current.step != step);
         if is_new {
             if let Some(unfinished) = self.guide.current.take() {
@@ -241,17 +261,19 @@ impl Deciding<'_> {
             let (modalities, modalities_reason) = self.choose_modalities(step);
             let begun = self.guide.broken_off[step] || self.tracker.progress(step) > 0.0;
             let is_clean = !begun && !self.activity.steps[step].has_fixed_time();
-            let cued = &self.activity.steps[step];
-            let at_hand =
-                cued.text_at_hand.as_ref().filter(|_| cued.rule.item.is_some_and(|role| self.tracker.is_bound(role)));
-            let text = at_hand.unwrap_or(&cued.text).clone();
+            let text = self.sentence(step).to_owned();
             self.guide.current = Some(Current { step, since_s: now_s, text, modalities_reason, is_clean });
             (self.guide.modalities, self.guide.cues_given) = (modalities, self.guide.cues_given + 1);
             self.tracker.focus = self.activity.steps[step].rule.task.or(self.tracker.focus);
         }
+        is_new
+    }
+
+    /// Makes the cue known, with the plan behind it.
+    pub(super) fn tell(&mut self, is_new: bool, reason: String, plan: Vec<Slot>) {
         let Some(current) = &self.guide.current else { return };
         self.guide.events.push(Event::Decided(Decision {
-            step: self.activity.steps[step].id.clone(),
+            step: self.activity.steps[current.step].id.clone(),
             text: current.text.clone(),
             is_new,
             reason,

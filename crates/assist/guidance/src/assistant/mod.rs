@@ -1,12 +1,16 @@
 //! The assistant: tracker, user model and planner together, giving one cue at a time.
 
+mod delegation;
 mod guide;
 mod presentation;
 mod sequence;
 
 use serde::Serialize;
 
-pub use self::guide::Guide;
+pub use self::{
+    delegation::{Choice, Situation},
+    guide::Guide,
+};
 use crate::{Action, Change, Estimator, Modalities, Step, Targets, Timing, Tracker, UserModel};
 
 /// How an assistant guides.
@@ -133,6 +137,13 @@ pub enum Event {
     Decided(Decision),
     /// The person turned a modality, known by its position, on or off.
     Switched(usize, bool),
+    /// A policy from outside is to choose. See [`Guide::delegate`].
+    Undecided(Box<Situation>),
+    /// Such a policy gave the cue other words, or turned a modality on or off.
+    Presented {
+        /// Whether the words are new.
+        is_reworded: bool,
+    },
 }
 
 /// A [`Tracker`], an [`Estimator`] and a [`Guide`] together, for use outside a trial's world. Tell it what happens, and

@@ -82,7 +82,7 @@ impl Deciding<'_> {
     }
 
     /// The seconds that a step is expected to take, and those of a slow attempt.
-    fn estimate(&self, step: usize, modalities: Modalities) -> (f32, f32) {
+    pub(super) fn estimate(&self, step: usize, modalities: Modalities) -> (f32, f32) {
         let step = &self.activity.steps[step];
         if step.has_fixed_time() {
             return (step.seconds, step.seconds);
@@ -93,7 +93,7 @@ impl Deciding<'_> {
     }
 
     /// How long it is until an urgent step has used up that part of its grace.
-    fn spoils_in_s(&self, step: usize, part: f32) -> Option<f32> {
+    pub(super) fn spoils_in_s(&self, step: usize, part: f32) -> Option<f32> {
         let waits = planner::waits_before(self.tracker, step);
         waits.map(|(wait, grace_s)| grace_s * part - planner::overdue_s(self.tracker, wait)).reduce(f32::min)
     }

@@ -189,6 +189,7 @@ pub(crate) fn warm_shaders(
     else {
         return;
     };
+    let off_the_clock = sitting.protocol().task().things_off_the_clock().unwrap_or_default();
     let Some(since) = warming_since else {
         let held = sitting.protocol().qualities.get(device(*worn)).and_then(|name| name.parse().ok());
         let (quality, remark) = quality::choose(*drawing, machine, held);
@@ -196,6 +197,7 @@ pub(crate) fn warm_shaders(
         remarks.extend(remark.inspect(|remark| tell(remark)));
         commands.insert_resource(Scenery(scene.clone()));
         commands.remove_resource::<RealRoom>();
+        shown.stage.things = off_the_clock;
         warmup.reset();
         return *warming_since = Some(Instant::now());
     };
@@ -210,6 +212,7 @@ pub(crate) fn warm_shaders(
     };
     *warm |= warmup.is_warm() || since.elapsed() > LONGEST_WARMING;
     *shown = if *warm { Shown::default() } else { shader_warmup::sampler(scene, head) };
+    shown.stage.things.extend(off_the_clock);
     if !*warm && sitting.protocol().needs().vision {
         head_camera.shoot(head, vec![90.0], drop);
     }
@@ -304,6 +307,7 @@ pub(crate) fn start(
             let mut run = Run::new(
                 session,
                 dispatcher,
+                scene.room().clone(),
                 hearing.take(),
                 handset.take(),
                 *worn,

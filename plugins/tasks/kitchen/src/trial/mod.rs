@@ -44,6 +44,7 @@ pub struct MealPlugin {
     pub kitchen: KitchenPlugin,
     pub memory: Memory,
     pub has_speech: bool,
+    pub seed: u64,
 }
 
 impl Plugin for MealPlugin {
@@ -61,28 +62,29 @@ impl Plugin for MealPlugin {
             indicating::shut_doors,
             indicating::indicate,
         );
-        app.add_plugins((self.kitchen.clone(), GuidancePlugin { assistance, things, memory, terms }, cues))
-            .insert_resource(menu)
-            .init_resource::<measures::Touched>()
-            .configure_sets(Tick, CueSystems::Press.before(KitchenSystems::Move))
-            .add_systems(
-                Tick,
-                (
-                    (signs::watch.run_if(signs::has_signs), measures::record_actions)
-                        .chain()
-                        .before(GuidanceSystems::Track)
-                        .in_set(TickSystems::Assist),
-                    after_planning.chain().in_set(CueSystems::Indicate),
-                    labels::show_labels
-                        .after(KitchenSystems::Show)
-                        .before(CueSystems::Show)
-                        .in_set(TickSystems::Present),
-                ),
-            )
-            .add_outcome(measures::outcome)
-            .set_situation(situation)
-            .add_view::<Meal>()
-            .add_view::<Seen>();
+        app.add_plugins((
+            self.kitchen.clone(),
+            GuidancePlugin { assistance, things, memory, terms, seed: self.seed },
+            cues,
+        ))
+        .insert_resource(menu)
+        .init_resource::<measures::Touched>()
+        .configure_sets(Tick, CueSystems::Press.before(KitchenSystems::Move))
+        .add_systems(
+            Tick,
+            (
+                (signs::watch.run_if(signs::has_signs), measures::record_actions)
+                    .chain()
+                    .before(GuidanceSystems::Track)
+                    .in_set(TickSystems::Assist),
+                after_planning.chain().in_set(CueSystems::Indicate),
+                labels::show_labels.after(KitchenSystems::Show).before(CueSystems::Show).in_set(TickSystems::Present),
+            ),
+        )
+        .add_outcome(measures::outcome)
+        .set_situation(situation)
+        .add_view::<Meal>()
+        .add_view::<Seen>();
     }
 }
 

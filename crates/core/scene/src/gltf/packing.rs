@@ -5,15 +5,14 @@ use std::{fs::File, io::Read, path::Path};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::Value;
 
+use crate::import::Fault;
+
 /// For one prop, with all the files that it names.
 const MAX_BYTES: u64 = 64 << 20;
 const GLB_MAGIC: &[u8] = b"glTF";
 
-/// A message and a remedy.
-type Fault = (String, String);
-
 /// The JSON of a `.gltf` or `.glb` file, with all its data in `data:` addresses.
-pub(crate) fn self_contained(path: &Path) -> Result<String, Fault> {
+pub(super) fn self_contained(path: &Path) -> Result<String, Fault> {
     let foreign = || {
         let remedy = "Export the model as glTF 2, to a .gltf or .glb file.";
         (format!("{} is not a glTF file", path.display()), remedy.to_owned())
@@ -40,7 +39,6 @@ pub(crate) fn self_contained(path: &Path) -> Result<String, Fault> {
             let kind = match list {
                 "buffers" => "application/octet-stream",
                 _ if data.starts_with(b"\x89PNG") => "image/png",
-                _ if data.starts_with(b"\xabKTX") => "image/ktx2",
                 _ => "image/jpeg",
             };
             entry.insert("uri".into(), format!("data:{kind};base64,{}", STANDARD.encode(data)).into());
@@ -49,13 +47,23 @@ pub(crate) fn self_contained(path: &Path) -> Result<String, Fault> {
     Ok(document.to_string())
 }
 
+/// Takes the data out of the `data:` addresses of a list in such a text.
+pub(super) fn take_data(document: &mut Value, list: &str) -> Vec<Vec<u8>> {
+    let data = |entry: &mut Value| {
+        let address = entry.get_mut("uri").map(|address| std::mem::replace(address, "".into()))?;
+        STANDARD.decode(address.as_str()?.split_once(";base64,")?.1).ok()
+    };
+    let entries = document.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+    entries.map(|entry| data(entry).unwrap_or_default()).collect()
+}
+
 fn read(path: &Path, room: &mut u64) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(*room + 1).read_to_end(&mut bytes)).map_err(|error| {
         (format!("{} cannot be read: {error}", path.display()), "Keep a glTF file together with its files.".to_owned())
     })?;
     *room = room.checked_sub(bytes.len() as u64).ok_or_else(|| {
-        let message = format!("a glTF prop has at most {} MiB, with its buffers and images", MAX_BYTES >> 20);
+        let message = format!("a glTF file has at most {} MiB, with its buffers and images", MAX_BYTES >> 20);
         (message, "Make its textures smaller: every recording holds a copy.".to_owned())
     })?;
     Ok(bytes)

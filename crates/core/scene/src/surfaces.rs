@@ -1,0 +1,115 @@
+//! Where a ray lands: on a panel, a thing or the room, by their own triangles.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use bevy_math::Vec3;
+use sightline_tick::{Panel, Ray, Stage, Thing};
+
+use crate::{Model, Naming, Scene, tree::Tree};
+
+/// What a ray ends on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Object<'a> {
+    /// An area of the scene: a prop, an object of its room, or a group of them.
+    Prop(&'a str),
+    /// On the stage. A room, a picture or a panorama also tells which of its areas.
+    Thing(&'a Thing, Option<&'a str>),
+    /// On the stage.
+    Panel(&'a Panel),
+}
+
+impl<'a> Object<'a> {
+    /// What tables call it.
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Prop(area) | Self::Thing(_, Some(area)) => area,
+            Self::Thing(thing, None) => Naming::of(thing).name,
+            Self::Panel(panel) => &panel.id,
+        }
+    }
+}
+
+/// The trees that scenes of one file have in common, by model. That of the props has no name.
+#[derive(Debug, Default)]
+pub(crate) struct Trees(Mutex<BTreeMap<Option<String>, Arc<Tree>>>);
+
+/// A scene's opaque triangles, sorted for rays.
+#[derive(Debug, Clone)]
+pub struct Surfaces {
+    props: Arc<Tree>,
+    /// Each with whether it hides the props.
+    models: BTreeMap<String, (Arc<Tree>, bool)>,
+    graspable: Vec<Thing>,
+}
+
+impl Surfaces {
+    pub(crate) fn new(scene: &Scene) -> Self {
+        let mut known = scene.trees.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tree = |name: Option<&str>| {
+            let areas = || -> Vec<(Option<String>, Model)> {
+                name.map_or_else(|| scene.prop_areas().collect(), |name| scene.model_areas(name))
+            };
+            known.entry(name.map(String::from)).or_insert_with(|| Tree::new(&areas(), &scene.materials).into()).clone()
+        };
+        let models = scene.model_names().map(|name| (name.to_owned(), (tree(Some(name)), scene.surrounds(name))));
+        Self { models: models.collect(), props: tree(None), graspable: scene.graspable().into() }
+    }
+
+    /// The first thing that a ray meets, as the participant saw it: a heads-up display hides even what is nearer.
+    pub fn meet<'a>(&'a self, stage: &'a Stage, ray: &Ray) -> Option<(Vec3, Object<'a>)> {
+        self.meet_among(&stage.things, &stage.panels, ray)
+    }
+
+    /// The same, for the parts of a stage.
+    pub fn meet_among<'a>(&'a self, things: &'a [Thing], panels: &'a [Panel], ray: &Ray) -> Option<(Vec3, Object<'a>)> {
+        let mut nearest = (f32::INFINITY, None);
+        for (tree, thing) in self.in_view(things) {
+            let own = thing.map_or(*ray, |thing| {
+                // The direction is scaled with the rest, so distances along it stay those of the world.
+                let (local, scale) = (thing.pose.inverse(), thing.scale.max(Vec3::splat(1e-4)));
+                Ray { origin: local.point(ray.origin) / scale, direction: local.rotation * ray.direction / scale }
+            });
+            if let Some((distance, area)) = tree.cast(&own, nearest.0) {
+                nearest = (distance, Some(self.object(thing, area)));
+            }
+        }
+        let panels = panels.iter().filter_map(|panel| Some((panel.hit(ray)?.1, panel)));
+        let panel = panels.filter(|&(at, panel)| panel.overlay || at <= nearest.0).min_by(|a, b| a.0.total_cmp(&b.0));
+        let (distance, object) = panel.map_or(nearest, |(distance, panel)| (distance, Some(Object::Panel(panel))));
+        Some((ray.at(distance), object?))
+    }
+
+    /// All that could be looked at, each with points of the world that are spread over it, from its middle outwards.
+    pub fn objects<'a>(&'a self, things: &'a [Thing]) -> impl Iterator<Item = (Object<'a>, Vec<Vec3>)> {
+        self.in_view(things).flat_map(move |(tree, thing)| {
+            let placed = move |at: &Vec3| thing.map_or(*at, |thing| thing.pose.point(at * thing.scale));
+            tree.spots().map(move |(area, spots)| (self.object(thing, area), spots.iter().map(placed).collect()))
+        })
+    }
+
+    /// The lowest and the highest corner of a model, in its own space.
+    pub fn bounds(&self, model: &str) -> Option<(Vec3, Vec3)> {
+        self.models.get(model).map(|(tree, _)| tree.bounds)
+    }
+
+    /// The props unless something hides them, the things, and what is graspable and not among those.
+    fn in_view<'a>(&'a self, things: &'a [Thing]) -> impl Iterator<Item = (&'a Tree, Option<&'a Thing>)> {
+        let model = |thing: &Thing| self.models.get(Naming::of(thing).model);
+        let shows_props = !things.iter().filter_map(model).any(|(_, surrounds)| *surrounds);
+        let at_home = crate::at_home(&self.graspable, things).filter(move |_| shows_props);
+        let things = things.iter().chain(at_home).filter_map(move |thing| Some((&*model(thing)?.0, Some(thing))));
+        shows_props.then_some((&*self.props, None)).into_iter().chain(things)
+    }
+
+    /// A graspable prop is a prop, wherever it is.
+    fn object<'a>(&self, thing: Option<&'a Thing>, area: Option<&'a str>) -> Object<'a> {
+        match thing {
+            Some(thing) if thing.model.starts_with(crate::naming::GRASPABLE) => Object::Prop(Naming::of(thing).name),
+            Some(thing) => Object::Thing(thing, area),
+            None => Object::Prop(area.unwrap_or_default()),
+        }
+    }
+}

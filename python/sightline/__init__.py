@@ -1,0 +1,38 @@
+"""Write tasks and guidance policies for Sightline, and read its tables.
+
+`docs/python.md` is the guide, and `docs/python-reference.md` lists every name.
+"""
+
+from .declaring import Measure, participant, policy, task
+from .guidance import Choice, Cue, State, Step
+from .tables import Tables, load
+from .things import Panel, Thing
+from .trial import Trial
+from .vector import Vector
+from .waiting import Act, Click, Dwell, Grab, Press, Release, Response, Select, Wait
+
+__all__ = [
+    "Act",
+    "Choice",
+    "Click",
+    "Cue",
+    "Dwell",
+    "Grab",
+    "Measure",
+    "Panel",
+    "Press",
+    "Release",
+    "Response",
+    "Select",
+    "State",
+    "Step",
+    "Tables",
+    "Thing",
+    "Trial",
+    "Vector",
+    "Wait",
+    "load",
+    "participant",
+    "policy",
+    "task",
+]

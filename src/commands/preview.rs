@@ -1,0 +1,72 @@
+//! `sightline preview`: a scene on its own.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::{Result, anyhow};
+use bevy::math::Vec3;
+use sightline_files::{Library, Problem, Problems, Shelf, suggest};
+use sightline_scene::Scene;
+use sightline_tick::{Pose, Thing};
+use sightline_viewer::Loaded;
+
+use crate::{launch, print, window};
+
+const EYES_M: f32 = 1.62;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scene file, a .glb or .gltf file, or a built-in name such as `kitchen`
+    scene: String,
+    /// One of its models, to show before the start. A room or a panorama takes the scene's place
+    #[arg(long, value_name = "MODEL")]
+    show: Option<String>,
+    /// Save a picture as PNG or JPEG, and open no window
+    #[arg(long, value_name = "FILE", value_parser = |text: &str| super::replay::ending_in(text, &["png", "jpg", "jpeg"]))]
+    screenshot: Option<PathBuf>,
+    /// Where that picture is taken from [default: the eyes of someone at the start]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "screenshot")]
+    at: Option<Vec3>,
+    /// What it looks towards [default: straight ahead]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "screenshot")]
+    towards: Option<Vec3>,
+}
+
+pub fn run(Args { scene, show, screenshot, at, towards }: Args) -> Result<()> {
+    let load = move || {
+        let library = launch::library();
+        let scene = open(&scene, show.as_deref(), &library).map_err(|problems| problems.to_string());
+        Loaded { scene, files: library.opened().iter().filter_map(|file| Some(file.path()?.into())).collect() }
+    };
+    let first = load();
+    let (scene, things) = first.scene.clone().map_err(|problems| anyhow!(problems))?;
+    let start = scene.room().start;
+    print(format_args!("Triangles that stand still: {}", scene.props().triangles()))?;
+    let areas = scene.surfaces().objects(&things).map(|(object, _)| object.name());
+    print(format_args!("Areas of interest: {}", Vec::from_iter(areas).join(", ")))?;
+    let Some(path) = screenshot else { return sightline_viewer::preview(window::engine()?, first, load) };
+    let at = at.unwrap_or(start.position + Vec3::Y * EYES_M);
+    let eye = Pose::facing(at, towards.map_or(start.forward(), |towards| towards - at));
+    sightline_viewer::photograph(window::offscreen()?, (scene, things), eye, &path)?;
+    Ok(print(format_args!("Saved {}", path.display()))?)
+}
+
+fn open(name: &str, show: Option<&str>, library: &Library) -> Result<(Arc<Scene>, Vec<Thing>), Problems> {
+    let scene = Scene::shared(&library.open(Shelf::Scenes, name)?, library)?;
+    let thing = |model: &str| match () {
+        () if scene.surfaces().bounds(model).is_none() => {
+            Err(Problem::of_file(name, format!("has no model `{model}`"), suggest(model, scene.model_names())))
+        }
+        () if scene.surrounds(model) => Ok(Thing::new(0, model.into(), Pose::default())),
+        () => Ok(Thing::new(0, model.into(), scene.room().start * Pose::upright(Vec3::new(0.0, 1.4, -1.2), 0.0))),
+    };
+    let things = Vec::from_iter(show.map(thing).transpose()?);
+    Ok((scene, things))
+}
+
+fn point(text: &str) -> Result<Vec3, String> {
+    let numbers = text.split(',').map(|text| text.trim().parse().ok().filter(|number: &f32| number.is_finite()));
+    match numbers.collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, z]) => Ok(Vec3::new(x, y, z)),
+        _ => Err("give three numbers in metres, such as 0,1.6,-2".into()),
+    }
+}
