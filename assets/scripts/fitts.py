@@ -4,13 +4,20 @@ import math
 import statistics
 from typing import Literal
 
-from sightline import Act, Dwell, Measure, Select, Trial, task
+from sightline import Act, Dwell, Measure, Select, Trial, Vector, task
 
 IDLE, WANTED = "#59616b", "#ffd91a"
 # A target that takes longer counts as an error.
 TIMEOUT_S = 5
 # The range that holds 96% of normally distributed endpoints, in standard deviations.
 SPREAD = 4.133
+
+
+def beyond_deg(point: Vector, eyes: Vector, start: Vector, target: Vector) -> float:
+    """How far a point is past the target, along the arc from the start, as it is seen from the eyes."""
+    ahead, way = (target - eyes).unit(), target - start
+    onwards = (way - ahead * way.dot(ahead)).unit()
+    return math.degrees(math.atan2((point - eyes).dot(onwards), (point - eyes).dot(ahead)))
 
 
 @task(
@@ -35,7 +42,10 @@ def run(
         raise ValueError("`targets` must be an odd number from 5, so that all movements are equally long.")
     step = 2 * math.pi * (targets // 2 + 1) / targets
     radius_deg = amplitude_deg / (2 * math.sin(step / 2))
-    places = [trial.ahead(distance_m, radius_deg * math.sin(n * step), radius_deg * math.cos(n * step)) for n in range(targets)]
+    places = [
+        trial.ahead(distance_m, radius_deg * math.sin(n * step), radius_deg * math.cos(n * step))
+        for n in range(targets)
+    ]
     ring = [trial.show("disc", at, size_deg=width_deg, colour=IDLE, name=f"target-{n}") for n, at in enumerate(places)]
 
     times: list[float] = []
@@ -58,11 +68,13 @@ def run(
         if last is not None and not response.was_paused:
             hits.append(is_hit)
             if response and last and point is not None and last_point is not None:
-                way = (target.position - ring[ring.index(target) - 1].position).unit()
-                overshoots.append(math.degrees((point - target.position).dot(way) / distance_m))
-                distances.append(math.degrees((point - last_point).dot(way) / distance_m))
+                arc = (trial.ahead(0), ring[ring.index(target) - 1].position, target.position)
+                overshoots.append(beyond_deg(point, *arc))
+                distances.append(overshoots[-1] - beyond_deg(last_point, *arc))
                 times.append(response.time - last.time)
-                trial.event("movement", time_s=times[-1], distance_deg=distances[-1], overshoot_deg=overshoots[-1], hit=is_hit)
+                trial.event(
+                    "movement", time_s=times[-1], distance_deg=distances[-1], overshoot_deg=overshoots[-1], hit=is_hit
+                )
         last, last_point = response, point
 
     trial.measure(nominal_id_bits=math.log2(amplitude_deg / width_deg + 1))
@@ -70,4 +82,6 @@ def run(
     if len(times) >= 3 and statistics.stdev(overshoots) > 0 and statistics.fmean(distances) > 0:
         width, time = SPREAD * statistics.stdev(overshoots), statistics.fmean(times)
         bits = math.log2(statistics.fmean(distances) / width + 1)
-        trial.measure(throughput_bps=bits / time, movement_time_s=time, effective_id_bits=bits, effective_width_deg=width)
+        trial.measure(
+            throughput_bps=bits / time, movement_time_s=time, effective_id_bits=bits, effective_width_deg=width
+        )

@@ -6,13 +6,14 @@
 from .declaring import Measure, participant, policy, task
 from .guidance import Choice, Cue, State, Step
 from .tables import Tables, load
-from .things import Panel, Thing
+from .things import Area, Panel, Thing
 from .trial import Trial
 from .vector import Vector
 from .waiting import Act, Click, Dwell, Grab, Press, Release, Response, Select, Wait
 
 __all__ = [
     "Act",
+    "Area",
     "Choice",
     "Click",
     "Cue",

@@ -48,10 +48,11 @@ class Host:
         line = self.orders.readline()
         if not line:
             os._exit(0)
-        self.busy_since, self.order = time.monotonic(), json.loads(line)
-        if "end" in self.order:
+        order: Message = json.loads(line)
+        self.busy_since, self.order = time.monotonic(), order
+        if "end" in order:
             raise TrialOver
-        return self.order
+        return order
 
     def answer(self, **fields: object) -> Message:
         return {"tick": self.order["tick"], **fields}
@@ -90,7 +91,9 @@ class Host:
         def exchange() -> Message:
             if "end" in self.order:
                 raise TrialOver
-            self.send(answer=self.answer(commands=trial._take_commands(), memory=_values.plain(trial.memory)))
+            self.send(
+                answer=self.answer(commands=trial._take_commands(), memory=_values.plain(_values.pack(trial.memory)))
+            )
             woken: Message = self.receive()["wake"]
             return woken
 
@@ -100,9 +103,9 @@ class Host:
         takes_all = any(it.kind is it.VAR_KEYWORD for it in taken.values())
         try:
             function(trial, **{key: value for key, value in trial.settings.items() if takes_all or key in taken})
-            trial._commands.append({"do": "finish"})
+            trial._finish()
             exchange()
-        except (Exception, SystemExit) as error:  # noqa: BLE001 - the operator must hear of any
+        except (Exception, SystemExit) as error:
             if "end" in self.order:
                 raise TrialOver from error
             # What it had recorded is kept, and what it was about to show is not shown.
@@ -114,7 +117,7 @@ class Host:
         while True:
             state = guidance.read_state(self.order["choose"], random)
             try:
-                choice = guidance.write_choice(function(state), state)
+                choice = guidance.ask(function, state)
             except Exception as error:  # noqa: BLE001 - the operator must hear of any
                 return self.fail(error, function.__code__.co_firstlineno)
             self.send(answer=self.answer(choice=choice))

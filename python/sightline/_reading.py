@@ -14,7 +14,22 @@ from . import _values, waiting
 from ._script import Script
 from .trial import FILE_ENDINGS, Trial
 
-FIELDS = ["settings", "participant", "number", "condition", "simulated", "random", "memory", "files", "time", "head", "looking_at"]
+FIELDS = [
+    "settings",
+    "participant",
+    "number",
+    "condition",
+    "simulated",
+    "random",
+    "memory",
+    "files",
+    "time",
+    "head",
+    "facing",
+    "looking_at",
+]
+SOUNDS = ["chime", "chop", "click", "clink", "shake", "thud"]
+WRITERS = ("to_csv", "to_excel", "to_json", "save", "savetxt", "savefig", "write_text", "write_bytes", "connect")
 
 
 def problem(file: str, line: int | None, message: str, remedy: str) -> dict[str, Any]:
@@ -31,12 +46,22 @@ class Reading:
         self.models: list[dict[str, Any]] = []
         self.used: set[str] = set()
         self.points_by_gaze = False
-        for self.file, text in script.texts.items():
-            tree = ast.parse(text)
+        self.memory: dict[str, Any] | None = None
+        self._data: dict[str, dict[str, Any]] = {}
+        self._written: set[object] = set()
+        trees = {file: ast.parse(text) for file, text in script.texts.items()}
+        stored = (it for tree in trees.values() for it in ast.walk(tree) if isinstance(it, ast.Attribute))
+        self._stored = [it.attr for it in stored if isinstance(it.ctx, ast.Store)]
+        for self.file, tree in trees.items():
+            text = script.texts[self.file]
             for node in ast.walk(tree):
                 self._read(node)
             if self.file == script.name:
                 self._find_unknown_names(tree, symtable.symtable(text, self.file, "exec"))
+
+    def data(self) -> list[dict[str, Any]]:
+        """The files beside it that it names and does not write, besides its stimuli."""
+        return [mention for name, mention in self._data.items() if name not in self._written]
 
     def _fault(self, node: ast.expr, message: str, remedy: str) -> None:
         self.problems.append(problem(self.file, node.lineno, message, remedy))
@@ -48,20 +73,17 @@ class Reading:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             if node.value.lower().endswith(FILE_ENDINGS) and os.path.isfile(node.value):
                 self.files.append(self._named(node, node.value))
+            elif len(node.value) < 200 and node.value not in self.script.texts and os.path.isfile(node.value):
+                self._data[node.value] = self._named(node, node.value)
         elif isinstance(node, ast.Attribute):
             self.used.add(node.attr)
+            if _is_trial(node.value) and node.attr == "memory":
+                self.memory = self.memory or self._named(node, "")
             known = FIELDS + [name for name in vars(Trial) if not name.startswith("_")]
-            if _is_trial(node.value) and isinstance(node.ctx, ast.Load) and node.attr not in known + self._stored():
+            if _is_trial(node.value) and isinstance(node.ctx, ast.Load) and node.attr not in known + self._stored:
                 self._fault(node, f"a trial has no `{node.attr}`", _values.suggest(node.attr, known))
         elif isinstance(node, ast.Call):
             self._read_call(node)
-
-    def _stored(self) -> list[str]:
-        """What the script itself keeps on the trial."""
-        nodes = (node for text in self.script.texts.values() for node in ast.walk(ast.parse(text)))
-        if not hasattr(self, "_own"):
-            self._own = [it.attr for it in nodes if isinstance(it, ast.Attribute) and isinstance(it.ctx, ast.Store)]
-        return self._own
 
     def _read_call(self, call: ast.Call) -> None:
         name = call.func.attr if isinstance(call.func, ast.Attribute) else getattr(call.func, "id", "")
@@ -75,6 +97,20 @@ class Reading:
                     self._fault(call, f"there is no file `{what}`", "Give its path from the script's folder.")
                 elif name == "show":
                     self.models.append(self._named(call, what))
+                elif what not in SOUNDS and not what.lower().endswith(".wav"):
+                    self._fault(
+                        call, f"`{what}` cannot be played", f"Name a .wav file, or one of: {', '.join(SOUNDS)}."
+                    )
+        elif name == "sleep" and self.script.marked("task"):
+            self._fault(call, "nothing is shown or timed while a script sleeps", "Use trial.wait(seconds).")
+        elif (
+            name in WRITERS
+            or name == "open"
+            and any(map(_is_write_mode, [*call.args, *(it.value for it in call.keywords)]))
+        ):
+            parts = list(ast.walk(call))
+            self._written |= {_literal(it) for it in parts}
+            self._written |= {str(vars(self.script.module).get(it.id)) for it in parts if isinstance(it, ast.Name)}
         elif name in ("Select", "Dwell", "Press", "Grab", "Release", "Click"):
             by = self._bind(call, vars(waiting)[name], []).get("by")
             self.points_by_gaze |= name in ("Select", "Dwell") and _literal(by) not in ("hand", "head")
@@ -106,6 +142,10 @@ class Reading:
 
 def _is_trial(node: ast.expr) -> bool:
     return isinstance(node, ast.Name) and node.id == "trial"
+
+
+def _is_write_mode(node: ast.expr) -> bool:
+    return str(_literal(node)).strip("bt") in ("w", "a", "x", "w+", "a+", "r+")
 
 
 def _literal(node: object) -> object:

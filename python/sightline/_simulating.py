@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .things import Thing
+from .vector import Vector
 from .waiting import HANDS, Act, Condition, Release, Target, Wait
 
 AS_EXPECTED = 0.9
@@ -26,8 +27,10 @@ def expected(wait: Wait) -> Act:
         return Act()
     if isinstance(expect, Condition):
         return Act(condition=expect)
-    if not isinstance(expect, Thing | str):
-        raise TypeError(f"`expect` is {expect!r}. Give a target, a hand, a button's label, a condition or an Act.")
+    if not isinstance(expect, Target | Vector | tuple):
+        raise TypeError(
+            f"`expect` is {expect!r}. Give a target, a place, a hand, a button's label, a condition or an Act."
+        )
     is_hand = expect in HANDS and not any(expect in it.targets for it in wait.conditions)
     return Act(hand="left" if expect == "left" else "right") if is_hand else Act(target=expect)
 
@@ -37,11 +40,12 @@ def completed(act: Act, wait: Wait) -> Act:
 
     def suits(it: Condition) -> bool:
         if act.target is not None:
-            return isinstance(it, Release) or any(same(act.target, own) for own in it.targets)
+            is_place = not isinstance(act.target, Target) and it.kind in ("select", "dwell")
+            return isinstance(it, Release) or is_place or any(same(act.target, own) for own in it.targets)
         return act.hand is None or it.kind == "press" and it.options["hand"] in (None, act.hand)
 
     condition = act.condition or wait.random.choice([it for it in wait.conditions if suits(it)] or wait.conditions)
-    target: Target | None = act.target
+    target = act.target
     if target is None and condition.targets:
         target = wait.random.choice(condition.targets)
     either = wait.random.choice(HANDS) if condition.kind == "press" else "right"

@@ -11,6 +11,7 @@ from typing import Any
 from .vector import Point, Vector
 
 LONGEST_TEXT = 2000
+_TAGGED: dict[str, type] = {"$tuple": tuple, "$set": set, "$vector": Vector}
 COLOURS = {
     "black": "#000000",
     "blue": "#1f6feb",
@@ -84,4 +85,32 @@ def plain(value: object) -> Any:
     packed = json.dumps(value, default=_simple)
     if len(packed) > 1_000_000:
         raise ValueError("this is too much to record at once. Keep it under a million characters.")
-    return json.loads(packed, parse_constant=lambda _: None, parse_int=lambda it: int(it) if len(it) < 19 else float(it))
+    return json.loads(
+        packed, parse_constant=lambda _: None, parse_int=lambda it: int(it) if len(it) < 19 else float(it)
+    )
+
+
+def pack(value: object) -> Any:
+    """For JSON, with a tag on each container that JSON would turn into another."""
+    if isinstance(value, dict):
+        if all(isinstance(key, str) and not key.startswith("$") for key in value):
+            return {key: pack(item) for key, item in value.items()}
+        return {"$dict": [[pack(key), pack(item)] for key, item in value.items()]}
+    tag = next((tag for tag, kind in _TAGGED.items() if isinstance(value, kind)), None)
+    if isinstance(value, Iterable) and (tag or isinstance(value, list)):
+        items = [pack(item) for item in value]
+        return {tag: items} if tag else items
+    return value
+
+
+def unpack(value: Any) -> Any:
+    """The way back."""
+    if isinstance(value, list):
+        return [unpack(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    items = {key: unpack(item) for key, item in value.items()}
+    for tag, make in (("$dict", dict), ("$tuple", tuple), ("$set", set), ("$vector", lambda it: Vector(*it))):
+        if tag in items:
+            return make(items[tag])
+    return items

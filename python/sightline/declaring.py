@@ -23,7 +23,9 @@ class Measure:
 
     def __post_init__(self) -> None:
         if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,59}", self.name):
-            raise ValueError(f"`{self.name}` cannot name a measure. Use letters, digits and _, as in `reaction_time_s`.")
+            raise ValueError(
+                f"`{self.name}` cannot name a measure. Use letters, digits and _, as in `reaction_time_s`."
+            )
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -61,7 +62,7 @@ class State:
     modalities: list[str]
     """Those that can be had, such as `hud`, `highlight` and `speech`."""
     cue: Cue | None
-    """What the participant is being told. None at the start, and when its step has just been done."""
+    """What the participant is being told. None at the start, and when its step is done or no longer possible."""
     amma: Cue
     """What AMMA would tell them."""
     reason: str
@@ -73,6 +74,9 @@ class State:
     def possible(self) -> list[Step]:
         """The steps that can be cued now."""
         return [step for step in self.steps if step.possible]
+
+
+_deciding: ContextVar[State | None] = ContextVar("deciding", default=None)
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,13 @@ class Choice:
     again_in_s: float | None = None
     """The policy is asked again after so long, even if nothing has changed."""
 
+    def __post_init__(self) -> None:
+        if self.modalities is not None and not isinstance(self.modalities, str):
+            object.__setattr__(self, "modalities", list(self.modalities))
+        # So that a fault is raised at the line that makes it.
+        if state := _deciding.get():
+            _written(self, state)
+
 
 def read_state(told: dict[str, Any], random: Random) -> State:
     """From the engine's words."""
@@ -100,13 +111,19 @@ def read_state(told: dict[str, Any], random: Random) -> State:
     return State(told["time"], steps, told["modalities"], current, cue(told["amma"]), told["reason"], random)
 
 
-def write_choice(answer: object, state: State) -> dict[str, Any]:
-    """Into the engine's words, if it is one that can be carried out."""
+def ask(policy: Callable[[State], object], state: State) -> dict[str, Any]:
+    """A policy's answer in the engine's words, if it is one that can be carried out."""
+    _deciding.set(state)
+    answer = policy(state)
     if isinstance(answer, Cue):
         answer = Choice(answer.step, None, answer.words, state.reason if answer is state.amma else "")
-    choice = Choice(answer) if isinstance(answer, Step | str) else answer
+    choice = Choice(answer) if isinstance(answer, Step | str | None) else answer
     if not isinstance(choice, Choice):
-        raise TypeError(f"the policy returned {answer!r}. Return a Choice, a step or state.amma.")
+        raise TypeError(f"the policy returned {answer!r}. Return a Choice, a step, state.amma or None.")
+    return _written(choice, state)
+
+
+def _written(choice: Choice, state: State) -> dict[str, Any]:
     step = choice.step.id if isinstance(choice.step, Step) else choice.step
     if step is None and state.cue is None and choice.again_in_s is None:
         raise ValueError("with no step and no `again_in_s`, the participant would never be told anything.")

@@ -50,7 +50,9 @@ class Tables(Mapping[str, "DataFrame"]):
 
     def __getitem__(self, name: str) -> DataFrame:
         if name not in self._files:
-            hint = "A pilot's tables leave out gaze, poses, fixations, saccades and dwell: load the data folder for those."
+            hint = (
+                "A pilot's tables leave out gaze, poses, fixations, saccades and dwell: load the data folder for those."
+            )
             raise KeyError(f"there is no table `{name}` among {', '.join(self)}. {hint}")
         if name not in self._read:
             self._read[name] = self._frame(self.folder / self._files[name], self._types.get(name))
@@ -83,7 +85,7 @@ class Tables(Mapping[str, "DataFrame"]):
         frame: DataFrame = pandas.read_csv(
             path, dtype=types or "string", keep_default_na=False, na_values=[""], float_precision="round_trip"
         )
-        for column in frame.select_dtypes("string"):
+        for column in (name for name in frame.columns if frame[name].dtype == "string"):
             if frame[column].str.startswith("'").any():
                 frame[column] = frame[column].str.replace(GUARD, "", regex=True)
         return frame

@@ -3,12 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from . import _values
 from .vector import Point, Vector
 
 Send = Callable[[str, dict[str, Any]], None]
+
+
+@dataclass(frozen=True)
+class Area:
+    """A part of the scene that stands still, with the lowest and the highest corner of a box round it."""
+
+    name: str
+    low: Vector
+    high: Vector
+
+    @property
+    def middle(self) -> Vector:
+        """The middle of that box."""
+        return (self.low + self.high) / 2
+
+    @property
+    def top(self) -> Vector:
+        """The middle of its top."""
+        return Vector(self.middle.x, self.high.y, self.middle.z)
 
 
 class Thing:
@@ -30,7 +50,7 @@ class Thing:
         self._send("change", {"id": self.id, **changes})
 
     def move(self, to: Point) -> None:
-        """Puts it somewhere else."""
+        """Puts it somewhere else, and so takes it out of any hand."""
         self.position = _values.point(to)
         self._change(at=list(self.position))
 

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from . import _simulating, _values
-from .things import Panel, Thing
+from .things import Area, Panel, Thing
 from .vector import Point, Vector
 from .waiting import Act, Click, Condition, Response, Target, Wait
 
@@ -19,6 +19,7 @@ Participant = Callable[["Trial", Wait], Act | None]
 MOST_THINGS = 2000
 MOST_COMMANDS = 10_000
 MOST_KINDS = 100
+GIVING_UP_S = 120
 FILE_ENDINGS = (".glb", ".gltf", ".png", ".jpg", ".jpeg", ".wav")
 
 
@@ -37,7 +38,7 @@ class Trial:
         self.simulated: bool = start["simulated"]
         self.random = Random(start["seed"])
         """Seeded by the participant and the trial, so that a pilot can be repeated."""
-        self.memory: dict[str, Any] = start["memory"] or {}
+        self.memory: dict[str, Any] = _values.unpack(start["memory"] or {})
         """What the last trial of a block with `remember = true` left here."""
         self.files: list[str] = start["files"]
         """The pictures, models and sounds that the script names or declares."""
@@ -45,6 +46,8 @@ class Trial:
         """Seconds since the trial began, without pauses, as of the last wait's end."""
         self.head = Vector(*start["head"])
         """Where the eyes were then."""
+        self.facing = Vector(*start["facing"])
+        """The direction in which the head pointed."""
         self.looking_at: str | None = None
         """The name of what the gaze was on then."""
 
@@ -57,6 +60,7 @@ class Trial:
         self._graspable = list(self._things.values())
         self._names = {*start["areas"], *self._props}
         self._panels: list[Panel] = []
+        self._is_speaking = False
 
     def ahead(self, distance: float, right_deg: float = 0, up_deg: float = 0) -> Vector:
         """The point at that distance and those angles from the eyes, as they were when the trial began."""
@@ -103,13 +107,22 @@ class Trial:
         """One of the scene's graspable objects."""
         return self._props[_values.one_of("graspable object", name, self._props)]
 
+    def area(self, name: str) -> Area:
+        """Where an area of the scene is."""
+        low, high = self._start["areas"][_values.one_of("area", name, self._start["areas"])]
+        return Area(name, Vector(*low), Vector(*high))
+
     def panel(self, text: object, buttons: Iterable[object] = (), at: Point | None = None, width: float = 0.9) -> Panel:
         """Shows words on a card that faces the eyes, with up to 12 buttons under them. That is an onset."""
         labels = [_values.text(label, 80) for label in ([buttons] if isinstance(buttons, str) else buttons)]
         if len(labels) > 12 or sum(it.is_shown for it in self._panels) >= 32:
             raise ValueError("a panel has at most 12 buttons, and at most 32 panels are shown at once.")
-        place, width = _values.point(self.ahead(1.1) if at is None else at), _values.number("width", width, 0.1, 20)
-        self._panels.append(Panel(self._send, {"id": len(self._panels), "buttons": labels, "at": list(place), "width": width}))
+        level = Vector(self.facing.x, 0, self.facing.z)
+        in_view = self.head + (level.unit() if level.length() > 0.01 else Vector(*self._start["forward"])) * 1.1
+        place, width = _values.point(in_view if at is None else at), _values.number("width", width, 0.1, 20)
+        self._panels.append(
+            Panel(self._send, {"id": len(self._panels), "buttons": labels, "at": list(place), "width": width})
+        )
         self._panels[-1].write(text)
         return self._panels[-1]
 
@@ -127,6 +140,7 @@ class Trial:
     def say(self, text: object, wait: bool = True) -> None:
         """Speaks, and waits until that has been said."""
         self._send("say", {"text": _values.text(text)})
+        self._is_speaking = not wait
         if wait:
             self._wait({"conditions": [{"kind": "spoken"}]})
 
@@ -136,7 +150,10 @@ class Trial:
             "max_tokens": int(_values.number("max_tokens", max_tokens, 1, 32_000)),
             "deadline_s": _values.number("timeout", timeout, 0.1, 600),
         }
-        self._send("ask", {"prompt": _values.text(prompt, 100_000), "system": system and _values.text(system, 100_000), **limits})
+        self._send(
+            "ask",
+            {"prompt": _values.text(prompt, 100_000), "system": system and _values.text(system, 100_000), **limits},
+        )
         answer: str | None = self._wait({"conditions": [{"kind": "answer"}]})["text"]
         return answer
 
@@ -156,16 +173,33 @@ class Trial:
         if self.simulated:
             person = Random(f"person {self._start['person']}")
             wait["act"] = self._act(Wait(conditions, timeout, expect, self._luck, person))
+        gives_up = timeout is None and wait.get("act") is not None
+        if gives_up:
+            dwell_s = max(it.get("seconds", 0) for it in wait["conditions"])
+            wait["timeout_s"] = (wait["act"]["after_s"] or 0) + dwell_s + GIVING_UP_S
         found = self._wait(wait)
+        if gives_up and found["kind"] == "timeout":
+            raise RuntimeError(
+                f"the simulated participant could not end this wait in {GIVING_UP_S} s. "
+                "Its target may be hidden, behind something, or too small for the eyes."
+            )
         condition, index, held = found.pop("condition"), found.pop("target"), self._things.get(found.pop("thing"))
         target = held if index is None else conditions[condition].targets[index]
         places = {key: Vector(*found[key]) for key in ("point", "origin", "direction") if found[key]}
         del found["text"]
         return Response(**{**found, **places, "target": target})
 
-    def choose(self, text: object, options: Iterable[object], *, timeout: float | None = None, expect: object = None) -> Response:
+    def choose(
+        self,
+        text: object,
+        options: Iterable[object],
+        *,
+        at: Point | None = None,
+        timeout: float | None = None,
+        expect: object = None,
+    ) -> Response:
         """Shows a panel until one of its buttons is chosen. The response's `target` is that button's label."""
-        panel = self.panel(text, options)
+        panel = self.panel(text, options, at)
         response = self.wait_for(Click(panel), timeout=timeout, expect=None if expect is None else str(expect))
         panel.hide()
         return response
@@ -193,17 +227,25 @@ class Trial:
 
     def _need(self, what: str, name: str, known: Iterable[str]) -> None:
         if name not in known and str(name).lower().endswith(FILE_ENDINGS):
-            raise ValueError(f"`{name}` was not loaded before the start. Name it in a setting, or in @task(files=[...]).")
+            raise ValueError(
+                f"`{name}` was not loaded before the start. Name it in a setting, or in @task(files=[...])."
+            )
         _values.one_of(what, name, known)
 
     def _target(self, target: Target) -> int | str:
-        return target.id if isinstance(target, Thing) else _values.one_of("thing or area", target, self._names)
+        if isinstance(target, Thing):
+            return target.id
+        return _values.one_of("thing or area", target.name if isinstance(target, Area) else target, self._names)
 
     def _condition(self, it: Condition) -> Message:
         is_graspable = [any(_simulating.same(one, own) for own in self._graspable) for one in it.targets]
         if it.kind in ("grab", "release") and not (self._graspable and all(is_graspable)):
             raise ValueError("this cannot be taken. Show it with graspable=True, or add it to the scene's `graspable`.")
-        return {"kind": it.kind, "targets": [] if it.kind == "click" else list(map(self._target, it.targets)), **it.options}
+        return {
+            "kind": it.kind,
+            "targets": [] if it.kind == "click" else list(map(self._target, it.targets)),
+            **it.options,
+        }
 
     def _act(self, wait: Wait) -> Message | None:
         act = (self._simulate(self, wait) if self._simulate else None) or _simulating.expected(wait)
@@ -213,11 +255,11 @@ class Trial:
         condition = next((it for it in wait.conditions if it is act.condition), None)
         if condition is None:
             raise ValueError("the simulated participant's condition is not one of those that are waited for.")
-        target: int | str | None = None
+        target: int | str | list[float] | None = None
         if condition.kind == "click":
             target = condition.targets.index(_values.one_of("button", str(act.target), map(str, condition.targets)))
         elif act.target is not None:
-            target = self._target(act.target)
+            target = self._target(act.target) if isinstance(act.target, Target) else list(_values.point(act.target))
         after_s = None if act.after is None else _values.number("after", max(act.after, 0), 0, 86_400)
         return {"condition": wait.conditions.index(condition), "target": target, "after_s": after_s, "hand": act.hand}
 
@@ -225,10 +267,16 @@ class Trial:
         self._commands.append({"do": "wait", **wait})
         woken = self._exchange()
         self.time, self.head, self.looking_at = woken["time"], Vector(*woken["head"]), woken["looking_at"]
+        self.facing = Vector(*woken["facing"])
         for number, at in woken["moved"]:
             self._things[number].position = Vector(*at)
         response: Message = woken["response"]
         return response
+
+    def _finish(self) -> None:
+        if self._is_speaking:
+            self._wait({"conditions": [{"kind": "spoken"}]})
+        self._commands.append({"do": "finish"})
 
     def _take_commands(self) -> list[Message]:
         commands, self._commands = self._commands, []

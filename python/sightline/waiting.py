@@ -8,11 +8,11 @@ from random import Random
 from typing import Literal
 
 from . import _values
-from .things import Panel, Thing
+from .things import Area, Panel, Thing
 from .vector import Point, Vector
 
-Target = Thing | str
-"""A thing, or the name of one or of an area of the scene."""
+Target = Thing | Area | str
+"""A thing, an area of the scene, or the name of either."""
 Pointer = Literal["gaze", "head", "hand"]
 Hand = Literal["left", "right"]
 HANDS = ("left", "right")
@@ -25,7 +25,7 @@ class Condition:
     targets: list[Target]
 
     def __init__(self, targets: Target | Iterable[Target] | None, **options: object) -> None:
-        self.targets = [targets] if isinstance(targets, Thing | str) else list(targets or [])
+        self.targets = [targets] if isinstance(targets, Target) else list(targets or [])
         if targets is not None and not self.targets:
             raise ValueError("this list of targets is empty, so the wait could never end.")
         self.options = options
@@ -144,8 +144,8 @@ class Wait:
 class Act:
     """What a simulated participant does. Whatever is left out is chosen as the general one would."""
 
-    target: Target | None = None
-    """What they point at, take or click, or what they put a thing on."""
+    target: Target | Point | None = None
+    """What they point at, take or click, or what they put a thing on. They can also point at a place, or put it there."""
     after: float | None = None
     """Seconds until they begin. To point or to reach takes further time."""
     hand: Hand | None = None

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use sightline_design::LedgerError;
 use sightline_results::{Export, ExportOptions};
 use sightline_session::{Participant, PendingSession, Protocol, SessionError};
+use sightline_stats::fixed;
 
 use super::{Store, export::with_progress};
 use crate::{headless, launch, print, tell};
@@ -121,8 +122,8 @@ fn summary(export: &Export) -> String {
     text += &row("completed", conditions.iter().map(|it| format!("{} of {}", it.completed, it.trials)).collect());
     for (at, measure) in export.measures().iter().enumerate() {
         let cells = conditions.iter().map(|condition| match condition.means[at] {
-            Some((mean, Some(deviation))) => format!("{mean:.2} ({deviation:.2})"),
-            Some((mean, None)) => format!("{mean:.2}"),
+            Some((mean, Some(deviation))) => format!("{} ({})", fixed(mean, 2), fixed(deviation, 2)),
+            Some((mean, None)) => fixed(mean, 2),
             None => "-".into(),
         });
         text += &row(measure, cells.collect());

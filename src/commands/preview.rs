@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use anyhow::{Result, anyhow};
 use bevy::math::Vec3;
 use sightline_files::{Library, Problem, Problems, Shelf, suggest};
-use sightline_scene::Scene;
+use sightline_scene::{Naming, Object, Scene};
 use sightline_tick::{Pose, Thing};
 use sightline_viewer::Loaded;
 
@@ -20,6 +20,9 @@ pub struct Args {
     /// One of its models, to show before the start. A room or a panorama takes the scene's place
     #[arg(long, value_name = "MODEL")]
     show: Option<String>,
+    /// Print the start and each area of interest with its place, and open no window
+    #[arg(long, conflicts_with = "screenshot")]
+    list: bool,
     /// Save a picture as PNG or JPEG, and open no window
     #[arg(long, value_name = "FILE", value_parser = |text: &str| super::replay::ending_in(text, &["png", "jpg", "jpeg"]))]
     screenshot: Option<PathBuf>,
@@ -31,7 +34,7 @@ pub struct Args {
     towards: Option<Vec3>,
 }
 
-pub fn run(Args { scene, show, screenshot, at, towards }: Args) -> Result<()> {
+pub fn run(Args { scene, show, list, screenshot, at, towards }: Args) -> Result<()> {
     let load = move || {
         let library = launch::library();
         let scene = open(&scene, show.as_deref(), &library).map_err(|problems| problems.to_string());
@@ -40,14 +43,38 @@ pub fn run(Args { scene, show, screenshot, at, towards }: Args) -> Result<()> {
     let first = load();
     let (scene, things) = first.scene.clone().map_err(|problems| anyhow!(problems))?;
     let start = scene.room().start;
-    print(format_args!("Triangles that stand still: {}", scene.props().triangles()))?;
-    let areas = scene.surfaces().objects(&things).map(|(object, _)| object.name());
-    print(format_args!("Areas of interest: {}", Vec::from_iter(areas).join(", ")))?;
+    if list {
+        return Ok(print(listing(&scene, &things))?);
+    }
     let Some(path) = screenshot else { return sightline_viewer::preview(window::engine()?, first, load) };
     let at = at.unwrap_or(start.position + Vec3::Y * EYES_M);
     let eye = Pose::facing(at, towards.map_or(start.forward(), |towards| towards - at));
     sightline_viewer::photograph(window::offscreen()?, (scene, things), eye, &path)?;
     Ok(print(format_args!("Saved {}", path.display()))?)
+}
+
+fn listing(scene: &Scene, things: &[Thing]) -> String {
+    let spelled = |point: Vec3| format!("[{:.2}, {:.2}, {:.2}]", point.x + 0.0, point.y + 0.0, point.z + 0.0);
+    let mut lines = vec![format!(
+        "{} triangles stand still. The start is at {}.",
+        scene.props().triangles(),
+        spelled(scene.room().start.position)
+    )];
+    lines.extend(
+        scene
+            .surfaces()
+            .areas()
+            .map(|(name, (low, high))| format!("{name}: from {} to {}", spelled(low), spelled(high))),
+    );
+    lines.extend(
+        scene
+            .graspable()
+            .iter()
+            .map(|it| format!("{}: graspable, at {}", Naming::of(it).name, spelled(it.pose.position))),
+    );
+    let shown = scene.surfaces().objects(things).filter(|(object, _)| matches!(object, Object::Thing(..)));
+    lines.extend(shown.map(|(object, spots)| format!("{}: shown, around {}", object.name(), spelled(spots[0]))));
+    lines.join("\n")
 }
 
 fn open(name: &str, show: Option<&str>, library: &Library) -> Result<(Arc<Scene>, Vec<Thing>), Problems> {

@@ -14,6 +14,8 @@ mod listening;
 mod literature;
 mod models;
 mod notes;
+#[cfg(target_os = "linux")]
+mod own;
 mod people;
 mod planning;
 mod plugins;
@@ -79,8 +81,8 @@ impl Lab {
     /// Also checks that the codebook beside it describes every event that the test brought about.
     fn table(&self, name: &str) -> Vec<Row> {
         let codebook = fs::read_to_string(self.path(name).with_file_name("codebook.csv")).unwrap_or_default();
-        // The events of the toy task in a stored recording, and of the example plugin.
-        let is_added = |row: &str| row.contains(" pressed,") || row.contains(" hint,");
+        // The events of the toy task in a stored recording, of the example plugin, and of scripts.
+        let is_added = |row: &str| row.contains(" pressed,") || row.contains(" hint,") || row.contains(" task_");
         let is_unknown = |row: &&str| row.contains("Not described by Sightline") && !is_added(row);
         let unknown = Vec::from_iter(codebook.lines().filter(is_unknown));
         assert!(unknown.is_empty(), "describe these in crates/analysis/results/src/export/events.txt: {unknown:#?}");

@@ -16,7 +16,7 @@ blocks = [{ name = "meal", within = { guidance = ["adaptive", "static"] } }]
 "#;
 
 /// The language and the text of each fenced block of a page of the manual.
-fn fenced(page: &str) -> Vec<(String, String)> {
+pub fn fenced(page: &str) -> Vec<(String, String)> {
     let page = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page)).unwrap();
     let page = page.replace("\r\n", "\n");
     let blocks = page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());

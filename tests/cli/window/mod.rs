@@ -20,6 +20,7 @@ use crate::{Lab, recorded::Recorded};
 mod asking;
 mod launcher;
 pub mod notes;
+mod own;
 mod plugin;
 pub mod selection;
 

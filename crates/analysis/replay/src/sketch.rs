@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_math::{UVec2, Vec2, Vec3};
-use image::GrayImage;
+use image::{DynamicImage, GrayImage, imageops::FilterType};
 use sightline_scene::{Material, Model, Naming, Scene, at_home};
 use sightline_tick::{Pose, Stage};
 
@@ -58,11 +58,24 @@ impl View {
         canvas.outlined()
     }
 
+    /// The same for a model that is a picture or a panorama, stretched over the whole view.
+    pub fn unrolled(&self, scene: &Scene, model: &str) -> Vec<f32> {
+        let model = scene.model(model).unwrap_or_default();
+        let own = scene.materials().filter(|(name, _)| model.meshes.contains_key(*name));
+        let picture = own.filter_map(|(_, look)| picture_of(look)).next().unwrap_or(DynamicImage::new_luma8(1, 1));
+        let picture = picture.resize_exact(self.size.x, self.size.y, FilterType::Triangle).into_luma8();
+        picture.iter().map(|&lightness| f32::from(lightness) / 255.0).collect()
+    }
+
     /// From the camera's space to pixels, with a nearness that is linear across the picture.
     fn project(&self, seen: Vec3) -> Vec3 {
         let (shrink, nearness) = if self.has_perspective { (-1.0 / seen.z, -1.0 / seen.z) } else { (1.0, seen.z) };
         (self.size.as_vec2() / 2.0 + Vec2::new(seen.x, -seen.y) * self.scale * shrink).extend(nearness)
     }
+}
+
+fn picture_of(look: &Material) -> Option<DynamicImage> {
+    image::load_from_memory(&look.imported.as_ref()?.colour.as_ref()?.file.0).ok()
 }
 
 struct Canvas<'a> {
@@ -75,10 +88,8 @@ struct Canvas<'a> {
 impl Canvas<'_> {
     fn model(&mut self, model: &Model, looks: &BTreeMap<&str, &Material>, placed: impl Fn(Vec3) -> Vec3) {
         for (look, mesh) in model.meshes.iter().filter_map(|(name, mesh)| Some((looks.get(name.as_str())?, mesh))) {
-            let map = look.imported.as_ref().and_then(|it| it.colour.as_ref());
-            let picture = map.and_then(|map| image::load_from_memory(&map.file.0).ok());
             let side = if look.is_flat { PICTURE_PIXELS } else { 1 };
-            let picture = picture.map(|whole| whole.thumbnail_exact(side, side).into_luma8());
+            let picture = picture_of(look).map(|whole| whole.thumbnail_exact(side, side).into_luma8());
             for corners in mesh.triangles.iter().map(|corners| corners.map(|at| &mesh.vertices[at as usize])) {
                 let lightness = (look.colour * corners[0].tint).dot(Vec3::new(0.21, 0.72, 0.07)).sqrt();
                 let [a, b, c] = corners.map(|corner| (placed(corner.position), corner.uv));

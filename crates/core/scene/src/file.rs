@@ -119,7 +119,7 @@ pub(crate) struct Model {
     pub picture: Option<Spanned<String>>,
     pub panorama: Option<Spanned<String>>,
     #[serde(default)]
-    pub areas: Named<[f32; 4]>,
+    pub areas: Named<Area>,
     pub scale: Option<Spanned<f32>>,
     pub viewfinder: Option<Spanned<crate::Viewfinder>>,
 }
@@ -156,6 +156,13 @@ pub(crate) struct Part {
     pub scale: Option<Numbers>,
     pub repeat: Option<Repeat>,
     pub scatter: Option<Scatter>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected [left, top, right, bottom] in a picture, or a list of names in a room")]
+pub(crate) enum Area {
+    Rectangle([f32; 4]),
+    Objects(Vec<String>),
 }
 
 #[derive(Deserialize)]

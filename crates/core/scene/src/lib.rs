@@ -141,13 +141,7 @@ impl Scene {
         model
     }
 
-    /// The names of the areas of interest that stand still.
-    pub fn area_names(&self) -> Vec<String> {
-        let names = self.props.iter().map(|(name, prop)| self.groups.area(&prop.lineage(name)).to_owned());
-        std::collections::BTreeSet::from_iter(names).into_iter().collect()
-    }
-
-    /// Generates each of those.
+    /// Generates each area of interest that stands still.
     fn prop_areas(&self) -> impl Iterator<Item = (Option<String>, Model)> {
         let mut areas = BTreeMap::<_, Model>::new();
         for (name, prop) in &self.props {
@@ -164,7 +158,11 @@ impl Scene {
         };
         let (mut areas, scale) = (BTreeMap::<_, Model>::new(), bevy_math::Vec3::splat(design.scale));
         for piece in &design.pieces {
-            let area = areas.entry(Some(self.groups.area(&piece.nodes).into())).or_default();
+            let name = match design.stimulus {
+                Some(Stimulus::Room) => Some(self.groups.area(&piece.nodes).into()),
+                _ => piece.nodes.first().cloned(),
+            };
+            let area = areas.entry(name).or_default();
             area.add_piece(piece, design.place * bevy_math::Affine3A::from_scale(scale));
         }
         if !design.parts.is_empty() {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use sightline_files::{Library, Problems, Shelf, Source, suggest};
+use sightline_files::{Library, Problems, Shelf, Source, Spanned, suggest};
 use sightline_tick::Room;
 
 use crate::{
     Light, Material, Scene,
     areas::{Groups, Pattern},
     check::Checker,
-    file::File,
+    file::{Area, File},
     part::{Content, Design},
 };
 
@@ -138,6 +138,11 @@ impl Loader {
         for (name, members) in &file.areas {
             self.groups.0.retain(|(known, _)| known != name.get_ref());
             self.groups.0.push((name.get_ref().clone(), members.iter().map(pattern).collect()));
+        }
+        for (name, area) in file.models.values().flat_map(|model| &model.areas) {
+            let Area::Objects(members) = area else { continue };
+            let members = members.iter().map(|member| Pattern::new(&Spanned::new(name.span(), member.clone()), source));
+            self.groups.0.push((name.get_ref().clone(), members.collect()));
         }
         for (name, _) in file.props.iter().filter(|(_, prop)| prop.room.is_some() || prop.panorama.is_some()) {
             check.fault(&name.span(), "a prop cannot be a `room` or a `panorama`", "Declare it under `[models]`.");

@@ -9,7 +9,7 @@ use sightline_tick::Room;
 use crate::{
     Stimulus,
     check::{ANY, Checker, SIZE},
-    file::{self, Numbers, Repeat, Scatter},
+    file::{self, Area, Numbers, Repeat, Scatter},
     gltf,
     import::{Import, Piece},
     lettering, pictures,
@@ -112,9 +112,13 @@ impl Checker<'_> {
         let files = Vec::from_iter(files.filter_map(|(name, stimulus)| Some((name.as_ref()?, stimulus))));
         if files.len() > 1 {
             self.fault(span, "this names two files", "Keep one of `gltf`, `picture`, `room` and `panorama`.");
-        } else if !model.areas.is_empty() && model.picture.is_none() && model.panorama.is_none() {
-            let remedy = "Group the objects of a room in the scene's own `[areas]`.";
-            self.fault(span, "only a `picture` or a `panorama` has these `areas`", remedy);
+        }
+        let is_picture = model.picture.is_some() || model.panorama.is_some();
+        for (name, area) in &model.areas {
+            if !(if let Area::Rectangle(_) = area { is_picture } else { model.room.is_some() }) {
+                let remedy = "Give a picture or a panorama rectangles, and a `room` lists of names.";
+                self.fault(&name.span(), format!("this model cannot have the area `{name}`"), remedy);
+            }
         }
         let &(name, stimulus) = files.first()?;
         if let Stimulus::Model | Stimulus::Room = stimulus {
@@ -122,7 +126,8 @@ impl Checker<'_> {
             return Some((import, stimulus.surrounds().then_some(stimulus)));
         }
         let mut areas = Vec::new();
-        for (area, &[left, top, right, bottom]) in &model.areas {
+        for (area, sides) in &model.areas {
+            let &Area::Rectangle([left, top, right, bottom]) = sides else { continue };
             let is_inside = [left, top, right, bottom].iter().all(|side| (0.0..=1.0).contains(side));
             let has_width = left < right || left > right && stimulus == Stimulus::Panorama;
             if areas.len() == MAX_AREAS {

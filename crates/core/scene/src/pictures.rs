@@ -91,7 +91,7 @@ fn pack(path: &Path, stimulus: Stimulus) -> Result<String, Fault> {
     serde_json::to_string(&packed).map_err(unreadable)
 }
 
-/// A file that has been opened, as a model. What is in none of its `areas` is called `picture` or `panorama`.
+/// A file that has been opened, as a model. What is in none of its `areas` has no name of its own.
 pub(crate) fn of(file: &Source, stimulus: Stimulus, areas: &Areas, library: &Library) -> Arc<Import> {
     library.once(&format!("{} {stimulus:?} {areas:?}", file.name()), || {
         let Packed { width, height, file: packed } = serde_json::from_str(file.text()).unwrap_or_default();
@@ -104,7 +104,7 @@ pub(crate) fn of(file: &Source, stimulus: Stimulus, areas: &Areas, library: &Lib
         let imported = Some(Arc::new(Imported { colour: Some(map), ..Imported::default() }));
         let look = Material { is_flat: true, shadows: false, imported, ..Material::plain(Vec3::ONE) };
         let material = [IMPORTED, file.name()].concat();
-        let piece = |(name, mesh)| Arc::new(Piece { nodes: vec![name], material: material.clone(), mesh });
+        let piece = |(name, mesh)| Arc::new(Piece { nodes: Vec::from_iter(name), material: material.clone(), mesh });
         Import {
             pieces: cut(stimulus, height as f32 / width.max(1) as f32, areas).into_iter().map(piece).collect(),
             materials: [(material, look)].into(),
@@ -115,7 +115,7 @@ pub(crate) fn of(file: &Source, stimulus: Stimulus, areas: &Areas, library: &Lib
 }
 
 /// Along every edge of every area, so that each facet is wholly in one. Where areas overlap, the smaller has it.
-fn cut(stimulus: Stimulus, aspect: f32, areas: &Areas) -> BTreeMap<String, Mesh> {
+fn cut(stimulus: Stimulus, aspect: f32, areas: &Areas) -> BTreeMap<Option<String>, Mesh> {
     let is_round = stimulus == Stimulus::Panorama;
     let [across, down] = [0, 1].map(|axis| {
         let facets = if is_round { FACETS[axis] } else { 1 };
@@ -135,13 +135,13 @@ fn cut(stimulus: Stimulus, aspect: f32, areas: &Areas) -> BTreeMap<String, Mesh>
     };
     // An area whose left is greater than its right goes round the seam of a panorama.
     let width = |[left, _, right, _]: [f32; 4]| right - left + f32::from(right < left);
-    let mut meshes = BTreeMap::<String, Mesh>::new();
+    let mut meshes = BTreeMap::<_, Mesh>::new();
     for (x, y) in down.windows(2).flat_map(|y| across.windows(2).map(move |x| (x, y))) {
         let middle = Vec2::new(x[0].midpoint(x[1]), y[0].midpoint(y[1]));
         let has = |it: [f32; 4]| (middle.x - it[0]).rem_euclid(1.0) < width(it) && (it[1]..it[3]).contains(&middle.y);
         let size = |it: [f32; 4]| width(it) * (it[3] - it[1]);
         let area = areas.iter().filter(|area| has(area.1)).min_by(|a, b| size(a.1).total_cmp(&size(b.1)));
-        let mesh = meshes.entry(area.map_or(stimulus.kind(), |area| &area.0).into()).or_default();
+        let mesh = meshes.entry(area.map(|area| area.0.clone())).or_default();
         let first = mesh.vertices.len() as u32;
         mesh.vertices.extend([[x[0], y[0]], [x[0], y[1]], [x[1], y[1]], [x[1], y[0]]].map(|uv| vertex(uv.into())));
         mesh.triangles.extend([[0, 1, 2], [0, 2, 3]].map(|corners| corners.map(|corner| first + corner)));

@@ -15,7 +15,7 @@ use crate::{Model, Naming, Scene, tree::Tree};
 pub enum Object<'a> {
     /// An area of the scene: a prop, an object of its room, or a group of them.
     Prop(&'a str),
-    /// On the stage. A room, a picture or a panorama also tells which of its areas.
+    /// On the stage. A room, a picture or a panorama also tells which of its areas, if any.
     Thing(&'a Thing, Option<&'a str>),
     /// On the stage.
     Panel(&'a Panel),
@@ -86,8 +86,14 @@ impl Surfaces {
     pub fn objects<'a>(&'a self, things: &'a [Thing]) -> impl Iterator<Item = (Object<'a>, Vec<Vec3>)> {
         self.in_view(things).flat_map(move |(tree, thing)| {
             let placed = move |at: &Vec3| thing.map_or(*at, |thing| thing.pose.point(at * thing.scale));
-            tree.spots().map(move |(area, spots)| (self.object(thing, area), spots.iter().map(placed).collect()))
+            tree.areas()
+                .map(move |area| (self.object(thing, area.name.as_deref()), area.spots.iter().map(placed).collect()))
         })
+    }
+
+    /// Each area of the scene that the gaze can meet and that stands still, with its lowest and its highest corner.
+    pub fn areas(&self) -> impl Iterator<Item = (&str, (Vec3, Vec3))> {
+        self.props.areas().map(|area| (area.name.as_deref().unwrap_or_default(), area.bounds))
     }
 
     /// The lowest and the highest corner of a model, in its own space.
@@ -100,7 +106,11 @@ impl Surfaces {
         let model = |thing: &Thing| self.models.get(Naming::of(thing).model);
         let shows_props = !things.iter().filter_map(model).any(|(_, surrounds)| *surrounds);
         let at_home = crate::at_home(&self.graspable, things).filter(move |_| shows_props);
-        let things = things.iter().chain(at_home).filter_map(move |thing| Some((&*model(thing)?.0, Some(thing))));
+        let things = things
+            .iter()
+            .filter(|thing| thing.scale != Vec3::ZERO)
+            .chain(at_home)
+            .filter_map(move |thing| Some((&*model(thing)?.0, Some(thing))));
         shows_props.then_some((&*self.props, None)).into_iter().chain(things)
     }
 

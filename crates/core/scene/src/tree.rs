@@ -23,11 +23,18 @@ struct Face {
     is_double_sided: bool,
 }
 
+pub(crate) struct Area {
+    pub name: Option<String>,
+    pub bounds: (Vec3, Vec3),
+    /// Points on it.
+    pub spots: Vec<Vec3>,
+}
+
 pub(crate) struct Tree {
     bvh: Bvh2,
     /// In the hierarchy's order.
     faces: Vec<Face>,
-    areas: Vec<(Option<String>, Vec<Vec3>)>,
+    areas: Vec<Area>,
     pub bounds: (Vec3, Vec3),
 }
 
@@ -41,14 +48,14 @@ impl Tree {
                 let corners = mesh.corners().filter(|_| look.is_opaque());
                 faces.extend(corners.map(|corners| Face { corners, area, is_double_sided }));
             }
-            named.push((name.clone(), spots(&faces[first..])));
+            named.push(Area { name: name.clone(), bounds: model.bounds(), spots: spots(&faces[first..]) });
         }
         let around = |&Face { corners: [a, b, c], .. }: &Face| {
             Aabb::new((a.min(b).min(c) - 1e-5).to_array().into(), (a.max(b).max(c) + 1e-5).to_array().into())
         };
         let boxes = Vec::from_iter(faces.iter().map(around));
         let bvh = build_bvh2(&boxes, BvhBuildParams::fastest_build(), &mut Duration::default());
-        let bounds = areas.iter().map(|(_, model)| model.bounds()).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let bounds = named.iter().map(|area| area.bounds).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let faces = bvh.primitive_indices.iter().map(|&at| faces[at as usize]).collect();
         Self { bvh, faces, areas: named, bounds: bounds.unwrap_or_default() }
     }
@@ -59,12 +66,12 @@ impl Tree {
         let mut hit = RayHit::none();
         self.bvh.ray_traverse(probe, &mut hit, |_, at| meet(ray, &self.faces[at]).unwrap_or(f32::INFINITY));
         let face = self.faces.get(hit.primitive_id as usize).filter(|_| hit.t < limit)?;
-        Some((hit.t, self.areas[face.area as usize].0.as_deref()))
+        Some((hit.t, self.areas[face.area as usize].name.as_deref()))
     }
 
-    /// Each area that has an opaque face, with points on it.
-    pub fn spots(&self) -> impl Iterator<Item = (Option<&str>, &[Vec3])> {
-        self.areas.iter().filter(|(_, spots)| !spots.is_empty()).map(|(name, spots)| (name.as_deref(), &spots[..]))
+    /// Those that have an opaque face.
+    pub fn areas(&self) -> impl Iterator<Item = &Area> {
+        self.areas.iter().filter(|area| !area.spots.is_empty())
     }
 }
 

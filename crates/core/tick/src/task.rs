@@ -55,6 +55,12 @@ pub trait Task: Send + Sync {
         None
     }
 
+    /// What is wrong with a study in which no block is remembered, if anything is.
+    #[doc(hidden)]
+    fn objection_to_forgetting(&self) -> Option<Problem> {
+        None
+    }
+
     /// The task in a file that a study names, if this one reads such files.
     #[doc(hidden)]
     fn in_file(

@@ -1,6 +1,8 @@
 //! What a script says of itself before any trial. That is recorded beside it, so a recording is read without Python.
 
 use std::{
+    fs::File,
+    io,
     path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, Instant},
@@ -8,6 +10,7 @@ use std::{
 
 use crossbeam_channel::RecvTimeoutError;
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned, has_ending};
 use sightline_tick::Script;
 
@@ -48,6 +51,10 @@ pub struct Description {
     pub takes_any_setting: bool,
     /// The models, pictures and sounds that it names, from its own folder.
     pub files: Vec<Mention>,
+    /// The other files that it reads from there.
+    pub data: Vec<Mention>,
+    /// Where it first uses the trial's memory, if it does.
+    pub memory: Option<Mention>,
     /// What it shows by a name that is spelled out.
     pub models: Vec<Mention>,
     /// Whether it may use the voice.
@@ -128,17 +135,34 @@ impl Described {
     pub fn read(name: &str, source: Source, library: &Library) -> Result<Self, Problems> {
         let own = source.name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         let folder = source.path().and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
-        let (files, folder) = (vec![(own, source.text().to_owned())], folder.unwrap_or_default());
+        let (files, folder) = (vec![(own, code(&source))], folder.unwrap_or_default());
         let mut script = Script { name: name.into(), files, folder, patience: LOADING };
         let text = library.derive("description", &source, || describe(&script, &source))?;
         let damaged = |error| Problem::of_file(text.name(), format!("cannot be read: {error}"), "Restore it.");
         let description: Description = serde_json::from_str(text.text()).map_err(damaged)?;
         for import in &description.imports {
             let file = library.follow(Shelf::Scripts, &Spanned::new(0..0, import.clone()), &source)?;
-            script.files.push((import.clone(), file.text().into()));
+            script.files.push((import.clone(), code(&file)));
         }
         script.patience = Duration::try_from_secs_f64(description.patience_s).unwrap_or(LOADING);
-        Ok(Self { source, script: script.into(), description })
+        let described = Self { source, script: script.into(), description };
+        for file in &described.description.data {
+            Self::note_data(&described.spanned(file), &described.source, library);
+        }
+        Ok(described)
+    }
+
+    /// Notes the checksum of a file of data, if there is one of that name, so that a change to it changes the study.
+    /// Its contents are not recorded, since they may be about other people.
+    pub fn note_data(name: &Spanned<String>, from: &Source, library: &Library) {
+        let digest = |path: &Path| {
+            let mut hash = Sha256::new();
+            let copied = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash));
+            copied
+                .map(|_| format!("{{\"sha256\":\"{:x}\"}}", hash.finalize()))
+                .map_err(|error| (error.to_string(), String::new()))
+        };
+        drop(library.embed("data", name, from, digest));
     }
 
     /// A name with its place in the script's file.
@@ -147,6 +171,11 @@ impl Described {
         let start = before.map(str::len).sum();
         Spanned::new(start..start, mention.name.clone())
     }
+}
+
+/// Notepad may start a file with a byte order mark.
+fn code(source: &Source) -> String {
+    source.text().trim_start_matches('\u{feff}').into()
 }
 
 fn describe(script: &Script, source: &Source) -> Result<String, Problems> {

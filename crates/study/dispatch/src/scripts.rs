@@ -26,7 +26,12 @@ impl Scripts {
             // A paused trial takes in nothing, so what came with the fault gets a tick first.
             let fault = runner.fault().filter(|_| answers.is_empty() && will_run && session.trial().is_some());
             let is_left = frame.commands.iter().any(|it| matches!(it, Command::Redo | Command::Skip | Command::Abort));
-            frame.commands.extend(fault.filter(|_| !is_left).map(Command::Pause));
+            // The remedy is for an operator.
+            let cause = |fault: String| match session.participant().simulated {
+                true => fault.lines().next().unwrap_or_default().into(),
+                false => fault,
+            };
+            frame.commands.extend(fault.filter(|_| !is_left).map(cause).map(Command::Pause));
             frame.news.extend(answers.into_iter().map(Script::news));
         }
         frame.news.extend(self.choices.drain(..).map(|choice| Script::news(json!({ "choice": choice }))));

@@ -54,6 +54,9 @@ impl Protocol {
             found.ok_or_else(|| source.problem(study.task.span(), format!("unknown task `{name}`"), remedy()).into())
         });
         let Some(task) = problems.take(found) else { return Err(problems) };
+        if study.runs.iter().all(|run| !run.remember) {
+            task.objection_to_forgetting().into_iter().for_each(|problem| problems.push(problem));
+        }
         let (mut plans, mut known) = (Vec::new(), BTreeMap::<String, Arc<dyn Plan>>::new());
         for run in &study.runs {
             let values = Vec::from_iter(run.settings.values.iter().map(|(key, value)| (key, value.get_ref())));

@@ -47,7 +47,7 @@ pub(crate) fn draw(
     if view.gaze {
         let gaze = seen.bodies.first().and_then(|body| body.gaze).map(|gaze| gaze.ray);
         if let Some(gaze) = gaze {
-            let ends = [gaze.origin, seen.hit.map_or(gaze.at(20.0), |hit| hit.point)];
+            let ends = [gaze.origin, seen.hit.unwrap_or(gaze.at(20.0))];
             ray(&painter, &lens, ends, outside, if outside { 7.0 } else { 12.0 }, GAZE);
         }
         legend.push(("gaze", GAZE));

@@ -1,7 +1,7 @@
 //! Reads the moment at the playhead, for everything else to draw.
 
 use bevy::prelude::*;
-use sightline_render::Shown;
+use sightline_render::{Scenery, Shown};
 use sightline_replay::{HEAD_MODEL, Moment, Replay, ReplayError};
 use sightline_tick::{Body, Ray, TICK_HZ, Thing};
 
@@ -10,14 +10,6 @@ use crate::{CameraMode, Now, View};
 const TRAIL_TICKS: u64 = 4 * TICK_HZ;
 const TRAIL_STEP_TICKS: usize = 3;
 
-/// Where a ray ends.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Hit {
-    pub point: Vec3,
-    /// On a panel, and so not on the scene behind it.
-    pub is_panel: bool,
-}
-
 /// What this frame shows.
 #[derive(Resource, Default)]
 pub(crate) struct Seen {
@@ -25,7 +17,7 @@ pub(crate) struct Seen {
     /// Now, and then back through the last seconds.
     pub bodies: Vec<Body>,
     /// Where the gaze lands.
-    pub hit: Option<Hit>,
+    pub hit: Option<Vec3>,
     /// The ray that the task measures with, from its start to where it lands.
     pub aim: Option<[Vec3; 2]>,
     /// Why the file can no longer be read.
@@ -36,7 +28,7 @@ pub(crate) fn look(
     mut replay: NonSendMut<Replay>,
     now: Res<Now>,
     view: Res<View>,
-    scenery: Res<sightline_render::Scenery>,
+    scenery: Res<Scenery>,
     mut seen: ResMut<Seen>,
     mut shown: ResMut<Shown>,
 ) {
@@ -49,12 +41,9 @@ pub(crate) fn look(
         Ok(read) => read,
         Err(error) => return seen.failure = Some(format!("{}: {error}", replay.path().display())),
     };
-    let cast = |ray: &Ray| {
-        let (point, object) = scenery.0.surfaces().meet(&stage, ray)?;
-        Some(Hit { point, is_panel: matches!(object, sightline_scene::Object::Panel(_)) })
-    };
+    let cast = |ray: &Ray| scenery.0.surfaces().meet(&stage, ray).map(|(point, _)| point);
     // From a little way out, so that a phone does not stop its own ray.
-    let lands = |ray: Ray| cast(&Ray { origin: ray.at(0.15), ..ray }).map_or(ray.at(20.0), |hit| hit.point);
+    let lands = |ray: Ray| cast(&Ray { origin: ray.at(0.15), ..ray }).unwrap_or(ray.at(20.0));
     let aim = stage.aim.map(|ray| [ray.origin, lands(ray)]);
     *seen = Seen { tick, bodies, aim, hit: body.gaze.and_then(|gaze| cast(&gaze.ray)), failure: None };
     if view.camera != CameraMode::FirstPerson {

@@ -89,6 +89,8 @@ pub enum Condition {
 pub enum Target {
     Id(u32),
     Name(String),
+    /// Only for a simulated participant.
+    Point(Vec3),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -60,12 +60,12 @@ impl Workplace for Hands<'_, '_> {
 
     fn take(&mut self, _: usize, id: u32, hand: &Pose) -> Option<Taking> {
         let item = self.things.items.get_mut(&id).filter(|item| item.is_shown)?;
-        (item.fall, self.released.0) = (None, None);
+        (item.fall, item.was_moved, self.released.0) = (None, false, None);
         Some(Taking::Item(hand.inverse() * item.thing.pose))
     }
 
     fn pose(&self, id: u32) -> Option<Pose> {
-        self.item(id).map(|item| item.thing.pose)
+        self.item(id).filter(|item| !item.was_moved).map(|item| item.thing.pose)
     }
 
     fn held_up(&self, _: u32, pose: Pose) -> Pose {
@@ -82,7 +82,7 @@ impl Workplace for Hands<'_, '_> {
 
     /// It stands upright on what is under its middle.
     fn put_down(&mut self, id: u32, _: Release) {
-        let Some(middle) = self.item(id).map(Item::middle) else { return };
+        let Some(middle) = self.item(id).filter(|item| !item.was_moved).map(Item::middle) else { return };
         let under = self.things.meet(&Ray { origin: middle + Vec3::Y * SUNK_M, direction: Vec3::NEG_Y }, Some(id));
         let under = under.filter(|met| met.point.y > -SUNK_M);
         let Some(item) = self.things.items.get_mut(&id) else { return };

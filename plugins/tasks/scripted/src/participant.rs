@@ -1,10 +1,11 @@
 //! The movements of a simulated participant. What they are to do comes with each wait, from the script's process.
 
 use bevy_math::{Quat, Vec3, Vec3Swizzles, ops};
-use rand::{RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use sightline_gaze::{SimulatedEyes, angle_deg};
+use sightline_scene::{Naming, Object};
 use sightline_tick::{Actor, Body, Button, InputFrame, Pose, Ray, Sample, TICK_S, Trial};
 use sightline_trial::read;
 use sightline_trial_gaze::widgets::place_of;
@@ -14,7 +15,7 @@ use crate::{
     cards::Card,
     commands::{Act, Condition, Pointer, Target},
     handling::{putting, taking},
-    things::{Met, Things},
+    things::{Item, Met, Things},
     trial::Seen,
 };
 
@@ -28,6 +29,7 @@ const FITTS_S: [f32; 2] = [0.15, 0.16];
 const SCATTER: [f32; 2] = [0.1, 0.19];
 /// If a try has not ended the wait after this long, they try again.
 const RETRY_S: f32 = 0.7;
+const LOOK_S: [f32; 2] = [0.3, 0.8];
 const WALK_M_S: f32 = 1.1;
 const ARM_M: f32 = 0.6;
 
@@ -86,6 +88,16 @@ impl SimulatedParticipant {
 
     fn eyes(&self) -> Vec3 {
         self.eyes.position(self.feet.unwrap_or_default())
+    }
+
+    /// With nothing to do, they look from one thing on show to another.
+    fn look_about(&mut self, things: &Things) {
+        let shown = things
+            .items
+            .values()
+            .filter(|item| item.is_shown && !things.scene.surrounds(Naming::of(&item.thing).model));
+        self.looks_at = shown.choose(&mut self.random).map(Item::middle).or(self.looks_at);
+        self.idle_s = self.seconds(LOOK_S);
     }
 
     /// Takes a step towards a point, and says whether it is within reach.
@@ -164,13 +176,14 @@ impl SimulatedParticipant {
             view.held.and_then(|(side, id, seat)| Some((side, view.things.items.get(&id)?, seat)))
         {
             let here = item.thing.pose.position - Vec3::Y * item.height();
-            let on = place.filter(|_| is_to_release).map_or(here, |place| top_of(place, view));
+            let over_m = if matches!(act.target, Some(Target::Point(_))) { 0.1 } else { 0.5 };
+            let on = place.filter(|_| is_to_release).map_or(here, |place| top_of(place, over_m, view));
             if self.approach(on) {
                 self.arms[side].play(putting(item, seat, on));
             }
             return;
         }
-        let wanted = |item: &&crate::things::Item| is_to_release || act.target.as_ref().is_none_or(|it| item.is(it));
+        let wanted = |item: &&Item| is_to_release || act.target.as_ref().is_none_or(|it| item.is(it));
         let Some(at) = view.things.graspable().find(wanted).map(|item| item.middle()) else { return };
         self.looks_at = Some(at);
         if self.approach(at) {
@@ -192,11 +205,14 @@ impl SimulatedParticipant {
 
 /// A point of a target that can be seen from the eyes, if any can, and the target's width there.
 fn find(target: &Target, view: &View, eyes: Vec3) -> Option<(Vec3, f32)> {
+    let hidden = view.things.items.values().find(|item| item.is(target)).filter(|item| !item.is_shown);
+    let hidden = hidden.filter(|_| matches!(target, Target::Id(_))).map(|item| item.middle());
+    if let Some(point) = if let Target::Point(point) = target { Some(*point) } else { hidden } {
+        return Some((point, 1e-3));
+    }
     let things = view.things.staged(view.held.map(|held| held.1));
     let ids = |object| match object {
-        sightline_scene::Object::Thing(thing, _) => {
-            Some((thing.id, sightline_scene::Naming::of(thing).name.to_owned()))
-        }
+        Object::Thing(thing, _) => Some((thing.id, Naming::of(thing).name.to_owned())),
         _ => view.things.graspable().find(|it| it.name() == object.name()).map(|it| (it.thing.id, it.name().into())),
     };
     let mut all = view.things.scene.surfaces().objects(&things);
@@ -210,9 +226,9 @@ fn find(target: &Target, view: &View, eyes: Vec3) -> Option<(Vec3, f32)> {
     Some((point, (2.0 * radius).min(0.2 * point.distance(eyes))))
 }
 
-/// Of whatever is at a point.
-fn top_of(point: Vec3, view: &View) -> Vec3 {
-    let down = Ray { origin: point + Vec3::Y * 0.5, direction: Vec3::NEG_Y };
+/// Of whatever is at a point, or at most so far over it.
+fn top_of(point: Vec3, over_m: f32, view: &View) -> Vec3 {
+    let down = Ray { origin: point + Vec3::Y * over_m, direction: Vec3::NEG_Y };
     view.things.meet(&down, view.held.map(|held| held.1)).map_or(point, |met| met.point)
 }
 
@@ -230,6 +246,9 @@ impl Actor for SimulatedParticipant {
                 (self.doing, self.attempt) = (Some((waiting.number, act)), None);
             }
             self.idle_s -= TICK_S;
+            if self.idle_s <= 0.0 && matches!(self.doing, Some((_, None))) {
+                self.look_about(&things);
+            }
             let doing =
                 self.doing.clone().and_then(|(_, doing)| doing).filter(|_| self.idle_s <= 0.0 && !waiting.is_over());
             let pressed = doing.and_then(|(condition, act)| {

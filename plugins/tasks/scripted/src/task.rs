@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Map, Value};
-use sightline_files::{Library, Problems, Source, Spanned, has_ending, suggest};
+use sightline_files::{Library, Problem, Problems, Source, Spanned, has_ending, suggest};
 use sightline_python::{Described, Kind, is_script};
 use sightline_scene::{Scene, Stimulus};
 use sightline_tick::{
@@ -99,7 +99,7 @@ impl ScriptTask {
             if measures.iter().chain([&DELAY]).any(|known| known.name == own.name) {
                 let problem =
                     described.source.problem(0..0, format!("there is a measure `{}` already", own.name), "Rename it.");
-                return Err(sightline_files::Problem { line: described.description.line, ..problem }.into());
+                return Err(Problem { line: described.description.line, ..problem }.into());
             }
             let meaning = if own.meaning.is_empty() { "Measured by the task's script." } else { &own.meaning };
             measures.push(Measure { name: interned(&own.name), unit: interned(&own.unit), meaning: interned(meaning) });
@@ -139,12 +139,16 @@ impl Task for ScriptTask {
                 file if has_ending(file, &["wav"]) => {
                     sounds::follow(&name, from, library).map(|sound| drop(sounds.insert(file.clone(), sound)))
                 }
+                file if has_ending(file, &["csv", "tsv", "txt", "json", "xlsx", "toml", "yaml", "yml", "npy"]) => {
+                    Described::note_data(&name, from, library);
+                    continue;
+                }
                 _ => continue,
             };
             files.extend(problems.take(opened).map(|()| name.into_inner()));
         }
         let Some(scene) = problems.take(Scene::shared(scene, library)) else { return Err(problems) };
-        let is_unknown = |name: &String| !name.contains('.') && scene.surfaces().bounds(name).is_none();
+        let is_unknown = |name: &String| scene.surfaces().bounds(name).is_none();
         for model in description.models.iter().filter(|model| is_unknown(&model.name)) {
             let (message, span) =
                 (format!("the scene has no model `{}`", model.name), self.described.spanned(model).span());
@@ -171,6 +175,12 @@ impl Task for ScriptTask {
     /// A stimulus must not be studied while the clock stands still.
     fn things_off_the_clock(&self) -> Option<Vec<Thing>> {
         Some(Vec::new())
+    }
+
+    fn objection_to_forgetting(&self) -> Option<Problem> {
+        let span = self.described.spanned(self.described.description.memory.as_ref()?).span();
+        let remedy = "Add `remember = true` to each block whose trials are to pass their memory on.";
+        Some(self.described.source.problem(span, "`trial.memory` would be empty in every trial of this study", remedy))
     }
 }
 

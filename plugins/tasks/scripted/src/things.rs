@@ -32,6 +32,8 @@ pub struct Item {
     bounds: (Vec3, Vec3),
     /// While it falls: the height at which it will rest, and its speed.
     pub fall: Option<(f32, f32)>,
+    /// The script has moved it since a hand last took it, and so out of that hand.
+    pub was_moved: bool,
 }
 
 /// What a ray has met.
@@ -48,6 +50,7 @@ impl Met {
         match target {
             Target::Id(id) => self.thing.as_ref().is_some_and(|(own, _)| own == id),
             Target::Name(name) => self.name == *name || self.thing.as_ref().is_some_and(|(_, own)| own == name),
+            Target::Point(_) => false,
         }
     }
 }
@@ -61,6 +64,7 @@ impl Item {
         match target {
             Target::Id(id) => self.thing.id == *id,
             Target::Name(name) => self.name() == name,
+            Target::Point(_) => false,
         }
     }
 
@@ -84,7 +88,18 @@ impl Things {
     pub fn new(scene: Arc<Scene>) -> Self {
         let prop = |thing: &Thing| {
             let (bounds, facing) = (scene.surfaces().bounds(&thing.model).unwrap_or_default(), Quat::IDENTITY);
-            (thing.id, Item { thing: thing.clone(), is_shown: true, is_graspable: true, facing, bounds, fall: None })
+            (
+                thing.id,
+                Item {
+                    thing: thing.clone(),
+                    is_shown: true,
+                    is_graspable: true,
+                    facing,
+                    bounds,
+                    fall: None,
+                    was_moved: false,
+                },
+            )
         };
         Self { items: scene.graspable().iter().map(prop).collect(), scene }
     }
@@ -104,13 +119,16 @@ impl Things {
         };
         let model = format!("{model}|{}|{name}", colour.unwrap_or_default());
         let (thing, bounds) = (Thing { scale, ..Thing::new(id, model.into(), pose) }, (low * scale, high * scale));
-        self.items.insert(id, Item { thing, is_shown: true, is_graspable, facing: pose.rotation, bounds, fall: None });
+        self.items.insert(
+            id,
+            Item { thing, is_shown: true, is_graspable, facing: pose.rotation, bounds, fall: None, was_moved: false },
+        );
     }
 
     pub fn change(&mut self, Change { id, at, turn_deg, colour, highlighted, is_shown }: &Change) {
         let Some(item) = self.items.get_mut(id) else { return };
         if let Some(at) = at {
-            (item.thing.pose.position, item.fall) = (*at, None);
+            (item.thing.pose.position, item.fall, item.was_moved) = (*at, None, true);
         }
         if let Some(turn) = turn_deg.map(|turn| turn.map(f32::to_radians)) {
             item.thing.pose.rotation = item.facing * Quat::from_euler(EulerRot::YXZ, turn.x, turn.y, turn.z);

@@ -54,7 +54,7 @@ pub type Seen = (
 
 impl Plugin for ScriptPlugin {
     fn build(&self, app: &mut App) {
-        let simulate = (waiting::watch, obeying::obey, things::fall, start, end_in_time).chain();
+        let simulate = (waiting::follow, obeying::obey, waiting::wake, things::fall, start, end_in_time).chain();
         app.add_plugins((GazePlugin, ModelsPlugin, GraspPlugin::<Hands>::default()))
             .insert_resource(Planned { plan: self.plan.clone(), seed: self.setup.seed })
             .insert_resource(Things::new(self.plan.scene.clone()))
@@ -102,9 +102,10 @@ fn start(
         "memory": results.memory,
         "files": files,
         "head": pointing.head.position,
+        "facing": pointing.head.forward(),
         "forward": scene.room().start.forward(),
         "models": BTreeMap::from_iter(scene.model_names().map(|model| (model, areas_of(model)))),
-        "areas": scene.area_names(),
+        "areas": BTreeMap::from_iter(scene.surfaces().areas()),
         "props": Vec::from_iter(scene.graspable().iter().map(prop)),
         "sounds": Vec::from_iter(sounds::BUILT_IN.iter().map(|it| it.0).chain(sounds.keys().map(String::as_str))),
     });

@@ -4,6 +4,7 @@ use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::Vec3;
 use serde::Serialize;
 use serde_json::json;
+use sightline_gaze::Choice;
 use sightline_tick::{Command, Lane, Mark, Ray, Script, Side, Spoken, TICK_HZ};
 use sightline_trial::{Clock, Frame, Signals};
 use sightline_trial_gaze::Selected;
@@ -40,8 +41,10 @@ pub struct Waiting {
     onset: Onset,
     /// For each of its conditions.
     dwells: Vec<Option<Dwell>>,
-    /// Those that came while the script was thinking.
+    /// What has come since the wait was last looked at, which is longer ago if the script was thinking.
     presses: Vec<Press>,
+    dwelt: Option<Response>,
+    choice: Option<Choice>,
     is_speaking: bool,
 }
 
@@ -51,6 +54,7 @@ struct Onset {
     displayed_us: Option<u64>,
     /// Responses count only once it has been displayed.
     is_gate: bool,
+    is_picture: bool,
     was_paused: bool,
 }
 
@@ -111,13 +115,16 @@ impl Waiting {
         if begun != Begun::Nothing {
             let (staged_us, is_gate) = (clock.now_us(), !goes_on);
             let displayed_us = (begun == Begun::Sound).then_some(staged_us);
-            self.onset = Onset { staged_us, displayed_us, is_gate, was_paused: false };
+            self.onset =
+                Onset { staged_us, displayed_us, is_gate, is_picture: begun == Begun::Picture, was_paused: false };
         }
         if !goes_on {
             (self.number, self.dwells) = (self.number + 1, vec![None; wait.conditions.len()]);
             self.presses.retain(|_| begun == Begun::Nothing);
+            (self.dwelt, self.choice) = (None, None);
         }
-        self.due = wait.timeout_s.map(|seconds| clock.ticks() + ((seconds * TICK_HZ as f64).round() as u64).max(1));
+        let ticks = |seconds: f64| ((seconds * TICK_HZ as f64).round() as u64).max(wait.conditions.is_empty().into());
+        self.due = wait.timeout_s.map(|seconds| clock.ticks() + ticks(seconds));
         (self.wait, self.is_over, self.has_timed_out) = (Some(wait), false, false);
     }
 
@@ -221,17 +228,15 @@ pub struct Others<'w, 's> {
     hands: Query<'w, 's, &'static Grasp>,
     cards: Query<'w, 's, &'static Card>,
     answers: Query<'w, 's, (Entity, &'static Answered)>,
-    selected: MessageReader<'w, 's, Selected>,
     released: ResMut<'w, Released>,
     commands: Commands<'w, 's>,
 }
 
 impl Others<'_, '_> {
     fn response(&mut self, waiting: &Waiting, things: &Things, now_us: u64) -> Option<Response> {
-        let choice = self.selected.read().last().map(|it| it.choice).filter(|it| waiting.counts(it.time_us));
+        let choice = waiting.choice.filter(|it| waiting.counts(it.time_us));
         let name = |id| things.items.get(&id).map(|item| item.name().to_owned());
-        waiting.conditions().iter().enumerate().filter(|_| !waiting.is_over).find_map(|(at, condition)| match condition
-        {
+        waiting.conditions().iter().enumerate().find_map(|(at, condition)| match condition {
             Condition::Grab { targets } => [Side::Left, Side::Right].into_iter().find_map(|side| {
                 let item = things.items.get(&self.hands.iter().find(|hand| hand.side() == side)?.item()?.0)?;
                 let (target, id) = (targets.iter().position(|target| item.is(target)), item.thing.id);
@@ -266,33 +271,51 @@ impl Others<'_, '_> {
     }
 }
 
-pub fn watch(
-    (frame, clock, things, planned): (Res<Frame>, Res<Clock>, Res<Things>, Res<Planned>),
+/// Takes in the frame. It comes before the script's commands, since it was made before they could be seen.
+pub fn follow(
+    (frame, clock, things): (Res<Frame>, Res<Clock>, Res<Things>),
+    mut selected: MessageReader<Selected>,
     mut waiting: ResMut<Waiting>,
     mut pointing: ResMut<Pointing>,
-    mut others: Others,
     mut signals: ResMut<Signals>,
 ) {
     let waiting = &mut *waiting;
     waiting.onset.was_paused |= frame.commands.contains(&Command::Resume);
     waiting.is_speaking &= !frame.spoken.contains(&Spoken::Finished);
-    if let Some(displayed_us) = frame.displayed_us.filter(|_| waiting.onset.displayed_us.is_none()) {
+    // Of two onsets in quick succession, the first time that comes may be the earlier one's.
+    if let Some(displayed_us) = frame.displayed_us.filter(|_| waiting.onset.is_picture) {
         waiting.onset.displayed_us = Some(displayed_us.max(waiting.onset.staged_us));
         signals.event("stimulus_displayed", json!({ "time_s": rounded(waiting.onset_us() as f64 / 1e6) }));
     }
-    let mut response = None;
     pointing.follow(&frame, waiting.onset_us(), |pointing, moment| match moment {
         Moment::Pressed(press) => waiting.presses.push(press),
-        Moment::Sampled(time_us) => response = response.take().or(waiting.by_dwell(pointing, time_us, &things)),
+        Moment::Sampled(time_us) => {
+            waiting.dwelt = waiting.dwelt.take().or(waiting.by_dwell(pointing, time_us, &things))
+        }
     });
-    let other = others.response(waiting, &things, clock.now_us());
-    let is_held = waiting.held_until().is_some_and(|until| clock.ticks() <= until);
-    if waiting.wait.is_none() || waiting.is_over {
-        return waiting.presses.retain(|_| !is_held);
+    waiting.choice = waiting.choice.or(selected.read().last().map(|it| it.choice));
+    if waiting.wait.is_none() || waiting.held_until().is_some_and(|until| clock.ticks() <= until) {
+        waiting.presses.clear();
     }
+}
+
+/// Wakes the script if its wait is over. A wait for no time is over in the tick in which it began.
+pub fn wake(
+    (clock, things, planned, pointing): (Res<Clock>, Res<Things>, Res<Planned>, Res<Pointing>),
+    mut waiting: ResMut<Waiting>,
+    mut others: Others,
+    mut signals: ResMut<Signals>,
+) {
+    let waiting = &mut *waiting;
+    if waiting.wait.is_none() || waiting.is_over {
+        return;
+    }
+    let other = others.response(waiting, &things, clock.now_us());
+    waiting.choice = None;
     let presses = std::mem::take(&mut waiting.presses);
     let pressed = presses.iter().find_map(|press| waiting.by_press(press, &things));
-    let response = [pressed, response, other].into_iter().flatten().min_by(|a, b| a.time.total_cmp(&b.time));
+    let response =
+        [pressed, waiting.dwelt.take(), other].into_iter().flatten().min_by(|a, b| a.time.total_cmp(&b.time));
     let early = if waiting.conditions().is_empty() { EARLY_TICKS } else { 0 };
     let timeout = waiting.due.filter(|due| clock.ticks() + early >= *due);
     let timeout = timeout.map(|due| Response::new("timeout", 0, due * 1_000_000 / TICK_HZ));
@@ -301,7 +324,9 @@ pub fn watch(
     (waiting.is_over, waiting.has_timed_out) = (true, response.kind == "timeout");
     (response.rt, response.time) = (rounded(response.time - waiting.onset_us() as f64 / 1e6), rounded(response.time));
     response.was_paused = waiting.onset.was_paused;
-    if !response.kind.is_empty() && early == 0 {
+    // A loop that only looks whether anything has happened would fill the record with timeouts.
+    let is_glance = waiting.has_timed_out && waiting.wait.as_ref().is_some_and(|wait| wait.timeout_s == Some(0.0));
+    if !response.kind.is_empty() && early == 0 && !is_glance {
         record(&response, &mut signals);
     }
     let looking_at = pointing.ray(Pointer::Gaze).and_then(|ray| things.meet(&ray, None)).map(|met| met.name);
@@ -311,6 +336,7 @@ pub fn watch(
     let wake = json!({
         "time": response.time,
         "head": pointing.head.position,
+        "facing": pointing.head.forward(),
         "looking_at": looking_at,
         "moved": Vec::from_iter(things.graspable().map(|item| (item.thing.id, place(item)))),
         "response": response,
@@ -321,9 +347,10 @@ pub fn watch(
 fn record(response: &Response, signals: &mut Signals) {
     let Response { kind, time, rt, name, target, point, hand, .. } = response;
     let point = point.map(|point| point.to_array().map(|part| rounded(part.into())));
+    let on_target = ["select", "dwell"].contains(kind).then_some(target.is_some());
     signals.event(
         "responded",
-        json!({ "response": kind, "time_s": time, "rt_s": rt, "object": name, "on_target": target.is_some(), "point": point, "hand": hand }),
+        json!({ "response": kind, "time_s": time, "rt_s": rt, "object": name, "on_target": on_target, "point": point, "hand": hand }),
     );
     let lane = if *kind == "timeout" { Lane::Event } else { Lane::Step };
     signals.mark(Mark::Label { lane, text: format!("{kind} {} after {rt:.2} s", name.as_deref().unwrap_or("")) });

@@ -1,7 +1,8 @@
 //! Where gaze lands, and the heat that it leaves.
 
 use bevy_math::{UVec3, Vec2, Vec3};
-use sightline_replay::{Heat, Surfaces};
+use sightline_replay::Heat;
+use sightline_scene::Object;
 use sightline_tick::{Body, Gaze, GazeSource, Panel, Pose, Ray, Stage, Thing};
 
 use crate::{Tape, end, frame, pause, start};
@@ -14,13 +15,13 @@ fn panel(at: Vec3, overlay: bool) -> Panel {
 
 #[test]
 fn a_ray_stops_at_the_wall_a_scaled_thing_or_the_panel_that_was_seen() {
-    let surfaces = Surfaces::new(&Tape::new(|_| {}).open().scene().unwrap());
+    let surfaces = Tape::new(|_| {}).open().scene().unwrap().surfaces().clone();
     let cast = |stage: &Stage| {
-        let hit = surfaces.cast(stage, &Ray { origin: EYE, direction: Vec3::NEG_Z }).unwrap();
-        ((hit.point.z * 1000.0).round(), hit.is_panel)
+        let (point, object) = surfaces.meet(stage, &Ray { origin: EYE, direction: Vec3::NEG_Z }).unwrap();
+        ((point.z * 1000.0).round(), matches!(object, Object::Panel(_)))
     };
     let mut stage = Stage::default();
-    assert_eq!(surfaces.cast(&stage, &Ray { origin: EYE, direction: Vec3::Z }), None);
+    assert_eq!(surfaces.meet(&stage, &Ray { origin: EYE, direction: Vec3::Z }), None);
     assert_eq!(cast(&stage), (-2000.0, false));
     let turned = Pose::upright(EYE - Vec3::Z, std::f32::consts::FRAC_PI_2);
     stage.things.push(Thing { scale: Vec3::new(3.0, 1.0, 1.0), ..Thing::new(1, "cube".into(), turned) });
@@ -46,10 +47,10 @@ fn heat_is_the_trial_s_dwell_time_without_pauses_and_panels_however_it_is_reache
     });
     let mut replay = tape.open();
     let scene = replay.scene().unwrap();
-    let (surfaces, mut heat) = (Surfaces::new(&scene), Heat::new(&scene.room().inside));
+    let (surfaces, mut heat) = (scene.surfaces(), Heat::new(&scene.room().inside));
     let (bounds, counts) = (heat.bounds(), heat.counts());
     let mut at = |heat: &mut Heat, tick: u64| {
-        while !heat.follow(&mut replay, &surfaces, tick, 50).unwrap() {}
+        while !heat.follow(&mut replay, surfaces, tick, 50).unwrap() {}
         heat.cells()
     };
     let share = |cells: &[u8], point: Vec3| {

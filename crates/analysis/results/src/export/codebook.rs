@@ -198,8 +198,13 @@ pub(crate) fn looks() -> [Vec<Column>; 3] {
     saccades.extend(in_head("from_", "The gaze before it").chain(in_head("to_", "The gaze after it")));
     let totals = [
         column("dwell_s", Real, "s", "How long the gaze was on it, without saccades, blinks and pauses."),
-        column("fixations", Whole, "", "How many rows of the table of fixations it has, pursuit included."),
-        column("fixation_s", Real, "s", "Their durations together."),
+        column(
+            "fixations",
+            Whole,
+            "",
+            "Those on it, pursuit included. One during which it replaced something, or was replaced, counts for both.",
+        ),
+        column("fixation_s", Real, "s", "Their durations on it, together."),
         column("visits", Whole, "", "How many of them came after one on something else, or first."),
         column("first_fixation_s", Real, "s", "When the first began, since the trial began and without pauses."),
     ];

@@ -54,6 +54,13 @@ struct Stretch {
     looks: Vec<Look>,
 }
 
+/// Of a fixation, with what it was on longest.
+struct Part {
+    object: usize,
+    start_us: i64,
+    length_us: i64,
+}
+
 /// On one object in one attempt.
 #[derive(Clone, Default)]
 pub(crate) struct Dwell {
@@ -174,14 +181,20 @@ impl Looks {
                 self.tables.iter_mut().try_for_each(|[_, saccades, _]| saccades.row(&cells))?;
                 continue;
             }
-            let (object, point) = self.dwell_on(&stretch, run.clone());
+            let ((object, point), parts) = self.dwell_on(&stretch, run.clone());
             if label == Label::Oscillation || length_us < SHORTEST_FIXATION_US {
                 continue;
             }
-            let dwell = self.dwells.entry(object).or_default();
-            (dwell.fixations, dwell.fixation_us) = (dwell.fixations + 1, dwell.fixation_us + length_us);
-            dwell.visits += u32::from(self.last_object.replace(object) != Some(object));
-            dwell.first_us.get_or_insert(trial_time_us);
+            let is_whole = parts.iter().all(|part| part.length_us < SHORTEST_FIXATION_US);
+            let whole = is_whole.then_some(Part { object, start_us, length_us });
+            for Part { object, start_us, length_us } in
+                parts.into_iter().filter(|it| it.length_us >= SHORTEST_FIXATION_US).chain(whole)
+            {
+                let dwell = self.dwells.entry(object).or_default();
+                (dwell.fixations, dwell.fixation_us) = (dwell.fixations + 1, dwell.fixation_us + length_us);
+                dwell.visits += u32::from(self.last_object.replace(object) != Some(object));
+                dwell.first_us.get_or_insert((start_us - stretch.behind_us).max(0));
+            }
             cells.push(Cell::text(label.name()));
             cells.extend(self.objects.get(object).cells());
             cells.extend(point.map_or([const { Cell::Empty }; 3], |at| at.to_array().map(|it| Cell::rounded(it, 3))));
@@ -191,23 +204,38 @@ impl Looks {
         Ok(())
     }
 
-    /// Adds some samples to the dwell of what they met. Gives what they met longest, and the mean point on that.
-    fn dwell_on(&mut self, stretch: &Stretch, run: Range<usize>) -> (usize, Option<Vec3>) {
+    /// Adds some samples to the dwell of what they met. Gives what they met longest with the mean point on that, and
+    /// their parts: a new one begins where something takes another's place under the gaze, as a picture does a cross's.
+    fn dwell_on(&mut self, stretch: &Stretch, run: Range<usize>) -> ((usize, Option<Vec3>), Vec<Part>) {
         let mut met = BTreeMap::<usize, (i64, Vec<Vec3>)>::new();
+        // For each: its first sample, and its time on each object.
+        let mut parts = vec![(run.start, BTreeMap::<usize, i64>::new())];
         let mut last: Option<(u64, (usize, Option<Vec3>))> = None;
-        for (at, look) in run.clone().zip(&stretch.looks[run]) {
+        for (at, look) in run.clone().zip(&stretch.looks[run.clone()]) {
             let Some(gaze) = look.gaze else { continue };
             // The gaze is slow here, so one ray serves for as long as one recorded stage does.
-            let stage = look.tick / STAGE_TICKS;
-            last = last.filter(|&(cast_at, _)| cast_at == stage);
-            let (_, (object, point)) = *last.get_or_insert_with(|| (stage, self.objects.cast(look.tick, &gaze.ray)));
+            let before = last.take_if(|(tick, _)| *tick / STAGE_TICKS != look.tick / STAGE_TICKS);
+            let (_, (object, point)) =
+                *last.get_or_insert_with(|| (look.tick, self.objects.cast(look.tick, &gaze.ray)));
+            if before.is_some_and(|(then, (it, _))| {
+                it != object && self.objects.was_replaced((then, it), (look.tick, object))
+            }) {
+                parts.push((at, BTreeMap::new()));
+            }
+            parts.last_mut().into_iter().for_each(|(_, on)| *on.entry(object).or_default() += stretch.length_us(at));
             let (time_us, points) = met.entry(object).or_default();
             *time_us += stretch.length_us(at);
             points.extend(point);
         }
         met.iter().for_each(|(&object, (time_us, _))| self.dwells.entry(object).or_default().dwell_us += time_us);
         let (object, (_, points)) = met.into_iter().max_by_key(|(_, (time_us, _))| *time_us).unwrap_or_default();
-        (object, (!points.is_empty()).then(|| points.iter().sum::<Vec3>() / points.len() as f32))
+        let ends = parts.iter().skip(1).map(|part| part.0).chain([run.end]);
+        let parts = parts.iter().zip(ends).map(|((first, on), end)| Part {
+            object: on.iter().max_by_key(|(_, time_us)| **time_us).map_or(object, |(object, _)| *object),
+            start_us: stretch.looks[*first].time_us,
+            length_us: (*first..end).map(|at| stretch.length_us(at)).sum(),
+        });
+        ((object, (!points.is_empty()).then(|| points.iter().sum::<Vec3>() / points.len() as f32)), parts.collect())
     }
 }
 

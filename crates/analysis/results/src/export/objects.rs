@@ -93,6 +93,19 @@ impl Objects {
         (number, hit.map(|(point, _)| point))
     }
 
+    /// Whether, between two ticks, the object `now` came onto the stage or the object `before` left it.
+    pub fn was_replaced(&mut self, (then, before): (u64, usize), (tick, now): (u64, usize)) -> bool {
+        let mut lacks = |tick, Object { kind, name, id, .. }: &Object| {
+            let Some(stage) = self.replay.as_mut().and_then(|replay| replay.stage(tick).ok()) else { return false };
+            match *kind {
+                "thing" | "area" => stage.things.iter().all(|thing| Some(thing.id) != *id),
+                "panel" | "button" => stage.panels.iter().all(|panel| panel.id != *name),
+                _ => false,
+            }
+        };
+        lacks(then, &self.known[now]) || lacks(tick, &self.known[before])
+    }
+
     pub fn get(&self, number: usize) -> &Object {
         &self.known[number]
     }

@@ -1,10 +1,15 @@
 //! Heat maps: where people looked in each condition, pooled over participants and on one scale.
 
-use std::{collections::BTreeSet, f32::consts::FRAC_PI_2, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    f32::consts::{FRAC_PI_2, TAU},
+    sync::Arc,
+};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use bevy_math::{Quat, UVec2, Vec2, Vec3, Vec3Swizzles, ops};
 use sightline_replay::View;
+use sightline_scene::Stimulus;
 use sightline_stats::fixed;
 use sightline_svg::{INK, Svg, fitted};
 use sightline_tick::Pose;
@@ -25,6 +30,8 @@ const GAP: f32 = 8.0;
 const SHARPNESS: f32 = 1.25;
 /// People who stay this near to one spot get the view from there, and others a plan.
 const STAYING_M: f32 = 0.5;
+/// A plan is also for those who often look further aside than that view reaches.
+const WIDEST_DEG: f32 = 56.0;
 /// The plan shows what is below this height: worktops and tables, but no hood or cupboard above them.
 const CUT_M: f32 = 1.2;
 /// How far around it a sample counts, in a plan and in a view.
@@ -41,6 +48,33 @@ struct Source<'a> {
     member: usize,
     attempt: &'a Attempt,
     landed: &'a Landed,
+}
+
+/// How a map shows the room.
+struct Projection {
+    view: View,
+    /// The eyes, if it is a panorama that is unrolled round them. Its view is then in radians, and not in metres.
+    unrolled_from: Option<Pose>,
+    /// How many such maps fit side by side.
+    in_row: usize,
+}
+
+impl Projection {
+    fn place(&self, point: Vec3) -> Option<Vec2> {
+        self.view.place(
+            self.unrolled_from
+                .map_or(point, |eyes| (turned(eyes.inverse().point(point)) * Vec2::new(-1.0, 1.0)).extend(0.0)),
+        )
+    }
+
+    fn is_plan(&self) -> bool {
+        !self.view.has_perspective && self.unrolled_from.is_none()
+    }
+}
+
+/// To the left and up from -z.
+fn turned(to: Vec3) -> Vec2 {
+    Vec2::new(ops::atan2(-to.x, -to.z), ops::atan2(to.y, to.xz().length()))
 }
 
 /// One condition's.
@@ -81,7 +115,8 @@ pub(super) fn entries(part: &Part) -> Vec<Entry> {
 
 fn entry(part: &Part, sources: &[Source], title: String) -> Option<Entry> {
     let looks = Vec::from_iter(sources.iter().flat_map(|source| &source.landed.looks).copied());
-    let (view, in_row) = (!looks.is_empty()).then(|| view(&looks, sources[0].landed))?;
+    let (Landed { scene, stage, stimulus, .. }, first) = (sources[0].landed, sources[0].landed);
+    let projection = (!looks.is_empty()).then(|| projection(&looks, first))?;
     let (blocks, mut places) = (part.blocks(), distinct(sources.iter().map(|source| source.attempt.place())));
     if places.len() > MOST_MAPS {
         return Some(Entry::new(title, [Block::aside(format!("Heat maps take at most {MOST_MAPS} conditions."))]));
@@ -89,14 +124,18 @@ fn entry(part: &Part, sources: &[Source], title: String) -> Option<Entry> {
     places.sort_by_key(|place| (blocks.iter().position(|block| place.split('/').next() == Some(block)), place.clone()));
     let maps = Vec::from_iter(places.iter().map(|place| {
         let name = place.split_once('/').filter(|_| blocks.len() == 1).map_or(&**place, |(_, condition)| condition);
-        Map::of(name, &Vec::from_iter(sources.iter().filter(|source| source.attempt.place() == *place)), &view)
+        Map::of(name, &Vec::from_iter(sources.iter().filter(|source| source.attempt.place() == *place)), &projection)
     }));
     let most = maps.iter().flat_map(|map| &map.shares).fold(f32::MIN_POSITIVE, |most, &share| most.max(share));
-    let room = view.sketch(&sources[0].landed.scene, &sources[0].landed.stage);
+    let panorama = stimulus.as_ref().filter(|_| projection.unrolled_from.is_some());
+    let room = panorama.map_or_else(|| projection.view.sketch(scene, stage), |it| projection.view.unrolled(scene, it));
 
-    let (how, reach) = match view.has_perspective {
-        true => ("The room is seen from where the participants’ eyes were on average.".into(), format!("{REACH_DEG}°")),
-        false => (
+    let (how, reach) = match projection.is_plan() {
+        false if panorama.is_some() => {
+            ("The photo is unrolled, with straight ahead in its middle.".into(), format!("{REACH_DEG}°"))
+        }
+        false => ("It is seen from where the participants’ eyes were on average.".into(), format!("{REACH_DEG}°")),
+        true => (
             format!("The room is seen from above and cut off at {CUT_M} m. Gaze at any height is drawn straight down."),
             format!("{:.0} cm", REACH_M * 100.0),
         ),
@@ -108,23 +147,29 @@ fn entry(part: &Part, sources: &[Source], title: String) -> Option<Entry> {
          Source of the gaze: {}.",
         Vec::from_iter(gaze).join(", ")
     );
-    let figures = maps.chunks(in_row).enumerate().map(|(at, maps)| {
-        let svg = draw(maps, &view, &room, (most, &reach), part.header.simulated);
+    let figures = maps.chunks(projection.in_row).enumerate().map(|(at, maps)| {
+        let svg = draw(maps, &projection, &room, (most, &reach), part.header.simulated);
         Block::figure(svg, &measures::file_name(part, &format!("{title} {}", at + 1)), "")
     });
     let blocks = Vec::from_iter([Block::aside(about)].into_iter().chain(figures));
     Some(Entry::new(title, blocks))
 }
 
-/// One that shows nearly all of the gaze, and how many such maps fit side by side.
-fn view(looks: &[[Vec3; 2]], landed: &Landed) -> (View, usize) {
+/// One that shows nearly all of the gaze.
+fn projection(looks: &[[Vec3; 2]], landed: &Landed) -> Projection {
     let eyes = looks.iter().map(|[eyes, _]| eyes.as_dvec3()).sum::<bevy_math::DVec3>().as_vec3() / looks.len() as f32;
-    let has_perspective = quantile(looks.iter().map(|[own, _]| own.xz().distance(eyes.xz())), 0.95) < STAYING_M;
+    if landed.stimulus.as_ref().is_some_and(|model| landed.scene.stimulus(model) == Some(Stimulus::Panorama)) {
+        let (width, unrolled_from) = (WIDTH * SHARPNESS, Some(Pose::new(eyes, landed.scene.room().start.rotation)));
+        let size = Vec2::new(width, width / 2.0).as_uvec2();
+        let view = View { camera: Pose::default(), size, scale: width / TAU, has_perspective: false };
+        return Projection { view, unrolled_from, in_row: 1 };
+    }
+    // Angles count from the mean direction, so that they do not wrap around in the middle of the gaze.
+    let mean = Quat::from_rotation_y(turned(looks.iter().map(|[_, at]| (at - eyes).normalize_or_zero()).sum()).x);
+    let angles = Vec::from_iter(looks.iter().map(|[_, point]| turned(mean.inverse() * (point - eyes))));
+    let has_perspective = quantile(looks.iter().map(|[own, _]| own.xz().distance(eyes.xz())), 0.95) < STAYING_M
+        && quantile(angles.iter().map(|angles| angles.x.abs()), 0.8) < WIDEST_DEG.to_radians();
     let (camera, extent) = if has_perspective {
-        let turned = |to: Vec3| Vec2::new(ops::atan2(-to.x, -to.z), ops::atan2(to.y, to.xz().length()));
-        // Angles count from the mean direction, so that they do not wrap around in the middle of the gaze.
-        let mean = Quat::from_rotation_y(turned(looks.iter().map(|[_, at]| (at - eyes).normalize_or_zero()).sum()).x);
-        let angles = Vec::from_iter(looks.iter().map(|[_, point]| turned(mean.inverse() * (point - eyes))));
         let bound = |axis: usize, share| quantile(angles.iter().map(|angles| angles[axis]), share);
         let [yaw, pitch] = [0, 1].map(|axis| bound(axis, 0.02).midpoint(bound(axis, 0.98)));
         let camera = Pose::new(eyes, mean * Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch));
@@ -133,7 +178,8 @@ fn view(looks: &[[Vec3; 2]], landed: &Landed) -> (View, usize) {
         let width = (2.5 * across.max(1.5 * up)).clamp(0.8, 3.0);
         (camera, Vec2::new(width, width / 1.5))
     } else {
-        let inside = landed.scene.room().inside;
+        let inside =
+            landed.stimulus.as_ref().and_then(|it| landed.scene.room_of(it)).unwrap_or(landed.scene.room()).inside;
         let bound = |share| Vec2::from([0, 2].map(|axis| quantile(looks.iter().map(|[_, at]| at[axis]), share)));
         let min = (bound(CROPPED) - 0.5).max(inside.min.xz() - REACH_M);
         let max = (bound(1.0 - CROPPED) + 0.5).min(inside.max.xz() + REACH_M);
@@ -144,7 +190,7 @@ fn view(looks: &[[Vec3; 2]], landed: &Landed) -> (View, usize) {
     let in_row = if extent.x > 1.55 * extent.y { 1 } else { 2 };
     let scale = ((WIDTH + GAP) / in_row as f32 - GAP) * SHARPNESS / extent.x;
     let size = (extent * scale).round().as_uvec2().max(UVec2::ONE);
-    (View { camera, size, scale, has_perspective }, in_row)
+    Projection { view: View { camera, size, scale, has_perspective }, unrolled_from: None, in_row }
 }
 
 /// Of some numbers.
@@ -156,18 +202,19 @@ fn quantile(numbers: impl Iterator<Item = f32>, share: f32) -> f32 {
 
 impl Map {
     /// A participant's `sources` are next to each other.
-    fn of(name: &str, sources: &[&Source], view: &View) -> Self {
+    fn of(name: &str, sources: &[&Source], projection @ Projection { view, .. }: &Projection) -> Self {
         let people = Vec::from_iter(sources.chunk_by(|a, b| a.member == b.member));
         let (mut shares, mut shown) = (vec![0.0; view.size.element_product() as usize], 0.0);
         for own in &people {
             let weight = 1.0 / (people.len() * own.iter().map(|source| source.landed.samples).sum::<usize>()) as f32;
-            let places = own.iter().flat_map(|source| &source.landed.looks).filter_map(|[_, point]| view.place(*point));
+            let places =
+                own.iter().flat_map(|source| &source.landed.looks).filter_map(|[_, point]| projection.place(*point));
             for at in places.filter(|at| at.min_element() >= 0.0 && at.cmplt(view.size.as_vec2()).all()) {
                 shares[at.y as usize * view.size.x as usize + at.x as usize] += weight;
                 shown += f64::from(weight);
             }
         }
-        let reach = view.scale * if view.has_perspective { REACH_DEG.to_radians() } else { REACH_M };
+        let reach = view.scale * if projection.is_plan() { REACH_M } else { REACH_DEG.to_radians() };
         let (who, percent) = (counted(people.len(), "participant"), fixed(100.0 * shown, 0));
         Self { title: format!("{name} ({who}, {percent}% of their gaze)"), shares: spread(&shares, view.size, reach) }
     }
@@ -191,7 +238,13 @@ fn spread(pixels: &[f32], size: UVec2, reach: f32) -> Vec<f32> {
 }
 
 /// `most` is the share at the top of the scale, whose colours go by the square root so that glances show.
-fn draw(maps: &[Map], view: &View, room: &[f32], (most, reach): (f32, &str), simulated: bool) -> String {
+fn draw(
+    maps: &[Map],
+    projection @ Projection { view, .. }: &Projection,
+    room: &[f32],
+    (most, reach): (f32, &str),
+    simulated: bool,
+) -> String {
     let (mut svg, top) = (Svg::new(), if simulated { 38.0 } else { 22.0 });
     let [wide, tall] = (view.size.as_vec2() / SHARPNESS).to_array().map(f64::from);
     for (at, map) in maps.iter().enumerate() {
@@ -215,7 +268,7 @@ fn draw(maps: &[Map], view: &View, room: &[f32], (most, reach): (f32, &str), sim
         svg.text([12.0 + 240.0 * share, y + 20.0], "middle", &fixed(percent, digits));
     }
     svg.text([264.0, y + 5.0], "start", &format!("% of the gaze within about {reach}"));
-    if !view.has_perspective {
+    if projection.is_plan() {
         let (right, metre) = (f64::from(WIDTH) - 4.0, f64::from(view.scale / SHARPNESS));
         let (length, label) = if metre > 200.0 { (metre / 4.0, "25 cm") } else { (metre, "1 m") };
         svg.line([right - length, y + 5.0], [right, y + 5.0], INK, 2.0);

@@ -98,7 +98,7 @@ impl Deciding<'_> {
             words: words.into(),
             since,
         };
-        let current = self.guide.current.as_ref();
+        let current = self.guide.current.as_ref().filter(|current| self.is_possible(current.step));
         let goes_on = current.filter(|current| current.step == step);
         let modalities = goes_on.map_or_else(|| self.choose_modalities(step).0, |_| self.guide.modalities);
         // The steps that undo others are among the activity's, and are shown only while they are to be done.

@@ -95,16 +95,6 @@ fn a_missing_include_is_not_blamed_on_the_names_it_declares() {
 }
 
 #[test]
-fn a_gltf_file_is_found_beside_the_scene_and_placed_with_its_part() {
-    let text = "include = ['fixture']\n[models.pan]\ngltf = 'sub/pan.gltf'\nscale = 0.5\n\
-                [props.pan]\nparts = [{ model = 'pan', at = [1, 0, 0] }]";
-    let props = from_files(&files([("a.toml", text), ("sub/pan.gltf", "{}")])).unwrap().props();
-    let (path, place) = &props.files[0];
-    assert!(path.is_absolute() && path.ends_with("sub/pan.gltf"));
-    assert_eq!(place.transform_point3(Vec3::Y), Vec3::new(1.0, 0.5, 0.0));
-}
-
-#[test]
 fn limits_hold() {
     let includes = |depth: usize| {
         let next = |level: usize| if level == depth { "fixture".to_owned() } else { (level + 1).to_string() };

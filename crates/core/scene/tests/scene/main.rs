@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod generating;
+mod importing;
 mod loading;
 
 use sightline_files::{Library, Problems, Source};
