@@ -54,7 +54,9 @@ pub fn run(Args { scene, show, list, screenshot, at, towards }: Args) -> Result<
 }
 
 fn listing(scene: &Scene, things: &[Thing]) -> String {
-    let spelled = |point: Vec3| format!("[{:.2}, {:.2}, {:.2}]", point.x + 0.0, point.y + 0.0, point.z + 0.0);
+    let spelled = |point: Vec3| {
+        format!("[{}]", point.to_array().map(|length| sightline_stats::fixed(length.into(), 2)).join(", "))
+    };
     let mut lines = vec![format!(
         "{} triangles stand still. The start is at {}.",
         scene.props().triangles(),

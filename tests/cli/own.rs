@@ -135,7 +135,8 @@ fn a_picture_that_replaces_a_cross_has_its_own_name_fixation_and_visit() {
     let dwell = lab.table("tables/dwell.csv");
     let [cross, happy] = ["cross", "happy"].map(|name| dwell.iter().find(|row| row["object"] == name).unwrap());
     assert!((2.0..2.1).contains(&number(happy, "first_fixation_s")) && happy["visits"] != "0", "{happy:?}");
-    assert!([cross, happy].iter().all(|row| number(row, "fixation_s") <= number(row, "dwell_s") + 0.05), "{dwell:?}");
+    assert!((2.0..2.1).contains(&number(cross, "fixation_s")), "{cross:?}");
+    assert_eq!(columns(&lab.table("tables/fixations.csv")[..2], "object"), ["cross", "happy"]);
 }
 
 #[test]

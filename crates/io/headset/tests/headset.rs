@@ -336,13 +336,15 @@ fn a_trigger_asks_while_it_is_held_anywhere_or_else_only_at_the_face() {
         (AskButton::Main, Vec3::new(0.2, 1.0, -0.4), true),
         (AskButton::AtFace, Vec3::new(0.2, 1.0, -0.4), false),
         (AskButton::AtFace, Vec3::new(0.05, 1.5, -0.1), true),
+        (AskButton::WithGrip, Vec3::new(0.2, 1.0, -0.4), true),
     ] {
         let mut lab = Lab::new(Fit::default());
         lab.wearer.profile.ask_button = Some(button);
         lab.now.controllers[1].grip = Some(Pose::upright(hand, 0.0));
         lab.now.controllers[1].trigger = 1.0;
         let moment = lab.wait(0.0);
-        assert_eq!((edge(&moment, Button::Ask), moment.body.hands[1].unwrap().grip), (asks.then_some(true), !asks));
+        let grips = !asks || button == AskButton::WithGrip;
+        assert_eq!((edge(&moment, Button::Ask), moment.body.hands[1].unwrap().grip), (asks.then_some(true), grips));
         assert_eq!(edge(&lab.wait(0.0), Button::Ask), None);
         lab.now.controllers[1].trigger = 0.0;
         assert_eq!(edge(&lab.wait(0.0), Button::Ask), asks.then_some(false));

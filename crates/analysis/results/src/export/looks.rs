@@ -54,11 +54,20 @@ struct Stretch {
     looks: Vec<Look>,
 }
 
-/// Of a fixation, with what it was on longest.
+/// Samples of a slow gaze, with their time and their points on each object that they met.
 struct Part {
-    object: usize,
-    start_us: i64,
-    length_us: i64,
+    samples: Range<usize>,
+    met: BTreeMap<usize, (i64, Vec<Vec3>)>,
+}
+
+impl Part {
+    /// What it was on longest, with the mean point on that.
+    fn object(&self) -> (usize, Option<Vec3>) {
+        let Some((object, (_, points))) = self.met.iter().max_by_key(|(_, (time_us, _))| *time_us) else {
+            return (0, None);
+        };
+        (*object, (!points.is_empty()).then(|| points.iter().sum::<Vec3>() / points.len() as f32))
+    }
 }
 
 /// On one object in one attempt.
@@ -169,47 +178,45 @@ impl Looks {
         let Some(stretch) = self.stretch.take() else { return Ok(()) };
         let (looks, attempt) = (&stretch.looks, &participant.attempts[stretch.attempt]);
         for (label, run) in runs(&stretch.labels()) {
-            let (start_us, length_us) = (looks[run.start].time_us, run.clone().map(|at| stretch.length_us(at)).sum());
             let Some(first) = looks[run.start].gaze.filter(|_| label != Label::Blink) else { continue };
-            let trial_time_us = (start_us - stretch.behind_us).max(0);
-            let mut cells = rows::key(participant, Some(attempt));
-            cells.extend([Cell::whole(attempt.header.sitting), Cell::Flag(attempt.analysed)]);
-            cells.extend([start_us, trial_time_us, length_us].map(seconds));
-            cells.push(Cell::text(first.source.name()));
+            let trial_time_us = |run: &Range<usize>| (looks[run.start].time_us - stretch.behind_us).max(0);
+            let opening = |run: &Range<usize>| {
+                let mut cells = rows::key(participant, Some(attempt));
+                cells.extend([Cell::whole(attempt.header.sitting), Cell::Flag(attempt.analysed)]);
+                cells.extend([looks[run.start].time_us, trial_time_us(run), stretch.total_us(run)].map(seconds));
+                cells.push(Cell::text(first.source.name()));
+                cells
+            };
             if label == Label::Saccade {
+                let mut cells = opening(&run);
                 cells.extend(saccade(&looks[run.start.saturating_sub(1)..looks.len().min(run.end + 1)]));
                 self.tables.iter_mut().try_for_each(|[_, saccades, _]| saccades.row(&cells))?;
                 continue;
             }
-            let ((object, point), parts) = self.dwell_on(&stretch, run.clone());
-            if label == Label::Oscillation || length_us < SHORTEST_FIXATION_US {
-                continue;
-            }
-            let is_whole = parts.iter().all(|part| part.length_us < SHORTEST_FIXATION_US);
-            let whole = is_whole.then_some(Part { object, start_us, length_us });
-            for Part { object, start_us, length_us } in
-                parts.into_iter().filter(|it| it.length_us >= SHORTEST_FIXATION_US).chain(whole)
-            {
+            for part in self.dwell_on(&stretch, run) {
+                let ((object, point), length_us) = (part.object(), stretch.total_us(&part.samples));
+                if label == Label::Oscillation || length_us < SHORTEST_FIXATION_US {
+                    continue;
+                }
                 let dwell = self.dwells.entry(object).or_default();
                 (dwell.fixations, dwell.fixation_us) = (dwell.fixations + 1, dwell.fixation_us + length_us);
                 dwell.visits += u32::from(self.last_object.replace(object) != Some(object));
-                dwell.first_us.get_or_insert((start_us - stretch.behind_us).max(0));
+                dwell.first_us.get_or_insert(trial_time_us(&part.samples));
+                let mut cells = opening(&part.samples);
+                cells.push(Cell::text(label.name()));
+                cells.extend(self.objects.get(object).cells());
+                cells.extend(point.map_or([const { Cell::Empty }; 3], |at| at.to_array().map(|it| Cell::rounded(it, 3))));
+                cells.extend(fixation(&looks[part.samples]));
+                self.tables.iter_mut().try_for_each(|[fixations, ..]| fixations.row(&cells))?;
             }
-            cells.push(Cell::text(label.name()));
-            cells.extend(self.objects.get(object).cells());
-            cells.extend(point.map_or([const { Cell::Empty }; 3], |at| at.to_array().map(|it| Cell::rounded(it, 3))));
-            cells.extend(fixation(&looks[run]));
-            self.tables.iter_mut().try_for_each(|[fixations, ..]| fixations.row(&cells))?;
         }
         Ok(())
     }
 
-    /// Adds some samples to the dwell of what they met. Gives what they met longest with the mean point on that, and
-    /// their parts: a new one begins where something takes another's place under the gaze, as a picture does a cross's.
-    fn dwell_on(&mut self, stretch: &Stretch, run: Range<usize>) -> ((usize, Option<Vec3>), Vec<Part>) {
-        let mut met = BTreeMap::<usize, (i64, Vec<Vec3>)>::new();
-        // For each: its first sample, and its time on each object.
-        let mut parts = vec![(run.start, BTreeMap::<usize, i64>::new())];
+    /// Adds some samples to the dwell of what they met, and gives their parts. A new one begins where something takes
+    /// another's place under the gaze, as a picture does a cross's, if both parts are then long enough to be fixations.
+    fn dwell_on(&mut self, stretch: &Stretch, run: Range<usize>) -> Vec<Part> {
+        let (mut parts, mut part) = (Vec::new(), Part { samples: run.clone(), met: BTreeMap::new() });
         let mut last: Option<(u64, (usize, Option<Vec3>))> = None;
         for (at, look) in run.clone().zip(&stretch.looks[run.clone()]) {
             let Some(gaze) = look.gaze else { continue };
@@ -217,25 +224,21 @@ impl Looks {
             let before = last.take_if(|(tick, _)| *tick / STAGE_TICKS != look.tick / STAGE_TICKS);
             let (_, (object, point)) =
                 *last.get_or_insert_with(|| (look.tick, self.objects.cast(look.tick, &gaze.ray)));
-            if before.is_some_and(|(then, (it, _))| {
+            let is_replaced = before.is_some_and(|(then, (it, _))| {
                 it != object && self.objects.was_replaced((then, it), (look.tick, object))
-            }) {
-                parts.push((at, BTreeMap::new()));
+            });
+            let sides = [part.samples.start..at, at..run.end];
+            if is_replaced && sides.iter().all(|side| stretch.total_us(side) >= SHORTEST_FIXATION_US) {
+                part.samples.end = at;
+                parts.push(std::mem::replace(&mut part, Part { samples: at..run.end, met: BTreeMap::new() }));
             }
-            parts.last_mut().into_iter().for_each(|(_, on)| *on.entry(object).or_default() += stretch.length_us(at));
-            let (time_us, points) = met.entry(object).or_default();
+            let (time_us, points) = part.met.entry(object).or_default();
             *time_us += stretch.length_us(at);
             points.extend(point);
+            self.dwells.entry(object).or_default().dwell_us += stretch.length_us(at);
         }
-        met.iter().for_each(|(&object, (time_us, _))| self.dwells.entry(object).or_default().dwell_us += time_us);
-        let (object, (_, points)) = met.into_iter().max_by_key(|(_, (time_us, _))| *time_us).unwrap_or_default();
-        let ends = parts.iter().skip(1).map(|part| part.0).chain([run.end]);
-        let parts = parts.iter().zip(ends).map(|((first, on), end)| Part {
-            object: on.iter().max_by_key(|(_, time_us)| **time_us).map_or(object, |(object, _)| *object),
-            start_us: stretch.looks[*first].time_us,
-            length_us: (*first..end).map(|at| stretch.length_us(at)).sum(),
-        });
-        ((object, (!points.is_empty()).then(|| points.iter().sum::<Vec3>() / points.len() as f32)), parts.collect())
+        parts.push(part);
+        parts
     }
 }
 
@@ -254,6 +257,10 @@ impl Stretch {
             }
         }
         labels
+    }
+
+    fn total_us(&self, samples: &Range<usize>) -> i64 {
+        samples.clone().map(|at| self.length_us(at)).sum()
     }
 
     /// The time that a sample stands for. The last stands for as long as the one before.
