@@ -47,7 +47,7 @@ fn collect(path: &str, files: &mut Vec<String>) -> io::Result<()> {
         for entry in fs::read_dir(path)? {
             collect(&format!("{path}/{}", entry?.file_name().to_string_lossy()), files)?;
         }
-    } else if path.ends_with(".toml") || path.ends_with(".py") {
+    } else if [".toml", ".py", ".ftl"].iter().any(|ending| path.ends_with(ending)) {
         files.push(path.into());
     }
     Ok(())

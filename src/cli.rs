@@ -12,7 +12,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Activities and guidance", &["import", "plan", "track", "predict"]),
     ("Speech and conversation", &["transcribe", "keywords", "cues", "personas"]),
     ("Literature", &["serve", "threads", "references"]),
-    ("This machine", &["doctor", "models"]),
+    ("This machine", &["doctor", "models", "streams"]),
 ];
 
 /// Run, record and analyse studies of assistants in XR. With no command, opens the launcher.
@@ -73,7 +73,7 @@ enum Command {
     Power(commands::power::Args),
     /// Label each sample of a gaze file as a fixation, a saccade or lost
     Gaze(commands::gaze::Args),
-    /// Print what is said in an audio file or into a microphone, a sentence a line
+    /// Print what is said in an audio file or into a microphone; or transcribe the voices in recordings
     Transcribe(commands::transcribe::Args),
     /// Print each sentence with its keywords as soon as it is ready, in JSON Lines
     Keywords(commands::transcribe::Args),
@@ -87,6 +87,8 @@ enum Command {
     Doctor(commands::doctor::Args),
     /// Fetch the models that are missing, and list them all
     Models(commands::models::Args),
+    /// List the streams of the Lab Streaming Layer on this network, as a study file names them
+    Streams,
     #[command(name = sightline_xr::PROBE_COMMAND, hide = true)]
     ProbeHeadset,
 }
@@ -141,6 +143,7 @@ pub fn run() -> anyhow::Result<()> {
         Some(Command::References(args)) => commands::references::run(args),
         Some(Command::Doctor(args)) => commands::doctor::run(args),
         Some(Command::Models(args)) => commands::models::run(args),
+        Some(Command::Streams) => commands::streams::run(),
         Some(Command::ProbeHeadset) => Ok(sightline_xr::answer_probe()?),
     }
 }

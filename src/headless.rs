@@ -8,6 +8,7 @@ use std::{
 use anyhow::Result;
 use sightline_dispatch::Dispatcher;
 use sightline_llm::Voicing;
+use sightline_sensors::Sensors;
 use sightline_session::{Driver, Equipment, PendingSession, Phase, Session};
 
 use crate::{launch, print, tell};
@@ -15,18 +16,19 @@ use crate::{launch, print, tell};
 /// Starts a sitting. A simulated participant hears the words that are said, and so needs no voice.
 pub fn start(sitting: PendingSession, is_unattended: bool) -> Result<Session> {
     let needs = sitting.protocol().needs();
-    let settings = sightline_llm::settings_for(needs).map_err(anyhow::Error::msg)?;
+    let settings = sightline_dispatch::settings_for(sitting.protocol()).map_err(anyhow::Error::msg)?;
     let models = sightline_llm::models_for(&settings, needs);
     let (build, device) = (launch::BUILD.into(), "simulated".into());
     Ok(sitting.start(Equipment { build, device, models, is_unattended, speech: true, ..Equipment::default() })?)
 }
 
 /// Runs a session to its end, calling `after_tick` as it goes. Nobody is there to mend a failing disk, so that ends it.
-pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Result<()> {
+/// Without `sensors`, the study's are simulated.
+pub fn drive(session: &mut Session, sensors: Option<Sensors>, mut after_tick: impl FnMut(&Session)) -> Result<()> {
     let mut driver = Driver::default();
     let needs = session.protocol().needs();
-    let settings = sightline_llm::settings_for(needs).map_err(anyhow::Error::msg)?;
-    let mut dispatcher = Dispatcher::new(settings, needs, Voicing::Silent);
+    let settings = sightline_dispatch::settings_for(session.protocol()).map_err(anyhow::Error::msg)?;
+    let mut dispatcher = Dispatcher::new(settings, needs, Voicing::Silent).with_sensors(sensors);
     while !session.is_finished() {
         let frame = driver.frame(session);
         dispatcher.tick(session, frame);
@@ -34,7 +36,7 @@ pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Res
         dispatcher.keep_pace();
         after_tick(session);
         if let Some(reason) = session.progress().paused.map(str::to_owned) {
-            session.finish()?;
+            dispatcher.finish(session)?;
             anyhow::bail!("{reason}\n    Run the same command again to continue.");
         }
     }
@@ -44,9 +46,14 @@ pub fn drive(session: &mut Session, mut after_tick: impl FnMut(&Session)) -> Res
 /// Runs one sitting at `speed` times the pace of life, or as near to that as the machine can.
 pub fn play(sitting: PendingSession, speed: f64) -> Result<()> {
     sitting.remarks().chain(&sitting.notices()).for_each(tell);
+    // The lab's instruments keep the pace of life.
+    let mut sensors =
+        (speed == 1.0).then(|| Sensors::connect(&sitting, None)).transpose().map_err(anyhow::Error::msg)?;
+    sensors.iter().try_for_each(Sensors::wait).map_err(anyhow::Error::msg)?;
     let mut session = start(sitting, false)?;
     let (began, mut announced) = (Instant::now(), 0);
-    drive(&mut session, |session| {
+    sensors.iter_mut().for_each(|sensors| sensors.set_clock(began, 0));
+    drive(&mut session, sensors, |session| {
         let now = session.progress();
         if now.phase == Phase::Trial && std::mem::replace(&mut announced, now.trial) != now.trial {
             tell(format!("Trial {} of {}: {} {}", now.trial, now.trials, now.block, now.condition).trim_end());

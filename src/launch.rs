@@ -26,7 +26,7 @@ pub fn study(name: &str) -> Result<Arc<Protocol>, Problems> {
 
 /// As [`study`], but with the built-in files that its people in `data` have met, so that an upgrade changes nothing for
 /// them or for those who follow. Where those differ from each other, the participant `id` keeps their own.
-pub fn study_under_way(name: &str, data: &Path, id: Option<&str>) -> Result<Arc<Protocol>, Problems> {
+pub fn study_under_way(name: &str, data: &Path, id: Option<&str>) -> Result<Protocol, Problems> {
     let own_file = Library::file(name).and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
     let Frozen { built_ins: recorded, has_first_procedure, qualities } =
         frozen(data, &own_file.unwrap_or_else(|| name.to_lowercase()), id);
@@ -46,13 +46,20 @@ pub fn study_under_way(name: &str, data: &Path, id: Option<&str>) -> Result<Arc<
         )
     });
     (protocol.continues_version_1, protocol.qualities) = (has_first_procedure, qualities);
-    Ok(Arc::new(protocol))
+    Ok(protocol)
+}
+
+/// As [`study_under_way`], for people on this computer, which may be one of several stations.
+pub fn study_at_station(name: &str, data: &Path, id: Option<&str>) -> Result<Protocol, Problems> {
+    let mut protocol = study_under_way(name, data, id)?;
+    protocol.share.station = sightline_settings::Settings::load()?.station;
+    Ok(protocol)
 }
 
 /// Refuses a person a study that lacks a questionnaire's wording or its model, before they are enrolled.
 pub fn check_for_person(protocol: &Protocol) -> Result<(), String> {
     protocol.study().check_wording().map_err(|problems| problems.to_string())?;
-    let settings = sightline_llm::settings_for(protocol.needs()).map_err(|problem| problem.to_string())?;
+    let settings = sightline_dispatch::settings_for(protocol).map_err(|problem| problem.to_string())?;
     let missing = sightline_llm::models_for(&settings, protocol.needs()).into_values().find_map(Result::err);
     missing.map_or(Ok(()), |cause| Err(format!("this study needs a language model, but {cause}")))
 }
@@ -61,6 +68,7 @@ pub fn check_for_person(protocol: &Protocol) -> Result<(), String> {
 pub fn protocol(source: &Source, library: Library) -> Result<Protocol, Problems> {
     let protocol = load(source, library)?;
     sightline_scene::Scene::load(protocol.scene(), protocol.library())?.check_areas()?;
+    protocol.study().language.problems()?;
     Ok(protocol)
 }
 

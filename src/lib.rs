@@ -95,8 +95,8 @@ pub mod gaze {
 /// A trial as a Bevy world, and the plugins that tasks share.
 pub mod trial {
     pub use sightline_trial::{
-        Clock, Finished, Frame, Participant, Signals, Staged, TakesKeys, Tick, TickSystems, TrialApp, TrialError,
-        WorldTrial, emit, read, world_of,
+        Clock, Finished, Frame, Participant, Readings, Signals, Staged, TakesKeys, Tick, TickSystems, TrialApp,
+        TrialError, WorldTrial, emit, read, world_of,
     };
     pub use sightline_trial_cues::{AddModality, Cues, Indicated};
     pub use sightline_trial_gaze::{GazePlugin, GazeSelector, GazeSystems, GazeTargets, Selected, Selections};

@@ -101,10 +101,10 @@ fn open_choice(choice: Choice, data: &Path, headset: Option<&About>) -> Result<P
     let sitting = match choice {
         Choice::Study(study, id) => {
             let protocol =
-                launch::study_under_way(&study, data, Some(id.as_str())).map_err(|problems| problems.to_string())?;
+                launch::study_at_station(&study, data, Some(id.as_str())).map_err(|problems| problems.to_string())?;
             launch::check_for_person(&protocol)?;
             sightline_operator::unmet(&protocol.study().requires, headset).map_or(Ok(()), Err)?;
-            PendingSession::open(protocol, data, Participant { id, simulated: false, seed: 0 })
+            PendingSession::open(Arc::new(protocol), data, Participant { id, simulated: false, seed: 0 })
                 .map_err(anyhow::Error::from)
         }
         Choice::FreePlay(play) => launch::free_play(play.folder, &play.study_in(data)?, data, false, 0),

@@ -19,6 +19,14 @@ let isDrawn = true;
 /** The outbox may be emptied before the first screen is drawn, and that screen not know of it. @type {Input[]} */
 let unsentAtLoad = [];
 
+/**
+ * One of the page's own texts in the participant's language.
+ * @param {string} text
+ */
+function words(text) {
+  return screen?.words?.[text] ?? text;
+}
+
 /** Nothing changes under a finger, so this waits for it. */
 function render() {
   if (!screen || isDrawn || taps.isBusy() || link.state.stale) return;
@@ -27,7 +35,8 @@ function render() {
   if (outbox.turnTo(screen.stamp)) field.forget();
   field.show(shown, [outbox.draft(), outbox.draft(unsentAtLoad), screen.draft]);
   unsentAtLoad = [];
-  message.textContent = "Connected. Keep this page open.";
+  Object.assign(document.getElementById("field") ?? {}, { ariaLabel: words("Your text"), placeholder: words("Type here") });
+  message.textContent = words("Connected. Keep this page open.");
   message.hidden = Boolean(screen.panel);
   draw(screen.panel);
 }
@@ -39,18 +48,19 @@ function redraw() {
 
 function tellState() {
   const { pollFails, postFails, stale, refusedAt } = link.state;
-  let news = Date.now() - refusedAt < NOTICE_MS ? "Something could not be sent." : "";
-  if (pollFails || postFails) news = "Reconnecting… You can carry on.";
+  let news = Date.now() - refusedAt < NOTICE_MS ? words("Something could not be sent.") : "";
+  if (pollFails || postFails) news = words("Reconnecting… You can carry on.");
   // The session may never come back, and the operator must then be able to read these.
   const waiting = (pollFails || postFails) && !stale ? outbox.notes() : [];
-  const listed = waiting.length ? ["Not sent yet:", ...waiting].join("\n") : "";
+  const listed = waiting.length ? [words("Not sent yet:"), ...waiting].join("\n") : "";
   if (unsent.textContent !== listed) unsent.textContent = listed;
   if (stale) {
     news = "";
     // They are sent if this participant goes on. In case they do not, the operator gets to read them.
     const texts = [...outbox.notes(), outbox.draft()?.text].filter(Boolean);
-    const lost = texts.length ? ["This was not sent. Please show it to them first:", ...texts] : [];
-    message.textContent = ["This link is out of date. Ask the experimenter for the new code.", ...lost].join("\n\n");
+    const lost = texts.length ? [words("This was not sent. Please show it to them first:"), ...texts] : [];
+    const advice = words("This link is out of date. Ask the experimenter for the new code.");
+    message.textContent = [advice, ...lost].join("\n\n");
     message.hidden = false;
     draw(null);
   }

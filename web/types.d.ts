@@ -33,6 +33,8 @@ export interface Stamp {
 }
 
 export interface Screen {
+  /** The translations of the page's own texts, by their English. */
+  words?: Record<string, string>;
   version: number;
   owner: number;
   stamp: Stamp | null;

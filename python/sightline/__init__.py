@@ -5,6 +5,7 @@
 
 from .declaring import Measure, participant, policy, task
 from .guidance import Choice, Cue, State, Step
+from .streams import Reading
 from .tables import Tables, load
 from .things import Area, Panel, Thing
 from .trial import Trial
@@ -22,6 +23,7 @@ __all__ = [
     "Measure",
     "Panel",
     "Press",
+    "Reading",
     "Release",
     "Response",
     "Select",

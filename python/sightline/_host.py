@@ -115,7 +115,7 @@ class Host:
     def run_policy(self, start: Message) -> None:
         function, random = self.script.marked("policy")[0][0], Random(start["seed"])
         while True:
-            state = guidance.read_state(self.order["choose"], random)
+            state = guidance.read_state(self.order, random)
             try:
                 choice = guidance.ask(function, state)
             except Exception as error:  # noqa: BLE001 - the operator must hear of any

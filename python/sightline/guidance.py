@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from . import _values
+from .streams import Reading, read_streams
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ class State:
     """Why it would."""
     random: Random
     """Seeded by the participant and the trial."""
+    streams: dict[str, Reading]
+    """The latest sample of each stream with `read = true`. One that has sent nothing in this trial is absent."""
 
     @property
     def possible(self) -> list[Step]:
@@ -100,15 +103,16 @@ class Choice:
             _written(self, state)
 
 
-def read_state(told: dict[str, Any], random: Random) -> State:
+def read_state(order: dict[str, Any], random: Random) -> State:
     """From the engine's words."""
+    told, streams = order["choose"], read_streams(order)
     steps = [Step(**{**it, "predictions": {frozenset(on): s for on, s in it["predictions"]}}) for it in told["steps"]]
 
     def cue(it: dict[str, Any]) -> Cue:
         return Cue(**{**it, "step": next(step for step in steps if step.id == it["step"])})
 
     current = told["cue"] and cue(told["cue"])
-    return State(told["time"], steps, told["modalities"], current, cue(told["amma"]), told["reason"], random)
+    return State(told["time"], steps, told["modalities"], current, cue(told["amma"]), told["reason"], random, streams)
 
 
 def ask(policy: Callable[[State], object], state: State) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from . import _simulating, _values
+from .streams import Reading, read_streams
 from .things import Area, Panel, Thing
 from .vector import Point, Vector
 from .waiting import Act, Click, Condition, Response, Target, Wait
@@ -50,6 +51,8 @@ class Trial:
         """The direction in which the head pointed."""
         self.looking_at: str | None = None
         """The name of what the gaze was on then."""
+        self.streams: dict[str, Reading] = {}
+        """The latest sample then of each stream with `read = true`. One that has sent nothing in this trial is absent."""
 
         self._start, self._exchange, self._measures, self._simulate = start, exchange, measures, simulate
         self._commands: list[Message] = []
@@ -267,7 +270,7 @@ class Trial:
         self._commands.append({"do": "wait", **wait})
         woken = self._exchange()
         self.time, self.head, self.looking_at = woken["time"], Vector(*woken["head"]), woken["looking_at"]
-        self.facing = Vector(*woken["facing"])
+        self.facing, self.streams = Vector(*woken["facing"]), read_streams(woken)
         for number, at in woken["moved"]:
             self._things[number].position = Vector(*at)
         response: Message = woken["response"]

@@ -6,9 +6,9 @@ use sightline_files::{Library, Problem, Problems, Shelf, Source, suggest};
 use sightline_python::{Described, Kind};
 use sightline_workshop as workshop;
 
-use crate::{launch, print};
+use crate::{launch, print, tell};
 
-const SHELVES: [Shelf; 8] = [
+const SHELVES: [Shelf; 9] = [
     Shelf::Studies,
     Shelf::Questionnaires,
     Shelf::Activities,
@@ -17,11 +17,12 @@ const SHELVES: [Shelf; 8] = [
     Shelf::Layouts,
     Shelf::Talks,
     Shelf::Partners,
+    Shelf::Languages,
 ];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts, talks, partners and Python scripts: files or built-in names
+    /// Studies, questionnaires, activities, recipes, task graphs, scenes, prompts, layouts, talks, partners, languages and Python scripts: files or built-in names
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
     /// The scene that activities and recipes are checked against: a file or a built-in name [default: kitchen, or workshop for an assembly]
@@ -72,6 +73,9 @@ fn check(source: &Source, scene: Option<&Source>) -> Result<String, Problems> {
             Kind::Policy => "policy".into(),
         });
     }
+    if sightline_files::has_ending(source.name(), &["ftl"]) {
+        return Ok(format!("language (messages that it lacks: {})", sightline_language::Language::check_file(source)?));
+    }
     if sightline_recipes::is_importable(source) {
         check_activity(source, scene, &library)?;
         let activity = sightline_recipes::load(std::slice::from_ref(source), &library, None)?;
@@ -81,6 +85,7 @@ fn check(source: &Source, scene: Option<&Source>) -> Result<String, Problems> {
     match format.get_ref().0.as_str() {
         "study" => launch::protocol(source, library).and_then(|protocol| {
             protocol.study().check_wording()?;
+            protocol.study().language.doubts().iter().for_each(|doubt| tell(format_args!("warning: {doubt}")));
             Ok(format!("study (trials: {}, groups: {})", protocol.study().trials(), protocol.study().groups()))
         }),
         "questionnaire" => Questionnaire::read(source).and_then(|it| match it.missing_wording {

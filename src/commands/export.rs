@@ -10,15 +10,16 @@ use crate::{print, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The data folder, a study's or a participant's folder in it, or one recording
-    data: PathBuf,
+    /// The data folder, a study's or a participant's folder in it, or one recording; several for several computers
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
     /// Where the tables go
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The tables' format
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Csv)]
     format: Format,
-    /// Leave out gaze, poses, fixations, saccades and dwell, which are nearly all of the size and time
+    /// Leave out gaze, poses, streams, fixations, saccades and dwell, which are nearly all of the size and time
     #[arg(long)]
     no_samples: bool,
     /// For sharing: give new ids, and leave out the names of files, all speech and all free text
@@ -34,17 +35,20 @@ enum Format {
     Csv,
     Parquet,
     Bids,
+    Xdf,
 }
 
 pub fn run(Args { data, out, format, no_samples, anonymise, keep_words }: Args) -> Result<()> {
     let mut options = ExportOptions::default();
     (options.without_samples, options.anonymise, options.keep_words) = (no_samples, anonymise, keep_words);
+    options.more_data = data[1..].into();
     options.format = match format {
         Format::Csv => sightline_results::Format::Csv,
         Format::Parquet => sightline_results::Format::Parquet,
         Format::Bids => sightline_results::Format::Bids,
+        Format::Xdf => sightline_results::Format::Xdf,
     };
-    let export = with_progress("Exporting", |progress| sightline_results::export(&data, &out, &options, progress))??;
+    let export = with_progress("Exporting", |progress| sightline_results::export(&data[0], &out, &options, progress))??;
     report(&export, &out)
 }
 

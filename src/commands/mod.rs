@@ -29,6 +29,8 @@ pub mod score;
 pub mod serve;
 pub mod social;
 pub mod stats;
+pub mod streams;
+pub mod think_aloud;
 pub mod threads;
 pub mod track;
 pub mod transcribe;

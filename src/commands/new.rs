@@ -1,4 +1,4 @@
-//! `sightline new`: an editable copy of a built-in study or questionnaire.
+//! `sightline new`: an editable copy of a built-in study, questionnaire or language.
 
 use std::{
     collections::BTreeMap,
@@ -13,10 +13,10 @@ use crate::{launch, print};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A new or empty folder; its name becomes the study's. For a questionnaire, the folder of your study
+    /// A new or empty folder; its name becomes the study's. For a questionnaire or a language, the folder of your study
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The built-in study or questionnaire to copy
+    /// The built-in study, questionnaire or language to copy
     #[arg(long, value_name = "STUDY", default_value = "cooking")]
     from: String,
 }
@@ -26,11 +26,15 @@ pub fn run(Args { folder, from }: Args) -> Result<()> {
     // Following a name from nowhere finds what is built in, whatever the working folder holds.
     let built_in = |shelf| library.follow(shelf, &Spanned::new(0..0, from.clone()), &Source::new("", ""));
     let Ok(study) = built_in(Shelf::Studies) else {
-        if let Ok(questionnaire) = built_in(Shelf::Questionnaires) {
-            return copy_questionnaire(&questionnaire, &folder, &from.to_lowercase());
+        let others = [(Shelf::Questionnaires, "toml"), (Shelf::Languages, "ftl")];
+        if let Some((source, ending)) =
+            others.into_iter().find_map(|(shelf, ending)| Some((built_in(shelf).ok()?, ending)))
+        {
+            return copy_one(&source, &folder, &from.to_lowercase(), ending);
         }
-        let known = library.names(Shelf::Studies).chain(library.names(Shelf::Questionnaires));
-        bail!("`{from}` is not a built-in study or questionnaire\n    {}", suggest(&from, known));
+        let known =
+            [Shelf::Studies, Shelf::Questionnaires, Shelf::Languages].into_iter().flat_map(|it| library.names(it));
+        bail!("`{from}` is not a built-in study, questionnaire or language\n    {}", suggest(&from, known));
     };
     let absolute = std::path::absolute(&folder)?;
     let name = absolute.file_name().and_then(|name| name.to_str()).filter(|name| !name.starts_with('.'));
@@ -68,8 +72,8 @@ pub fn run(Args { folder, from }: Args) -> Result<()> {
 }
 
 /// Puts it where a study that names it finds it before the built-in one.
-fn copy_questionnaire(source: &Source, folder: &Path, name: &str) -> Result<()> {
-    let path = folder.join(format!("{name}.toml"));
+fn copy_one(source: &Source, folder: &Path, name: &str, ending: &str) -> Result<()> {
+    let path = folder.join(format!("{name}.{ending}"));
     if path.exists() {
         bail!("{} is there already, and nothing was changed\n    Edit that file, or remove it first.", path.display());
     }

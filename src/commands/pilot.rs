@@ -37,7 +37,7 @@ struct Pilot<'a> {
 }
 
 pub fn run(Args { study, participants, store }: Args) -> Result<()> {
-    let protocol = launch::study_under_way(&study, &store.data, None)?;
+    let protocol = Arc::new(launch::study_under_way(&study, &store.data, None)?);
     protocol.remark.iter().for_each(tell);
     protocol
         .study()
@@ -96,8 +96,9 @@ impl Pilot<'_> {
                 }
             };
             let result = match opened {
-                Ok(sitting) => headless::start(sitting, true)
-                    .and_then(|mut session| headless::drive(&mut session, |session| reach(session.trial_number() - 1))),
+                Ok(sitting) => headless::start(sitting, true).and_then(|mut session| {
+                    headless::drive(&mut session, None, |session| reach(session.trial_number() - 1))
+                }),
                 Err(SessionError::Finished(_) | SessionError::Ledger(LedgerError::Withdrawn(_))) => {
                     kept += 1;
                     Ok(())

@@ -55,7 +55,8 @@ pub fn run(Args { scene, show, list, screenshot, at, towards }: Args) -> Result<
 
 fn listing(scene: &Scene, things: &[Thing]) -> String {
     let spelled = |point: Vec3| {
-        format!("[{}]", point.to_array().map(|length| sightline_stats::fixed(length.into(), 2)).join(", "))
+        let Vec3 { x, y, z } = (point * 100.0).round() / 100.0 + 0.0;
+        format!("[{x:.2}, {y:.2}, {z:.2}]")
     };
     let mut lines = vec![format!(
         "{} triangles stand still. The start is at {}.",

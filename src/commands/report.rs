@@ -10,8 +10,9 @@ use crate::launch;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The data folder, a study's or a participant's folder in it, or one recording
-    data: PathBuf,
+    /// The data folder, a study's or a participant's folder in it, or one recording; several for several computers
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
     /// The page to write
     #[arg(long, value_name = "FILE.html", value_parser = page)]
     out: PathBuf,
@@ -25,12 +26,12 @@ pub struct Args {
 
 pub fn run(Args { data, out, study, pool_devices }: Args) -> Result<()> {
     let mut options = ReportOptions::default();
-    options.pool_devices = pool_devices;
+    (options.pool_devices, options.more_data) = (pool_devices, data[1..].into());
     if let Some(study) = study {
         let protocol = launch::study(&study)?;
         options.study = Some((protocol.study().name.clone(), protocol.design()));
     }
-    let remarks = with_progress("Reading", |progress| sightline_results::report(&data, &out, &options, progress))??;
+    let remarks = with_progress("Reading", |progress| sightline_results::report(&data[0], &out, &options, progress))??;
     conclude(&remarks, format!("Wrote {}", out.display()))
 }
 

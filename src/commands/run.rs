@@ -1,6 +1,8 @@
 //! `sightline run`: one participant through one study.
 
-use anyhow::Result;
+use std::{num::NonZeroUsize, sync::Arc};
+
+use anyhow::{Result, bail};
 use sightline_selection::Identification;
 use sightline_session::{Participant, ParticipantId, PendingSession, SessionError};
 use sightline_tick::Task;
@@ -15,20 +17,32 @@ pub struct Args {
     /// The participant's id, such as P01
     #[arg(long, value_name = "ID")]
     participant: ParticipantId,
+    /// The counterbalancing group of a new participant, from 1; of several, the one that is due
+    #[arg(long, value_name = "N[,N]", value_delimiter = ',')]
+    group: Vec<NonZeroUsize>,
+    /// Which of how many computers that run the study this is, such as 2/3 [default: the setting `station`]
+    #[arg(long, value_name = "N/OF", value_parser = sightline_settings::station)]
+    station: Option<(usize, usize)>,
     #[command(flatten)]
     store: Store,
     #[command(flatten)]
     play: Play,
 }
 
-pub fn run(Args { study, participant: id, store, play }: Args) -> Result<()> {
-    let protocol = launch::study_under_way(&study, &store.data, Some(id.as_str()))?;
+pub fn run(Args { study, participant: id, group, station, store, play }: Args) -> Result<()> {
+    let mut protocol = launch::study_at_station(&study, &store.data, Some(id.as_str()))?;
+    let groups = protocol.study().groups();
+    if let Some(unknown) = group.iter().find(|group| group.get() > groups) {
+        bail!("this study has no group {unknown}\n    Give a number from 1 to {groups}.");
+    }
+    protocol.share.groups = group.iter().map(|group| group.get() - 1).collect();
+    protocol.share.station = station.or(protocol.share.station);
     if !play.simulate {
         launch::check_for_person(&protocol).map_err(anyhow::Error::msg)?;
     }
     let headset = play.check(&protocol.study().requires)?;
     let participant = Participant { id: id.clone(), simulated: play.simulate, seed: store.seed };
-    let sitting = match PendingSession::open(protocol, &store.data, participant) {
+    let sitting = match PendingSession::open(Arc::new(protocol), &store.data, participant) {
         Err(error @ SessionError::Finished(_)) => return Ok(print(error)?),
         opened => opened?,
     };

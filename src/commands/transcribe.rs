@@ -1,6 +1,9 @@
 //! `sightline transcribe`: what is said, a sentence a line, through the same pipeline as in a study.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -13,7 +16,7 @@ use crate::{print, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// WAV, FLAC, MP3, M4A, Ogg, Opus or WebM, of any rate and channel count
+    /// WAV, FLAC, MP3, M4A, Ogg, Opus or WebM, of any rate and channel count; or a recording, or a folder of them
     #[arg(required_unless_present = "microphone")]
     audio: Option<PathBuf>,
     /// Play the file at its own pace, as a microphone would deliver it
@@ -37,7 +40,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    listen(args, |sentence| sentence.text)
+    let is_recording = |path: &Path| path.is_dir() || sightline_files::has_ending(path, &["mcap"]);
+    match args.audio.as_deref().filter(|path| is_recording(path)) {
+        Some(data) => super::think_aloud::transcribe(data, &settings(&args)?, args.language.as_ref()),
+        None => listen(args, |sentence| sentence.text),
+    }
 }
 
 /// Prints a `line` for each sentence as it ends. A terminal also shows the level and the words that are not final.
@@ -71,28 +78,37 @@ pub fn listen(args: Args, line: impl Fn(Sentence) -> String) -> Result<()> {
     }
 }
 
-fn start(args: Args) -> Result<Listener> {
+fn settings(args: &Args) -> Result<Settings> {
     let stored = Settings::load().map_err(sightline_speech_to_text::Error::Input)?;
-    let settings = Settings {
-        language: args.language.or(stored.language),
-        whisper_model: args.whisper_model.or(stored.whisper_model),
+    Ok(Settings {
+        language: args.language.clone().or(stored.language),
+        whisper_model: args.whisper_model.clone().or(stored.whisper_model),
         whisper_threads: args.whisper_threads.or(stored.whisper_threads),
-        models_dir: args.models_dir.or(stored.models_dir),
+        models_dir: args.models_dir.clone().or(stored.models_dir),
+        microphone: args.microphone.clone().flatten().or(stored.microphone),
         ..Settings::default()
-    };
+    })
+}
+
+fn start(args: Args) -> Result<Listener> {
+    let settings = settings(&args)?;
+    let model = SpeechModel::choose(&settings)?;
     let input = match args.audio {
         Some(path) if args.realtime => Input::Playing(path),
         Some(path) => Input::File(path),
-        None => Input::Microphone(args.microphone.flatten().or(stored.microphone)),
+        None => Input::Microphone(settings.microphone),
     };
-    let model = SpeechModel::choose(&settings)?;
     // Before any download, so that a mistyped name costs no waiting.
     input.check()?;
-    let mut bar = None;
-    model.fetch(|done, total| {
-        bar.get_or_insert_with(|| progress_bar("Downloading Whisper, once only", total, true)).set_position(done)
-    })?;
+    fetch(&model)?;
     Ok(Listener::start(input, model))
+}
+
+pub fn fetch(model: &SpeechModel) -> Result<()> {
+    let mut bar = None;
+    Ok(model.fetch(|done, total| {
+        bar.get_or_insert_with(|| progress_bar("Downloading Whisper, once only", total, true)).set_position(done)
+    })?)
 }
 
 fn describe(status: &Status) -> String {

@@ -12,6 +12,8 @@ mod language;
 mod layers;
 mod listening;
 mod literature;
+#[cfg(target_os = "linux")]
+mod lsl;
 mod models;
 mod notes;
 #[cfg(target_os = "linux")]
@@ -27,8 +29,11 @@ mod report;
 mod selection;
 mod served;
 mod social;
+mod stations;
 mod statistics;
 mod studies;
+mod think_aloud;
+mod translated;
 mod usage;
 #[cfg(target_os = "linux")]
 mod window;

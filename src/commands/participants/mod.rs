@@ -51,7 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let protocol = launch::study_under_way(&args.study, &args.data, None)?;
+    let protocol = std::sync::Arc::new(launch::study_at_station(&args.study, &args.data, None)?);
     let folder = args.data.join(&protocol.study().name);
     let find = |id: &str| -> Result<(Roster, Member), SessionError> {
         if !folder.is_dir() {

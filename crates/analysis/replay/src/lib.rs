@@ -13,6 +13,8 @@ mod replay;
 mod sketch;
 mod sound;
 mod story;
+mod think_aloud;
+mod traces;
 
 pub use annotations::{Annotation, AnnotationError, Annotations};
 pub use heat::Heat;
@@ -23,3 +25,5 @@ pub use replay::{HEAD_MODEL, Moment, Replay, ReplayError, STAGE_TICKS};
 pub use sketch::View;
 pub use sound::{Mixer, Soundtrack};
 pub use story::{Mark, MarkKind, Plan, Slot, Story, TrialSpan};
+pub use think_aloud::ThinkAloud;
+pub use traces::Trace;

@@ -6,11 +6,12 @@ use std::{
 };
 
 use sightline_files::{Library, Link, Problems, Source};
-use sightline_recording::{Album, Ending, Header, ReadError, Record, Seeker, SourceFile};
+use sightline_language::Language;
+use sightline_recording::{Album, Ending, Header, ReadError, Reader, Record, Seeker, SourceFile, Transcript};
 use sightline_scene::{Scene, Stimulus};
 use sightline_tick::{Body, Pose, Stage};
 
-use crate::{Soundtrack, Story, migrated_marks};
+use crate::{Mark, MarkKind, Playhead, Soundtrack, Story, ThinkAloud, Trace, migrated_marks, traces::Traces};
 
 /// The model that [`Replay::scene`] adds for the participant's head.
 pub const HEAD_MODEL: &str = "viewer-head";
@@ -50,6 +51,8 @@ pub struct Replay {
     path: PathBuf,
     story: Story,
     soundtrack: Soundtrack,
+    pub(crate) think_aloud: ThinkAloud,
+    traces: Vec<Trace>,
     sources: Vec<SourceFile>,
     album: Album,
     /// The last two stored stages that were asked for, with their ticks.
@@ -62,11 +65,15 @@ impl Replay {
         let (mut story, mut soundtrack, mut sources) = (Story::default(), Soundtrack::default(), Vec::new());
         // The header cannot tell whether there are marks, since a task need not send any.
         let (mut album, mut migrated) = (Album::default(), Some(Story::default()));
+        let (mut think_aloud, mut traces) = (ThinkAloud::default(), Traces::default());
+        traces.measures.clone_from(&Reader::open(path)?.header().stream_measures);
         let seeker = Seeker::open(path, |tick, record| {
             soundtrack.add(tick, &record);
             match record {
                 Record::Source(file) => sources.push(file),
                 Record::Picture(picture) => album.add(&picture),
+                Record::Aloud(aloud) => think_aloud.add(&aloud),
+                Record::Stream(_) | Record::Samples(_) => traces.add(record),
                 Record::Mark(stored) => {
                     migrated = None;
                     stored.mark().into_iter().for_each(|mark| story.add_mark(tick, mark));
@@ -82,8 +89,25 @@ impl Replay {
             }
         })?;
         let mut story = migrated.unwrap_or(story);
-        story.close(seeker.ticks());
-        Ok(Self { seeker, path: path.into(), story, soundtrack, sources, album, stages: Vec::new() })
+        match Transcript::of(path) {
+            Ok(transcript) => think_aloud.sentences.extend(transcript.into_iter().flat_map(|it| it.sentences)),
+            Err(fault) => traces.marks.push(Mark { tick: 0, kind: MarkKind::Speech, text: fault.to_string() }),
+        }
+        let said = think_aloud.sentences.iter();
+        let said =
+            said.map(|it| Mark { tick: Playhead::tick_at(it.start_s), kind: MarkKind::Speech, text: it.text.clone() });
+        story.close(seeker.ticks(), traces.marks.into_iter().chain(said));
+        Ok(Self {
+            seeker,
+            path: path.into(),
+            story,
+            soundtrack,
+            think_aloud,
+            traces: traces.all,
+            sources,
+            album,
+            stages: Vec::new(),
+        })
     }
 
     /// The file.
@@ -121,15 +145,28 @@ impl Replay {
         &self.soundtrack
     }
 
+    /// What the participant said.
+    pub fn think_aloud(&self) -> &ThinkAloud {
+        &self.think_aloud
+    }
+
+    /// A few channels of each recorded stream of numbers.
+    pub fn traces(&self) -> &[Trace] {
+        &self.traces
+    }
+
     /// The scene as it was, with [`HEAD_MODEL`] added.
     pub fn scene(&self) -> Result<Scene, ReplayError> {
         let mut links = SourceFile::links(&self.sources);
-        let study = &self.sources.first().ok_or(ReplayError::NoScene)?.name;
-        let scene = links.iter().find(|(link, _)| link.by == *study && link.kind == "scene");
+        let study = self.sources.first().ok_or(ReplayError::NoScene)?;
+        let scene = links.iter().find(|(link, _)| link.by == study.name && link.kind == "scene");
         let (link, scene) = scene.cloned().ok_or(ReplayError::NoScene)?;
         let figure = Source::new("the viewer's models", include_str!("figure.toml"));
         links.push((Link { by: figure.name().into(), name: "recorded".into(), ..link }, scene));
-        Scene::load(&figure, &Library::recorded(links)).map_err(ReplayError::Scene)
+        let library = Library::recorded(links);
+        // It only letters the signs, so a language that no longer loads must not keep the recording shut.
+        drop(Language::of_study(&Source::new(&study.name, &study.text), &library));
+        Scene::load(&figure, &library).map_err(ReplayError::Scene)
     }
 
     /// The same for two recordings whose scenes are the same, within one run of the program.

@@ -89,10 +89,7 @@ impl Soundtrack {
 
     fn speech_sample(&self, time_s: f64) -> Option<f32> {
         let (line, into_s) = self.lines_from(time_s).next()?;
-        let clip = self.voice.get(line)?;
-        let place = into_s.max(0.0) * f64::from(clip.rate_hz);
-        let [before, after] = [0, 1].map(|step| f32::from(*clip.samples.get(place as usize + step).unwrap_or(&0)));
-        Some((before + (after - before) * place.fract() as f32) / 32768.0)
+        Some(sample_of(self.voice.get(line)?, into_s))
     }
 
     pub(crate) fn add(&mut self, tick: u64, record: &Record) {
@@ -118,7 +115,13 @@ impl Soundtrack {
     }
 }
 
-/// Makes the sound of a video: speech, short sounds and hums, as loud as they were at the head, in mono.
+pub(crate) fn sample_of(clip: &Clip, into_s: f64) -> f32 {
+    let place = into_s.max(0.0) * f64::from(clip.rate_hz);
+    let [before, after] = [0, 1].map(|step| f32::from(*clip.samples.get(place as usize + step).unwrap_or(&0)));
+    (before + (after - before) * place.fract() as f32) / 32768.0
+}
+
+/// Makes the sound of a video: both voices, short sounds and hums, as loud as they were at the head, in mono.
 pub struct Mixer {
     sounds: BTreeMap<Sound, Vec<f32>>,
     longest_s: f64,
@@ -148,7 +151,8 @@ impl Mixer {
         let head = replay.body(Playhead::tick_at(start_s))?.head;
         let level = |place: Vec3| NEAR_M / head.map_or(NEAR_M, |head| head.position.distance(place).max(NEAR_M));
         let hums = replay.seeker.stage(Playhead::tick_at(start_s))?.hums.clone();
-        let track = replay.soundtrack();
+        replay.think_aloud.prepare(start_s);
+        let (track, aloud) = (replay.soundtrack(), replay.think_aloud());
         let short = track.starting(Playhead::tick_at(start_s - self.longest_s)..Playhead::tick_at(end_s) + 1);
         let sample = |time_s: f64| {
             let count = |since_s: f64| ((time_s - since_s) * f64::from(RATE_HZ)).round() as usize;
@@ -160,7 +164,12 @@ impl Mixer {
             let played = short.iter().filter(|sound| seconds(sound.0) <= time_s).filter_map(|(tick, sound, place)| {
                 Some(self.sounds[sound].get(count(seconds(*tick)))? * level(*place))
             });
-            looped.chain(played).chain(track.speech_sample(time_s)).sum::<f32>().clamp(-1.0, 1.0)
+            looped
+                .chain(played)
+                .chain(track.speech_sample(time_s))
+                .chain(aloud.sample(time_s))
+                .sum::<f32>()
+                .clamp(-1.0, 1.0)
         };
         Ok(samples.map(time_of).map(sample).collect())
     }

@@ -67,6 +67,10 @@ pub enum MarkKind {
     Annotation,
     /// Any other event of the task.
     Event,
+    /// The participant said a sentence.
+    Speech,
+    /// A recorded stream sent a text.
+    Stream,
 }
 
 /// A decision of the assistant, with the plan behind it.
@@ -105,12 +109,21 @@ pub struct Slot {
 
 impl MarkKind {
     /// All of them.
-    pub const ALL: [Self; 7] =
-        [Self::Trial, Self::Step, Self::Cue, Self::Mistake, Self::Note, Self::Annotation, Self::Event];
+    pub const ALL: [Self; 9] = [
+        Self::Trial,
+        Self::Step,
+        Self::Cue,
+        Self::Mistake,
+        Self::Note,
+        Self::Annotation,
+        Self::Event,
+        Self::Speech,
+        Self::Stream,
+    ];
 
     /// In the singular.
     pub fn name(self) -> &'static str {
-        ["trial", "step", "cue", "mistake", "note", "annotation", "event"][self as usize]
+        ["trial", "step", "cue", "mistake", "note", "annotation", "event", "speech", "stream"][self as usize]
     }
 }
 
@@ -255,8 +268,9 @@ impl Story {
         self.plans.push(Plan { tick, step, text, reason, modalities, modalities_reason, slots, tasks });
     }
 
-    /// Ends what the recording leaves open.
-    pub(crate) fn close(&mut self, ticks: u64) {
+    /// Ends what the recording leaves open, and adds the marks that have times of their own.
+    pub(crate) fn close(&mut self, ticks: u64, marks: impl Iterator<Item = Mark>) {
+        self.marks.extend(marks);
         let spans = self.trials.iter_mut().map(|trial| &mut trial.ticks).chain(&mut self.pauses);
         spans.for_each(|span| span.end = span.end.min(ticks).max(span.start));
         self.marks.sort_by_key(|mark| mark.tick);

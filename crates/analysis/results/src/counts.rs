@@ -24,7 +24,7 @@ pub struct Count {
 
 /// Everyone of a study who has recordings under `data` and has not withdrawn.
 pub fn counts(data: &Path, study: &str, progress: crate::Progress) -> Result<Vec<Count>, AnalysisError> {
-    let all = match folder::find(data, |header| header.study == study) {
+    let all = match folder::find(data, &[], |header| header.study == study) {
         Err(AnalysisError::Nothing { .. }) => Vec::new(),
         found => found?.participants,
     };

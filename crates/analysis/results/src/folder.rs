@@ -116,28 +116,42 @@ impl Recordings {
 
 /// The recordings that tables and the report are made of: no copies, and none of anyone who has withdrawn.
 pub fn recordings(data: &Path) -> Result<(Vec<PathBuf>, Remarks), AnalysisError> {
-    let Found { participants, remarks, .. } = find(data, |_| true)?;
+    let Found { participants, remarks, .. } = find(data, &[], |_| true)?;
     Ok((participants.into_iter().flat_map(|own| own.sittings).map(|sitting| sitting.path).collect(), remarks))
 }
 
-/// Reads the header of one recording, or of all under a folder.
-pub(crate) fn find(data: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<Found, AnalysisError> {
+/// Reads the header of one recording, or of all under a folder; and likewise for each of `more`.
+pub(crate) fn find(data: &Path, more: &[PathBuf], is_wanted: impl Fn(&Header) -> bool) -> Result<Found, AnalysisError> {
     let mut remarks = Remarks::default();
     let nothing = |cause: String| AnalysisError::Nothing { path: data.into(), cause };
     let failed = |error: std::io::Error| nothing(error.to_string());
-    let paths =
-        if data.is_file() { vec![data.into()] } else { files_under(data, &mut remarks.faults).map_err(failed)? };
+    let (mut paths, mut insides, mut known) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for place in [data].into_iter().chain(more.iter().map(PathBuf::as_path)) {
+        let failed = |cause: String| AnalysisError::Nothing { path: place.into(), cause };
+        let own = if place.is_file() { Ok(vec![place.into()]) } else { files_under(place, &mut remarks.faults) };
+        let own = own.map_err(|error| failed(error.to_string()))?;
+        // A slip in one name must not cost half of the participants unnoticed.
+        if own.is_empty() && !more.is_empty() {
+            return Err(failed("holds no recordings to use".into()));
+        }
+        paths.extend(
+            own.into_iter().filter(|path| known.insert(fs::canonicalize(path).unwrap_or_else(|_| path.clone()))),
+        );
+        insides.push(fs::canonicalize(place).map_err(|error| failed(error.to_string()))?);
+    }
     let Census { people, unreadable } = Census::take(paths, |_| true);
     for (path, error) in unreadable {
         let told = if matches!(error, ReadError::Empty) { &mut remarks.notes } else { &mut remarks.faults };
         told.push(format!("{}: {error}", path.display()));
     }
     let decisions = Decisions::around(&people, []).map_err(failed)?;
-    let inside = fs::canonicalize(data).map_err(failed)?;
     let mut studies = BTreeMap::new();
     for person in people.iter().filter(|person| is_wanted(person.header())) {
-        studies
-            .extend(study_folders(person).filter(|it| it.starts_with(&inside)).map(|it| (it, &person.header().study)));
+        studies.extend(
+            study_folders(person)
+                .filter(|it| insides.iter().any(|inside| it.starts_with(inside)))
+                .map(|it| (it, &person.header().study)),
+        );
     }
     // Only the ledger knows that a participant's last recording, or all of them, is missing.
     let ledgers = BTreeMap::from_iter(studies.keys().map(|folder| (folder, Ledger::read(folder).unwrap_or_default())));

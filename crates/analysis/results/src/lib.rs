@@ -17,6 +17,7 @@ mod participant;
 mod report;
 mod rules;
 mod samples;
+mod sensors;
 mod validations;
 
 pub use counts::{Count, counts};

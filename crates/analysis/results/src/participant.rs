@@ -200,6 +200,11 @@ impl Participant {
                 }
             };
             own.follow(&sitting, &mut reader);
+            crate::sensors::measure(&mut own.attempts, &sitting);
+            if crate::sensors::add_transcript(&mut own, &sitting, remarks) {
+                let note = "some voices have no transcript yet; `sightline transcribe` of this folder makes them";
+                remarks.notes.extend((!remarks.notes.iter().any(|told| told == note)).then(|| note.into()));
+            }
             let (ending, read_s) = (reader.ending(), seconds(reader.ticks()));
             match ending {
                 Ending::Complete => {}

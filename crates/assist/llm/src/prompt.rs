@@ -6,6 +6,7 @@ use minijinja::{Environment, UndefinedBehavior, value::Serde};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 use sightline_files::{Problem, Problems, Source, Spanned, suggest};
+use sightline_language::Language;
 use sightline_tick::{Message, Request, Role};
 
 use crate::schema;
@@ -18,6 +19,8 @@ pub struct Prompt {
     source: Source,
     turns: Vec<(Role, Spanned<String>)>,
     schema: Option<Spanned<String>>,
+    /// What is added to its first message.
+    order: String,
     /// All but the messages and the schema.
     blank: Request,
 }
@@ -69,7 +72,7 @@ impl Prompt {
             file.examples.into_iter().flat_map(|it| [(Role::User, it.user), (Role::Assistant, it.assistant)]);
         let system = file.system.map(|text| (Role::System, text));
         let turns = system.into_iter().chain(examples).chain([(Role::User, file.user)]).collect();
-        let prompt = Self { source: source.clone(), turns, schema: file.schema, blank };
+        let prompt = Self { source: source.clone(), turns, schema: file.schema, order: String::new(), blank };
         for text in prompt.templates() {
             problems
                 .take(environment().template_from_str(text.get_ref()).map(drop).map_err(|it| prompt.fault(text, &it)));
@@ -98,6 +101,13 @@ impl Prompt {
         problems.or(prompt)
     }
 
+    /// Has the model write in the participant's language.
+    pub fn in_language(mut self, language: &Language) -> Self {
+        let order = language.setting("language-for-models").filter(|_| !language.is_english());
+        self.order = order.map(|order| format!("\n\n{order}")).unwrap_or_default();
+        self
+    }
+
     /// The request with `values`, a JSON object, filled in. They stay text, whatever they hold. Its purpose is the
     /// file's name.
     pub fn request(&self, values: &Value) -> Result<Request, Problem> {
@@ -105,6 +115,7 @@ impl Prompt {
         for (role, text) in &self.turns {
             request.messages.push(Message::new(*role, self.fill(text, values)?.trim()));
         }
+        request.messages[0].text += &self.order;
         request.schema = self.schema(values)?;
         Ok(request)
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use reqwest::header::CONTENT_TYPE;
 use serde_json::json;
-use sightline_model_store::{Store, VOICE};
+use sightline_model_store::Store;
 use sightline_settings::{Settings, VoiceService};
 use sightline_text_to_speech::{Progress, Voice};
 use sightline_tick::{Clip, Fault};
@@ -44,18 +44,14 @@ pub fn check_voice(settings: &Settings, progress: impl FnMut(Progress)) -> Resul
 }
 
 impl Synthesiser {
-    pub fn open(settings: &Settings, mut progress: impl FnMut(Progress)) -> Result<Self, Error> {
+    pub fn open(settings: &Settings, progress: impl FnMut(Progress)) -> Result<Self, Error> {
         let remote = match settings.voice {
             VoiceService::OpenAi => Remote::openai(settings)?,
             VoiceService::ElevenLabs => Remote::elevenlabs(settings)?,
             VoiceService::Local => {
                 sightline_text_to_speech::check_espeak()?;
-                let fetched = Store::of(settings).and_then(|store| {
-                    store.fetch(&VOICE, |done| progress(Progress::Download { done, total: VOICE.bytes() }))?;
-                    Ok(store)
-                });
-                let store = fetched.map_err(sightline_text_to_speech::Error::Store)?;
-                return Ok(Self::Local(Box::new(Voice::load(&store)?)));
+                let store = Store::of(settings).map_err(sightline_text_to_speech::Error::Store)?;
+                return Ok(Self::Local(Box::new(Voice::load(&store, settings.piper_voice.as_deref(), progress)?)));
             }
         };
         Ok(Self::Remote(Box::new(remote)))

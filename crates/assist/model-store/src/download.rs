@@ -21,26 +21,40 @@ pub(crate) fn download(
     file: &ModelFile,
     mut progress: impl FnMut(u64),
 ) -> Result<Vec<u8>, Error> {
-    let url =
-        format!("{}/{}/resolve/main/{}", store.endpoint.trim().trim_end_matches('/'), model.repository, file.path);
+    let (place, path) = ((model.repository, file.path), store.path(model, file));
+    // One byte more than is due shows a wrong file without reading an endless one.
+    let (url, bytes) = from_hub(store, place, &path, file.bytes + 1, |done, _| progress(done.min(file.bytes)))?;
+    if format!("{:x}", Sha256::digest(&bytes)) == file.sha256 { Ok(bytes) } else { Err(Error::Checksum { url }) }
+}
+
+/// The address of a repository's file, and at most `most_bytes` of it. `path` is where it will be kept, and `progress`
+/// hears the bytes so far and in all.
+pub(crate) fn from_hub(
+    store: &Store,
+    (repository, file): (&str, &str),
+    path: &std::path::Path,
+    most_bytes: u64,
+    mut progress: impl FnMut(u64, u64),
+) -> Result<(String, Vec<u8>), Error> {
+    let url = format!("{}/{repository}/resolve/main/{file}", store.endpoint.trim().trim_end_matches('/'));
     // A mirror's address may hold a password, and errors reach the recording.
     let shown = url.rsplit('@').next().unwrap_or_default().to_owned();
-    let failed = |cause: String| Error::Network { url: shown.clone(), cause, path: store.path(model, file) };
+    let failed = |cause: String| Error::Network { url: shown.clone(), cause, path: path.into() };
 
-    progress(0);
+    progress(0, 0);
     let response = agent(store.patience).get(&url).call().map_err(|error| match error {
         ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
             failed("HF_ENDPOINT is not an address like https://host".into())
         }
         other => failed(other.to_string()),
     })?;
-    // One byte more than is due shows a wrong file without reading an endless one.
-    let mut body = response.into_body().into_reader().take(file.bytes + 1);
-    let mut bytes = Vec::with_capacity(file.bytes as usize + 1);
+    let total = response.body().content_length().unwrap_or(0).min(most_bytes);
+    let (mut body, mut bytes) =
+        (response.into_body().into_reader().take(most_bytes), Vec::with_capacity(total as usize));
     while io::copy(&mut (&mut body).take(1 << 16), &mut bytes).map_err(|error| failed(error.to_string()))? > 0 {
-        progress(file.bytes.min(bytes.len() as u64));
+        progress(bytes.len() as u64, total);
     }
-    if format!("{:x}", Sha256::digest(&bytes)) == file.sha256 { Ok(bytes) } else { Err(Error::Checksum { url: shown }) }
+    Ok((shown, bytes))
 }
 
 /// The document at `url`, if it has at most `max_bytes` and all of it comes within `patience`.

@@ -8,6 +8,7 @@ mod download;
 mod error;
 mod ggml;
 mod mediapipe;
+mod piper;
 mod store;
 mod whisper;
 

@@ -22,8 +22,9 @@ pub use crate::{
 const QUALITY: (&str, &str) = ("quality", "SIGHTLINE_QUALITY");
 
 /// Each setting's key in the file, and its environment variable.
-const NAMES: [(&str, &str); 26] = [
+const NAMES: [(&str, &str); 27] = [
     QUALITY,
+    ("station", "SIGHTLINE_STATION"),
     ("models_dir", "SIGHTLINE_MODELS_DIR"),
     ("openai_base_url", "OPENAI_BASE_URL"),
     ("openai_api_key", "OPENAI_API_KEY"),
@@ -56,6 +57,10 @@ const NAMES: [(&str, &str); 26] = [
 pub struct Settings {
     /// How the scene is drawn. Without it, that depends on whether there is a GPU.
     pub quality: Option<Quality>,
+    /// Which of how many computers that run the same study this is, from 1.
+    pub station: Option<(usize, usize)>,
+    /// The local voice, by its name or its file. Only a study sets it.
+    pub piper_voice: Option<String>,
     /// Where models are kept.
     pub models_dir: Option<PathBuf>,
     /// An OpenAI-compatible server, as in `http://localhost:11434/v1`.
@@ -201,6 +206,7 @@ impl Settings {
         match key {
             _ if value.is_empty() => {}
             "quality" => self.quality = Some(value.parse()?),
+            "station" => self.station = Some(station(value)?),
             "models_dir" => self.models_dir = Some(in_home(value)),
             "openai_base_url" => self.openai_base_url = text,
             "openai_api_key" => self.openai_api_key = text.map(Secret),
@@ -237,6 +243,14 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+/// Reads `2/3` or `2 of 3`. Fails with the remedy.
+pub fn station(text: &str) -> Result<(usize, usize), &'static str> {
+    let text = text.to_lowercase().replace("of", "/");
+    let both = text.split_once('/').and_then(|(own, all)| Some((own.trim().parse().ok()?, all.trim().parse().ok()?)));
+    let remedy = "Give this computer's number and how many there are, as in 1/2.";
+    both.filter(|(own, all)| (1..=*all).contains(own) && *all <= 1000).ok_or(remedy)
 }
 
 fn unusable(key: &str, value: &str) -> String {

@@ -26,6 +26,14 @@ pub enum Error {
         /// Its first words.
         start: String,
     },
+    /// Its files are missing, or are no Piper voice.
+    #[error("the voice {} cannot be loaded: {cause}\n    Download it again, together with its .onnx.json file.", path.display())]
+    NoVoice {
+        /// Its `.onnx` file.
+        path: std::path::PathBuf,
+        /// What went wrong.
+        cause: String,
+    },
     /// The voice is intact but did not run.
     #[error("the voice failed: {0}\n    Close other programs to free memory, and try again.")]
     Voice(String),

@@ -9,6 +9,6 @@ mod speech;
 mod voice;
 
 pub use error::Error;
-pub use phonemes::check as check_espeak;
+pub use phonemes::{check as check_espeak, mechanical_speech};
 pub use speech::{MAX_LINE_CHARS, Progress, speak};
 pub use voice::Voice;

@@ -7,6 +7,8 @@ use std::{
     process::{Command, Stdio},
 };
 
+use sightline_tick::Clip;
+
 use crate::Error;
 
 const PUNCTUATION: [char; 6] = [',', '.', ';', ':', '!', '?'];
@@ -20,11 +22,23 @@ pub(crate) fn phonemes(text: &str, language: &str) -> Result<String, Error> {
     // espeak-ng drops punctuation, so it gets one clause at a time.
     for clause in words.split_inclusive(|word| word.ends_with(PUNCTUATION)) {
         let clause = clause.join(" ");
-        let mut ipa = espeak(&program(), &clause, language)?.split_whitespace().collect::<Vec<_>>().join(" ");
+        let ipa = String::from_utf8_lossy(&espeak(&program(), &["-q", "--ipa"], &clause, language)?).into_owned();
+        // Around a foreign word it names the languages, as in `(en)…(de)`.
+        let ipa = String::from_iter(ipa.split(['(', ')']).step_by(2));
+        let mut ipa = ipa.split_whitespace().collect::<Vec<_>>().join(" ");
         ipa.push(clause.chars().next_back().filter(|last| PUNCTUATION.contains(last)).unwrap_or('.'));
         spoken.push(ipa);
     }
     Ok(spoken.join(" "))
+}
+
+/// Words in espeak-ng's own mechanical voice, which nobody takes for a person's.
+pub fn mechanical_speech(text: &str, language: &str) -> Result<Clip, Error> {
+    let wave = espeak(&program(), &["--stdout", "-s", "140"], text, language)?;
+    // Written to a pipe, its header of 44 bytes has no true length.
+    let rate_hz = wave.get(24..).and_then(|rest| rest.first_chunk()).map_or(22_050, |bytes| u32::from_le_bytes(*bytes));
+    let samples = wave.get(44..).unwrap_or_default().as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
+    Ok(Clip { rate_hz, samples: samples.collect() })
 }
 
 /// Fails unless espeak-ng runs.
@@ -39,9 +53,9 @@ fn program() -> PathBuf {
     installed.find(|program| cfg!(windows) && program.is_file()).unwrap_or("espeak-ng".into())
 }
 
-fn espeak(program: &Path, text: &str, language: &str) -> Result<String, Error> {
+fn espeak(program: &Path, output: &[&str], text: &str, language: &str) -> Result<Vec<u8>, Error> {
     let mut command = Command::new(program);
-    command.args(["-q", "--ipa", "-b", "1", "-v", language, "--stdin"]);
+    command.args(output).args(["-b", "1", "-v", language, "--stdin"]);
     let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let output = child.and_then(|mut child| {
         // A line is far smaller than a pipe's buffer. If the program quit before reading it, its status says why.
@@ -49,7 +63,7 @@ fn espeak(program: &Path, text: &str, language: &str) -> Result<String, Error> {
         child.wait_with_output()
     });
     let cause = match output {
-        Ok(output) if output.status.success() => return Ok(String::from_utf8_lossy(&output.stdout).into()),
+        Ok(output) if output.status.success() => return Ok(output.stdout),
         Ok(output) => format!("failed ({}): {}", output.status, String::from_utf8_lossy(&output.stderr).trim()),
         Err(error) if error.kind() == ErrorKind::NotFound => "is not installed".into(),
         Err(error) => format!("cannot be started: {error}"),
@@ -69,6 +83,12 @@ mod tests {
     }
 
     #[test]
+    fn german_has_its_decimal_comma_and_no_names_of_languages() {
+        let ipa = phonemes("Das Steak im Team: 0,9 Liter", "de").unwrap();
+        assert!(ipa.contains("kˈɔma") && !ipa.contains(['(', ')']) && !ipa.contains("en"), "{ipa}");
+    }
+
+    #[test]
     fn text_is_neither_an_option_nor_phoneme_markup() {
         assert_eq!(phonemes("--version", "en").unwrap(), phonemes("version", "en").unwrap());
         assert_eq!(phonemes("[[salt]]", "en").unwrap(), phonemes("salt", "en").unwrap());
@@ -77,7 +97,7 @@ mod tests {
     #[test]
     fn a_missing_program_is_named_with_its_remedy() {
         let folder = tempfile::tempdir().unwrap();
-        let message = espeak(&folder.path().join("espeak-ng"), "yes", "en").unwrap_err().to_string();
+        let message = espeak(&folder.path().join("espeak-ng"), &[], "yes", "en").unwrap_err().to_string();
         assert!(message.contains("is not installed") && message.contains("apt install espeak-ng"), "{message}");
     }
 }

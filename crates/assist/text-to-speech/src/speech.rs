@@ -3,12 +3,12 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     io::Cursor,
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use sha2::{Digest, Sha256};
-use sightline_model_store::{Store, VOICE, VOICE_WEIGHTS};
+use sightline_model_store::Store;
 use sightline_tick::Clip;
 
 use crate::{Error, phonemes, voice::Voice};
@@ -38,9 +38,11 @@ pub enum Progress {
     },
 }
 
-/// The sound of each line. When all are in the cache, it needs neither the voice, the network nor espeak-ng.
+/// The sound of each line, in the voice that [`Voice::load`] would. When all are in the cache, it needs neither the network
+/// nor espeak-ng.
 pub fn speak(
     store: &Store,
+    voice: Option<&str>,
     lines: &[String],
     mut progress: impl FnMut(Progress),
 ) -> Result<BTreeMap<String, Clip>, Error> {
@@ -48,6 +50,11 @@ pub fn speak(
         return Err(Error::LineTooLong { start: long.chars().take(40).collect() });
     }
     let (mut clips, mut missing) = (BTreeMap::new(), Vec::new());
+    let checksum = if lines.is_empty() { String::new() } else { Voice::checksum(store, voice, &mut progress)? };
+    // Within the models folder.
+    let cached = |line: &str| {
+        Path::new(CACHE).join(format!("{:x}.wav", Sha256::new().chain_update(&checksum).chain_update(line).finalize()))
+    };
     for line in BTreeSet::from_iter(lines) {
         match read(&store.folder().join(cached(line))) {
             Ok(clip) => drop(clips.insert(line.clone(), clip)),
@@ -61,10 +68,9 @@ pub fn speak(
     // What fails quickly goes first.
     phonemes::check()?;
     store.make_folder(Path::new(CACHE))?;
-    store.fetch(&VOICE, |done| progress(Progress::Download { done, total: VOICE.bytes() }))?;
+    let voice = Voice::load(store, voice, &mut progress)?;
     let total = missing.len() as u64;
     progress(Progress::Synthesis { done: 0, total });
-    let voice = Voice::load(store)?;
     for (line, done) in missing.into_iter().zip(1..) {
         let clip = voice.say(line)?;
         store.keep(&cached(line), &encode(&clip).map_err(|error| Error::Voice(error.to_string()))?)?;
@@ -72,12 +78,6 @@ pub fn speak(
         progress(Progress::Synthesis { done, total });
     }
     Ok(clips)
-}
-
-/// Within the models folder.
-fn cached(line: &str) -> PathBuf {
-    let key = Sha256::new().chain_update(VOICE_WEIGHTS.sha256).chain_update(line).finalize();
-    Path::new(CACHE).join(format!("{key:x}.wav"))
 }
 
 fn read(path: &Path) -> hound::Result<Clip> {

@@ -14,7 +14,7 @@ fn offline(folder: &Path) -> Store {
 #[test]
 fn an_endless_line_is_refused_before_any_download() {
     let folder = tempfile::tempdir().unwrap();
-    let error = speak(&offline(folder.path()), &["é".repeat(MAX_LINE_CHARS + 1)], drop).unwrap_err();
+    let error = speak(&offline(folder.path()), None, &["é".repeat(MAX_LINE_CHARS + 1)], drop).unwrap_err();
     assert!(matches!(error, Error::LineTooLong { .. }), "{error}");
 }
 
@@ -35,7 +35,7 @@ fn the_real_voice_is_downloaded_speaks_and_is_cached() {
     let lines =
         ["Flip the fish.", "Fill the pot with water, then put it on the hob and turn the heat up."].map(String::from);
     let mut heard = Vec::new();
-    let clips = speak(&real, &lines, |progress| heard.push(progress)).unwrap();
+    let clips = speak(&real, None, &lines, |progress| heard.push(progress)).unwrap();
     assert!(heard.contains(&Progress::Download { done: VOICE.bytes(), total: VOICE.bytes() }));
     assert_eq!(heard.last(), Some(&Progress::Synthesis { done: 2, total: 2 }));
 
@@ -55,9 +55,9 @@ fn the_real_voice_is_downloaded_speaks_and_is_cached() {
     let cached = fs::read_dir(folder.path().join("speech-1")).unwrap().next().unwrap().unwrap().path();
     fs::write(&cached, &fs::read(&cached).unwrap()[..1000]).unwrap();
     heard.clear();
-    let clips = speak(&real, &lines, |progress| heard.push(progress)).unwrap();
+    let clips = speak(&real, None, &lines, |progress| heard.push(progress)).unwrap();
     assert_eq!(heard.last(), Some(&Progress::Synthesis { done: 1, total: 1 }));
 
     fs::remove_dir_all(folder.path().join(VOICE.name)).unwrap();
-    assert_eq!(speak(&offline(folder.path()), &lines, drop).unwrap(), clips);
+    assert_eq!(speak(&offline(folder.path()), None, &lines, drop).unwrap(), clips);
 }

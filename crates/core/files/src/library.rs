@@ -18,6 +18,8 @@ use crate::{Problem, Problems, Source, suggest};
 pub enum Shelf {
     /// `assets/activities`
     Activities,
+    /// `assets/languages`
+    Languages,
     /// `assets/layouts`
     Layouts,
     /// Trial lists in CSV. None is built in.
@@ -42,6 +44,7 @@ impl Shelf {
     fn folder_and_noun(self) -> (&'static str, &'static str) {
         match self {
             Self::Activities => ("assets/activities/", "activity"),
+            Self::Languages => ("assets/languages/", "language"),
             Self::Layouts => ("assets/layouts/", "layout"),
             Self::Lists => ("assets/lists/", "trial list"),
             Self::Partners => ("assets/partners/", "partner"),
@@ -100,7 +103,7 @@ impl Library {
                 for entry in fs::read_dir(on_disk)? {
                     paths.push(format!("{path}/{}", entry?.file_name().to_string_lossy()));
                 }
-            } else if path.ends_with(".toml") || path.ends_with(".py") {
+            } else if crate::has_ending(&path, &["toml", "py", "ftl"]) {
                 files.push((path, fs::read_to_string(on_disk)?));
             }
         }
@@ -134,6 +137,21 @@ impl Library {
     /// Opens what the file `from` names: a file beside it (`.toml` may be left out), or else a built-in name.
     pub fn follow(&self, shelf: Shelf, name: &Spanned<String>, from: &Source) -> Result<Source, Problem> {
         self.linked(shelf.folder_and_noun().1, name, from, || self.find(shelf, name, from))
+    }
+
+    /// Opens the built-in file of that name and then the one beside `from`, of which either may be missing.
+    #[doc(hidden)]
+    pub fn layers(&self, shelf: Shelf, file: &str, from: &Source) -> Result<Vec<Source>, Problem> {
+        let is_it = |path: &PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(file));
+        let folder = from.path().and_then(|path| std::path::absolute(path).ok()?.parent()?.read_dir().ok());
+        let beside = folder.into_iter().flatten().flatten().map(|entry| entry.path()).find(is_it);
+        let beside = beside.map(|path| Source::open(&path)).transpose()?;
+        let layers = [(format!("built-in {file}"), self.built_in(shelf, file)), (file.into(), beside)];
+        let link = |(name, found): (String, Option<Source>)| {
+            let keep = || found.map(|source| self.keep(source)).ok_or(());
+            self.linked(shelf.folder_and_noun().1, &Spanned::new(0..0, name), from, keep).ok()
+        };
+        Ok(layers.into_iter().filter_map(link).collect())
     }
 
     /// Opens a file of another `kind` than text, at a path from the folder of `from`. `read` makes text of it, so
@@ -239,7 +257,7 @@ impl Library {
 
     fn built_in(&self, shelf: Shelf, name: &str) -> Option<Source> {
         let (folder, _) = shelf.folder_and_noun();
-        let ending = if shelf == Shelf::Scripts { "" } else { ".toml" };
+        let ending = if matches!(shelf, Shelf::Languages | Shelf::Scripts) { "" } else { ".toml" };
         self.built_in.get(&format!("{folder}{}{ending}", name.to_lowercase())).cloned()
     }
 

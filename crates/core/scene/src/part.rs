@@ -4,6 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use bevy_math::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use sightline_files::{Source, Spanned};
+use sightline_language::Language;
 use sightline_tick::Room;
 
 use crate::{
@@ -244,11 +245,13 @@ impl Checker<'_> {
             self.within(span, "radius", &radii, SIZE);
             found.push(Shape::Tube { path: path.clone(), radii, smooth, sides: sides.unwrap_or(8) });
         }
-        if let Some(text) = &part.text {
-            if let Some(odd) = text.chars().find(|&letter| lettering::strokes(letter).is_none()) {
-                self.fault(span, format!("`{odd}` cannot be lettered"), "Use A to Z, digits, spaces and `-+.:`.");
+        if let Some(written) = &part.text {
+            let text = Language::of(self.library).sign(written).to_owned();
+            if let Some(odd) = lettering::lacking(&text) {
+                let remedy = "Use A to Z with or without ` ´ ^ ~ ¨, digits, spaces and `-+.:`.";
+                self.fault(span, format!("`{odd}` cannot be lettered"), remedy);
             }
-            found.push(Shape::Text { text: text.clone(), height: self.height(span, part) });
+            found.push(Shape::Text { text, height: self.height(span, part), room: lettering::length(written) });
         }
         let mut contents: Vec<_> = found.into_iter().map(Content::Shape).collect();
         contents.extend(part.model.clone().map(Content::Model));

@@ -20,7 +20,7 @@ pub(crate) enum Shape {
     Lathe { profile: Vec<Vec2>, smooth: usize, sides: usize },
     Slab { outline: Vec<Vec2>, smooth: usize, height: f32, round: f32 },
     Tube { path: Vec<Vec3>, radii: Vec<f32>, smooth: usize, sides: usize },
-    Text { text: String, height: f32 },
+    Text { text: String, height: f32, room: usize },
 }
 
 impl Shape {
@@ -49,7 +49,7 @@ impl Shape {
             Self::Lathe { profile, smooth, sides } => lathe(&curve(profile, *smooth, false), *sides),
             Self::Slab { outline, smooth, height, round } => slab(curve(outline, *smooth, true), *height, *round),
             Self::Tube { path, radii, smooth, sides } => tube(&curve(path, *smooth, false), radii, *sides),
-            Self::Text { text, height } => lettering::letter(text, *height),
+            Self::Text { text, height, room } => lettering::letter(text, *height, *room),
         }
     }
 }

@@ -29,6 +29,19 @@ pub struct InputFrame {
     pub sights: Vec<Sight>,
     /// News from the task's [aide](crate::Aide), oldest first.
     pub news: Vec<serde_json::Value>,
+    /// From each stream that the study lets its task read: the latest sample, or all of them if they are text.
+    pub readings: Vec<Reading>,
+}
+
+/// One sample of a sensor's stream.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reading {
+    /// The study's name for the stream.
+    pub stream: String,
+    /// When it was measured, as [`Sample::time_us`].
+    pub time_us: u64,
+    /// By channel: a number, text, or null for a number that is missing.
+    pub values: serde_json::Map<String, serde_json::Value>,
 }
 
 /// The participant's body at one moment.

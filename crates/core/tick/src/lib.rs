@@ -27,7 +27,9 @@ mod voice;
 pub use camera::{Footage, Shot, Sight, Still, Subject};
 pub use desktop::{Controls, Hint, Puppet};
 pub use free_play::{FreePlay, PlayOption};
-pub use input::{Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Report, Sample, Side};
+pub use input::{
+    Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Reading, Report, Sample, Side,
+};
 pub use mark::{Caption, Lane, Mark, PlanMark, PlannedStep};
 pub use model::{Answer, Cost, Failure, Fault, Message, Needs, Picture, Priority, Reply, Request, Role};
 pub use panel::{Align, Panel, Tone, Widget, WidgetKind};

@@ -63,6 +63,11 @@ impl Phone {
         Ok(Self { url, code, sitting, shared, _server: server })
     }
 
+    /// Has the page say each of its own texts in other words.
+    pub fn translate(&self, words: impl IntoIterator<Item = (String, String)>) {
+        self.shared.screen.send_modify(|screen| screen.words.extend(words));
+    }
+
     /// What the phone opens. Its token admits whoever has it, so it belongs in no recording.
     pub fn url(&self) -> &str {
         &self.url

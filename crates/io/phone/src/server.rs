@@ -1,5 +1,6 @@
 //! The HTTP routes, and the thread that answers them.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -48,6 +49,9 @@ pub(crate) struct Screen {
     /// The attempt that is running or paused.
     pub(crate) stamp: Option<Stamp>,
     pub(crate) panel: Option<Panel>,
+    /// The translations of the page's own texts, by their English.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) words: BTreeMap<String, String>,
 }
 
 /// What the tick and the server both reach. Neither holds a lock across any IO.
@@ -59,7 +63,7 @@ pub(crate) struct Shared {
 
 impl Shared {
     pub(crate) fn new(token: u128, owner: u32) -> Self {
-        let screen = Screen { version: 1, owner, stamp: None, panel: None };
+        let screen = Screen { version: 1, owner, stamp: None, panel: None, words: BTreeMap::new() };
         Self { token, screen: watch::Sender::new(screen), inbox: Mutex::new(Inbox::new()) }
     }
 

@@ -40,9 +40,9 @@ macro_rules! package {
     };
 }
 
-const PACKAGE: [(&str, &str); 14] = package!(
+const PACKAGE: [(&str, &str); 15] = package!(
     "__init__" "_describing" "_host" "_reading" "_script" "_simulating" "_values"
-    "declaring" "guidance" "tables" "things" "trial" "vector" "waiting"
+    "declaring" "guidance" "streams" "tables" "things" "trial" "vector" "waiting"
 );
 
 /// A line from the script's side.

@@ -1,10 +1,12 @@
-//! Every [`Sound`], synthesised from noise and decaying tones, so that no sound file ships.
+//! Every [`Sound`], synthesised from noise and decaying tones, so that no sound file ships; and the codec of a voice.
 //!
 //! The same sound always gives the same samples.
 
+mod opus;
 mod recipes;
 mod track;
 
+pub use opus::{ENCODER_DELAY_US, PACKET_SAMPLES, VOICE_RATE_HZ, VoiceEncoder, decode_voice};
 use sightline_tick::Sound;
 
 /// Samples in a second.

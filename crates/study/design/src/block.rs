@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
 use sightline_files::{Library, Problem, Problems, Source, Spanned, suggest};
+use sightline_language::Language;
 use sightline_tick::Settings;
 
 use crate::{
@@ -305,7 +306,7 @@ impl Reading<'_> {
             condition: String::new(),
             levels: BTreeMap::new(),
             item: 0,
-            title: if title.is_empty() { "Instructions".into() } else { title },
+            title: if title.is_empty() { Language::of(self.library).words("Instructions").into() } else { title },
             instructions: words(self.source, &file.instructions, 20_000, self.problems).into(),
             practice: file.practice,
             remember: file.remember,

@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, fmt, marker::PhantomData};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
-use sightline_files::Spanned;
+use sightline_files::{Source, Spanned};
+use sightline_language::Language;
 
 pub(crate) type Values = BTreeMap<String, Spanned<Value>>;
 pub(crate) type Factors = BTreeMap<String, Spanned<Vec<Spanned<Short<Level>>>>>;
@@ -25,6 +26,17 @@ pub(crate) struct StudyFile {
     /// Where they do it: a scene file, or a built-in name such as `kitchen`.
     #[schemars(with = "String")]
     pub scene: Spanned<String>,
+    /// The language of all that a participant reads, hears and says, as a code such as `de`. By default English.
+    pub language: Option<String>,
+    /// A Piper voice of that language: a name such as `de_DE-thorsten-medium`, or an `.onnx` file.
+    #[schemars(with = "Option<String>")]
+    pub voice: Option<Spanned<String>>,
+    /// Records the participant's voice during the trials. The consent form must say so.
+    #[schemars(with = "Option<bool>")]
+    pub think_aloud: Option<Spanned<bool>>,
+    /// What is published on the Lab Streaming Layer, and the streams to record.
+    #[serde(default)]
+    pub lsl: crate::lsl::LslFile,
     /// Equipment that a person cannot take part without: `headset`, `eye-tracker` or `passthrough`.
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
@@ -74,6 +86,25 @@ pub(crate) struct StudyFile {
     /// What the report plots and tests.
     #[serde(default)]
     pub analysis: crate::Analysis,
+}
+
+impl StudyFile {
+    /// Puts all that a participant reads into their language.
+    pub fn translate(&mut self, language: &Language, source: &Source) {
+        let mut texts = vec![&mut self.consent, &mut self.instructions, &mut self.thanks];
+        let mut factors = Vec::from_iter(self.between.values_mut());
+        for block in &mut self.blocks {
+            texts.extend([&mut block.title, &mut block.instructions]);
+            texts.extend(block.conditions.iter_mut().map(|level| &mut level.instructions));
+            factors.extend(block.within.values_mut());
+        }
+        for level in factors.into_iter().flat_map(Spanned::get_mut) {
+            if let Short::Full(level) = level.get_mut() {
+                texts.push(&mut level.instructions);
+            }
+        }
+        texts.into_iter().flatten().for_each(|text| *text.get_mut() = language.passage(source, text));
+    }
 }
 
 /// A part of the study, in which each condition has one turn.

@@ -19,8 +19,8 @@ pub fn fingerprints(sources: &[Source]) -> BTreeMap<String, String> {
 
 fn content(source: &Source) -> String {
     let text = source.text().replace("\r\n", "\n");
-    // A prop, which may be large, or a script, in which layout matters.
-    if text.starts_with('{') || sightline_files::has_ending(source.name(), &["py"]) {
+    // A prop, which may be large, or a script or a translation, in which layout matters.
+    if text.starts_with('{') || sightline_files::has_ending(source.name(), &["py", "ftl"]) {
         return text;
     }
     if let Ok(mut table) = toml::from_str::<serde_json::Map<String, serde_json::Value>>(&text) {

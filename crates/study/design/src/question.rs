@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sightline_files::{Problems, Source, Spanned, suggest};
+use sightline_language::Language;
 
 use crate::{
     alert,
@@ -155,7 +156,24 @@ pub(crate) struct QuestionFile {
     max: Option<u32>,
 }
 
+impl ScaleFile {
+    /// All that a participant reads of it.
+    pub fn texts(&mut self) -> impl Iterator<Item = &mut Spanned<String>> {
+        self.labels.iter_mut().chain(&mut self.low).chain(&mut self.high)
+    }
+}
+
 impl QuestionFile {
+    /// All that a participant reads of it, but for the options, which are names too.
+    pub fn texts(&mut self) -> impl Iterator<Item = &mut Spanned<String>> {
+        let own = [&mut self.title, &mut self.low, &mut self.high].into_iter().flatten().chain([&mut self.text]);
+        own.chain(self.scale.iter_mut().flat_map(ScaleFile::texts))
+    }
+
+    pub fn is_translated_by(&self, language: &Language) -> bool {
+        language.translates(&tidy(&self.text))
+    }
+
     /// Whether its text, or the words at an end of its scale, are there and empty.
     pub fn lacks_wording(&self) -> bool {
         [&self.low, &self.high].into_iter().flatten().chain([&self.text]).any(|words| tidy(words).is_empty())
@@ -167,15 +185,16 @@ pub(crate) fn read(
     file: &QuestionFile,
     shared: Option<&ScaleFile>,
     all: &[QuestionFile],
+    language: &Language,
     problems: &mut Problems,
 ) -> Question {
     let name = file.kind.as_ref().map_or(Some(KINDS[0]), |kind| one_of(source, "kind", kind, &KINDS, problems));
     let kind = match name {
         Some("scale") if file.options.is_empty() => Kind::Scale(scale(source, file, shared, problems)),
-        Some("choice") => Kind::Choice(options(source, file, &[], problems)),
-        Some("multiple-choice") => Kind::MultipleChoice(options(source, file, &[], problems)),
-        Some("ranking") => Kind::Ranking(options(source, file, &[], problems)),
-        Some("pairs") => Kind::Pairs(options(source, file, all, problems)),
+        Some("choice") => Kind::Choice(options(source, file, &[], language, problems)),
+        Some("multiple-choice") => Kind::MultipleChoice(options(source, file, &[], language, problems)),
+        Some("ranking") => Kind::Ranking(options(source, file, &[], language, problems)),
+        Some("pairs") => Kind::Pairs(options(source, file, all, language, problems)),
         Some("number") => Kind::Number(file.min.unwrap_or(0)..=file.max.unwrap_or(999_999_999)),
         _ => Kind::Text,
     };
@@ -257,7 +276,13 @@ fn points(source: &Source, scale: &ScaleFile, problems: &mut Problems) -> Vec<i3
 }
 
 /// `named` are the questions that an option may stand for: all in pairs, and otherwise none.
-fn options(source: &Source, file: &QuestionFile, named: &[QuestionFile], problems: &mut Problems) -> Vec<Choice> {
+fn options(
+    source: &Source,
+    file: &QuestionFile,
+    named: &[QuestionFile],
+    language: &Language,
+    problems: &mut Problems,
+) -> Vec<Choice> {
     let (count, most) = (file.options.len(), if named.is_empty() { MAX_OPTIONS } else { MAX_PAIRED });
     if !(2..=most).contains(&count) {
         let message = format!("this question has {count} options");
@@ -268,14 +293,16 @@ fn options(source: &Source, file: &QuestionFile, named: &[QuestionFile], problem
     let question = |option: &Spanned<String>| named.iter().find(|question| tidy(&question.name) == tidy(option));
     let stands_for_questions = file.options.iter().any(|option| question(option).is_some());
     let choice = |option: &Spanned<String>| {
-        check_length(source, option, if count > 8 { 32 } else { 60 }, problems);
         let (name, asked) = (tidy(option), question(option));
+        let own =
+            asked.map_or_else(|| Spanned::new(option.span(), language.passage(source, option)), |_| option.clone());
+        check_length(source, &own, if count > 8 { 32 } else { 60 }, problems);
         if stands_for_questions && asked.is_none() {
             let remedy = suggest(&name, named.iter().map(|question| question.name.get_ref().as_str()));
             problems.push(source.problem(option.span(), format!("there is no question `{name}`"), remedy));
         }
         asked.iter().for_each(|asked| check_length(source, &asked.text, 200, problems));
-        let label = asked.and_then(|asked| asked.title.as_ref()).map_or(name.clone(), tidy);
+        let label = asked.and_then(|asked| asked.title.as_ref()).map_or_else(|| tidy(&own), tidy);
         Choice { name, label, detail: asked.map(|asked| tidy(&asked.text)).unwrap_or_default() }
     };
     file.options.iter().map(choice).collect()

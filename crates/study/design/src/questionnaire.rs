@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, path::Path, sync::Arc};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
+use sightline_language::Language;
 
 use crate::{
     Question, Score,
@@ -64,8 +65,13 @@ pub(crate) struct QuestionnaireFile {
 impl Questionnaire {
     /// Reads and checks a questionnaire file.
     pub fn read(source: &Source) -> Result<Self, Problems> {
+        Self::read_in(source, &Language::default())
+    }
+
+    /// The same in a participant's language. Its names, and so the tables, stay as they are written.
+    pub fn read_in(source: &Source, language: &Language) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let Some(file) = keys::parse::<QuestionnaireFile>(source, "questionnaire", &mut problems) else {
+        let Some(mut file) = keys::parse::<QuestionnaireFile>(source, "questionnaire", &mut problems) else {
             return Err(problems);
         };
         if !(1..=MAX_QUESTIONS).contains(&file.questions.len()) {
@@ -75,18 +81,30 @@ impl Questionnaire {
         }
         let name = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let missing_wording = missing_wording(source, &name, &file);
+        let is_translated = file.questions.iter().any(|question| question.is_translated_by(language));
+        let of_scale = file.scale.iter_mut().flat_map(ScaleFile::texts);
+        let texts =
+            file.questions.iter_mut().flat_map(QuestionFile::texts).chain(of_scale).chain(&mut file.instructions);
+        texts.for_each(|text| *text.get_mut() = language.passage(source, text));
         check_names(source, "question", file.questions.iter().map(|question| &question.name), &mut problems);
         check_names(source, "score", file.scores.iter().map(|score| &score.name), &mut problems);
         let read = |asked: &QuestionFile| {
             // All that is wrong with such a question is told at once, as its missing wording.
             let is_unworded = missing_wording.is_some() && asked.lacks_wording();
             let told = if is_unworded { &mut Problems::default() } else { &mut problems };
-            question::read(source, asked, file.scale.as_ref(), &file.questions, told)
+            question::read(source, asked, file.scale.as_ref(), &file.questions, language, told)
         };
         let questions: Vec<Question> = file.questions.iter().map(read).collect();
-        let scores = file.scores.iter().filter_map(|it| score::read(source, it, &questions, &mut problems)).collect();
+        let scores = file.scores.iter().filter_map(|it| score::read(source, it, &questions, &mut problems));
+        // What has been shown of a published instrument does not hold for our translation of it.
+        let mut scores = Vec::from_iter(scores);
+        scores.iter_mut().for_each(|score| score.published &= !is_translated);
         let instructions = words(source, &file.instructions, 20_000, &mut problems);
         let credit = file.credit.as_ref().map(tidy).unwrap_or_default();
+        let credit = match language.setting("language-source").filter(|_| is_translated) {
+            Some(origin) => format!("{credit} The wording was {origin}.").trim().into(),
+            None => credit,
+        };
         problems.or(Self { name, title: tidy(&file.title), credit, instructions, questions, scores, missing_wording })
     }
 }
@@ -117,7 +135,7 @@ pub(crate) fn follow(
     let (mut questionnaires, mut columns) = (Vec::<Arc<Questionnaire>>::new(), BTreeSet::new());
     for name in names {
         let Some(found) = problems.take(library.follow(Shelf::Questionnaires, name, source)) else { continue };
-        let Some(read) = problems.take(Questionnaire::read(&found)) else { continue };
+        let Some(read) = problems.take(Questionnaire::read_in(&found, &Language::of(library))) else { continue };
         if questionnaires.iter().any(|other| other.name == read.name) {
             let message = format!("the questionnaire `{}` is here twice", read.name);
             problems.push(source.problem(name.span(), message, "Rename or remove one of them."));

@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
 use sightline_gaze::Limits;
+use sightline_language::Language;
 
 use crate::{
-    Analysis, Factor, Kind, Need, Orders, Questionnaire, Run, Slot,
+    Analysis, Factor, Kind, Lsl, Need, Orders, Questionnaire, Run, Slot,
     block::{Block, Reading},
     factor::{self, Cell},
     file::StudyFile,
@@ -30,6 +31,16 @@ pub struct Study {
     pub task: Spanned<String>,
     /// The scene file.
     pub scene: Source,
+    /// The participant's.
+    pub language: Language,
+    /// Whether the file names that, which then holds over this machine's language for listening.
+    pub names_language: bool,
+    /// The Piper voice, by its name or its whole path, unless the language has none.
+    pub voice: Option<String>,
+    /// Whether the participant's voice is recorded in the trials.
+    pub think_aloud: bool,
+    /// What it publishes and records on the Lab Streaming Layer.
+    pub lsl: Lsl,
     /// The equipment that a person cannot take part without.
     pub requires: Vec<Need>,
     /// What a participant must agree to first; empty if the study does not ask.
@@ -66,7 +77,18 @@ impl Study {
     /// Reads a study and adds all that is wrong with it to `problems`. A study is returned whenever there is enough
     /// of it for the task to check its settings too; it may be run only if no problem was added.
     pub fn read(source: &Source, library: &Library, problems: &mut Problems) -> Option<Self> {
-        let file: StudyFile = keys::parse(source, "study", problems)?;
+        let mut file: StudyFile = keys::parse(source, "study", problems)?;
+        problems.take(Language::of_study(source, library))?;
+        let language = Language::for_parts(library, &["language", "session", "desk"]);
+        file.translate(&language, source);
+        let voice = match &file.voice {
+            Some(name) => problems.take(crate::voice::read(name, source, library, &language)),
+            None => {
+                language.setting("language-voice").filter(|name| !name.eq_ignore_ascii_case("none")).and_then(|name| {
+                    problems.take(crate::voice::read(&Spanned::new(0..0, name.into()), source, library, &language))
+                })
+            }
+        };
         let name = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         if name.trim_matches(['.', ' ']).is_empty() {
             problems.push(Problem::of_file(source.name(), "this name cannot name a folder", "Rename the file."));
@@ -74,6 +96,7 @@ impl Study {
         let scene = problems.take(library.follow(Shelf::Scenes, &file.scene, source));
         let [consent, instructions] =
             [&file.consent, &file.instructions].map(|text| words(source, text, 20_000, problems));
+        crate::consent::check(&file, &consent, &language, source, problems);
         let thanks = words(source, &file.thanks, 400, problems);
         let [before, after] =
             [&file.before, &file.after].map(|names| questionnaire::follow(source, names, library, problems));
@@ -105,6 +128,10 @@ impl Study {
             panel_dwell_s: gaze::number(source, "panel_dwell_s", &file.panel_dwell_s, gaze::DWELL_S, problems),
             max_undelivered: gaze::number(source, "max_undelivered", &file.max_undelivered, 0.0..=1.0, problems),
             balance_by: file.balance_by.as_ref().and_then(|name| problems.take(balancing(source, name, &before))),
+            names_language: file.language.is_some(),
+            voice,
+            think_aloud: file.think_aloud.as_ref().is_some_and(|it| *it.get_ref()),
+            lsl: file.lsl.read(source, problems),
             task: file.task,
             scene: scene?,
             requires,
@@ -113,10 +140,11 @@ impl Study {
             before,
             after,
             thanks: if thanks.is_empty() {
-                "That was the last part. Thank you for taking part.".into()
+                language.words("That was the last part. Thank you for taking part.").into()
             } else {
                 thanks
             },
+            language,
             factors,
             runs,
             between,

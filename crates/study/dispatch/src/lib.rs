@@ -1,4 +1,4 @@
-//! Stands between a session and the models, the voice, the camera and scripts. It carries out the trials' signals, and
+//! Stands between a session and the models, the voice, the camera, sensors and scripts. It carries out the trials' signals, and
 //! brings the news back as inputs.
 
 mod scripts;
@@ -10,11 +10,20 @@ use std::{
 
 use serde_json::Value;
 use sightline_camera::{Camera, SceneShot};
+use sightline_files::Problem;
 use sightline_llm::{Jobs, Settings, Speaker, Voicing};
-use sightline_session::Session;
-use sightline_tick::{Aide, Clip, InputFrame, Needs, Reply, Sight, Signal, Spoken, Stage, TICK_S};
+use sightline_sensors::Sensors;
+use sightline_session::{Protocol, Session, SessionError};
+use sightline_tick::{Aide, Clip, Command, InputFrame, Needs, Reply, Sight, Signal, Spoken, Stage, TICK_S};
 
 use crate::scripts::Scripts;
+
+/// This machine's settings as they hold for a study, whose own language and voice come first.
+pub fn settings_for(protocol: &Protocol) -> Result<Settings, Problem> {
+    let (study, machine) = (protocol.study(), sightline_llm::settings_for(protocol.needs())?);
+    let language = study.names_language.then(|| study.language.code().into()).or(machine.language.clone());
+    Ok(Settings { language, piper_voice: study.voice.clone(), ..machine })
+}
 
 /// Ticks a session in place of [`Session::tick`]. It starts no thread for a study that uses neither model nor voice.
 pub struct Dispatcher {
@@ -29,6 +38,8 @@ pub struct Dispatcher {
     aide: Option<Box<dyn Aide>>,
     /// From the first tick.
     scripts: Option<Scripts>,
+    /// Unless it is given some, a simulated participant has simulated ones from the first tick.
+    sensors: Option<Sensors>,
     tally: Tally,
     /// Failures that the operator has yet to be told.
     notices: Vec<String>,
@@ -68,6 +79,7 @@ impl Dispatcher {
             shots: Vec::new(),
             aide: None,
             scripts: None,
+            sensors: None,
             tally: Tally::default(),
             notices: Vec::new(),
             paced: None,
@@ -77,6 +89,16 @@ impl Dispatcher {
     /// Lets trials have pictures. Without a camera they are told that none are taken.
     pub fn with_camera(self, camera: Camera) -> Self {
         Self { camera: Some(camera), ..self }
+    }
+
+    /// Records and publishes through the lab's own instruments.
+    pub fn with_sensors(self, sensors: Option<Sensors>) -> Self {
+        Self { sensors, ..self }
+    }
+
+    /// Those that it was given, or has simulated.
+    pub fn sensors(&mut self) -> Option<&mut Sensors> {
+        self.sensors.as_mut()
     }
 
     /// Puts live footage on a stage that is about to be drawn, and gives the crops that only a renderer can take.
@@ -109,7 +131,12 @@ impl Dispatcher {
         if let Some((sentence, clip)) = sound.clone() {
             session.add_voice(sentence, clip);
         }
+        if self.sensors.is_none() && session.participant().simulated {
+            self.sensors = Some(Sensors::simulated(session));
+        }
+        self.sensors.iter_mut().for_each(|sensors| sensors.add_to(&mut frame, session));
         session.tick(frame);
+        self.sensors.iter_mut().for_each(|sensors| sensors.follow(session));
 
         for signal in session.signals() {
             self.shots.extend(self.camera.as_mut().and_then(|camera| camera.obey(signal)));
@@ -139,6 +166,16 @@ impl Dispatcher {
         self.scripts = Some(scripts);
         self.tally.pending = self.jobs.as_ref().map_or(0, Jobs::pending);
         sound
+    }
+
+    /// As [`Session::finish`], with the sensors' last samples. The end of a trial that this cuts short is published.
+    pub fn finish(&mut self, session: &mut Session) -> Result<(), SessionError> {
+        if !session.is_finished() {
+            session.tick(InputFrame { commands: vec![Command::Abort], ..InputFrame::default() });
+            self.sensors.iter_mut().for_each(|sensors| sensors.follow(session));
+        }
+        self.sensors.iter_mut().for_each(|sensors| sensors.finish(session));
+        session.finish()
     }
 
     /// Whether the trial waits for something that takes real time. A simulation must then not outrun the clock, or

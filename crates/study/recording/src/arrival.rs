@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sightline_tick::{
-    Answer, Cost, Failure, Fault, Heard, InputFrame, PhoneAct, PhoneInput, Reply, Sentence, Sight, Spoken, Still,
+    Answer, Cost, Failure, Fault, Heard, InputFrame, PhoneAct, PhoneInput, Reading, Reply, Sentence, Sight, Spoken,
+    Still,
 };
 
 use crate::grid;
@@ -57,6 +58,8 @@ enum News {
     Crops { shot: u64, pictures: Vec<u64>, failure: Option<String> },
     /// News from the task's own aide, in the task's own form.
     Aide(serde_json::Value),
+    /// A sample of a stream that the task reads, timed on the recording's clock.
+    Reading { stream: String, time_us: u64, values: serde_json::Map<String, serde_json::Value> },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -110,6 +113,11 @@ impl Arrival {
             .chain(phone)
             .chain(sights)
             .chain(frame.news.iter().cloned().map(News::Aide))
+            .chain(frame.readings.iter().cloned().map(|Reading { stream, time_us, values }| News::Reading {
+                stream,
+                time_us,
+                values,
+            }))
             .map(move |news| Self { tick, news })
     }
 
@@ -123,6 +131,7 @@ impl Arrival {
             News::HeardLost { start_us, end_us } => frame.heard.push(Heard::Lost { start_us, end_us }),
             News::HeardSettled(number) => frame.heard.push(Heard::Settled(number)),
             News::Aide(news) => frame.news.push(news),
+            News::Reading { stream, time_us, values } => frame.readings.push(Reading { stream, time_us, values }),
             News::Footage(id) => frame.sights.push(Sight::Frame(id.into())),
             News::NoFootage(why) => frame.sights.push(Sight::Dark(why)),
             News::Crops { shot, pictures, failure } => {

@@ -11,7 +11,7 @@ use mcap::{Compression, McapResult, WriteOptions, Writer, records::MessageHeader
 use sightline_tick::{Clip, InputFrame, Stage, Still};
 
 use crate::{
-    Record, StoredPicture, Voice,
+    Record, Samples, StoredPicture, StoredSamples, StreamInfo, Voice,
     grid::ns_of_tick,
     input::Batcher,
     pictures, schema,
@@ -27,6 +27,7 @@ pub(crate) enum Item {
     Frame(InputFrame),
     Stage(Stage),
     Voice(String, Clip),
+    Samples(Arc<StreamInfo>, Samples),
     Record(Box<Record>),
 }
 
@@ -54,6 +55,8 @@ pub(crate) struct Encoder {
     differ: Differ,
     /// The ids of those that are stored.
     pictures: BTreeSet<u64>,
+    /// Each as it was last described, with the tick of that.
+    streams: BTreeMap<String, (Arc<StreamInfo>, u64)>,
     /// Of the open chunk.
     spare: Spare,
     chunk_bytes: usize,
@@ -84,6 +87,7 @@ impl Encoder {
             batcher,
             differ,
             pictures,
+            streams: BTreeMap::new(),
             spare,
             chunk_bytes,
             in_trial,
@@ -105,6 +109,10 @@ impl Encoder {
                 self.differ.change(tick, stage).map(Record::Stage)
             }
             Item::Voice(line, clip) => Some(Record::Voice(Voice::pack(line, &clip))),
+            Item::Samples(info, samples) => {
+                self.describe(tick, &info)?;
+                Some(Record::Samples(StoredSamples::pack(&info, samples)))
+            }
             Item::Record(record) => Some(*record),
         };
         record.map_or(Ok(()), |record| self.write(tick, &record))
@@ -124,6 +132,16 @@ impl Encoder {
     fn keep(&mut self, tick: u64, still: &Still) -> McapResult<()> {
         let is_new = self.pictures.insert(still.id());
         if is_new { self.write(tick, &Record::Picture(StoredPicture::pack(still))) } else { Ok(()) }
+    }
+
+    /// Again every minute, so that damage to one description costs no more than that.
+    fn describe(&mut self, tick: u64, info: &Arc<StreamInfo>) -> McapResult<()> {
+        let is_told = |(told, at): &(Arc<StreamInfo>, u64)| told == info && tick < at + 60 * sightline_tick::TICK_HZ;
+        if self.streams.get(&info.stream).is_some_and(is_told) {
+            return Ok(());
+        }
+        self.streams.insert(info.stream.clone(), (info.clone(), tick));
+        self.write(tick, &Record::Stream(StreamInfo::clone(info)))
     }
 
     fn write_inputs(&mut self) -> McapResult<()> {

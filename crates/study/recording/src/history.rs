@@ -34,6 +34,7 @@ impl History {
             done.attempts.entry(trial).and_modify(|own| *own = count.max(*own)).or_insert(count);
         }
         done.consented |= told.consented;
+        done.consented_to_voice |= told.consented_to_voice;
         done.stratum = told.stratum.or(done.stratum.take());
         done.over.extend(told.over);
         done.ran.extend(told.ran);
@@ -86,7 +87,10 @@ impl History {
             }
             // An event within a trial is the task's, whatever it is called.
             Record::Event(event) if self.open.is_none() => match event.kind.as_str() {
-                CONSENT => done.consented = event.data["given"] == true,
+                CONSENT => {
+                    (done.consented, done.consented_to_voice) =
+                        (event.data["given"] == true, event.data["voice"] == true)
+                }
                 REDO => done.over.retain(|&trial| event.data["trial"] != trial),
                 _ => {}
             },

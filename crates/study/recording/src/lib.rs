@@ -21,6 +21,7 @@ mod history;
 mod input;
 mod panel;
 mod pictures;
+mod published;
 mod reader;
 mod record;
 mod recorder;
@@ -28,11 +29,13 @@ mod row;
 mod schema;
 mod scores;
 mod seeker;
+mod sensors;
 mod sources;
 mod space;
 mod spare;
 mod stage;
 mod stream;
+mod think_aloud;
 mod voice;
 
 pub use census::{Census, Person, RecordingFile, files_under, new_enrolment};
@@ -44,6 +47,7 @@ pub use gaze_times::{GAZE_TIMES, GazeTimes};
 pub use history::{CONSENT, History, REDO};
 pub use input::{Inputs, quantise};
 pub use pictures::{Album, StoredPicture};
+pub use published::{ONSET, gaze_values, marker, pose_values, published_streams};
 pub use reader::{Ending, ReadError, Reader, recordings_in};
 pub use record::{
     Answer, Done, End, Event, Haptic, Hashes, Header, Lost, Measure, Pause, Played, Record, Responses, Said, Score,
@@ -52,9 +56,11 @@ pub use record::{
 pub use recorder::Recorder;
 pub use scores::{Scores, TO_SCORE, Verdict};
 pub use seeker::Seeker;
+pub use sensors::{Channel, Samples, StoredSamples, StreamInfo, StreamMeasure};
 pub use sources::SourceFile;
 pub use space::{free_bytes, low_space};
 pub use stage::StageChange;
+pub use think_aloud::{Aloud, Transcript, TranscriptError, Utterance};
 pub use voice::Voice;
 
 /// The version that is written, and the newest that is read.

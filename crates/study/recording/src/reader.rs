@@ -1,20 +1,23 @@
 //! The reading end: streams a recording, whole, cut short or damaged.
 
 use std::{
+    collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde::Deserialize;
 use sightline_tick::TICK_HZ;
 
 use crate::{
-    FORMAT_VERSION, Header, Record, SourceFile,
+    FORMAT_VERSION, Header, Record, Samples, SourceFile, StreamInfo,
     stream::{Message, Stream},
 };
 
 /// Most of a recording's bytes, and none of its results.
-const BULK: [&str; 7] = ["/input", "/stage", "/voice", "/picture", "/hash", "/source", "/mark"];
+const BULK: [&str; 9] =
+    ["/input", "/stage", "/voice", "/picture", "/hash", "/source", "/mark", "/stream/samples", "/aloud"];
 
 /// Why a file cannot be read at all.
 #[derive(Debug, thiserror::Error)]
@@ -57,6 +60,7 @@ enum Wanted {
     All,
     Results,
     InputsFrom(u64),
+    Topics(&'static [&'static str]),
 }
 
 /// The `.mcap` files directly in a folder, by name.
@@ -105,6 +109,26 @@ impl Reader {
         self
     }
 
+    /// The samples of the recorded streams, a few at a time, each with their stream as it then was.
+    pub fn samples(mut self) -> impl Iterator<Item = (Arc<StreamInfo>, Samples)> {
+        self.wanted = Wanted::Topics(&["/stream", "/stream/samples"]);
+        let mut streams = BTreeMap::new();
+        self.filter_map(move |(_, record)| match record {
+            Record::Stream(info) => streams.insert(info.stream.clone(), Arc::new(info)).and(None),
+            Record::Samples(stored) => {
+                let info = streams.get(&stored.stream)?;
+                Some((info.clone(), stored.unpack(info)?))
+            }
+            _ => None,
+        })
+    }
+
+    /// The Opus packets of the participant's voice, each with its time.
+    pub fn voice(mut self) -> impl Iterator<Item = (u64, Vec<u8>)> {
+        self.wanted = Wanted::Topics(&["/aloud"]);
+        self.flat_map(|(_, record)| if let Record::Aloud(it) = record { it.packets().collect() } else { Vec::new() })
+    }
+
     /// The header.
     pub fn header(&self) -> &Header {
         &self.header
@@ -141,6 +165,7 @@ impl Iterator for Reader {
         let is_wanted = |message: &Message| match self.wanted {
             Wanted::All => true,
             Wanted::Results => !BULK.contains(&message.topic),
+            Wanted::Topics(topics) => topics.contains(&message.topic),
             Wanted::InputsFrom(tick) => message.topic == "/input" && message.tick + TICK_HZ > tick,
         };
         self.stream.next(|message| if is_wanted(&message) { message.record() } else { Ok(None) }).ok()

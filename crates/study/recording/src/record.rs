@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sightline_tick::{Mark, Side, Signal};
 
-use crate::{Design, Inputs, SourceFile, StageChange, StoredPicture, Voice, grid, schema};
+use crate::{
+    Aloud, Design, Inputs, SourceFile, StageChange, StoredPicture, StoredSamples, StreamInfo, StreamMeasure, Voice,
+    grid, schema,
+};
 
 pub(crate) const LOST: &str = "/lost";
 
@@ -77,6 +80,9 @@ records! {
     End(End) = "/end",
     Picture(StoredPicture) = "/picture",
     Mark(StoredMark) = "/mark",
+    Stream(StreamInfo) = "/stream",
+    Samples(StoredSamples) = "/stream/samples",
+    Aloud(Aloud) = "/aloud",
 }
 
 /// The first message: who did what, with which build.
@@ -131,6 +137,21 @@ pub struct Header {
     /// gaze condition. Null in version 1, where it is a fifth.
     #[serde(default)]
     pub max_undelivered: Option<f64>,
+    /// The code of the participant's language. Empty if the study names none.
+    #[serde(default)]
+    pub language: String,
+    /// Where Sightline's own words in that language come from. Empty for English.
+    #[serde(default)]
+    pub translation: String,
+    /// Whether the study records the participant's voice.
+    #[serde(default)]
+    pub think_aloud: bool,
+    /// The study's names for the streams that it records.
+    #[serde(default)]
+    pub streams: Vec<String>,
+    /// The measures that are made of those.
+    #[serde(default)]
+    pub stream_measures: Vec<StreamMeasure>,
     /// Whether speech was available.
     pub speech: bool,
     /// The seed that was asked for. The participant's own is derived from it and their id.
@@ -187,6 +208,8 @@ impl Header {
 pub struct Done {
     /// Whether they have agreed to take part.
     pub consented: bool,
+    /// Whether they have agreed to their voice being recorded.
+    pub consented_to_voice: bool,
     /// Their answer to the question that the study balances by, once their order has been given for it.
     pub stratum: Option<String>,
     /// How often each trial was started.

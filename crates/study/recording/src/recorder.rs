@@ -12,7 +12,7 @@ use std::{
 use sightline_tick::{Clip, InputFrame, Stage};
 
 use crate::{
-    Disk, Header, Record, SourceFile,
+    Disk, Header, Record, Samples, SourceFile, StreamInfo,
     disk::Drive,
     encoder::{Encoder, Item},
 };
@@ -81,6 +81,11 @@ impl Recorder {
     /// Records the sound of a line.
     pub fn voice(&self, tick: u64, line: String, clip: Clip) {
         self.push(tick, Item::Voice(line, clip), false);
+    }
+
+    /// Records some samples of a stream.
+    pub fn samples(&self, tick: u64, info: Arc<StreamInfo>, samples: Samples) {
+        self.push(tick, Item::Samples(info, samples), false);
     }
 
     /// Records anything else.

@@ -76,6 +76,12 @@ impl Course {
         (turns(trial), turns(self.trials()))
     }
 
+    /// Whether their group is still to be decided by an answer.
+    pub fn awaits_group(&self) -> bool {
+        let done = &self.history.done;
+        self.protocol.study().balance_by.is_some() && done.stratum.is_none() && done.attempts.is_empty()
+    }
+
     /// The first thing not yet done.
     pub fn next(&self) -> Option<Due> {
         let (study, done) = (self.protocol.study(), &self.history.done);
@@ -95,9 +101,8 @@ impl Course {
             let was_met = *turn.end() == trial && done.ran.range(turn.clone()).next().is_some();
             was_met.then(|| open(When::Condition, trial, &self.run(trial).questionnaires))?
         };
-        let is_unassigned = study.balance_by.is_some() && done.stratum.is_none() && done.attempts.is_empty();
         open(When::Before, 0, &study.before)
-            .or(is_unassigned.then_some(Due::Assignment))
+            .or(self.awaits_group().then_some(Due::Assignment))
             .or_else(|| (1..=self.trials()).find_map(at))
             .or_else(|| open(When::After, 0, &study.after))
     }

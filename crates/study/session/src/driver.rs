@@ -11,6 +11,7 @@ use crate::{
     Session, digest,
     flow::{Flow, Screen},
     form::{Form, key_button},
+    form_pages::keyboard,
     pages::{AGREE, NEXT, PANEL_ID},
     trial::{shift, time_us},
     validation::Check,
@@ -118,7 +119,7 @@ fn wish(flow: &Flow) -> u32 {
         Screen::Consent { pages, page } if *page == pages.len() => AGREE,
         Screen::Questions(form) if form.reading.is_some() => NEXT,
         Screen::Questions(form) if !form.page_is_answered() || form.takes_keys() => {
-            answer(form, flow.course.seed, flow.trial)
+            answer(form, flow.course.seed, flow.trial, keyboard(flow.language()))
         }
         _ => NEXT,
     }
@@ -126,12 +127,12 @@ fn wish(flow: &Flow) -> u32 {
 
 /// An answer depends on who is asked, the words of the question and the trial's place in the order, and so carries
 /// no effect of any condition.
-fn answer(form: &Form, seed: u64, trial: u32) -> u32 {
+fn answer(form: &Form, seed: u64, trial: u32, keys: &str) -> u32 {
     let (asked, reply) = (form.question(), form.reply());
     let draw = |purpose: &str| digest::derive(seed, purpose) as f64 / u64::MAX as f64;
     let luck = draw(&format!("{trial} {} {}", asked.text, reply.picks.len()));
     let among = |count: usize, fraction: f64| ((fraction * count as f64) as usize).min(count - 1);
-    let type_out = |text: String| text.chars().nth(reply.typed.len()).map_or(NEXT, key_button);
+    let type_out = |text: String| text.chars().nth(reply.typed.chars().count()).map_or(NEXT, key_button);
     match &asked.kind {
         Kind::Scale(scale) => {
             among(scale.points.len(), 0.4 * draw("leaning") + 0.3 * draw(&asked.text) + 0.3 * luck) as u32
@@ -140,7 +141,8 @@ fn answer(form: &Form, seed: u64, trial: u32) -> u32 {
         Kind::Number(range) => {
             type_out(range.clone().take(40).nth(among(40, luck)).unwrap_or(*range.end()).to_string())
         }
-        Kind::Text => type_out("simulated".into()),
+        Kind::Text if "simulated".chars().all(|letter| keys.contains(letter)) => type_out("simulated".into()),
+        Kind::Text => type_out(keys.chars().filter(|key| key.is_alphanumeric()).take(3).collect()),
         Kind::Choice(options) | Kind::MultipleChoice(options) | Kind::Ranking(options) => {
             let left: Vec<usize> = (0..options.len()).filter(|option| !reply.picks.contains(option)).collect();
             left[among(left.len(), luck)] as u32

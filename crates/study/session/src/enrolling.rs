@@ -58,7 +58,8 @@ impl Roster {
                 participant.seed = person.sittings[0].header.seed;
                 let course = match course.next() {
                     Some(Due::Assignment) => self.assign(person, course.history),
-                    _ => course,
+                    _ if self.protocol.share.allows(course.group) || course.awaits_group() => course,
+                    _ => return Err(SessionError::OtherGroup { id, group: course.group + 1 }),
                 };
                 let missing = person.missing(made).into_iter();
                 remarks.extend(missing.map(|number| {
@@ -74,7 +75,9 @@ impl Roster {
                 }));
                 // Someone who has not begun can be given another order when theirs has left the study.
                 let given = orders.iter().position(|order| entry.as_ref().is_some_and(|entry| entry.order == *order));
-                let group = given.unwrap_or_else(|| self.next_group(simulated));
+                let group = given
+                    .filter(|&group| self.protocol.share.allows(group))
+                    .unwrap_or_else(|| self.next_group(simulated));
                 let course = Course::new(self.protocol.clone(), group, &id, participant.seed, History::default());
                 (course, Enrolment::first(home)?)
             }

@@ -17,6 +17,14 @@ pub enum SessionError {
     /// The study may only be simulated as it stands.
     #[error("{0}")]
     NotForPeople(sightline_files::Problem),
+    /// They have begun in a group that was not asked for.
+    #[error("`{id}` has begun in group {group}, and nothing was changed\n    Leave out --group to continue them.")]
+    OtherGroup {
+        /// The participant.
+        id: String,
+        /// From 1.
+        group: usize,
+    },
     /// Another process has the participant open.
     #[error("`{0}` is being run by another Sightline\n    Close that one first, or choose another id.")]
     Busy(String),

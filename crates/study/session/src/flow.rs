@@ -1,6 +1,7 @@
 //! The order of things in a session. It touches no disk: what is to be recorded, it hands back.
 
 use serde_json::{Value, json};
+use sightline_language::Language;
 use sightline_recording::{CONSENT, Event, Header, Record, TrialStart};
 use sightline_tick::{Body, Button, InputFrame, Report, Setup, Signal, Sound, Stage, TICK_HZ, Thing, Trial, Widget};
 
@@ -13,6 +14,7 @@ use crate::{
     pages::{self, AGREE, BACK, DECLINE, NEXT},
     placement::Placement,
     pointing::Pointing,
+    think_aloud::Sign,
     trial::{Cause, Running, gaze_source},
     validation::{Check, Checks},
 };
@@ -77,6 +79,7 @@ pub(crate) struct Flow {
     pub checks: Checks,
     pub placement: Placement,
     pub pointing: Pointing,
+    pub sign: Sign,
     speech: bool,
     /// The consent that was given just before tick 0 has yet to be put on the record.
     tells_consent: bool,
@@ -93,6 +96,7 @@ impl Flow {
     /// As it stands at tick 0 of the recording that has this header.
     pub fn new(mut course: Course, header: &Header) -> Result<Self, String> {
         course.history.done.consented |= header.begins_at_consent;
+        course.history.done.consented_to_voice |= header.begins_at_consent && header.think_aloud;
         let mut flow = Self {
             shuffles_rankings: !header.has_first_procedure(),
             is_version_1: header.format_version == 1,
@@ -117,6 +121,7 @@ impl Flow {
             speech: header.speech,
             furniture: Vec::new(),
             placement: Placement::default(),
+            sign: Sign::default(),
             deaf_until: 0,
         };
         flow.go_on()?;
@@ -126,6 +131,20 @@ impl Flow {
 
     pub fn is_over(&self) -> bool {
         matches!(self.step, Screen::Assignment | Screen::Thanks | Screen::Declined | Screen::Stopped(_))
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.course.protocol.study().language
+    }
+
+    /// Someone who agreed to take part before the study asked for their voice has not agreed to that.
+    pub fn records_voice(&self) -> bool {
+        self.course.protocol.study().think_aloud && self.course.history.done.consented_to_voice
+    }
+
+    fn tell_consent(&mut self) {
+        let has_voice = self.course.protocol.study().think_aloud;
+        self.event(CONSENT, if has_voice { json!({ "given": true, "voice": true }) } else { json!({ "given": true }) });
     }
 
     pub fn setup(&self) -> Setup {
@@ -138,7 +157,7 @@ impl Flow {
         self.records.clear();
         self.body = frame.samples.last().map_or(self.body, |sample| sample.body);
         if std::mem::take(&mut self.tells_consent) {
-            self.event(CONSENT, json!({ "given": true }));
+            self.tell_consent();
         }
         frame.commands.iter().for_each(|command| self.obey(command));
         for report in &frame.reports {
@@ -214,7 +233,7 @@ impl Flow {
             (Screen::Consent { page, .. } | Screen::Instructions { page, .. }, BACK) => *page = page.saturating_sub(1),
             (Screen::Consent { pages, page }, NEXT | DECLINE) if *page <= pages.len() => *page += 1,
             (Screen::Consent { .. }, AGREE) => {
-                self.event(CONSENT, json!({ "given": true }));
+                self.tell_consent();
                 self.go_on_or_stop();
             }
             (Screen::Consent { .. }, DECLINE) => self.step = Screen::Declined,
@@ -325,7 +344,7 @@ impl Flow {
 
     /// What comes just before a trial: its turn's instructions if they have not been read, and otherwise little.
     fn lead_in(&self) -> Screen {
-        let (course, trial) = (&self.course, self.trial);
+        let (course, trial, language) = (&self.course, self.trial, self.language());
         let (run, slot) = (course.run(trial), course.slot(trial));
         let (first, last) = (*slot.turn.start(), *slot.turn.end());
         let is_briefed = self.briefed == Some(first);
@@ -336,30 +355,39 @@ impl Flow {
         let mut texts = Vec::new();
         if !is_briefed {
             texts.push(&*run.instructions);
-            texts.extend((slot.repeat == 0).then_some("You begin with some practice, which does not count."));
+            texts.extend(
+                (slot.repeat == 0).then_some(language.words("You begin with some practice, which does not count.")),
+            );
         }
-        texts.extend(ends_practice.then_some("The practice is over. From here on, the trials count."));
+        texts.extend(ends_practice.then_some(language.words("The practice is over. From here on, the trials count.")));
         texts.retain(|text| !text.is_empty());
-        let own = if texts.is_empty() { READY.into() } else { texts.join("\n\n") };
+        let own = if texts.is_empty() { language.words(READY).into() } else { texts.join("\n\n") };
         let welcome = Some(&course.protocol.study().instructions);
         let welcome = welcome.filter(|text| !text.is_empty() && !is_briefed && course.history.done.ran.is_empty());
-        let sections = welcome.map(|text| ("Welcome", text)).into_iter().chain([(run.title.as_str(), &own)]);
+        let sections =
+            welcome.map(|text| (language.words("Welcome"), text)).into_iter().chain([(run.title.as_str(), &own)]);
         let pages =
             sections.flat_map(|(title, text)| pages::paginate(text).into_iter().map(move |page| (title.into(), page)));
         let place = match course.part(trial) {
-            _ if trial > first => format!("Trial {} of {}", trial - first + 1, last - first + 1),
-            (part, parts @ 2..) => format!("Part {part} of {parts}"),
+            _ if trial > first => {
+                pages::counted(language, "Trial {trial} of {trials}", trial - first + 1, last - first + 1)
+            }
+            (part, parts @ 2..) => pages::counted(language, "Part {part} of {parts}", part, parts),
             _ => String::new(),
         };
         Screen::Instructions { pages: pages.collect(), page: 0, place }
     }
 
     fn show(&mut self) {
-        let stage = &mut self.stage;
+        let (records_voice, stage) = (self.records_voice(), &mut self.stage);
         stage.clear();
         if let (Screen::Trial(running), None) = (&self.step, &self.paused) {
             self.placement = Placement::default();
-            return running.trial.stage(stage);
+            running.trial.stage(stage);
+            let language = &self.course.protocol.study().language;
+            return stage
+                .panels
+                .extend(records_voice.then(|| self.sign.show(self.tick, self.body.head, language)).flatten());
         }
         stage.things.extend(self.course.protocol.task().things_off_the_clock().unwrap_or_else(|| match &self.step {
             Screen::Trial(running) => furniture(&*running.trial),
@@ -375,7 +403,9 @@ impl Flow {
         let Some(pose) = self.placement.pose() else { return };
         let mut panel = match (&self.step, self.widgets()) {
             (_, Some(widgets)) => pages::panel(pose, widgets),
-            (Screen::Validation(check), None) => check.panel(pose, self.course.protocol.study().validation.spread_deg),
+            (Screen::Validation(check), None) => {
+                check.panel(pose, self.course.protocol.study().validation.spread_deg, self.language())
+            }
             (_, None) => return,
         };
         self.pointing.mark(&mut panel);
@@ -383,21 +413,23 @@ impl Flow {
     }
 
     fn widgets(&self) -> Option<Vec<Widget>> {
+        let (study, language) = (self.course.protocol.study(), self.language());
+        let notice = |title, body| pages::notice(language.words(title), language.words(body));
         Some(match &self.step {
-            Screen::Thanks => pages::notice("Thank you", &self.course.protocol.study().thanks),
-            Screen::Declined => pages::notice("Thank you", "You are not taking part, and this session is not kept."),
-            Screen::Stopped(_) => pages::notice("Stopped", "The session has been stopped."),
+            Screen::Thanks => pages::notice(language.words("Thank you"), &study.thanks),
+            Screen::Declined => notice("Thank you", "You are not taking part, and this session is not kept."),
+            Screen::Stopped(_) => notice("Stopped", "The session has been stopped."),
             _ if self.paused.is_some() => {
-                pages::notice("Paused", "The clock is stopped. Everything will go on from where it was.")
+                notice("Paused", "The clock is stopped. Everything will go on from where it was.")
             }
-            Screen::Consent { pages, page } => pages::consent(pages, *page),
+            Screen::Consent { pages, page } => pages::consent(language, pages, *page, study.think_aloud),
             Screen::Instructions { pages, page, place } => {
                 let ((title, body), next) = (&pages[*page], if page + 1 == pages.len() { "Start" } else { "Next" });
-                pages::reading(title, body, place, (*page, pages.len()), next)
+                pages::reading(language, title, body, place, (*page, pages.len()), next)
             }
-            Screen::Questions(form) => form_pages::page(form),
+            Screen::Questions(form) => form_pages::page(form, language),
             Screen::Break { until, length } => {
-                pages::rest(until.saturating_sub(self.tick).div_ceil(TICK_HZ), length.div_ceil(TICK_HZ))
+                pages::rest(language, until.saturating_sub(self.tick).div_ceil(TICK_HZ), length.div_ceil(TICK_HZ))
             }
             Screen::Assignment | Screen::Gap(_) | Screen::Validation(_) | Screen::Trial(_) => return None,
         })

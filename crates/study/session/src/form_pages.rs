@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 
 use bevy_math::Rect;
 use sightline_design::{Kind, Scale};
+use sightline_language::Language;
 use sightline_tick::{Align, Tone, Widget, WidgetKind};
 
 use crate::{
     form::{BACKSPACE, Form, SHIFT, key_button},
-    pages::{BODY_EM, LEFT, RIGHT, SIZE, SMALL_EM, button, footer, lines_needed, reading, text},
+    pages::{BODY_EM, LEFT, RIGHT, SIZE, SMALL_EM, button, counted, footer, lines_needed, reading, text},
 };
 
 const MIDDLE: f32 = SIZE.x / 2.0;
@@ -17,14 +18,25 @@ const GAP: f32 = 0.006;
 /// Options and keys stand in four rows between these heights.
 const ROWS: (f32, f32) = (0.29, 0.59);
 const ROW: f32 = (ROWS.1 - ROWS.0) / 4.0;
-/// A key that is repeated is that many keys wide. The space bar is in the middle, so that missing it cannot press Next.
-const KEYBOARD: [&str; 4] = ["1234567890\u{8}\u{8}", "qwertyuiop-'", "asdfghjkl?^^", "zxcv   bnm,."];
-const KEYPAD: [&str; 4] = ["123", "456", "789", "0\u{8}\u{8}"];
+/// As the message `language-keyboard` has it. A key that is repeated is that many keys wide.
+const KEYPAD: &str = "123 456 789 0⌫⌫";
 
-pub(crate) fn page(form: &Form) -> Vec<Widget> {
+/// The four rows of the keyboard. The space bar is in the middle of the last, so that missing it cannot press Next.
+pub(crate) fn keyboard(language: &Language) -> &str {
+    language.setting("language-keyboard").unwrap_or_default()
+}
+
+pub(crate) fn page(form: &Form, language: &Language) -> Vec<Widget> {
     if let Some(page) = form.reading {
         let pages = &form.instructions;
-        return reading("About these questions", &pages[page], "", (page, pages.len()), "Next");
+        return reading(
+            language,
+            language.words("About these questions"),
+            &pages[page],
+            "",
+            (page, pages.len()),
+            "Next",
+        );
     }
     let asked = form.question();
     let (bottom, em) = if matches!(asked.kind, Kind::Scale(_)) { (0.335, 0.031) } else { (0.21, BODY_EM) };
@@ -34,18 +46,23 @@ pub(crate) fn page(form: &Form) -> Vec<Widget> {
     ];
     widgets.extend(match &asked.kind {
         Kind::Scale(scale) => points(scale, form.reply().picks.first().copied()),
-        Kind::Choice(_) => options(form, "Choose one."),
-        Kind::MultipleChoice(_) => options(form, "Choose all that apply."),
-        Kind::Ranking(_) => {
-            options(form, "Choose each in turn, starting with the first. Choose one again to take it back.")
-        }
+        Kind::Choice(_) => options(form, language.words("Choose one.")),
+        Kind::MultipleChoice(_) => options(form, language.words("Choose all that apply.")),
+        Kind::Ranking(_) => options(
+            form,
+            language.words("Choose each in turn, starting with the first. Choose one again to take it back."),
+        ),
         Kind::Pairs(_) => pair(form),
-        Kind::Number(range) => number(form, range),
-        Kind::Text => [field(&form.reply().typed, LEFT, Align::Left), keys(KEYBOARD, 0.09, form.shifted)].concat(),
+        Kind::Number(range) => number(form, range, language),
+        Kind::Text => {
+            [field(&form.reply().typed, LEFT, Align::Left), keys(keyboard(language), 0.09, form.shifted, language)]
+                .concat()
+        }
     });
-    let mut place = format!("Question {} of {}", form.at + 1, form.questionnaire.questions.len());
+    let mut place =
+        counted(language, "Question {question} of {questions}", form.at + 1, form.questionnaire.questions.len());
     if !form.pairs.is_empty() {
-        place += &format!("  ·  Pair {} of {}", form.pair + 1, form.pairs.len());
+        place += &format!("  ·  {}", counted(language, "Pair {pair} of {pairs}", form.pair + 1, form.pairs.len()));
     }
     let next = match (form.is_passed_over(), form.is_last_page()) {
         (true, _) => "Leave out",
@@ -53,7 +70,7 @@ pub(crate) fn page(form: &Form) -> Vec<Widget> {
         (false, false) => "Next",
     };
     let can_go_back = form.at + form.pair + form.instructions.len() > 0;
-    widgets.extend(footer(&place, can_go_back, next, form.page_is_answered() || form.is_passed_over()));
+    widgets.extend(footer(language, &place, can_go_back, next, form.page_is_answered() || form.is_passed_over()));
     widgets
 }
 
@@ -142,11 +159,14 @@ fn pair(form: &Form) -> Vec<Widget> {
     widgets
 }
 
-fn number(form: &Form, range: &RangeInclusive<u32>) -> Vec<Widget> {
-    let mut widgets = [field(&form.reply().typed, MIDDLE - 0.18, Align::Center), keys(KEYPAD, 0.12, false)].concat();
+fn number(form: &Form, range: &RangeInclusive<u32>, language: &Language) -> Vec<Widget> {
+    let mut widgets =
+        [field(&form.reply().typed, MIDDLE - 0.18, Align::Center), keys(KEYPAD, 0.12, false, language)].concat();
     if !form.reply().typed.is_empty() && !form.page_is_answered() {
-        let (rect, words) =
-            (Rect::new(MIDDLE + 0.2, 0.21, RIGHT, 0.28), format!("From {} to {}", range.start(), range.end()));
+        let (rect, words) = (
+            Rect::new(MIDDLE + 0.2, 0.21, RIGHT, 0.28),
+            counted(language, "From {least} to {most}", range.start(), range.end()),
+        );
         widgets.push(text(rect, &words, SMALL_EM, Align::Left, Tone::Quiet, false));
     }
     widgets
@@ -166,17 +186,21 @@ fn field(typed: &str, left: f32, align: Align) -> Vec<Widget> {
     ]
 }
 
-fn keys(rows: [&str; 4], width: f32, shifted: bool) -> Vec<Widget> {
-    let mut widgets = Vec::new();
-    for (row, keys) in rows.into_iter().enumerate() {
+fn keys(rows: &str, widest: f32, shifted: bool, language: &Language) -> Vec<Widget> {
+    let (mut widgets, rows) =
+        (Vec::new(), Vec::from_iter(rows.split_whitespace().map(|row| Vec::from_iter(row.chars()))));
+    let most = rows.iter().map(Vec::len).max().unwrap_or(1);
+    let width = if most > 12 { (RIGHT - LEFT) / most as f32 } else { widest };
+    for (row, keys) in rows.iter().enumerate() {
         let mut left = MIDDLE - width * keys.len() as f32 / 2.0;
-        for run in keys.as_bytes().chunk_by(u8::eq) {
-            let key = char::from(if shifted { run[0].to_ascii_uppercase() } else { run[0] });
-            let (id, label) = match key {
-                '^' => (SHIFT, "Shift".into()),
-                BACKSPACE => (key_button(key), "Delete".into()),
-                ' ' => (key_button(key), "Space".into()),
-                _ => (key_button(key), key.to_string()),
+        for run in keys.chunk_by(char::eq) {
+            // The capital of ß is two letters.
+            let key = Some(run[0].to_uppercase()).filter(|it| shifted && it.len() == 1).and_then(|mut it| it.next());
+            let (id, label) = match key.unwrap_or(run[0]) {
+                '⇧' => (SHIFT, language.words("Shift").into()),
+                '⌫' => (key_button(BACKSPACE), language.words("Delete").into()),
+                '␣' => (key_button(' '), language.words("Space").into()),
+                key => (key_button(key), key.to_string()),
             };
             let width = width * run.len() as f32;
             widgets.push(button(cell(left, width, row), id, &label, 0.031, Tone::Normal, shifted && id == SHIFT));

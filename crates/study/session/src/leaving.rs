@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sightline_recording::{Decisions, Exclusion, Person, ReadError, files_under};
+use sightline_recording::{Decisions, Exclusion, Person, ReadError, Transcript, files_under};
 
 use crate::{
     Member, Roster, SessionError,
@@ -88,8 +88,12 @@ impl Roster {
                 && inside.iter().all(|path| own.contains(path) || is_unreadable(path));
             // The recordings go one by one, since deleting a folder that is a link would leave them.
             for path in inside.iter().filter(|path| own.contains(path) || is_theirs_alone) {
-                let beside =
-                    [path.clone(), path.with_extension("annotations.json"), path.with_extension("scores.jsonl")];
+                let beside = [
+                    path.clone(),
+                    path.with_extension("annotations.json"),
+                    path.with_extension("scores.jsonl"),
+                    Transcript::path(path),
+                ];
                 beside
                     .iter()
                     .filter(|it| it.exists())

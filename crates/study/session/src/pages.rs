@@ -2,6 +2,9 @@
 //!
 //! At 0.9 m the panel spans 67 by 44 degrees, and its smallest type is 1.2 degrees even in a corner.
 
+use sightline_language::{Blank, Language};
+use std::fmt::Display;
+
 use bevy_math::{Rect, Vec2};
 use sightline_tick::{Align, Panel, Pose, Tone, Widget, WidgetKind};
 
@@ -46,27 +49,41 @@ pub(crate) fn lines_needed(text: &str) -> usize {
 }
 
 /// Page `page` of `pages`, from 0. `place` says where in the study it is, and may be empty.
-pub(crate) fn reading(title: &str, body: &str, place: &str, (page, pages): (usize, usize), next: &str) -> Vec<Widget> {
-    let counted = if pages > 1 { format!("Page {} of {pages}", page + 1) } else { String::new() };
+/// `next` is one of our own words.
+pub(crate) fn reading(
+    language: &Language,
+    title: &str,
+    body: &str,
+    place: &str,
+    (page, pages): (usize, usize),
+    next: &str,
+) -> Vec<Widget> {
+    let counted = if pages > 1 { counted(language, "Page {page} of {pages}", page + 1, pages) } else { String::new() };
     let place = Vec::from_iter([place, &counted].into_iter().filter(|part| !part.is_empty()));
     let mut widgets = vec![
         text(Rect::new(LEFT, 0.035, RIGHT, 0.115), title, 0.04, Align::Left, Tone::Accent, true),
         text(Rect::new(LEFT, 0.125, RIGHT, 0.585), body, BODY_EM, Align::Left, Tone::Normal, false),
     ];
-    widgets.extend(footer(&place.join("  ·  "), page > 0, next, true));
+    widgets.extend(footer(language, &place.join("  ·  "), page > 0, next, true));
     widgets
 }
 
 /// The pages of a consent form, then the question, then a check that a refusal is meant. The answers are away from
 /// Next, so that paging through cannot give one.
-pub(crate) fn consent(pages: &[String], page: usize) -> Vec<Widget> {
+pub(crate) fn consent(language: &Language, pages: &[String], page: usize, records_voice: bool) -> Vec<Widget> {
     if let Some(body) = pages.get(page) {
-        return reading("Before you begin", body, "", (page, pages.len()), "Next");
+        return reading(language, language.words("Before you begin"), body, "", (page, pages.len()), "Next");
     }
-    let answer =
-        |left: f32, id, label| button(Rect::new(left, 0.44, left + 0.36, 0.55), id, label, 0.031, Tone::Normal, false);
+    let answer = |left: f32, id, label| {
+        button(Rect::new(left, 0.44, left + 0.36, 0.55), id, language.words(label), 0.031, Tone::Normal, false)
+    };
     let (title, body, answers) = if page == pages.len() {
-        let body = "Do you agree to take part, on the terms that you have just read?";
+        let body = match records_voice {
+            true => {
+                "Do you agree to take part, and to your voice being recorded, on the terms that you have just read?"
+            }
+            false => "Do you agree to take part, on the terms that you have just read?",
+        };
         ("Your consent", body, vec![answer(0.2, AGREE, "I agree"), answer(0.64, DECLINE, "I do not agree")])
     } else {
         (
@@ -75,18 +92,23 @@ pub(crate) fn consent(pages: &[String], page: usize) -> Vec<Widget> {
             vec![answer(0.42, DECLINE, "End the session")],
         )
     };
-    [heading(title, body), answers, vec![back()]].concat()
+    [heading(language.words(title), language.words(body)), answers, vec![back(language)]].concat()
 }
 
 /// A break, with `left_s` of `length_s` to go.
-pub(crate) fn rest(left_s: u64, length_s: u64) -> Vec<Widget> {
-    let body = match left_s {
-        0 => "Choose Continue when you are ready.".into(),
-        _ => format!("You can go on in {}:{:02}.", left_s / 60, left_s % 60),
-    };
+pub(crate) fn rest(language: &Language, left_s: u64, length_s: u64) -> Vec<Widget> {
+    let body = if left_s == 0 { "Choose Continue when you are ready." } else { "You can go on in {time}." };
+    let body = language.fill(body, &[("time", Blank::Text(&format!("{}:{:02}", left_s / 60, left_s % 60)))]);
     let kind = WidgetKind::Bar { fraction: 1.0 - left_s as f32 / length_s.max(1) as f32 };
     let bar = Widget { rect: Rect::new(0.3, 0.45, SIZE.x - 0.3, 0.47), tone: Tone::Accent, kind };
-    [heading("Take a break", &body), vec![bar], footer("", false, "Continue", left_s == 0)].concat()
+    [heading(language.words("Take a break"), &body), vec![bar], footer(language, "", false, "Continue", left_s == 0)]
+        .concat()
+}
+
+/// One of our texts with its two blanks filled in their order, as in `Page {page} of {pages}`.
+pub(crate) fn counted(language: &Language, text: &str, first: impl Display, second: impl Display) -> String {
+    let names = text.split(['{', '}']).skip(1).step_by(2);
+    language.fill(text, &Vec::from_iter(names.zip([Blank::number(first), Blank::number(second)])))
 }
 
 fn heading(title: &str, body: &str) -> Vec<Widget> {
@@ -108,11 +130,12 @@ pub fn panel(pose: Pose, widgets: Vec<Widget>) -> Panel {
     Panel { id: PANEL_ID.into(), pose, size: SIZE, overlay: true, widgets }
 }
 
-pub(crate) fn footer(place: &str, can_go_back: bool, next: &str, ready: bool) -> Vec<Widget> {
+/// `next` is one of our own words.
+pub(crate) fn footer(language: &Language, place: &str, can_go_back: bool, next: &str, ready: bool) -> Vec<Widget> {
     let mut widgets = vec![text(footer_row(0.3, SIZE.x - 0.3), place, SMALL_EM, Align::Center, Tone::Quiet, false)];
-    widgets.extend(can_go_back.then(back));
+    widgets.extend(can_go_back.then(|| back(language)));
     let tone = if ready { Tone::Accent } else { Tone::Quiet };
-    widgets.push(button(footer_row(RIGHT - 0.22, RIGHT), NEXT, next, 0.03, tone, false));
+    widgets.push(button(footer_row(RIGHT - 0.22, RIGHT), NEXT, language.words(next), 0.03, tone, false));
     widgets
 }
 
@@ -121,8 +144,8 @@ pub fn text(rect: Rect, text: &str, em: f32, align: Align, tone: Tone, bold: boo
     Widget { rect, tone, kind: WidgetKind::Text { text: text.into(), em, align, bold } }
 }
 
-fn back() -> Widget {
-    button(footer_row(LEFT, LEFT + 0.22), BACK, "Back", 0.03, Tone::Normal, false)
+fn back(language: &Language) -> Widget {
+    button(footer_row(LEFT, LEFT + 0.22), BACK, language.words("Back"), 0.03, Tone::Normal, false)
 }
 
 fn footer_row(left: f32, right: f32) -> Rect {

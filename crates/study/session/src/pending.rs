@@ -129,7 +129,16 @@ impl PendingSession {
     pub fn notices(&self) -> Vec<String> {
         let remedy = "If you go on, that is recorded, and the report says who did which version.";
         let changes = self.admitted.changes.iter().map(|changes| format!("{changes}\n    {remedy}"));
-        changes.chain(sightline_recording::low_space(&self.admitted.enrolment.folder)).collect()
+        let (study, done) = (self.protocol().study(), &self.admitted.course.history.done);
+        let unasked = (study.think_aloud && done.consented && !done.consented_to_voice).then(|| {
+            "This participant agreed to take part before the study asked for their voice.\n    If you go on, it is not recorded.".into()
+        });
+        let doubts = study.language.doubts().into_iter().map(|doubt| doubt.to_string());
+        changes
+            .chain(unasked)
+            .chain(doubts)
+            .chain(sightline_recording::low_space(&self.admitted.enrolment.folder))
+            .collect()
     }
 
     /// Starts the session, and a new recording with it or as soon as the participant has agreed to take part.
@@ -188,6 +197,16 @@ impl PendingSession {
             simulated,
             device: if simulated { "simulated".into() } else { equipment.device.clone() },
             devices: equipment.devices.clone(),
+            language: if study.names_language { study.language.code().into() } else { String::new() },
+            translation: study
+                .language
+                .setting("language-source")
+                .filter(|_| !study.language.is_english())
+                .unwrap_or_default()
+                .into(),
+            think_aloud: study.think_aloud,
+            streams: study.lsl.streams.iter().map(|stream| stream.name.clone()).collect(),
+            stream_measures: self.protocol().stream_measures.clone(),
             speech: equipment.speech,
             seed,
             group: self.admitted.course.group as u32 + 1,

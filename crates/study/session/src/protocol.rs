@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use sightline_design::Study;
+use sightline_design::{Share, Study};
 use sightline_files::{Library, Problems, Source, suggest};
 use sightline_tick::{Aide, Clip, Measure, Needs, Plan, Script, Setup, Task, Trial, TrialPlugin};
 
@@ -19,6 +19,9 @@ pub struct Protocol {
     pub continues_version_1: bool,
     /// As [`crate::Frozen::qualities`].
     pub qualities: BTreeMap<String, String>,
+    /// The groups that this computer gives to new participants.
+    pub share: Share,
+    pub(crate) stream_measures: Vec<sightline_recording::StreamMeasure>,
     study: Study,
     task: Arc<dyn Task>,
     /// Those that the program adds to the task.
@@ -77,12 +80,27 @@ impl Protocol {
         for plan in known.values() {
             problems.take(plan.check_plugins(&|| start(&**plan, &Setup::default(), &plugins, &mut Vec::new()).ok()));
         }
+        let (stream_measures, described): (Vec<_>, Vec<_>) = crate::sensors::measures(&study).into_iter().unzip();
+        for measure in described {
+            if measures.iter().any(|known| known.name == measure.name) {
+                let message = format!("a stream adds a second measure `{}`", measure.name);
+                problems.push(source.problem(
+                    study.task.span(),
+                    message,
+                    "Rename the stream, or name each channel once.",
+                ));
+            }
+            measures.push(measure);
+        }
+        crate::language::check(&study, known.values().map(|plan| &**plan), source, &mut problems);
         crate::design::check(&study, &measures, source, &mut problems);
         problems.or(Self {
             source: source.clone(),
             remark: None,
             continues_version_1: false,
             qualities: BTreeMap::new(),
+            share: Share::default(),
+            stream_measures,
             study,
             task,
             plugins,

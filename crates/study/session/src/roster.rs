@@ -222,7 +222,7 @@ impl Roster {
         // Until its question is answered, an entry's order is only a placeholder.
         let is_assigned = |entry: &Entry| stratum.is_none() || entry.stratum.is_some();
         let counts = |it: &Entry| it.simulated == simulated && is_assigned(it) && !is_withdrawn(it) && !is_excluded(it);
-        self.ledger.next_group(&self.protocol.study().orders(), stratum, counts)
+        self.ledger.next_group(&self.protocol.share.of(self.protocol.study().orders()), stratum, counts)
     }
 
     /// A participant's trials in order, unless the study no longer has them.

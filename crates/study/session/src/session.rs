@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs::File, path::PathBuf, sync::Arc};
 
-use sightline_recording::{End, Header, Record, Recorder, quantise};
+use sightline_recording::{End, Header, ONSET, Record, Recorder, marker, quantise};
 use sightline_tick::{Body, Clip, Command, InputFrame, Plan, Report, Signal, Stage, TICK_HZ, Trial};
 
 use crate::{
@@ -27,12 +27,14 @@ pub struct Session {
     pub(crate) path: PathBuf,
     /// Until the participant has agreed to take part.
     opening: Option<Opening>,
-    recorder: Option<Recorder>,
+    pub(crate) recorder: Option<Recorder>,
     pub(crate) is_recorded: bool,
     /// With the participant's lock, until it is finished. A recording that is run again has none.
     pub(crate) enrolment: Option<(Enrolment, File)>,
     /// How long the session had run before the recording's tick 0.
-    origin_us: u64,
+    pub(crate) origin_us: u64,
+    /// Of the last tick.
+    pub(crate) markers: Vec<(u64, String)>,
     /// The equipment tells of each state once, so the latest are carried into a recording that begins later.
     devices: BTreeMap<String, String>,
     /// What the sitting was started with, less the voice.
@@ -68,6 +70,7 @@ impl Session {
             is_recorded: false,
             enrolment: None,
             origin_us: 0,
+            markers: Vec::new(),
             devices: BTreeMap::new(),
             equipment: Equipment::default(),
             write_failure,
@@ -140,6 +143,9 @@ impl Session {
     }
 
     fn advance(&mut self, mut frame: InputFrame) {
+        let has_markers = self.protocol().study().lsl.publishes_markers;
+        self.markers =
+            Vec::from_iter(frame.displayed_us.filter(|_| has_markers).map(|time_us| (time_us, ONSET.into())));
         shift(&mut frame, |time| time.saturating_sub(self.origin_us));
         quantise(&mut frame);
         // What is said between trials or in a pause is nobody's business, and is not even recorded.
@@ -179,6 +185,7 @@ impl Session {
                 }
                 _ => {}
             }
+            self.markers.extend(has_markers.then(|| Some((self.origin_us + time_us(at), marker(&record)?))).flatten());
             recorder.record(at, record);
         }
         if self.flow.signals.contains(&Signal::Save) {

@@ -17,7 +17,13 @@ pub(crate) fn shift(frame: &mut InputFrame, change: impl Fn(u64) -> u64) {
     let samples = frame.samples.iter_mut().map(|sample| &mut sample.time_us);
     let edges = frame.edges.iter_mut().map(|edge| &mut edge.time_us);
     let taps = frame.phone.iter_mut().map(|input| &mut input.time_us);
-    samples.chain(edges).chain(taps).chain(&mut frame.displayed_us).for_each(|time| *time = change(*time));
+    let readings = frame.readings.iter_mut().map(|reading| &mut reading.time_us);
+    samples
+        .chain(edges)
+        .chain(taps)
+        .chain(readings)
+        .chain(&mut frame.displayed_us)
+        .for_each(|time| *time = change(*time));
     frame.heard.iter_mut().filter_map(Heard::times_us).flatten().for_each(|time| *time = change(*time));
 }
 

@@ -3,6 +3,7 @@
 use bevy_math::{Rect, Vec2, ops};
 use serde_json::json;
 use sightline_gaze::{Quality, Validation};
+use sightline_language::Language;
 use sightline_tick::{Command, GazeSource, InputFrame, Panel, Pose, Report, TICK_HZ, Tone, Widget, WidgetKind};
 
 use crate::{
@@ -174,8 +175,11 @@ impl Flow {
 
 impl Check {
     /// What the participant sees at `pose`, in a study whose outer dots are at `spread_deg`.
-    pub fn panel(&self, pose: Pose, spread_deg: f64) -> Panel {
-        let page = |title, body: &str, next| pages::panel(pose, pages::reading(title, body, "", (0, 1), next));
+    pub fn panel(&self, pose: Pose, spread_deg: f64, language: &Language) -> Panel {
+        let words = |text| language.words(text);
+        let page = |title, body: &str, next| {
+            pages::panel(pose, pages::reading(language, words(title), body, "", (0, 1), next))
+        };
         match self {
             Self::Explaining { by_mouse, is_closing } => {
                 let how = match by_mouse {
@@ -184,13 +188,15 @@ impl Check {
                 };
                 page(
                     if *is_closing { "One more check of your gaze" } else { "A check of your gaze" },
-                    &format!("A dot will appear in several places, one after another.\n\n{how}"),
+                    &["A dot will appear in several places, one after another.", how].map(words).join("\n\n"),
                     "Begin",
                 )
             }
             Self::Measuring(validation) => validation_dot(pose, validation, spread_deg as f32),
-            Self::Failed => pages::panel(pose, pages::notice("One moment", "Please wait for the operator.")),
-            Self::Over => page("The check is over", "Choose Start when you are ready.", "Start"),
+            Self::Failed => {
+                pages::panel(pose, pages::notice(words("One moment"), words("Please wait for the operator.")))
+            }
+            Self::Over => page("The check is over", words("Choose Start when you are ready."), "Start"),
         }
     }
 }

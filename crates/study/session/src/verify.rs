@@ -192,6 +192,7 @@ fn compare_hashes(both: [Option<(u64, Hashes)>; 2]) -> Option<Difference> {
 fn result(record: Record) -> Option<Record> {
     Some(record)
         .filter(|it| !matches!(it, Record::Source(_) | Record::Inputs(_) | Record::Voice(_) | Record::Hashes(_)))
+        .filter(|it| !matches!(it, Record::Stream(_) | Record::Samples(_) | Record::Aloud(_)))
 }
 
 fn compare_results(mut both: [Option<(u64, Record)>; 2]) -> Option<Difference> {

@@ -38,6 +38,8 @@ pub struct AudioQueue {
     pub sentence: BTreeMap<String, Clip>,
     /// Those of this frame's ticks, oldest first. Emptied as they are played.
     pub signals: Vec<Signal>,
+    /// In a replay: the participant's voice from now on, or silence, in place of what is playing. Taken as it is played.
+    pub participant: Option<Option<Clip>>,
     /// Silences the hums, and holds speech where it is.
     pub paused: bool,
 }
@@ -47,6 +49,9 @@ struct Effects;
 
 #[derive(Resource)]
 struct Voice;
+
+#[derive(Resource)]
+struct Participant;
 
 #[derive(Resource)]
 struct Sounds(BTreeMap<Sound, Handle<AudioSource>>);
@@ -62,12 +67,15 @@ impl Plugin for AudioPlugin {
         let mut add = |sound| sources.add(source(sightline_sound::RATE_HZ, sightline_sound::synthesise(sound)));
         let sounds = Sounds(sightline_sound::ALL.map(|sound| (sound, add(sound))).into());
         // Without a device, Kira would queue commands for ever.
-        let play = (follow_head, play_hums, play_sounds, speak).chain().run_if(resource_equals(Output::Working));
+        let play = (follow_head, play_hums, play_sounds, speak, play_participant)
+            .chain()
+            .run_if(resource_equals(Output::Working));
         app.insert_resource(sounds)
             .init_resource::<AudioQueue>()
             .init_resource::<Listener>()
             .add_audio_channel::<Effects>()
             .add_audio_channel::<Voice>()
+            .add_audio_channel::<Participant>()
             .add_systems(Update, (play, forget_signals).chain().in_set(AudioSystems));
     }
 }
@@ -151,6 +159,18 @@ fn speak(
     let is_fresh = lines.iter().all(|line| playback.sentence.contains_key(line));
     if let Some(joined) = join(lines, if is_fresh { &playback.sentence } else { &playback.speech }) {
         channel.play(sources.add(joined));
+    }
+}
+
+fn play_participant(
+    mut playback: ResMut<AudioQueue>,
+    channel: Res<AudioChannel<Participant>>,
+    mut sources: ResMut<Assets<AudioSource>>,
+) {
+    let Some(next) = playback.participant.take() else { return };
+    channel.stop().fade_out(FADE);
+    if let Some(Clip { rate_hz, samples }) = next {
+        channel.play(sources.add(source(rate_hz, samples.into_iter().map(|it| f32::from(it) / 32768.0)))).fade_in(FADE);
     }
 }
 

@@ -110,6 +110,11 @@ pub(crate) fn draw(
                 ui.separator();
                 hearing.show(ui);
             }
+            let Run { dispatcher, microphones, .. } = &mut *run;
+            if let Some(sensors) = dispatcher.sensors().filter(|sensors| !sensors.states().is_empty()) {
+                ui.separator();
+                crate::sensors::show(ui, sensors, microphones);
+            }
             if let Some(handset) = &run.handset {
                 ui.separator();
                 handset.show(ui);

@@ -5,27 +5,21 @@ use std::thread;
 use bevy_egui::egui::{self, Color32, RichText};
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
 use sightline_settings::Settings;
-use sightline_speech_to_text::{Feed, Input, Listener, Microphone, SpeechModel, Status};
+use sightline_speech_to_text::{Feed, Input, Listener, SpeechModel, Status};
 use sightline_tick::{Heard, InputFrame, Report, Signal};
 
 use crate::{
+    microphones::{self, Microphones},
     tell,
     theme::{self, ALERT, GOOD, INK, WARNING, fact},
 };
-
-/// The meter's scale runs from here to full scale.
-const METER_DB: f32 = -70.0;
-/// Above this mean level, the peaks of speech are clipped.
-const TOO_LOUD_DB: f32 = -6.0;
 
 pub(crate) struct Hearing {
     /// The operator has seen it work, and lets the run start.
     pub(crate) is_checked: bool,
     model: SpeechModel,
-    wanted: Option<String>,
     state: State,
-    microphones: Vec<Microphone>,
-    listing: Receiver<Vec<Microphone>>,
+    microphones: Microphones,
     /// The last sentence, and the words since.
     words: [String; 2],
     lost_us: u64,
@@ -51,9 +45,7 @@ impl Hearing {
             is_checked: false,
             state: State::fetch(model.clone()),
             model,
-            wanted: settings.microphone.clone(),
-            microphones: Vec::new(),
-            listing: list(),
+            microphones: Microphones::wanting(settings.microphone.clone()),
             words: Default::default(),
             lost_us: 0,
         })
@@ -68,7 +60,7 @@ impl Hearing {
 
     /// Adds what has been heard to a tick's frame. `now_us` is the present on the recording's clock.
     pub(crate) fn add_to(&mut self, frame: &mut InputFrame, now_us: u64) {
-        self.state.advance(&self.model, &self.wanted);
+        self.state.advance(&self.model, &self.microphones.wanted);
         let State::Listening(feed) = &mut self.state else { return };
         let reported = frame.reports.len();
         feed.add_to(frame, now_us);
@@ -123,10 +115,12 @@ impl Hearing {
     pub(crate) fn show(&mut self, ui: &mut egui::Ui) {
         let status = self.status();
         let in_use = status.as_ref().and_then(|status| status.microphone.clone());
-        self.choose(ui, in_use.clone().and_then(Result::ok));
-        let level_db = status.as_ref().map_or(METER_DB, |status| status.level_db);
-        let meter = egui::ProgressBar::new(1.0 - level_db / METER_DB).desired_height(8.0);
-        ui.add(meter.fill(if level_db > TOO_LOUD_DB { ALERT } else { GOOD }));
+        if let (Some(chosen), State::Listening(feed)) =
+            (self.microphones.choose(ui, in_use.clone().and_then(Result::ok)), &self.state)
+        {
+            feed.listener().choose(chosen);
+        }
+        microphones::meter(ui, status.as_ref().map(|status| status.level_db));
 
         let fault = self.fault();
         let (doing, colour) = self.doing(status.as_ref(), fault.is_some());
@@ -159,41 +153,6 @@ impl Hearing {
             _ => ("loading Whisper".into(), INK),
         }
     }
-
-    fn choose(&mut self, ui: &mut egui::Ui, in_use: Option<Microphone>) {
-        self.microphones = self.listing.try_recv().unwrap_or_else(|_| std::mem::take(&mut self.microphones));
-        let name = in_use.as_ref().map_or("none", |microphone| &microphone.name);
-        let menu = egui::ComboBox::from_id_salt("microphone").selected_text(format!("Microphone: {name}"));
-        let menu = menu.width(ui.available_width()).truncate().show_ui(ui, |ui| {
-            let mut chosen =
-                ui.selectable_label(self.wanted.is_none(), "The system's default").clicked().then_some(None);
-            for microphone @ Microphone { id, name } in &self.microphones {
-                let is_shared = self.microphones.iter().any(|other| other.name == *name && other.id != *id);
-                let label = if is_shared { format!("{name} ({id})") } else { name.clone() };
-                if ui.selectable_label(self.wanted.is_some() && in_use.as_ref() == Some(microphone), label).clicked() {
-                    chosen = Some(Some(id.clone()));
-                }
-            }
-            chosen
-        });
-        // One may have been plugged in since the last time.
-        if menu.response.clicked() {
-            self.listing = list();
-        }
-        if let Some(chosen) = menu.inner.flatten() {
-            if let State::Listening(feed) = &self.state {
-                feed.listener().choose(chosen.clone());
-            }
-            self.wanted = chosen;
-        }
-    }
-}
-
-/// On another thread, since the system can take a second to answer.
-fn list() -> Receiver<Vec<Microphone>> {
-    let (send, listing) = unbounded();
-    thread::spawn(move || send.send(sightline_speech_to_text::microphones()));
-    listing
 }
 
 impl State {

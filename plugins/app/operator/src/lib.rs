@@ -15,6 +15,7 @@ mod headset_search;
 mod health;
 mod hearing;
 mod launcher;
+mod microphones;
 mod models;
 mod overlay;
 mod papers;
@@ -23,6 +24,7 @@ mod preparation;
 mod recordings;
 mod run;
 mod running;
+mod sensors;
 mod shader_warmup;
 mod validation;
 mod voice;
@@ -105,6 +107,7 @@ impl Plugin for OperatorPlugin {
             .add_systems(Startup, spawn_camera)
             .add_systems(Last, leave_headset.after(bevy::window::ExitSystems).run_if(resource_exists::<Headset>))
             .add_systems(Update, advance.chain().before(StageSystems).before(AudioSystems))
+            .add_systems(PreUpdate, sensors::fit_screen)
             .add_systems(EguiPrimaryContextPass, screens.chain());
     }
 

@@ -8,6 +8,7 @@ use bevy_egui::{
 use sightline_audio::Output;
 use sightline_desktop::DesktopInput;
 use sightline_headset::Eyes;
+use sightline_language::Language;
 use sightline_tick::{Command, Hint};
 
 use crate::{
@@ -40,7 +41,7 @@ pub(crate) fn draw(
     state.legend_hidden ^= keys.just_pressed(KeyCode::KeyH) && !run.keys_taken && !typing;
     let eyes = wearing.filter(|_| run.is_worn()).map(|wearing| (wearing.input.fit.eye_gaze, wearing.eyes()));
     let (simulated, paused) = (run.session.participant().simulated, run.session.progress().paused.is_some());
-    let mut covered = Vec::new();
+    let (mut covered, language) = (Vec::new(), run.session.protocol().study().language.clone());
 
     let unheard = run.hearing.as_ref().and_then(|hearing| hearing.warning());
     let banner = match () {
@@ -70,7 +71,7 @@ pub(crate) fn draw(
     if !state.legend_hidden {
         controls.extend([hint("Esc", "pause"), hint("F1", "operator's console")]);
         controls.extend((!typing).then(|| hint("H", "hide this")));
-        covered.push(legend(context, &controls));
+        covered.push(legend(context, &controls, &language));
     }
 
     let is_hidden = run.session.trial().is_some_and(|trial| desktop.hides_cursor(trial));
@@ -83,26 +84,26 @@ pub(crate) fn draw(
     } else {
         state.confirming = false;
         if let (Some(trial), Some(pointer)) = (run.session.trial(), context.pointer_latest_pos()) {
-            hints(context, pointer, &desktop.hints(trial, run.session.body()));
+            hints(context, pointer, &desktop.hints(trial, run.session.body()), &language);
         }
     }
     desktop.covered = covered.iter().map(|rect| Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y)).collect();
 }
 
 /// Sets a control and its effect side by side, with spaces that a line does not break at.
-fn append(job: &mut egui::text::LayoutJob, hint: &Hint, size: f32) {
+fn append(job: &mut egui::text::LayoutJob, hint: &Hint, size: f32, language: &Language) {
     let format = |color| egui::TextFormat::simple(egui::FontId::proportional(size), color);
-    job.append(&hint.control.replace(' ', "\u{a0}"), 0.0, format(theme::ACCENT));
-    job.append(&format!(" {}", hint.effect).replace(' ', "\u{a0}"), 0.0, format(theme::INK));
+    job.append(&language.words(hint.control).replace(' ', "\u{a0}"), 0.0, format(theme::ACCENT));
+    job.append(&format!(" {}", language.words(&hint.effect)).replace(' ', "\u{a0}"), 0.0, format(theme::INK));
 }
 
-fn legend(context: &egui::Context, controls: &[Hint]) -> egui::Rect {
+fn legend(context: &egui::Context, controls: &[Hint], language: &Language) -> egui::Rect {
     let mut job = egui::text::LayoutJob::default();
     for (index, hint) in controls.iter().enumerate() {
         if index > 0 {
             job.append("      ", 0.0, egui::TextFormat::simple(egui::FontId::proportional(13.0), theme::INK));
         }
-        append(&mut job, hint, 13.0);
+        append(&mut job, hint, 13.0, language);
     }
     job.wrap.max_width = context.content_rect().width() - 60.0;
     let galley = context.fonts_mut(|fonts| fonts.layout_job(job));
@@ -110,7 +111,7 @@ fn legend(context: &egui::Context, controls: &[Hint]) -> egui::Rect {
 }
 
 /// Painted, not laid out as a widget, so that it can never take a click.
-fn hints(context: &egui::Context, pointer: egui::Pos2, hints: &[Hint]) {
+fn hints(context: &egui::Context, pointer: egui::Pos2, hints: &[Hint], language: &Language) {
     if hints.is_empty() {
         return;
     }
@@ -119,7 +120,7 @@ fn hints(context: &egui::Context, pointer: egui::Pos2, hints: &[Hint]) {
         if index > 0 {
             job.append("\n", 0.0, egui::TextFormat::default());
         }
-        append(&mut job, hint, 14.0);
+        append(&mut job, hint, 14.0, language);
     }
     let painter = context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "hints".into()));
     let (galley, padding) = (painter.layout_job(job), egui::vec2(8.0, 4.0));

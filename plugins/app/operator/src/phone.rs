@@ -26,6 +26,7 @@ impl Handset {
     /// Fails with the cause and the remedy.
     pub(crate) fn start(address: Option<&str>, sitting: &PendingSession) -> Result<Self, String> {
         let phone = Phone::serve(address, sitting.identity()).map_err(|error| error.to_string())?;
+        phone.translate(sitting.protocol().study().language.part("phone"));
         tell(&format!("The phone joins at {}", phone.url()));
         Ok(Self { phone, was_connected: None, unheard: None })
     }

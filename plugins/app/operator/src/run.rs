@@ -22,6 +22,7 @@ use crate::{
     display::Display,
     ending::Ending,
     hearing::Hearing,
+    microphones::Microphones,
     phone::{self, Handset},
     watch::{BY_OPERATOR, Faults, SOUND_MOVED, SoundWatch, TAKEN_OFF},
     wearing::Wearing,
@@ -53,6 +54,8 @@ pub(crate) struct Run {
     /// What the operator was told at the start, for the console.
     pub(crate) remarks: Vec<String>,
     pub(crate) alerts: Alerts,
+    /// For the participant's voice.
+    pub(crate) microphones: Microphones,
     /// The scene's. A trial may have another.
     room: Room,
     sound: SoundWatch,
@@ -103,6 +106,7 @@ impl Run {
             faults: default(),
             remarks: Vec::new(),
             alerts: default(),
+            microphones: default(),
             sound: default(),
             reports: Vec::new(),
             carrying: default(),
@@ -228,6 +232,7 @@ impl Run {
         // After a sleep no tick may be due, but the pause must not wait.
         for _ in 0..ticks.max(1) {
             self.session.tick(InputFrame { commands: std::mem::take(&mut commands), ..default() });
+            self.dispatcher.sensors().into_iter().for_each(|sensors| sensors.follow(&self.session));
         }
     }
 
@@ -257,7 +262,7 @@ impl Run {
     fn end(&mut self) -> Result<String, String> {
         self.ended = true;
         let unsent = self.handset.as_mut().and_then(|handset| handset.close(&mut self.session));
-        let finished = self.session.finish();
+        let finished = self.dispatcher.finish(&mut self.session);
         let (progress, participant) = (self.session.progress(), self.session.participant());
         let path = std::path::absolute(progress.recording).unwrap_or_else(|_| progress.recording.into());
         let who =
@@ -313,6 +318,7 @@ pub(crate) fn advance(
     let speed = if run.dispatcher.is_waiting() { speed.min(1.0) } else { speed };
     let (mut due, stall) = run.clock.advance(began, SystemTime::now(), speed);
     let now_us = run.clock.time_us(run.session.time_us(), due);
+    run.dispatcher.sensors().into_iter().for_each(|sensors| sensors.set_clock(began, now_us));
     run.displayed_us = display.take_time().map(|lit| run.clock.time_of(lit, now_us)).or(run.displayed_us);
     if !simulated {
         run.watch(*output, &device, wearing.as_deref());

@@ -44,7 +44,9 @@ impl Job {
             };
             let speech = protocol.clips().and_then(|mut clips| {
                 let lines = Vec::from_iter(protocol.lines().into_iter().filter(|line| !clips.contains_key(line)));
-                let spoken = Store::locate(None).map_err(Into::into).and_then(|store| speak(&store, &lines, &mut tell));
+                let spoken = Store::locate(None)
+                    .map_err(Into::into)
+                    .and_then(|store| speak(&store, protocol.study().voice.as_deref(), &lines, &mut tell));
                 clips.extend(spoken.map_err(|error| error.to_string())?);
                 Ok(clips)
             });

@@ -93,8 +93,8 @@ pub(crate) fn draw<'a>(panel: &Panel, glyphs: impl Fn(usize) -> Option<(&'a Mesh
             _ => continue,
         };
         if let Some((mesh, size)) = glyphs(index) {
-            // A text that is a line too long shrinks rather than run into its neighbour.
-            let scale = ((rect.height() + em * 0.6) / size.y).min(1.0);
+            // A text that is a line too long, or a word too wide, shrinks rather than run into its neighbour.
+            let scale = ((rect.height() + em * 0.6) / size.y).min(rect.width() / size.x).min(1.0);
             let slack = (rect.width() - size.x * scale) / 2.0;
             let shift = match align {
                 Align::Left => -slack,

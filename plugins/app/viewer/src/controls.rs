@@ -52,7 +52,7 @@ pub(crate) fn draw(
         egui::Panel::top("view").frame(frame).show(&mut ui, |ui| top_bar(ui, &replay, &mut view));
         egui::Panel::bottom("time").frame(frame).show(&mut ui, |ui| {
             transport(ui, &replay, &mut now, &marks);
-            timeline::draw(ui, replay.story(), &marks, &mut now, &mut zoom);
+            timeline::draw(ui, &replay, &marks, &mut now, &mut zoom);
         });
         let side = |panel: egui::Panel, width| panel.frame(frame).default_size(width).size_range(widths.clone());
         side(egui::Panel::left("marks"), 270.0).show(&mut ui, |ui| marks::draw(ui, &mut marks, &mut now));

@@ -14,6 +14,7 @@ mod seen;
 mod sound;
 mod studio;
 mod timeline;
+mod traces;
 mod video;
 
 use std::{sync::Arc, time::Duration};

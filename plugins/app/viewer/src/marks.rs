@@ -38,16 +38,21 @@ pub(crate) fn colour(kind: MarkKind) -> Color32 {
         MarkKind::Mistake => ALERT,
         MarkKind::Note => WARNING,
         MarkKind::Annotation => Color32::from_rgb(214, 160, 255),
+        MarkKind::Speech => Color32::from_rgb(240, 228, 130),
         _ => Color32::from_rgb(160, 170, 186),
     }
 }
 
 impl Marks {
     pub fn new(replay: &Replay) -> Self {
+        let is_shown = |kind: &MarkKind| match kind {
+            MarkKind::Speech | MarkKind::Stream => replay.story().marks().iter().any(|mark| mark.kind == *kind),
+            kind => *kind != MarkKind::Event,
+        };
         let mut marks = Self {
             all: replay.story().marks().to_vec(),
             listed: Vec::new(),
-            kinds: MarkKind::ALL.into_iter().filter(|&kind| kind != MarkKind::Event).collect(),
+            kinds: MarkKind::ALL.into_iter().filter(is_shown).collect(),
             query: String::new(),
             annotations: Annotations::beside(replay.path()),
             draft: String::new(),

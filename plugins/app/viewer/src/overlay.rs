@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Align2, Color32, FontId, Painter, Stroke, pos2, vec2},
 };
 use sightline_recording::Ending;
-use sightline_replay::{Replay, clock};
+use sightline_replay::{MarkKind, Replay, clock};
 use sightline_theme::{ALERT, INK, WARNING};
 use sightline_tick::{Body, seconds};
 
@@ -71,9 +71,12 @@ pub(crate) fn draw(
     for (name, colour) in legend.into_iter().rev().filter(|_| has_key) {
         corner.x = tag(&painter, corner, Align2::RIGHT_BOTTOM, name, 12.0, colour).left() - 3.0;
     }
-    if let Some(line) = replay.soundtrack().caption(seconds(seen.tick)).filter(|_| view.captions) {
-        let above = if has_key { corner.y - 30.0 } else { corner.y - 4.0 };
-        tag(&painter, pos2(inner.center().x, above), Align2::CENTER_BOTTOM, &format!("“{line}”"), 16.0, INK);
+    let heard = replay.soundtrack().caption(seconds(seen.tick)).map(|line| (format!("“{line}”"), INK));
+    let own = replay.think_aloud().caption(seconds(seen.tick));
+    let own = own.map(|line| (format!("Participant: {line}"), crate::marks::colour(MarkKind::Speech)));
+    let mut above = if has_key { corner.y - 30.0 } else { corner.y - 4.0 };
+    for (line, colour) in heard.into_iter().chain(own).filter(|_| view.captions) {
+        above = tag(&painter, pos2(inner.center().x, above), Align2::CENTER_BOTTOM, &line, 16.0, colour).top() - 4.0;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use sightline_audio::{AudioQueue, Output};
-use sightline_replay::{Replay, Soundtrack};
+use sightline_replay::{Replay, Soundtrack, ThinkAloud};
 use sightline_tick::{Clip, Signal};
 
 use crate::Now;
@@ -14,6 +14,8 @@ pub(crate) struct Heard {
     run: Option<u64>,
     utterance: usize,
     next_tick: u64,
+    /// Where the playhead was when the stretch of the participant's voice began.
+    aloud_s: f64,
 }
 
 pub(crate) fn play(
@@ -26,10 +28,16 @@ pub(crate) fn play(
     let (track, tick) = (replay.soundtrack(), now.tick());
     let audible = now.is_playing() && Soundtrack::SPEEDS.contains(&now.speed()) && *output == Output::Working;
     let run = audible.then(|| now.jumps());
-    let before = std::mem::replace(&mut *heard, Heard { run, utterance: track.utterance(tick), next_tick: tick + 1 });
+    let next = Heard { run, utterance: track.utterance(tick), next_tick: tick + 1, aloud_s: heard.aloud_s };
+    let before = std::mem::replace(&mut *heard, next);
+    let at_speed = |clip: Clip| Clip { rate_hz: (f64::from(clip.rate_hz) * now.speed()).round() as u32, ..clip };
+    if before.run != run || audible && now.time_s() >= heard.aloud_s + ThinkAloud::STRETCH_S {
+        heard.aloud_s = now.time_s();
+        playback.participant =
+            Some(audible.then(|| replay.think_aloud().stretch(now.time_s())).flatten().map(at_speed));
+    }
     playback.paused = !audible;
     if before.run != run || audible && before.utterance != heard.utterance {
-        let at_speed = |clip: Clip| Clip { rate_hz: (f64::from(clip.rate_hz) * now.speed()).round() as u32, ..clip };
         let rest = audible.then(|| track.speech_from(now.time_s())).flatten().map(at_speed);
         playback.speech = rest.into_iter().map(|clip| ("the rest".into(), clip)).collect();
         let lines = playback.speech.keys().cloned().collect();

@@ -3,16 +3,17 @@
 use bevy::{math::ops, prelude::*};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rangef, Sense, Stroke, Ui, pos2, vec2};
 use sightline_recording::Status;
-use sightline_replay::{MarkKind, Playhead, Story, clock};
+use sightline_replay::{MarkKind, Playhead, Replay, clock};
 use sightline_theme::{ALERT, INK};
 use sightline_tick::{TICK_HZ, seconds};
 
 use crate::{
     controls::line_in,
     marks::{Marks, colour},
+    traces,
 };
 
-const LANES: [&str; 6] = ["Trials", "Steps", "Cues", "Mistakes", "Notes", "Events"];
+const LANES: [&str; 8] = ["Trials", "Steps", "Cues", "Mistakes", "Notes", "Events", "Speech", "Streams"];
 const LANE: f32 = 15.0;
 const NAMES: f32 = 62.0;
 /// How near to a mark a click counts as on it.
@@ -49,6 +50,8 @@ fn lane(kind: MarkKind) -> usize {
         MarkKind::Cue => 2,
         MarkKind::Mistake => 3,
         MarkKind::Note | MarkKind::Annotation => 4,
+        MarkKind::Speech => 6,
+        MarkKind::Stream => 7,
         _ => 5,
     }
 }
@@ -62,10 +65,14 @@ pub(crate) fn rulings(times_s: std::ops::Range<f64>, width: f32) -> impl Iterato
     (first..=times_s.end as u64).step_by(step as usize)
 }
 
-pub(crate) fn draw(ui: &mut Ui, story: &Story, marks: &Marks, now: &mut Playhead, zoom: &mut Zoom) {
-    let lanes = &LANES[..LANES.len() - usize::from(!marks.kinds.contains(&MarkKind::Event))];
-    let (whole, _) =
-        ui.allocate_exact_size(vec2(ui.available_width(), LANE * (lanes.len() + 1) as f32), Sense::hover());
+pub(crate) fn draw(ui: &mut Ui, replay: &Replay, marks: &Marks, now: &mut Playhead, zoom: &mut Zoom) {
+    let (story, traces) = (replay.story(), &replay.traces()[..replay.traces().len().min(traces::MAX_SHOWN)]);
+    // The last three lanes are there only while their kinds are chosen.
+    let lanes =
+        Vec::from_iter((0..LANES.len()).filter(|&at| at < 5 || marks.kinds.iter().any(|&kind| lane(kind) == at)));
+    let row = |kind| lanes.iter().position(|&at| at == lane(kind)).unwrap_or(0);
+    let height = LANE * (lanes.len() + 1) as f32 + traces::HEIGHT * traces.len() as f32;
+    let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     let (names, chart) = whole.split_left_right_at_x(whole.left() + NAMES);
     let response = ui.interact(chart, "timeline".into(), Sense::click_and_drag());
     let (across, weak) = (chart.x_range(), ui.visuals().weak_text_color());
@@ -73,7 +80,7 @@ pub(crate) fn draw(ui: &mut Ui, story: &Story, marks: &Marks, now: &mut Playhead
     let down = |lane: usize| Rangef::new(chart.top() + down(lane).min, chart.top() + down(lane).max);
     steer(ui, &response, now, zoom);
 
-    for (lane, name) in lanes.iter().enumerate() {
+    for (lane, name) in lanes.iter().map(|&at| LANES[at]).enumerate() {
         line_in(ui.painter(), egui::Rect::from_x_y_ranges(names.x_range(), down(lane)), name, 11.5, weak);
         ui.painter().rect_filled(egui::Rect::from_x_y_ranges(across, down(lane)), 2.0, Color32::from_rgb(28, 34, 44));
     }
@@ -91,6 +98,14 @@ pub(crate) fn draw(ui: &mut Ui, story: &Story, marks: &Marks, now: &mut Playhead
                 weak,
             );
         }
+    }
+    for (trace, place) in traces.iter().zip(0_u8..) {
+        let top = axis.max + 1.0 + traces::HEIGHT * f32::from(place);
+        let [name, lane] =
+            [names, chart].map(|it| egui::Rect::from_x_y_ranges(it.x_range(), top..=top + traces::HEIGHT - 2.0));
+        line_in(ui.painter(), name, &trace.stream, 11.5, weak);
+        painter.rect_filled(lane, 2.0, Color32::from_rgb(28, 34, 44));
+        traces::draw(&painter, lane, trace, now.tick(), x);
     }
     let span = |ticks: &std::ops::Range<u64>| Rangef::new(x(ticks.start), x(ticks.end)).intersection(across);
     for trial in story.trials().iter().filter(|trial| span(&trial.ticks).span() >= 0.0) {
@@ -113,8 +128,8 @@ pub(crate) fn draw(ui: &mut Ui, story: &Story, marks: &Marks, now: &mut Playhead
     let mut drawn = [f32::MIN; MarkKind::ALL.len()];
     for mark in marks.listed().filter(|mark| across.expand(1.0).contains(x(mark.tick))) {
         if std::mem::replace(&mut drawn[mark.kind as usize], x(mark.tick).round()) != x(mark.tick).round() {
-            let width = if matches!(lane(mark.kind), 3 | 4) { 3.0 } else { 1.0 };
-            painter.vline(x(mark.tick), down(lane(mark.kind)), Stroke::new(width, colour(mark.kind)));
+            let width = if matches!(lane(mark.kind), 3 | 4 | 6) { 3.0 } else { 1.0 };
+            painter.vline(x(mark.tick), down(row(mark.kind)), Stroke::new(width, colour(mark.kind)));
         }
     }
     let head = x(now.tick());
@@ -124,7 +139,7 @@ pub(crate) fn draw(ui: &mut Ui, story: &Story, marks: &Marks, now: &mut Playhead
     let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
     let off = |tick: u64| (x(tick) - pointer.x).abs();
     let near =
-        marks.listed().filter(|mark| down(lane(mark.kind)).expand(1.0).contains(pointer.y) && off(mark.tick) <= REACH);
+        marks.listed().filter(|mark| down(row(mark.kind)).expand(1.0).contains(pointer.y) && off(mark.tick) <= REACH);
     let near = near.min_by(|a, b| off(a.tick).total_cmp(&off(b.tick))).filter(|_| !response.dragged());
     let tick = near.map_or(zoom.tick(across, across.clamp(pointer.x)).round() as u64, |mark| mark.tick);
     if response.clicked() || response.dragged_by(egui::PointerButton::Primary) {

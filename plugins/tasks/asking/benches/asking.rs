@@ -74,7 +74,7 @@ fn photo() -> Photo {
 
 /// Writes the questions in the local voice, and gives the times of each press and release.
 fn record_questions(path: &Path) -> Vec<(f64, bool)> {
-    let clips = speak(&Store::locate(None).unwrap(), &QUESTIONS.map(String::from), |_| {}).unwrap();
+    let clips = speak(&Store::locate(None).unwrap(), None, &QUESTIONS.map(String::from), |_| {}).unwrap();
     let (rate_hz, mut samples, mut edges) = (clips[QUESTIONS[0]].rate_hz, Vec::new(), Vec::new());
     for (question, number) in QUESTIONS.into_iter().zip(1..) {
         samples.resize((EVERY_S * f64::from(number * rate_hz)) as usize, 0);

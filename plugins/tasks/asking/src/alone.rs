@@ -7,6 +7,7 @@ use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::{Rect, Vec2, Vec3};
 use image::{ImageReader, ImageResult};
 use serde_json::json;
+use sightline_language::Blank;
 use sightline_tick::{Align, Outcome, Panel, Pose, Ray, Sight, Signal, Sound, Still, Subject, TICK_HZ, Tone};
 use sightline_trial::{Clock, Finished, Frame, Participant, Signals, Staged, Tick, TickSystems, TrialApp};
 use sightline_trial_gaze::{
@@ -189,23 +190,31 @@ impl Surroundings<'_, '_> {
         let (pose, rules) = (self.bar.pose?, &self.setting.rules);
         let (buttons, row) =
             (Buttons { selector: &self.selector, em: EM_M }, |left, width| sized(left, 0.015, width, 0.075));
-        let how = if rules.microphone { "hold the button, and ask" } else { "press, and type" };
+        let language = &rules.language;
+        let how = language.words(if rules.microphone { "hold the button, and ask" } else { "press, and type" });
         let (words, width) = match (rules.mode, self.aim.mode) {
-            (None, _) => ("Point with your".into(), 0.24),
-            (_, Mode::Gaze) => (format!("Look at something, {how}."), 0.72),
-            (_, Mode::Head) => (format!("Face something, {how}."), 0.72),
-            _ => (format!("Turn your chest to something, {how}."), 0.84),
+            (None, _) => ("Point with your", 0.24),
+            (_, Mode::Gaze) => ("Look at something, {how}.", 0.72),
+            (_, Mode::Head) => ("Face something, {how}.", 0.72),
+            _ => ("Turn your chest to something, {how}.", 0.84),
         };
+        let words = language.fill(words, &[("how", Blank::Text(how))]);
         let mut widgets = vec![text(row(0.025, width), Tone::Normal, words, EM_M, Align::Left)];
         let mut left = width + 0.03;
         for ((_, mode), (id, label)) in
             MODES.iter().zip((0..).zip(["eyes", "head", "body"])).filter(|_| rules.mode.is_none())
         {
-            widgets.push(buttons.make(row(left, 0.14), Tone::Normal, id, label, *mode == self.aim.mode));
+            widgets.push(buttons.make(
+                row(left, 0.14),
+                Tone::Normal,
+                id,
+                language.words(label),
+                *mode == self.aim.mode,
+            ));
             left += if id == 2 { 0.2 } else { 0.155 };
         }
         let tone = if self.may_end() { Tone::Good } else { Tone::Quiet };
-        widgets.push(buttons.make(row(left, 0.15), tone, DONE, "Done", false));
+        widgets.push(buttons.make(row(left, 0.15), tone, DONE, language.words("Done"), false));
         Some(Panel { id: "bar".into(), pose, size: Vec2::new(left + 0.165, 0.105), overlay: false, widgets })
     }
 }

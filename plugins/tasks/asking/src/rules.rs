@@ -3,6 +3,7 @@
 use bevy_ecs::resource::Resource;
 use serde_json::{Value, json};
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
+use sightline_language::Language;
 use sightline_llm::Prompt;
 use sightline_tick::{Message, Needs, Priority, Request, Settings, Still};
 use sightline_trial_gaze::Mode;
@@ -20,6 +21,7 @@ pub(crate) struct Rules {
     /// How many earlier questions and answers the model is reminded of.
     pub context_turns: usize,
     pub prompt: Prompt,
+    pub language: Language,
 }
 
 impl Rules {
@@ -33,7 +35,9 @@ impl Rules {
         let context_turns =
             problems.take(settings.number("context_turns", 0.0..=20.0)).flatten().unwrap_or(4.0) as usize;
         let Some(prompt) = problems.take(prompt(&settings.source, library)) else { return Err(problems) };
-        problems.or(Self { mode, fields_deg, microphone, show_crops, context_turns, prompt })
+        let language = Language::for_parts(library, &["asking"]);
+        let prompt = prompt.in_language(&language);
+        problems.or(Self { mode, fields_deg, microphone, show_crops, context_turns, prompt, language })
     }
 
     pub fn needs(&self) -> Needs {

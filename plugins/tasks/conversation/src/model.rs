@@ -4,6 +4,7 @@ use std::{thread, time::Duration};
 
 use serde_json::{Value, json};
 use sightline_files::{Library, Problems, Shelf, Source, Spanned};
+use sightline_language::Language;
 use sightline_llm::{Jobs, Prompt, Settings};
 use sightline_tick::{Failure, Fault, Reply, Request};
 
@@ -88,7 +89,8 @@ impl Prompts {
     /// Each is the file of its name beside `study`, or else the built-in one.
     pub fn read(study: &Source, library: &Library) -> Result<Self, Problems> {
         let read = |name: &str, sample: Value| {
-            Prompt::read_for(&library.follow(Shelf::Prompts, &Spanned::new(0..0, name.into()), study)?, &sample)
+            let source = library.follow(Shelf::Prompts, &Spanned::new(0..0, name.into()), study)?;
+            Ok::<_, Problems>(Prompt::read_for(&source, &sample)?.in_language(&Language::of(library)))
         };
         let history = json!([{ "speaker": "wearer", "text": "Hello." }]);
         let suggest = json!({

@@ -204,36 +204,29 @@ impl DesktopHands {
 
 fn hints(meal: &Meal, head: Pose, gaze: &Ray) -> Vec<Hint> {
     let aim = meal.kitchen.aim(gaze);
-    let hint = |control, effect: String| Hint { control, effect };
+    let hint = |control, text, part| Hint { control, effect: meal.phrase(text, &[part]) };
     if !in_reach(&head, aim) {
-        return aim
-            .part
-            .map(|part| hint("W A S D", format!("walk to the {}", meal.name_of(part))))
-            .into_iter()
-            .collect();
+        return aim.part.map(|part| hint("W A S D", "walk to the {item}", part)).into_iter().collect();
     }
     let motions = Motions { kitchen: &meal.kitchen, head: head.position, side: Side::Right };
-    let held = meal.kitchen.held(Side::Right).map(|(item, _)| meal.name_of(Part::Item(item.id)));
+    let held = meal.kitchen.held(Side::Right).map(|(item, _)| Part::Item(item.id));
     let holds_tool =
         meal.kitchen.held(Side::Right).is_some_and(|(item, _)| item.utensil().is_some() && !item.is_vessel());
     let describe = |press| {
         Some(match (intent(motions, press, aim)?, press) {
-            (Intent::Take(part), _) => hint("Click", format!("take the {}", meal.name_of(part))),
-            (Intent::Put(_), _) if holds_tool => hint("Click", format!("put the {} down", held.as_ref()?)),
-            (Intent::Put(_), _) => hint("Click", format!("put the {} here", held.as_ref()?)),
-            (Intent::Turn(fixture), Press::Click) => {
-                hint("Click or wheel", format!("turn the {}", meal.name_of(Part::Knob(fixture))))
-            }
-            (Intent::Swing(door, open), _) => {
-                hint("Click", format!("{} the {}", if open { "open" } else { "shut" }, meal.name_of(Part::Door(door))))
-            }
+            (Intent::Take(part), _) => hint("Click", "take the {item}", part),
+            (Intent::Put(_), _) if holds_tool => hint("Click", "put the {item} down", held?),
+            (Intent::Put(_), _) => hint("Click", "put the {item} here", held?),
+            (Intent::Turn(fixture), Press::Click) => hint("Click or wheel", "turn the {item}", Part::Knob(fixture)),
+            (Intent::Swing(door, true), _) => hint("Click", "open the {item}", Part::Door(door)),
+            (Intent::Swing(door, false), _) => hint("Click", "shut the {item}", Part::Door(door)),
             (Intent::Work(part, gesture), Press::Use) => {
                 let control = match gesture.rhythm {
                     Rhythm::Stream => "Hold F",
                     Rhythm::Strokes => "Tap or hold F",
                     Rhythm::Once | Rhythm::UntilDry => "F",
                 };
-                hint(control, format!("{} the {}", gesture.verb, meal.name_of(part)))
+                hint(control, gesture.hint, part)
             }
             _ => return None,
         })

@@ -15,7 +15,7 @@ use crate::{
 /// A motion of a full hand: into position, a beat that can be repeated, and out again.
 #[derive(Debug, Clone)]
 pub struct Gesture {
-    pub verb: &'static str,
+    pub hint: &'static str,
     pub enter: Vec<Key>,
     pub beat: Vec<Key>,
     pub leave: Vec<Key>,
@@ -142,10 +142,10 @@ impl Motions<'_> {
         let above = |item: Item, height: f32| item.pose.position + Vec3::Y * height;
         let rim = vessel.map_or(0.0, |vessel| vessel.height);
         // A shaker or bottle is turned over in place, and so sheds nothing on the way.
-        let upturned = |verb, pose: Pose, beat, rhythm| {
+        let upturned = |hint, pose: Pose, beat, rhythm| {
             let upright = Pose::new(pose.position, facing);
             let enter = vec![Key::new(upright, true, 0.25), Key::new(pose, true, 0.25)];
-            Gesture { verb, enter, beat, leave: vec![Key::new(upright, true, 0.22)], rhythm }
+            Gesture { hint, enter, beat, leave: vec![Key::new(upright, true, 0.22)], rhythm }
         };
         Some(match spec.usage {
             Use::Cut => {
@@ -153,7 +153,7 @@ impl Motions<'_> {
                 let down = holding(Quat::from_rotation_y(0.4 * mirror) * rolled(-90.0), tip, above(food, 0.015));
                 let up = Key::new(raised(down, 0.1), true, 0.2);
                 Gesture {
-                    verb: "chop",
+                    hint: "chop the {item}",
                     enter: vec![up],
                     beat: vec![Key::new(down, true, 0.14), up],
                     leave: vec![],
@@ -168,21 +168,21 @@ impl Motions<'_> {
                     Key::flick(pose, 0.18),
                     Key::new(pose, true, 0.2),
                 ];
-                upturned("season", pose, beat, Rhythm::Strokes)
+                upturned("season the {item}", pose, beat, Rhythm::Strokes)
             }
             Use::Pour => {
                 let pose = holding(rolled(105.0), tip, above(vessel.or(food)?, 0.13 + rim));
-                upturned("oil", pose, vec![Key::new(pose, true, 0.2)], Rhythm::Stream)
+                upturned("oil the {item}", pose, vec![Key::new(pose, true, 0.2)], Rhythm::Stream)
             }
             Use::Packet | Use::Container => {
                 let pose = holding(rolled(105.0), tip, above(vessel.filter(|_| spec.loose.is_some())?, 0.13 + rim));
-                upturned("pour into", pose, vec![Key::flick(pose, 0.1)], Rhythm::Stream)
+                upturned("pour into the {item}", pose, vec![Key::flick(pose, 0.1)], Rhythm::Stream)
             }
             Use::Stir if target.is_some_and(|it| it.usage() == Some(Use::Jar)) => {
                 let (jar, dipped) = (target?, facing * Quat::from_rotation_x(-0.6));
                 let at = |height: f32| Key::new(holding(dipped, tip, above(jar, jar.height + height)), true, 0.22);
                 Gesture {
-                    verb: "take a spoonful of",
+                    hint: "take a spoonful of the {item}",
                     enter: vec![at(0.1)],
                     beat: vec![at(-0.02)],
                     leave: vec![at(0.12)],
@@ -194,7 +194,7 @@ impl Motions<'_> {
                     vessel.map(|it| Key::new(holding(rolled(degrees), tip, above(it, rim + 0.07)), true, 0.25))
                 };
                 Gesture {
-                    verb: "empty the spoon into",
+                    hint: "empty the spoon into the {item}",
                     enter: vec![at(0.0)?],
                     beat: vec![at(95.0)?],
                     leave: vec![at(0.0)?],
@@ -206,7 +206,7 @@ impl Motions<'_> {
                 let over = holding(rolled(115.0), tip, above(food?, 0.09));
                 let beat = vec![Key::new(under, true, 0.18), Key::new(under, true, 0.1), Key::new(over, true, 0.28)];
                 let clear = Key::new(raised(under, 0.14), true, 0.22);
-                Gesture { verb: "flip", enter: vec![clear], beat, leave: vec![clear], rhythm: Rhythm::Once }
+                Gesture { hint: "flip the {item}", enter: vec![clear], beat, leave: vec![clear], rhythm: Rhythm::Once }
             }
             Use::Stir | Use::Whisk => {
                 let (vessel, dipped) = (vessel?, facing * Quat::from_rotation_x(-0.95));
@@ -218,11 +218,12 @@ impl Motions<'_> {
                             + Quat::from_rotation_y(turn * TAU) * Vec3::X * vessel.radius.min(0.1) / 2.0,
                     )
                 };
-                let (verb, seconds) = if spec.usage == Use::Whisk { ("whisk in", 0.035) } else { ("stir", 0.08) };
+                let (hint, seconds) =
+                    if spec.usage == Use::Whisk { ("whisk in the {item}", 0.035) } else { ("stir the {item}", 0.08) };
                 let beat = (1..=10).map(|step| Key::new(round(step as f32 / 10.0), true, seconds)).collect();
                 let clear = Key::new(raised(round(0.0), 0.1 + rim), true, 0.2);
                 Gesture {
-                    verb,
+                    hint,
                     enter: vec![clear, Key::new(round(0.0), true, 0.15)],
                     beat,
                     leave: vec![clear],
@@ -235,12 +236,12 @@ impl Motions<'_> {
                 let waters = spec.usage == Use::Jug && is_empty && vessel.is_some() && tool.water_litres() > 0.0;
                 let drains = fixture == Some(FixtureKind::Sink) && tool.water_litres() > 0.0;
                 let takes_food = vessel.is_some() || matches!(fixture, Some(FixtureKind::Bin | FixtureKind::Board));
-                let (verb, degrees, height) = match (drains, spec.usage) {
-                    (true, _) => ("drain over", 70.0, 0.32),
-                    _ if waters => ("pour water into", 70.0, tool.height + 0.05),
+                let (hint, degrees, height) = match (drains, spec.usage) {
+                    (true, _) => ("drain over the {item}", 70.0, 0.32),
+                    _ if waters => ("pour water into the {item}", 70.0, tool.height + 0.05),
                     _ if !takes_food || (is_empty && vessel.is_none()) => return None,
-                    (_, Use::Pot | Use::Jug) => ("tip out onto", 115.0, tool.height + 0.05),
-                    _ => ("tip out onto", 70.0, tool.height + 0.05),
+                    (_, Use::Pot | Use::Jug) => ("tip out onto the {item}", 115.0, tool.height + 0.05),
+                    _ => ("tip out onto the {item}", 70.0, tool.height + 0.05),
                 };
                 let over = self.landing(vessel.map_or(part, |vessel| Part::Item(vessel.id)))? + Vec3::Y * height;
                 let lip = in_hand.point(Vec3::new(-mirror * tool.radius, tool.height, 0.0));
@@ -252,7 +253,7 @@ impl Motions<'_> {
                     (_, true) => (Rhythm::Stream, tilted(1.0, 0.1).as_flick()),
                     _ => (Rhythm::Once, tilted(1.0, 0.25)),
                 };
-                Gesture { verb, enter, beat: vec![beat], leave: vec![tilted(0.0, 0.3)], rhythm }
+                Gesture { hint, enter, beat: vec![beat], leave: vec![tilted(0.0, 0.3)], rhythm }
             }
         })
     }
@@ -268,7 +269,7 @@ fn cracking(egg: &Item, in_hand: Pose, facing: Quat, vessel: &Item) -> Gesture {
     let up = raised(down, 0.08);
     let (enter, leave) = (vec![Key::new(up, true, 0.25), Key::new(up, true, 0.1)], vec![Key::new(up, false, 0.15)]);
     Gesture {
-        verb: "crack it into",
+        hint: "crack it into the {item}",
         enter,
         beat: vec![Key::flick(down, 0.15), Key::flick(up, 0.2)],
         leave,

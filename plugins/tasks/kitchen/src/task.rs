@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use sightline_files::{Library, Problem, Problems, Shelf, Source};
 use sightline_guidance::{Activity, World};
+use sightline_language::Language;
 use sightline_tick::{Actor, FreePlay, Measure, Needs, Plan, Puppet, Script, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
 use sightline_trial_cues::ModalityChoice;
@@ -35,6 +36,7 @@ impl Task for Cooking {
     fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems> {
         let mut problems = Problems::default();
         problems.take(settings.only(&[&["menu", ModalityChoice::SETTING][..], &Assistance::SETTINGS].concat()));
+        Language::for_parts(library, &["guidance", "kitchen"]);
         let layout = problems.take(Layout::load(scene, library));
         let sources = Assistance::sources(settings, ("menu", "menu-fish"), library, &mut problems);
         let world = layout.as_ref().map(|layout| layout as &dyn World);

@@ -6,6 +6,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use serde_json::{Value, json};
 use sightline_files::{Library, Problems, Shelf, Source, Spanned};
+use sightline_language::Language;
 use sightline_llm::Prompt;
 use sightline_tick::{Answer, Cost, Priority};
 use sightline_trial_models::{Answered, Ask, ModelsPlugin};
@@ -46,7 +47,8 @@ impl Purpose {
             ),
             Self::Automatic => ("notes-automatic", json!({ "transcript": ["Bees dance."], "count": 1 })),
         };
-        Prompt::read_for(&library.follow(Shelf::Prompts, &Spanned::new(0..0, name.into()), study)?, &sample)
+        let source = library.follow(Shelf::Prompts, &Spanned::new(0..0, name.into()), study)?;
+        Ok(Prompt::read_for(&source, &sample)?.in_language(&Language::of(library)))
     }
 }
 

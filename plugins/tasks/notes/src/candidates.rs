@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use serde_json::{Value, json};
+use sightline_language::Language;
 use sightline_tick::Signal;
 
 use crate::{
@@ -58,12 +59,20 @@ impl Candidates {
     }
 
     /// Makes the awaited page of what the model has `given`, and gives the event that says so.
-    pub fn add_page(&mut self, given: &[String], talk: &Transcript, tally: &mut Tally, now_us: u64) -> Option<Signal> {
+    pub fn add_page(
+        &mut self,
+        given: &[String],
+        talk: &Transcript,
+        language: &Language,
+        tally: &mut Tally,
+        now_us: u64,
+    ) -> Option<Signal> {
         let wait_us = now_us.saturating_sub(self.wanted_us.take()?);
         let words = Keyword::words(&self.keywords);
         let brief = Brief::of(&words);
         let mended = given.iter().filter_map(|sentence| brief.mend(sentence)).map(|text| (text, Author::Model));
-        let spare = std::iter::once_with(|| phrases(&brief, &talk.sentences, &Keyword::sources(&self.keywords)));
+        let spare =
+            std::iter::once_with(|| phrases(&brief, &talk.sentences, &Keyword::sources(&self.keywords), language));
         let mut page: Vec<Offer> = Vec::new();
         for (text, author) in mended.chain(spare.flatten().map(|text| (text, Author::Transcript))) {
             if !self.pages.iter().flatten().chain(&page).any(|offer| is_same(&offer.text, &text)) {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use sightline_language::Language;
 use sightline_speech_to_text::content_words;
 
 use crate::words::{Brief, MAX_WORDS, holds};
@@ -14,9 +15,9 @@ pub(crate) const MAX_SELECTED_WORDS: usize = MAX_WORDS - 3;
 const REACH: usize = 15;
 
 /// Phrases that meet `brief`, the likeliest first. `sources` are the sentences that its keywords came from.
-pub(crate) fn phrases(brief: &Brief, transcript: &[String], sources: &[usize]) -> Vec<String> {
+pub(crate) fn phrases(brief: &Brief, transcript: &[String], sources: &[usize], language: &Language) -> Vec<String> {
     let opening = match &brief.question_words[..] {
-        [] if brief.is_question => YES_OR_NO.into(),
+        [] if brief.is_question => language.words(YES_OR_NO).into(),
         [] => String::new(),
         words => sightline_files::capitalised(&format!("{}:", words.join(", "))),
     };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::Resource;
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
+use sightline_language::Language;
 use sightline_scene::Scene;
 use sightline_tick::{Actor, Clip, FreePlay, Measure, Needs, Plan, Puppet, Room, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
@@ -76,6 +77,7 @@ pub(crate) struct Rules {
     pub time_limit_us: u64,
     pub room: Room,
     pub has_speaker: bool,
+    pub language: Language,
 }
 
 impl Task for Notes {
@@ -109,7 +111,8 @@ impl Task for Notes {
         let (review_us, time_limit_us) =
             (time_us("review_s", 0.0..=3600.0, 30.0), time_us("time_limit_s", 1.0..=14400.0, 600.0));
         let method = problems.take(settings.choice("method", &METHODS)).unwrap_or(Method::Gaze);
-        let layout = problems.take(layout(settings, matches!(method, Method::Phone | Method::Typing), library));
+        let is_phone = matches!(method, Method::Phone | Method::Typing);
+        let layout = problems.take(layout(settings, is_phone, library));
         let own_keywords = layout.as_ref().and_then(|layout| problems.take(own_keywords(settings, layout.own.len())));
         let talk = problems.take(settings.text("talk", "bees")).filter(|_| method != Method::Automatic);
         let talk = talk.and_then(|name| problems.take(Talk::open(&name, &settings.source, library)));
@@ -146,6 +149,7 @@ impl Task for Notes {
             review_us,
             time_limit_us,
             has_speaker,
+            language: Language::for_parts(library, if is_phone { &["notes", "phone"] } else { &["notes"] }),
         }))
     }
 

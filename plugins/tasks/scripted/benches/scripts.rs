@@ -31,7 +31,7 @@ const STUDY: &str =
 
 fn main() -> Result<(), Box<dyn Error>> {
     // A desktop's 60 frames a second run two ticks at once in every other frame.
-    for frames_hz in [90, 60] {
+    for frames_hz in [90_u64, 60] {
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("mine.py"), SCRIPT)?;
         let library = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../../.."))?;
@@ -41,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut session = PendingSession::open(protocol, folder.path(), person)?.start(Equipment::default())?;
         let mut dispatcher = Dispatcher::new(Settings::default(), session.protocol().needs(), Voicing::Silent);
         let (mut driver, mut delays, mut costs_us, began) = (Driver::default(), Vec::new(), Vec::new(), Instant::now());
-        for tick in 0.. {
+        for tick in 0_u64.. {
             let due = Duration::from_secs_f64((tick * frames_hz).div_ceil(TICK_HZ) as f64 / frames_hz as f64);
             thread::sleep(due.saturating_sub(began.elapsed()));
             let mut frame = driver.frame(&session);

@@ -1,5 +1,6 @@
 //! A hand for the mouse, which appears only where there is something to take.
 
+use sightline_language::Blank;
 use sightline_tick::{Body, Controls, Hand, Hint, Puppet, Side, Trial};
 use sightline_trial::read;
 use sightline_trial_grasp::{Arm, Key};
@@ -30,11 +31,12 @@ impl Default for DesktopHand {
 fn offer(things: &Things, held: Option<(u32, sightline_tick::Pose)>, body: &Body) -> Option<(String, [Key; 4])> {
     let (head, met) = (body.head?, things.meet(&body.gaze?.ray, held.map(|(id, _)| id))?);
     (met.point.distance(head.position) < REACH_M).then_some(())?;
+    let words = |text, name| things.language.fill(text, &[("item", Blank::Text(name))]);
     if let Some((item, seat)) = held.and_then(|(id, seat)| Some((things.items.get(&id)?, seat))) {
-        return Some((format!("put {} down here", item.name()), putting(item, seat, met.point)));
+        return Some((words("put {item} down here", item.name()), putting(item, seat, met.point)));
     }
     let item = things.graspable().find(|item| met.thing.as_ref().is_some_and(|(id, _)| *id == item.thing.id))?;
-    Some((format!("pick up {}", item.name()), taking(item.middle(), &head)))
+    Some((words("pick up {item}", item.name()), taking(item.middle(), &head)))
 }
 
 impl Puppet for DesktopHand {

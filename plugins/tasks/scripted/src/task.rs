@@ -7,6 +7,7 @@ use std::{
 
 use serde_json::{Map, Value};
 use sightline_files::{Library, Problem, Problems, Source, Spanned, has_ending, suggest};
+use sightline_language::Language;
 use sightline_python::{Described, Kind, is_script};
 use sightline_scene::{Scene, Stimulus};
 use sightline_tick::{
@@ -44,6 +45,7 @@ struct ScriptTask {
 /// One trial's settings, with all that they and the script name.
 #[derive(Clone)]
 pub struct ScriptPlan {
+    pub language: Language,
     pub script: Arc<Script>,
     pub scene: Arc<Scene>,
     pub arguments: Map<String, Value>,
@@ -156,7 +158,18 @@ impl Task for ScriptTask {
         }
         let needs = Needs { voice: description.speaks, chat: description.asks, ..Needs::default() };
         let (script, limit_ticks) = (script.clone(), (limit_s * TICK_HZ as f64).round() as u64);
-        problems.or(Arc::new(ScriptPlan { script, scene, arguments, files, sounds, limit_ticks, needs, tests_gaze }))
+        let language = Language::for_parts(library, &["script"]);
+        problems.or(Arc::new(ScriptPlan {
+            language,
+            script,
+            scene,
+            arguments,
+            files,
+            sounds,
+            limit_ticks,
+            needs,
+            tests_gaze,
+        }))
     }
 
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use bevy_ecs::prelude::*;
 use bevy_math::{EulerRot, Quat, Vec3};
+use sightline_language::Language;
 use sightline_scene::{Naming, Object, Scene};
 use sightline_tick::{Pose, Ray, TICK_S, Thing};
 use sightline_trial::Staged;
@@ -17,6 +18,7 @@ const FLAT: f32 = 0.01;
 /// They are one resource, in the order of their ids, because every ray is cast at them all as a stage.
 #[derive(Resource)]
 pub struct Things {
+    pub language: Language,
     pub scene: Arc<Scene>,
     pub items: BTreeMap<u32, Item>,
 }
@@ -85,7 +87,7 @@ impl Item {
 }
 
 impl Things {
-    pub fn new(scene: Arc<Scene>) -> Self {
+    pub fn new(scene: Arc<Scene>, language: Language) -> Self {
         let prop = |thing: &Thing| {
             let (bounds, facing) = (scene.surfaces().bounds(&thing.model).unwrap_or_default(), Quat::IDENTITY);
             (
@@ -101,7 +103,7 @@ impl Things {
                 },
             )
         };
-        Self { items: scene.graspable().iter().map(prop).collect(), scene }
+        Self { language, items: scene.graspable().iter().map(prop).collect(), scene }
     }
 
     pub fn add(&mut self, Show { id, model, name, colour, at, size, is_graspable }: Show, eyes: Vec3) {

@@ -57,7 +57,7 @@ impl Plugin for ScriptPlugin {
         let simulate = (waiting::follow, obeying::obey, waiting::wake, things::fall, start, end_in_time).chain();
         app.add_plugins((GazePlugin, ModelsPlugin, GraspPlugin::<Hands>::default()))
             .insert_resource(Planned { plan: self.plan.clone(), seed: self.setup.seed })
-            .insert_resource(Things::new(self.plan.scene.clone()))
+            .insert_resource(Things::new(self.plan.scene.clone(), self.plan.language.clone()))
             .insert_resource(Results { memory: self.setup.memory.clone(), ..Results::default() })
             .init_resource::<Pointing>()
             .init_resource::<Waiting>()
@@ -92,7 +92,7 @@ fn start(
         let own =
             |(object, _): (Object, _)| matches!(object, Object::Thing(_, Some(_))).then(|| object.name().to_owned());
         let has_areas = scene.stimulus(model).is_some_and(|it| it != Stimulus::Model);
-        has_areas.then(|| BTreeSet::from_iter(scene.surfaces().objects(&things).filter_map(own))).unwrap_or_default()
+        if has_areas { BTreeSet::from_iter(scene.surfaces().objects(&things).filter_map(own)) } else { BTreeSet::new() }
     };
     let prop =
         |it: &Thing| json!({ "id": it.id, "name": sightline_scene::Naming::of(it).name, "at": it.pose.position });

@@ -302,6 +302,7 @@ pub fn follow(
 /// Wakes the script if its wait is over. A wait for no time is over in the tick in which it began.
 pub fn wake(
     (clock, things, planned, pointing): (Res<Clock>, Res<Things>, Res<Planned>, Res<Pointing>),
+    readings: Res<sightline_trial::Readings>,
     mut waiting: ResMut<Waiting>,
     mut others: Others,
     mut signals: ResMut<Signals>,
@@ -333,7 +334,7 @@ pub fn wake(
     let place = |item: &crate::things::Item| {
         item.fall.map_or(item.thing.pose.position, |it| item.thing.pose.position.with_y(it.0))
     };
-    let wake = json!({
+    let mut wake = json!({
         "time": response.time,
         "head": pointing.head.position,
         "facing": pointing.head.forward(),
@@ -341,6 +342,7 @@ pub fn wake(
         "moved": Vec::from_iter(things.graspable().map(|item| (item.thing.id, place(item)))),
         "response": response,
     });
+    readings.add_to(&mut wake);
     signals.push(Script::order(&planned.plan.script.name, json!({ "tick": clock.ticks(), "wake": wake })));
 }
 

@@ -5,6 +5,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 use bevy_math::{Vec2, Vec3};
 use serde_json::Value;
 use sightline_files::{Library, Problem, Problems, Source};
+use sightline_language::Language;
 use sightline_scene::Scene;
 use sightline_tick::{Actor, Measure, Plan, Puppet, Ray, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
@@ -50,6 +51,7 @@ pub(crate) struct Rules {
     pub waits_s: Vec<f64>,
     pub return_deg: f32,
     pub time_limit_s: f64,
+    pub language: Language,
 }
 
 impl Task for Selection {
@@ -93,7 +95,16 @@ impl Task for Selection {
             let message = format!("the TV is {distance_m} m away, but the scene has {room_m:.1} m of room ahead");
             refuse("distance_m", message, "Lower `distance_m`, or make the scene larger.".into());
         }
-        problems.or(Arc::new(Rules { mode, layout, target_deg, waits_s, return_deg, time_limit_s: limit_s.into() }))
+        let language = Language::for_parts(library, &["selection"]);
+        problems.or(Arc::new(Rules {
+            language,
+            mode,
+            layout,
+            target_deg,
+            waits_s,
+            return_deg,
+            time_limit_s: limit_s.into(),
+        }))
     }
 
     fn actor(&self, seed: u64, trial_seed: u64) -> Box<dyn Actor> {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use bevy_math::{Quat, Vec3, Vec3Swizzles};
+use sightline_language::Blank;
 use sightline_tick::{Body, Controls, Hand, Hint, Pose, Puppet, Ray, Side, Solid, Trial};
 use sightline_trial::read;
 use sightline_trial_grasp::{Arm, Surfaces};
@@ -236,17 +237,18 @@ fn hints(bench: &Bench, assistance: &Assistance, ray: &Ray) -> Vec<Hint> {
     };
     let held = bench.held().and_then(|(item, _)| name(item.id));
     let describe = |(press, control)| {
-        let effect = match intent(bench, press, ray)? {
-            Intent::Take(id) if bench.item(id)?.support != Support::Lying => format!("take the {} out", name(id)?),
-            Intent::Take(id) => format!("take the {}", name(id)?),
-            Intent::Fit(_) => format!("fit the {} here", held?),
-            Intent::Put(_) => format!("put the {} down", held?),
-            Intent::Flip(_) => "turn it over".into(),
-            Intent::Work(id, _) if bench.joint(id).is_some() => format!("glue the {}", name(id)?),
-            Intent::Work(id, tightens) => format!("{} the {}", if tightens { "tighten" } else { "loosen" }, name(id)?),
+        let (text, item) = match intent(bench, press, ray)? {
+            Intent::Take(id) if bench.item(id)?.support != Support::Lying => ("take the {item} out", name(id)?),
+            Intent::Take(id) => ("take the {item}", name(id)?),
+            Intent::Fit(_) => ("fit the {item} here", held?),
+            Intent::Put(_) => ("put the {item} down", held?),
+            Intent::Flip(_) => ("turn it over", ""),
+            Intent::Work(id, _) if bench.joint(id).is_some() => ("glue the {item}", name(id)?),
+            Intent::Work(id, true) => ("tighten the {item}", name(id)?),
+            Intent::Work(id, false) => ("loosen the {item}", name(id)?),
             Intent::Drop => return None,
         };
-        Some(Hint { control, effect })
+        Some(Hint { control, effect: assistance.activity.language().fill(text, &[("item", Blank::Name(item))]) })
     };
     [(Press::Click, "Click"), (Press::Use, "F")].into_iter().filter_map(describe).collect()
 }

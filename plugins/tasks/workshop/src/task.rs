@@ -5,6 +5,7 @@ use std::{slice, sync::Arc};
 use serde::{Deserialize, de::IgnoredAny};
 use sightline_files::{Library, Problem, Problems, Source};
 use sightline_guidance::{Activity, World};
+use sightline_language::Language;
 use sightline_scene::Scene;
 use sightline_tick::{Actor, Measure, Needs, Plan, Puppet, Script, Settings, Setup, Task, Trial};
 use sightline_trial::WorldTrial;
@@ -33,6 +34,7 @@ impl Task for Assembly {
 
     fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems> {
         let mut problems = Problems::default();
+        Language::for_parts(library, &["guidance", "workshop"]);
         problems.take(settings.only(&[&["piece", ModalityChoice::SETTING][..], &Assistance::SETTINGS].concat()));
         let layout = problems.take(layout(scene, library));
         let sources = Assistance::sources(settings, ("piece", "stool"), library, &mut problems);

@@ -6,6 +6,7 @@ use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::{Rect, Vec2, Vec3};
 use serde_json::json;
 use sightline_guidance::{Confirmed, Event, Step};
+use sightline_language::Blank;
 use sightline_tick::{Panel, Pose, TICK_HZ, Tone, Widget, WidgetKind, seconds, ticks};
 use sightline_trial::{Clock, Signals, Staged};
 use sightline_trial_guidance::{Assistance, Guidance, Guided, Observed, Skipped};
@@ -178,11 +179,13 @@ impl Cues<'_, '_> {
     pub(crate) fn button_panel(&self, heads_up: Option<&Panel>, hovered: Option<u32>) -> Option<Panel> {
         let offer = self.offer().filter(|_| !self.is_teaching())?;
         let em = span(NOTE_DEG, self.display.follower.distance());
+        let language = self.language();
+        let timed = |text, left_s| language.fill(text, &[("time", Blank::Text(&clock(left_s, language)))]);
         let (tone, label) = match (offer, self.confirming().stated_time(&self.guidance)) {
-            (Offer::Skip(by_s), _) => (Tone::Normal, format!("Skip {}", clock(by_s as f32))),
-            (Offer::Start, _) => (Tone::Normal, "Start the timer".into()),
-            (Offer::NotYet, Some((_, left_s, _))) => (Tone::Quiet, format!("Done in {}", clock(left_s))),
-            _ => (Tone::Normal, "Done".into()),
+            (Offer::Skip(by_s), _) => (Tone::Normal, timed("Skip {time}", by_s as f32)),
+            (Offer::Start, _) => (Tone::Normal, language.words("Start the timer").into()),
+            (Offer::NotYet, Some((_, left_s, _))) => (Tone::Quiet, timed("Done in {time}", left_s)),
+            _ => (Tone::Normal, language.words("Done").into()),
         };
         let (size, hovered) = ((BUTTON_EMS + 0.6) * em, hovered == Some(BUTTON));
         let kind = WidgetKind::Button { id: BUTTON, label, em, selected: offer == Offer::Done, hovered };

@@ -2,6 +2,7 @@
 
 use bevy_math::{Rect, Vec2};
 use sightline_files::capitalised;
+use sightline_language::Blank;
 use sightline_tick::{Align, Panel, Tone, Widget, WidgetKind};
 
 use crate::{
@@ -20,7 +21,7 @@ const LONGEST_TIMER: usize = 30;
 impl Cues<'_, '_> {
     pub(crate) fn heads_up(&self, indicated: &Indicated) -> Option<Panel> {
         let cue = self.guidance.cue().filter(|_| self.is_on(HUD))?;
-        let distance = self.display.follower.distance();
+        let (distance, language) = (self.display.follower.distance(), self.language());
         let [width, note, large] = [HUD_WIDTH_DEG, NOTE_DEG, CUE_DEG].map(|degrees| span(degrees, distance));
         let margin = 0.8 * note;
         let (mut widgets, mut top) = (Vec::with_capacity(8), margin * 0.7);
@@ -32,7 +33,7 @@ impl Cues<'_, '_> {
             let lines = (words.chars().count() as f32 * em * LETTER_WIDTH / (width - 2.0 * margin)).ceil();
             widgets.push(text(row(lines * em * 1.3 + 0.35 * note), tone, words, em, Align::Left, bold));
         };
-        paragraph(cue.task.unwrap_or("Clear up"), Tone::Accent, note, true);
+        paragraph(cue.task.unwrap_or(language.words("Clear up")), Tone::Accent, note, true);
         paragraph(cue.text, if cue.urgent { Tone::Alert } else { Tone::Normal }, large, true);
         if let Some(confirmed) =
             cue.step.confirmed.as_ref().filter(|it| !it.items.is_empty() && cue.step.wait.is_none())
@@ -43,7 +44,7 @@ impl Cues<'_, '_> {
             paragraph(line, Tone::Accent, note, true);
         }
         for wait in set_going(&self.guidance, &self.assistance) {
-            paragraph(&format!("Then: {}", wait.text), Tone::Accent, note, false);
+            paragraph(&language.fill("Then: {step}", &[("step", Blank::Text(&wait.text))]), Tone::Accent, note, false);
         }
         if let Some(notice) = self.mistake() {
             paragraph(&notice.text, Tone::Alert, note, false);
@@ -56,7 +57,10 @@ impl Cues<'_, '_> {
             let across = |from: f32, to: f32| {
                 Rect::new(margin + from * line.width(), line.min.y, margin + to * line.width(), line.max.y)
             };
-            let (tone, left) = if left_s > 0.0 { (Tone::Accent, clock(left_s)) } else { (Tone::Alert, "now".into()) };
+            let (tone, left) = match left_s > 0.0 {
+                true => (Tone::Accent, clock(left_s, language)),
+                false => (Tone::Alert, language.words("now").into()),
+            };
             let label = capitalised(&shortened(label, LONGEST_TIMER));
             widgets.push(text(across(0.0, 0.58), Tone::Normal, label, note, Align::Left, false));
             let bar = Rect::from_center_size(across(0.6, 0.88).center(), Vec2::new(0.28 * line.width(), 0.45 * note));

@@ -50,6 +50,7 @@ pub use device::Device;
 pub use following::Walls;
 pub use modalities::{AddModality, BUILT_IN, GHOST, HAPTICS, HIGHLIGHT, HUD, ModalityChoice, SPEECH};
 use sightline_guidance::Mistake;
+use sightline_language::Language;
 use sightline_tick::{Pose, Room};
 use sightline_trial::{Clock, Finished, Staged, Tick, TickSystems};
 use sightline_trial_gaze::{GazePlugin, GazeSelector, GazeSystems, GazeTargets};
@@ -181,6 +182,11 @@ impl Cues<'_, '_> {
     /// The last mistake, for as long as it is told.
     pub fn mistake(&self) -> Option<&Mistake> {
         self.display.announced.notice.as_ref().map(|(mistake, _)| mistake)
+    }
+
+    /// The participant's.
+    pub fn language(&self) -> &Language {
+        self.assistance.activity.language()
     }
 
     /// What the participant works with.

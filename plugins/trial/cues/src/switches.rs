@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Rect, Vec2, Vec3};
 use sightline_gaze::Target;
 use sightline_guidance::{Activity, Modalities, Policy};
+use sightline_language::Language;
 use sightline_tick::{Align, Body, Button, Panel, Pose, Side, Signal, Tone, Widget, WidgetKind};
 use sightline_trial::{Frame, Participant};
 use sightline_trial_gaze::{GazeTargets, Selections};
@@ -46,6 +47,7 @@ pub struct Switches {
     /// For those that something presents, by number.
     switches: Vec<Switch>,
     has_speech: bool,
+    language: Language,
     pose: Pose,
     buttons: Vec<Target>,
 }
@@ -53,7 +55,8 @@ pub struct Switches {
 impl Switches {
     pub fn new(activity: &Activity, pose: Pose, has_speech: bool) -> Self {
         let names = activity.modalities().map(String::from).collect();
-        let mut switches = Self { names, switches: Vec::new(), has_speech, pose, buttons: Vec::new() };
+        let language = activity.language().clone();
+        let mut switches = Self { names, switches: Vec::new(), has_speech, language, pose, buttons: Vec::new() };
         for (name, (label, number)) in BUILT_IN.into_iter().zip(BUILT_IN_SWITCHES) {
             switches.insert(name, label, number);
         }
@@ -67,7 +70,7 @@ impl Switches {
 
     fn insert(&mut self, name: &str, label: &str, number: u8) {
         if let (Some(place), None) = (self.names.iter().position(|it| it.eq_ignore_ascii_case(name)), self.find(name)) {
-            self.switches.push(Switch { place, number, is_available: true, label: label.into() });
+            self.switches.push(Switch { place, number, is_available: true, label: self.language.words(label).into() });
             self.buttons = Target::buttons(&self.panel(Modalities::default(), None)).collect();
         }
     }
@@ -100,7 +103,14 @@ impl Switches {
         let in_ems =
             |left: f32, top: f32, right: f32, bottom: f32| Rect::new(left * em, top * em, right * em, bottom * em);
         let mut widgets = Vec::with_capacity(1 + self.switches.len());
-        widgets.push(text(in_ems(0.6, 0.4, 20.4, 2.1), Tone::Normal, "Guidance", 1.1 * em, Align::Left, true));
+        widgets.push(text(
+            in_ems(0.6, 0.4, 20.4, 2.1),
+            Tone::Normal,
+            self.language.words("Guidance"),
+            1.1 * em,
+            Align::Left,
+            true,
+        ));
         for (index, switch) in self.switches.iter().enumerate() {
             let (left, down) = (0.6 + (index % IN_A_ROW) as f32 * 6.7, (index / IN_A_ROW) as f32 * 3.9);
             let (id, selected) = (switch.number.into(), on.has(switch.place));
@@ -109,7 +119,7 @@ impl Switches {
                 (_, true) => (Tone::Normal, "on"),
                 (_, false) => (Tone::Normal, "off"),
             };
-            let (label, hovered) = ([&switch.label, "\n", state].concat(), hovered == Some(id));
+            let (label, hovered) = ([&switch.label, "\n", self.language.words(state)].concat(), hovered == Some(id));
             let kind = WidgetKind::Button { id, label, em, selected, hovered };
             widgets.push(Widget { rect: in_ems(left, 2.4 + down, left + 6.4, 6.0 + down), tone, kind });
         }

@@ -1,6 +1,7 @@
 //! Text on panels, sized by the angle that it spans.
 
 use bevy_math::{Rect, Vec2, Vec3, ops};
+use sightline_language::Language;
 use sightline_tick::{Align, Panel, Pose, Tone, Widget, WidgetKind};
 
 use crate::Cues;
@@ -32,10 +33,10 @@ pub fn shortened(text: &str, letters: usize) -> String {
 }
 
 /// A time that is left, in at most five letters.
-pub(crate) fn clock(left_s: f32) -> String {
+pub(crate) fn clock(left_s: f32, language: &Language) -> String {
     match left_s.ceil() as i32 {
         left @ ..6000 => format!("{}:{:02}", left / 60, left % 60),
-        ..36_000 => format!("{:.1} h", left_s / 3600.0),
+        ..36_000 => language.decimal(&format!("{:.1} h", left_s / 3600.0)).into(),
         _ => format!("{:.0} h", left_s / 3600.0),
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 use sightline_guidance::{Choice, Event};
 use sightline_tick::{Script, seconds};
-use sightline_trial::{Clock, Frame, Signals, Tick};
+use sightline_trial::{Clock, Frame, Readings, Signals, Tick};
 
 use crate::{ActivityClock, Cueing, GuidancePolicy, GuidanceSystems, Guided, Progress, UserModel};
 
@@ -47,13 +47,14 @@ fn obey(
 
 fn ask(
     mut guided: MessageReader<Guided>,
-    clock: Res<Clock>,
+    (clock, readings): (Res<Clock>, Res<Readings>),
     mut delegate: ResMut<Delegate>,
     mut signals: ResMut<Signals>,
 ) {
     for Guided(event) in guided.read() {
         let Event::Undecided(situation) = event else { continue };
         let mut order = json!({ "tick": clock.ticks(), "choose": situation });
+        readings.add_to(&mut order);
         delegate.seed.take().inspect(|seed| order["start"] = json!({ "seed": seed }));
         delegate.asked.get_or_insert(clock.ticks());
         signals.push(Script::order(&delegate.name, order));

@@ -47,6 +47,6 @@ mod trial;
 
 pub use added::for_task;
 pub use readers::{TrialApp, read, situation};
-pub use resources::{Clock, Finished, Frame, Participant, Signals, Staged, TakesKeys, emit};
+pub use resources::{Clock, Finished, Frame, Participant, Readings, Signals, Staged, TakesKeys, emit};
 pub use schedule::{Tick, TickSystems};
 pub use trial::{TrialError, WorldTrial, world_of};

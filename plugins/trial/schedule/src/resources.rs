@@ -61,6 +61,20 @@ pub fn emit(signal: Signal) -> impl Command<Out = ()> {
 #[derive(Resource, Debug, Default, Deref, DerefMut)]
 pub struct Staged(pub(crate) Stage);
 
+/// The latest sample of each stream that the study lets its task read, by the stream's name.
+#[derive(Resource, Debug, Default, Deref)]
+pub struct Readings(pub(crate) std::collections::BTreeMap<String, sightline_tick::Reading>);
+
+impl Readings {
+    /// Adds them to an order for a script, if there are any.
+    #[doc(hidden)]
+    pub fn add_to(&self, order: &mut Value) {
+        for (name, it) in &self.0 {
+            order["streams"][name] = serde_json::json!({ "time": it.time_us as f64 / 1e6, "values": it.values });
+        }
+    }
+}
+
 /// Set it to end the trial after this tick.
 #[derive(Resource, Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct Finished(pub bool);

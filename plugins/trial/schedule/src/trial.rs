@@ -49,7 +49,10 @@ impl WorldTrial {
     /// A trial that is ready for its first tick.
     pub fn new<M>(plugins: impl Plugins<M>) -> Result<Self, TrialError> {
         let mut app = App::empty();
-        app.init_resource::<Readers>().add_plugins(schedule::plugin).add_plugins(plugins);
+        app.init_resource::<Readers>()
+            .init_resource::<crate::Readings>()
+            .add_plugins(schedule::plugin)
+            .add_plugins(plugins);
         Self::from_app(app)
     }
 
@@ -99,6 +102,9 @@ impl Trial for WorldTrial {
         }
         self.world.resource_mut::<Frame>().0.clone_from(frame);
         self.world.resource_mut::<Participant>().0 = *body;
+        for reading in &frame.readings {
+            self.world.resource_mut::<crate::Readings>().0.insert(reading.stream.clone(), reading.clone());
+        }
         self.run();
         signals.append(&mut self.world.resource_mut::<Signals>());
         // Old messages and the notes of removed components would pile up.

@@ -6,7 +6,9 @@ use serde_json::Value;
 use sightline_recording::{Header, Reader};
 use sightline_tick::WIZARD;
 
-use crate::{counting::BY_RESEARCHER, folder::Recordings, outputs::digest, participant::Participant};
+use crate::{
+    counting::BY_RESEARCHER, folder::Recordings, outputs::digest, participant::Participant, sensors::THOUGHT_ALOUD,
+};
 
 /// The fields of events whose text is a name from the study or the task.
 const CODED: [&str; 34] = [
@@ -58,6 +60,7 @@ pub(super) fn id(recordings: &Recordings) -> String {
 
 /// Leaves out of the events all speech, notes, prompts, replies and messages, and perhaps the assistant's cues too.
 pub(super) fn drop_words(participant: &mut Participant, keeps_cues: bool) {
+    participant.events.retain(|event| event.kind != THOUGHT_ALOUD);
     // A wizard types their own words, and may well use the participant's name.
     let is_authored = |kind: &str, data: &Value| GUIDANCE.contains(&kind) && data["reason"] != WIZARD;
     let events = participant.events.iter_mut().filter(|event| !(keeps_cues && is_authored(&event.kind, &event.data)));
@@ -141,6 +144,6 @@ fn disguise(value: &mut Value, is_personal: bool) {
     }
 }
 
-fn stand_in(text: &str) -> String {
+pub(super) fn stand_in(text: &str) -> String {
     format!("text-{:.6}", digest(text))
 }

@@ -1,4 +1,4 @@
-//! One study as a BIDS dataset: behaviour, events and eye tracking. A sitting is a run.
+//! One study as a BIDS dataset: behaviour, events, eye tracking and streams. A sitting is a run.
 
 use std::{
     collections::BTreeSet,
@@ -48,6 +48,7 @@ pub(crate) struct Dataset {
     root: PathBuf,
     task: String,
     samples: bool,
+    keeps_words: bool,
     /// `sub-` and a label for each participant.
     subjects: Vec<String>,
     without_eyes: usize,
@@ -69,9 +70,9 @@ pub(crate) fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 impl Dataset {
-    pub fn new(root: PathBuf, study: &str, samples: bool, subjects: Vec<String>) -> Self {
+    pub fn new(root: PathBuf, study: &str, samples: bool, keeps_words: bool, subjects: Vec<String>) -> Self {
         let (without_eyes, kinds, has_steps) = Default::default();
-        Self { root, task: label(study, "study"), samples, subjects, without_eyes, kinds, has_steps }
+        Self { root, task: label(study, "study"), samples, keeps_words, subjects, without_eyes, kinds, has_steps }
     }
 
     /// A file of a subject, by what follows the task in its name.
@@ -91,6 +92,13 @@ impl Dataset {
             let physio = self.path(&subject, &format!("{run}_recording-eye1_physio"));
             if self.samples && !eyes(participant, sitting, &physio)? {
                 self.without_eyes += 1;
+            }
+            if self.samples {
+                let stem = |name: &str, is_text: bool| match is_text {
+                    true => self.path(&subject, &format!("stream{name}{run}_beh")),
+                    false => self.path(&subject, &format!("{run}_recording-{name}_physio")),
+                };
+                super::physio::write(sitting, &self.task, self.keeps_words, stem)?;
             }
         }
         self.kinds.add(participant);
@@ -205,11 +213,11 @@ fn write_rows<'a>(
     table.finish()
 }
 
-fn write_json(path: &Path, value: Value) -> Result<(), AnalysisError> {
+pub(super) fn write_json(path: &Path, value: Value) -> Result<(), AnalysisError> {
     fs::write(path, format!("{value:#}\n")).map_err(AnalysisError::write(path))
 }
 
-fn described(columns: &[Column], mut fields: Value) -> Value {
+pub(super) fn described(columns: &[Column], mut fields: Value) -> Value {
     for column in columns {
         fields[&*column.name] = json!({ "Description": column.meaning });
         if !column.unit.is_empty() {

@@ -23,9 +23,9 @@ pub(crate) const CONDITION: Column =
 const DEVICE: Column = column("device", Text, "", "What gave the input: desktop, headset or simulated.");
 const GROUP: Column = column("group", Whole, "", "The participant's counterbalancing group, from 1.");
 const TIME: Column = column("time_s", Real, "s", "Time since the recording began.");
-const TRIAL_TIME: Column =
+pub(crate) const TRIAL_TIME: Column =
     column("trial_time_s", Real, "s", "Time since the trial began, without pauses; empty outside a trial.");
-const PAUSED: Column = column("paused", Flag, "", "Whether a trial was paused. Its time is then empty.");
+pub(crate) const PAUSED: Column = column("paused", Flag, "", "Whether a trial was paused. Its time is then empty.");
 
 /// Every table but that of participants starts with these.
 const KEY: [Column; 8] = [

@@ -205,7 +205,9 @@ impl Looks {
                 let mut cells = opening(&part.samples);
                 cells.push(Cell::text(label.name()));
                 cells.extend(self.objects.get(object).cells());
-                cells.extend(point.map_or([const { Cell::Empty }; 3], |at| at.to_array().map(|it| Cell::rounded(it, 3))));
+                cells.extend(
+                    point.map_or([const { Cell::Empty }; 3], |at| at.to_array().map(|it| Cell::rounded(it, 3))),
+                );
                 cells.extend(fixation(&looks[part.samples]));
                 self.tables.iter_mut().try_for_each(|[fixations, ..]| fixations.row(&cells))?;
             }

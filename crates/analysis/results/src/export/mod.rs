@@ -8,15 +8,22 @@ mod labels;
 mod looks;
 mod objects;
 mod parquet;
+mod physio;
 mod rows;
 mod script;
 mod steps;
+mod streams;
 mod summary;
 mod table;
 mod tidy;
 mod validations;
+mod xdf;
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
 
 pub(crate) use looks::{Dwell, Looks};
 pub use summary::Condition;
@@ -39,6 +46,8 @@ pub enum Format {
     Parquet,
     /// A BIDS dataset with eye tracking.
     Bids,
+    /// A file for each sitting, as LabRecorder writes them: markers, gaze, poses and the recorded streams.
+    Xdf,
 }
 
 /// What is exported, and how.
@@ -49,12 +58,14 @@ pub struct ExportOptions {
     pub format: Format,
     /// Leaves people out. Otherwise the `simulated` column tells them apart.
     pub only_simulated: bool,
-    /// Leaves out gaze, poses, fixations, saccades and dwell, which are nearly all of an export's size and time.
+    /// Leaves out gaze, poses, streams, fixations, saccades and dwell, which are nearly all of an export's size and time.
     pub without_samples: bool,
     /// Gives new ids, and leaves out the names of files, speech and free text.
     pub anonymise: bool,
     /// Keeps speech, notes and models' replies in a BIDS dataset, which is otherwise fit for sharing.
     pub keep_words: bool,
+    /// Further folders to read, such as those of other computers.
+    pub more_data: Vec<PathBuf>,
 }
 
 /// What an export found.
@@ -69,7 +80,7 @@ pub struct Export {
 /// Writes tables into `out`, from one recording or all those under a folder. Those who withdrew are left out.
 pub fn export(data: &Path, out: &Path, options: &ExportOptions, progress: Progress) -> Result<Export, AnalysisError> {
     let Found { mut participants, remarks, .. } =
-        folder::find(data, |header| header.simulated || !options.only_simulated)?;
+        folder::find(data, &options.more_data, |header| header.simulated || !options.only_simulated)?;
     fs::create_dir_all(out).map_err(AnalysisError::write(out))?;
     if options.anonymise {
         participants.sort_by_cached_key(|it| (it.header().study.clone(), it.header().simulated, anonymous::id(it)));
@@ -78,9 +89,10 @@ pub fn export(data: &Path, out: &Path, options: &ExportOptions, progress: Progre
     progress(0, participants.len());
     let mut done = |done| progress(done, participants.len());
     match options.format {
-        Format::Csv => export.tidy(&participants, out, "csv", !options.without_samples, &mut done),
-        Format::Parquet => export.tidy(&participants, out, "parquet", !options.without_samples, &mut done),
+        Format::Csv => export.tidy(&participants, out, "csv", &mut done),
+        Format::Parquet => export.tidy(&participants, out, "parquet", &mut done),
         Format::Bids => export.bids(&participants, out, !options.without_samples, &mut done),
+        Format::Xdf => export.xdf(&participants, out, &mut done),
     }?;
     Ok(export)
 }
@@ -112,19 +124,18 @@ impl Export {
         all: &[Recordings],
         out: &Path,
         ending: &'static str,
-        samples: bool,
         done: &mut dyn FnMut(usize),
     ) -> Result<(), AnalysisError> {
+        let headers = || all.iter().flat_map(|it| &it.sittings).map(|sitting| &sitting.header);
         let mut tidy = tidy::Tidy::new(out, ending);
-        let mut streams = tidy.streams(samples)?;
+        let mut streams = tidy.streams(&self.options, headers().any(|header| header.think_aloud))?;
         self.read(all, done, |participant, remarks| streams.add(participant, remarks))?;
         let written = tidy.finish(streams, &self.participants)?;
-        outputs::note(&[(written, all.iter().map(|it| &it.trace).collect())], &mut self.remarks);
+        outputs::note(&[(written.clone(), all.iter().map(|it| &it.trace).collect())], &mut self.remarks);
         if ending == "csv" {
             script::write(out, &self.participants)?;
         }
 
-        let headers = || all.iter().flat_map(|it| &it.sittings).map(|sitting| &sitting.header);
         let notes = &mut self.remarks.notes;
         if headers().any(|header| header.simulated) && headers().any(|header| !header.simulated) {
             notes.push("both real and simulated participants are here: keep them apart by `simulated`".into());
@@ -132,10 +143,37 @@ impl Export {
         if BTreeSet::from_iter(headers().filter(|it| !it.simulated).map(|header| &header.device)).len() > 1 {
             notes.push("trials of several devices are here: keep them apart by `device`".into());
         }
-        let unwritten = tidy::OF_SAMPLES.map(|name| out.join(format!("{name}.{ending}")));
-        let stale = unwritten.iter().filter(|path| !samples && path.exists());
-        let told = if self.options.anonymise { &mut self.remarks.faults } else { notes };
+        let is_table = |name: &str| {
+            name == streams::TRANSCRIPT || name.starts_with(streams::PREFIX) || tidy::OF_SAMPLES.contains(&name)
+        };
+        self.tell_stale(out, ending, &written, is_table);
+        Ok(())
+    }
+
+    /// Names the files of an earlier export that this one has not replaced. Beside an anonymous one, they are a fault.
+    fn tell_stale(&mut self, out: &Path, ending: &str, written: &[PathBuf], is_ours: impl Fn(&str) -> bool) {
+        let files = BTreeSet::from_iter(fs::read_dir(out).into_iter().flatten().flatten().map(|file| file.path()));
+        let stale = files.iter().filter(|path| {
+            let is_named = path.file_stem().is_some_and(|name| is_ours(&name.to_string_lossy()));
+            is_named && path.extension().is_some_and(|own| own == ending) && !written.contains(path)
+        });
+        let told = if self.options.anonymise { &mut self.remarks.faults } else { &mut self.remarks.notes };
         told.extend(stale.map(|path| format!("{}: is from an earlier export", path.display())));
+    }
+
+    fn xdf(&mut self, all: &[Recordings], out: &Path, done: &mut dyn FnMut(usize)) -> Result<(), AnalysisError> {
+        let (options, mut written) = (self.options.clone(), Vec::<PathBuf>::new());
+        self.read(all, done, |participant, remarks| {
+            let first = written.len();
+            for sitting in &participant.recordings.sittings {
+                let path = xdf::path(out, participant, sitting, &written);
+                xdf::write(&path, participant, sitting, &options).map_err(AnalysisError::write(&path))?;
+                written.push(path);
+            }
+            outputs::note(&[(written[first..].into(), vec![&participant.recordings.trace])], remarks);
+            Ok(())
+        })?;
+        self.tell_stale(out, "xdf", &written, |_| true);
         Ok(())
     }
 
@@ -163,7 +201,7 @@ impl Export {
                 true => members.iter().map(|it| format!("sub-{}", anonymous::id(it))).collect(),
                 false => labels::subjects(members, &root, &mut self.remarks),
             };
-            let mut dataset = bids::Dataset::new(root, &study, samples, subjects);
+            let mut dataset = bids::Dataset::new(root, &study, samples, self.options.keep_words, subjects);
             let mut next = 0..;
             self.read(members, done, |participant, _| dataset.add(next.next().unwrap_or(0), participant))?;
             dataset.finish(&self.participants[first..], &mut self.remarks)?;

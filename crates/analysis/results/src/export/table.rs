@@ -35,6 +35,8 @@ pub(crate) enum Cell<'a> {
     Text(Cow<'a, str>),
     Whole(i64),
     Real(f64),
+    /// Spelled with only the digits that it has.
+    Single(f32),
     /// A whole number of steps of so many decimals, which is much quicker to write than a [`Cell::Real`].
     Fixed(i64, u8),
     Flag(bool),
@@ -76,6 +78,7 @@ impl<'a> Cell<'a> {
         match *self {
             Self::Whole(number) => Some(number as f64),
             Self::Real(number) => Some(number),
+            Self::Single(number) => Some(number.into()),
             Self::Fixed(steps, decimals) => Some(steps as f64 / f64::from(10_u32.pow(decimals.into()))),
             _ => None,
         }
@@ -88,6 +91,7 @@ impl<'a> Cell<'a> {
             Self::Text(ref text) => out.extend_from_slice(text.as_bytes()),
             Self::Whole(number) => spell_fixed(number, 0, out),
             Self::Real(number) => out.extend_from_slice((number + 0.0).to_string().as_bytes()),
+            Self::Single(number) => drop(write!(out, "{number}")),
             Self::Fixed(steps, decimals) => spell_fixed(steps, decimals, out),
             Self::Flag(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
         }
@@ -122,7 +126,7 @@ impl Kind {
             Cell::Empty => None,
             Cell::Text(_) => Some(Self::Text),
             Cell::Whole(_) => Some(Self::Whole),
-            Cell::Real(_) | Cell::Fixed(..) => Some(Self::Real),
+            Cell::Real(_) | Cell::Single(_) | Cell::Fixed(..) => Some(Self::Real),
             Cell::Flag(_) => Some(Self::Flag),
         });
         let widen = |a, b| match (a, b) {

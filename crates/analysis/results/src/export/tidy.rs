@@ -12,11 +12,12 @@ use super::{
     looks::Looks,
     rows::{self, Layout},
     steps,
+    streams::{self, StreamTables},
     table::{Cell, Column, Kind, Table},
     validations,
 };
 use crate::{
-    AnalysisError, Remarks,
+    AnalysisError, ExportOptions, Remarks,
     participant::Participant,
     samples::{Moment, each_sample, gaze_in_head_deg},
 };
@@ -36,8 +37,9 @@ pub(crate) struct Streams {
     events: Table,
     kinds: events::Seen,
     steps: Table,
-    /// Gaze and poses, and what is made of the gaze.
-    samples: Option<([Table; 2], Looks)>,
+    transcript: Option<Table>,
+    /// Gaze and poses, what is made of the gaze, and the recorded streams.
+    samples: Option<([Table; 2], Looks, StreamTables)>,
 }
 
 impl<'a> Tidy<'a> {
@@ -52,21 +54,36 @@ impl<'a> Tidy<'a> {
         Ok(table)
     }
 
-    pub fn streams(&mut self, samples: bool) -> Result<Streams, AnalysisError> {
+    pub fn streams(&mut self, options: &ExportOptions, has_voices: bool) -> Result<Streams, AnalysisError> {
         let events = self.table("events", codebook::events())?;
         let steps = self.table("steps", steps::columns())?;
+        let transcript =
+            (has_voices && !options.anonymise).then(|| self.table(streams::TRANSCRIPT, streams::transcript_columns()));
         let all = || {
             let [fixations, saccades, dwell] = codebook::looks();
             let mut columns = [codebook::gaze(), codebook::poses(), fixations, saccades, dwell].into_iter();
             let [gaze, poses, fixations, saccades, dwell] =
                 OF_SAMPLES.map(|name| self.table(name, columns.next().unwrap_or_default()));
-            Ok(([gaze?, poses?], Looks::new([fixations?, saccades?, dwell?])))
+            Ok((
+                [gaze?, poses?],
+                Looks::new([fixations?, saccades?, dwell?]),
+                StreamTables::new(self.out, self.ending, !options.anonymise),
+            ))
         };
-        Ok(Streams { events, kinds: Default::default(), steps, samples: samples.then(all).transpose()? })
+        let (transcript, samples) = (transcript.transpose()?, (!options.without_samples).then(all).transpose()?);
+        Ok(Streams { events, kinds: Default::default(), steps, transcript, samples })
     }
 
     /// Gives the tables that have participants in them.
     pub fn finish(mut self, streams: Streams, participants: &[Participant]) -> Result<Vec<PathBuf>, AnalysisError> {
+        let mut of_samples = Vec::from_iter(streams.transcript);
+        if let Some((own, looks, recorded)) = streams.samples {
+            of_samples.extend(own.into_iter().chain(looks.tables()));
+            for (described, table) in recorded.tables() {
+                self.described.push(described);
+                of_samples.push(table);
+            }
+        }
         let streamed = self.described.len();
         let (of_trials, of_people) = (Layout::of_trials(participants), Layout::of_participants(participants));
         let mut trials = self.table("trials", of_trials.columns.clone())?;
@@ -101,7 +118,6 @@ impl<'a> Tidy<'a> {
             codebook.row(&[&format!("events.{}", self.ending), &it.name(), it.unit, it.meaning, ""].map(Cell::text))?;
         }
         let tables = [trials, people, responses, checks, points, streams.events, streams.steps, codebook].into_iter();
-        let of_samples = streams.samples.into_iter().flat_map(|(own, looks)| own.into_iter().chain(looks.tables()));
         tables.chain(of_samples).try_for_each(Table::finish)?;
         Ok(self.described.iter().map(|(name, _)| self.out.join(name)).collect())
     }
@@ -128,8 +144,12 @@ impl Streams {
         }
         self.kinds.add(participant);
         steps::rows(participant).try_for_each(|row| self.steps.row(&row))?;
-        let Some(([gaze, poses], looks)) = &mut self.samples else { return Ok(()) };
+        if let Some(table) = &mut self.transcript {
+            streams::transcript_rows(participant).try_for_each(|row| table.row(&row))?;
+        }
+        let Some(([gaze, poses], looks, recorded)) = &mut self.samples else { return Ok(()) };
         for sitting in &participant.recordings.sittings {
+            recorded.add(participant, sitting)?;
             looks.begin_sitting(sitting, remarks);
             each_sample(participant, sitting, 0, |moment| {
                 looks.add(participant, &moment)?;

@@ -87,6 +87,17 @@ fn procedure(part: &Part) -> Vec<String> {
         (!names.is_empty()).then(|| format!("{} {time}", listed(&names)))
     }));
     told.extend((!asked.is_empty()).then(|| format!("The questionnaires were {}.", asked.join("; "))));
+    let translated = part.headers().filter(|header| !header.translation.is_empty());
+    told.extend(distinct(translated.map(|it| {
+        format!("The language was `{}`, in which Sightline’s own words were {}.", it.language, it.translation)
+    })));
+    let streams = distinct(part.headers().flat_map(|header| &header.streams));
+    told.extend(
+        (!streams.is_empty()).then(|| format!("We recorded {} through the Lab Streaming Layer.", listed(&streams))),
+    );
+    told.extend(
+        part.headers().any(|it| it.think_aloud).then(|| "Participants’ voices were recorded during the trials.".into()),
+    );
     told
 }
 

@@ -61,12 +61,14 @@ pub struct ReportOptions {
     /// A study's name and its design as its file has it now. Only that study is reported, with that plan of analysis
     /// in place of the one in its first recording.
     pub study: Option<(String, Design)>,
+    /// Further folders to read, such as those of other computers.
+    pub more_data: Vec<std::path::PathBuf>,
 }
 
 /// Writes the page to `out`, from one recording or all those under a folder. Those who withdrew are left out.
 pub fn report(data: &Path, out: &Path, options: &ReportOptions, progress: Progress) -> Result<Remarks, AnalysisError> {
     let study = options.study.as_ref().map(|(name, _)| name);
-    let found = folder::find(data, |header| study.is_none_or(|name| *name == header.study));
+    let found = folder::find(data, &options.more_data, |header| study.is_none_or(|name| *name == header.study));
     let Found { participants, withdrawn, mut remarks } = found.map_err(|error| match (error, study) {
         (AnalysisError::Nothing { path, cause }, Some(name)) => {
             AnalysisError::Nothing { path, cause: format!("for the study `{name}`, {cause}") }

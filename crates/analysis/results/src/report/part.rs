@@ -41,7 +41,7 @@ pub(crate) struct Member<'a> {
 /// The parts that a report with no options has.
 pub(crate) fn plain_parts(participants: &[Participant]) -> Vec<Part<'_>> {
     static NOBODY: BTreeSet<Withdrawn> = BTreeSet::new();
-    static PLAIN: ReportOptions = ReportOptions { pool_devices: false, study: None };
+    static PLAIN: ReportOptions = ReportOptions { pool_devices: false, study: None, more_data: Vec::new() };
     parts(participants.iter().map(|participant| (participant, &[][..])), &NOBODY, &PLAIN)
 }
 

@@ -135,7 +135,9 @@ pub fn step(
 ) -> Option<Step> {
     let step = spanned.get_ref();
     let mut faults = Vec::new();
-    let text = step.text.as_ref().map_or("", |text| text.get_ref().trim());
+    let [text, timer] =
+        [&step.text, &step.timer].map(|text| text.as_ref().map(|it| activity.language.passage(source, it)));
+    let text = text.as_deref().unwrap_or_default().trim();
     if step.item.is_some() || step.to.is_some() || step.with.is_some() || step.amount.is_some() {
         let remedy = "Give it a `type`; or, if the person confirms it, leave out `item`, `to`, `with` and `amount`.";
         faults.push(("`type` is missing".into(), remedy.into()));
@@ -171,7 +173,6 @@ pub fn step(
         () if step.urgent.unwrap_or_else(|| can_spoil.any(is_needed)) => URGENT,
         () => BY_HAND,
     };
-    let timer = step.timer.clone();
     is_sound.then(|| Step {
         id: format!("{}.{}", task.name.get_ref(), step.id.get_ref()),
         written_id: step.id.get_ref().clone(),

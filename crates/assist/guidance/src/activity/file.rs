@@ -194,7 +194,7 @@ pub struct Wait {
 #[serde(deny_unknown_fields)]
 pub struct Task {
     pub name: Name,
-    pub title: String,
+    pub title: Name,
     pub steps: Vec<Spanned<WrittenStep>>,
 }
 
@@ -218,7 +218,7 @@ pub struct WrittenStep {
     #[serde(default)]
     pub follows: Vec<Spanned<WrittenId>>,
     pub uses: Option<BTreeMap<String, u32>>,
-    pub timer: Option<String>,
+    pub timer: Option<Name>,
     #[serde(default)]
     pub items: Vec<String>,
     #[serde(default)]
@@ -315,7 +315,8 @@ impl Merged {
         }
         open.pop();
         if open.is_empty() {
-            self.titles.extend(file.title.or_else(|| file.tasks.first().map(|task| task.get_ref().title.clone())));
+            self.titles
+                .extend(file.title.or_else(|| file.tasks.first().map(|task| task.get_ref().title.get_ref().clone())));
         }
         fn placed<T>(map: BTreeMap<String, Spanned<T>>, source: &Source) -> impl Iterator<Item = (String, Placed<T>)> {
             map.into_iter().map(|(name, value)| (name, Placed::new(value, source)))

@@ -15,6 +15,7 @@ use std::{collections::BTreeMap, fmt, ops::Range, sync::Arc};
 pub use confirmed::{Confirmed, PERSON, Resource, Sign, WrittenId};
 pub(crate) use file::{Goal, Keeps, Modality, Template, Usage};
 use sightline_files::{Library, Problem, Problems, Source};
+use sightline_language::Language;
 
 use crate::{Modalities, user_model::Correction};
 
@@ -53,6 +54,7 @@ pub type Translate = fn(&Source) -> Result<Source, Problems>;
 #[derive(Debug)]
 pub struct Activity {
     title: String,
+    language: Language,
     resources: Vec<Resource>,
     pub(crate) modalities: Vec<Modality>,
     pub(crate) template: Template,
@@ -279,7 +281,7 @@ impl Activity {
     ) -> Result<Self, Problems> {
         let merged = file::Merged::read(sources, library, translate)?;
         let mut problems = Problems::default();
-        let mut activity = vocabulary::compile(&merged, world, &mut problems);
+        let mut activity = vocabulary::compile(&merged, Language::of(library), world, &mut problems);
         if let (Some(first), None) = (sources.first(), &merged.modalities) {
             let remedy = "Add `modalities = [{ name = \"text\", words = true }]`, or include a file that has them.";
             problems.push(Problem {
@@ -301,6 +303,11 @@ impl Activity {
     /// What to call it.
     pub fn title(&self) -> &str {
         &self.title
+    }
+
+    /// That of its sentences.
+    pub fn language(&self) -> &Language {
+        &self.language
     }
 
     /// The tasks' steps, in written order.
@@ -379,7 +386,7 @@ impl Activity {
         self.modalities().enumerate().filter(|(index, _)| set.has(*index)).map(|(_, name)| name.to_owned()).collect()
     }
 
-    /// What a kind of thing is called in sentences.
+    /// What a kind of thing is called, before any translation.
     pub fn name_of(&self, kind: &str) -> Option<&str> {
         Some(&self.kinds[self.kind(kind)?].name)
     }
@@ -425,12 +432,12 @@ impl Activity {
     pub(crate) fn notice(&self, mistake: &str, kind: usize) -> String {
         let named = self.is_used(kind) && self.kinds[kind].usage == Usage::Supplied;
         match self.mistakes.get(mistake).filter(|_| named) {
-            Some(text) => text.replace("{item}", &self.kinds[kind].name),
+            Some(text) => wording::notice(&self.language, text, Some(&self.kinds[kind].name)),
             None => self.notice_of_no_item(mistake),
         }
     }
 
     pub(crate) fn notice_of_no_item(&self, mistake: &str) -> String {
-        wording::without_item(self.mistakes.get(mistake).map_or("", String::as_str))
+        wording::notice(&self.language, self.mistakes.get(mistake).map_or("", String::as_str), None)
     }
 }

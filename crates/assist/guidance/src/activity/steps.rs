@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use sightline_files::{Problems, Source, Spanned, suggest};
+use sightline_language::{Blank, Language};
 
 use super::{
     Activity, FREE_GRACE, Goal, Keeps, Limit, Origin, PERSON, Role, Rule, Step, Task, Undoing, Usage, Wait, World,
@@ -12,7 +13,6 @@ use super::{
     file::{self, Merged, Name, Placed},
     graph, mistakes, shape, undoing,
     vocabulary::{find, out_of_range},
-    wording,
 };
 
 const MAX_STEPS: usize = 1000;
@@ -57,7 +57,8 @@ impl Compiler<'_> {
                 continue;
             };
             let text = &placed.value.text;
-            let filled = wording::fill(text.get_ref(), &[("item", Some(&self.activity.kinds[kind].name))]);
+            let item = [("item", Some(Blank::Name(&self.activity.kinds[kind].name)))];
+            let filled = self.activity.language.sentence(&placed.source, text, &item);
             let filled = filled.map_err(|(message, remedy)| placed.source.problem(text.span(), message, remedy));
             self.activity.steps.push(Step {
                 id: format!("discard.{id}"),
@@ -138,7 +139,7 @@ impl Compiler<'_> {
         self.activity.steps.extend(compiled.into_iter().flatten());
         self.activity.tasks.push(Task {
             name: name.clone(),
-            title: task.title.clone(),
+            title: self.activity.language.passage(source, &task.title),
             steps: first_step..self.activity.steps.len(),
             roles: first_role..self.activity.roles.len(),
         });
@@ -216,7 +217,7 @@ impl Compiler<'_> {
                     urgent: step.urgent.unwrap_or(placed.value.urgent),
                     ..Rule::default()
                 };
-                self.resolve((task, source), offset, cast, &placed.value, rule, &mut faults)
+                self.resolve((task, source), offset, cast, placed, rule, &mut faults)
             }
             _ => None,
         };
@@ -237,7 +238,7 @@ impl Compiler<'_> {
         (task, source): (&file::Task, &Source),
         offset: usize,
         cast: &Cast,
-        step_type: &file::StepType,
+        Placed { value: step_type, source: type_source, .. }: &Placed<file::StepType>,
         mut rule: Rule,
         faults: &mut Vec<(String, String)>,
     ) -> Option<Step> {
@@ -263,31 +264,43 @@ impl Compiler<'_> {
         let name = |role: Option<usize>| role.map(|role| activity.kinds[activity.roles[role].kind].name.as_str());
         let id = |role: Option<usize>| role.map(|role| activity.kinds[activity.roles[role].kind].id.clone());
         let main = cast.main(offset).and_then(|main| Some(&activity.kinds[activity.kind(main.kind.get_ref())?]));
-        let word = step_type.amount_words.get(amount as usize).filter(|_| amount.fract() == 0.0);
-        let amount_text = word.cloned().unwrap_or_else(|| amount.to_string());
+        let (language, title) = (&activity.language, activity.language.passage(source, &task.title));
+        // The words for amounts are in the language of their type's own sentence.
+        let has_word = amount.fract() == 0.0 && !language.translates(step_type.text.get_ref());
+        let word = step_type.amount_words.get(amount as usize).filter(|_| has_word);
         let blanks = [
-            ("item", name(rule.item)),
-            ("to", name(rule.to)),
-            ("with", name(rule.with)),
-            ("from", Some(activity.kinds[rule.item_kind].from.as_str())),
-            ("main", Some(main.map_or(&task.title, |kind| &kind.name))),
-            ("amount", Some(&amount_text)),
+            ("item", name(rule.item).map(Blank::Name)),
+            ("to", name(rule.to).map(Blank::Name)),
+            ("with", name(rule.with).map(Blank::Name)),
+            ("from", Some(Blank::Name(&activity.kinds[rule.item_kind].from))),
+            ("main", Some(main.map_or(Blank::Text(&title), |kind| Blank::Name(&kind.name)))),
+            ("amount", Some(Blank::Number(amount.to_string(), word.map(String::as_str)))),
         ];
-        let mut fill =
-            |text: &Name, blanks: &[_]| wording::fill(text.get_ref(), blanks).map_err(|f| faults.push(f)).ok();
         let (with, joining) = (id(rule.with), step_type.text_joining.as_ref().filter(|_| cast.joins_another(offset)));
-        let text = fill(step.text.as_ref().or(joining).unwrap_or(&step_type.text), &blanks)?;
-        let text_at_hand = step_type.text_at_hand.as_ref().and_then(|text| fill(text, &blanks));
+        let property = step_type.property.as_ref()?.get_ref();
+        let property = Language::default().filled(property, &[("with", with.as_deref().map(Blank::Text))]);
+        let property = property.map_err(|fault| faults.push(fault)).ok();
+        let mut fill =
+            |source: &Source, text: &Name| language.sentence(source, text, &blanks).map_err(|it| faults.push(it)).ok();
+        let text = match &step.text {
+            Some(own) => fill(source, own),
+            None => fill(type_source, joining.unwrap_or(&step_type.text)),
+        };
+        let (text, property) = (text?, property?);
+        let text_at_hand = step_type.text_at_hand.as_ref().and_then(|text| fill(type_source, text));
         let mut types = self.merged.step_types.iter().enumerate();
         let undo = step_type.undo.as_ref().and_then(|undo| types.find(|(_, (name, _))| *name == undo.get_ref()));
-        let undoing = undo.and_then(|(step_type, (_, Placed { value, .. }))| {
-            let (action, text) = (value.action.get_ref().clone(), fill(&value.text, &blanks)?);
+        let undoing = undo.and_then(|(step_type, (_, Placed { value, source, .. }))| {
+            let (action, text) = (value.action.get_ref().clone(), fill(source, &value.text)?);
             Some(Undoing { step_type, action, text, seconds: value.seconds })
         });
-        let property = fill(step_type.property.as_ref()?, &[("with", with.as_deref())])?;
         let wait = match &step_type.wait {
             Some(wait) => Some(Wait {
-                timer: step.timer.clone().or_else(|| fill(&wait.timer, &blanks))?,
+                timer: step
+                    .timer
+                    .as_ref()
+                    .map(|own| language.passage(source, own))
+                    .or_else(|| fill(type_source, &wait.timer))?,
                 grace_s: step.grace_s.or(wait.grace_s),
                 early: wait.early.as_ref().map(|name| name.get_ref().clone()),
             }),

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use sightline_files::{Problems, Source, suggest};
+use sightline_files::{Problems, Source, Spanned, suggest};
+use sightline_language::{Blank, Language};
 
 use super::{
     Activity, Goal, Kind, Limit, StepType, Usage, World, confirmed,
     file::{self, Merged, Name, Placed},
-    mistakes, wording,
+    mistakes,
 };
 use crate::Modalities;
 
@@ -18,9 +19,9 @@ const MAX_STEP_TYPES: usize = 100;
 pub const MAX_NUMBER: f32 = 86_400.0;
 
 /// An activity with no steps yet.
-pub fn compile(merged: &Merged, world: Option<&dyn World>, problems: &mut Problems) -> Activity {
+pub fn compile(merged: &Merged, language: Language, world: Option<&dyn World>, problems: &mut Problems) -> Activity {
     check_modalities(merged, world, problems);
-    check_mistakes(merged, problems);
+    check_mistakes(merged, &language, problems);
     for (index, (name, step_type)) in merged.step_types.iter().enumerate() {
         if index == MAX_STEP_TYPES {
             let message = format!("there are more than {MAX_STEP_TYPES} step types");
@@ -54,6 +55,7 @@ pub fn compile(merged: &Merged, world: Option<&dyn World>, problems: &mut Proble
     Activity {
         places: (0..properties.len()).filter(|&property| placing.contains(&&properties[property])).collect(),
         title: String::new(),
+        language,
         correction: None,
         resources: confirmed::resources(merged, problems),
         modalities: merged.modalities.as_ref().map(|list| list.value.clone()).unwrap_or_default(),
@@ -152,9 +154,11 @@ fn check_modalities(merged: &Merged, world: Option<&dyn World>, problems: &mut P
     }
 }
 
-fn check_mistakes(merged: &Merged, problems: &mut Problems) {
+fn check_mistakes(merged: &Merged, language: &Language, problems: &mut Problems) {
     for text in merged.mistakes.values() {
-        if let Err((message, remedy)) = wording::fill(&text.value, &[("item", Some(""))]) {
+        let (written, blanks) =
+            (Spanned::new(text.span.clone(), text.value.clone()), [("item", Some(Blank::Name("that")))]);
+        if let Err((message, remedy)) = language.sentence(&text.source, &written, &blanks) {
             problems.push(text.problem(message, remedy));
         }
     }

@@ -17,6 +17,7 @@ use sightline_llm::Voicing;
 use sightline_recording::Header;
 use sightline_render::{Drawing, HeadCamera, RealRoom, Scenery, Shown};
 use sightline_scene::Scene;
+use sightline_sensors::Sensors;
 use sightline_session::{Equipment, Need, PendingSession};
 use sightline_settings::Settings;
 use sightline_xr::Headset;
@@ -27,6 +28,7 @@ use crate::{
     ending::Ending,
     fitting::{self, Verdict},
     hearing::Hearing,
+    microphones::Microphones,
     models::Tried,
     phone::Handset,
     run::Run,
@@ -43,6 +45,9 @@ const NO_DEVICE: &str = "No sound device could be opened.\n    \
     Connect headphones or speakers, make them the system's default, and start Sightline again.";
 const STALLED_DEVICE: &str =
     "The sound device takes no sound.\n    Connect it again, or choose another as the system's default.";
+
+const NO_SCREEN: &str = "This study takes its gaze as a place on a screen, and a headset has none.\n    \
+    Run it with --desktop, or give the stream's `angles_deg` or `direction`.";
 
 /// A sitting that is about to start. Insert it as a resource.
 #[derive(Resource)]
@@ -61,6 +66,11 @@ pub struct Preparation {
     hearing: Option<Hearing>,
     /// If a person uses a phone in the study.
     handset: Option<Handset>,
+    /// From the first frame. A simulated participant who goes faster than life has simulated ones.
+    sensors: Option<Result<Sensors, String>>,
+    microphones: Microphones,
+    /// The operator has seen the think-aloud microphone work.
+    is_heard: bool,
     warming_since: Option<Instant>,
     warm: bool,
     /// Whether the participant takes part in the headset.
@@ -89,7 +99,7 @@ impl Preparation {
         let protocol = sitting.protocol();
         let scene = Scene::load(protocol.scene(), protocol.library()).map_err(|problems| problems.to_string())?;
         let (mut notices, simulated) = (sitting.notices(), sitting.participant().simulated);
-        let machine = sightline_llm::settings_for(protocol.needs()).map_err(|problem| problem.to_string())?;
+        let machine = sightline_dispatch::settings_for(protocol).map_err(|problem| problem.to_string())?;
         let models = Some(crate::models::try_models(machine.clone(), protocol.clone()));
         sitting.remarks().chain(&notices).for_each(|notice| tell(notice));
         // Nobody may be there to acknowledge them.
@@ -99,6 +109,9 @@ impl Preparation {
             (protocol.needs().phone && !simulated).then(|| Handset::start(machine.phone_address.as_deref(), &sitting));
         Ok(Self {
             hearing,
+            sensors: None,
+            microphones: Microphones::wanting(machine.microphone.clone()),
+            is_heard: false,
             handset: handset.transpose()?,
             worn: worn && !simulated,
             notices,
@@ -157,8 +170,9 @@ impl Voice {
 
 /// Follows the trying of the models and the task's equipment, the voice and the microphone.
 pub(crate) fn try_equipment(mut preparation: ResMut<Preparation>, settings: Res<OperatorPlugin>, output: Res<Output>) {
-    let Preparation { sitting: Some(sitting), models, no_model, machine, voice, hearing, notices, .. } =
-        &mut *preparation
+    let Preparation {
+        sitting: Some(sitting), models, no_model, machine, voice, hearing, notices, sensors, worn, ..
+    } = &mut *preparation
     else {
         return;
     };
@@ -170,6 +184,12 @@ pub(crate) fn try_equipment(mut preparation: ResMut<Preparation>, settings: Res<
         notices.extend(Vec::from_iter(others.filter(|notice| is_person && !notices.contains(notice))));
     }
     voice.advance(sitting, machine, settings.speech, *output);
+    if sensors.is_none() && (settings.speed == 1.0 || !sitting.participant().simulated) {
+        let on_desk =
+            |sensors: Sensors| if sensors.needs_screen() && *worn { Err(NO_SCREEN.into()) } else { Ok(sensors) };
+        *sensors = Some(Sensors::connect(sitting, machine.microphone.clone()).and_then(on_desk));
+    }
+    sensors.iter_mut().flatten().for_each(Sensors::discard);
     // The sound check is no part of any recording.
     hearing.iter_mut().for_each(|hearing| hearing.add_to(&mut default(), u64::MAX));
 }
@@ -227,6 +247,12 @@ impl Preparation {
             && matches!(self.voice, Voice::Ready(_) | Voice::Silent | Voice::Declined)
             && self.hearing.as_ref().is_none_or(|hearing| hearing.is_checked && hearing.works())
             && self.handset.as_ref().is_none_or(Handset::is_connected)
+            && self.sensors.iter().all(|sensors| {
+                sensors.as_ref().is_ok_and(|sensors| {
+                    let is_settled = sensors.states().iter().all(|state| !state.is_awaited);
+                    is_settled && sensors.obstacle().is_none() && (self.is_heard || sensors.microphone().is_none())
+                })
+            })
     }
 
     /// What the recording is told of the equipment, with the speech that is ready, and how free speech is voiced.
@@ -239,11 +265,13 @@ impl Preparation {
         let needs = sitting.protocol().needs();
         let voice =
             (needs.voice && voicing == Voicing::Aloud).then(|| ("voice".into(), crate::models::voice(&self.machine)));
+        let piper = self.machine.piper_voice.as_ref().filter(|_| voicing == Voicing::Aloud);
+        let piper = piper.and_then(|it| Some(("piper_voice".into(), it.rsplit(['/', '\\']).next()?.into())));
         let mouse = settings.mouse_tracker.map(|flaws| (sightline_desktop::MOUSE_TRACKER.into(), flaws.to_string()));
         let equipment = Equipment {
             build: settings.build.into(),
             device: device(self.worn).into(),
-            devices: self.hearing.iter().flat_map(Hearing::devices).chain(voice).chain(mouse).collect(),
+            devices: self.hearing.iter().flat_map(Hearing::devices).chain(voice).chain(piper).chain(mouse).collect(),
             models: sightline_llm::models_for(&self.machine, needs),
             is_unattended: false,
             speech: speech.is_some(),
@@ -274,7 +302,7 @@ pub(crate) fn start(
     equipment.devices.extend(gpu.map(|gpu| ("gpu".into(), gpu.name.clone())));
     equipment.devices.insert(Header::QUALITY.into(), drawing.quality.to_string());
     equipment.devices.insert(crate::run::SOUND.into(), sound.name());
-    let Preparation { scene, machine, hearing, handset, worn, remarks, .. } = &mut *preparation;
+    let Preparation { scene, machine, hearing, handset, worn, remarks, sensors, microphones, .. } = &mut *preparation;
     let mut desktop = DesktopInput::new(scene.room().clone());
     if let Some(flaws) = settings.mouse_tracker {
         desktop.set_tracker(flaws, sitting.participant().seed);
@@ -303,7 +331,8 @@ pub(crate) fn start(
             tell(&format!("Recording to {}{when}", session.progress().recording.display()));
             commands.insert_resource(desktop);
             let dispatcher = Dispatcher::new(machine.clone(), session.protocol().needs(), voicing)
-                .with_camera(Camera::new(session.protocol().folder()));
+                .with_camera(Camera::new(session.protocol().folder()))
+                .with_sensors(sensors.take().and_then(Result::ok));
             let mut run = Run::new(
                 session,
                 dispatcher,
@@ -314,7 +343,7 @@ pub(crate) fn start(
                 voicing == Voicing::Aloud,
                 settings.clone(),
             );
-            run.remarks = std::mem::take(remarks);
+            (run.remarks, run.microphones) = (std::mem::take(remarks), std::mem::take(microphones));
             commands.insert_resource(run);
         }
         Err(error) => {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 use sightline_audio::Output;
-use sightline_settings::Settings;
+use sightline_sensors::Sensors;
 use sightline_text_to_speech::Progress;
 use sightline_xr::Headset;
 
@@ -31,6 +31,9 @@ pub(crate) fn draw(
         worn,
         notices,
         remarks,
+        sensors,
+        microphones,
+        is_heard,
         ..
     } = &mut *preparation
     else {
@@ -58,6 +61,17 @@ pub(crate) fn draw(
             ui.label("This study listens. Choose the microphone, and have the participant say a sentence.");
             hearing.show(ui);
         }
+        let aloud = sensors.iter().flatten().find_map(Sensors::microphone).map(|recorder| recorder.state().microphone);
+        if aloud.is_some() {
+            ui.label("This study records the voice. Choose the microphone, and see that the bar follows a sentence.");
+        }
+        match sensors {
+            Some(Ok(sensors)) => crate::sensors::show(ui, sensors, microphones),
+            Some(Err(fault)) => theme::error(ui, fault),
+            None => {}
+        }
+        let no_sensor =
+            sensors.as_ref().and_then(|it| it.as_ref().map_or_else(|fault| Some(fault.clone()), Sensors::obstacle));
         handset.iter().for_each(|handset| handset.show(ui));
         if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()).filter(|_| *worn) {
             match wearing.input.is_present() {
@@ -78,9 +92,14 @@ pub(crate) fn draw(
                 let start = ui.add_enabled_ui(hearing.works(), |ui| theme::primary(ui, "Use this microphone"));
                 hearing.is_checked = start.inner.clicked();
             }
+            if let Some(microphone) = aloud.filter(|_| !*is_heard) {
+                let works = microphone.is_some_and(|it| it.is_ok());
+                *is_heard =
+                    ui.add_enabled_ui(works, |ui| theme::primary(ui, "Record with this microphone")).inner.clicked();
+            }
             if no_model.is_some() && theme::primary(ui, "Try the model again").clicked() {
                 // The operator may have mended the settings file meanwhile.
-                *machine = Settings::load().unwrap_or_else(|_| machine.clone());
+                *machine = sightline_dispatch::settings_for(sitting.protocol()).unwrap_or_else(|_| machine.clone());
                 (*no_model, *models) =
                     (None, Some(crate::models::try_models(machine.clone(), sitting.protocol().clone())));
             }
@@ -94,6 +113,7 @@ pub(crate) fn draw(
                 let cause = failure
                     .as_ref()
                     .or(no_model.as_ref())
+                    .or(no_sensor.as_ref())
                     .or(notices.first())
                     .map(|cause| format!(": {cause}"))
                     .unwrap_or_default();

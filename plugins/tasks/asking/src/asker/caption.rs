@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2, Vec3, ops};
+use sightline_language::Language;
 use sightline_tick::{Align, Panel, Pose, Ray, Still, Tone};
 use sightline_trial::Staged;
 use sightline_trial_gaze::{
@@ -49,12 +50,20 @@ pub(super) fn draw_caption(
     mut stage: ResMut<Staged>,
 ) {
     if let Ok((caption, turn, question, crops, response)) = turns.single() {
-        stage.panels.push(panel(caption.0, turn, question, crops.taken().filter(|_| rules.show_crops), response));
+        let crops = crops.taken().filter(|_| rules.show_crops);
+        stage.panels.push(panel(caption.0, turn, question, crops, response, &rules.language));
     }
     stage.aim = aim.ray(None).filter(|_| aim.mode != Mode::Gaze);
 }
 
-fn panel(pose: Pose, turn: &Turn, question: &Question, crops: Option<&[Still]>, response: &Response) -> Panel {
+fn panel(
+    pose: Pose,
+    turn: &Turn,
+    question: &Question,
+    crops: Option<&[Still]>,
+    response: &Response,
+    language: &Language,
+) -> Panel {
     let (inner, mut widgets, mut top) = (WIDTH_M - 2.0 * MARGIN_M, Vec::new(), MARGIN_M);
     if let Some(crops) = crops {
         let pitch = (inner + MARGIN_M / 2.0) / crops.len().max(3) as f32;
@@ -76,7 +85,7 @@ fn panel(pose: Pose, turn: &Turn, question: &Question, crops: Option<&[Still]>, 
     let lines = [
         (Tone::Accent, ending(&question) + cursor),
         (Tone::Normal, answer(turn, response)),
-        (status.0, status.1.into()),
+        (status.0, language.words(status.1).into()),
     ];
     for (tone, words) in lines.into_iter().filter(|(_, words)| !words.is_empty()) {
         let height = (words.chars().count().div_ceil(LINE_LETTERS) as f32 * 1.3 + 0.3) * EM_M;

@@ -2,6 +2,7 @@
 
 use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::{Rect, Vec2, Vec3, ops};
+use sightline_language::{Blank, Language};
 use sightline_tick::{Align, Hint, Panel, Pose, Puppet, TICK_HZ, Tone, Widget, WidgetKind};
 use sightline_trial::{Clock, Participant, Staged};
 use sightline_trial_gaze::{GazeSelector, GazeTargets};
@@ -94,27 +95,34 @@ fn paragraphs(all: impl IntoIterator<Item = (Tone, String)>, width_m: f32) -> (V
     (all.into_iter().map(widget).collect(), top + MARGIN_M * 0.6)
 }
 
+/// Words with whose they are.
+fn attributed(party: Party, words: &str, language: &Language) -> String {
+    format!("{}: {words}", language.words(if party == Party::Wearer { "You" } else { "They" }))
+}
+
 pub(super) fn draw_card(
-    clock: Res<Clock>,
+    (clock, rules): (Res<Clock>, Res<Rules>),
     phase: Single<&Phase>,
     ears: Single<&Ears>,
     display: Single<(&Anchor, &ShownSuggestion)>,
     mut stage: ResMut<Staged>,
 ) {
     let (Anchor { view: Some((view, lower_m)), .. }, shown) = *display else { return };
+    let language = &rules.language;
     let lines = match (*phase, ears.instruction(clock.now_us())) {
-        (_, Some(instruction)) => vec![(Tone::Accent, instruction.to_owned())],
-        (Phase::Learning(None), _) => vec![(Tone::Quiet, "Remembering this conversation…".into())],
+        (_, Some(instruction)) => vec![(Tone::Accent, language.words(instruction).to_owned())],
+        (Phase::Learning(None), _) => vec![(Tone::Quiet, language.words("Remembering this conversation…").into())],
         (Phase::Learning(Some(facts)), _) => {
-            let fact = |(party, text): &(Party, String)| {
-                (Tone::Normal, format!("{}: {text}", if *party == Party::Wearer { "You" } else { "They" }))
-            };
+            let fact = |(party, text): &(Party, String)| (Tone::Normal, attributed(*party, text, language));
             let title = if facts.is_empty() {
                 "Nothing new was learned."
             } else {
                 "Remembered for next time. The command “sightline personas” lists and erases these."
             };
-            [(Tone::Accent, title.into())].into_iter().chain(facts.iter().take(MOST_FACTS).map(fact)).collect()
+            [(Tone::Accent, language.words(title).into())]
+                .into_iter()
+                .chain(facts.iter().take(MOST_FACTS).map(fact))
+                .collect()
         }
         _ => {
             let Some(suggestion) = &shown.0 else { return };
@@ -148,6 +156,7 @@ impl Bar<'_, '_> {
             () if button.is_held => "You are speaking.",
             () => "Hold the button while you speak.",
         };
+        let (language, state) = (&self.rules.language, self.rules.language.words(state));
         let mut lines =
             vec![(if button.is_held || awaits_answer { Tone::Good } else { Tone::Normal }, state.to_owned())];
         if self.rules.show_cues {
@@ -155,12 +164,14 @@ impl Bar<'_, '_> {
                 let end = tail(&turn.text, 42);
                 let cut = end.split_once(' ').filter(|_| end.len() < turn.text.trim().len());
                 let words = cut.map_or(end.clone(), |(_, whole_words)| format!("…{whole_words}"));
-                format!("{}: {words}", if turn.speaker == Party::Wearer { "You" } else { "They" })
+                attributed(turn.speaker, &words, language)
             });
-            let names = partner.cues.names().join(", ").replace('_', " ").replace("proper", "proper distance");
-            let cues = Some(names).filter(|names| !names.is_empty());
+            let name =
+                |cue: &str| language.words(&cue.replace('_', " ").replace("proper", "proper distance")).to_owned();
+            let names = Vec::from_iter(partner.cues.names().into_iter().map(name)).join(", ");
+            let cues = Blank::Text(if names.is_empty() { language.words("unknown") } else { &names });
             lines.extend(
-                [heard.unwrap_or_default(), format!("Cues: {}", cues.as_deref().unwrap_or("unknown"))]
+                [heard.unwrap_or_default(), language.fill("Cues: {cues}", &[("cues", cues)])]
                     .map(|line| (Tone::Quiet, line)),
             );
         }
@@ -182,7 +193,7 @@ impl Bar<'_, '_> {
             );
             let kind = WidgetKind::Button {
                 id,
-                label: label.into(),
+                label: language.words(label).into(),
                 em: EM_M,
                 selected: false,
                 hovered: is_on && self.selector.hovered() == Some(id),

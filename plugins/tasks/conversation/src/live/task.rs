@@ -8,6 +8,7 @@ use std::{
 
 use bevy_ecs::resource::Resource;
 use sightline_files::{Library, Problem, Problems, Shelf, Source};
+use sightline_language::Language;
 use sightline_llm::Embedder;
 use sightline_model_store::Store;
 use sightline_scene::Scene;
@@ -87,6 +88,7 @@ pub(super) struct Rules {
     pub microphone: bool,
     pub learn: bool,
     pub show_cues: bool,
+    pub language: Language,
     pub show_learned: bool,
     pub least_us: u64,
     pub time_limit_us: u64,
@@ -140,6 +142,7 @@ impl Task for Conversation {
         }
         let (meeting, spot, home) = (meeting.filter(|_| suggestions), room.room().start, Arc::new(home));
         problems.or(Arc::new(Rules {
+            language: Language::for_parts(library, &["conversation"]),
             meeting,
             voices,
             sensors,

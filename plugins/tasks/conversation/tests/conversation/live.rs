@@ -228,7 +228,7 @@ fn a_live_accelerometer_is_calibrated_first_or_gives_way_to_the_button() {
 fn the_real_sensors_tell_who_speaks_in_a_recording() {
     let folder = tempfile::tempdir().unwrap();
     let lines = ["Did you enjoy the concert yesterday?", "The violins were wonderful."].map(String::from);
-    let clips = sightline_text_to_speech::speak(&store(), &lines, |_| {}).unwrap();
+    let clips = sightline_text_to_speech::speak(&store(), None, &lines, |_| {}).unwrap();
     let rate_hz = clips[&lines[0]].rate_hz as usize;
     let mut sound = vec![[0_i16; 2]; 10 * rate_hz];
     for (side, line) in lines.iter().enumerate() {

@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 use bevy_ecs::prelude::*;
 use bevy_math::{Rect, Vec2, Vec3};
 use sightline_files::capitalised;
+use sightline_language::Blank;
 use sightline_tick::{Align, Panel, Pose, Side, Tone};
 use sightline_trial::{Finished, Staged};
 use sightline_trial_cues::words::{LETTER_WIDTH, shortened, text};
@@ -40,17 +41,19 @@ pub fn show_labels(meal: Meal, finished: Res<Finished>, mut stage: ResMut<Staged
 
 impl Meal<'_, '_> {
     fn tags(&self) -> Vec<Panel> {
-        let kitchen = &self.kitchen;
+        let (kitchen, language) = (&self.kitchen, self.cues.language());
         let mut tags: Vec<(Part, String)> = Vec::new();
         for fixture in SIDES.into_iter().filter_map(|side| kitchen.knob_in(side)) {
             tags.push((
                 Part::Knob(fixture),
-                capitalised(kitchen.layout.fixtures[fixture].kind.levels()[kitchen.level(fixture)]),
+                capitalised(language.words(kitchen.layout.fixtures[fixture].kind.levels()[kitchen.level(fixture)])),
             ));
         }
         for (item, amount) in kitchen.being_measured() {
             let amount = match amount {
-                Measured::Litres(litres) => format!("{litres:.1} litres"),
+                Measured::Litres(litres) => {
+                    language.fill("{amount} litres", &[("amount", Blank::number(format_args!("{litres:.1}")))])
+                }
                 Measured::Millilitres(ml) => format!("{} ml", ml.floor()),
                 Measured::Grams(grams) => format!("{} g", grams.floor()),
             };
@@ -64,7 +67,7 @@ impl Meal<'_, '_> {
                 let shakes = food.seasonings.get(tool.kind).copied().unwrap_or(0);
                 tags.push((
                     Part::Item(below.id),
-                    format!("{} × {shakes}", capitalised(&self.name_of(Part::Item(tool.id)))),
+                    format!("{} × {shakes}", capitalised(language.name(&self.name_of(Part::Item(tool.id))))),
                 ));
             }
         }

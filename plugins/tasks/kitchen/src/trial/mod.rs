@@ -13,6 +13,7 @@ use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_math::Vec3;
 pub use measures::MEASURES;
 use sightline_guidance::{Activity, Change, Event, Step, Targets};
+use sightline_language::Blank;
 use sightline_trial::{Tick, TickSystems, TrialApp};
 use sightline_trial_cues::{self as cues, CueSystems, Cues, CuesPlugin, Indicated};
 use sightline_trial_guidance::{Assistance, Guidance, GuidancePlugin, GuidanceSystems, Guided, Memory};
@@ -155,7 +156,15 @@ impl Meal<'_, '_> {
         self.cues.button()
     }
 
-    /// What the guidance calls a part.
+    /// One of our texts in the participant's language, with parts for its `{item}`, and its `{to}` or `{with}`.
+    pub fn phrase(&self, text: &str, parts: &[Part]) -> String {
+        let names = Vec::from_iter(parts.iter().map(|part| self.name_of(*part)));
+        let blanks = [("item", 0), ("to", 1), ("with", 1)].into_iter();
+        let blanks = blanks.filter_map(|(blank, at)| Some((blank, Blank::Name(names.get(at)?))));
+        self.cues.language().fill(text, &Vec::from_iter(blanks))
+    }
+
+    /// What the guidance calls a part, before any translation.
     pub fn name_of(&self, part: Part) -> String {
         let layout = &self.kitchen.layout;
         let kind = match self.kitchen.holder(part) {

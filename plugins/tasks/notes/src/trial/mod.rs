@@ -67,7 +67,7 @@ impl NotesPlugin {
         let talk = TalkProgress::new(title.unwrap_or("Live talk"), setup.speech);
         world.resource_mut::<Signals>().event("talk", json!({ "title": talk.title }));
         world.spawn((talk, Transcript::default(), offers::Summary::default()));
-        world.spawn((notepad::bundle(rules), Cells::new(&rules.layout), GazeTargets::default()));
+        world.spawn((notepad::bundle(rules), Cells::new(rules), GazeTargets::default()));
         world.spawn((Ring::default(), presses::PressFilter::default(), head_start::Rest::default()));
         world.spawn(NoteDraft::default());
         if let Some(Memory { transcript, notes: count @ 1.., .. }) = earlier.clone() {

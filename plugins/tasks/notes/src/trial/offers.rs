@@ -78,12 +78,18 @@ pub(super) fn advance_row(
 
 pub(super) fn offer_sentences<For: Component>(
     candidates: Single<(Entity, &mut Candidates, &Answered), With<For>>,
-    (clock, mut tally, mut signals): (Res<Clock>, ResMut<Tally>, ResMut<Signals>),
+    (rules, clock, mut tally, mut signals): (Res<Rules>, Res<Clock>, ResMut<Tally>, ResMut<Signals>),
     transcript: Single<&Transcript>,
     mut commands: Commands,
 ) {
     let (entity, mut candidates, answered) = candidates.into_inner();
-    signals.extend(candidates.add_page(&list(answered, "sentences"), &transcript, &mut tally, clock.now_us()));
+    signals.extend(candidates.add_page(
+        &list(answered, "sentences"),
+        &transcript,
+        &rules.language,
+        &mut tally,
+        clock.now_us(),
+    ));
     commands.entity(entity).remove::<(Ask, Answered)>();
 }
 

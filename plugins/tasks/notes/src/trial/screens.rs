@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Rect, Vec2};
+use sightline_language::{Blank, Language};
 use sightline_tick::{Align, Tone, Widget, WidgetKind};
 use sightline_trial::Clock;
 
@@ -13,7 +14,6 @@ use super::{
 use crate::{
     asking::ModelStatus,
     candidates::{Candidates, PER_PAGE},
-    layout::Layout,
     note::{Author, Keyword, Note, Offer, Origin, RATINGS, in_order},
     phrases::MAX_SELECTED_WORDS,
     task::{Method, Rules},
@@ -39,6 +39,7 @@ pub(crate) struct Cells {
     pub ids: Ids,
     em: f32,
     page: Rect,
+    language: Language,
 }
 
 /// A message, the list, one note or its ratings, in place of all other cells.
@@ -79,7 +80,8 @@ pub(super) fn fill_notice(
     if notepad.shows_page(*phase) {
         return;
     }
-    let label = if notes.is_empty() { "Notes".into() } else { format!("Notes {}", notes.count()) };
+    let (language, label) = (&rules.language, if notes.is_empty() { "Notes" } else { "Notes {count}" });
+    let label = language.fill(label, &[("count", Blank::number(notes.count()))]);
     cells.button(layout.notes, &label, Tone::Alert, true, Some(Action::List(0)));
 
     let offers = candidates.iter().filter_map(|it| it.shown()).chain(circle.iter().filter_map(|it| it.shown()));
@@ -87,7 +89,8 @@ pub(super) fn fill_notice(
         let selected = Keyword::words(&draft.selection);
         selected.len() == layout.selection.len() || words::count(&selected.join(" ")) == MAX_SELECTED_WORDS
     };
-    let left = countdown(&rules, *phase, &clock).map(|left| format!("Review: {left}"));
+    let left =
+        countdown(&rules, *phase, &clock).map(|left| language.fill("Review: {left}", &[("left", Blank::Text(&left))]));
     let (text, tone) = match notepad.screen {
         Screen::Pinning(_) => ("Look where the note should hang, and click.", Tone::Accent),
         _ if notepad.kept_us.is_some_and(|kept_us| clock.now_us() < kept_us + KEPT_US) => ("Noted.", Tone::Good),
@@ -100,7 +103,7 @@ pub(super) fn fill_notice(
         _ if let Some(source) = source_of(offers.flatten(), &model) => (source, Tone::Quiet),
         _ => return,
     };
-    cells.text(layout.notice, text, tone, Align::Center, 0.85);
+    cells.text(layout.notice, language.words(text), tone, Align::Center, 0.85);
 }
 
 /// The keywords and sentences to choose from, or else the field to type in.
@@ -168,7 +171,8 @@ pub(super) fn fill_composer(
 
 fn countdown(rules: &Rules, phase: Phase, clock: &Clock) -> Option<String> {
     let Phase::Review(until_us) = phase else { return None };
-    (!rules.open_ended).then(|| format!("{} s left", until_us.saturating_sub(clock.now_us()).div_ceil(1_000_000)))
+    let left_s = until_us.saturating_sub(clock.now_us()).div_ceil(1_000_000);
+    (!rules.open_ended).then(|| rules.language.fill("{seconds} s left", &[("seconds", Blank::number(left_s))]))
 }
 
 /// What to say of offers that are not all a model's.
@@ -197,7 +201,7 @@ fn list(
     phase: Phase,
     countdown: Option<String>,
 ) {
-    let heading = if notes.is_empty() { "No notes yet" } else { "Your notes" };
+    let heading = rules.language.words(if notes.is_empty() { "No notes yet" } else { "Your notes" });
     cells.text(cells.part([0.0, 0.09], 0, 2), heading, Tone::Normal, Align::Left, 1.2);
     cells.text(cells.part([0.0, 0.09], 1, 2), &countdown.unwrap_or_default(), Tone::Accent, Align::Right, 1.0);
     let count = notes.len() + summary.len();
@@ -206,7 +210,9 @@ fn list(
         match notes.len().checked_sub(at + 1) {
             Some(at) => cells.button(place, &notes[at].text, Tone::Normal, false, Some(Action::Open(at))),
             None => {
-                let line = format!("Not noted: {}", labelled(&summary[at - notes.len()]));
+                let line = rules
+                    .language
+                    .fill("Not noted: {text}", &[("text", Blank::Text(&labelled(&summary[at - notes.len()])))]);
                 cells.text(place, &line, Tone::Quiet, Align::Left, 0.9);
             }
         }
@@ -233,12 +239,14 @@ fn note(
     let Note { text, keywords, transcript, pin, .. } = notes[at];
     let (said, joined) = (Vec::from_iter(transcript.values().cloned()).join(" "), Keyword::joined(keywords));
     cells.text(cells.part([0.0, 0.13], 0, 1), text, Tone::Accent, Align::Left, 1.15);
-    cells.text(cells.part([0.13, 0.36], 0, 1), &format!("Said: {said}"), Tone::Quiet, Align::Left, 0.9);
+    let said = cells.language.fill("Said: {text}", &[("text", Blank::Text(&said))]);
+    cells.text(cells.part([0.13, 0.36], 0, 1), &said, Tone::Quiet, Align::Left, 0.9);
     let mut bar = Vec::new();
     if let Some(candidates) = candidates {
         let offers = candidates.shown();
         let row = |cells: &Cells, row: usize| cells.part([0.42 + 0.113 * row as f32, 0.525 + 0.113 * row as f32], 0, 1);
-        let note = source_of(offers.into_iter().flatten(), model).map(String::from).or(countdown);
+        let note =
+            source_of(offers.into_iter().flatten(), model).map(|it| cells.language.words(it).into()).or(countdown);
         cells.text(cells.part([0.36, 0.415], 0, 1), &note.unwrap_or_default(), Tone::Quiet, Align::Center, 0.85);
         cells.button(
             row(cells, 0),
@@ -274,12 +282,14 @@ fn note(
 
 fn rating(cells: &mut Cells, notes: &[&Note], at: usize) {
     let note = notes[at];
-    let heading = format!("Note {} of {}  ·  from 1 (not at all) to 7 (fully)", at + 1, notes.len());
+    let (language, blanks) =
+        (cells.language.clone(), [("note", Blank::number(at + 1)), ("notes", Blank::number(notes.len()))]);
+    let heading = language.fill("Note {note} of {notes}  ·  from 1 (not at all) to 7 (fully)", &blanks);
     cells.text(cells.part([0.0, 0.06], 0, 1), &heading, Tone::Quiet, Align::Left, 0.85);
     cells.text(cells.part([0.06, 0.2], 0, 1), &note.text, Tone::Accent, Align::Left, 1.1);
     for (question, (name, statement)) in RATINGS.iter().enumerate() {
         let top = 0.2 + 0.167 * question as f32;
-        cells.text(cells.part([top, top + 0.06], 0, 1), statement, Tone::Normal, Align::Left, 0.95);
+        cells.text(cells.part([top, top + 0.06], 0, 1), language.words(statement), Tone::Normal, Align::Left, 0.95);
         for answer in 1..=7 {
             let (place, is_given) = (
                 cells.part([top + 0.06, top + 0.155], usize::from(answer - 1), 7),
@@ -294,8 +304,9 @@ fn rating(cells: &mut Cells, notes: &[&Note], at: usize) {
 }
 
 impl Cells {
-    pub(super) fn new(layout: &Layout) -> Self {
-        Self { widgets: Vec::new(), ids: Ids::default(), em: layout.em, page: layout.page.inflate(-layout.em / 2.0) }
+    pub(super) fn new(Rules { layout, language, .. }: &Rules) -> Self {
+        let (em, page) = (layout.em, layout.page.inflate(-layout.em / 2.0));
+        Self { widgets: Vec::new(), ids: Ids::default(), em, page, language: language.clone() }
     }
 
     /// With no action it is greyed out.
@@ -322,14 +333,14 @@ impl Cells {
     }
 
     fn message(&mut self, text: &str, button: Option<(&str, Action)>) {
-        self.text(self.part([0.2, 0.7], 0, 1), text, Tone::Normal, Align::Center, 1.2);
+        self.text(self.part([0.2, 0.7], 0, 1), self.language.clone().words(text), Tone::Normal, Align::Center, 1.2);
         self.bar(Vec::from_iter(button.map(|(label, action)| (label, Some(action)))));
     }
 
     fn bar(&mut self, buttons: Vec<(&str, Option<Action>)>) {
-        let count = buttons.len();
+        let (count, language) = (buttons.len(), self.language.clone());
         for (column, (label, action)) in buttons.into_iter().enumerate() {
-            self.arrow(self.part(BAR, column, count), label, action);
+            self.arrow(self.part(BAR, column, count), language.words(label), action);
         }
     }
 

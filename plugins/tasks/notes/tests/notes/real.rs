@@ -24,7 +24,7 @@ fn cues(bench: &mut Bench) -> Vec<(f32, String)> {
 fn the_voice_ends_each_sentence_in_its_time_and_its_recording_gives_keywords() {
     let cues = cues(&mut Bench::with(json!({ "talk": "bees" }), Value::Null));
     let lines = Vec::from_iter(cues.iter().take(3).map(|(_, line)| line.clone()));
-    let clips = speak(&Store::locate(None).unwrap(), &lines, |_| {}).unwrap();
+    let clips = speak(&Store::locate(None).unwrap(), None, &lines, |_| {}).unwrap();
     for pair in cues.windows(2).take(3) {
         let clip = &clips[&pair[0].1];
         assert!((clip.samples.len() as f32 / clip.rate_hz as f32) < pair[1].0 - pair[0].0, "{pair:?}");

@@ -6,6 +6,7 @@ use bevy_math::{Vec2, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
+use sightline_language::Language;
 use sightline_tick::{
     Align, Body, Button, Gaze, GazeSource, InputFrame, Outcome, Panel, Plan, Pose, Ray, Sample, Setup, Signal, Sound,
     TICK_HZ, Tone, Trial,
@@ -31,6 +32,7 @@ const EM_M: f32 = 0.023;
 pub(super) struct QuizPlan {
     pub stimulus: Stimulus,
     pub spot: Pose,
+    pub language: Language,
 }
 
 /// With the memory, which is handed on as it came.
@@ -46,6 +48,7 @@ struct Stand {
 /// The list to choose from.
 #[derive(Component, Default)]
 struct Names {
+    language: Language,
     labels: Vec<String>,
     page: usize,
     chosen: Option<usize>,
@@ -70,9 +73,9 @@ impl Plan for QuizPlan {
 
 impl Plugin for QuizPlugin {
     fn build(&self, app: &mut App) {
-        let (QuizPlan { stimulus, spot }, memory) = (self.0.clone(), self.1.clone());
+        let (QuizPlan { stimulus, spot, language }, memory) = (self.0.clone(), self.1.clone());
         let labels = stimulus.among.labels().into_iter().map(String::from).collect();
-        let (stand, names) = (Stand { spot, eye_m: None }, Names { labels, ..Names::default() });
+        let (stand, names) = (Stand { spot, eye_m: None }, Names { language, labels, ..Names::default() });
         app.world_mut().spawn((stimulus, stand, names, GazeTargets::default()));
         app.add_plugins(GazePlugin)
             .configure_sets(Tick, GazeSystems::Select.run_if(|stand: Single<&Stand>| stand.eye_m.is_some()))
@@ -144,17 +147,24 @@ impl Stand {
 impl Quiz<'_, '_> {
     fn panel(&self) -> Option<Panel> {
         let (names, buttons) = (*self.names, Buttons { selector: &self.selector, em: EM_M });
-        let (tone, answer) =
-            names.chosen.map_or((Tone::Quiet, "Choose its name"), |at| (Tone::Accent, &names.labels[at]));
+        let (tone, answer) = names
+            .chosen
+            .map_or((Tone::Quiet, names.language.words("Choose its name")), |at| (Tone::Accent, &names.labels[at]));
         let mut widgets = vec![
-            text(sized(0.03, 0.03, 0.34, 0.06), Tone::Normal, "What is this?", 1.4 * EM_M, Align::Center),
+            text(
+                sized(0.03, 0.03, 0.34, 0.06),
+                Tone::Normal,
+                names.language.words("What is this?"),
+                1.4 * EM_M,
+                Align::Center,
+            ),
             picture(sized(0.03, 0.11, 0.34, 0.34), self.stimulus.still()),
             text(sized(0.03, 0.47, 0.34, 0.09), tone, answer, 1.2 * EM_M, Align::Center),
             buttons.make(
                 sized(0.08, 0.58, 0.24, 0.08),
                 if names.chosen.is_some() { Tone::Good } else { Tone::Quiet },
                 CONFIRM,
-                "Confirm",
+                names.language.words("Confirm"),
                 false,
             ),
         ];

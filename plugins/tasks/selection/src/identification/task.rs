@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use sightline_files::{Library, Problems, Source};
+use sightline_language::Language;
 use sightline_scene::Scene;
 use sightline_tick::{Actor, InputFrame, Measure, Plan, Puppet, Settings, Task, Trial};
 use sightline_trial::read;
@@ -86,7 +87,8 @@ impl Task for Identification {
         })?;
         if is_quiz {
             let stimulus = Stimulus { among: stimuli, index: targets[target] };
-            return problems.or(Arc::new(QuizPlan { stimulus, spot: room.room().start }));
+            let language = Language::for_parts(library, &["selection"]);
+            return problems.or(Arc::new(QuizPlan { stimulus, spot: room.room().start, language }));
         }
         if room.model_names().all(|name| name != WHITE_TV) {
             let remedy = "Use the scene `tv-room`, or add `include = [\"tv-room\"]` to yours.";

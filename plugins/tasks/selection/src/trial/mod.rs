@@ -97,6 +97,7 @@ impl SelectionPlugin {
 
 impl Plugin for SelectionPlugin {
     fn build(&self, app: &mut App) {
+        app.insert_resource(drawing::Prompting(self.rules.language.clone()));
         let Rules { mode, layout, target_deg, return_deg, time_limit_s, .. } = self.rules;
         let tv = Tv { layout, eye_m: self.eye_m.unwrap_or(USUAL_EYE_M), is_fitted: self.eye_m.is_some() };
         let (wait_s, phase) = (self.wait_s, Phase::Ready(0));

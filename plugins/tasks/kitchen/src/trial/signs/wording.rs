@@ -1,5 +1,6 @@
 //! The line under a cue that says what the kitchen is waiting for or, in a lesson, how it is done.
 
+use sightline_language::Blank;
 use sightline_tick::Side;
 use sightline_trial_cues::Device;
 use sightline_trial_grasp::SIDES;
@@ -14,11 +15,15 @@ use crate::{
 impl Meal<'_, '_> {
     pub(in crate::trial) fn errand_line(&self) -> Option<String> {
         let (chore, seen, count) = self.errand()?;
+        let language = self.cues.language();
         if self.cues.is_teaching() {
-            return Some(self.how(chore)[self.cues.device() as usize].into());
+            return Some(language.words(self.how(chore)[self.cues.device() as usize]).into());
         }
-        let progress = if count > 1 { format!(" ({} of {count})", seen + 1) } else { String::new() };
-        Some(format!("Now: {}{progress}", self.what(chore)?))
+        let (text, errand) =
+            (if count > 1 { "Now: {errand} ({number} of {count})" } else { "Now: {errand}" }, self.what(chore)?);
+        let blanks =
+            [("errand", Blank::Text(&errand)), ("number", Blank::number(seen + 1)), ("count", Blank::number(count))];
+        Some(language.fill(text, &blanks))
     }
 
     fn usage_of(&self, part: Part) -> Option<Use> {
@@ -26,39 +31,43 @@ impl Meal<'_, '_> {
     }
 
     fn what(&self, chore: Chore) -> Option<String> {
-        let (name, item) = (|part| self.name_of(part), |id| self.name_of(Part::Item(id)));
         let kind = |fixture: usize| self.kitchen.layout.fixtures[fixture].kind;
         Some(match chore {
-            Chore::Go(part) => format!("go to the {}", name(part)),
-            Chore::Take(part) => format!("take the {}", name(part)),
+            Chore::Go(part) => self.phrase("go to the {item}", &[part]),
+            Chore::Take(part) => self.phrase("take the {item}", &[part]),
             Chore::Move { what, to: Some(to @ Part::Item(_)) } => {
-                format!("tip the {} into the {}", name(what), name(to))
+                self.phrase("tip the {item} into the {to}", &[what, to])
             }
-            Chore::Move { what, to: Some(to @ Part::Fixture(index)) } => {
-                let into = matches!(kind(index), FixtureKind::Oven | FixtureKind::Bin);
-                format!("put the {} {} the {}", name(what), if into { "in" } else { "on" }, name(to))
-            }
-            Chore::Move { what, .. } => format!("put the {} on the worktop", name(what)),
-            Chore::Strokes { tool, on, .. } => match self.usage_of(Part::Item(tool))? {
-                Use::Cut => format!("chop the {} with the {}", item(on), item(tool)),
-                Use::Flip => format!("turn the food over with the {}", item(tool)),
-                _ => format!("stir the {} with the {}", item(on), item(tool)),
+            Chore::Move { what, to: Some(to @ Part::Fixture(index)) } => match kind(index) {
+                FixtureKind::Oven | FixtureKind::Bin => self.phrase("put the {item} in the {to}", &[what, to]),
+                _ => self.phrase("put the {item} on the {to}", &[what, to]),
             },
-            Chore::Add { source, into, .. } => {
-                let verb = match self.usage_of(source) {
-                    Some(Use::Jar) => "spoon",
-                    Some(Use::Shake) => "shake",
-                    Some(_) => "pour",
-                    None if self.kitchen.cracks(source) => "crack",
-                    None => "put",
+            Chore::Move { what, .. } => self.phrase("put the {item} on the worktop", &[what]),
+            Chore::Strokes { tool, on, .. } => {
+                let text = match self.usage_of(Part::Item(tool))? {
+                    Use::Cut => "chop the {item} with the {with}",
+                    Use::Flip => "turn the food over with the {with}",
+                    _ => "stir the {item} with the {with}",
                 };
-                format!("{verb} the {} into the {}", name(source), item(into))
+                self.phrase(text, &[Part::Item(on), Part::Item(tool)])
+            }
+            Chore::Add { source, into, .. } => {
+                let text = match self.usage_of(source) {
+                    Some(Use::Jar) => "spoon the {item} into the {to}",
+                    Some(Use::Shake) => "shake the {item} into the {to}",
+                    Some(_) => "pour the {item} into the {to}",
+                    None if self.kitchen.cracks(source) => "crack the {item} into the {to}",
+                    None => "put the {item} into the {to}",
+                };
+                self.phrase(text, &[source, Part::Item(into)])
             }
             Chore::Turn { fixture, level } => {
-                format!("turn the {} to {}", kind(fixture).name(), kind(fixture).levels()[level])
+                let (language, kind) = (self.cues.language(), kind(fixture));
+                let level = Blank::Text(language.words(kind.levels()[level]));
+                language.fill("turn the {item} to {level}", &[("item", Blank::Name(kind.name())), ("level", level)])
             }
-            Chore::Fill { pot, .. } => format!("fill the {} at the tap", item(pot)),
-            Chore::Drain { pot, .. } => format!("drain the {} over the sink", item(pot)),
+            Chore::Fill { pot, .. } => self.phrase("fill the {item} at the tap", &[Part::Item(pot)]),
+            Chore::Drain { pot, .. } => self.phrase("drain the {item} over the sink", &[Part::Item(pot)]),
             Chore::Work { .. } | Chore::Confirm { .. } | Chore::Wait => return None,
         })
     }
