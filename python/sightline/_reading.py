@@ -27,6 +27,7 @@ FIELDS = [
     "head",
     "facing",
     "looking_at",
+    "streams",
 ]
 SOUNDS = ["chime", "chop", "click", "clink", "shake", "thud"]
 WRITERS = ("to_csv", "to_excel", "to_json", "save", "savetxt", "savefig", "write_text", "write_bytes", "connect")

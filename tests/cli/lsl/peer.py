@@ -23,7 +23,7 @@ def run(trial, seconds: float):
     trial.wait(seconds)
     heart, cues = trial.streams.get("heart"), trial.streams.get("cues")
     trial.measure(count=heart and heart["count"], age_s=heart and trial.time - heart.time)
-    trial.measure(heard=cues is not None and cues["channel_1"] == "=Stück 1")
+    trial.measure(heard=cues is not None and cues["Ch1"] == "=Stück 1")
 """
 
 
@@ -49,15 +49,10 @@ def sightline(arguments, status=0):
     return finish(start(arguments), status)
 
 
-def until(done):
-    began = time.monotonic()
-    while not done():
-        assert time.monotonic() - began < 200
-        time.sleep(0.05)
-
-
-def is_in_trial():
-    return any(json.loads(sightline(f"inspect {path} --json"))["trials"] for path in glob.glob("data/*/*/*.mcap"))
+def await_trial(run):
+    while not any(json.loads(sightline(f"inspect {path} --json"))["trials"] for path in glob.glob("data/*/*/*.mcap")):
+        assert run.poll() is None, run.communicate()[0]
+        time.sleep(0.2)
 
 
 class Heart(threading.Thread):
@@ -101,7 +96,7 @@ def both_ways():
     Path("mine.toml").write_text(Path("mine.toml").read_text().replace("type = 'hr'", "type = 'hr'\nsilent_s = 60"))
     run, inlets = start(RUN), {}
     for name in ["markers", "gaze", "poses"]:
-        (found,) = pylsl.resolve_byprop("name", f"Sightline {name}", timeout=100)
+        (found,) = pylsl.resolve_byprop("name", f"Sightline {name}", timeout=40)
         inlets[name] = pylsl.StreamInlet(found, recover=True)
         inlets[name].open_stream(30)
     assert inlets["gaze"].info(30).get_channel_labels()[:2] == ["azimuth", "elevation"]
@@ -132,7 +127,7 @@ def both_ways():
     assert np.allclose(own.time_s - own.trial_time_s, starts[1], atol=0.001)
     assert np.allclose(trials.heart_count, table.groupby("trial")["count"].mean()) and np.allclose(trials.heart_bpm, 72.3)
     assert (trials.heard == 1).all() and (trials["count"] >= table.groupby("trial")["count"].min().to_numpy()).all()
-    assert set(pd.read_csv("csv/stream_cues.csv").channel_1) == {"'=Stück 1"}
+    assert set(pd.read_csv("csv/stream_cues.csv").Ch1) == {"'=Stück 1"}
     looked = pd.read_csv("csv/gaze.csv")
     assert len(gaze) == len(looked) == len(poses) and np.allclose(gazed - origins[0], looked.time_s, atol=0.001)
     assert np.allclose([it[0] for it in gaze], looked.azimuth_deg, atol=0.05, equal_nan=True)
@@ -179,7 +174,7 @@ def silence():
         subprocess.run(["rm", "-rf", "data"], check=True)
         heart.is_silent = False
         run = start(RUN)
-        until(is_in_trial)
+        await_trial(run)
         heart.is_silent = True
         assert ("`heart` has been silent" in finish(run, status)) == bool(status)
         sightline("export data --out csv")
@@ -198,7 +193,7 @@ def awkward_senders():
     )
     cues = pylsl.StreamOutlet(pylsl.StreamInfo("Cues", "Markers", 1, 0, "string", "cues"))
     first, watch, run = Heart("Band"), Heart("Watch", shift=1.7e9), start(RUN)
-    until(is_in_trial)
+    await_trial(run)
     cues.push_sample(["early"])
     began = pylsl.local_clock()
     time.sleep(1)
@@ -211,7 +206,7 @@ def awkward_senders():
     finish(run)
     sightline("export data --out csv")
     marks = pd.read_csv("csv/stream_cues.csv")
-    assert marks.channel_1.tolist() == ["early", "late"] and abs(marks.time_s.diff()[1] - (ended - began)) < 0.1
+    assert marks.Ch1.tolist() == ["early", "late"] and abs(marks.time_s.diff()[1] - (ended - began)) < 0.1
     band = pd.read_csv("csv/stream_heart.csv")
     assert (band["count"].diff()[1:] != 1).sum() == 1 and band.time_s.is_monotonic_increasing
     table = pd.read_csv("csv/stream_watch.csv")
@@ -226,7 +221,7 @@ def ports_and_kill():
 
     study("", seconds=100)
     run = start(RUN)
-    until(is_in_trial)
+    await_trial(run)
     assert sockets() == 0
     run.kill()
     run.wait()
@@ -236,7 +231,7 @@ def ports_and_kill():
 
     subprocess.run(["rm", "-rf", "data"], check=True)
     heart, run = Heart(), start(RUN)
-    until(is_in_trial)
+    await_trial(run)
     sent = len(heart.stamps)
     time.sleep(5)
     assert sockets() > 0

@@ -123,7 +123,7 @@ impl MarkKind {
 
     /// In the singular.
     pub fn name(self) -> &'static str {
-        ["trial", "step", "cue", "mistake", "note", "annotation", "event", "speech", "stream"][self as usize]
+        ["trial", "step", "cue", "mistake", "note", "annotation", "event", "sentence", "stream"][self as usize]
     }
 }
 

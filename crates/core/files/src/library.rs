@@ -41,6 +41,15 @@ pub enum Shelf {
 }
 
 impl Shelf {
+    /// What a built-in name leaves out.
+    fn ending(self) -> &'static str {
+        match self {
+            Self::Languages => ".ftl",
+            Self::Scripts => "",
+            _ => ".toml",
+        }
+    }
+
     fn folder_and_noun(self) -> (&'static str, &'static str) {
         match self {
             Self::Activities => ("assets/activities/", "activity"),
@@ -113,7 +122,7 @@ impl Library {
     /// The built-in names on a shelf. Those with a `/` are parts of others.
     pub fn names(&self, shelf: Shelf) -> impl Iterator<Item = &str> {
         let (folder, _) = shelf.folder_and_noun();
-        self.built_in.keys().filter_map(move |path| path.strip_prefix(folder)?.strip_suffix(".toml"))
+        self.built_in.keys().filter_map(move |path| path.strip_prefix(folder)?.strip_suffix(shelf.ending()))
     }
 
     /// Opens what was named on the command line: a file, a folder with a file of its own name in it, or else a
@@ -141,12 +150,13 @@ impl Library {
 
     /// Opens the built-in file of that name and then the one beside `from`, of which either may be missing.
     #[doc(hidden)]
-    pub fn layers(&self, shelf: Shelf, file: &str, from: &Source) -> Result<Vec<Source>, Problem> {
+    pub fn layers(&self, shelf: Shelf, name: &str, from: &Source) -> Result<Vec<Source>, Problem> {
+        let file = &format!("{name}{}", shelf.ending());
         let is_it = |path: &PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(file));
         let folder = from.path().and_then(|path| std::path::absolute(path).ok()?.parent()?.read_dir().ok());
         let beside = folder.into_iter().flatten().flatten().map(|entry| entry.path()).find(is_it);
         let beside = beside.map(|path| Source::open(&path)).transpose()?;
-        let layers = [(format!("built-in {file}"), self.built_in(shelf, file)), (file.into(), beside)];
+        let layers = [(format!("built-in {file}"), self.built_in(shelf, name)), (file.into(), beside)];
         let link = |(name, found): (String, Option<Source>)| {
             let keep = || found.map(|source| self.keep(source)).ok_or(());
             self.linked(shelf.folder_and_noun().1, &Spanned::new(0..0, name), from, keep).ok()
@@ -257,8 +267,7 @@ impl Library {
 
     fn built_in(&self, shelf: Shelf, name: &str) -> Option<Source> {
         let (folder, _) = shelf.folder_and_noun();
-        let ending = if matches!(shelf, Shelf::Languages | Shelf::Scripts) { "" } else { ".toml" };
-        self.built_in.get(&format!("{folder}{}{ending}", name.to_lowercase())).cloned()
+        self.built_in.get(&format!("{folder}{}{}", name.to_lowercase(), shelf.ending())).cloned()
     }
 
     fn remember(&self, shelf: Shelf, name: &str, found: Option<Source>) -> Result<Source, (String, String)> {

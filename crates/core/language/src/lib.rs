@@ -9,6 +9,7 @@
 mod blanks;
 mod english;
 mod gaps;
+mod hyphens;
 mod messages;
 mod passages;
 mod translation;

@@ -49,7 +49,7 @@ impl Translation {
         }
         let mut sources = Vec::new();
         for file in BTreeSet::from([&code, &tag]) {
-            sources.extend(library.layers(Shelf::Languages, &format!("{file}.ftl"), study)?);
+            sources.extend(library.layers(Shelf::Languages, file, study)?);
         }
         if sources.is_empty() {
             let remedy = format!(

@@ -109,7 +109,7 @@ pub(crate) fn make_unique(channels: &mut [Channel]) {
     for (Channel { label, .. }, number) in channels.iter_mut().zip(1..) {
         *label = label.trim().chars().filter(|letter| !letter.is_control()).take(MAX_LABEL_CHARS).collect();
         if label.is_empty() {
-            *label = format!("channel_{number}");
+            *label = format!("Ch{number}");
         }
         while !taken.insert(label.to_lowercase()) {
             *label += &format!("_{number}");

@@ -45,7 +45,7 @@ pub(crate) fn page(form: &Form, language: &Language) -> Vec<Widget> {
         text(Rect::new(LEFT, 0.1, RIGHT, bottom), &asked.text, em, Align::Center, Tone::Normal, false),
     ];
     widgets.extend(match &asked.kind {
-        Kind::Scale(scale) => points(scale, form.reply().picks.first().copied()),
+        Kind::Scale(scale) => points(scale, form.reply().picks.first().copied(), language),
         Kind::Choice(_) => options(form, language.words("Choose one.")),
         Kind::MultipleChoice(_) => options(form, language.words("Choose all that apply.")),
         Kind::Ranking(_) => options(
@@ -74,7 +74,7 @@ pub(crate) fn page(form: &Form, language: &Language) -> Vec<Widget> {
     widgets
 }
 
-fn points(scale: &Scale, chosen: Option<usize>) -> Vec<Widget> {
+fn points(scale: &Scale, chosen: Option<usize>, language: &Language) -> Vec<Widget> {
     let count = scale.points.len();
     let width = (RIGHT - LEFT).min(count as f32 * if scale.labels.is_empty() { 0.16 } else { 0.22 });
     let (left, step, reach) = (MIDDLE - width / 2.0, width / count as f32, width.max(0.8) / 2.0);
@@ -100,7 +100,8 @@ fn points(scale: &Scale, chosen: Option<usize>) -> Vec<Widget> {
             chosen == Some(index),
         ));
         let under = |words: &String| {
-            text(Rect::new(from, 0.465, to, 0.57), words, SMALL_EM, Align::Center, Tone::Normal, false)
+            let words = language.hyphenated(words, ((to - from) / SMALL_EM / 0.53) as usize);
+            text(Rect::new(from, 0.465, to, 0.57), &words, SMALL_EM, Align::Center, Tone::Normal, false)
         };
         widgets.extend(scale.labels.get(index).map(under));
     }

@@ -24,6 +24,10 @@ pub(crate) struct Label {
     bold: bool,
 }
 
+/// The width of a long word's letters, on the wide side.
+const LETTER_EM: f32 = 0.6;
+const LEAST_SCALE: f32 = 0.65;
+
 impl Label {
     pub(crate) fn of(widget: &Widget) -> Option<Self> {
         let (text, em, align, bold) = match &widget.kind {
@@ -36,6 +40,11 @@ impl Label {
         // Words that can wrap keep clear of a button's edges.
         let is_padded = matches!(widget.kind, WidgetKind::Button { .. }) && text.contains(' ');
         let width = widget.rect.width() - if is_padded { 0.8 * em } else { 0.0 };
+        // A word is set a little smaller rather than be broken anywhere.
+        let longest =
+            text.split_whitespace().map(|word| word.chars().count()).max().unwrap_or(0) as f32 * LETTER_EM * em;
+        let is_typed = matches!(widget.kind, WidgetKind::Field { .. });
+        let width = if longest * LEAST_SCALE < width && !is_typed { width.max(longest) } else { width };
         (!text.trim().is_empty() && em > 0.0).then_some(Self { text, em, width, align, bold })
     }
 
