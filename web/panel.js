@@ -25,14 +25,16 @@ export function draw(panel) {
   }
   const full = [viewport.width / panel.size[0], (viewport.height - card.offsetTop) / panel.size[1]];
   const scale = Math.min(...full);
-  const [x, y] = full.map((each) => Math.min(each, scale * MAX_STRETCH));
+  // On its side, a phone has low and wide cells, and its words would be too small if they kept to their height.
+  const isSideways = full[0] > 2 * full[1];
+  const [x, y] = full.map((each) => (isSideways ? each : Math.min(each, scale * MAX_STRETCH)));
   Object.assign(card.style, { width: `${panel.size[0] * x}px`, height: `${panel.size[1] * y}px` });
 
   const firstField = panel.widgets.find(({ kind }) => kind.field);
   for (const widget of panel.widgets) {
     const { rect, tone, kind } = widget;
     const element = widget === firstField ? field : widgets.appendChild(create(widget, panel));
-    const em = ((kind.text ?? kind.button ?? kind.field)?.em ?? 0) * scale;
+    const em = ((kind.text ?? kind.button ?? kind.field)?.em ?? 0) * (isSideways ? Math.sqrt(x * y) : scale);
     if (element === field) field.className = tone;
     Object.assign(element.style, {
       left: `${rect.min[0] * x}px`,

@@ -36,9 +36,8 @@ function render() {
   field.show(shown, [outbox.draft(), outbox.draft(unsentAtLoad), screen.draft]);
   unsentAtLoad = [];
   Object.assign(document.getElementById("field") ?? {}, { ariaLabel: words("Your text"), placeholder: words("Type here") });
-  message.textContent = words("Connected. Keep this page open.");
-  message.hidden = Boolean(screen.panel);
   draw(screen.panel);
+  tellState();
 }
 
 function redraw() {
@@ -48,12 +47,22 @@ function redraw() {
 
 function tellState() {
   const { pollFails, postFails, stale, refusedAt } = link.state;
+  const isCut = pollFails || postFails;
   let news = Date.now() - refusedAt < NOTICE_MS ? words("Something could not be sent.") : "";
-  if (pollFails || postFails) news = words("Reconnecting… You can carry on.");
+  if (screen?.is_paused) news = words("Paused. Please wait.");
+  if (isCut) news = words("Reconnecting… This screen is out of date.");
+  if (screen?.is_over) news = "";
+  document.body.classList.toggle("waiting", pollFails || Boolean(screen?.is_paused));
   // The session may never come back, and the operator must then be able to read these.
-  const waiting = (pollFails || postFails) && !stale ? outbox.notes() : [];
+  const waiting = isCut && !stale ? outbox.notes() : [];
   const listed = waiting.length ? [words("Not sent yet:"), ...waiting].join("\n") : "";
   if (unsent.textContent !== listed) unsent.textContent = listed;
+  if (screen && isDrawn && !stale) {
+    const idle = isCut ? "" : words("Connected. Keep this page open.");
+    const text = screen.is_over ? words("The session is over. You can close this page.") : idle;
+    if (message.textContent !== text) message.textContent = text;
+    message.hidden = Boolean(screen.panel);
+  }
   if (stale) {
     news = "";
     // They are sent if this participant goes on. In case they do not, the operator gets to read them.

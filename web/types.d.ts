@@ -39,6 +39,8 @@ export interface Screen {
   owner: number;
   stamp: Stamp | null;
   panel: Panel | null;
+  is_paused: boolean;
+  is_over: boolean;
   draft: Draft | null;
 }
 

@@ -93,6 +93,12 @@ session-stopped-early = Die Sitzung wurde beendet.
 session-thanks = Vielen Dank
 session-last-part = Das war der letzte Teil. Vielen Dank für Ihre Teilnahme.
 session-voice-recorded = Ihre Stimme wird aufgenommen
+session-headset-go-on = Weiter mit Trigger oder Pinzettengriff.
+session-headset-point = Zeigen und mit Trigger oder Pinzettengriff wählen.
+session-headset-pinch = Pinzettengriff: wählen. Pinzettengriff oder Faust: greifen.
+session-headset-pinch-to-move = Bewegen: auf den Boden zeigen, dann Pinzettengriff.
+session-headset-trigger = Trigger: wählen. Trigger oder Greiftaste: greifen.
+session-headset-stick = Stick vor: teleportieren. Stick seitlich: drehen.
 session-simulated-voice = Dies ist eine simulierte Stimme. Ich überlege, was ich als Nächstes tun soll.
 session-questions = Zu diesen Fragen
 session-question = Frage { $question } von { $questions }
@@ -330,7 +336,9 @@ notes-inspiration = Sie bringt mich auf neue Ideen.
 ## The page on a phone.
 
 phone-connected = Verbunden. Lassen Sie diese Seite geöffnet.
-phone-reconnecting = Verbindung wird wiederhergestellt … Sie können weitermachen.
+phone-reconnecting = Verbinde neu … Die Anzeige ist veraltet.
+phone-paused = Pause. Bitte warten Sie.
+phone-over = Die Sitzung ist beendet. Sie können diese Seite schließen.
 phone-out-of-date = Dieser Link ist veraltet. Bitten Sie die Versuchsleitung um den neuen Code.
 phone-not-sent = Etwas konnte nicht gesendet werden.
 phone-waiting = Noch nicht gesendet:
@@ -549,7 +557,7 @@ study-meal = Eine Mahlzeit kochen
 study-quickly = Kochen Sie diese Mahlzeit mit dem Assistenten, so schnell und so gut Sie können.
 study-switches = Mit den Schaltern an der Wand schalten Sie Anzeige, Markierung und Sprache jederzeit ein und aus.
 study-questions-follow = Wenn das letzte Gericht serviert ist, folgen sechs kurze Fragen zu dieser Mahlzeit.
-study-think-aloud = Bitte sprechen Sie beim Arbeiten laut aus, was Sie denken.
+consent-think-aloud = Bitte sprechen Sie beim Arbeiten laut aus, was Sie denken.
 
 ## The built-in questionnaires.
 

@@ -52,6 +52,12 @@ session-stopped-early = The session has been stopped.
 session-thanks = Thank you
 session-last-part = That was the last part. Thank you for taking part.
 session-voice-recorded = Recording your voice
+session-headset-go-on = Pull a trigger or pinch to go on.
+session-headset-point = Point, and pull a trigger or pinch to choose.
+session-headset-pinch = Pinch to choose. Pinch or make a fist to grab.
+session-headset-pinch-to-move = To move, point at the floor and pinch.
+session-headset-trigger = Trigger: choose. Trigger or grip: grab.
+session-headset-stick = Stick forward: teleport. Stick sideways: turn.
 # What a simulated participant says in a think-aloud study.
 session-simulated-voice = This is a simulated voice. I am thinking about what to do next.
 session-questions = About these questions
@@ -290,7 +296,9 @@ notes-inspiration = It gives me new ideas.
 ## The page on a phone.
 
 phone-connected = Connected. Keep this page open.
-phone-reconnecting = Reconnecting… You can carry on.
+phone-reconnecting = Reconnecting… This screen is out of date.
+phone-paused = Paused. Please wait.
+phone-over = The session is over. You can close this page.
 phone-out-of-date = This link is out of date. Ask the experimenter for the new code.
 phone-not-sent = Something could not be sent.
 phone-waiting = Not sent yet:
@@ -477,7 +485,7 @@ study-meal = Cook a meal
 study-quickly = Cook this meal with the assistant, as quickly and as well as you can.
 study-switches = The switches on the wall turn the heads-up display, highlights and speech on and off whenever you like.
 study-questions-follow = When the last dish is served, you will be asked six short questions about this meal.
-study-think-aloud = Please say aloud what you are thinking while you work.
+consent-think-aloud = Please say aloud what you are thinking while you work.
 
 ## The built-in questionnaires.
 

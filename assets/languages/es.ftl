@@ -73,6 +73,12 @@ session-stopped-early = Se ha detenido la sesión.
 session-thanks = Gracias
 session-last-part = Esa era la última parte. Gracias por participar.
 session-voice-recorded = Se está grabando tu voz
+session-headset-go-on = Para seguir, apriete el gatillo o haga pinza.
+session-headset-point = Apunte y elija con el gatillo o haciendo pinza.
+session-headset-pinch = Pinza: elegir. Pinza o puño: agarrar.
+session-headset-pinch-to-move = Para moverse, apunte al suelo y haga pinza.
+session-headset-trigger = Gatillo: elegir. Gatillo o botón lateral: agarrar.
+session-headset-stick = Palanca adelante: teletransporte. A un lado: girar.
 session-simulated-voice = Esta es una voz simulada. Estoy pensando en qué hacer ahora.
 session-questions = Sobre estas preguntas
 session-question = Pregunta { $question } de { $questions }
@@ -310,7 +316,9 @@ notes-inspiration = Me da ideas nuevas.
 ## The page on a phone.
 
 phone-connected = Conectado. Deja esta página abierta.
-phone-reconnecting = Reconectando… Puedes seguir.
+phone-reconnecting = Reconectando… La pantalla no está al día.
+phone-paused = En pausa. Espere, por favor.
+phone-over = La sesión ha terminado. Puede cerrar esta página.
 phone-out-of-date = Este enlace ha caducado. Pide el código nuevo a quien dirige el estudio.
 phone-not-sent = No se ha podido enviar algo.
 phone-waiting = Aún sin enviar:
@@ -517,7 +525,7 @@ study-meal = Cocinar una comida
 study-quickly = Cocina esta comida con el asistente, tan rápido y tan bien como puedas.
 study-switches = Con los interruptores de la pared puedes encender y apagar la pantalla, el resaltado y la voz cuando quieras.
 study-questions-follow = Cuando hayas servido el último plato, te haremos seis preguntas breves sobre esta comida.
-study-think-aloud = Por favor, di en voz alta lo que piensas mientras trabajas.
+consent-think-aloud = Por favor, di en voz alta lo que piensas mientras trabajas.
 
 ## The built-in questionnaires.
 

@@ -85,7 +85,7 @@ fn both_languages_have_every_message_and_every_built_in_dish_and_questionnaire()
     forms.retain(|name| lab.command(&format!("check {name}")).output().unwrap().status.success());
     for code in ["de", "es"] {
         assert!(lab.run(&format!("check {code}"), 0).0.contains("lacks: 0)"));
-        write(&lab, "cooking-ablation", &format!("language = '{code}'"));
+        write(&lab, "cooking", &format!("language = '{code}'"));
         assert_eq!(lab.run("check mine.toml", 0).1, "");
         let mut dishes = names("activities");
         dishes.retain(|name| !["stool", "basics"].iter().any(|other| name.contains(other)));
@@ -125,7 +125,7 @@ fn a_researcher_adds_a_language_with_one_file() {
         "settings = { duration_s = 1 }",
     );
     lab.run("new . --from en", 0);
-    let english = String::from_utf8(lab.read("en.ftl")).unwrap();
+    let english = String::from_utf8(lab.read("en.ftl")).unwrap().replace("en_US-ljspeech", "nl_NL-mls");
     fs::write(lab.path("nl.ftl"), english.replace("= Continue\n", "Verder\n")).unwrap();
     assert!(lab.run("check mine.toml", 1).0.contains("nl.ftl:"));
     fs::write(lab.path("nl.ftl"), "language-source = ours").unwrap();

@@ -83,16 +83,21 @@ impl AttemptError {
 
     /// An error as any of the services words it. Codes are text, numbers or absent, so nothing is assumed of its shape.
     pub fn of_error(status: StatusCode, body: &Value) -> Self {
+        // Gemini sends a list of one.
+        let body = body.get(0).unwrap_or(body);
         let error = body.get("error").or(body.get("detail")).unwrap_or(body);
         let is = |names: &[&str]| ["code", "type", "status"].iter().any(|key| names.iter().any(|it| error[key] == *it));
+        // Gemini refuses a key with status 400.
+        let is_of_key = error["message"].as_str().is_some_and(|words| words.contains("API key"));
         let attempt_error = match status.as_u16() {
             _ if is(&NO_CREDIT) => Self::lasting(Fault::Quota, "says that the account has no credit left"),
-            code if matches!(code, 401 | 403) || is(&["invalid_api_key"]) => {
+            code if matches!(code, 401 | 403) || is(&["invalid_api_key"]) || is_of_key => {
                 Self::lasting(Fault::Key, "refused the key")
             }
             code if code == 429 || is(&["rate_limit_exceeded", "slow_down"]) => {
                 Self::passing(Fault::RateLimit, "is limiting the rate of requests")
             }
+            400 if is(&["content_filter"]) => Self::lasting(Fault::Refused, "declined to answer"),
             408 | 409 | 500.. => Self::passing(Fault::Server, "failed"),
             _ => Self::lasting(Fault::Rejected, "rejected the request"),
         };

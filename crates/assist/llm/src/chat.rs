@@ -16,8 +16,10 @@ use tokio_stream::StreamExt;
 use crate::{
     Error,
     attempt_error::AttemptError,
+    dialect::{Dialect, Thinking},
     schema,
     service::{Names, Service},
+    thinking,
 };
 
 /// Far more than any `max_tokens` allows, for a server that ignores it.
@@ -35,18 +37,25 @@ pub(crate) fn service(settings: &Settings) -> Result<Service, Error> {
     )
 }
 
+/// The chat model sees pictures too, unless another is set for them.
 pub(crate) fn model(settings: &Settings, vision: bool) -> Result<&str, Error> {
-    let (name, kind, variable) = match vision {
-        true => (&settings.vision_model, "vision", "SIGHTLINE_VISION_MODEL"),
-        false => (&settings.chat_model, "chat", "SIGHTLINE_CHAT_MODEL"),
-    };
-    name.as_deref().ok_or(Error::NoModel(kind, variable))
+    let own = settings.vision_model.as_ref().filter(|_| vision);
+    own.or(settings.chat_model.as_ref()).map(String::as_str).ok_or(match vision {
+        true => Error::NoModel("vision", "SIGHTLINE_VISION_MODEL"),
+        false => Error::NoModel("chat", "SIGHTLINE_CHAT_MODEL"),
+    })
 }
 
 /// What has come of an attempt so far. It outlives one that is stopped from outside.
 #[derive(Default)]
 pub(crate) struct Draft {
+    /// The answer, without any thinking.
     pub text: String,
+    /// As it was sent.
+    raw: String,
+    may_be_unopened: bool,
+    /// The server has sent thinking apart from the answer, or has counted some.
+    has_thought: bool,
     /// How many bytes of the text have been handed on.
     pub told: usize,
     pub first_text: Option<Instant>,
@@ -72,25 +81,14 @@ pub(crate) enum Unsendable {
     Schema(#[from] schema::SchemaError),
 }
 
-pub(crate) fn body(service: &Service, model: &str, request: &Request) -> Result<Value, Unsendable> {
+/// The part of the body that is the same in every [dialect](crate::dialect).
+pub(crate) fn body(model: &str, request: &Request) -> Result<Value, Unsendable> {
     if request.messages.is_empty() {
         return Err(Unsendable::Empty);
     }
+    request.schema.iter().try_for_each(schema::vet)?;
     let messages = request.messages.iter().map(message).collect::<Result<Vec<_>, _>>()?;
-    let mut body =
-        json!({ "model": model, "messages": messages, "stream": true, "stream_options": { "include_usage": true } });
-    // OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
-    let is_openai = [".openai.com", ".openai.azure.com"].iter().any(|domain| service.host().ends_with(domain));
-    body[if is_openai { "max_completion_tokens" } else { "max_tokens" }] = request.max_tokens.into();
-    if let Some(temperature) = request.temperature {
-        body["temperature"] = temperature.into();
-    }
-    if let Some(schema) = &request.schema {
-        schema::vet(schema)?;
-        let format = json!({ "name": "answer", "strict": schema::is_strict(schema), "schema": schema });
-        body["response_format"] = json!({ "type": "json_schema", "json_schema": format });
-    }
-    Ok(body)
+    Ok(json!({ "model": model, "messages": messages, "stream": true }))
 }
 
 fn message(Message { role, text, pictures }: &Message) -> Result<Value, Unsendable> {
@@ -113,12 +111,12 @@ fn message(Message { role, text, pictures }: &Message) -> Result<Value, Unsendab
 /// Streams the answer into `draft`, and gives each new piece to `tell`, if there is one.
 pub(crate) async fn attempt(
     service: Arc<Service>,
-    body: Arc<Value>,
+    body: Value,
     draft: Arc<Mutex<Draft>>,
     tell: Option<impl Fn(String)>,
 ) -> Result<(), AttemptError> {
     let client = client(&service)?;
-    let mut chunks = client.chat().create_stream_byot::<_, Value>(&*body).await.map_err(attempt_error)?;
+    let mut chunks = client.chat().create_stream_byot::<_, Value>(&body).await.map_err(attempt_error)?;
     let mut ending = Ok(());
     while let Some(chunk) = chunks.next().await {
         let mut draft = lock(&draft);
@@ -163,6 +161,20 @@ pub(crate) fn checked(text: &str, schema: Option<&Value>) -> Result<String, Atte
 }
 
 impl Draft {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { may_be_unopened: dialect.opens_thinking, ..Self::default() }
+    }
+
+    pub fn thinking(&self) -> Thinking {
+        let (is_opened, has_ended) = (thinking::is_opened(&self.raw), thinking::after_its_end(&self.raw).is_some());
+        // A model that comes to the limit with nothing to show has spent it on something.
+        let is_hidden = self.finish.as_deref() == Some("length") && self.text.trim().is_empty();
+        Thinking {
+            is_seen: self.has_thought || is_opened || has_ended || is_hidden,
+            was_unopened: has_ended && !is_opened,
+        }
+    }
+
     fn add(&mut self, service: &Service, chunk: &Value) -> Result<(), AttemptError> {
         if !chunk["error"].is_null() {
             return Err(AttemptError::of_error(StatusCode::INTERNAL_SERVER_ERROR, chunk));
@@ -175,12 +187,20 @@ impl Draft {
         let choice = &chunk["choices"][0];
         self.finish = text(&choice["finish_reason"]).or(self.finish.take());
         self.refusal.extend(text(&choice["delta"]["refusal"]));
+        let counted = chunk["usage"]["completion_tokens_details"]["reasoning_tokens"].as_u64().unwrap_or(0);
+        // Gemini counts its thinking only in the total.
+        let shown = self.prompt_tokens.zip(self.reply_tokens).map(|(prompt, reply)| prompt.saturating_add(reply));
+        self.has_thought |= counted > 0 || count("total_tokens").zip(shown).is_some_and(|(total, shown)| total > shown);
+        self.has_thought |= ["reasoning", "reasoning_content"].iter().any(|key| text(&choice["delta"][key]).is_some());
         if let Some(piece) = text(&choice["delta"]["content"]) {
-            self.first_text.get_or_insert_with(Instant::now);
-            self.text.push_str(&piece);
-            self.text = service.clean(&self.text);
+            self.raw = service.clean(&(std::mem::take(&mut self.raw) + &piece));
         }
-        if self.text.len() + self.refusal.len() > MAX_ANSWER_BYTES {
+        // What was cut off may all be thinking.
+        let is_whole = self.finish.as_deref().is_some_and(|reason| reason != "length" || !self.may_be_unopened);
+        let answer = thinking::answer(&self.raw, self.may_be_unopened, is_whole);
+        self.text = answer.into();
+        self.first_text = self.first_text.or((!self.text.is_empty()).then(Instant::now));
+        if self.raw.len() + self.refusal.len() > MAX_ANSWER_BYTES {
             return Err(AttemptError::lasting(Fault::Cut, "went on past 256 KiB"));
         }
         Ok(())

@@ -6,13 +6,16 @@
 pub enum Error {
     /// There is no address for language models.
     #[error(
-        "no model server is set\n    Run scripts/local-llm for one on this machine, or set \
-         OPENAI_BASE_URL, as to https://api.openai.com/v1, with OPENAI_API_KEY and SIGHTLINE_CHAT_MODEL."
+        "no model server is set\n    Start `sightline` with no command, and press “Language model”. Or set \
+         OPENAI_BASE_URL, OPENAI_API_KEY and SIGHTLINE_CHAT_MODEL."
     )]
     NoModelServer,
     /// The kind of model that is needed, and its setting.
     #[error("no {0} model is set\n    Set {1} to a model that the server has.")]
     NoModel(&'static str, &'static str),
+    /// The chat model, which stands in for a vision model.
+    #[error("{0} does not see pictures\n    Set SIGHTLINE_VISION_MODEL to a model that does.")]
+    Blind(String),
     /// There is no address for speech.
     #[error(
         "no speech server is set\n    Set SIGHTLINE_VOICE_BASE_URL, as to \

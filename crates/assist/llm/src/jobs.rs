@@ -1,15 +1,13 @@
 //! The caller's end of the queue of requests.
 
-use std::{collections::BTreeMap, io::Cursor, time::Instant};
+use std::{collections::BTreeMap, time::Instant};
 
 use crossbeam_channel::{Receiver, TryRecvError, unbounded};
-use image::{ImageFormat, RgbImage};
 use sightline_settings::Settings;
-use sightline_tick::{Fault, Message, Picture, Reply, Request, Role};
+use sightline_tick::{Fault, Reply, Request};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use crate::{
-    Error,
     queue::{self, Order},
     service,
 };
@@ -22,28 +20,6 @@ pub struct Jobs {
     /// The caller's number of each unanswered request, by the queue's, which is never used twice.
     open: BTreeMap<u64, u64>,
     asked: u64,
-}
-
-/// Asks the chat model, or else the `vision` model, for a word, which also makes a local server load it.
-/// Blocks. Tells how it went.
-pub fn check_model(settings: &Settings, vision: bool) -> Result<String, Error> {
-    let mut png = Cursor::new(Vec::new());
-    RgbImage::new(64, 64).write_to(&mut png, ImageFormat::Png).map_err(|error| Error::Request(error.to_string()))?;
-    let picture = vision.then(|| Picture(png.into_inner().into()));
-    let message = Message { pictures: Vec::from_iter(picture), ..Message::new(Role::User, "Say one word.") };
-    let (mut jobs, mut request) = (Jobs::new(settings), Request::new("check", vec![message]));
-    (request.max_tokens, request.deadline) = (16, 2 * request.deadline);
-    jobs.ask(0, request);
-    let Some(Reply::Done(_, answer)) = std::iter::from_fn(|| jobs.wait()).last() else {
-        return Err(Error::Request("no answer".into()));
-    };
-    match answer.result {
-        // A model that has more to say works too.
-        Err(failure) if failure.fault != Fault::Cut || answer.cost.reply_tokens.is_none() => {
-            Err(Error::Request(failure.message))
-        }
-        _ => Ok(format!("{} answered in {:.1} s", answer.cost.model, answer.cost.latency_us as f64 / 1e6)),
-    }
 }
 
 impl Jobs {

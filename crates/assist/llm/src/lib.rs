@@ -6,6 +6,8 @@
 
 mod attempt_error;
 mod chat;
+mod check;
+mod dialect;
 mod embedder;
 mod error;
 mod jobs;
@@ -14,17 +16,21 @@ mod prompt;
 mod queue;
 mod schema;
 mod sentences;
+mod servers;
 mod service;
 mod speaker;
 mod synthesis;
+mod thinking;
 mod vectors;
 
+pub use check::check_model;
 pub use embedder::{Embedder, Embedding, EmbeddingError};
 pub use error::Error;
-pub use jobs::{Jobs, check_model};
-pub use needs::{models_for, settings_for};
+pub use jobs::Jobs;
+pub use needs::{adaptations, models_for, settings_for};
 pub use prompt::Prompt;
 pub use queue::MAX_REQUESTS;
+pub use servers::{Offered, RECOMMENDED_MODEL, SERVERS, fetch_model, offered};
 pub use sightline_settings::Settings;
 pub use speaker::{Speaker, Voicing};
 pub use synthesis::check_voice;

@@ -22,3 +22,13 @@ pub fn models_for(settings: &Settings, needs: Needs) -> BTreeMap<String, Result<
     let model = |role| chat::service(settings).and(chat::model(settings, role == "vision")).map(Into::into);
     roles.map(|(role, _)| (role.into(), model(role).map_err(|error| error.to_string()))).collect()
 }
+
+/// For the role `chat` or `vision`, how its requests have had to be changed for its server so far, in words.
+pub fn adaptations(settings: &Settings) -> BTreeMap<&'static str, String> {
+    let changes = |role| {
+        let dialect =
+            crate::dialect::Dialect::of(&chat::service(settings).ok()?, chat::model(settings, role == "vision").ok()?);
+        Some((role, dialect.changes())).filter(|(_, changes)| !changes.is_empty())
+    };
+    ["chat", "vision"].into_iter().filter_map(changes).collect()
+}

@@ -18,6 +18,7 @@ use tokio::{
 use crate::{
     attempt_error::AttemptError,
     chat::{self, Draft, lock},
+    dialect::Dialect,
     service::Service,
 };
 
@@ -34,7 +35,10 @@ pub(crate) enum Order {
 struct Job {
     number: u64,
     request: Request,
-    body: Arc<Value>,
+    body: Value,
+    /// Of its last attempt, or of its next if `is_adapted`.
+    dialect: Dialect,
+    is_adapted: bool,
     model: String,
     asked: Instant,
     deadline: Instant,
@@ -110,7 +114,9 @@ impl Queue {
         let rejected = |cause| (Fault::Rejected, format!("the request {cause}\n    Correct its prompt or its task."));
         Ok(Job {
             number,
-            body: Arc::new(chat::body(&self.service, model, &request).map_err(rejected)?),
+            body: chat::body(model, &request).map_err(rejected)?,
+            dialect: Dialect::default(),
+            is_adapted: false,
             model: model.into(),
             asked,
             deadline: asked + request.deadline.min(LONGEST_DEADLINE),
@@ -165,8 +171,12 @@ impl Queue {
         let (number, replies) = (job.number, self.replies.clone());
         let streams = job.request.schema.is_none() && job.request.priority != Priority::Background;
         let tell = streams.then_some(move |piece| drop(replies.send(Reply::Text(number, piece))));
-        (job.draft, job.attempts) = (Arc::default(), job.attempts + 1);
-        let attempt = chat::attempt(self.service.clone(), job.body.clone(), job.draft.clone(), tell);
+        if !job.is_adapted {
+            job.dialect = Dialect::of(&self.service, &job.model);
+        }
+        (job.draft, job.attempts) = (Arc::new(Draft::new(job.dialect).into()), job.attempts + 1);
+        let attempt =
+            chat::attempt(self.service.clone(), job.dialect.body(&job.body, &job.request), job.draft.clone(), tell);
         job.attempt = Some(self.attempts.spawn(attempt));
     }
 
@@ -179,8 +189,22 @@ impl Queue {
         };
         let job = &mut self.jobs[at];
         job.stop();
+        let draft = lock(&job.draft);
+        let result = result.and_then(|()| chat::checked(&draft.text, job.request.schema.as_ref()));
+        let (thinking, is_untold) = (draft.thinking(), draft.told == 0);
+        drop(draft);
         // Text that has been shown or spoken cannot be taken back.
-        let attempt_error = result.as_ref().err().filter(|_| lock(&job.draft).told == 0);
+        let attempt_error = result.as_ref().err().filter(|_| is_untold);
+        if let Some(next) = attempt_error.and_then(|failure| job.dialect.after(failure, &job.request, thinking)) {
+            return (job.dialect, job.is_adapted) = (next, true);
+        }
+        // Only what the server took is kept, so that no stray refusal changes the requests that follow.
+        let was_taken =
+            result.as_ref().err().is_none_or(|it| !it.passing && matches!(it.fault, Fault::Cut | Fault::Malformed));
+        let learned = job.dialect.seeing(thinking);
+        if was_taken && (job.is_adapted || learned != job.dialect) {
+            learned.remember(&self.service, &job.model);
+        }
         let due = attempt_error
             .and_then(|attempt_error| attempt_error.patience(job.retries))
             .map(|wait| Instant::now() + wait);
@@ -190,14 +214,13 @@ impl Queue {
         }
     }
 
-    fn end(&mut self, at: usize, result: Result<(), AttemptError>) {
+    fn end(&mut self, at: usize, result: Result<String, AttemptError>) {
         let job = self.jobs.remove(at);
         let draft = lock(&job.draft);
-        let result =
-            result.and_then(|()| chat::checked(&draft.text, job.request.schema.as_ref())).map_err(|attempt_error| {
-                let text = self.service.trimmed(&draft.text).into();
-                Failure { fault: attempt_error.fault, message: self.service.explain(&attempt_error), text }
-            });
+        let result = result.map_err(|attempt_error| {
+            let text = self.service.trimmed(&draft.text).into();
+            Failure { fault: attempt_error.fault, message: self.service.explain(&attempt_error), text }
+        });
         let since_asked = |time: Instant| (time - job.asked).as_micros() as u64;
         let cost = Cost {
             model: draft.model.clone().unwrap_or_else(|| job.model.clone()),

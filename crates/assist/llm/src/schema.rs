@@ -50,6 +50,23 @@ pub(crate) fn is_strict(schema: &Value) -> bool {
     is_object(schema) && parts(schema).iter().all(|part| !is_foreign(part) && (!is_object(part) || is_closed(part)))
 }
 
+/// Without the limits on numbers, lengths and counts, which some servers refuse.
+pub(crate) fn without_bounds(schema: &Value) -> Value {
+    let is_bound = |key: &str, rule: &Value| {
+        let starts = ["min", "max", "exclusive", "multipleOf", "uniqueItems"];
+        // A property that has such a name has a schema for its value.
+        starts.iter().any(|start| key.starts_with(start)) && (rule.is_number() || rule.is_boolean())
+    };
+    match schema {
+        Value::Object(rules) => {
+            let kept = rules.iter().filter(|(key, rule)| !is_bound(key, rule));
+            kept.map(|(key, rule)| (key.clone(), without_bounds(rule))).collect()
+        }
+        Value::Array(options) => options.iter().map(without_bounds).collect(),
+        other => other.clone(),
+    }
+}
+
 /// Fails with the first place where `value` breaks a schema that [`vet`] has passed.
 pub(crate) fn check(schema: &Value, value: &Value) -> Result<(), SchemaError> {
     let (schemas, index) = compile(schema)?;

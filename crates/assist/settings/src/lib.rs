@@ -1,6 +1,7 @@
 //! This machine's settings: from the environment, then from `sightline.toml` in the working folder.
 
 mod folder;
+mod keys;
 mod quality;
 mod saving;
 
@@ -15,8 +16,9 @@ use toml::Value;
 
 pub use crate::{
     folder::{data_folder, settings_file},
+    keys::{keys_file, store_key, stored_key},
     quality::Quality,
-    saving::save_quality,
+    saving::{save, save_quality},
 };
 
 const QUALITY: (&str, &str) = ("quality", "SIGHTLINE_QUALITY");
@@ -152,7 +154,16 @@ impl Settings {
     pub fn load() -> Result<Self, Problem> {
         let path = settings_file();
         let file = path.exists().then(|| Source::open(&path)).transpose()?;
-        Self::read(file.as_ref(), |name| env::var_os(name).map(|value| value.to_string_lossy().into()))
+        let mut settings =
+            Self::read(file.as_ref(), |name| env::var_os(name).map(|value| value.to_string_lossy().into()))?;
+        // A key in the environment may be another service's than the one that was chosen in the window.
+        let is_of_file = env::var_os("OPENAI_BASE_URL").is_none_or(|address| address.is_empty());
+        if let Some(address) =
+            settings.openai_base_url.as_ref().filter(|_| is_of_file || settings.openai_api_key.is_none())
+        {
+            settings.openai_api_key = stored_key(&keys_file(), address)?.unwrap_or(settings.openai_api_key);
+        }
+        Ok(settings)
     }
 
     /// The settings in `file`, each overwritten by its environment variable, which `variable` looks up.

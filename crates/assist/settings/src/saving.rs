@@ -1,38 +1,54 @@
-//! Writes the chosen quality into the settings file, and leaves the rest as it was typed.
+//! Writes what was chosen in the window into the settings file, and leaves the rest as it was typed.
 
-use std::{collections::BTreeMap, fs, io::Write, path::Path};
+use std::{collections::BTreeMap, fs, io, io::Write, path::Path};
 
 use sightline_files::{Problem, Source, Spanned};
 use toml::Value;
 
-use crate::{QUALITY, Quality};
+use crate::{NAMES, QUALITY, Quality};
 
 /// Makes the file if there is none.
 pub fn save_quality(path: &Path, quality: Quality) -> Result<(), Problem> {
+    save(path, &[(QUALITY.0, &quality.to_string())])
+}
+
+/// Likewise for some settings, by their keys. An empty value unsets one.
+pub fn save(path: &Path, settings: &[(&str, &str)]) -> Result<(), Problem> {
     let name = path.display().to_string();
     let file = if path.exists() { Source::open(path)? } else { Source::new(&name, "format = \"settings/1\"\n") };
     let entries: BTreeMap<String, Spanned<Value>> = file.deserialize("Mend that line first.")?;
-    let is_quality = |key: &str| [QUALITY.0, QUALITY.1].iter().any(|known| known.eq_ignore_ascii_case(key));
-    let mut spans = Vec::from_iter(entries.iter().filter(|(key, _)| is_quality(key)).map(|(_, value)| value.span()));
-    spans.sort_by_key(|span| span.start);
-
-    let (mut text, value) = (file.text().to_owned(), format!("\"{quality}\""));
-    if spans.is_empty() {
-        text = format!("{}\n{} = {value}\n", text.trim_end(), QUALITY.0);
+    let (mut text, mut changes, mut lines) = (file.text().to_owned(), Vec::new(), Vec::new());
+    for &(key, value) in settings {
+        let variable = NAMES.iter().find(|(known, _)| *known == key).map_or(key, |(_, variable)| variable);
+        let own =
+            entries.iter().filter(|(written, _)| [key, variable].iter().any(|it| it.eq_ignore_ascii_case(written)));
+        let before = changes.len();
+        changes.extend(own.map(|(_, old)| (old.span(), Value::from(value).to_string())));
+        lines.extend(
+            (changes.len() == before && !value.is_empty()).then(|| format!("{key} = {}\n", Value::from(value))),
+        );
     }
-    spans.into_iter().rev().for_each(|span| text.replace_range(span, &value));
-    let write = || {
-        // The file may hold keys, so it keeps its permissions, and is never left half written.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.with_file_name("");
-        fs::create_dir_all(&folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(text.as_bytes())?;
-        fs::metadata(&path).map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-        std::io::Result::Ok(_ = draft.persist(path)?)
-    };
-    let remedy = format!("Add the line {} = {value} to it yourself.", QUALITY.0);
-    write().map_err(|error| Problem::of_file(&name, format!("cannot be written: {error}"), remedy))
+    changes.sort_by_key(|(span, _)| span.start);
+    changes.into_iter().rev().for_each(|(span, value)| text.replace_range(span, &value));
+    if !lines.is_empty() {
+        text = format!("{}\n{}", text.trim_end(), lines.concat());
+    }
+    let remedy = format!(
+        "Set {} in it yourself.",
+        Vec::from_iter(settings.iter().map(|(key, value)| format!("{key} = '{value}'"))).join(", ")
+    );
+    write_privately(path, &text).map_err(|error| Problem::of_file(&name, format!("cannot be written: {error}"), remedy))
+}
+
+/// The file may hold keys. So a new one is for its owner alone, an old one keeps its permissions, and none is left half written.
+pub(crate) fn write_privately(path: &Path, text: &str) -> io::Result<()> {
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.with_file_name("");
+    fs::create_dir_all(&folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(text.as_bytes())?;
+    fs::metadata(&path).map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
+    Ok(_ = draft.persist(path)?)
 }
 
 #[cfg(test)]

@@ -62,7 +62,11 @@ fn every_listed_text_is_in_the_product_and_every_text_that_the_code_asks_for_is_
     parts.dedup();
     let texts = Vec::from_iter(parts.iter().flat_map(|part| german.part(part)).map(|(text, _)| squeezed(&text)));
     assert!(texts.len() > 500);
-    assert_eq!(Vec::from_iter(texts.iter().filter(|text| !all.contains(*text))), [""; 0]);
+    // The cues of a conversation are spelled with `_`, and the sentences for a consent form are only offered.
+    let (plain, offered) =
+        (all.replace('_', ""), Vec::from_iter(german.part("consent").iter().map(|it| squeezed(&it.0))));
+    let is_unused = |text: &&String| !all.contains(*text) && !plain.contains(*text) && !offered.contains(text);
+    assert_eq!(Vec::from_iter(texts.iter().filter(is_unused)), [""; 0]);
 
     let asked = ["language.words(\"", "language.fill(\""].into_iter().flat_map(|call| all.split(call).skip(1));
     let asked = Vec::from_iter(asked.filter_map(|rest| rest.split('"').next()));

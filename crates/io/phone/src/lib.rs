@@ -12,6 +12,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::{SocketAddr, TcpListener};
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use qrcode::{Color, QrCode};
 use sightline_tick::{InputFrame, Panel};
@@ -22,6 +23,8 @@ use crate::server::{Server, Shared};
 
 /// A participant's usual port is one of these, which are below those that systems give out by themselves.
 const PORTS: Range<u32> = 20_000..30_000;
+
+const LAST_POLL: Duration = Duration::from_millis(300);
 
 /// The server that a phone joins. It runs on a thread of its own until this is dropped.
 pub struct Phone {
@@ -98,6 +101,25 @@ impl Phone {
             }
             changed
         });
+    }
+
+    /// Tells the page whether the run is paused.
+    pub fn set_paused(&self, is_paused: bool) {
+        self.shared.screen.send_if_modified(|screen| {
+            let changed = std::mem::replace(&mut screen.is_paused, is_paused) != is_paused;
+            screen.version += u64::from(changed);
+            changed
+        });
+    }
+
+    /// Tells the page that the run is over, and gives one that is connected a moment to learn of that.
+    pub fn end(&self) {
+        self.shared
+            .screen
+            .send_modify(|screen| (screen.version, screen.is_over, screen.panel) = (screen.version + 1, true, None));
+        if self.is_connected() {
+            std::thread::sleep(LAST_POLL);
+        }
     }
 
     /// Moves the inputs of the attempt on show into `frame`, each dated back from `now_us` to when it was done, but

@@ -49,6 +49,9 @@ pub(crate) struct Screen {
     /// The attempt that is running or paused.
     pub(crate) stamp: Option<Stamp>,
     pub(crate) panel: Option<Panel>,
+    pub(crate) is_paused: bool,
+    /// The run has ended, and the server is about to.
+    pub(crate) is_over: bool,
     /// The translations of the page's own texts, by their English.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) words: BTreeMap<String, String>,
@@ -63,7 +66,15 @@ pub(crate) struct Shared {
 
 impl Shared {
     pub(crate) fn new(token: u128, owner: u32) -> Self {
-        let screen = Screen { version: 1, owner, stamp: None, panel: None, words: BTreeMap::new() };
+        let screen = Screen {
+            version: 1,
+            owner,
+            stamp: None,
+            panel: None,
+            is_paused: false,
+            is_over: false,
+            words: BTreeMap::new(),
+        };
         Self { token, screen: watch::Sender::new(screen), inbox: Mutex::new(Inbox::new()) }
     }
 

@@ -4,6 +4,7 @@
 mod scripts;
 
 use std::{
+    collections::BTreeMap,
     thread,
     time::{Duration, Instant},
 };
@@ -14,7 +15,7 @@ use sightline_files::Problem;
 use sightline_llm::{Jobs, Settings, Speaker, Voicing};
 use sightline_sensors::Sensors;
 use sightline_session::{Protocol, Session, SessionError};
-use sightline_tick::{Aide, Clip, Command, InputFrame, Needs, Reply, Sight, Signal, Spoken, Stage, TICK_S};
+use sightline_tick::{Aide, Clip, Command, InputFrame, Needs, Reply, Report, Sight, Signal, Spoken, Stage, TICK_S};
 
 use crate::scripts::Scripts;
 
@@ -40,6 +41,8 @@ pub struct Dispatcher {
     scripts: Option<Scripts>,
     /// Unless it is given some, a simulated participant has simulated ones from the first tick.
     sensors: Option<Sensors>,
+    /// As they were last recorded, by role.
+    adaptations: BTreeMap<&'static str, String>,
     tally: Tally,
     /// Failures that the operator has yet to be told.
     notices: Vec<String>,
@@ -80,6 +83,7 @@ impl Dispatcher {
             aide: None,
             scripts: None,
             sensors: None,
+            adaptations: BTreeMap::new(),
             tally: Tally::default(),
             notices: Vec::new(),
             paced: None,
@@ -128,6 +132,7 @@ impl Dispatcher {
         self.add_sights(session, &mut frame);
         let was_in_trial = session.trial().is_some();
         self.count(&frame);
+        self.report_adaptations(&mut frame);
         if let Some((sentence, clip)) = sound.clone() {
             session.add_voice(sentence, clip);
         }
@@ -172,9 +177,8 @@ impl Dispatcher {
     pub fn finish(&mut self, session: &mut Session) -> Result<(), SessionError> {
         if !session.is_finished() {
             session.tick(InputFrame { commands: vec![Command::Abort], ..InputFrame::default() });
-            self.sensors.iter_mut().for_each(|sensors| sensors.follow(session));
         }
-        self.sensors.iter_mut().for_each(|sensors| sensors.finish(session));
+        self.sensors.iter_mut().for_each(|sensors| sensors.follow(session));
         session.finish()
     }
 
@@ -224,6 +228,18 @@ impl Dispatcher {
             camera.close();
         }
         camera.add_to(frame);
+    }
+
+    /// Puts on the record how the requests differ from those that the prompts make.
+    fn report_adaptations(&mut self, frame: &mut InputFrame) {
+        if !frame.replies.iter().any(|reply| matches!(reply, Reply::Done(..))) {
+            return;
+        }
+        for (role, value) in sightline_llm::adaptations(&self.settings) {
+            if self.adaptations.insert(role, value.clone()).as_ref() != Some(&value) {
+                frame.reports.push(Report::Device { what: format!("{role}_requests"), value });
+            }
+        }
     }
 
     fn count(&mut self, frame: &InputFrame) {

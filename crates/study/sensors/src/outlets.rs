@@ -17,6 +17,8 @@ pub(crate) struct Outlets {
     samples: Vec<Sample>,
     /// Of the last gaze that was published.
     gaze_us: i64,
+    /// The session's time when its last tick was.
+    published_us: u64,
 }
 
 fn open(info: StreamInfo, identity: &str) -> Result<Outlet, labstream::Error> {
@@ -45,6 +47,9 @@ impl Outlets {
 
     /// Each with the time that the recording has for it. Pushing fails only for a wrong number of channels.
     pub fn publish(&mut self, clock: &Clock, session: &Session) {
+        if std::mem::replace(&mut self.published_us, session.time_us()) == session.time_us() {
+            return;
+        }
         for ((time_us, marker), outlet) in session.markers().iter().zip(self.markers.iter().cycle()) {
             drop(outlet.push_text_at(marker, clock.lsl_s(*time_us as i64)));
         }

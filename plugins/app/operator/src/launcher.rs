@@ -171,7 +171,7 @@ fn unquoted(typed: &str) -> &str {
     typed.trim().trim_matches('"')
 }
 
-fn field(ui: &mut egui::Ui, text: &mut String, hint: &str) -> egui::Response {
+pub(crate) fn field(ui: &mut egui::Ui, text: &mut String, hint: &str) -> egui::Response {
     ui.add(egui::TextEdit::singleline(text).hint_text(hint).margin(egui::vec2(8.0, 5.0)).desired_width(f32::INFINITY))
 }
 
@@ -276,6 +276,10 @@ pub(crate) fn draw(
             }
             if about.is_some() && ui.button("Check the headset").on_hover_text("Takes two minutes").clicked() {
                 launcher.error = (launcher.check)(&folder).map(|request| commands.insert_resource(request)).err();
+            }
+            if ui.button("Language model").on_hover_text("For asking, notes and conversations").clicked() {
+                launcher.error = None;
+                commands.insert_resource(crate::model_setup::ModelSetup::new());
             }
         });
         if let Some(error) = &launcher.error {

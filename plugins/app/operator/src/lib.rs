@@ -6,6 +6,7 @@
 
 mod alerts;
 mod checking;
+mod clipboard;
 mod clock;
 mod console;
 mod display;
@@ -16,6 +17,7 @@ mod health;
 mod hearing;
 mod launcher;
 mod microphones;
+mod model_setup;
 mod models;
 mod overlay;
 mod papers;
@@ -93,8 +95,14 @@ impl Plugin for OperatorPlugin {
         );
         let screens = (
             theme::apply.run_if(run_once),
-            launcher::draw.run_if(resource_exists::<Launcher>.and_then(launcher::is_in_front)),
-            preparation::draw.run_if(resource_exists::<Preparation>),
+            launcher::draw.run_if(
+                resource_exists::<Launcher>
+                    .and_then(launcher::is_in_front)
+                    .and_then(not(resource_exists::<model_setup::ModelSetup>)),
+            ),
+            preparation::draw
+                .run_if(resource_exists::<Preparation>.and_then(not(resource_exists::<model_setup::ModelSetup>))),
+            model_setup::draw.run_if(resource_exists::<model_setup::ModelSetup>),
             checking::draw.run_if(resource_exists::<Checking>),
             (overlay::draw, console::draw).chain().run_if(resource_exists::<run::Run>),
             ending::draw.run_if(resource_exists::<ending::Ending>),
@@ -107,7 +115,15 @@ impl Plugin for OperatorPlugin {
             .add_systems(Startup, spawn_camera)
             .add_systems(Last, leave_headset.after(bevy::window::ExitSystems).run_if(resource_exists::<Headset>))
             .add_systems(Update, advance.chain().before(StageSystems).before(AudioSystems))
-            .add_systems(PreUpdate, sensors::fit_screen)
+            .add_systems(
+                PreUpdate,
+                (
+                    sensors::fit_screen,
+                    clipboard::paste
+                        .after(bevy_egui::EguiPreUpdateSet::ProcessInput)
+                        .before(bevy_egui::EguiPreUpdateSet::BeginPass),
+                ),
+            )
             .add_systems(EguiPrimaryContextPass, screens.chain());
     }
 

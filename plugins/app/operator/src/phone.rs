@@ -56,6 +56,7 @@ impl Handset {
     pub(crate) fn follow(&mut self, session: &Session) {
         let (progress, panel) = (session.progress(), screen(session));
         self.phone.show(progress.attempt.map(|attempt| (progress.trial, attempt)), panel);
+        self.phone.set_paused(progress.paused.is_some());
         self.unheard = panel.map(|_| progress.trial).or(self.unheard).filter(|_| !self.phone.is_connected());
     }
 
@@ -67,10 +68,11 @@ impl Handset {
             self.add_to(&mut frame, session.time_us(), false);
             session.tick(frame);
         }
+        self.phone.end();
         self.unheard.map(|trial| {
             format!(
                 "The phone has not been connected since trial {trial}, and may hold notes that are not recorded. Its \
-                 page lists them at the bottom. They are recorded if this participant goes on with the same phone."
+                 page lists them. They are recorded if this participant goes on with the same phone."
             )
         })
     }

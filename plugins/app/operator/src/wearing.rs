@@ -113,8 +113,10 @@ pub(crate) fn show_aids(
         }
         () => "Trigger: choose. Trigger or grip: grab.\nStick forward: teleport. Stick sideways: turn.",
     };
+    let language = &run.session.protocol().study().language;
+    let words = Vec::from_iter(words.lines().map(|line| language.words(line))).join("\n");
     let is_measuring = run.session.progress().validation_point.is_some();
-    let strip = stage.panels.first().filter(|_| !is_measuring).map(|panel| strip_under(panel, words));
+    let strip = stage.panels.first().filter(|_| !is_measuring).map(|panel| strip_under(panel, &words));
     stage.panels.extend(strip);
 }
 

@@ -57,6 +57,14 @@ struct Section {
     trial: u32,
     attempt: u32,
     condition: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    practice: bool,
+    /// A later attempt at its trial follows in this recording.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    redone: bool,
+    /// It was stopped before its end, by the operator or by a crash.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    interrupted: bool,
     title: String,
     notes: Vec<Note>,
     summary: Vec<Offer>,
@@ -71,17 +79,22 @@ impl Notebook {
         if !header.task.eq_ignore_ascii_case("notes") {
             return Err(NotebookError::OtherTask(path.into(), header.task));
         }
-        let (mut talks, mut late) = (Vec::new(), Vec::new());
+        let (mut talks, mut late) = (Vec::<Section>::new(), Vec::new());
         for (_, record) in reader {
             match (record, talks.last_mut()) {
                 (Record::TrialStart(start), _) => {
+                    let earlier = talks.iter_mut().filter(|section: &&mut Section| section.trial == start.trial);
+                    earlier.for_each(|section| section.redone = true);
                     talks.push(Section {
+                        practice: start.practice,
+                        interrupted: true,
                         trial: start.trial,
                         attempt: start.attempt,
                         condition: start.condition,
                         ..Section::default()
                     });
                 }
+                (Record::TrialEnd(end), Some(section)) => section.interrupted = end.interrupted,
                 // A tap has no text.
                 (Record::Event(event), _) if event.kind == "phone_late" => {
                     late.extend(Late::deserialize(&event.data).ok())
@@ -145,6 +158,12 @@ impl Section {
     fn write(&self, page: &mut String) -> std::fmt::Result {
         let condition = if self.condition.is_empty() { String::new() } else { format!(" ({})", self.condition) };
         writeln!(page, "\n## {}\n", escaped(&format!("{}{condition}", self.title)))?;
+        let marks = [
+            (self.practice, "This was practice."),
+            (self.interrupted, "This was interrupted."),
+            (self.redone, "This trial was done again."),
+        ];
+        marks.iter().filter(|(holds, _)| *holds).try_for_each(|(_, mark)| writeln!(page, "*{mark}*\n"))?;
         if self.notes.is_empty() {
             writeln!(page, "No notes were taken.")?;
         }

@@ -72,8 +72,8 @@ fn after_each_fault_the_trial_goes_on_the_operator_is_told_and_the_key_is_nowher
         (stream(&[text("It is"), mid_stream.to_string()]), &plain, Fault::Server, 1, "Lost [key]"),
         (stream(&[text("It is"), finish("length")]), &plain, Fault::Cut, 1, "max_tokens"),
         (stream(&[format!("{{\"key\": {KEY}")]), &plain, Fault::Server, 1, "malformed JSON"),
-        (stream(&[text("[1, "), finish("stop")]), &in_json, Fault::Malformed, 1, "gave no JSON"),
-        (stream(&[text("[1, 2]"), finish("stop")]), &in_json, Fault::Malformed, 1, "breaks maxItems 1"),
+        (stream(&[text("[1, "), finish("stop")]), &in_json, Fault::Malformed, 2, "gave no JSON"),
+        (stream(&[text("[1, 2]"), finish("stop")]), &in_json, Fault::Malformed, 2, "breaks maxItems 1"),
         (stream(&[finish("stop")]), &plain, Fault::Malformed, 1, "empty"),
         (stream(&[refusal.to_string()]), &plain, Fault::Refused, 1, "Not with [key]"),
         (stream(&[finish("content_filter")]), &plain, Fault::Refused, 1, "declined"),
@@ -170,7 +170,7 @@ fn what_is_missing_or_mistyped_is_named_and_nothing_is_sent() {
         settings
     };
     for (settings, words) in [
-        (with(|it| it.openai_base_url = None), "scripts/local-llm"),
+        (with(|it| it.openai_base_url = None), "press “Language model”"),
         (with(|it| it.chat_model = None), "SIGHTLINE_CHAT_MODEL"),
         (
             with(|it| it.openai_base_url = it.openai_base_url.take().map(|it| it.replace("http://", ""))),
@@ -187,7 +187,11 @@ fn what_is_missing_or_mistyped_is_named_and_nothing_is_sent() {
     let (mut of_picture, mut unchecked) = (request("What is this?"), request("Hello"));
     of_picture.messages[0].pictures.push(Picture(b"GIF89a".as_slice().into()));
     unchecked.schema = Some(json!({ "max_items": 1 }));
-    assert!(failure(&answer(&server.settings(), of_picture.clone())).message.contains("SIGHTLINE_VISION_MODEL"));
+    assert!(
+        failure(&answer(&with(|it| it.chat_model = None), of_picture.clone()))
+            .message
+            .contains("SIGHTLINE_VISION_MODEL")
+    );
     assert!(failure(&answer(&with(|it| it.vision_model = Some("eyes".into())), of_picture)).message.contains("JPEG"));
     assert!(failure(&answer(&server.settings(), unchecked)).message.contains("`max_items`"));
     assert!(server.seen.is_empty());

@@ -9,6 +9,7 @@ mod prompts;
 mod queueing;
 mod real;
 mod server;
+mod services;
 mod speaking;
 
 use std::time::Duration;

@@ -3,6 +3,7 @@
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{TcpListener, TcpStream},
+    sync::{Arc, Mutex},
     thread,
     time::Instant,
 };
@@ -41,15 +42,19 @@ pub struct Server {
 impl Server {
     /// The last act is repeated.
     pub fn start(acts: &[Act]) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (acts, last) = (Mutex::new(Vec::from(acts).into_iter()), acts.last().unwrap().clone());
+        Self::answering(move |_| acts.lock().unwrap().next().unwrap_or(last.clone()))
+    }
+
+    /// Chooses what to do from each request's body.
+    pub fn answering(choose: impl Fn(&Value) -> Act + Send + Sync + 'static) -> Self {
+        let (listener, choose) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(choose));
         let address = format!("http://{}/v1", listener.local_addr().unwrap());
-        let (acts, last) = (acts.to_vec(), acts.last().unwrap().clone());
-        let acts = acts.into_iter().chain(std::iter::repeat(last));
         let ((see, seen), (hang_up, hung_up)) = (unbounded(), unbounded());
         thread::spawn(move || {
-            for (stream, act) in listener.incoming().zip(acts) {
-                let (see, hang_up) = (see.clone(), hang_up.clone());
-                thread::spawn(move || serve(stream.ok()?, &act, &see, &hang_up));
+            for stream in listener.incoming() {
+                let (see, hang_up, choose) = (see.clone(), hang_up.clone(), choose.clone());
+                thread::spawn(move || serve(stream.ok()?, &*choose, &see, &hang_up));
             }
         });
         Self { address, seen, hung_up }
@@ -75,13 +80,16 @@ impl Server {
     }
 }
 
-fn serve(stream: TcpStream, act: &Act, see: &Sender<Seen>, hang_up: &Sender<()>) -> Option<()> {
+fn serve(stream: TcpStream, choose: &dyn Fn(&Value) -> Act, see: &Sender<Seen>, hang_up: &Sender<()>) -> Option<()> {
     let (mut reader, mut head) = (BufReader::new(&stream), String::new());
     while reader.read_line(&mut head).ok()? > 2 {}
     let head = head.to_lowercase();
-    let mut body = vec![0; head.lines().find_map(|line| line.strip_prefix("content-length: "))?.parse().ok()?];
+    let mut body =
+        vec![0; head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap_or("0").parse().ok()?];
     reader.read_exact(&mut body).ok()?;
-    drop(see.send(Seen { head, body: serde_json::from_slice(&body).ok()?, at: Instant::now() }));
+    let body = serde_json::from_slice(&body).unwrap_or_default();
+    let act = &choose(&body);
+    drop(see.send(Seen { head, body, at: Instant::now() }));
     let (Act::Send(bytes) | Act::Stall(bytes)) = act;
     drop((&stream).write_all(bytes));
     if matches!(act, Act::Stall(_)) {

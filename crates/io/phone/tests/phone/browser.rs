@@ -230,6 +230,10 @@ fn is_skipped_while_offline(it: &mut Participant) {
     it.phone.show(it.attempt, Some(&notes("Next trial", KEYWORD, (2, ""))));
     // The phone still shows the trial before, whose field has the same id.
     it.does(&["commit  note", "enter", "commit half", "expect Not sent yet: the panel's note"]);
+    assert_eq!(
+        it.does(&["eval document.getElementById('unsent').getBoundingClientRect().bottom < innerHeight / 2"]),
+        "true"
+    );
     it.does(&["online", "expect Next trial", "field"]);
     it.sent_late(&[late(1, 1, Some("the panel's note"), true), late(1, 1, Some("half"), false)]);
     it.does(&["commit own", "enter"]);
@@ -253,4 +257,12 @@ fn outlasts_the_session(it: &mut Participant) {
     assert_eq!(address(&it.phone), usual);
     it.scans("Continued");
     it.sent_late(&[late(2, 1, Some("last words"), true)]);
+
+    it.phone.set_paused(true);
+    it.does(&["expect Paused. Please wait."]);
+    it.phone.end();
+    it.does(&["expect The session is over"]);
+    it.phone = serve();
+    std::thread::sleep(Duration::from_secs(1));
+    assert_eq!(it.does(&["eval document.body.innerText.trim()"]), "\"The session is over. You can close this page.\"");
 }

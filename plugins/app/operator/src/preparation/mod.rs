@@ -59,7 +59,7 @@ pub struct Preparation {
     machine: Settings,
     /// Until the language models and the task's equipment have been tried.
     models: Option<std::thread::JoinHandle<Tried>>,
-    /// Why the study's model does not answer. No person starts a study until it does.
+    /// Why the model does not answer. No person starts a study until it does, but they may play freely without it.
     no_model: Option<String>,
     voice: Voice,
     /// If the study listens to a person.
@@ -179,9 +179,8 @@ pub(crate) fn try_equipment(mut preparation: ResMut<Preparation>, settings: Res<
     if let Some(Tried { model, equipment }) = models.take_if(|it| it.is_finished()).and_then(|it| it.join().ok()) {
         let is_person = !sitting.participant().simulated;
         model.iter().chain(&equipment).for_each(|notice| tell(notice));
-        *no_model = model.clone().filter(|_| is_person && !sitting.is_free());
-        let others = model.filter(|_| no_model.is_none()).into_iter().chain(equipment);
-        notices.extend(Vec::from_iter(others.filter(|notice| is_person && !notices.contains(notice))));
+        *no_model = model.filter(|_| is_person);
+        notices.extend(equipment.filter(|notice| is_person && !notices.contains(notice)));
     }
     voice.advance(sitting, machine, settings.speech, *output);
     if sensors.is_none() && (settings.speed == 1.0 || !sitting.participant().simulated) {
@@ -239,6 +238,13 @@ pub(crate) fn warm_shaders(
 }
 
 impl Preparation {
+    /// The operator may have changed the settings meanwhile.
+    pub(crate) fn try_models_again(&mut self) {
+        let Some(protocol) = self.sitting.as_ref().map(PendingSession::protocol) else { return };
+        self.machine = sightline_dispatch::settings_for(protocol).unwrap_or_else(|_| self.machine.clone());
+        (self.no_model, self.models) = (None, Some(crate::models::try_models(self.machine.clone(), protocol.clone())));
+    }
+
     fn is_ready(&self) -> bool {
         self.models.is_none()
             && self.no_model.is_none()

@@ -23,7 +23,6 @@ pub(crate) fn draw(
         sitting: Some(sitting),
         models,
         no_model,
-        machine,
         voice,
         hearing,
         handset,
@@ -41,8 +40,13 @@ pub(crate) fn draw(
     };
     let Ok(context) = egui.ctx_mut() else { return };
     theme::dim(context, 255);
+    let mut tries_again = false;
     theme::card(context, "preparation", egui::Align2::CENTER_CENTER, 560.0, |ui| {
-        ui.heading(if matches!(voice, Voice::Failed(_)) { "Speech cannot be had" } else { "Getting ready" });
+        ui.heading(match () {
+            () if no_model.is_some() => "A language model is needed",
+            () if matches!(voice, Voice::Failed(_)) => "Speech cannot be had",
+            () => "Getting ready",
+        });
         let resuming = sitting.resumes_at().map(|trial| format!("  ·  continues at part {trial}")).unwrap_or_default();
         ui.weak(format!("{}  ·  {}{resuming}", sitting.protocol().study().title, sitting.participant().id));
         remarks.iter().for_each(|remark| drop(ui.colored_label(theme::WARNING, theme::plain(remark))));
@@ -80,7 +84,7 @@ pub(crate) fn draw(
             };
             fitting::settings(ui, wearing, &headset.about);
         }
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             // The device is opened once, when the program starts.
             if failure.is_some() && *output != Output::Missing && theme::primary(ui, "Retry").clicked() {
                 *voice = Voice::Wanted;
@@ -97,15 +101,14 @@ pub(crate) fn draw(
                 *is_heard =
                     ui.add_enabled_ui(works, |ui| theme::primary(ui, "Record with this microphone")).inner.clicked();
             }
-            if no_model.is_some() && theme::primary(ui, "Try the model again").clicked() {
-                // The operator may have mended the settings file meanwhile.
-                *machine = sightline_dispatch::settings_for(sitting.protocol()).unwrap_or_else(|_| machine.clone());
-                (*no_model, *models) =
-                    (None, Some(crate::models::try_models(machine.clone(), sitting.protocol().clone())));
+            let may_start = if no_model.is_some() { sitting.is_free() } else { !notices.is_empty() };
+            if may_start && ui.button("Start all the same").clicked() {
+                (*no_model, *notices) = default();
             }
-            if !notices.is_empty() && no_model.is_none() && ui.button("Start all the same").clicked() {
-                notices.clear();
+            if no_model.is_some() && theme::primary(ui, "Set up a model").clicked() {
+                commands.insert_resource(crate::model_setup::ModelSetup::new());
             }
+            tries_again = no_model.is_some() && ui.button("Try again").clicked();
             if launcher.is_some() && ui.button("Back").clicked() {
                 commands.remove_resource::<Preparation>();
             }
@@ -122,6 +125,9 @@ pub(crate) fn draw(
             }
         });
     });
+    if tries_again {
+        preparation.try_models_again();
+    }
 }
 
 fn draw_progress(ui: &mut egui::Ui, voice: &Voice, warm: bool) {

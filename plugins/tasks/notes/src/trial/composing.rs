@@ -42,6 +42,13 @@ pub(crate) struct NoteDraft {
     pub deriving_ticks: u64,
 }
 
+/// The sentences that were on a phone's screen for a selection that has changed since.
+pub(crate) struct EarlierOffers {
+    serial: u32,
+    selection: Vec<Keyword>,
+    offers: Vec<Offer>,
+}
+
 impl NoteDraft {
     pub(super) fn is_selected(&self, keyword: &Keyword) -> bool {
         self.selection.iter().any(|selected| selected.word == keyword.word)
@@ -86,6 +93,15 @@ pub(super) fn compose(
                 commands.run_system_cached_with(keep, (Some(offer), time_us));
             }
         }
+        // A phone that is out of reach goes on showing them, and the tap means what it showed.
+        Action::Sentence(serial, place) => {
+            let earlier = notepad.earlier.iter().find(|it| it.serial == serial);
+            if let Some((earlier, offer)) = earlier.and_then(|it| Some((it, it.offers.get(place)?))) {
+                let mut note = Note::new(0, Kind::Sentence, offer.clone());
+                (note.keywords, note.candidates) = (earlier.selection.clone(), earlier.offers.clone());
+                commands.run_system_cached_with(add_note, (note, Keyword::sources(&earlier.selection), time_us));
+            }
+        }
         Action::TurnRow(later) => transcript.turn(later),
         Action::TurnCircle(page) => {
             let Some(circle) = circle else { return };
@@ -104,11 +120,17 @@ fn toggle(
     In((keyword, time_us)): In<(Keyword, u64)>,
     (rules, mut notepad, mut draft): (Res<Rules>, Single<&mut Notepad>, Single<&mut NoteDraft>),
     early: Option<Single<(Entity, &Candidates), With<Early>>>,
+    shown: Option<Single<&Candidates, With<Drafted>>>,
     mut commands: Commands,
 ) {
     let selection = draft.toggled(&keyword, &rules);
     if selection == draft.selection {
         return;
+    }
+    if let Some(offers) = shown.as_ref().and_then(|it| it.shown()).filter(|_| rules.layout.is_phone()) {
+        let earlier =
+            EarlierOffers { serial: notepad.serial, selection: draft.selection.clone(), offers: offers.into() };
+        notepad.earlier.push(earlier);
     }
     let step = if draft.is_selected(&keyword) { "deselect" } else { "select" };
     commands.run_system_cached_with(count_step, (step, keyword.word, time_us));
@@ -233,6 +255,7 @@ fn add_note(
     tally.deriving_s += seconds(draft.deriving_ticks).min(note.taken_s - note.started_s);
     commands.spawn(note);
     notepad.0.kept_us = Some(clock.now_us());
+    notepad.0.earlier.clear();
     if !rules.layout.is_phone() {
         commands.queue(emit(Signal::Play(Sound::Click, notepad.1.head.position)));
     }

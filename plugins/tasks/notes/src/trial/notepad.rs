@@ -36,6 +36,8 @@ pub(crate) struct Notepad {
     pub stays_open: bool,
     /// Rises with each selection and each new field, so that a late tap cannot reach their successors.
     pub serial: u32,
+    /// Since the last note was kept.
+    pub earlier: Vec<super::composing::EarlierOffers>,
     /// When the last note was kept.
     pub kept_us: Option<u64>,
 }

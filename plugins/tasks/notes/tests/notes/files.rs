@@ -87,7 +87,12 @@ fn what_a_phone_sent_too_late_is_listed_apart_from_the_notes() {
     let path = folder.path().join("002.mcap");
     let header = Header { format_version: FORMAT_VERSION, task: "notes".into(), tick_hz: TICK_HZ, ..Header::default() };
     let recorder = Recorder::create(&path, header, Vec::new()).unwrap();
-    recorder.record(0, Record::TrialStart(TrialStart { trial: 2, attempt: 1, ..TrialStart::default() }));
+    for (trial, attempt) in [(1, 1), (2, 1), (2, 2)] {
+        recorder.record(
+            0,
+            Record::TrialStart(TrialStart { trial, attempt, practice: trial == 1, ..TrialStart::default() }),
+        );
+    }
     for (text, entered) in [(Some("bees *dance*"), true), (None, false), (Some("hi"), false)] {
         let data = json!({ "trial": 1, "attempt": 3, "text": text, "entered": entered });
         recorder.record(1, Record::Event(Event { kind: "phone_late".into(), data }));
@@ -97,6 +102,8 @@ fn what_a_phone_sent_too_late_is_listed_apart_from_the_notes() {
     let expected = "No notes were taken.\n\n## Arrived too late to count\n\n\
         - bees \\*dance\\* (trial 1, attempt 3)\n- hi (trial 1, attempt 3, unfinished)\n";
     assert!(page.ends_with(expected), "{page}");
+    let marks = Vec::from_iter(page.split("\n## ").map(|part| ["practice", "done again"].map(|it| part.contains(it))));
+    assert_eq!(marks[1..4], [[true, false], [false, true], [false, false]]);
 }
 
 #[test]

@@ -83,6 +83,20 @@ fn a_late_tap_selects_the_keyword_that_was_under_the_finger() {
 }
 
 #[test]
+fn a_sentence_that_is_tapped_on_a_screen_from_before_the_last_keyword_is_kept() {
+    let mut bench = Bench::new(json!({ "method": "phone", "language_model": false }));
+    for label in ["Start", "city"] {
+        bench.on_phone(bench.time_us(), PhoneAct::Tap(bench.button(label).0));
+    }
+    let (words, sentence, _) =
+        bench.buttons().into_iter().rfind(|it| it.0.starts_with('“') && it.0.contains("city")).unwrap();
+    for id in [bench.button("ships").0, sentence, sentence] {
+        bench.on_phone(bench.time_us(), PhoneAct::Tap(id));
+    }
+    assert_eq!(bench.noted(), [format!("sentence: {}", words.trim_matches(['“', '”']))]);
+}
+
+#[test]
 fn chromium_takes_and_rates_notes_by_tapping() {
     let mut bench =
         Bench::new(json!({ "method": "phone", "language_model": false, "open_ended": true, "rate_notes": true }));
@@ -93,6 +107,11 @@ fn chromium_takes_and_rates_notes_by_tapping() {
         "double city",
         "expect “closure”",
         "screenshot TMP/notes-tapping.png",
+        "resize 720 340",
+        "eval new Promise(done => setTimeout(done, 500))",
+        "screenshot TMP/notes-sideways.png",
+        "eval for (const it of document.querySelectorAll('button')) if (parseFloat(it.style.fontSize) < 11) throw it.innerText",
+        "resize 390 720",
         "offline",
         "tap “closure”",
         "online",

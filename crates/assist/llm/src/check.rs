@@ -1,0 +1,63 @@
+//! Tries a model with requests of the kinds that prompts make, so that it is loaded and its dialect is known before a trial.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, Rgb, RgbImage};
+use serde_json::json;
+use sightline_settings::Settings;
+use sightline_tick::{Answer, Failure, Fault, Message, Picture, Reply, Request, Role};
+
+use crate::{Error, Jobs, chat, dialect::Dialect};
+
+fn ask(settings: &Settings, messages: Vec<Message>, schema: Option<serde_json::Value>) -> Result<Answer, Error> {
+    let (mut jobs, mut request) = (Jobs::new(settings), Request::new("check", messages));
+    (request.max_tokens, request.temperature, request.schema) = (24, Some(0.0), schema);
+    // Text that is not streamed can be asked for again.
+    (request.deadline, request.priority) = (4 * request.deadline, sightline_tick::Priority::Background);
+    jobs.ask(0, request);
+    match std::iter::from_fn(|| jobs.wait()).last() {
+        Some(Reply::Done(_, answer)) => Ok(answer),
+        _ => Err(Error::Request("no answer".into())),
+    }
+}
+
+/// A model that has more to say than the limit allows works too.
+fn words(result: Result<String, Failure>) -> Result<String, Error> {
+    result.or_else(|it| {
+        if it.fault == Fault::Cut && !it.text.trim().is_empty() { Ok(it.text) } else { Err(Error::Request(it.message)) }
+    })
+}
+
+/// Asks the chat model, or else the `vision` model, for a word and then for JSON. Blocks. Tells how it went.
+pub fn check_model(settings: &Settings, vision: bool) -> Result<String, Error> {
+    let mut question = Message::new(Role::User, "Say one word.");
+    if vision {
+        let mut png = Cursor::new(Vec::new());
+        let green = RgbImage::from_pixel(64, 64, Rgb([0, 170, 0]));
+        green.write_to(&mut png, ImageFormat::Png).map_err(|error| Error::Request(error.to_string()))?;
+        question = Message {
+            pictures: vec![Picture(png.into_inner().into())],
+            ..Message::new(Role::User, "Name the picture's colour.")
+        };
+    }
+    let Answer { result, cost } = ask(settings, vec![question], None)?;
+    // Some servers drop a picture that their model cannot take, and nobody has said that this model takes any.
+    if !words(result)?.to_lowercase().contains("green") && vision && settings.vision_model.is_none() {
+        return Err(Error::Blind(cost.model));
+    }
+
+    let (service, model) = (chat::service(settings)?, chat::model(settings, vision)?);
+    let colours = json!({ "type": "array", "items": { "type": "string", "enum": ["red", "blue"] }, "minItems": 1, "maxItems": 1 });
+    let schema = json!({ "type": "object", "properties": { "colours": colours }, "required": ["colours"], "additionalProperties": false });
+    let question = vec![Message::new(Role::System, "Answer in JSON."), Message::new(Role::User, "The sky's colour?")];
+    let in_json = ask(&Settings { chat_model: Some(model.into()), ..settings.clone() }, question, Some(schema))?.result;
+    let mut told = format!("{} answered in {:.1} s", cost.model, cost.latency_us as f64 / 1e6);
+    match in_json {
+        Err(failure) if matches!(failure.fault, Fault::Malformed | Fault::Cut) => {
+            told += ", but did not keep to a schema"
+        }
+        other => drop(words(other)?),
+    }
+    let changes = Dialect::of(&service, model).changes();
+    Ok(if changes.is_empty() { told } else { format!("{told}. It is asked with {changes}") })
+}
