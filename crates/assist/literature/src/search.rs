@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Setup,
     cache::Cache,
-    catalogue::{self, Catalogue, Direction, Gap},
+    catalogue::{self, Catalogue, Direction},
     error::{Error, Result},
     graph::{Gatherer, Graph},
     meaning::Meanings,
@@ -47,7 +47,7 @@ pub struct Query {
 /// What a search found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
-    /// Up to 30, best first, with no seed among them.
+    /// Up to 30, best first, with no seed among them that the query named or cited.
     pub papers: Vec<Recommendation>,
     /// The most relevant first.
     pub threads: Vec<Thread>,
@@ -80,6 +80,7 @@ impl Query {
     pub fn neighbourhood(&self, setup: &Setup, listener: Listener) -> Result<Graph> {
         let cache = Cache::open(&setup.cache_folder()?)?;
         self.gather(&mut *catalogue::open(setup, &cache, listener)?, &mut Findings::default(), listener)
+            .map(|(graph, _)| graph)
     }
 
     /// The whole search. It blocks, and what it fetches is kept even if it fails or is stopped.
@@ -89,17 +90,17 @@ impl Query {
         let (cache, mut found) = (Cache::open(&folder)?, Findings::default());
         report(listener, "Looking up the seeds", 0, 0)?;
         let mut catalogue = catalogue::open(setup, &cache, listener)?;
-        let graph = self.gather(&mut *catalogue, &mut found, listener)?;
+        let (graph, guessed) = self.gather(&mut *catalogue, &mut found, listener)?;
 
         let mut meanings = Meanings::open(setup, &folder, &self.clips, listener)?;
-        let ranked = self.ranker.rank(&graph, &self.clips, &mut |texts| meanings.compare(texts))?;
+        let ranked = self.ranker.rank_keeping(guessed, &graph, &self.clips, &mut |texts| meanings.compare(texts))?;
         let similarities = meanings.compare(&Vec::from_iter(ranked.iter().map(|(at, _)| graph.papers[*at].gist())))?;
         found.papers.extend(ranked.into_iter().zip(similarities).map(|((at, score), similarity)| Recommendation {
             paper: graph.papers[at].clone(),
             score,
             why: reasons(&graph, at, similarity),
         }));
-        if found.papers.is_empty() {
+        if graph.papers.len() == graph.seeds {
             found
                 .notices
                 .push("The seeds cite no known paper, and none cites them. Add a clip with other references.".into());
@@ -142,7 +143,13 @@ impl Query {
         }
     }
 
-    fn gather(&self, catalogue: &mut dyn Catalogue, found: &mut Findings, listener: Listener) -> Result<Graph> {
+    /// The graph, and how many of its seeds are guesses. Those are news to the user, and so are recommended too.
+    fn gather(
+        &self,
+        catalogue: &mut dyn Catalogue,
+        found: &mut Findings,
+        listener: Listener,
+    ) -> Result<(Graph, usize)> {
         let (name, mut seeds, mut unknown) = (catalogue.name(), Vec::new(), Vec::new());
         for (id, paper) in self.seeds.iter().zip(catalogue.papers(&self.seeds)?) {
             seeds.push(paper.ok_or_else(|| {
@@ -178,10 +185,11 @@ impl Query {
         }
         let (graph, gaps) = Gatherer::gather(catalogue, seeds, matches, listener)?;
         found.seeds = graph.papers[..graph.seeds].into();
-        found.candidates = graph.papers.len() - graph.seeds;
+        let guessed = if has_seeds { 0 } else { graph.seeds };
+        found.candidates = graph.papers.len() - graph.seeds + guessed;
         found.partial = !gaps.is_empty();
         found.notices.extend(gaps.into_iter().map(|gap| format!("The graph is partial. {gap}")));
-        Ok(graph)
+        Ok((graph, guessed))
     }
 }
 
@@ -207,9 +215,9 @@ impl Findings {
             report(listener, "Collecting citation contexts", passages.len(), papers.len())?;
             let references = match catalogue.neighbours(&paper.id, Direction::References, true) {
                 Err(Error::Failed(_)) => None,
-                other => Some(other?).filter(|it| it.gap != Some(Gap::Withheld)),
+                other => Some(other?),
             };
-            let has_references = references.is_some();
+            let has_references = references.as_ref().is_some_and(|it| it.gap.is_none());
             let described = |own: Paper| graph.papers.iter().find(|it| it.id == own.id).cloned().unwrap_or(own);
             let references = Vec::from_iter(
                 references.unwrap_or_default().found.into_iter().map(|it| (described(it.paper), it.contexts)),
@@ -231,7 +239,8 @@ impl Findings {
                 .map(|first| format!("{} of the open PDFs could not be used. The first: {first}.", unread.len())),
         );
         self.notices.extend(
-            (unanswered > 0).then(|| format!("The citation contexts of {unanswered} of the papers could not be had.")),
+            (unanswered > 0)
+                .then(|| format!("The citation contexts of {unanswered} of the papers could not be had in full.")),
         );
         Ok(passages)
     }

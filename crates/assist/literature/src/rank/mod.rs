@@ -45,16 +45,25 @@ impl FromStr for Ranker {
 impl Ranker {
     /// The places and scores of the best 30 papers that are no seeds, best first. Ties go by id.
     pub fn rank(self, graph: &Graph, clips: &[String], likeness: Likeness) -> Result<Vec<(usize, f64)>> {
+        self.rank_keeping(0, graph, clips, likeness)
+    }
+
+    /// As [`Self::rank`], but the first `kept` seeds are among the 30.
+    pub(crate) fn rank_keeping(
+        self,
+        kept: usize,
+        graph: &Graph,
+        clips: &[String],
+        likeness: Likeness,
+    ) -> Result<Vec<(usize, f64)>> {
         let scores = match self {
             Self::Blend => blend::scores(graph, clips, likeness)?,
             Self::Belief => belief::scores(graph, likeness)?,
         };
-        let best = best_first(&scores, |at| &graph.papers[at].id).into_iter();
-        Ok(best
-            .filter(|at| *at >= graph.seeds && scores[*at].is_finite())
-            .take(TOP)
-            .map(|at| (at, scores[at]))
-            .collect())
+        let best = best_first(&scores, |at| &graph.papers[at].id);
+        let others = best.iter().filter(|at| **at >= graph.seeds && scores[**at].is_finite());
+        let others = Vec::from_iter(others.take(TOP.saturating_sub(kept)));
+        Ok(best.iter().filter(|at| **at < kept || others.contains(at)).map(|at| (*at, scores[*at])).collect())
     }
 }
 

@@ -12,7 +12,8 @@ pub(crate) fn reasons(graph: &Graph, own: usize, similarity: f32) -> Vec<String>
         (BTreeSet::from_iter(cited), BTreeSet::from_iter(citing))
     };
     let ((cited, citing), (seeds_cited, seeds_citing)) = (ends(&|at| at == own), ends(&|at| at < graph.seeds));
-    let mut reasons = Vec::new();
+    let mut reasons =
+        Vec::from_iter((own < graph.seeds).then(|| "Among the best matches of the clip's words".to_owned()));
     for (verb, papers) in [("Cited by", &citing), ("Cites", &cited)] {
         reasons.extend(
             papers.range(..graph.seeds).map(|seed| format!("{verb} the seed “{}”", graph.papers[*seed].name())),

@@ -92,6 +92,12 @@ fn a_note_with_no_seeds_finds_its_own_and_a_far_clip_is_flagged() {
     let found = query("Cooks skip recipe steps in the kitchen", &[]).run(&lab.setup, &|_| true).unwrap();
     assert!(found.seeds.len() == 5 && found.seeds.iter().all(|seed| seed.id[1..].parse::<u32>().unwrap() >= 24));
     assert_says(&found.notices[0], "match its words best are the seeds");
+    let excerpts = Vec::from_iter(found.threads.iter().flat_map(Thread::all_excerpts));
+    for seed in &found.seeds {
+        assert!(found.papers.iter().any(|it| it.paper.id == seed.id), "{found}");
+        assert!(excerpts.iter().any(|it| it.paper == seed.id), "{found}");
+    }
+    assert!(found.papers.len() <= found.candidates.min(30) && found.papers.is_sorted_by(|a, b| a.score >= b.score));
     lab.rewrite("citations.jsonl", |text| text + "{\"citing\": \"p1\", \"cited\": \"elsewhere\"}");
     let notices = query("Interest rates and bond yields", &["p0"]).run(&lab.setup, &|_| true).unwrap().notices.concat();
     assert_says(&notices, "Only 0 excerpts are close to the clip");
