@@ -47,6 +47,18 @@ export function button(text, act, properties = {}) {
   return make("button", { type: "button", onclick, ...properties }, text);
 }
 
+/**
+ * Lets a double click or a held key press a button only once. The second press would act again, or on whichever button
+ * has moved under the pointer. Buttons with `data-repeats` are meant to be pressed in quick succession.
+ * @param {MouseEvent | KeyboardEvent} event
+ */
+export function stopRepeat(event) {
+  const isRepeat = event instanceof KeyboardEvent ? event.repeat && event.key === "Enter" : event.detail > 1;
+  if (!isRepeat || !(event.target instanceof Element && event.target.closest("button:not([data-repeats])"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -60,7 +72,14 @@ export function tinted(element, colour) {
 const toast = part("#toast");
 let toastTimer = 0;
 
-/** A failure stays until it is dismissed. @param {string} text @param {boolean} isFailure @param {Child[]} actions */
+/** Takes away the message of a failure, because the user has gone on. Tells whether there was one. */
+export function forgetFailure() {
+  const isShown = !toast.hidden && toast.className === "bad";
+  if (isShown) toast.hidden = true;
+  return isShown;
+}
+
+/** A failure stays until the user goes on. @param {string} text @param {boolean} isFailure @param {Child[]} actions */
 export function tell(text, isFailure = false, ...actions) {
   const hide = () => (toast.hidden = true);
   fill(toast, make("span", {}, text.replace(/\n\s*/, ". ")), ...actions, button("×", hide, { ariaLabel: "Dismiss" }));

@@ -25,6 +25,7 @@ export function ask(title, content, save) {
     }
     confirm.disabled = false;
   };
+  const oninput = () => (failure.hidden = true);
   const buttons = make(
     "div",
     { className: "bar" },
@@ -33,7 +34,7 @@ export function ask(title, content, save) {
   );
   fill(
     dialog,
-    make("form", { onsubmit }, make("h2", { id: "dialog-title" }, title), content, failure, buttons),
+    make("form", { onsubmit, oninput }, make("h2", { id: "dialog-title" }, title), content, failure, buttons),
   ).showModal();
   return new Promise((closed) => (dialog.onclose = closed));
 }

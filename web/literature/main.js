@@ -1,7 +1,7 @@
 // Shows the reader or the outline editor, as the address says.
 
 import { showClips } from "./clips.js";
-import { attempt, hideTip, part } from "./dom.js";
+import { attempt, forgetFailure, hideTip, part, stopRepeat } from "./dom.js";
 import { showOutline } from "./outline.js";
 import { addFile } from "./papers.js";
 import { showReader } from "./reader.js";
@@ -22,7 +22,9 @@ function show() {
 
 news.addEventListener("state", show);
 news.addEventListener("job", showJob);
-addEventListener("hashchange", show);
+addEventListener("hashchange", () => (forgetFailure(), show()));
+addEventListener("click", stopRepeat, { capture: true });
+addEventListener("keydown", stopRepeat, { capture: true });
 addEventListener("keydown", (event) => event.key === "Escape" && hideTip());
 addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
 addEventListener("drop", (event) => {

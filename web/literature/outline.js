@@ -26,9 +26,12 @@ export const isEdited = ({ quote, text }) => quote?.text.split(/\s+/).join(" ") 
 export function showOutline() {
   const hadFocus = tree.contains(document.activeElement);
   const above = [...rows.keys()].slice(0, [...rows.keys()].indexOf(cursor.node) + 1).reverse();
+  const { scrollTop } = tree;
   rows.clear();
-  fill(tree, item(state.outline, undefined));
-  select(above.find((id) => rows.has(id)) ?? 0, hadFocus);
+  fill(tree, item(state.outline, undefined)).scrollTop = scrollTop;
+  select(above.find((id) => rows.has(id)) ?? 0, false);
+  // The selected row may be far from what the user is looking at.
+  if (hadFocus) rows.get(cursor.node)?.row.focus({ preventScroll: true });
   for (const step of /** @type {const} */ (["undo", "redo"])) {
     Object.assign(find(`#${step}`, HTMLButtonElement), {
       disabled: !state[step],
@@ -53,7 +56,9 @@ function select(id, takesFocus) {
   for (const { row } of rows.values())
     Object.assign(row, { tabIndex: row === shown.row ? 0 : -1, ariaSelected: `${row === shown.row}` });
   [cursor.node, cursor.place] = [id, shown.node.quote ? { parent: shown.parent?.id ?? 0 } : { parent: id }];
-  if (takesFocus) shown.row.focus();
+  if (!takesFocus) return;
+  shown.row.focus({ preventScroll: true });
+  shown.row.scrollIntoView({ block: "nearest" });
 }
 
 /**

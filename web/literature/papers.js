@@ -6,6 +6,7 @@ import { call, refresh } from "./state.js";
 
 const MAX_ABSTRACT_CHARS = 500;
 const MAX_PAPERS_IN_TIP = 6;
+const OPENING_WORDS = 6;
 
 /** @param {Paper | undefined} paper */
 export const nameOf = (paper) => paper?.title || paper?.text || paper?.id || "Unknown paper";
@@ -51,12 +52,27 @@ export function quotation({ text, marks }, lookup, highlighted = []) {
   return quoted;
 }
 
+/** Its first few words, in quotation marks. @param {Excerpt} excerpt */
+export function openingOf({ text }) {
+  const words = text.split(" ");
+  return `“${words.slice(0, OPENING_WORDS).join(" ")}${words.length > OPENING_WORDS ? "…" : ""}”`;
+}
+
 /** @param {Excerpt} excerpt */
 export const placeOf = ({ section, page }) => [section, page && `page ${page}`].filter(Boolean).join(" · ");
 
 /** Has the user choose a PDF, perhaps as that of a paper. @param {Paper} [paper] */
 export async function openFile(paper) {
-  await addFile(await chooseFile("#pdf-file"), paper);
+  const file = await chooseFile("#pdf-file");
+  await addFile(file, paper).catch((error) => {
+    if (!paper) throw error;
+    tell(
+      messageOf(error),
+      true,
+      button("Choose another…", () => openFile(paper)),
+      button("Open it as a paper of its own", () => addFile(file)),
+    );
+  });
 }
 
 /** @param {File} file @param {Paper} [paper] */

@@ -1,7 +1,7 @@
 // A PDF's pages as pictures, with its words laid over them to be highlighted.
 
 /** @import { Layout } from "./types.js" */
-import { clipItem } from "./clips.js";
+import { clipItem, scrollToNew } from "./clips.js";
 import { attempt, button, counted, fill, find, make, messageOf, part, tell, withTip } from "./dom.js";
 import { cardsOf, nameOf, openFile } from "./papers.js";
 import { call, change, state } from "./state.js";
@@ -9,32 +9,40 @@ import { call, change, state } from "./state.js";
 const pages = part("#pages");
 const chooser = find("#documents", HTMLSelectElement);
 /**
- * The document on show, and an element for each of its words.
- * @type {{ id: string, words: HTMLElement[] } | undefined}
+ * The document on show, with an element for each of its words and what the server says of them.
+ * @typedef {{ id: string, words: HTMLElement[], places: Layout["words"], hasFailed?: boolean }} Shown
  */
+/** @type {Shown | undefined} */
 let shown;
 /** The words where a highlight began and where it now ends. @type {[number, number] | undefined} */
 let stroke;
 
-/** Shows the document, or else the one that is on show, or else the newest. @param {string | undefined} wanted */
+/**
+ * Shows the document, or else the one that this tab last showed, or else the newest.
+ * @param {string | undefined} wanted
+ */
 export async function showReader(wanted) {
-  const id = wanted ?? (shown?.id || state.documents[0]?.[0] || "");
+  const known = state.documents.map(([id]) => id);
+  const id = wanted ?? known.find((id) => id === sessionStorage.getItem("document")) ?? known[0] ?? "";
+  if (known.includes(id)) sessionStorage.setItem("document", id);
   fill(chooser, ...state.documents.map(([value, paper]) => make("option", { value }, nameOf(paper))));
   [chooser.value, chooser.hidden] = [id, !state.documents.length];
-  if (id !== shown?.id) {
-    const loading = (shown = { id, words: [] });
+  if (id !== shown?.id || shown.hasFailed) {
+    /** @type {Shown} */
+    const loading = (shown = { id, words: [], places: [] });
     const welcome = "Open a PDF, or drop one here. Then highlight a passage that cites work you want to explore.";
     const message = make("p", { className: "empty" }, id ? "Reading the PDF…" : welcome);
     fill(pages, message);
     fill(part("#reader-notices"));
     part("#citing").hidden = true;
     const layout = id && (await call(`documents/${id}`).catch((error) => void fill(message, messageOf(error))));
+    loading.hasFailed = layout === undefined;
     if (layout && shown === loading) lay(layout, loading);
   }
   showClips();
 }
 
-/** @param {Layout} layout @param {{ id: string, words: HTMLElement[] }} document */
+/** @param {Layout} layout @param {Shown} document */
 function lay({ sizes, words, references, notices, sentences }, document) {
   const sheets = sizes.map(([width, height], at) => {
     const picture = make("img", {
@@ -47,6 +55,7 @@ function lay({ sizes, words, references, notices, sentences }, document) {
     sheet.style.aspectRatio = `${width} / ${height}`;
     return sheet;
   });
+  document.places = words;
   document.words = words.map(([page, [left, top, width, height], text, cites], at) => {
     const [word, [across, down]] = [
       make("span", { className: cites.length ? "citation" : "" }, `${text} `),
@@ -69,12 +78,12 @@ function lay({ sizes, words, references, notices, sentences }, document) {
     part("#citing summary"),
     `${counted(sentences.length, "sentence")} citing ${counted(references.length, "reference")}`,
   );
-  const items = sentences.map(({ first, last, text }) =>
+  const items = sentences.map((text, sentence) =>
     make(
       "li",
       {},
       make("span", {}, text),
-      button("Clip", () => save(first, last)),
+      button("Clip", () => save({ sentence })),
     ),
   );
   fill(part("#citing ul"), ...items);
@@ -83,10 +92,8 @@ function lay({ sizes, words, references, notices, sentences }, document) {
 
 function showClips() {
   const own = state.clips.filter(([, clip]) => clip.from?.[0] === shown?.id);
-  mark(
-    "clipped",
-    own.map(([, { from }]) => [from?.[1] ?? 0, from?.[2] ?? -1]),
-  );
+  const stretches = own.flatMap(([, { from, stretches }]) => stretches ?? (from ? [[from[1], from[2]]] : []));
+  mark("clipped", (at) => stretches.some(([first, last]) => first <= at && at <= last));
   const items = own.map(([id, clip]) => {
     const show = button("Show", () => shown?.words[clip.from?.[1] ?? 0]?.scrollIntoView({ block: "center" }));
     return clipItem(id, clip, null, show);
@@ -96,23 +103,29 @@ function showClips() {
     ...items,
     !own.length && make("li", { className: "hint" }, "Drag over a passage to clip it."),
   );
+  scrollToNew(part("#paper-clips"), own);
 }
 
-/**
- * Gives a class to the words of some ranges, and to no others.
- * @param {string} name
- * @param {[number, number][]} ranges
- */
-function mark(name, ranges) {
-  pages.querySelectorAll(`.${name}`).forEach((word) => word.classList.remove(name));
-  for (const ends of ranges) {
-    shown?.words.slice(Math.min(...ends), Math.max(...ends) + 1).forEach((word) => word.classList.add(name));
-  }
+/** Gives a class to some words, and to no others. @param {string} name @param {(at: number) => boolean} has */
+function mark(name, has) {
+  shown?.words.forEach((word, at) => word.classList.toggle(name, has(at)));
 }
 
-/** @param {number} first @param {number} last */
-async function save(first, last) {
-  const { references } = await change("clips", { document: shown?.id, first, last });
+/** Whether a drag covers a word, by the rule of the server's `Reading::dragged`. @param {[number, number]} ends */
+function coveredBy(ends) {
+  const places = shown?.places ?? [];
+  const [turns, asides] = [ends.map((at) => places[at][4]), [0, ...ends.map((at) => places[at][5])]];
+  const [first, last] = [Math.min(...turns), Math.max(...turns)];
+  return (/** @type {number} */ at) => {
+    const [, , , , turn, aside] = places[at];
+    return first <= turn && turn <= last && asides.includes(aside);
+  };
+}
+
+/** @param {{ first: number, last: number } | { sentence: number }} words */
+async function save(words) {
+  const { references, unchanged } = await change("clips", { document: shown?.id, ...words });
+  if (unchanged) return tell("You have this clip already.");
   tell(references ? `Clip saved, with ${counted(references, "reference")}.` : "Clip saved. It cites no reference.");
 }
 
@@ -137,15 +150,15 @@ pages.addEventListener("pointerdown", (event) => {
 pages.addEventListener("pointermove", (event) => {
   if (!stroke) return;
   stroke[1] = wordAt(event) ?? stroke[1];
-  mark("selected", [stroke]);
+  mark("selected", coveredBy(stroke));
 });
 pages.addEventListener("pointerup", () => {
   const ends = stroke;
-  if (ends && ends[0] !== ends[1]) attempt(() => save(Math.min(...ends), Math.max(...ends)));
+  if (ends && ends[0] !== ends[1]) attempt(() => save({ first: ends[0], last: ends[1] }));
 });
 pages.addEventListener("lostpointercapture", () => {
   stroke = undefined;
-  mark("selected", []);
+  mark("selected", () => false);
 });
 chooser.onchange = () => (location.hash = `read/${chooser.value}`);
 part("#open-pdf").onclick = () => attempt(openFile);

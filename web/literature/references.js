@@ -1,6 +1,7 @@
 // The outline's references, ranked by use, each with a card for every excerpt that quotes or cites it.
 
 import { button, counted, fill, hideTip, make, part, tinted, withTip } from "./dom.js";
+import { editEntry } from "./entry.js";
 import { allOf, isEdited, paperInOutline, reveal } from "./outline.js";
 import { factsOf, nameOf, quotation, titleOf } from "./papers.js";
 import { state } from "./state.js";
@@ -9,7 +10,7 @@ export function showReferences() {
   const uses = new Map(
     allOf(state.outline).flatMap((thread) => thread.children.map((node) => [node.id, { node, thread }])),
   );
-  const items = state.references.map(({ paper, ids, threads, excerpts }) => {
+  const items = state.references.map(({ paper, key, ids, threads, excerpts }) => {
     const cards = excerpts
       .flatMap((id) => uses.get(id) ?? [])
       .map(({ node, thread }) => {
@@ -30,7 +31,8 @@ export function showReferences() {
       titleOf(paper),
       " ",
       ...cards,
-      make("p", { className: "facts" }, [factsOf(paper), use].filter(Boolean).join(" · ")),
+      button("Edit", () => editEntry(key, paper), { className: "add", ariaLabel: `Edit the entry ${key}` }),
+      make("p", { className: "facts" }, [factsOf(paper), `@${key}`, use].filter(Boolean).join(" · ")),
     );
   });
   const hint = "The papers that your outline quotes or cites appear here, the most used first.";

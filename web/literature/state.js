@@ -1,7 +1,7 @@
 // The server's state, of which this page keeps only a copy. Every change is made there, and then fetched.
 
 /** @import { Job, State } from "./types.js" */
-import { part } from "./dom.js";
+import { forgetFailure, part, tell } from "./dom.js";
 
 const POLL_MS = 700;
 
@@ -50,15 +50,17 @@ export function expectedRevision() {
 
 async function look() {
   const reply = await call(state ? `news?seen=${state.version}` : "news").catch(() => null);
+  const wasOffline = !part("#offline").hidden;
   part("#offline").hidden = Boolean(reply);
   if (!reply) return;
+  if (wasOffline && forgetFailure()) tell("Sightline is answering again. Repeat what was not saved.");
   job = reply.job;
   document.body.classList.toggle("baseline", reply.is_baseline);
   if (reply.state) {
     state = reply.state;
     revisions.foreign = state.revision - revisions.own;
-    news.dispatchEvent(new Event("state"));
   }
+  if (reply.state || wasOffline) news.dispatchEvent(new Event("state"));
   news.dispatchEvent(new Event("job"));
 }
 
@@ -74,7 +76,8 @@ export function change(path, body) {
     const sent = body instanceof Function ? body() : body;
     if (sent === undefined) return null;
     const reply = await call(path, sent);
-    if (path === "outline") revisions.own += 1;
+    forgetFailure();
+    if (path === "outline" && !reply.unchanged) revisions.own += 1;
     return reply;
   };
   return inTurn(() => send().finally(look));

@@ -3,10 +3,8 @@
 /** @import { Excerpt, Findings, Paper, Thread } from "./types.js" */
 import { button, counted, fill, make, part, tinted, withTip } from "./dom.js";
 import { addButton, draggable } from "./drag.js";
-import { cardsOf, factsOf, placeOf, quotation, titleOf } from "./papers.js";
+import { cardsOf, factsOf, nameOf, openingOf, placeOf, quotation, titleOf } from "./papers.js";
 import { state } from "./state.js";
-
-const OPENING_WORDS = 6;
 
 /** @param {Thread} thread @returns {Thread[]} */
 const allOf = (thread) => [thread, ...thread.children.flatMap(allOf)];
@@ -14,9 +12,8 @@ const allOf = (thread) => [thread, ...thread.children.flatMap(allOf)];
 /** What to call a search's clip, by its place there. @param {number} search @param {number} at */
 function clipName(search, at) {
   const own = state.searches.find(({ id }) => id === search)?.clips[at];
-  const words = state.clips.find(([id]) => id === own)?.[1].excerpt.text.split(" ");
-  if (!words) return "a discarded clip";
-  return `“${words.slice(0, OPENING_WORDS).join(" ")}${words.length > OPENING_WORDS ? "…" : ""}”`;
+  const clip = state.clips.find(([id]) => id === own)?.[1];
+  return clip ? openingOf(clip.excerpt) : "a discarded clip";
 }
 
 /** @param {number} search @param {Findings} found */
@@ -128,9 +125,12 @@ export function showFindings(search, found) {
     return tinted(details, thread.colour);
   }
 
-  const best = found.papers.map((paper) =>
-    make("li", {}, titleOf(paper), make("p", { className: "facts" }, factsOf(paper)), reasons(paper.why), homes(paper)),
-  );
+  /** @param {Paper} paper */
+  const add = (paper) => addButton({ type: "import_paper", search, paper: paper.id }, `“${nameOf(paper)}”`);
+  const best = found.papers.map((paper) => {
+    const facts = make("p", { className: "facts" }, factsOf(paper));
+    return make("li", {}, add(paper), titleOf(paper), facts, reasons(paper.why), homes(paper));
+  });
   const fold = (/** @type {string} */ title, /** @type {Node[]} */ items) =>
     make("details", { className: "list" }, make("summary", {}, title), make("ol", {}, ...items));
   fill(
@@ -143,7 +143,7 @@ export function showFindings(search, found) {
     ),
     fold(
       counted(found.seeds.length, "seed"),
-      found.seeds.map((seed) => make("li", {}, titleOf(seed))),
+      found.seeds.map((seed) => make("li", {}, add(seed), titleOf(seed))),
     ),
   );
 }

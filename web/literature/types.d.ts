@@ -7,6 +7,9 @@ export interface Paper {
   year: number | null;
   authors: string[];
   venue: string;
+  volume?: string;
+  issue?: string;
+  pages?: string;
   doi: string | null;
   url: string | null;
   citations: number | null;
@@ -54,16 +57,18 @@ export interface OutlineNode {
 export interface Clip {
   excerpt: Excerpt;
   from: [document: string, first: number, last: number] | null;
+  stretches?: [first: number, last: number][];
 }
 
 export interface State {
   version: number;
   documents: [string, Paper][];
   clips: [number, Clip][];
+  discarded: [number, Clip][];
   papers: Record<string, Paper>;
   searches: { id: number; clips: number[]; text: string; made: number }[];
   outline: OutlineNode;
-  references: { paper: Paper; ids: string[]; threads: number[]; excerpts: number[] }[];
+  references: { paper: Paper; key: string; ids: string[]; threads: number[]; excerpts: number[] }[];
   revision: number;
   undo: string | null;
   redo: string | null;
@@ -79,8 +84,15 @@ export interface Layout {
   references: Paper[];
   notices: string[];
   sizes: [number, number][];
-  words: [page: number, rect: [number, number, number, number], text: string, cites: number[]][];
-  sentences: { first: number; last: number; text: string }[];
+  words: [
+    page: number,
+    rect: [number, number, number, number],
+    text: string,
+    cites: number[],
+    turn: number,
+    aside: number,
+  ][];
+  sentences: string[];
 }
 
 export interface Place {

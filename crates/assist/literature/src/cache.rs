@@ -21,7 +21,7 @@ impl Cache {
         let tables =
             "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, stored_s INTEGER NOT NULL, json TEXT NOT NULL);";
         let remedy = "Delete the file, or name another folder with --cache.";
-        let connection = database::open(&folder.join("cache.sqlite"), tables, remedy)?;
+        let connection = database::open(&folder.join("cache.sqlite"), tables, &[], remedy)?;
         // Safe against a crash, without waiting for the disk at each of thousands of entries. The switch fails while
         // another search makes it, which costs only speed.
         _ = connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;");
@@ -34,6 +34,11 @@ impl Cache {
         let connection = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let row: Option<(String, u32)> = connection.query_row(query, [key], |row| row.try_into()).optional()?;
         Ok(row.and_then(|(json, age_s)| Some((serde_json::from_str(&json).ok()?, Duration::from_secs(age_s.into())))))
+    }
+
+    pub fn remove(&self, key: &str) -> Result<()> {
+        let connection = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(connection.execute("DELETE FROM entries WHERE key = ?1", [key]).map(drop)?)
     }
 
     pub fn put(&self, key: &str, value: &impl Serialize) -> Result<()> {

@@ -2,35 +2,49 @@
 
 use std::{fs, path::Path, time::Duration};
 
-use rusqlite::Connection;
+use rusqlite::{Connection, TransactionBehavior};
 
 use crate::error::{Error, Result};
 
-const VERSION: u32 = 1;
+/// Brings a database from one version to the next.
+pub(crate) type Upgrade = fn(&Connection) -> Result<()>;
 
-/// Makes the file with its `tables` if it is missing. `remedy` is for one that cannot be used.
-pub(crate) fn open(path: &Path, tables: &str, remedy: &str) -> Result<Connection> {
+/// Makes the file if it is missing, with the `tables` of version 1. Then it takes the `upgrades` that it lacks, all of
+/// them or none. `remedy` is for a file that cannot be used.
+pub(crate) fn open(path: &Path, tables: &str, upgrades: &[Upgrade], remedy: &str) -> Result<Connection> {
     let unusable = |cause: &dyn std::fmt::Display| {
         Error::failed(format_args!("{} cannot be used: {cause}", path.display()), remedy)
     };
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| unusable(&cause))?;
-    let opened = || -> rusqlite::Result<_> {
-        // A path that starts with `file:` would be taken for an address.
-        let connection = Connection::open(Path::new(".").join(path))?;
-        connection.busy_timeout(Duration::from_secs(20))?;
+    let newest = 1 + upgrades.len() as u32;
+    let version_of = |connection: &Connection| {
         let facts = "SELECT user_version, EXISTS (SELECT * FROM sqlite_schema) FROM pragma_user_version";
-        let (version, has_tables): (u32, bool) = connection.query_row(facts, [], |row| row.try_into())?;
-        if version == 0 && !has_tables {
-            connection.execute_batch(&format!("BEGIN IMMEDIATE; {tables} PRAGMA user_version = {VERSION}; COMMIT;"))?;
+        match connection.query_row(facts, [], |row| <(u32, bool)>::try_from(row)).map_err(|cause| unusable(&cause))? {
+            (0, true) => Err(unusable(&"it is another program's database")),
+            (version, _) if version <= newest => Ok(version),
+            (version, _) => Err(Error::input(
+                format_args!("{} is of version {version}, and this Sightline reads up to {newest}", path.display()),
+                "Use the newer Sightline that wrote it.",
+            )),
         }
-        Ok((connection, version, has_tables))
     };
-    match opened().map_err(|cause| unusable(&cause))? {
-        (_, 0, true) => Err(unusable(&"it is another program's database")),
-        (connection, 0..=VERSION, _) => Ok(connection),
-        (_, version, _) => Err(Error::input(
-            format_args!("{} is of version {version}, and this Sightline reads up to {VERSION}", path.display()),
-            "Use the newer Sightline that wrote it.",
-        )),
+    // A path that starts with `file:` would be taken for an address.
+    let mut connection = Connection::open(Path::new(".").join(path)).map_err(|cause| unusable(&cause))?;
+    connection.busy_timeout(Duration::from_secs(20))?;
+    if version_of(&connection)? < newest {
+        let transaction =
+            connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(|cause| unusable(&cause))?;
+        // Another process may have been quicker.
+        let version = version_of(&transaction)?;
+        let upgraded = || -> Result<()> {
+            if version == 0 {
+                transaction.execute_batch(tables)?;
+            }
+            upgrades[version.saturating_sub(1) as usize..].iter().try_for_each(|upgrade| upgrade(&transaction))?;
+            transaction.pragma_update(None, "user_version", newest)?;
+            Ok(transaction.commit()?)
+        };
+        upgraded().map_err(|error| unusable(&error.to_string().lines().next().unwrap_or_default()))?;
     }
+    Ok(connection)
 }

@@ -23,7 +23,7 @@ pub(crate) fn fetch(paper: &Paper, setup: &Setup) -> Result<(Vec<u8>, Reading)> 
     let address = paper.pdf_url.as_ref().ok_or_else(|| Error::failed("no open PDF of this paper is known", remedy))?;
     let bytes = download_pdf(address, &setup.limits)?;
     let reading = Reading::of(&bytes, setup)?;
-    let is_own = reading.opens_with(&paper.title);
+    let is_own = reading.is_of(paper);
     is_own
         .then_some((bytes, reading))
         .ok_or_else(|| Error::failed("the PDF at its address bears another title", remedy))

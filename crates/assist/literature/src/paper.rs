@@ -62,6 +62,44 @@ impl Paper {
         !self.id.starts_with("ref:") && !self.id.starts_with("pdf:")
     }
 
+    /// How far its fields can be trusted: a catalogue's most, and those read from a file's first page least.
+    pub(crate) fn trust(&self) -> u8 {
+        u8::from(self.is_catalogued()) + u8::from(!self.id.starts_with("pdf:"))
+    }
+
+    /// Whether the printed entry leaves some authors out.
+    pub(crate) fn has_more_authors(&self) -> bool {
+        self.printed.as_ref().is_some_and(|text| text.contains(" et al")) && !self.authors.is_empty()
+    }
+
+    /// Whether both have authors and none in common, so that they are two works even if they have one title.
+    pub(crate) fn is_by_others(&self, other: &Self) -> bool {
+        let names = folded(&other.authors.concat());
+        let is_shared = |author: &String| names.contains(&folded(family_name(author)));
+        !self.authors.is_empty() && !names.is_empty() && !self.authors.iter().any(is_shared)
+    }
+
+    /// With what it lacks taken from another record of the same work.
+    pub(crate) fn completed_by(mut self, other: &Self) -> Self {
+        let is_peer = other.trust() >= self.trust();
+        if other.authors.len() > self.authors.len() && (self.authors.is_empty() || is_peer) {
+            // Authors that were read from a printed entry are to be checked against it.
+            (self.authors, self.printed) = (other.authors.clone(), other.printed.clone().or(self.printed));
+        }
+        let texts = [
+            (&mut self.title, &other.title),
+            (&mut self.summary, &other.summary),
+            (&mut self.venue, &other.venue),
+            (&mut self.volume, &other.volume),
+            (&mut self.issue, &other.issue),
+            (&mut self.pages, &other.pages),
+        ];
+        texts.into_iter().filter(|(own, _)| own.is_empty()).for_each(|(own, other)| own.clone_from(other));
+        let links = [(&mut self.doi, &other.doi), (&mut self.url, &other.url), (&mut self.pdf_url, &other.pdf_url)];
+        links.into_iter().filter(|(own, _)| own.is_none()).for_each(|(own, other)| own.clone_from(other));
+        Self { year: self.year.or(other.year), citations: self.citations.or(other.citations), ..self }
+    }
+
     /// What to call it.
     pub(crate) fn name(&self) -> &str {
         Some(&self.title).filter(|title| !title.is_empty()).or(self.printed.as_ref()).unwrap_or(&self.id)

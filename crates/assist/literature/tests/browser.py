@@ -204,16 +204,115 @@ def go_on(page):
     press(page.locator("#references"), "Dwell Time Selection with an Eye Tracker")
     expect(page.locator("#toast")).to_contain_text("No open PDF of this paper is known")
     photograph(page, "next")
-    choose(page, "Open the file…", "cited.pdf")
+    choose(page, "Open the file…", "paper.pdf")
+    expect(page.locator("#toast")).to_contain_text("This PDF is “Choosing with the Eyes in a Headset”, and not")
+    choose(page, "Choose another…", "cited.pdf")
     expect(page.locator("#documents option:checked")).to_have_text("Dwell Time Selection with an Eye Tracker")
     page.get_by_role("link", name="Outline editor").click()
     press(page.locator("#references"), "Choosing with the Eyes in a Headset")
     expect(page.locator(".clipped").first).to_have_text("Selecting")
 
 
+def read_on(page):
+    """A drag highlights what it clips, and a reload keeps the paper."""
+    page.get_by_role("link", name="Outline editor").click()
+    page.get_by_role("link", name="Reader").click()
+    page.reload()
+    expect(page.locator("#documents option:checked")).to_have_text("Choosing with the Eyes in a Headset")
+    words = page.locator(".sheet span")
+    words.get_by_text("stove", exact=True).hover()
+    page.mouse.down()
+    words.get_by_text("Method", exact=True).hover()
+    highlighted = "".join(page.locator(".sheet .selected").all_text_contents()).strip()
+    assert highlighted.endswith("working day. 3 Method"), highlighted
+    page.mouse.up()
+    expect(page.locator("#paper-clips .quotation").last).to_have_text(highlighted)
+    photograph(page, "drag")
+    page.locator("#citing summary").click()
+    page.locator("#citing button").first.dblclick()
+    expect(page.locator("#paper-clips li")).to_have_count(3)
+
+
+def keep_clips_in_sight(page):
+    page.get_by_role("link", name="Outline editor").click()
+    clips = page.locator("#clips li")
+    for number in range(5):
+        press(page, "Write a clip…")
+        write(page, f"Zzyzx{number}")
+        expect(clips.last).to_contain_text(f"Zzyzx{number}")
+        expect(clips.last).to_be_in_viewport(ratio=0.9)
+    chips = page.locator("#ticked button")
+    expect(chips).to_have_count(page.locator("#clips input:checked").count())
+    photograph(page, "clips")
+    while chips.count():
+        chips.first.click()
+    expect(page.locator("#clips input:checked")).to_have_count(0)
+    press(page, "Find threads")
+    expect(page.locator("#toast")).to_contain_text("Tick at least one")
+    clips.last.locator("input").check()
+    expect(page.locator("#toast")).to_be_hidden()
+    press(page, "Find threads")
+    expect(page.locator("#failure")).to_contain_text("matches the clip")
+    clips.last.locator("input").uncheck()
+    expect(page.locator("#failure")).to_be_hidden()
+
+
+def click_twice(page):
+    clips, added = page.locator("#clips li"), page.locator(".row.excerpt", has_text="Zzyzx4")
+    row(page, "Your outline").click()
+    clips.last.locator(".add").dblclick()
+    # Slowly, so that the next clip has moved under the pointer.
+    clips.nth(4).get_by_label("Discard this clip").click()
+    expect(clips).to_have_count(8)
+    clips.nth(4).get_by_label("Discard this clip").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    # An edit that changes nothing is answered after all that came before it, and undoing still works after it.
+    menu(page, "Spare 1", "Edit")
+    press(page, "Save")
+    expect(page.locator("dialog")).to_be_hidden()
+    assert (clips.count(), added.count()) == (8, 1), (clips.count(), added.count())
+    menu(page, "Spare 1", "Remove this")
+    expect(row(page, "Spare 1")).to_have_count(0)
+    page.locator("#discarded summary").click()
+    press(page.locator("#discarded"), "Bring it back")
+    expect(clips).to_have_count(9)
+
+
+def fold_far_from_the_selection(page):
+    seeds = page.locator("#findings .list").last
+    seeds.locator("summary").click()
+    row(page, "Your outline").click()
+    for at, add in enumerate(seeds.locator(".add").all()):
+        add.click()
+        expect(page.locator("#outline > li > ul > li > .excerpt", has_text="· Title")).to_have_count(at + 1)
+    page.locator(".row").last.click()
+    page.locator("#outline").evaluate("tree => tree.scrollTop = 0")
+    expect(page.locator(".row").last).not_to_be_in_viewport()
+    page.get_by_label("Fold", exact=True).nth(1).click()
+    expect(page.get_by_label("Unfold", exact=True)).to_have_count(1)
+    assert page.locator("#outline").evaluate("tree => [tree.scrollTop, tree.scrollHeight > tree.clientHeight]") == [
+        0,
+        True,
+    ]
+
+
+def correct_an_entry(page):
+    press(page, "Edit the entry author2008dwell")
+    expect(page.get_by_label("Authors")).to_have_value("A. Author\nB. Author")
+    page.get_by_label("Year").fill("soon")
+    press(page, "Save")
+    expect(page.locator("dialog .notice")).to_contain_text("not a year")
+    page.get_by_label("Year").fill("2007")
+    expect(page.locator("dialog .notice")).to_be_hidden()
+    photograph(page, "entry")
+    press(page, "Save")
+    expect(page.locator("#references")).to_contain_text("A. Author; B. Author · 2007")
+
+
 def do_without_threads(page):
     page.goto(f"{BASELINE}#outline")
-    expect(page.locator("#clips li")).to_have_count(2)
+    expect(page.locator("#clips li")).to_have_count(9)
     expect(page.locator("#findings > .thread").first).to_be_attached()
     expect(page.locator("#find")).to_be_hidden()
     expect(page.locator("#findings")).to_be_hidden()
@@ -238,6 +337,11 @@ def main():
             share_with_another_tab(page)
             reload_and_export(page)
             go_on(page)
+            read_on(page)
+            keep_clips_in_sight(page)
+            click_twice(page)
+            fold_far_from_the_selection(page)
+            correct_an_entry(page)
             do_without_threads(page)
         finally:
             photograph(page, "last")

@@ -1,32 +1,10 @@
 //! The outline as Markdown, and its references as BibTeX. The two share their citation keys.
 
-use std::collections::HashSet;
-
 use super::{outline::Node, references::Reference};
 use crate::{
-    paper::{Paper, family_name},
-    text::{folded, is_function_word, pattern, tidied, words},
+    paper::Paper,
+    text::{pattern, tidied},
 };
-
-/// Such as `kang2023synergi`. They are given in the order of the ids, so that rearranging the outline swaps none.
-pub(super) fn keys(references: &[Reference]) -> Vec<String> {
-    let plain = |word: &str| String::from_iter(folded(word).chars().filter(char::is_ascii).take(24));
-    let (mut keys, mut taken) = (vec![String::new(); references.len()], HashSet::new());
-    let mut places = Vec::from_iter(0..references.len());
-    places.sort_by_key(|at| &references[*at].paper.id);
-    for at in places {
-        let paper = &references[at].paper;
-        let author = paper.authors.first().map(|name| plain(family_name(name)));
-        let title = words(paper.name()).map(plain).filter(|word| !word.is_empty() && !is_function_word(word));
-        let title = Vec::from_iter(title.take(if author.is_some() { 1 } else { 2 })).concat();
-        let year = paper.year.map(|year| year.unsigned_abs().to_string()).unwrap_or_default();
-        let stem = author.map_or(format!("{title}{year}"), |author| format!("{author}{year}{title}"));
-        let stem = if stem.is_empty() { "paper".into() } else { stem };
-        let numbered = (1..).map(|count| if count == 1 { stem.clone() } else { format!("{stem}-{count}") });
-        keys[at] = numbered.into_iter().find(|key| taken.insert(key.clone())).unwrap_or_default();
-    }
-    keys
-}
 
 /// On one line, and with nothing that Markdown or Pandoc would take for markup.
 fn plain(text: &str) -> String {
@@ -35,18 +13,23 @@ fn plain(text: &str) -> String {
 }
 
 pub(crate) fn markdown(outline: &Node, references: &[Reference]) -> String {
-    let keys = keys(references);
-    let key = |id: &String| references.iter().position(|it| it.ids.contains(id)).map(|at| format!("@{}", keys[at]));
+    let key = |id: &String| references.iter().find(|it| it.ids.contains(id)).map(|it| format!("@{}", it.key));
     let mut page = String::new();
     write_thread(&mut page, outline, 1, &key);
     if !references.is_empty() {
         page += "## References\n\n";
     }
-    for (Reference { paper, .. }, key) in references.iter().zip(&keys) {
+    for Reference { paper, key, .. } in references {
         let year = paper.year.map(|year| year.to_string()).unwrap_or_default();
         let link =
             paper.doi.as_ref().map(|doi| format!("https://doi.org/{doi}")).or(paper.url.clone()).unwrap_or_default();
-        let parts = [paper.authors.join(", "), year, paper.name().into(), paper.venue.clone(), link];
+        let parts = [
+            paper.authors.join(", ").replace(", others", " et al."),
+            year,
+            paper.name().into(),
+            paper.venue.clone(),
+            link,
+        ];
         let described =
             Vec::from_iter(parts.iter().map(|part| part.trim_end_matches('.')).filter(|part| !part.is_empty()))
                 .join(". ");
@@ -97,8 +80,9 @@ fn latex(text: &str) -> String {
 }
 
 pub(crate) fn bibtex(references: &[Reference]) -> String {
-    Vec::from_iter(references.iter().zip(keys(references)).map(|(reference, key)| entry(&reference.paper, &key)))
-        .join("\n")
+    let entries =
+        references.iter().flat_map(|it| [&it.key].into_iter().chain(&it.other_keys).map(|key| entry(&it.paper, key)));
+    Vec::from_iter(entries).join("\n")
 }
 
 fn entry(paper: &Paper, key: &str) -> String {
@@ -116,8 +100,8 @@ fn entry(paper: &Paper, key: &str) -> String {
             None => name,
         },
     };
-    let has_others = paper.printed.as_ref().is_some_and(|text| text.contains(" et al")) && !paper.authors.is_empty();
-    let authors = Vec::from_iter(paper.authors.iter().map(name).chain(has_others.then(|| "others".into())));
+    let authors =
+        Vec::from_iter(paper.authors.iter().map(name).chain(paper.has_more_authors().then(|| "others".into())));
     let (kind, place) = match () {
         () if paper.venue.is_empty() || paper.venue.to_lowercase().contains("arxiv") => ("misc", "howpublished"),
         () if pattern!(r"(?i)proceedings|conference|symposium|workshop|meeting").is_match(&paper.venue) => {
@@ -132,6 +116,9 @@ fn entry(paper: &Paper, key: &str) -> String {
     let caution = match &paper.printed {
         Some(text) => format!("Check against the entry as it was printed: {}", latex(text)),
         None if paper.authors.is_empty() => "The authors are unknown: complete this entry".into(),
+        None if paper.id.starts_with("pdf:") && paper.venue.is_empty() => {
+            "Read from the PDF: complete this entry".into()
+        }
         None => String::new(),
     };
     let fields = [

@@ -5,11 +5,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Desk, missing,
+    Desk,
+    library::give_keys,
+    missing,
     outline::{Change, Node, Place},
-    rows,
+    rows, unchanged,
 };
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    paper::Excerpt,
+};
 
 /// How many changes can be undone.
 const REMEMBERED: i64 = 200;
@@ -32,6 +37,12 @@ pub(crate) enum Edit {
     ImportClip {
         place: Place,
         clip: i64,
+    },
+    /// A paper of a search, by its title.
+    ImportPaper {
+        place: Place,
+        search: i64,
+        paper: String,
     },
     Move {
         node: u64,
@@ -111,6 +122,12 @@ impl Desk {
             Edit::ImportClip { place, clip } => {
                 (Change::Import(place, vec![Node::of_excerpt(&self.clip(clip)?.excerpt)]), None)
             }
+            Edit::ImportPaper { place, search, paper } => {
+                let paper = self.search(search)?.all_papers().remove(&paper).ok_or_else(|| missing("paper"))?;
+                let (text, section) = (paper.name().into(), "Title".into());
+                let title = Excerpt { paper: paper.id, text, section, ..Excerpt::default() };
+                (Change::Import(place, vec![Node::of_excerpt(&title)]), None)
+            }
             Edit::Move { node, place } => (Change::Move(node, place), None),
             Edit::Reword { node, was, text } => (Change::Edit { node, was, text }, None),
             Edit::Merge { node, revision } => (Change::Merge(node), Some(revision)),
@@ -121,7 +138,12 @@ impl Desk {
         self.act(|transaction| {
             let mut head = Head::seen(transaction, revision)?;
             let (mut outline, mut next) = (head.outline(transaction)?, head.next_node as u64);
+            let before = outline.clone();
             let (kind, details) = outline.apply(change, &mut next)?;
+            if outline == before {
+                return Ok(unchanged(details));
+            }
+            give_keys(transaction, &outline)?;
             transaction.execute("DELETE FROM outlines WHERE step > ?1 OR step <= ?1 - ?2", [head.step, REMEMBERED])?;
             transaction.execute(
                 "INSERT INTO outlines VALUES (?1, ?2, ?3)",
@@ -138,7 +160,10 @@ impl Desk {
             let action = head.action(transaction, steps.max(0))?;
             let action = action
                 .ok_or_else(|| Error::input(format_args!("there is nothing to {kind}"), "Make a change first."))?;
-            head.advance(transaction, steps).map(|()| (kind, json!({ "of": action })))
+            head.advance(transaction, steps)?;
+            // An outline from before keys were stored may cite papers that have none.
+            give_keys(transaction, &Head::read(transaction)?.outline(transaction)?)?;
+            Ok((kind, json!({ "of": action })))
         })
     }
 

@@ -2,8 +2,10 @@
 //!
 //! Each action is one SQLite transaction, which is on the disk before the page hears of it.
 
+mod correction;
 pub(crate) mod export;
 mod history;
+mod library;
 pub(crate) mod outline;
 pub(crate) mod references;
 pub(crate) mod sheet;
@@ -11,12 +13,17 @@ pub(crate) mod sheet;
 use std::{path::Path, time::SystemTime};
 
 use chrono::{DateTime, SecondsFormat, Utc};
+pub(crate) use correction::Correction;
 pub(crate) use history::Edit;
 use rusqlite::{Connection, OptionalExtension, Params, Transaction, TransactionBehavior, params};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use self::{outline::Node, references::Reference};
+use self::{
+    library::{Library, keep_papers},
+    outline::Node,
+    references::Reference,
+};
 use crate::{
     Findings, database,
     error::{Error, Result},
@@ -24,6 +31,7 @@ use crate::{
     text::digest,
 };
 
+/// Those of version 1.
 const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS documents (id TEXT PRIMARY KEY, paper TEXT NOT NULL, pdf BLOB NOT NULL);
     CREATE TABLE IF NOT EXISTS papers (id TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -43,6 +51,9 @@ pub(crate) struct Clip {
     pub excerpt: Excerpt,
     /// The document, and the first and last of its words.
     pub from: Option<(String, usize, usize)>,
+    /// The first and last word of each stretch that it holds. If there is none, it holds all those of `from`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stretches: Vec<(usize, usize)>,
 }
 
 pub(crate) struct Desk {
@@ -60,20 +71,23 @@ fn missing(what: &str) -> Error {
     Error::input(format_args!("there is no such {what}"), "Reload the page.")
 }
 
-/// A record that says less, as one from a partial search does, does not replace one that says more.
-fn keep_papers<'a>(connection: &Connection, papers: impl IntoIterator<Item = &'a Paper>) -> Result<()> {
-    let insert =
-        "INSERT INTO papers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET json = ?2 WHERE length(?2) >= length(json) - 16";
-    papers
-        .into_iter()
-        .try_for_each(|paper| Ok(connection.execute(insert, [&paper.id, &serde_json::to_string(paper)?]).map(drop)?))
+/// What an action gives that has changed nothing. It is not logged, and is no step of the history.
+fn unchanged(mut details: Value) -> (&'static str, Value) {
+    details["unchanged"] = true.into();
+    ("", details)
+}
+
+/// Version 2 stores citation keys, corrections of entries, and the stretches of a clip.
+fn upgrade_to_2(connection: &Connection) -> Result<()> {
+    connection.execute_batch(library::TABLES)?;
+    library::give_keys_of_version_1(connection, &history::Head::read(connection)?.outline(connection)?)
 }
 
 impl Desk {
     pub fn open(data: &Path, user: &str) -> Result<Self> {
         let remedy =
             "Check that the folder can be written to. If the file is damaged, restore a copy or name another --data.";
-        let connection = database::open(&data.join("literature").join("desk.sqlite"), TABLES, remedy)?;
+        let connection = database::open(&data.join("literature").join("desk.sqlite"), TABLES, &[upgrade_to_2], remedy)?;
         connection.pragma_update(None, "synchronous", "FULL")?;
         Ok(Self { connection, user: user.into() })
     }
@@ -82,6 +96,9 @@ impl Desk {
     fn act(&mut self, work: impl FnOnce(&Transaction) -> Result<(&'static str, Value)>) -> Result<Value> {
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let (kind, details) = work(&transaction)?;
+        if details["unchanged"] == true {
+            return Ok(details);
+        }
         let time = DateTime::<Utc>::from(SystemTime::now()).to_rfc3339_opts(SecondsFormat::Millis, true);
         let insert = "INSERT INTO actions (user, time, type, details) VALUES (?1, ?2, ?3, ?4)";
         transaction.execute(insert, [&self.user, &time, kind, &details.to_string()])?;
@@ -94,16 +111,15 @@ impl Desk {
         Ok(self.connection.query_row("SELECT coalesce(max(number), 0) FROM actions", [], |row| row.get(0))?)
     }
 
-    /// Keeps a PDF as that of `paper`, or else as a paper of its own `title`. Gives the document's id.
-    pub fn add_document(&mut self, pdf: &[u8], title: &str, paper: Option<&str>) -> Result<String> {
+    /// Keeps a PDF as that of `paper`, or else as a paper of its `own`. Gives the document's id.
+    pub fn add_document(&mut self, pdf: &[u8], own: &Paper, paper: Option<&str>) -> Result<String> {
         let id = digest(pdf);
-        let own = Paper { id: format!("pdf:{id}"), title: title.into(), ..Paper::default() };
         self.act(|transaction| {
-            keep_papers(transaction, [&own])?;
+            keep_papers(transaction, [own])?;
             let insert = "INSERT INTO documents VALUES (?1, coalesce(?2, ?3), ?4) ON CONFLICT DO UPDATE SET \
                 paper = coalesce(?2, paper)";
             transaction.execute(insert, params![id, paper, own.id, pdf])?;
-            Ok(("open", json!({ "document": id, "title": title })))
+            Ok(("open", json!({ "document": id, "title": own.title })))
         })?;
         Ok(id)
     }
@@ -126,10 +142,15 @@ impl Desk {
         rows(&self.connection, "SELECT json FROM papers WHERE id = ?1", [id])?.pop().ok_or_else(|| missing("paper"))
     }
 
-    /// `cited` are the references that it cites.
-    pub fn add_clip(&mut self, clip: &Clip, cited: &[&Paper]) -> Result<Value> {
+    /// `papers` are its own and those that it cites. A clip that is there already is not added again.
+    pub fn add_clip(&mut self, clip: &Clip, papers: &[&Paper]) -> Result<Value> {
+        let is_same = |(_, own): &(i64, Clip)| own.from == clip.from && own.excerpt.text == clip.excerpt.text;
+        let known = self.clips(false)?.into_iter().find(is_same);
         self.act(|transaction| {
-            keep_papers(transaction, cited.iter().copied())?;
+            if let Some((id, _)) = known {
+                return Ok(unchanged(json!({ "clip": id, "references": clip.excerpt.cites.len() })));
+            }
+            keep_papers(transaction, papers.iter().copied())?;
             transaction.execute("INSERT INTO clips (json) VALUES (?1)", [serde_json::to_string(clip)?])?;
             let Excerpt { paper, text, cites, .. } = &clip.excerpt;
             let id = transaction.last_insert_rowid();
@@ -139,17 +160,24 @@ impl Desk {
 
     /// It is only hidden, so that it can be brought back.
     pub fn hide_clip(&mut self, id: i64, is_hidden: bool) -> Result<Value> {
+        self.clip(id)?;
         self.act(|transaction| {
-            match transaction.execute("UPDATE clips SET removed = ?2 WHERE id = ?1", params![id, is_hidden])? {
-                0 => Err(missing("clip")),
+            match transaction
+                .execute("UPDATE clips SET removed = ?2 WHERE id = ?1 AND removed != ?2", params![id, is_hidden])?
+            {
+                0 => Ok(unchanged(json!({ "clip": id }))),
                 _ => Ok((if is_hidden { "discard" } else { "restore" }, json!({ "clip": id }))),
             }
         })
     }
 
     /// The oldest first.
-    pub fn clips(&self) -> Result<Vec<(i64, Clip)>> {
-        rows(&self.connection, "SELECT json_array(id, json(json)) FROM clips WHERE NOT removed ORDER BY id", [])
+    fn clips(&self, are_hidden: bool) -> Result<Vec<(i64, Clip)>> {
+        rows(
+            &self.connection,
+            "SELECT json_array(id, json(json)) FROM clips WHERE removed = ?1 ORDER BY id",
+            [are_hidden],
+        )
     }
 
     pub fn clip(&self, id: i64) -> Result<Clip> {
@@ -174,14 +202,9 @@ impl Desk {
         rows(&self.connection, "SELECT json FROM searches WHERE id = ?1", [id])?.pop().ok_or_else(|| missing("search"))
     }
 
-    fn papers(&self) -> Result<Papers> {
-        let papers: Vec<Paper> = rows(&self.connection, "SELECT json FROM papers", [])?;
-        Ok(papers.into_iter().map(|paper| (paper.id.clone(), paper)).collect())
-    }
-
     pub fn outline(&self) -> Result<(Node, Vec<Reference>)> {
         let outline = history::Head::read(&self.connection)?.outline(&self.connection)?;
-        let references = references::references(&outline, &self.papers()?);
+        let references = references::references(&outline, &Library::read(&self.connection)?);
         Ok((outline, references))
     }
 
@@ -189,14 +212,14 @@ impl Desk {
     pub fn state(&self) -> Result<Value> {
         let _snapshot = self.connection.unchecked_transaction()?;
         let (head, (outline, references), clips) =
-            (history::Head::read(&self.connection)?, self.outline()?, self.clips()?);
+            (history::Head::read(&self.connection)?, self.outline()?, self.clips(false)?);
         let clipped = clips.iter().flat_map(|(_, clip)| clip.excerpt.papers());
         let papers = clipped.map(|id| Ok((id.clone(), self.paper(id)?))).collect::<Result<Papers>>()?;
         let searches: Vec<Value> =
             rows(&self.connection, "SELECT json_set(about, '$.id', id) FROM searches ORDER BY id DESC", [])?;
         Ok(json!({
             "version": self.version()?, "documents": self.documents()?, "clips": clips,
-            "papers": papers, "searches": searches,
+            "discarded": self.clips(true)?, "papers": papers, "searches": searches,
             "outline": outline, "references": references, "revision": head.revision,
             "undo": head.action(&self.connection, 0)?, "redo": head.action(&self.connection, 1)?,
         }))

@@ -85,6 +85,13 @@ impl Node {
         [self].into_iter().chain(self.children.iter().flat_map(Self::all)).collect()
     }
 
+    /// The id of a thread, of an excerpt in it, and of a paper that this quotes or cites.
+    pub fn uses(&self) -> impl Iterator<Item = (u64, u64, &String)> {
+        let nodes = self.all().into_iter().flat_map(|thread| thread.children.iter().map(|node| (thread.id, node)));
+        nodes
+            .flat_map(|(thread, node)| node.quote.iter().flat_map(Excerpt::papers).map(move |id| (thread, node.id, id)))
+    }
+
     pub fn is_edited(&self) -> bool {
         self.quote.as_ref().is_some_and(|quote| tidied(&quote.text) != tidied(&self.text))
     }
@@ -161,7 +168,9 @@ impl Node {
                         format!("another tab has changed this to “{}”\n    Save again to replace that.", node.text);
                     return Err(Error::Conflict(cause));
                 }
-                node.text = checked(&text)?;
+                if checked(&text)? != tidied(&node.text) {
+                    node.text = tidied(&text);
+                }
                 ("edit", json!({ "node": id, "was": was, "text": node.text }))
             }
             Change::Merge(id) => {

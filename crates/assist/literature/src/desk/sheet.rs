@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use sightline_files::as_text;
 
-use super::{export::keys, outline::Node, references::Reference};
+use super::{outline::Node, references::Reference};
 use crate::error::{Error, Result};
 
 const COLUMNS: [&str; 9] =
@@ -13,8 +13,8 @@ const COLUMNS: [&str; 9] =
 /// As CSV, with a row for each node in the order of reading. The first is the root's, and so has the totals.
 pub(crate) fn sheet(outline: &Node, references: &[Reference]) -> Result<String> {
     let mut key_of = HashMap::new();
-    for (reference, key) in references.iter().zip(keys(references)) {
-        key_of.extend(reference.ids.iter().map(|id| (id.clone(), key.clone())));
+    for reference in references {
+        key_of.extend(reference.ids.iter().map(|id| (id.clone(), reference.key.clone())));
     }
     let (mut rows, mut waiting) = (Vec::new(), vec![(outline, 0)]);
     while let Some((node, level)) = waiting.pop() {

@@ -1,8 +1,10 @@
 //! Reads a PDF: its words where they stand, its references, and the sentences that cite them.
 
+mod asides;
 mod bibliography;
 mod citations;
 mod fields;
+mod front;
 mod glyphs;
 mod grobid;
 mod lines;
@@ -17,13 +19,14 @@ use serde::{Deserialize, Serialize};
 
 use self::{
     citations::Link,
+    front::Front,
     prose::{Prose, Vocabulary},
 };
 use crate::{
     Setup,
     error::{Error, Result},
     paper::{Excerpt, Mark, Paper},
-    text::{folded, sentences, words},
+    text::{folded, sentences},
 };
 
 pub(crate) const MAX_PDF_BYTES: usize = 100 << 20;
@@ -114,6 +117,7 @@ pub(crate) struct Reading {
     pub document: Document,
     /// Each page's width and height in points.
     sizes: Vec<[f32; 2]>,
+    front: Front,
     prose: Prose,
     links: Vec<Link>,
 }
@@ -153,7 +157,8 @@ impl Reading {
         let vocabulary = Vocabulary::of(&lines);
         let bibliography = bibliography::find(&lines, &vocabulary);
         let prose = Prose::of(&lines, &bibliography.lines, &vocabulary);
-        let title = prose::title(&lines, claimed_title, &vocabulary);
+        let title = front::title(&lines, claimed_title, &vocabulary);
+        let front = Front::of(&lines, &sheets[0], &title, &vocabulary);
         let (labels, texts): (Vec<_>, Vec<_>) = bibliography.entries.into_iter().map(|it| (it.label, it.text)).unzip();
         let document = Document {
             title,
@@ -163,9 +168,9 @@ impl Reading {
             notices,
         };
         let sizes = sheets.iter().map(|sheet| [sheet.width, sheet.height]).collect();
-        let mut reading = Self { document, sizes, prose, links: Vec::new() };
+        let mut reading = Self { document, sizes, front, prose, links: Vec::new() };
         reading.link(&labels);
-        reading.document.contexts = reading.citing().into_iter().map(|bytes| reading.context(bytes)).collect();
+        reading.document.contexts = reading.citing().into_iter().filter_map(|bytes| reading.quoted(bytes)).collect();
         Ok(reading)
     }
 
@@ -237,39 +242,85 @@ impl Reading {
         Context::new(&text, page, section, marks.collect())
     }
 
-    /// Whether nearly all the words of `title` are on the first two pages, of which one may be a cover.
-    pub fn opens_with(&self, title: &str) -> bool {
-        let opening = self.prose.words.iter().filter(|word| word.page <= 2);
-        let opening = String::from_iter(opening.map(|word| folded(&self.prose.text[word.bytes.clone()])));
-        let words = Vec::from_iter(words(title).map(folded));
-        let pairs = Vec::from_iter(words.windows(2.min(words.len()).max(1)).map(<[String]>::concat));
-        !pairs.is_empty() && 4 * pairs.iter().filter(|pair| opening.contains(*pair)).count() >= 3 * pairs.len()
+    /// What the file says of itself, as the paper of the document with that id.
+    pub fn paper(&self, document: &str) -> Paper {
+        let Front { authors, year, .. } = &self.front;
+        let (id, title) = (format!("pdf:{document}"), self.document.title.clone());
+        Paper { id, title, authors: authors.clone(), year: *year, ..Paper::default() }
     }
 
-    /// From the word `first` to the word `last`.
-    pub fn passage(&self, first: usize, last: usize) -> Option<Context> {
-        let words = self.prose.words.get(first..=last)?;
-        Some(self.context(words.first()?.bytes.start..words.last()?.bytes.end))
+    /// Whether it bears the title of `paper`. To mention or to cite that title is not enough.
+    pub fn is_of(&self, paper: &Paper) -> bool {
+        self.front.titles.iter().chain([&self.document.title]).any(|title| front::is_title_of(title, paper))
     }
 
-    /// All that the reader's page needs. A word is its page, rectangle, text, and the references that it cites.
+    /// The first and last word of each stretch that a drag between two words covers. That is what stands between them
+    /// on the pages, but for the footnotes, tables and figures that neither is in. `reader.js` highlights the same.
+    pub fn dragged(&self, from: usize, to: usize) -> Vec<(usize, usize)> {
+        let words = &self.prose.words;
+        let Some((from, to)) = words.get(from).zip(words.get(to)) else { return Vec::new() };
+        let (turns, asides) = (from.turn.min(to.turn)..=from.turn.max(to.turn), [0, from.aside, to.aside]);
+        let is_covered = |at: &usize| turns.contains(&words[*at].turn) && asides.contains(&words[*at].aside);
+        let mut covered = Vec::from_iter((0..words.len()).filter(is_covered));
+        covered.sort_by_key(|at| words[*at].turn);
+        stretches(&covered)
+    }
+
+    /// The stretches of a sentence, by its place among those that cite.
+    pub fn sentence(&self, at: usize) -> Vec<(usize, usize)> {
+        self.citing().get(at).map(|bytes| self.stretches_in(bytes)).unwrap_or_default()
+    }
+
+    /// A sentence may have run into a table's rows, which are left out.
+    fn stretches_in(&self, bytes: &Range<usize>) -> Vec<(usize, usize)> {
+        let words = &self.prose.words;
+        let all = words.partition_point(|it| it.bytes.end <= bytes.start)
+            ..words.partition_point(|it| it.bytes.start < bytes.end);
+        let is_running = all.clone().next().is_some_and(|first| words[first].aside == 0);
+        stretches(&Vec::from_iter(all.filter(|at| !is_running || words[*at].aside == 0)))
+    }
+
+    fn quoted(&self, sentence: Range<usize>) -> Option<Context> {
+        self.passage(&self.stretches_in(&sentence)).filter(|context| !context.marks.is_empty())
+    }
+
+    /// The words of some stretches as one text. Its page is that of its first citation, or else of its first word.
+    pub fn passage(&self, stretches: &[(usize, usize)]) -> Option<Context> {
+        let words = &self.prose.words;
+        let parts =
+            stretches.iter().map(|(first, last)| self.context(words[*first].bytes.start..words[*last].bytes.end));
+        parts.reduce(|whole, part| {
+            let page = if whole.marks.is_empty() && !part.marks.is_empty() { part.page } else { whole.page };
+            let shift = whole.text.chars().count() + 1;
+            let marks = part.marks.into_iter().map(|it| Mark { start: it.start + shift, end: it.end + shift, ..it });
+            let text = format!("{} {}", whole.text, part.text);
+            Context::new(&text, page, &whole.section, whole.marks.into_iter().chain(marks).collect())
+        })
+    }
+
+    /// All that the reader's page needs. A word is its page, rectangle, text, the references that it cites,
+    /// its turn and its aside.
     pub fn layout(&self) -> serde_json::Value {
         let words = self.prose.words.iter().map(|word| {
             let cites = Vec::from_iter(self.links_in(&word.bytes).flat_map(|(_, cites)| cites));
             let rect = word.rect.map(|it| (f64::from(it) * 10.0).round() / 10.0);
-            serde_json::json!([word.page, rect, &self.prose.text[word.bytes.clone()], cites])
+            serde_json::json!([word.page, rect, &self.prose.text[word.bytes.clone()], cites, word.turn, word.aside])
         });
-        let sentences = self.citing().into_iter().map(|bytes| {
-            let first = self.prose.words.partition_point(|word| word.bytes.end <= bytes.start);
-            let last = self.prose.words.partition_point(|word| word.bytes.start < bytes.end).saturating_sub(1);
-            serde_json::json!({ "first": first, "last": last, "text": &self.prose.text[bytes] })
-        });
+        let sentences = self
+            .citing()
+            .into_iter()
+            .map(|bytes| self.passage(&self.stretches_in(&bytes)).map(|it| it.text).unwrap_or_default());
         let Document { title, references, notices, .. } = &self.document;
         serde_json::json!({
             "title": title, "references": references, "notices": notices, "sizes": self.sizes,
             "words": Vec::from_iter(words), "sentences": Vec::from_iter(sentences),
         })
     }
+}
+
+/// The first and last of each run of consecutive words.
+fn stretches(words: &[usize]) -> Vec<(usize, usize)> {
+    words.chunk_by(|a, b| a + 1 == *b).map(|stretch| (stretch[0], stretch[stretch.len() - 1])).collect()
 }
 
 /// Readers allow a little rubbish before the header.

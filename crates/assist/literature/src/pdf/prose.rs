@@ -2,8 +2,11 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use super::lines::{Line, commonest, usual_size};
-use crate::text::{folded, pattern};
+use super::{
+    asides,
+    lines::{Line, commonest, usual_size},
+};
+use crate::text::pattern;
 
 /// How many blocks, such as the rows of a table, may interrupt a sentence.
 const LONGEST_INTERRUPTION: usize = 60;
@@ -15,6 +18,10 @@ pub(crate) struct Placed {
     pub page: usize,
     /// Left, top, width and height in points.
     pub rect: [f32; 4],
+    /// Its place in the order of the pages, in which a footnote may stand in the middle of a sentence.
+    pub turn: usize,
+    /// The number of the footnote, table or figure that it is in, or 0 in the running text.
+    pub aside: usize,
 }
 
 pub(super) struct Paragraph {
@@ -85,7 +92,7 @@ fn bare(word: &str) -> String {
 
 /// How the document's running text is set.
 pub(super) struct Body {
-    size: f32,
+    pub size: f32,
     font: u128,
     /// From baseline to baseline, in ems.
     pitch: f32,
@@ -127,28 +134,43 @@ pub(super) fn is_caption(line: &Line) -> bool {
     pattern!(r"^(?:Fig\.?|FIG\.?|Figure|FIGURE|Table|TABLE) ?[A-Z]?[0-9IVX]+(?:[.:|]|$| [A-Z|])").is_match(&line.text)
 }
 
-struct Block<'a> {
-    lines: Vec<&'a Line>,
-    is_heading: bool,
-    is_bibliography: bool,
+/// Lines that stand together.
+pub(super) struct Block<'a> {
+    pub lines: Vec<&'a Line>,
+    pub is_heading: bool,
+    pub is_bibliography: bool,
+    /// The place of its first line.
+    pub start: usize,
+}
+
+impl Block<'_> {
+    pub fn last(&self) -> &Line {
+        self.lines[self.lines.len() - 1]
+    }
 }
 
 impl Prose {
     /// `bibliography` holds the places of the lines that belong to it.
     pub fn of(lines: &[Line], bibliography: &HashSet<usize>, vocabulary: &Vocabulary) -> Self {
         let (mut prose, mut section) = (Self::default(), String::new());
-        for block in rejoined(blocks(lines, bibliography)) {
-            let start = prose.text.len();
-            for line in block.lines {
+        let body = Body::of(lines);
+        let blocks = blocks(lines, bibliography, &body);
+        let asides = asides::numbers(lines, &blocks, &body);
+        let turns =
+            Vec::from_iter(lines.iter().scan(0, |turn, line| Some(std::mem::replace(turn, *turn + line.words.len()))));
+        for paragraph in rejoined(blocks) {
+            let (start, block) = (prose.text.len(), &paragraph[0]);
+            for (place, line) in paragraph.iter().flat_map(|block| (block.start..).zip(&block.lines)) {
                 vocabulary.join(&mut prose.text, &line.words[0].text);
                 if let Some(last) = prose.words.last_mut() {
                     // Its hyphen may be gone.
                     last.bytes.end = last.bytes.end.min(prose.text.len());
                 }
                 let mut at = prose.text.len();
-                for word in &line.words {
+                for (word, turn) in line.words.iter().zip(turns[place]..) {
                     let rect = [word.left, line.baseline - 0.85 * line.size, word.right - word.left, 1.12 * line.size];
-                    prose.words.push(Placed { bytes: at..at + word.text.len(), page: line.page, rect });
+                    let bytes = at..at + word.text.len();
+                    prose.words.push(Placed { bytes, page: line.page, rect, turn, aside: asides[place] });
                     at += word.text.len() + 1;
                 }
                 prose.text += &line.text;
@@ -169,12 +191,12 @@ impl Prose {
     }
 }
 
-fn ends_sentence(line: &Line) -> bool {
+pub(super) fn ends_sentence(line: &Line) -> bool {
     pattern!(r#"[.?!:]["”’)]*(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,–]*)?$"#).is_match(&line.text) && !line.text.ends_with(" al.")
 }
 
-fn blocks<'a>(lines: &'a [Line], bibliography: &HashSet<usize>) -> Vec<Block<'a>> {
-    let (body, mut blocks) = (Body::of(lines), Vec::<Block>::new());
+fn blocks<'a>(lines: &'a [Line], bibliography: &HashSet<usize>, body: &Body) -> Vec<Block<'a>> {
+    let mut blocks = Vec::<Block>::new();
     for (at, line) in lines.iter().enumerate() {
         let is_bibliography = bibliography.contains(&at);
         let is_heading = !is_bibliography && body.is_heading(lines, at);
@@ -189,21 +211,21 @@ fn blocks<'a>(lines: &'a [Line], bibliography: &HashSet<usize>) -> Vec<Block<'a>
         };
         match blocks.last_mut().filter(goes_on) {
             Some(block) => block.lines.push(line),
-            None => blocks.push(Block { lines: vec![line], is_heading, is_bibliography }),
+            None => blocks.push(Block { lines: vec![line], is_heading, is_bibliography, start: at }),
         }
     }
     blocks
 }
 
-/// Brings the rest of each broken sentence forward, ahead of the footnotes and figures that interrupt it.
-fn rejoined(blocks: Vec<Block>) -> Vec<Block> {
+/// The blocks of each paragraph. The rest of a broken sentence is brought forward, ahead of the footnotes and figures
+/// that interrupt it. Stored clips count words in this order, so it must not change.
+fn rejoined(blocks: Vec<Block>) -> Vec<Vec<Block>> {
     let mut blocks = std::collections::VecDeque::from(blocks);
     let mut joined = Vec::new();
-    while let Some(mut block) = blocks.pop_front() {
+    while let Some(block) = blocks.pop_front() {
         let is_prose = !block.is_heading && !block.is_bibliography && !is_caption(block.lines[0]);
-        while let Some(&last) =
-            block.lines.last().filter(|last| is_prose && !ends_sentence(last) && last.words.len() > 3)
-        {
+        let (mut lines, mut paragraph) = (block.lines.clone(), vec![block]);
+        while let Some(&last) = lines.last().filter(|last| is_prose && !ends_sentence(last) && last.words.len() > 3) {
             let is_alike = |next: &Block| {
                 let first = next.lines[0];
                 let is_full = first.words.len() > 3 && next.lines.len() > 1 || ends_sentence(first);
@@ -216,45 +238,16 @@ fn rejoined(blocks: Vec<Block>) -> Vec<Block> {
             let rest = ahead.enumerate().find(|(_, next)| is_alike(next)).filter(|(at, next)| {
                 let first = next.lines[0];
                 let is_new_column = first.drop_from(last).is_none() && first.page <= last.page + 2;
-                let is_full_line =
-                    block.lines.len() > 1 && last.right > block.lines[block.lines.len() - 2].right - last.size;
+                let is_full_line = lines.len() > 1 && last.right > lines[lines.len() - 2].right - last.size;
                 pattern!(r"^(?:\p{Ll}|[0-9]{4}[a-z]?[);,\]]|\[[0-9]+[\],])").is_match(&first.text)
-                    && (*at == 0 || block.lines.len() > 1 || is_new_column)
+                    && (*at == 0 || lines.len() > 1 || is_new_column)
                     || is_new_column && is_full_line
             });
             let Some(rest) = rest.map(|(at, _)| at).and_then(|at| blocks.remove(at)) else { break };
-            block.lines.extend(rest.lines);
+            lines.extend(&rest.lines);
+            paragraph.push(rest);
         }
-        joined.push(block);
+        joined.push(paragraph);
     }
     joined
-}
-
-/// The title that the file claims if the first page bears it out, and else that page's largest lines.
-pub(super) fn title(lines: &[Line], claimed: &str, vocabulary: &Vocabulary) -> String {
-    let first = &lines[..lines.partition_point(|line| line.page == lines[0].page)];
-    let size = usual_size(lines);
-    let is_one =
-        |a: &Line, b: &Line| b.has_size(a.size) && a.font == b.font && b.drop_from(a).is_some_and(|drop| drop < 2.1);
-    let groups =
-        first.chunk_by(is_one).filter(|group| group.len() <= 5).map(|group| (group[0].size, vocabulary.joined(group)));
-    let groups = Vec::from_iter(groups.filter(|(_, text)| text.chars().filter(|it| it.is_alphabetic()).count() >= 4));
-    let claimed = crate::text::tidied(claimed);
-    if claimed.split(' ').count() >= 3 && folded(&vocabulary.joined(first)).contains(&folded(&claimed)) {
-        let is_longer =
-            |text: &&String| folded(text).starts_with(&folded(&claimed)) && folded(text) != folded(&claimed);
-        let large = groups.iter().filter(|(own, _)| *own > 1.1 * size).map(|(_, text)| text);
-        if large.clone().any(|text| folded(&claimed).contains(&folded(text))) {
-            return claimed;
-        } else if let Some(longer) = large.into_iter().find(is_longer) {
-            return longer.clone();
-        }
-    }
-    // A journal's name may be larger than the title, but is shorter.
-    let weight = |(place, (own, text)): &(usize, &(f32, String))| {
-        let length = [0.0, 0.55, 0.65, 0.85, 0.92, 0.96, 1.0][text.split(' ').count().min(6)];
-        (own - 0.8 * size) * length * 0.97_f32.powi(*place as i32)
-    };
-    let best = groups.iter().enumerate().max_by(|a, b| weight(a).total_cmp(&weight(b)));
-    best.map(|(_, (_, text))| text.trim_end_matches(['*', '∗', '†', '⋆', '☆', ' ']).into()).unwrap_or_default()
 }

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::app::{App, NewClip, NewSearch};
 use crate::{
-    desk::{Edit, export, sheet::sheet},
+    desk::{Correction, Edit, export, sheet::sheet},
     error::{Error, Result},
     notes::{self, MAX_NOTES_BYTES},
     pdf::{self, MAX_PDF_BYTES},
@@ -35,6 +35,8 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/api/searches", post(start_search))
         .route("/api/searches/{id}", get(findings))
         .route("/api/stop", post(|State(app): Shared| async move { app.stop_search() }))
+        .route("/api/dismiss", post(|State(app): Shared| async move { app.dismiss_failure() }))
+        .route("/api/references/{key}", post(correct))
         .route("/api/outline", post(edit))
         .route("/export/{name}", get(exported))
 }
@@ -110,6 +112,10 @@ async fn findings(State(app): Shared, Path(id): Path<i64>) -> Response {
 
 async fn edit(State(app): Shared, Json(edit): Json<Edit>) -> Response {
     answer(move || app.desk().edit(edit).map(Json)).await
+}
+
+async fn correct(State(app): Shared, Path(key): Path<String>, Json(correction): Json<Correction>) -> Response {
+    answer(move || app.desk().correct(&key, correction).map(Json)).await
 }
 
 async fn exported(State(app): Shared, Path(name): Path<String>) -> Response {

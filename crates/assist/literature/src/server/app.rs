@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    Excerpt, Progress, Query, Ranker, Setup,
+    Excerpt, Paper, Progress, Query, Ranker, Setup,
     desk::{Clip, Desk},
     error::{Error, Result},
     open_access,
@@ -41,8 +41,20 @@ pub(super) struct Job {
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub(super) enum NewClip {
-    Passage { document: String, first: usize, last: usize },
-    Note { text: String },
+    /// The words at the two ends of a drag.
+    Passage {
+        document: String,
+        first: usize,
+        last: usize,
+    },
+    /// By its place among those that cite.
+    Sentence {
+        document: String,
+        sentence: usize,
+    },
+    Note {
+        text: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -89,12 +101,20 @@ impl App {
         reading
     }
 
-    /// Keeps a file of that `name`. It counts as the PDF of `paper` only if it bears that paper's title.
+    /// Keeps a file of that `name`. As the PDF of a `paper` it is refused unless it bears that paper's title.
     pub fn add_document(&self, pdf: &[u8], name: &str, paper: Option<&str>) -> Result<String> {
-        let reading = self.remember(digest(pdf), Reading::of(pdf, &self.setup)?);
-        let paper = paper.map(|id| self.desk().paper(id)).transpose()?.filter(|paper| reading.opens_with(&paper.title));
-        let title = Some(reading.document.title.as_str()).filter(|title| !title.is_empty()).unwrap_or(name);
-        self.desk().add_document(pdf, title, paper.as_ref().map(|paper| paper.id.as_str()))
+        let id = digest(pdf);
+        let reading = self.remember(id.clone(), Reading::of(pdf, &self.setup)?);
+        let mut own = reading.paper(&id);
+        if own.title.is_empty() {
+            own.title = name.into();
+        }
+        let wanted = paper.map(|id| self.desk().paper(id)).transpose()?;
+        if let Some(wanted) = wanted.filter(|wanted| !reading.is_of(wanted)) {
+            let cause = format!("this PDF is “{}”, and not “{}”", own.title, wanted.name());
+            return Err(Error::input(cause, "Choose that paper's file."));
+        }
+        self.desk().add_document(pdf, &own, paper)
     }
 
     /// The document of a paper: one that is here, or else its open PDF.
@@ -107,31 +127,33 @@ impl App {
             return Ok(document);
         }
         let (pdf, reading) = open_access::fetch(&paper, &self.setup)?;
+        let own = Paper { title: paper.title, ..reading.paper(&digest(&pdf)) };
         self.remember(digest(&pdf), reading);
-        self.desk().add_document(&pdf, &paper.title, Some(id))
+        self.desk().add_document(&pdf, &own, Some(id))
     }
 
     pub fn add_clip(&self, clip: NewClip) -> Result<Value> {
         let unusable =
             || Error::input("the clip is empty or too long", format_args!("Clip 1 to {MAX_CLIP_CHARS} characters."));
         let fits = |text: &str| text.contains(char::is_alphanumeric) && text.chars().count() <= MAX_CLIP_CHARS;
-        match clip {
+        let (document, stretches) = match clip {
             NewClip::Note { text } => {
                 let text = Some(tidied(&text)).filter(|text| fits(text)).ok_or_else(unusable)?;
-                self.desk().add_clip(&Clip { excerpt: Excerpt { text, ..Excerpt::default() }, from: None }, &[])
+                let excerpt = Excerpt { text, ..Excerpt::default() };
+                return self.desk().add_clip(&Clip { excerpt, from: None, stretches: Vec::new() }, &[]);
             }
             NewClip::Passage { document, first, last } => {
-                let reading = self.reading(&document)?;
-                let passage =
-                    reading.passage(first, last).filter(|passage| fits(&passage.text)).ok_or_else(unusable)?;
-                let (references, (paper, _)) = (&reading.document.references, self.desk().document(&document)?);
-                let clip = Clip {
-                    excerpt: passage.excerpt(&paper, |at| references[at].id.clone()),
-                    from: Some((document, first, last)),
-                };
-                self.desk().add_clip(&clip, &Vec::from_iter(passage.cites.iter().map(|at| &references[*at])))
+                (document.clone(), self.reading(&document)?.dragged(first, last))
             }
-        }
+            NewClip::Sentence { document, sentence } => (document.clone(), self.reading(&document)?.sentence(sentence)),
+        };
+        let reading = self.reading(&document)?;
+        let passage = reading.passage(&stretches).filter(|passage| fits(&passage.text)).ok_or_else(unusable)?;
+        let (references, (paper, _)) = (&reading.document.references, self.desk().document(&document)?);
+        let own = reading.paper(&document);
+        let from = stretches.first().zip(stretches.last()).map(|((first, _), (_, last))| (document, *first, *last));
+        let clip = Clip { excerpt: passage.excerpt(&paper, |at| references[at].id.clone()), from, stretches };
+        self.desk().add_clip(&clip, &Vec::from_iter(passage.cites.iter().map(|at| &references[*at]).chain([&own])))
     }
 
     pub fn start_search(self: Arc<Self>, NewSearch { clips, threads, ranker }: NewSearch) -> Result<()> {
@@ -169,6 +191,10 @@ impl App {
             *locked(&self.job) = Job { failure: failure.map(|error| error.to_string()), ..Job::default() };
         });
         Ok(())
+    }
+
+    pub fn dismiss_failure(&self) {
+        locked(&self.job).failure = None;
     }
 
     pub fn stop_search(&self) {

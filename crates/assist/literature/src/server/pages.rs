@@ -19,7 +19,7 @@ macro_rules! files {
         [$(($name, include_str!(concat!("../../../../../web/literature/", $name)))),*]
     };
 }
-const FILES: [(&str, &str); 14] = files![
+const FILES: [(&str, &str); 15] = files![
     "index.html",
     "style.css",
     "main.js",
@@ -27,6 +27,7 @@ const FILES: [(&str, &str); 14] = files![
     "dom.js",
     "drag.js",
     "editing.js",
+    "entry.js",
     "outline.js",
     "papers.js",
     "reader.js",

@@ -4,87 +4,16 @@ use std::fs;
 
 use serde_json::{Value, json};
 use sightline_literature::Server;
-use ureq::Agent;
 
 use crate::{
     Lab, assert_says,
     mock::{Mock, reply},
     reading::TEI,
     restore, sample,
+    tab::Tab,
 };
 
 const TITLE: &str = "Eyes & {Hands} at 100%";
-
-struct Tab {
-    server: Server,
-    agent: Agent,
-}
-
-impl Tab {
-    fn open(lab: &Lab) -> Self {
-        let agent = Agent::config_builder().http_status_as_error(false).proxy(None).build().new_agent();
-        Self { server: Server::start(0, &lab.path("data"), "P01", lab.setup.clone()).unwrap(), agent }
-    }
-
-    fn get(&self, path: &str) -> String {
-        self.agent.get(self.server.url() + path).call().unwrap().body_mut().read_to_string().unwrap()
-    }
-
-    fn send(&self, path: &str, body: &[u8]) -> (u16, String) {
-        let mut reply = self
-            .agent
-            .post(format!("{}api/{path}", self.server.url()))
-            .content_type("application/json")
-            .send(body)
-            .unwrap();
-        (reply.status().as_u16(), reply.body_mut().read_to_string().unwrap())
-    }
-
-    #[track_caller]
-    fn post(&self, path: &str, body: Value) -> Value {
-        let (status, text) = self.send(path, body.to_string().as_bytes());
-        assert_eq!(status, 200, "{text}");
-        serde_json::from_str(&text).unwrap()
-    }
-
-    fn state(&self) -> Value {
-        serde_json::from_str::<Value>(&self.get("api/news")).unwrap()["state"].take()
-    }
-
-    /// With the revision of now, unless it names one. Gives the status.
-    fn edit(&self, mut edit: Value) -> u16 {
-        if edit["revision"].is_null() {
-            edit["revision"] = self.state()["revision"].take();
-        }
-        self.send("outline", edit.to_string().as_bytes()).0
-    }
-
-    fn create(&self, parent: u64, text: &str) -> u64 {
-        self.post("outline", json!({ "type": "create", "place": { "parent": parent }, "text": text }))["node"]
-            .as_u64()
-            .unwrap()
-    }
-
-    /// Such as `a(b c) d`.
-    fn outline(&self) -> String {
-        fn children(node: &Value) -> String {
-            let one = |it: &Value| format!("{}({})", it["text"].as_str().unwrap(), children(it)).replace("()", "");
-            Vec::from_iter(node["children"].as_array().unwrap().iter().map(one)).join(" ")
-        }
-        children(&self.state()["outline"])
-    }
-
-    /// Clips the sample paper from one word to another. Gives the clip's id and how many references it has.
-    fn clip(&self, title: &str, first: &str, last: &str) -> (Value, Value) {
-        let document: Value = serde_json::from_str(&self.send("documents", &sample::paper(title)).1).unwrap();
-        let layout: Value =
-            serde_json::from_str(&self.get(&format!("api/documents/{}", document.as_str().unwrap()))).unwrap();
-        let [first, last] = [first, last]
-            .map(|text| layout["words"].as_array().unwrap().iter().position(|word| word[2] == text).unwrap());
-        let mut clip = self.post("clips", json!({ "document": document, "first": first, "last": last }));
-        (clip["clip"].take(), clip["references"].take())
-    }
-}
 
 #[test]
 fn every_edit_is_kept_logged_undone_and_redone() {
@@ -120,6 +49,25 @@ fn every_edit_is_kept_logged_undone_and_redone() {
         ["create", "move", "move", "edit", "merge", "remove", "undo"]
     );
     assert_eq!(serde_json::from_str::<Value>(&rows[6][3]).unwrap(), json!({ "node": b, "was": "b", "text": "=e" }));
+}
+
+#[test]
+fn a_change_that_changes_nothing_keeps_redo_and_is_not_logged() {
+    let lab = Lab::new();
+    let tab = Tab::open(&lab);
+    let (a, b, _) = (tab.create(0, "a"), tab.create(0, "b"), tab.create(0, "c"));
+    tab.edit(json!({ "type": "undo" }));
+    let before = tab.state();
+    let idle = [
+        json!({ "type": "edit", "node": a, "was": "a", "text": " a " }),
+        json!({ "type": "move", "node": a, "place": { "parent": 0, "before": a } }),
+        json!({ "type": "move", "node": a, "place": { "parent": 0, "before": b } }),
+        json!({ "type": "move", "node": b, "place": { "parent": 0 } }),
+    ];
+    for edit in idle {
+        assert_eq!((tab.edit(edit), tab.state()), (200, before.clone()));
+    }
+    assert_eq!((tab.edit(json!({ "type": "redo" })), tab.outline().as_str()), (200, "a b c"));
 }
 
 #[test]
@@ -212,10 +160,7 @@ fn a_search_replaces_printed_entries_and_the_clipped_paper_by_their_records() {
     let tab = Tab::open(&lab);
     let (clip, _) = tab.clip(sample::papers()[8][0], "Selecting", "3].");
     tab.post("outline", json!({ "type": "import_clip", "clip": clip, "place": { "parent": 0 } }));
-    tab.post("searches", json!({ "clips": [clip] }));
-    while tab.get("api/news").contains("\"doing\"") {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
+    tab.search(&clip);
     let references = tab.state()["references"].take();
     let ids = Vec::from_iter(references.as_array().unwrap().iter().map(|it| &it["paper"]["id"]));
     assert_eq!(ids, ["p8", "p0", "p1", "p3"]);
@@ -274,8 +219,8 @@ fn a_desk_of_version_1_is_read_and_a_newer_or_foreign_file_is_left_alone() {
     assert_eq!(tab.state()["clips"][0][1]["excerpt"]["text"], "A note");
 
     let start = || Server::start(0, &lab.path("data"), "P01", lab.setup.clone()).err().unwrap();
-    connection.pragma_update(None, "user_version", 2).unwrap();
-    assert_says(start(), "is of version 2");
+    connection.pragma_update(None, "user_version", 3).unwrap();
+    assert_says(start(), "is of version 3");
     connection.pragma_update(None, "user_version", 0).unwrap();
     assert_says(start(), "another program's database");
     drop((tab, connection));

@@ -2,14 +2,17 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic too")]
 
 mod browser;
+mod clips;
 mod corpus;
 mod desk;
 mod downloads;
+mod entries;
 mod mock;
 mod ranking;
 mod reading;
 mod sample;
 mod services;
+mod tab;
 mod threads;
 
 use std::{
