@@ -57,6 +57,7 @@ impl<'a> Gatherer<'a> {
         let gaps = this.gaps.iter().map(|(gap, count)| match gap {
             Gap::Withheld => format!("The service withholds {count} of the lists of references or citations."),
             Gap::TooMany => format!("{count} of the lists of citations were longer than the service pages through."),
+            Gap::EndedEarly => format!("{count} of the lists of references or citations ended early."),
         });
         let failed = this
             .failures

@@ -119,6 +119,11 @@ impl<'a> Client<'a> {
         }
     }
 
+    /// So that the next search asks for it again.
+    pub fn forget(&self, url: &Url) -> Result<()> {
+        self.cache.remove(url.as_str())
+    }
+
     /// A reply for each id, cached by itself. `fetch` gets those that are missing, `batch` at a time.
     pub fn each(
         &mut self,

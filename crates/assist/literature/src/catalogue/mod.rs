@@ -35,6 +35,8 @@ pub(crate) struct Neighbour {
 pub(crate) enum Gap {
     Withheld,
     TooMany,
+    /// It stopped short of what the service had announced.
+    EndedEarly,
 }
 
 #[derive(Default)]

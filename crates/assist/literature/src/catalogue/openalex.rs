@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    Catalogue, Direction, Neighbour, Neighbours,
+    Catalogue, Direction, Gap, Neighbour, Neighbours,
     client::{Client, Service, items, keywords, text},
 };
 use crate::{
@@ -36,12 +36,18 @@ impl<'a> OpenAlex<'a> {
         Client::new(&SERVICE, setup.settings.openalex_api_key.as_ref(), setup, cache, listener).map(Self)
     }
 
-    fn list(&mut self, query: &[(&str, &str)], fields: &str, most: usize) -> Result<Vec<Paper>> {
+    /// The works, and whether they are fewer than the reply says.
+    fn list(&mut self, query: &[(&str, &str)], fields: &str, most: usize) -> Result<(Vec<Paper>, Option<Gap>)> {
         let url = self
             .0
             .url(&["works"], &[query, &[("select", fields), ("per_page", &most.min(BATCH).to_string())]].concat());
         let reply = self.0.get(&url)?;
-        Ok(reply["results"].as_array().ok_or_else(|| self.0.misshapen())?.iter().filter_map(paper).collect())
+        let works = reply["results"].as_array().ok_or_else(|| self.0.misshapen())?;
+        let is_short = (works.len() as u64) < reply["meta"]["count"].as_u64().unwrap_or(0).min(most.min(BATCH) as u64);
+        if is_short {
+            self.0.forget(&url)?;
+        }
+        Ok((works.iter().filter_map(paper).collect(), is_short.then_some(Gap::EndedEarly)))
     }
 }
 
@@ -80,22 +86,22 @@ impl Catalogue for OpenAlex<'_> {
     /// The service sorts, so one page holds all that is wanted.
     fn neighbours(&mut self, id: &str, direction: Direction, _: bool) -> Result<Neighbours> {
         let filter = format!("{}:{id}", if direction == Direction::References { "cited_by" } else { "cites" });
-        let papers = self.list(&[("filter", &filter), ("sort", "cited_by_count:desc")], LIST_FIELDS, WIDTH)?;
+        let (papers, gap) = self.list(&[("filter", &filter), ("sort", "cited_by_count:desc")], LIST_FIELDS, WIDTH)?;
         Ok(Neighbours {
             found: papers.into_iter().map(|paper| Neighbour { paper, contexts: Vec::new() }).collect(),
-            gap: None,
+            gap,
         })
     }
 
     fn candidates(&mut self, entry: &Paper) -> Result<Vec<Paper>> {
         match keywords(&entry.title, 20) {
             words if words.is_empty() => Ok(Vec::new()),
-            words => self.list(&[("filter", &format!("title.search:{words}"))], ALL_FIELDS, 10),
+            words => Ok(self.list(&[("filter", &format!("title.search:{words}"))], ALL_FIELDS, 10)?.0),
         }
     }
 
     fn search(&mut self, text: &str, most: usize) -> Result<Vec<Paper>> {
-        self.list(&[("search", &keywords(text, 6))], ALL_FIELDS, most)
+        Ok(self.list(&[("search", &keywords(text, 6))], ALL_FIELDS, most)?.0)
     }
 
     fn notices(&self) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! Semantic Scholar's Graph API.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::{
@@ -23,23 +25,44 @@ const SERVICE: Service = Service {
     too_fast: 429,
     speed: 1,
 };
-const ALL_FIELDS: &str = "title,abstract,year,venue,journal,authors,externalIds,url,citationCount,openAccessPdf";
+const ALL_FIELDS: &str =
+    "title,abstract,year,venue,journal,authors,externalIds,url,citationCount,referenceCount,openAccessPdf";
 const BATCH: usize = 500;
 const PAGE: u64 = 1000;
 /// The service refuses to page further.
 const MAX_ROWS: u64 = 9999;
 
-pub(super) struct SemanticScholar<'a>(Client<'a>);
+pub(super) struct SemanticScholar<'a> {
+    client: Client<'a>,
+    /// How many references and citations each paper that was looked up is said to have.
+    counts: HashMap<String, [u64; 2]>,
+}
 
 impl<'a> SemanticScholar<'a> {
     pub fn new(setup: &Setup, cache: &'a Cache, listener: Listener<'a>) -> Result<Self> {
-        Client::new(&SERVICE, setup.settings.semantic_scholar_api_key.as_ref(), setup, cache, listener).map(Self)
+        let client = Client::new(&SERVICE, setup.settings.semantic_scholar_api_key.as_ref(), setup, cache, listener)?;
+        Ok(Self { client, counts: HashMap::new() })
+    }
+
+    /// Reads a full record, and notes how long its lists should be.
+    fn record(&mut self, value: &Value) -> Option<Paper> {
+        let paper = paper(value)?;
+        let counts = ["referenceCount", "citationCount"].map(|name| value[name].as_u64().unwrap_or(0));
+        self.counts.insert(paper.id.clone(), counts);
+        Some(paper)
+    }
+
+    /// The fewest rows that a whole list has. Citations are counted at another time than they are listed, so a tenth
+    /// of them may be missing.
+    fn fewest_rows(&self, id: &str, direction: Direction) -> u64 {
+        let [references, citations] = self.counts.get(id).copied().unwrap_or_default();
+        if direction == Direction::References { references } else { citations - citations.div_ceil(10) }
     }
 
     /// An empty result has no `data` at all.
     fn hits(&mut self, path: &[&str], query: &[(&str, &str)]) -> Result<Vec<Paper>> {
-        let url = self.0.url(path, &[query, &[("fields", ALL_FIELDS)]].concat());
-        Ok(items(&self.0.get(&url)?["data"]).filter_map(paper).collect())
+        let url = self.client.url(path, &[query, &[("fields", ALL_FIELDS)]].concat());
+        Ok(items(&self.client.get(&url)?["data"]).filter_map(|it| self.record(it)).collect())
     }
 }
 
@@ -51,7 +74,7 @@ impl Catalogue for SemanticScholar<'_> {
     fn papers(&mut self, ids: &[String]) -> Result<Vec<Option<Paper>>> {
         let ids =
             Vec::from_iter(ids.iter().map(|id| doi_in(id).map_or_else(|| id.clone(), |doi| format!("DOI:{doi}"))));
-        let replies = self.0.each(&ids, BATCH, |client, ids| {
+        let replies = self.client.each(&ids, BATCH, |client, ids| {
             match client
                 .send(&client.url(&["paper", "batch"], &[("fields", ALL_FIELDS)]), Some(&json!({ "ids": ids })))?
             {
@@ -60,7 +83,7 @@ impl Catalogue for SemanticScholar<'_> {
                 _ => Err(client.misshapen()),
             }
         })?;
-        Ok(replies.iter().map(paper).collect())
+        Ok(replies.iter().map(|it| self.record(it)).collect())
     }
 
     /// The rows come in no order of citations, so all must be read to find the most cited.
@@ -70,12 +93,19 @@ impl Catalogue for SemanticScholar<'_> {
             Direction::Citations => ("citations", "citingPaper"),
         };
         let fields = if with_contexts { "title,year,citationCount,contexts" } else { "title,year,citationCount" };
-        let (mut neighbours, mut offset) = (Neighbours::default(), 0);
+        let (mut neighbours, mut offset, mut rows) = (Neighbours::default(), 0, 0);
         loop {
             let [first, limit] = [offset, PAGE.min(MAX_ROWS - offset)].map(|it| it.to_string());
-            let url = self.0.url(&["paper", id, list], &[("fields", fields), ("offset", &first), ("limit", &limit)]);
-            let page = self.0.get(&url)?;
-            if page["data"].is_null() {
+            let url =
+                self.client.url(&["paper", id, list], &[("fields", fields), ("offset", &first), ("limit", &limit)]);
+            let page = self.client.get(&url)?;
+            let count = items(&page["data"]).count() as u64;
+            rows += count;
+            if offset > 0 && count == 0 {
+                // The page before announced this one.
+                self.client.forget(&url)?;
+                return Ok(Neighbours { gap: Some(Gap::EndedEarly), ..neighbours });
+            } else if !page["data"].is_array() {
                 return Ok(Neighbours { gap: Some(Gap::Withheld), ..neighbours });
             }
             // A row with no id is a reference that the service could not resolve.
@@ -85,13 +115,16 @@ impl Catalogue for SemanticScholar<'_> {
                     contexts: items(&row["contexts"]).filter_map(text).collect(),
                 })
             }));
-            match page["next"].as_u64() {
-                None => return Ok(neighbours),
-                Some(next) if next <= offset || next >= MAX_ROWS => {
-                    return Ok(Neighbours { gap: Some(Gap::TooMany), ..neighbours });
+            let gap = match page["next"].as_u64() {
+                None => (rows < self.fewest_rows(id, direction)).then_some(Gap::EndedEarly),
+                Some(next) if next <= offset => Some(Gap::EndedEarly),
+                Some(next) if next >= MAX_ROWS => Some(Gap::TooMany),
+                Some(next) => {
+                    offset = next;
+                    continue;
                 }
-                Some(next) => offset = next,
-            }
+            };
+            return Ok(Neighbours { gap, ..neighbours });
         }
     }
 
@@ -110,7 +143,7 @@ impl Catalogue for SemanticScholar<'_> {
     }
 
     fn notices(&self) -> Vec<String> {
-        self.0.notices()
+        self.client.notices()
     }
 }
 

@@ -128,6 +128,44 @@ fn a_search_that_is_refused_or_stopped_is_partial_and_goes_on_later() {
 }
 
 #[test]
+fn a_list_that_ends_early_makes_the_result_partial() {
+    let page = |next: Value| json!({ "data": [{ "citedPaper": { "paperId": "a", "title": "Gaze" } }], "next": next });
+    // The seed's count of references, the first two pages, and whether the list is whole.
+    let cases = [
+        (0, page(json!(1)), json!({ "data": [] }), false),
+        (0, page(json!(1)), json!({ "offset": 1 }), false),
+        (0, page(json!(1)), page(json!(1)), false),
+        (2, page(Value::Null), Value::Null, false),
+        (2, page(json!(1)), page(Value::Null), true),
+    ];
+    for (count, first, second, is_whole) in cases {
+        let is_empty = second["data"][0].is_null() && count == 0;
+        let mock = Mock::start(move |asked| match asked.url.path() {
+            "/paper/batch" if asked.body.contains("seed") && asked.value("fields").contains("referenceCount") => {
+                reply(200, json!([{ "paperId": "seed", "referenceCount": count }]))
+            }
+            "/paper/seed/references" => reply(200, if asked.value("offset") == "0" { &first } else { &second }),
+            "/paper/batch" => scholar(asked),
+            _ => reply(200, json!({ "data": [] })),
+        });
+        let lab = lab("semantic-scholar", &mock);
+        let found = query(CLIP, &["seed"]).run(&lab.setup, &|_| true).unwrap();
+        let is_told = found.notices.concat().contains("1 of the lists of references or citations ended early");
+        assert_eq!([found.partial, is_told], [!is_whole; 2], "{:?}", found.notices);
+        mock.asked();
+        graph(&lab, "seed").unwrap();
+        assert_eq!(mock.asked().len(), usize::from(is_empty), "an empty page is asked for again");
+    }
+    let mock = Mock::start(|asked| match asked.value("filter").as_str() {
+        "" => reply(200, json!({ "id": asked.url.path(), "title": "Gaze" })),
+        "cited_by:W1" => reply(200, json!({ "meta": { "count": 2 }, "results": [{ "id": "W2" }] })),
+        _ => reply(200, json!({ "meta": { "count": 0 }, "results": [] })),
+    });
+    let found = query(CLIP, &["W1"]).run(&lab("openalex", &mock).setup, &|_| true).unwrap();
+    assert!(found.partial && found.notices[0].contains("ended early"), "{:?}", found.notices);
+}
+
+#[test]
 fn a_wrong_key_and_a_spent_budget_are_told_at_once() {
     let mock = Mock::start(|_| reply(403, "Forbidden"));
     assert_says(graph(&lab("semantic-scholar", &mock), "seed").unwrap_err(), "Check S2_API_KEY");
