@@ -28,6 +28,7 @@ pub fn drive(session: &mut Session, sensors: Option<Sensors>, mut after_tick: im
     let mut driver = Driver::default();
     let needs = session.protocol().needs();
     let settings = sightline_dispatch::settings_for(session.protocol()).map_err(anyhow::Error::msg)?;
+    let settings = if needs.vision { sightline_llm::with_sight(settings)? } else { settings };
     let mut dispatcher = Dispatcher::new(settings, needs, Voicing::Silent).with_sensors(sensors);
     while !session.is_finished() {
         let frame = driver.frame(session);

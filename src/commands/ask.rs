@@ -89,7 +89,7 @@ fn answer(world: &World, image: &str, gaze: Vec2, question: &str, save_crops: Op
         crops.iter().enumerate().try_for_each(save)?;
     }
     let crops = crops.iter().map(Photo::still).collect::<Result<Vec<_>, _>>()?;
-    let mut jobs = Jobs::new(&Settings::load().map_err(Error::msg)?);
+    let mut jobs = Jobs::new(&sightline_llm::with_sight(Settings::load().map_err(Error::msg)?)?);
     jobs.ask(0, sightline_asking::question_about(question, &crops, &launch::library())?);
     let Some(Reply::Done(_, answer)) = std::iter::from_fn(|| jobs.wait()).last() else {
         anyhow::bail!("there was no answer");

@@ -40,6 +40,7 @@ pub struct Args {
 pub fn run(Args { data, model, prompt, again, aimed, save_crops }: Args) -> Result<()> {
     let mut settings = Settings::load().map_err(Error::msg)?;
     settings.vision_model = model.or(settings.vision_model);
+    let settings = sightline_llm::with_sight(settings)?;
     let mut scorer = Scorer::new(&settings, &launch::library().open(Shelf::Prompts, &prompt).map_err(Error::msg)?)?;
     (scorer.again, scorer.aimed, scorer.crops_folder) = (again, aimed, save_crops.clone());
     let crops = || {

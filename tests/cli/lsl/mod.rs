@@ -7,8 +7,12 @@ use crate::Lab;
 fn with_liblsl(case: &str) {
     let (lab, root) = (Lab::new(), env!("CARGO_MANIFEST_DIR"));
     let python = std::env::var_os("SIGHTLINE_PYTHON").expect("set SIGHTLINE_PYTHON, as scripts/test does");
-    let mut command = Command::new("bash");
-    command.arg(format!("{root}/scripts/isolated")).arg(python).args(["-B", &format!("{root}/tests/cli/lsl/peer.py")]);
+    let mut command = Command::new("timeout");
+    command
+        .args(["600", "bash"])
+        .arg(format!("{root}/scripts/isolated"))
+        .arg(python)
+        .args(["-B", &format!("{root}/tests/cli/lsl/peer.py")]);
     let output = command.args([env!("CARGO_BIN_EXE_sightline"), case]).current_dir(lab.path("")).output().unwrap();
     let (out, err) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(output.status.success() && out.ends_with("passed\n"), "{out}\n{err}");

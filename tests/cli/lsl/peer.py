@@ -99,6 +99,8 @@ def both_ways():
         (found,) = pylsl.resolve_byprop("name", f"Sightline {name}", timeout=40)
         inlets[name] = pylsl.StreamInlet(found, recover=True)
         inlets[name].open_stream(30)
+        # Pulling waits for this, and by then the sender has gone.
+        assert inlets[name].info(30).nominal_srate() == 0
     assert inlets["gaze"].info(30).get_channel_labels()[:2] == ["azimuth", "elevation"]
     assert abs(inlets["markers"].time_correction(30)) < 0.005
     heart.is_silent = False
@@ -130,7 +132,7 @@ def both_ways():
     assert set(pd.read_csv("csv/stream_cues.csv").Ch1) == {"'=Stück 1"}
     looked = pd.read_csv("csv/gaze.csv")
     assert len(gaze) == len(looked) == len(poses) and np.allclose(gazed - origins[0], looked.time_s, atol=0.001)
-    assert np.allclose([it[0] for it in gaze], looked.azimuth_deg, atol=0.05, equal_nan=True)
+    assert np.allclose([it[0] for it in gaze], looked.x_deg, atol=0.05, equal_nan=True)
 
     sightline("export data --out xdf --format xdf")
     streams, _ = pyxdf.load_xdf("xdf/mine_S_1_simulated.xdf", dejitter_timestamps=False)

@@ -88,7 +88,8 @@ impl AttemptError {
         let error = body.get("error").or(body.get("detail")).unwrap_or(body);
         let is = |names: &[&str]| ["code", "type", "status"].iter().any(|key| names.iter().any(|it| error[key] == *it));
         // Gemini refuses a key with status 400.
-        let is_of_key = error["message"].as_str().is_some_and(|words| words.contains("API key"));
+        let is_of_key = status == StatusCode::BAD_REQUEST
+            && error["message"].as_str().is_some_and(|words| words.contains("API key"));
         let attempt_error = match status.as_u16() {
             _ if is(&NO_CREDIT) => Self::lasting(Fault::Quota, "says that the account has no credit left"),
             code if matches!(code, 401 | 403) || is(&["invalid_api_key"]) || is_of_key => {

@@ -37,7 +37,7 @@ pub(crate) fn service(settings: &Settings) -> Result<Service, Error> {
     )
 }
 
-/// The chat model sees pictures too, unless another is set for them.
+/// The chat model stands in for a vision model that is not set.
 pub(crate) fn model(settings: &Settings, vision: bool) -> Result<&str, Error> {
     let own = settings.vision_model.as_ref().filter(|_| vision);
     own.or(settings.chat_model.as_ref()).map(String::as_str).ok_or(match vision {

@@ -28,6 +28,15 @@ fn words(result: Result<String, Failure>) -> Result<String, Error> {
     })
 }
 
+/// With the chat model as the vision model, if there is no other and it proves to see. Blocks while it asks.
+pub fn with_sight(mut settings: Settings) -> Result<Settings, Error> {
+    if settings.vision_model.is_none() && settings.chat_model.is_some() {
+        check_model(&settings, true)?;
+        settings.vision_model.clone_from(&settings.chat_model);
+    }
+    Ok(settings)
+}
+
 /// Asks the chat model, or else the `vision` model, for a word and then for JSON. Blocks. Tells how it went.
 pub fn check_model(settings: &Settings, vision: bool) -> Result<String, Error> {
     let mut question = Message::new(Role::User, "Say one word.");
@@ -40,17 +49,21 @@ pub fn check_model(settings: &Settings, vision: bool) -> Result<String, Error> {
             ..Message::new(Role::User, "Name the picture's colour.")
         };
     }
-    let Answer { result, cost } = ask(settings, vec![question], None)?;
-    // Some servers drop a picture that their model cannot take, and nobody has said that this model takes any.
-    if !words(result)?.to_lowercase().contains("green") && vision && settings.vision_model.is_none() {
-        return Err(Error::Blind(cost.model));
+    let (service, model) = (chat::service(settings)?, chat::model(settings, vision)?);
+    let only = Settings { chat_model: Some(model.into()), vision_model: Some(model.into()), ..settings.clone() };
+    let Answer { result, cost } = ask(&only, vec![question], None)?;
+    let is_green = words(result)?.to_lowercase().contains("green");
+    if vision && settings.vision_model.is_none() {
+        let mut dialect = Dialect::of(&service, model);
+        dialect.sees = is_green;
+        dialect.remember(&service, model);
+        is_green.then_some(()).ok_or_else(|| Error::Blind(cost.model.clone()))?;
     }
 
-    let (service, model) = (chat::service(settings)?, chat::model(settings, vision)?);
     let colours = json!({ "type": "array", "items": { "type": "string", "enum": ["red", "blue"] }, "minItems": 1, "maxItems": 1 });
     let schema = json!({ "type": "object", "properties": { "colours": colours }, "required": ["colours"], "additionalProperties": false });
     let question = vec![Message::new(Role::System, "Answer in JSON."), Message::new(Role::User, "The sky's colour?")];
-    let in_json = ask(&Settings { chat_model: Some(model.into()), ..settings.clone() }, question, Some(schema))?.result;
+    let in_json = ask(&only, question, Some(schema))?.result;
     let mut told = format!("{} answered in {:.1} s", cost.model, cost.latency_us as f64 / 1e6);
     match in_json {
         Err(failure) if matches!(failure.fault, Fault::Malformed | Fault::Cut) => {

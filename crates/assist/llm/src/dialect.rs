@@ -33,6 +33,8 @@ pub(crate) struct Dialect {
     refuses_switch: bool,
     /// The server begins the thinking itself, so that only its end is marked in the answer.
     pub opens_thinking: bool,
+    /// It has named a picture's colour.
+    pub sees: bool,
     format: Format,
     /// The schema is in the prompt too, since the server does not hold the model to all of it.
     spells_schema: bool,

@@ -14,7 +14,7 @@ pub enum Error {
     #[error("no {0} model is set\n    Set {1} to a model that the server has.")]
     NoModel(&'static str, &'static str),
     /// The chat model, which stands in for a vision model.
-    #[error("{0} does not see pictures\n    Set SIGHTLINE_VISION_MODEL to a model that does.")]
+    #[error("{0} does not see pictures\n    Choose a model for pictures too, or set SIGHTLINE_VISION_MODEL.")]
     Blind(String),
     /// There is no address for speech.
     #[error(

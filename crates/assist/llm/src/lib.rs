@@ -23,7 +23,7 @@ mod synthesis;
 mod thinking;
 mod vectors;
 
-pub use check::check_model;
+pub use check::{check_model, with_sight};
 pub use embedder::{Embedder, Embedding, EmbeddingError};
 pub use error::Error;
 pub use jobs::Jobs;

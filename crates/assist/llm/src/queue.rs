@@ -111,6 +111,10 @@ impl Queue {
     fn job(&self, number: u64, request: Request, asked: Instant) -> Result<Job, (Fault, String)> {
         let vision = request.messages.iter().any(|message| !message.pictures.is_empty());
         let model = chat::model(&self.settings, vision).map_err(|error| (Fault::Unconfigured, error.to_string()))?;
+        // Some servers drop a picture that their model cannot take, and answer all the same.
+        if vision && self.settings.vision_model.is_none() && !Dialect::of(&self.service, model).sees {
+            return Err((Fault::Unconfigured, crate::Error::NoModel("vision", "SIGHTLINE_VISION_MODEL").to_string()));
+        }
         let rejected = |cause| (Fault::Rejected, format!("the request {cause}\n    Correct its prompt or its task."));
         Ok(Job {
             number,

@@ -22,8 +22,8 @@ const STUDY: &str = "format = 'study/1'\ntitle = 'Sensors'\ntask = 'viewing'\nsc
     blocks = [{ name = 'a', settings = { duration_s = 600 } }]\n\
     lsl = { publish = ['markers'], streams = { eeg = { type = 'EEG' }, fast = { type = 'Fast' } } }";
 const SECONDS: u64 = 120;
-/// The second sender's clock is this much fast, so that the run holds as much drift as an hour at 100 ppm.
-const FAST: f64 = 100e-6 * 3600.0 / SECONDS as f64;
+/// The second sender's timestamps run this much ahead of its computer's clock. `tests/drift.rs` simulates an hour of that.
+const FAST: f64 = 100e-6;
 
 /// Each sample's first value is the true time of its measurement, in seconds from `origin_s`.
 fn send(kind: &str, channels: usize, rate_hz: f64, origin_s: f64, fast: f64) -> Result<(), labstream::Error> {
@@ -119,7 +119,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         Under(1.0),
     );
     figure(
-        "The worst time of a sender that gains as much in two minutes as 100 ppm does in an hour",
+        "The worst time of a device that is 100 ppm fast, and so gains 12 ms here",
         worst_s[1] * 1e3,
         "ms",
         Under(11.1),
@@ -132,6 +132,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     figure("The same, 99th percentile", quantile(costs_us, 0.99), "µs", Under(50.0));
     figure("Growth of memory from 20 s to 120 s", memory[memory.len() - 1] - memory[20], "MB", Under(2.0));
-    figure("The recording", path.metadata()?.len() as f64 / 1e6 / SECONDS as f64 * 60.0, "MB a minute", Untargeted);
     Ok(())
 }

@@ -188,7 +188,9 @@ impl Sensors {
             return;
         }
         let end = Instant::now();
-        while end.elapsed() < LAST_WAIT && self.inflows.iter().any(|inflow| inflow.is_behind(end)) {
+        // The last markers must have left before the program does.
+        let is_heard = self.outlets.is_heard();
+        while end.elapsed() < LAST_WAIT && (is_heard || self.inflows.iter().any(|inflow| inflow.is_behind(end))) {
             thread::sleep(Duration::from_millis(2));
         }
         self.inflows.iter_mut().for_each(|inflow| inflow.finish(&self.clock, session));

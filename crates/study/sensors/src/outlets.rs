@@ -16,7 +16,7 @@ pub(crate) struct Outlets {
     /// Those of the tick that is running.
     samples: Vec<Sample>,
     /// Of the last gaze that was published.
-    gaze_us: i64,
+    gaze_us: Option<i64>,
     /// The session's time when its last tick was.
     published_us: u64,
 }
@@ -40,6 +40,11 @@ impl Outlets {
         Ok(Self { markers: markers?, gaze: gaze?, poses: poses?, ..Self::default() })
     }
 
+    /// Whether a program is receiving any of them.
+    pub fn is_heard(&self) -> bool {
+        [&self.markers, &self.gaze, &self.poses].into_iter().flatten().any(Outlet::has_consumers)
+    }
+
     /// Notes the samples that the next tick gets.
     pub fn expect(&mut self, samples: &[Sample]) {
         self.samples.extend(samples.iter().filter(|_| self.gaze.is_some() || self.poses.is_some()));
@@ -56,8 +61,8 @@ impl Outlets {
         // Nothing of a person leaves this computer before they have agreed to take part.
         for Sample { time_us, body } in self.samples.drain(..).filter(|_| session.progress().is_recorded) {
             let gaze_us = time_us as i64 - i64::from(body.gaze_age_us);
-            if let Some(outlet) = self.gaze.as_ref().filter(|_| gaze_us > self.gaze_us) {
-                self.gaze_us = gaze_us;
+            if let Some(outlet) = self.gaze.as_ref().filter(|_| Some(gaze_us) > self.gaze_us) {
+                self.gaze_us = Some(gaze_us);
                 drop(outlet.push_at(&gaze_values(&body), clock.lsl_s(gaze_us)));
             }
             if let Some(outlet) = &self.poses {

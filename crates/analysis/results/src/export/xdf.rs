@@ -134,7 +134,7 @@ impl Xdf {
             self.samples(&of_gaze, &gaze)?;
             self.samples(&of_poses, &poses)?;
         }
-        markers.sort_by_key(|(time_us, _)| *time_us);
+        markers.sort_by_key(|(time_us, marker)| (*time_us, marker != ONSET));
         let (times_us, texts) = markers.into_iter().unzip();
         self.samples(&of_markers, &Samples { times_us, texts, numbers: Vec::new() })
     }

@@ -187,11 +187,7 @@ fn what_is_missing_or_mistyped_is_named_and_nothing_is_sent() {
     let (mut of_picture, mut unchecked) = (request("What is this?"), request("Hello"));
     of_picture.messages[0].pictures.push(Picture(b"GIF89a".as_slice().into()));
     unchecked.schema = Some(json!({ "max_items": 1 }));
-    assert!(
-        failure(&answer(&with(|it| it.chat_model = None), of_picture.clone()))
-            .message
-            .contains("SIGHTLINE_VISION_MODEL")
-    );
+    assert!(failure(&answer(&server.settings(), of_picture.clone())).message.contains("SIGHTLINE_VISION_MODEL"));
     assert!(failure(&answer(&with(|it| it.vision_model = Some("eyes".into())), of_picture)).message.contains("JPEG"));
     assert!(failure(&answer(&server.settings(), unchecked)).message.contains("`max_items`"));
     assert!(server.seen.is_empty());

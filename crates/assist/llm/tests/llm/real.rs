@@ -1,4 +1,4 @@
-//! One call of each real model: `scripts/local-llm run cargo test --workspace --test language -- --ignored`.
+//! One call of each real model: `scripts/local-llm run cargo test --workspace --test llm -- --ignored`.
 
 use std::io::Cursor;
 

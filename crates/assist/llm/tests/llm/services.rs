@@ -179,6 +179,16 @@ fn the_check_fails_a_model_that_says_nothing_or_only_thinks_or_cannot_see() {
     let seeing = Server::start(&[say("Green.")]);
     check_model(&seeing.settings(), true).unwrap();
     assert_eq!(seeing.next().body["model"], "chat");
+
+    // Only a chat model that has proved to see is sent a picture.
+    let mut of_picture = request("What is this?");
+    of_picture.messages[0].pictures.push(sightline_tick::Picture(b"\x89PNG".as_slice().into()));
+    let is_answered = |server: &Server| {
+        let mut jobs = Jobs::new(&server.settings());
+        jobs.ask(1, of_picture.clone());
+        answers(&mut jobs).0[0].1.result.is_ok()
+    };
+    assert!(is_answered(&seeing) && !is_answered(&Server::start(&[say("Green.")])));
 }
 
 #[test]

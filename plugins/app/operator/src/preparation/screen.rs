@@ -30,6 +30,7 @@ pub(crate) fn draw(
         worn,
         notices,
         remarks,
+        machine,
         sensors,
         microphones,
         is_heard,
@@ -50,7 +51,11 @@ pub(crate) fn draw(
         let resuming = sitting.resumes_at().map(|trial| format!("  ·  continues at part {trial}")).unwrap_or_default();
         ui.weak(format!("{}  ·  {}{resuming}", sitting.protocol().study().title, sitting.participant().id));
         remarks.iter().for_each(|remark| drop(ui.colored_label(theme::WARNING, theme::plain(remark))));
-        no_model.iter().chain(&*notices).for_each(|notice| theme::error(ui, notice));
+        match no_model {
+            Some(_) if machine.openai_base_url.is_none() => drop(ui.label("None is set up yet. That takes a minute.")),
+            _ => no_model.iter().for_each(|cause| theme::error(ui, cause)),
+        }
+        notices.iter().for_each(|notice| theme::error(ui, notice));
         let failure = if let Voice::Failed(cause) = voice { Some(cause.clone()) } else { None };
         if let Some(cause) = &failure {
             theme::error(ui, cause);

@@ -1,4 +1,4 @@
-//! The real language model: `scripts/local-llm run cargo test --workspace --test social -- --ignored`.
+//! The real language model: `scripts/local-llm run cargo test --workspace --test conversation -- --ignored`.
 
 use sightline_conversation::{MAX_WORDS, Memory, Origin, Party, Server};
 use sightline_llm::Settings;
