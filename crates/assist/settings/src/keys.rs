@@ -15,7 +15,7 @@ pub fn keys_file() -> PathBuf {
 fn read(path: &Path) -> Result<Table, Problem> {
     let file = path.exists().then(|| Source::open(path)).transpose()?;
     // The parser's own message could quote a key.
-    let fault = |_| Problem::of_file(&path.display().to_string(), "is damaged", "Delete it, and enter the key again.");
+    let fault = |_| Problem::of_file(path.display().to_string(), "is damaged", "Delete it, and enter the key again.");
     file.map_or_else(
         || Ok(Table::from_iter([("format".into(), "keys/1".into())])),
         |it| it.parse("keys", 1).map_err(fault),
@@ -34,7 +34,7 @@ pub fn store_key(path: &Path, address: &str, key: &str) -> Result<(), Problem> {
     keys.insert(address.into(), key.into());
     write_privately(path, &keys.to_string()).map_err(|error| {
         Problem::of_file(
-            &path.display().to_string(),
+            path.display().to_string(),
             format!("cannot be written: {error}"),
             "Set OPENAI_API_KEY instead.",
         )
