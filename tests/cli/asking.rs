@@ -17,6 +17,10 @@ const COLOURS: [&str; 3] = ["red", "green", "blue"];
 /// the last message's first picture. As the model `moody` it fails at every fourth request, and as `liar` says red.
 pub fn colour_teller(lab: &Lab) -> Arc<Mutex<Vec<Value>>> {
     serve(lab, |request, before| {
+        // The check before a run also asks for JSON, with no picture.
+        if request["messages"].as_array()?.last()?["content"].is_string() {
+            return Some(json!({ "colours": ["blue"] }).to_string());
+        }
         let picture = &pictures(request)[0];
         let Rgb(middle) = picture[(picture.width() / 2, picture.height() / 2)];
         let colour =

@@ -82,6 +82,8 @@ fn both_languages_have_every_message_and_every_built_in_dish_and_questionnaire()
         )
     };
     let mut forms = names("questionnaires");
+    // The weighted one has the same words, and the same name for its score.
+    forms.retain(|name| name != "nasa-tlx");
     forms.retain(|name| lab.command(&format!("check {name}")).output().unwrap().status.success());
     for code in ["de", "es"] {
         assert!(lab.run(&format!("check {code}"), 0).0.contains("lacks: 0)"));
@@ -89,8 +91,9 @@ fn both_languages_have_every_message_and_every_built_in_dish_and_questionnaire()
         assert_eq!(lab.run("check mine.toml", 0).1, "");
         let mut dishes = names("activities");
         dishes.retain(|name| !["stool", "basics"].iter().any(|other| name.contains(other)));
-        let conditions =
-            Vec::from_iter(dishes.iter().map(|it| format!("{{ name = '{it}', settings = {{ menu = '{it}' }} }}")));
+        let conditions = Vec::from_iter(
+            dishes.iter().map(|it| format!("{{ name = '{it}', settings = {{ menu = '{it}', guidance = 'static' }} }}")),
+        );
         let block = format!("order = 'fixed'\nquestionnaires = {forms:?}\nconditions = [{}]", conditions.join(", "));
         write_short(&lab, &format!("task = 'cooking'\nscene = 'kitchen'\nlanguage = '{code}'"), &block);
         assert_eq!(lab.run("check mine.toml", 0).1, "");

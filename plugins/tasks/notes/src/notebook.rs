@@ -86,7 +86,8 @@ impl Notebook {
                     let earlier = talks.iter_mut().filter(|section: &&mut Section| section.trial == start.trial);
                     earlier.for_each(|section| section.redone = true);
                     talks.push(Section {
-                        practice: start.practice,
+                        // Free play is one trial that counts as practice.
+                        practice: start.practice && header.order.len() > 1,
                         interrupted: true,
                         trial: start.trial,
                         attempt: start.attempt,

@@ -51,7 +51,7 @@ fn every_fault_is_reported_at_once_with_its_line() {
         ("{ box = [1, 1, 1], ball = [1, 1, 1], material = 'clay' },", "2 shapes"),
         ("{ tube = [[0, 0, 0], [0, 1, 0]], material = 'clay' },", "needs a `radius`"),
         ("{ lathe = [[1, 1]], material = 'clay' },", "has 1 points"),
-        ("{ text = 'é', height = 1, material = 'clay' },", "cannot be lettered"),
+        ("{ text = '語', height = 1, material = 'clay' },", "cannot be lettered"),
         ("{ model = 'arow' },", "Did you mean `arrow`?"),
         ("{ model = 'm' },", "a part of itself"),
         ("{ model = 'arrow', repeat = { count = -1 } },", "out of range for `count`"),

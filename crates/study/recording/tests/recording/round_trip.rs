@@ -198,7 +198,7 @@ fn every_schema_has_only_the_forms_that_foxglove_parses() {
     let summary = mcap::Summary::read(&std::fs::read(path).unwrap()).unwrap().unwrap();
     let schemas =
         Vec::from_iter(summary.schemas.values().map(|it| (serde_json::from_slice(&it.data).unwrap(), &it.name)));
-    assert!(schemas.len() == 18 && schemas.iter().map(|(schema, name)| check(schema, name)).sum::<usize>() > 100);
+    assert!(schemas.len() == 21 && schemas.iter().map(|(schema, name)| check(schema, name)).sum::<usize>() > 100);
     assert!(
         schemas.iter().any(|(schema, _)| schema["patternProperties"]["^dropped_frames$"]["description"].is_string())
     );

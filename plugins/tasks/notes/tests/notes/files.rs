@@ -86,6 +86,7 @@ fn what_a_phone_sent_too_late_is_listed_apart_from_the_notes() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("002.mcap");
     let header = Header { format_version: FORMAT_VERSION, task: "notes".into(), tick_hz: TICK_HZ, ..Header::default() };
+    let header = Header { order: vec![Default::default(); 2], ..header };
     let recorder = Recorder::create(&path, header, Vec::new()).unwrap();
     for (trial, attempt) in [(1, 1), (2, 1), (2, 2)] {
         recorder.record(
