@@ -1,6 +1,6 @@
-"""Downloads SmolLM2 and SmolVLM and writes them as 8-bit GGUF files for Ollama, with no need of PyTorch.
+"""Downloads SmolLM2 or SmolVLM and writes it as GGUF files for Ollama, with no need of PyTorch.
 
-Usage: convert.py FOLDER. It leaves chat.gguf, vision.gguf and vision-encoder.gguf there.
+Usage: convert.py MODEL FOLDER. It leaves chat.gguf there, or vision.gguf and vision-encoder.gguf.
 """
 
 import hashlib
@@ -16,9 +16,26 @@ import numpy as np
 from huggingface_hub import snapshot_download
 from safetensors import safe_open
 
-# Each with the SHA-256 of its weights.
-CHAT = ("HuggingFaceTB/SmolLM2-360M-Instruct", "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e")
-VISION = ("HuggingFaceTB/SmolVLM-256M-Instruct", "74dea5904032e5ae99a2e0eef5179e6ac0f1dedc3ab0c7c2a5d4d387c843203e")
+Kind = gguf.GGMLQuantizationType
+
+# Each with its repository, the SHA-256 of its weights, and how finely they are kept. Four bits are faster than eight.
+MODELS = {
+    "smollm2-360m": (
+        "HuggingFaceTB/SmolLM2-360M-Instruct",
+        "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+        Kind.Q8_0,
+    ),
+    "smollm2-1.7b": (
+        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+        Kind.Q4_0,
+    ),
+    "smolvlm-256m": (
+        "HuggingFaceTB/SmolVLM-256M-Instruct",
+        "74dea5904032e5ae99a2e0eef5179e6ac0f1dedc3ab0c7c2a5d4d387c843203e",
+        Kind.Q8_0,
+    ),
+}
 
 Config = dict[str, Any]
 
@@ -51,17 +68,17 @@ def tensors(folder: Path, of_encoder: bool) -> Iterator[tuple[str, np.ndarray]]:
                 yield name.replace("text_model.", ""), file.get_tensor(name).astype(np.float32)
 
 
-def add(writer: gguf.GGUFWriter, names: gguf.TensorNameMap, name: str, values: np.ndarray) -> None:
+def add(writer: gguf.GGUFWriter, names: gguf.TensorNameMap, name: str, values: np.ndarray, kind: Kind) -> None:
     stored = names.get_name(name, try_suffixes=(".weight", ".bias"))
     if stored is None:
         sys.exit(f"GGUF has no name for the tensor {name}.")
     is_matrix = values.ndim == 2 and "position_embedding" not in name
-    kind = gguf.GGMLQuantizationType.Q8_0 if is_matrix else gguf.GGMLQuantizationType.F32
+    kind = (Kind.Q8_0 if "embed_tokens" in name else kind) if is_matrix else Kind.F32
     writer.add_tensor(stored, gguf.quantize(values, kind), raw_dtype=kind)
 
 
-def finish(writer: gguf.GGUFWriter) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+def finish(writer: gguf.GGUFWriter, kind: Kind) -> None:
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{kind.name}"])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -84,7 +101,7 @@ def add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Config, last_token: str) -
     writer.add_add_bos_token(False)
 
 
-def write_language_model(folder: Path, config: Config, last_token: str, path: Path) -> None:
+def write_language_model(folder: Path, config: Config, last_token: str, kind: Kind, path: Path) -> None:
     heads, key_heads = config["num_attention_heads"], config["num_key_value_heads"]
     writer = gguf.GGUFWriter(path, "llama")
     writer.add_name(folder.name)
@@ -103,11 +120,11 @@ def write_language_model(folder: Path, config: Config, last_token: str, path: Pa
         # The rotary embedding pairs a head's two halves in these files, and neighbouring rows in GGUF.
         if count := {"q_proj": heads, "k_proj": key_heads}.get(name.split(".")[-2]):
             values = values.reshape(count, 2, -1, values.shape[1]).swapaxes(1, 2).reshape(values.shape)
-        add(writer, names, name, values)
-    finish(writer)
+        add(writer, names, name, values, kind)
+    finish(writer, kind)
 
 
-def write_encoder(folder: Path, config: Config, path: Path) -> None:
+def write_encoder(folder: Path, config: Config, kind: Kind, path: Path) -> None:
     vision = config["vision_config"]
     writer = gguf.GGUFWriter(path, "clip")
     writer.add_type(gguf.GGUFType.MMPROJ)
@@ -129,18 +146,20 @@ def write_encoder(folder: Path, config: Config, path: Path) -> None:
     writer.add_vision_preproc_image_size(0)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.MMPROJ, vision["num_hidden_layers"])
     for name, values in tensors(folder, of_encoder=True):
-        add(writer, names, name, values)
-    finish(writer)
+        add(writer, names, name, values, kind)
+    finish(writer, kind)
 
 
-def main(out: Path) -> None:
-    folder = fetch(*CHAT, out)
-    write_language_model(folder, read(folder / "config.json"), "<|im_end|>", out / "chat.gguf")
-    folder = fetch(*VISION, out)
+def main(model: str, out: Path) -> None:
+    repository, sha256, kind = MODELS[model]
+    folder = fetch(repository, sha256, out)
     config = read(folder / "config.json")
-    write_language_model(folder, config["text_config"], "<end_of_utterance>", out / "vision.gguf")
-    write_encoder(folder, config, out / "vision-encoder.gguf")
+    if "vision_config" in config:
+        write_language_model(folder, config["text_config"], "<end_of_utterance>", kind, out / "vision.gguf")
+        write_encoder(folder, config, kind, out / "vision-encoder.gguf")
+    else:
+        write_language_model(folder, config, "<|im_end|>", kind, out / "chat.gguf")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(sys.argv[1], Path(sys.argv[2]))
