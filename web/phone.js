@@ -1,6 +1,7 @@
 // The page: shows the panel that Sightline serves, and sends back what is done on it.
 
 /** @import { Input, Screen } from "./types.js" */
+import * as countdown from "./countdown.js";
 import * as field from "./field.js";
 import * as link from "./link.js";
 import * as outbox from "./outbox.js";
@@ -82,11 +83,18 @@ field.listen((act, at) => {
   link.send(act, at);
 });
 addEventListener("resize", redraw);
+setInterval(() => {
+  const { pollFails, postFails, stale } = link.state;
+  const isRunning = !screen?.is_paused && !screen?.is_over && !stale;
+  const panel = (pollFails || postFails) && isRunning && !taps.isBusy() ? countdown.advanced() : null;
+  if (panel) draw(panel);
+}, 1000);
 link.connect((next) => {
   if (!screen) {
     outbox.load(next.owner);
     unsentAtLoad = [...outbox.unsent];
   }
   screen = next;
+  countdown.follow(next.panel);
   redraw();
 }, tellState);

@@ -28,12 +28,13 @@ const MAX_BODY_BYTES: usize = 512 * 1024;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; base-uri 'none'; \
                       form-action 'none'; frame-ancestors 'none'";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 8] = [
+const FILES: [(&str, &str, &str); 9] = [
     ("/", "text/html; charset=utf-8", include_str!("../../../../web/phone.html")),
     ("/phone.css", "text/css; charset=utf-8", include_str!("../../../../web/phone.css")),
     ("/phone.js", SCRIPT, include_str!("../../../../web/phone.js")),
     ("/field.js", SCRIPT, include_str!("../../../../web/field.js")),
     ("/link.js", SCRIPT, include_str!("../../../../web/link.js")),
+    ("/countdown.js", SCRIPT, include_str!("../../../../web/countdown.js")),
     ("/outbox.js", SCRIPT, include_str!("../../../../web/outbox.js")),
     ("/panel.js", SCRIPT, include_str!("../../../../web/panel.js")),
     ("/taps.js", SCRIPT, include_str!("../../../../web/taps.js")),

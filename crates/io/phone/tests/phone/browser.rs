@@ -140,7 +140,16 @@ fn a_participant_takes_notes() {
     let mut participant = Participant::join();
     participant.does(&["expect Connected. Keep this page open."]);
     assert!(participant.phone.is_connected());
-    for part in [reads, taps, types, loses_the_connection, reloads, is_skipped_while_offline, outlasts_the_session] {
+    for part in [
+        reads,
+        taps,
+        types,
+        loses_the_connection,
+        reloads,
+        counts_down_offline,
+        is_skipped_while_offline,
+        outlasts_the_session,
+    ] {
         part(&mut participant);
     }
 }
@@ -222,6 +231,13 @@ fn reloads(it: &mut Participant) {
     it.sent(&[typed("bcd")]);
     it.sees("Resumed", KEYWORD, (2, "the panel's"));
     it.does(&["reload", "field the panel's"]);
+}
+
+fn counts_down_offline(it: &mut Participant) {
+    it.sees("Noch 25 s", 1, (90, ""));
+    it.sees("Noch 24 s", 1, (90, ""));
+    it.does(&["offline", "expect Reconnecting…", "expect Noch 20 s", "online"]);
+    it.sees("Noch 19 s", 1, (90, ""));
 }
 
 fn is_skipped_while_offline(it: &mut Participant) {
