@@ -110,6 +110,7 @@ fn grouped() -> clap::Command {
 }
 
 pub fn run() -> anyhow::Result<()> {
+    crate::attached::watch();
     match Cli::from_arg_matches(&grouped().get_matches())?.command {
         None => window::launcher(),
         Some(Command::Run(args)) => commands::run::run(args),

@@ -47,6 +47,9 @@ pub fn drive(session: &mut Session, sensors: Option<Sensors>, mut after_tick: im
 /// Runs one sitting at `speed` times the pace of life, or as near to that as the machine can.
 pub fn play(sitting: PendingSession, speed: f64) -> Result<()> {
     sitting.remarks().chain(&sitting.notices()).for_each(tell);
+    if speed == 1.0 {
+        tell("This goes at the pace of life. Add --speed 100 to hurry it, or use `sightline pilot`.");
+    }
     // The lab's instruments keep the pace of life.
     let mut sensors =
         (speed == 1.0).then(|| Sensors::connect(&sitting, None)).transpose().map_err(anyhow::Error::msg)?;

@@ -28,7 +28,7 @@ pub fn study(name: &str) -> Result<Arc<Protocol>, Problems> {
 /// them or for those who follow. Where those differ from each other, the participant `id` keeps their own.
 pub fn study_under_way(name: &str, data: &Path, id: Option<&str>) -> Result<Protocol, Problems> {
     let own_file = Library::file(name).and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
-    let Frozen { built_ins: recorded, has_first_procedure, qualities } =
+    let Frozen { built_ins: recorded, has_first_procedure, qualities, whisper } =
         frozen(data, &own_file.unwrap_or_else(|| name.to_lowercase()), id);
     let current = BTreeMap::from_iter(BUILT_IN.iter().copied());
     let library =
@@ -45,7 +45,7 @@ pub fn study_under_way(name: &str, data: &Path, id: Option<&str>) -> Result<Prot
              Sightline: {kept}.\n    To start afresh with the new ones, name another data folder."
         )
     });
-    (protocol.continues_version_1, protocol.qualities) = (has_first_procedure, qualities);
+    (protocol.continues_version_1, protocol.qualities, protocol.whisper) = (has_first_procedure, qualities, whisper);
     Ok(protocol)
 }
 

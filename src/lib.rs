@@ -55,7 +55,9 @@
 //! A task implements the traits in [`tick`]. Its trial is a [`WorldTrial`](trial::WorldTrial) of plugins, or any type of
 //! your own that implements [`Trial`](tick::Trial).
 
+mod attached;
 mod builder;
+mod catalogue;
 mod cli;
 mod commands;
 mod headless;

@@ -56,14 +56,16 @@ pub(crate) struct Options {
 pub(crate) fn launcher() -> Result<()> {
     let headset = find_headset();
     let library = launch::library();
-    let mut studies =
-        Vec::from_iter(library.names(Shelf::Studies).filter(|name| !name.contains('/')).map(String::from));
-    // The first is chosen at the start.
-    studies.sort_by_key(|name| (!name.starts_with("cooking"), name.clone()));
     let free_plays = program().tasks.iter().filter_map(|task| task.free_play(&library)).collect();
     let backdrop = library.open(Shelf::Scenes, "kitchen").ok().and_then(|source| Scene::load(&source, &library).ok());
-    let mut launcher =
-        Launcher::new(studies, free_plays, backdrop, headset.clone().err(), open_choice, headset_check::request);
+    let mut launcher = Launcher::new(
+        crate::catalogue::STUDIES,
+        free_plays,
+        backdrop,
+        headset.clone().err(),
+        open_choice,
+        headset_check::request,
+    );
     if let Ok(typed) = env::var(TYPED) {
         launcher.fill_in(serde_json::from_str(&typed)?);
     }

@@ -26,6 +26,9 @@ pub struct Args {
     /// Instead, lead the wearer of a headset through a two-minute check of its controls, sound, gaze and frames
     #[arg(long, conflicts_with = "json")]
     headset: bool,
+    /// Instead, score the language model on a study's prompts, or on Sightline's own, for rules kept and delay
+    #[arg(long, value_name = "STUDY", conflicts_with = "headset")]
+    model: Option<Option<String>>,
 }
 
 #[derive(Serialize)]
@@ -39,7 +42,10 @@ struct Check {
 /// What was found, or else the cause and, on further lines, the remedy.
 type Finding = Result<String, String>;
 
-pub fn run(Args { data, json, headset: is_worn }: Args) -> Result<()> {
+pub fn run(Args { data, json, headset: is_worn, model }: Args) -> Result<()> {
+    if let Some(study) = model {
+        return super::model_scores::run(study.as_deref(), json);
+    }
     let headset = sightline_xr::probe();
     if is_worn {
         return window::check_headset(headset.context("--headset needs a headset")?, &data);

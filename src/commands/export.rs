@@ -60,6 +60,7 @@ pub fn with_progress<T>(verb: &str, work: impl FnOnce(Progress) -> T) -> Result<
     let result = work(&mut |done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
+        crate::attached::step(&format!("{verb} participants"), done as u64, total as u64);
     });
     bar.finish_and_clear();
     Ok(result)

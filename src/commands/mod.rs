@@ -11,6 +11,7 @@ pub mod gaze;
 pub mod import;
 pub mod inspect;
 pub mod keywords;
+pub mod model_scores;
 pub mod models;
 pub mod new;
 pub mod notes;

@@ -7,6 +7,7 @@ use clap::builder::PossibleValuesParser;
 use serde_json::json;
 use sightline_model_store::{Error, MODELS, Mediapipe, PretrainedModel, Store, WHISPERS, Whisper};
 use sightline_settings::Settings;
+use sightline_speech_to_text::SpeechModel;
 use sightline_theme::progress_bar;
 
 use crate::{print, tell};
@@ -40,11 +41,11 @@ pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
     let mut settings = Settings::load().map_err(Error::Settings)?;
     settings.models_dir = models_dir.or(settings.models_dir);
     let store = Store::of(&settings)?;
-    let listening = sightline_speech_to_text::SpeechModel::choose(&settings)?;
-    let chosen = listening.catalogued().map(|whisper| whisper.published.name);
+    let [live, recorded] = [SpeechModel::choose(&settings)?, SpeechModel::for_recordings(&settings)?];
+    let chosen = [&live, &recorded].map(|model| model.catalogued().map(|whisper| whisper.published.name));
     let mut rows = Vec::new();
     for (model, whisper) in catalogue() {
-        let needed = whisper.is_none() || chosen == Some(model.name);
+        let needed = whisper.is_none() || chosen.contains(&Some(model.name));
         let fetched = !list && if names.is_empty() { needed } else { names.iter().any(|name| name == model.name) };
         let (mut bar, doing) = (None, format!("Downloading {}", model.name));
         let progress = |done| bar.get_or_insert_with(|| progress_bar(&doing, model.bytes(), true)).set_position(done);
@@ -89,5 +90,6 @@ pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
         };
         print(format_args!("  {name:<23}{purpose:<11}{:>4.0} MB  {state}", bytes as f64 / 1e6))?;
     }
-    Ok(print(format_args!("Listening uses {listening}"))?)
+    let larger = if chosen[0] == chosen[1] { "" } else { ", or the former if this machine keeps up with it" };
+    Ok(print(format_args!("Recordings are transcribed by {recorded}.\nListening uses {live}{larger}"))?)
 }

@@ -14,7 +14,7 @@ use sightline_session::{Participant, PendingSession, Protocol, SessionError};
 use sightline_stats::fixed;
 
 use super::{Store, export::with_progress};
-use crate::{headless, launch, print, tell};
+use crate::{attached, headless, launch, print, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,6 +47,7 @@ pub fn run(Args { study, participants, store }: Args) -> Result<()> {
     let trials = protocol.study().trials() as u64 * u64::from(participants);
     let style = ProgressStyle::with_template("Simulating {wide_bar} {pos}/{len} trials, {eta} left")?;
     let bar = ProgressBar::new(trials).with_style(style);
+    attached::report("Simulating trials", 0, trials);
     let pilot = Pilot { protocol, store: &store, waiting: Mutex::new(1..=participants), bar, warned: Once::new() };
     let kept = thread::scope(|scope| {
         let cores = thread::available_parallelism().map_or(1, usize::from);
@@ -91,8 +92,10 @@ impl Pilot<'_> {
             drop(queue);
             let mut done = 0;
             let mut reach = |trials: u32| {
+                attached::exit_if_cancelled();
                 if trials > done {
                     self.bar.inc(u64::from(trials - std::mem::replace(&mut done, trials)));
+                    attached::report("Simulating trials", self.bar.position(), self.bar.length().unwrap_or_default());
                 }
             };
             let result = match opened {

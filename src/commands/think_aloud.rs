@@ -27,7 +27,7 @@ pub fn transcribe(data: &Path, settings: &Settings, language: Option<&String>) -
         }
         let named = Some(header.language).filter(|code| !code.is_empty());
         let language = language.cloned().or(named).or(settings.language.clone());
-        let model = SpeechModel::choose(&Settings { language, ..settings.clone() })?;
+        let model = SpeechModel::for_recordings(&Settings { language, ..settings.clone() })?;
         fetch(&model)?;
         let length_s = open()?.voice().last().map_or(0, |(time_us, _)| time_us / 1_000_000);
         let bar = progress_bar("Transcribing, in seconds of the recording", length_s, false);

@@ -28,7 +28,7 @@ pub struct Args {
     /// The language that is spoken, as a code or an English name [default: SIGHTLINE_LANGUAGE, then en]
     #[arg(long)]
     language: Option<String>,
-    /// whisper-tiny, whisper-base, whisper-small or a ggml file [default: SIGHTLINE_WHISPER_MODEL, then whisper-base]
+    /// whisper-tiny, whisper-base, whisper-small or a ggml file [default: SIGHTLINE_WHISPER_MODEL, then whisper-small for a file, and the largest that keeps up for live speech]
     #[arg(long, value_name = "MODEL")]
     whisper_model: Option<String>,
     /// How many threads Whisper computes on [default: SIGHTLINE_WHISPER_THREADS, then half the cores, from 2 to 4]
@@ -92,23 +92,31 @@ fn settings(args: &Args) -> Result<Settings> {
 
 fn start(args: Args) -> Result<Listener> {
     let settings = settings(&args)?;
-    let model = SpeechModel::choose(&settings)?;
+    let model = SpeechModel::for_recordings(&settings)?;
     let input = match args.audio {
         Some(path) if args.realtime => Input::Playing(path),
         Some(path) => Input::File(path),
-        None => Input::Microphone(settings.microphone),
+        None => Input::Microphone(settings.microphone.clone()),
     };
     // Before any download, so that a mistyped name costs no waiting.
     input.check()?;
-    fetch(&model)?;
+    let model = match input {
+        Input::File(_) => fetch(&model).map(|()| model)?,
+        _ => SpeechModel::fetch_for_live(&settings, download_bar())?,
+    };
     Ok(Listener::start(input, model))
 }
 
 pub fn fetch(model: &SpeechModel) -> Result<()> {
-    let mut bar = None;
-    Ok(model.fetch(|done, total| {
-        bar.get_or_insert_with(|| progress_bar("Downloading Whisper, once only", total, true)).set_position(done)
-    })?)
+    Ok(model.fetch(download_bar())?)
+}
+
+fn download_bar() -> impl FnMut(u64, u64) {
+    let mut shown: Option<indicatif::ProgressBar> = None;
+    move |done, total| {
+        shown.take_if(|bar| bar.length() != Some(total));
+        shown.get_or_insert_with(|| progress_bar("Downloading Whisper, once only", total, true)).set_position(done);
+    }
 }
 
 fn describe(status: &Status) -> String {

@@ -67,6 +67,8 @@ impl Lab {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sightline"));
         command.args(arguments.split(' ')).current_dir(&self.0).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        // The larger one has a test of its own.
+        command.env("SIGHTLINE_WHISPER_MODEL", "whisper-base");
         command
     }
 

@@ -1,12 +1,16 @@
 //! `sightline participants` with no action: each participant's progress, and the balance of the groups.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use serde::Serialize;
 use sightline_results::Count;
-use sightline_session::{Protocol, Roster, Standing, State};
+use sightline_session::{Member, Protocol, Roster, Standing, State};
 
+use super::next_id::next_id;
 use crate::{commands::export::with_progress, print};
 
 /// A study with more groups lists only those that someone is in.
@@ -21,6 +25,8 @@ struct Cohort {
     next_group: Option<usize>,
     /// The further participants that it takes for all groups to be as large.
     to_balance: usize,
+    /// All that, in words.
+    balance: String,
 }
 
 #[derive(Serialize)]
@@ -41,6 +47,9 @@ struct Person {
     gaps: Vec<String>,
     device: String,
     study_changed_since: bool,
+    /// The state and all that is amiss, in words.
+    remarks: String,
+    recordings: Vec<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -63,8 +72,9 @@ struct Group {
 pub fn run(protocol: &Arc<Protocol>, data: &Path, as_json: bool) -> Result<()> {
     let (study, folder) = (&protocol.study().name, data.join(&protocol.study().name));
     let roster = folder.is_dir().then(|| Roster::open(protocol.clone(), data)).transpose()?;
-    let standings =
-        Vec::from_iter(roster.iter().flat_map(|roster| roster.members().into_iter().map(|it| roster.standing(&it))));
+    let standings = Vec::from_iter(
+        roster.iter().flat_map(|roster| roster.members().into_iter().map(|it| (roster.standing(&it), it))),
+    );
     let first = protocol.study().orders().sequence().next().unwrap_or(0);
     let [next_real, next_simulated] =
         [false, true].map(|kind| roster.as_ref().map_or(first, |roster| roster.next_group(kind)));
@@ -73,10 +83,17 @@ pub fn run(protocol: &Arc<Protocol>, data: &Path, as_json: bool) -> Result<()> {
     let real = cohort(protocol, &standings, &counts, false, next_real);
     let simulated = cohort(protocol, &standings, &counts, true, next_simulated);
     if as_json {
-        return Ok(print(format_args!(
-            "{:#}",
-            serde_json::json!({ "study": study, "real": real, "simulated": simulated })
-        ))?);
+        let ids = Vec::from_iter(real.participants.iter().map(|person| &*person.id));
+        let all = serde_json::json!({
+            "study": study,
+            "title": protocol.study().title,
+            "trials": protocol.study().trials(),
+            "folder": folder,
+            "next_id": next_id(&ids, protocol.share.station),
+            "real": real,
+            "simulated": simulated,
+        });
+        return Ok(print(format_args!("{all:#}"))?);
     }
     print(format_args!("Participants in {}\n\n{}", folder.display(), describe(&real)))?;
     if !simulated.participants.is_empty() {
@@ -85,7 +102,13 @@ pub fn run(protocol: &Arc<Protocol>, data: &Path, as_json: bool) -> Result<()> {
     Ok(())
 }
 
-fn cohort(protocol: &Protocol, standings: &[Standing], counts: &[Count], simulated: bool, next: usize) -> Cohort {
+fn cohort(
+    protocol: &Protocol,
+    standings: &[(Standing, Member)],
+    counts: &[Count],
+    simulated: bool,
+    next: usize,
+) -> Cohort {
     let empty = |(order, group): (&Vec<String>, usize)| Group {
         group,
         finished: 0,
@@ -95,7 +118,7 @@ fn cohort(protocol: &Protocol, standings: &[Standing], counts: &[Count], simulat
     };
     let mut groups = Vec::from_iter(protocol.study().orders().iter().zip(1..).map(empty));
     let mut participants = Vec::new();
-    for standing in standings.iter().filter(|standing| standing.simulated == simulated) {
+    for (standing, member) in standings.iter().filter(|(standing, _)| standing.simulated == simulated) {
         let (state, reason) = match &standing.state {
             State::Enrolled => ("enrolled", ""),
             State::Finished => ("finished", ""),
@@ -114,7 +137,7 @@ fn cohort(protocol: &Protocol, standings: &[Standing], counts: &[Count], simulat
             (Some(group), _) => groups[group].incomplete += 1,
         }
         let excluded = count.iter().flat_map(|count| &count.excluded);
-        participants.push(Person {
+        let mut person = Person {
             id: standing.id.clone(),
             group: standing.group.map(|group| group + 1),
             stratum: standing.stratum.clone(),
@@ -128,25 +151,41 @@ fn cohort(protocol: &Protocol, standings: &[Standing], counts: &[Count], simulat
             gaps: count.map(|count| count.gaps.clone()).unwrap_or_default(),
             device: standing.device.clone(),
             study_changed_since: !standing.current,
-        });
+            remarks: String::new(),
+            recordings: member.person.iter().flat_map(|it| &it.sittings).map(|it| it.path.clone()).collect(),
+        };
+        person.remarks = remarks(&person);
+        participants.push(person);
     }
     let sizes = || groups.iter().map(|group| group.finished + group.unfinished);
     let largest = sizes().max().unwrap_or(0).max(1);
     let to_balance = sizes().map(|size| largest - size).sum();
-    Cohort { participants, groups, next_group: protocol.study().balance_by.is_none().then_some(next + 1), to_balance }
+    let next_group = protocol.study().balance_by.is_none().then_some(next + 1);
+    let balance = match (to_balance, groups.iter().any(|group| group.unfinished > 0)) {
+        (0, false) => "The groups are balanced.".into(),
+        (0, true) => "The groups are balanced once everyone has finished.".into(),
+        (more, _) => format!("It takes {more} more to balance the groups."),
+    };
+    let next = next_group.map_or("a group that suits their answer".into(), |group| format!("group {group}"));
+    let balance = format!("{balance} The next participant gets {next}.");
+    Cohort { participants, groups, next_group, to_balance, balance }
+}
+
+fn remarks(person: &Person) -> String {
+    let changed = if person.study_changed_since { "the study has changed since" } else { "" };
+    let excluded = match &person.excluded[..] {
+        _ if person.state == "excluded" => String::new(),
+        [] => String::new(),
+        [only] => format!("trial {} does not count: {}", only.trial, only.because),
+        several => format!("{} trials do not count", several.len()),
+    };
+    let gaps = person.gaps.join(" ");
+    let remarks = [person.state, person.reason.lines().next().unwrap_or_default(), changed, &excluded, &gaps];
+    Vec::from_iter(remarks.into_iter().filter(|remark| !remark.is_empty())).join("; ")
 }
 
 fn describe(cohort: &Cohort) -> String {
     let people = cohort.participants.iter().map(|person| {
-        let changed = if person.study_changed_since { "the study has changed since" } else { "" };
-        let excluded = match &person.excluded[..] {
-            _ if person.state == "excluded" => String::new(),
-            [] => String::new(),
-            [only] => format!("trial {} does not count: {}", only.trial, only.because),
-            several => format!("{} trials do not count", several.len()),
-        };
-        let gaps = person.gaps.join(" ");
-        let remarks = [person.state, person.reason.lines().next().unwrap_or_default(), changed, &excluded, &gaps];
         vec![
             person.id.clone(),
             person.group.map_or("-".into(), |group| group.to_string())
@@ -154,7 +193,7 @@ fn describe(cohort: &Cohort) -> String {
             format!("{} of {}", person.trials_done, person.trials),
             person.trials_analysed.to_string(),
             person.device.clone(),
-            Vec::from_iter(remarks.into_iter().filter(|remark| !remark.is_empty())).join("; "),
+            person.remarks.clone(),
         ]
     });
     let listed = cohort
@@ -174,11 +213,6 @@ fn describe(cohort: &Cohort) -> String {
         0 => "No real participant yet.".into(),
         _ => table(&["Id", "Group", "Trials", "Analysed", "Device", "State"], people),
     };
-    let balance = match (cohort.to_balance, cohort.groups.iter().any(|group| group.unfinished > 0)) {
-        (0, false) => "The groups are balanced.".into(),
-        (0, true) => "The groups are balanced once everyone has finished.".into(),
-        (more, _) => format!("It takes {more} more to balance the groups."),
-    };
     let groups = table(&["Group", "Finished", "Unfinished", "Incomplete", "Order"], groups);
     let incomplete = match cohort.groups.iter().any(|group| group.incomplete > 0) {
         true => {
@@ -186,8 +220,7 @@ fn describe(cohort: &Cohort) -> String {
         }
         false => "",
     };
-    let next = cohort.next_group.map_or("a group that suits their answer".into(), |group| format!("group {group}"));
-    format!("{people}\n\n{groups}\n\n{balance} The next participant gets {next}.{incomplete}")
+    format!("{people}\n\n{groups}\n\n{}{incomplete}", cohort.balance)
 }
 
 fn table(names: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {

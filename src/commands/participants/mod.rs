@@ -2,6 +2,7 @@
 
 mod erase;
 mod list;
+mod next_id;
 
 use std::path::PathBuf;
 

@@ -83,7 +83,9 @@ fn program_in_window(program: &Path, lab: &Lab, display: &str) -> Command {
     command.env("ALSA_CONFIG_PATH", "/dev/null").env("XR_RUNTIME_JSON", "/dev/null");
     command.env("WGPU_FORCE_FALLBACK_ADAPTER", "1");
     // Two would spin against each other beside the other tests.
-    command.env("SIGHTLINE_WHISPER_THREADS", "1");
+    command.env("SIGHTLINE_WHISPER_THREADS", "1").env("SIGHTLINE_WHISPER_MODEL", "whisper-base");
+    // Neither the user's recent studies and keys, nor their desktop's keyring.
+    command.env("XDG_CONFIG_HOME", lab.path("config")).env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     command.stdout(log.try_clone().unwrap()).stderr(log);
     command
 }

@@ -46,6 +46,10 @@ pub(crate) fn model(settings: &Settings, vision: bool) -> Result<&str, Error> {
     })
 }
 
+pub(crate) fn has_pictures(request: &Request) -> bool {
+    request.messages.iter().any(|message| !message.pictures.is_empty())
+}
+
 /// What has come of an attempt so far. It outlives one that is stopped from outside.
 #[derive(Default)]
 pub(crate) struct Draft {

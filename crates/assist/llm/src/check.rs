@@ -1,24 +1,64 @@
-//! Tries a model with requests of the kinds that prompts make, so that it is loaded and its dialect is known before a trial.
+//! Tries a model before a trial, so that it is loaded and its dialect is known.
 
-use std::io::Cursor;
+use std::{io::Cursor, time::Duration};
 
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::json;
 use sightline_settings::Settings;
-use sightline_tick::{Answer, Failure, Fault, Message, Picture, Reply, Request, Role};
+use sightline_tick::{Answer, Failure, Fault, Message, Needs, Picture, Priority, Probe, Reply, Request, Role};
 
 use crate::{Error, Jobs, chat, dialect::Dialect};
 
+/// The start of an answer shows that the server takes a request.
+const TRIED_TOKENS: u32 = 24;
+
 fn ask(settings: &Settings, messages: Vec<Message>, schema: Option<serde_json::Value>) -> Result<Answer, Error> {
-    let (mut jobs, mut request) = (Jobs::new(settings), Request::new("check", messages));
-    (request.max_tokens, request.temperature, request.schema) = (24, Some(0.0), schema);
+    let mut request = Request::new("check", messages);
+    (request.max_tokens, request.temperature, request.schema) = (TRIED_TOKENS, Some(0.0), schema);
+    ask_patiently(settings, request)
+}
+
+/// Allows for a server that has yet to load its model.
+pub(crate) fn ask_patiently(settings: &Settings, mut request: Request) -> Result<Answer, Error> {
+    let mut jobs = Jobs::new(settings);
     // Text that is not streamed can be asked for again.
-    (request.deadline, request.priority) = (4 * request.deadline, sightline_tick::Priority::Background);
+    (request.deadline, request.priority) = (request.deadline.max(Duration::from_secs(120)), Priority::Background);
     jobs.ask(0, request);
     match std::iter::from_fn(|| jobs.wait()).last() {
         Some(Reply::Done(_, answer)) => Ok(answer),
         _ => Err(Error::Request("no answer".into())),
     }
+}
+
+/// A small picture of one colour.
+pub fn plain_picture(colour: [u8; 3]) -> Picture {
+    let mut png = Cursor::new(Vec::new());
+    // Writing to memory does not fail.
+    drop(RgbImage::from_pixel(64, 64, Rgb(colour)).write_to(&mut png, ImageFormat::Png));
+    Picture(png.into_inner().into())
+}
+
+/// Sends a study's models the first of its `probes` of each purpose, or a request of our own where it has none. Blocks.
+pub fn check_study(settings: &Settings, needs: Needs, probes: Vec<Probe>) -> Result<(), Error> {
+    let mut requests: Vec<Request> = Vec::new();
+    for Probe { request, .. } in probes {
+        requests.extend(requests.iter().all(|known| known.purpose != request.purpose).then_some(request));
+    }
+    for (_, vision) in [(needs.chat, false), (needs.vision, true)].into_iter().filter(|(is_needed, _)| *is_needed) {
+        let must_prove_sight = vision && settings.vision_model.is_none();
+        if must_prove_sight || requests.iter().all(|request| chat::has_pictures(request) != vision) {
+            check_model(settings, vision)?;
+        }
+    }
+    for mut request in requests {
+        request.max_tokens = request.max_tokens.min(TRIED_TOKENS);
+        match ask_patiently(settings, request)?.result {
+            // How well it answers is for `doctor --model` to say.
+            Err(failure) if failure.fault == Fault::Malformed && !failure.text.is_empty() => {}
+            result => drop(words(result)?),
+        }
+    }
+    Ok(())
 }
 
 /// A model that has more to say than the limit allows works too.
@@ -41,13 +81,8 @@ pub fn with_sight(mut settings: Settings) -> Result<Settings, Error> {
 pub fn check_model(settings: &Settings, vision: bool) -> Result<String, Error> {
     let mut question = Message::new(Role::User, "Say one word.");
     if vision {
-        let mut png = Cursor::new(Vec::new());
-        let green = RgbImage::from_pixel(64, 64, Rgb([0, 170, 0]));
-        green.write_to(&mut png, ImageFormat::Png).map_err(|error| Error::Request(error.to_string()))?;
-        question = Message {
-            pictures: vec![Picture(png.into_inner().into())],
-            ..Message::new(Role::User, "Name the picture's colour.")
-        };
+        let pictures = vec![plain_picture([0, 170, 0])];
+        question = Message { pictures, ..Message::new(Role::User, "Name the picture's colour.") };
     }
     let (service, model) = (chat::service(settings)?, chat::model(settings, vision)?);
     let only = Settings { chat_model: Some(model.into()), vision_model: Some(model.into()), ..settings.clone() };

@@ -76,8 +76,8 @@ impl Dialect {
     /// A request's body, from its model and its messages.
     pub fn body(&self, plain: &Value, request: &Request) -> Value {
         let mut body = plain.clone();
-        body[if self.has_new_cap { "max_completion_tokens" } else { "max_tokens" }] =
-            (request.max_tokens + self.room).into();
+        let cap = if request.max_tokens == 0 { 1 } else { request.max_tokens + self.room };
+        body[if self.has_new_cap { "max_completion_tokens" } else { "max_tokens" }] = cap.into();
         let optional = [
             ("stream_options", (!self.refuses_usage).then(|| json!({ "include_usage": true }))),
             ("temperature", request.temperature.filter(|_| !self.refuses_temperature).map(Value::from)),

@@ -101,6 +101,11 @@ impl Queue {
     fn obey(&mut self, order: Order) {
         match order {
             Order::Cancel(number) => self.jobs.retain(|job| job.number != number),
+            Order::Ask(number, Request { max_tokens: 0, .. }, _) if !self.service.is_local() || self.places() > 1 => {
+                drop(
+                    self.replies.send(Reply::Done(number, Answer { result: Ok(String::new()), cost: Cost::default() })),
+                );
+            }
             Order::Ask(number, request, asked) => match self.job(number, request, asked) {
                 Ok(job) => self.admit(job),
                 Err((fault, message)) => drop(self.replies.send(unsent(number, fault, message))),
@@ -109,7 +114,7 @@ impl Queue {
     }
 
     fn job(&self, number: u64, request: Request, asked: Instant) -> Result<Job, (Fault, String)> {
-        let vision = request.messages.iter().any(|message| !message.pictures.is_empty());
+        let vision = chat::has_pictures(&request);
         let model = chat::model(&self.settings, vision).map_err(|error| (Fault::Unconfigured, error.to_string()))?;
         // Some servers drop a picture that their model cannot take, and answer all the same.
         if vision && self.settings.vision_model.is_none() && !Dialect::of(&self.service, model).sees {
@@ -149,10 +154,8 @@ impl Queue {
             let cause = format!("did not answer within {:?}", self.jobs[at].deadline - self.jobs[at].asked);
             self.end(at, Err(AttemptError::lasting(Fault::Deadline, cause)));
         }
-        // A server on this machine works on one request at a time, in the order of arrival whatever their priority.
-        let places = self.settings.parallel_requests.map_or(if self.service.is_local() { 1 } else { 4 }, usize::from);
         while let Some((next, priority)) = self.next(now) {
-            if self.jobs.iter().filter(|job| job.attempt.is_some()).count() >= places {
+            if self.jobs.iter().filter(|job| job.attempt.is_some()).count() >= self.places() {
                 let gives_way = |job: &&mut Job| job.attempt.is_some() && job.request.priority == Priority::Background;
                 match self.jobs.iter_mut().rev().find(gives_way) {
                     Some(job) if priority > Priority::Background => job.stop(),
@@ -163,6 +166,11 @@ impl Queue {
         }
         let times = self.jobs.iter().map(|job| if job.due > now { job.due } else { job.deadline });
         times.min().unwrap_or(now + LONGEST_DEADLINE)
+    }
+
+    /// A server on this machine works on one request at a time, in the order of arrival whatever their priority.
+    fn places(&self) -> usize {
+        self.settings.parallel_requests.map_or(if self.service.is_local() { 1 } else { 4 }, usize::from)
     }
 
     fn next(&self, now: Instant) -> Option<(usize, Priority)> {
@@ -193,6 +201,11 @@ impl Queue {
         };
         let job = &mut self.jobs[at];
         job.stop();
+        if job.request.max_tokens == 0 {
+            let is_read = |error: &AttemptError| error.fault == Fault::Cut && !error.passing;
+            return self
+                .end(at, result.or_else(|it| if is_read(&it) { Ok(()) } else { Err(it) }).map(|()| String::new()));
+        }
         let draft = lock(&job.draft);
         let result = result.and_then(|()| chat::checked(&draft.text, job.request.schema.as_ref()));
         let (thinking, is_untold) = (draft.thinking(), draft.told == 0);

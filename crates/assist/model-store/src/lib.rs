@@ -17,4 +17,4 @@ pub use download::get;
 pub use error::Error;
 pub use mediapipe::Mediapipe;
 pub use store::Store;
-pub use whisper::{WHISPER, WHISPERS, Whisper};
+pub use whisper::{LARGER_WHISPER, WHISPER, WHISPERS, Whisper};

@@ -56,9 +56,9 @@ impl Whisper {
 }
 
 /// Every size, smallest first.
-pub const WHISPERS: &[Whisper] = &[TINY, WHISPER, SMALL];
+pub const WHISPERS: &[Whisper] = &[TINY, WHISPER, LARGER_WHISPER];
 
-/// The default size: the largest that keeps up with speech on two cores.
+/// The largest size that keeps up with speech on two cores.
 pub const WHISPER: Whisper = Whisper {
     published: PretrainedModel {
         name: "whisper-base",
@@ -89,7 +89,8 @@ const TINY: Whisper = Whisper {
     converted: file("ggml.bin", 77_691_713, "ab1293f2566ded67bc2fb09462b34b2a1d5195c47b130fd28ee4122a3f82625a"),
 };
 
-const SMALL: Whisper = Whisper {
+/// For recordings, and for live speech on a machine that keeps up with it.
+pub const LARGER_WHISPER: Whisper = Whisper {
     published: PretrainedModel {
         name: "whisper-small",
         purpose: "listening",

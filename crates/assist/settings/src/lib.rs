@@ -1,8 +1,10 @@
 //! This machine's settings: from the environment, then from `sightline.toml` in the working folder.
 
 mod folder;
+mod key_store;
 mod keys;
 mod quality;
+mod recent;
 mod saving;
 
 use std::{
@@ -18,6 +20,7 @@ pub use crate::{
     folder::{data_folder, settings_file},
     keys::{keys_file, store_key, stored_key},
     quality::Quality,
+    recent::{Recent, recent_file},
     saving::{save, save_quality},
 };
 

@@ -4,13 +4,18 @@ use std::{
     fmt,
     path::{Path, PathBuf},
     thread,
+    time::{Duration, Instant},
 };
 
 use sightline_files::suggest;
-use sightline_model_store::{Store, WHISPER, WHISPERS, Whisper};
+use sightline_model_store::{LARGER_WHISPER, Store, WHISPER, WHISPERS, Whisper};
 use sightline_settings::Settings;
 
-use crate::{Error, Recogniser, ggml, whisper};
+use crate::{Error, Recogniser, frames::RATE_HZ, ggml, whisper};
+
+/// Two cores, which just keep up with the smaller model, take four times this for a call with no speech in it. The
+/// larger model is a little over three times as much work.
+const LONGEST_CALL_FOR_LARGER: Duration = Duration::from_millis(80);
 
 /// The model, language and threads that the settings ask for.
 #[derive(Debug, Clone)]
@@ -48,8 +53,36 @@ impl SpeechModel {
         Ok(Self { path: name.into(), catalogued: None, language, threads })
     }
 
+    /// For sound that nobody waits on: the larger model, unless the settings name one.
+    pub fn for_recordings(settings: &Settings) -> Result<Self, Error> {
+        let whisper_model = settings.whisper_model.clone().or(Some(LARGER_WHISPER.published.name.into()));
+        Self::choose(&Settings { whisper_model, ..settings.clone() })
+    }
+
+    /// Fetches the model for live speech. Unless the settings name one, that is the larger if this machine is fast
+    /// enough for it and it can be downloaded. Blocks.
+    pub fn fetch_for_live(settings: &Settings, mut progress: impl FnMut(u64, u64)) -> Result<Self, Error> {
+        let model = Self::choose(settings)?;
+        model.fetch(&mut progress)?;
+        if settings.whisper_model.is_some() || model.time_a_call()? > LONGEST_CALL_FOR_LARGER {
+            return Ok(model);
+        }
+        let larger = Self::for_recordings(settings)?;
+        Ok(larger.fetch(progress).map_or(model, |()| larger))
+    }
+
+    /// The shorter of two calls with four seconds of silence.
+    pub fn time_a_call(&self) -> Result<Duration, Error> {
+        let (mut loaded, silence) = (self.load()?, vec![0.0; 4 * RATE_HZ]);
+        let mut time = || {
+            let began = Instant::now();
+            loaded.recognise(&silence).map(|_| began.elapsed())
+        };
+        Ok(time()?.min(time()?))
+    }
+
     /// Its name in the catalogue, or else its file's.
-    pub(crate) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let file = || self.path.file_name().unwrap_or_default().to_string_lossy().into();
         self.catalogued.as_ref().map_or_else(file, |(whisper, _)| whisper.published.name.into())
     }

@@ -46,15 +46,18 @@ enum Format {
 }
 
 impl Transcript {
-    /// From the models folder, or else from Whisper, which takes a while and says so on standard error.
+    /// From the models folder, or else from Whisper, which takes a while and says so on standard error. A file keeps the
+    /// transcript that it has, since people may have been given it, unless the settings name another model.
     fn of(path: &Path, settings: &Settings) -> Result<Self, Error> {
-        let (model, store, sha256) = (SpeechModel::choose(settings)?, Store::of(settings)?, checksum(path)?);
-        let name = format!("{}, language {}", model.name(), model.language());
-        let cached = Path::new(CACHE).join(format!("{:x}.json", Sha256::digest(format!("{sha256} {name}"))));
-        let known = fs::read(store.folder().join(&cached)).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        if let Some(known) = known {
+        let (model, store, sha256) = (SpeechModel::for_recordings(settings)?, Store::of(settings)?, checksum(path)?);
+        let name_of = |model: &SpeechModel| format!("{}, language {}", model.name(), model.language());
+        let file = |name: &str| Path::new(CACHE).join(format!("{:x}.json", Sha256::digest(format!("{sha256} {name}"))));
+        let known = |name: &str| serde_json::from_slice(&fs::read(store.folder().join(file(name))).ok()?).ok();
+        let name = name_of(&model);
+        if let Some(known) = known(&name_of(&SpeechModel::choose(settings)?)).or_else(|| known(&name)) {
             return Ok(known);
         }
+        let cached = file(&name);
         let length_us = clip(path)?.samples.len() as u64 * 1_000_000 / RATE_HZ as u64;
         drop(writeln!(io::stderr(), "Transcribing the {} s of {}, once only…", length_us / 1_000_000, path.display()));
         model.fetch(|_, _| {})?;

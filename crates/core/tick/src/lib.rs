@@ -31,7 +31,7 @@ pub use input::{
     Body, Button, Command, Edge, Fingers, Gaze, GazeSource, Hand, InputFrame, Reading, Report, Sample, Side,
 };
 pub use mark::{Caption, Lane, Mark, PlanMark, PlannedStep};
-pub use model::{Answer, Cost, Failure, Fault, Message, Needs, Picture, Priority, Reply, Request, Role};
+pub use model::{Answer, Cost, Failure, Fault, Message, Needs, Picture, Priority, Probe, Reply, Request, Role};
 pub use panel::{Align, Panel, Tone, Widget, WidgetKind};
 pub use phone::{DOUBLE_US, PHONE_PANEL, PhoneAct, PhoneInput, TAKES_DOUBLE};
 pub use pose::{Pose, Ray};

@@ -48,7 +48,9 @@ pub struct Request {
     pub priority: Priority,
     /// It fails if it is not answered in this much real time, waiting and retries included.
     pub deadline: Duration,
-    /// The longest answer.
+    /// The longest answer. With 0, a server on this machine that takes one request at a time only reads the messages,
+    /// so that a later request that begins like them is answered sooner. No other server is sent them, and
+    /// [`Cost::attempts`] is then 0.
     pub max_tokens: u32,
     /// `None` leaves it to the server.
     pub temperature: Option<f64>,
@@ -67,6 +69,16 @@ impl Request {
             temperature: None,
         }
     }
+}
+
+/// A request like those of a task, with which a model is tried before a study.
+pub struct Probe {
+    /// Made of the task's own prompt.
+    pub request: Request,
+    /// How many answers that keep the task's rules the task wants of it, such as three sentences.
+    pub wanted: usize,
+    /// How many of them a reply holds.
+    pub count: Box<dyn Fn(&str) -> usize + Send>,
 }
 
 /// One turn of a conversation.

@@ -199,6 +199,12 @@ pub trait Plan: Send + Sync {
         Ok(())
     }
 
+    /// Requests like those that it makes. The first of each purpose is tried before a participant starts, and
+    /// `doctor --model` scores them all.
+    fn probes(&self) -> Vec<crate::Probe> {
+        Vec::new()
+    }
+
     /// Finds what its settings ask of added plugins, and those do not give. `start` starts it with them.
     #[doc(hidden)]
     fn check_plugins(&self, _start: &dyn Fn() -> Option<Box<dyn Trial>>) -> Result<(), Problems> {

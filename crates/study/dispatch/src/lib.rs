@@ -246,6 +246,8 @@ impl Dispatcher {
         for reply in &frame.replies {
             let Reply::Done(_, answer) = reply else { continue };
             match &answer.result {
+                // The model has only read ahead.
+                Ok(text) if text.is_empty() => {}
                 Ok(_) => {
                     self.tally.answered += 1;
                     self.tally.latency = Some(Duration::from_micros(answer.cost.latency_us));

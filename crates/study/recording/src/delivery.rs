@@ -49,12 +49,14 @@ impl Delivery {
     pub fn add(&mut self, now: u64, kind: &str, data: &Value) {
         let number = |name: &str| data[name].as_u64().unwrap_or_default();
         match kind {
+            // Reading ahead says nothing of whether the participant is answered.
+            "model_asked" if data["max_tokens"] == 0 => {}
             "model_asked" => {
                 let is_awaited = data["priority"] != "background";
                 self.open.insert(number("request"), (now, is_awaited));
                 self.silent_since = self.silent_since.or(is_awaited.then_some(now));
             }
-            "model_answered" | "model_failed" => {
+            "model_answered" | "model_failed" | "model_interrupted" => {
                 let Some((_, is_awaited)) = self.open.remove(&number("request")) else { return };
                 let fault = data["fault"].as_str().unwrap_or_default();
                 // An answer that ran to its limit was given all the same.

@@ -16,14 +16,30 @@ use crate::trial::time_us;
 pub(crate) struct Exchange {
     /// How many requests the sitting has made.
     asked: u64,
-    /// The trial's number and the purpose of each unanswered request, by the sitting's number.
-    open: BTreeMap<u64, (u64, String)>,
+    /// The unanswered requests, by the sitting's number.
+    open: BTreeMap<u64, Open>,
     /// Arrived, and not yet seen by the trial.
     held: InputFrame,
     /// The recording's ticks in which the trial ran.
     ran: Vec<Range<u64>>,
     /// The trial has used the voice since it was last stopped.
     speaking: bool,
+}
+
+struct Open {
+    /// The trial's number.
+    own: u64,
+    purpose: String,
+    /// What has streamed in so far.
+    text: String,
+}
+
+impl Open {
+    /// An answer that had begun was given, though the trial does not wait for its end.
+    fn cancel((number, Self { purpose, text, .. }): (u64, Self)) -> impl Iterator<Item = Signal> {
+        let data = (!text.is_empty()).then(|| json!({ "request": number, "purpose": purpose, "text": text }));
+        data.map(|data| Signal::Event { kind: "model_interrupted", data }).into_iter().chain([Signal::Cancel(number)])
+    }
 }
 
 impl Exchange {
@@ -41,9 +57,12 @@ impl Exchange {
             self.held.heard.push(heard);
         }
         for reply in &frame.replies {
-            let Some((own, purpose)) = self.open.get(&reply.id()) else { continue };
+            let Some(Open { own, purpose, text }) = self.open.get_mut(&reply.id()) else { continue };
             self.held.replies.push(match reply.clone() {
-                Reply::Text(_, text) => Reply::Text(*own, text),
+                Reply::Text(_, piece) => {
+                    text.push_str(&piece);
+                    Reply::Text(*own, piece)
+                }
                 Reply::Done(number, answer) => {
                     let own = *own;
                     signals.push(answered(number, purpose, &answer));
@@ -83,7 +102,7 @@ impl Exchange {
                 Signal::Ask(own, request) => {
                     signals.extend(self.cancel(own));
                     self.asked += 1;
-                    self.open.insert(self.asked, (own, request.purpose.clone()));
+                    self.open.insert(self.asked, Open { own, purpose: request.purpose.clone(), text: String::new() });
                     signals.push(Signal::Ask(self.asked, request));
                 }
                 Signal::Cancel(own) => signals.extend(self.cancel(own)),
@@ -100,15 +119,13 @@ impl Exchange {
 
     /// Drops all that belongs to the trial that is over.
     pub fn close(&mut self, signals: &mut Vec<Signal>) {
-        signals.extend(self.open.keys().copied().map(Signal::Cancel));
+        signals.extend(mem::take(&mut self.open).into_iter().flat_map(Open::cancel));
         signals.extend(self.hush());
         *self = Self { asked: self.asked, ..Self::default() };
     }
 
-    fn cancel(&mut self, own: u64) -> Option<Signal> {
-        let number = *self.open.iter().find(|(_, (id, _))| *id == own)?.0;
-        self.open.remove(&number);
-        Some(Signal::Cancel(number))
+    fn cancel(&mut self, own: u64) -> Vec<Signal> {
+        self.open.extract_if(.., |_, open| open.own == own).flat_map(Open::cancel).collect()
     }
 
     fn hush(&mut self) -> Option<Signal> {

@@ -8,7 +8,7 @@ use std::{
 
 use sightline_design::{Share, Study};
 use sightline_files::{Library, Problems, Source, suggest};
-use sightline_tick::{Aide, Clip, Measure, Needs, Plan, Script, Setup, Task, Trial, TrialPlugin};
+use sightline_tick::{Aide, Clip, Measure, Needs, Plan, Probe, Script, Setup, Task, Trial, TrialPlugin};
 
 /// A study that is ready to run. No file is read once a run has begun, so an edit cannot change it.
 pub struct Protocol {
@@ -19,6 +19,8 @@ pub struct Protocol {
     pub continues_version_1: bool,
     /// As [`crate::Frozen::qualities`].
     pub qualities: BTreeMap<String, String>,
+    /// As [`crate::Frozen::whisper`].
+    pub whisper: Option<String>,
     /// The groups that this computer gives to new participants.
     pub share: Share,
     pub(crate) stream_measures: Vec<sightline_recording::StreamMeasure>,
@@ -99,6 +101,7 @@ impl Protocol {
             remark: None,
             continues_version_1: false,
             qualities: BTreeMap::new(),
+            whisper: None,
             share: Share::default(),
             stream_measures,
             study,
@@ -179,6 +182,15 @@ impl Protocol {
     pub fn scripts(&self) -> Vec<Arc<Script>> {
         let scripts = self.plans.iter().filter_map(|plan| plan.script()).map(|script| (script.name.clone(), script));
         BTreeMap::from_iter(scripts).into_values().collect()
+    }
+
+    /// Those of all its trials, once each.
+    pub fn probes(&self) -> Vec<Probe> {
+        let mut probes: Vec<Probe> = Vec::new();
+        for probe in self.plans.iter().flat_map(|plan| plan.probes()) {
+            probes.extend(probes.iter().all(|known| known.request != probe.request).then_some(probe));
+        }
+        probes
     }
 
     /// All that any trial needs.

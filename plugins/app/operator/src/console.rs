@@ -10,7 +10,7 @@ use sightline_desktop::DesktopInput;
 use sightline_headset::Eyes;
 use sightline_render::{Scenery, Shown};
 use sightline_session::{Need, Phase, Progress};
-use sightline_tick::Command;
+use sightline_tick::{Command, Measure};
 use sightline_xr::Headset;
 
 use crate::{
@@ -38,6 +38,13 @@ pub(crate) struct Console {
     note: String,
     /// Each with its time in the recording.
     notes: Vec<(f64, String)>,
+}
+
+/// `time_to_first_cue_s` is "Time to first cue". The unit stands by the value.
+fn in_words(measure: &Measure) -> String {
+    let units = [measure.unit, "s", "ms", "m", "deg", "bps", "hz"];
+    let name = measure.name.rsplit_once('_').filter(|(_, last)| !measure.unit.is_empty() && units.contains(last));
+    sightline_files::capitalised(&name.map_or(measure.name, |(name, _)| name).replace('_', " "))
 }
 
 impl Console {
@@ -174,7 +181,7 @@ fn show_measures(ui: &mut egui::Ui, run: &Run) {
     for measure in run.session.protocol().measures() {
         let Some(value) = values.get(measure.name) else { continue };
         ui.horizontal(|ui| {
-            ui.weak(measure.name).on_hover_text(measure.meaning);
+            ui.weak(in_words(measure)).on_hover_text(format!("{}\nIn the tables: {}", measure.meaning, measure.name));
             let digits = if value.fract() == 0.0 { 0 } else { 2 };
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.colored_label(INK, format!("{value:.digits$} {}", measure.unit).trim_end());
@@ -247,4 +254,16 @@ impl Console {
 /// Minutes and seconds.
 fn clock(seconds: f64) -> String {
     sightline_replay::clock((seconds * sightline_tick::TICK_HZ as f64) as u64, 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_measure_is_named_without_its_unit_or_underscores() {
+        let named = [("note_time_s", "s"), ("error_deg", "°"), ("order_errors", ""), ("plan_b_s", "")];
+        let words = named.map(|(name, unit)| in_words(&Measure { name, unit, meaning: "" }));
+        assert_eq!(words, ["Note time", "Error", "Order errors", "Plan b s"]);
+    }
 }

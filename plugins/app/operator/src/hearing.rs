@@ -17,6 +17,8 @@ use crate::{
 pub(crate) struct Hearing {
     /// The operator has seen it work, and lets the run start.
     pub(crate) is_checked: bool,
+    settings: Settings,
+    /// Until it has been fetched, the one that may be all that this machine keeps up with.
     model: SpeechModel,
     state: State,
     microphones: Microphones,
@@ -34,7 +36,7 @@ enum State {
 
 enum Fetch {
     Progress(u64, u64),
-    Over(Result<(), String>),
+    Over(Result<SpeechModel, String>),
 }
 
 impl Hearing {
@@ -43,7 +45,8 @@ impl Hearing {
         let model = SpeechModel::choose(settings).map_err(|error| error.to_string())?;
         Ok(Self {
             is_checked: false,
-            state: State::fetch(model.clone()),
+            state: State::fetch(settings.clone()),
+            settings: settings.clone(),
             model,
             microphones: Microphones::wanting(settings.microphone.clone()),
             words: Default::default(),
@@ -60,8 +63,10 @@ impl Hearing {
 
     /// Adds what has been heard to a tick's frame. `now_us` is the present on the recording's clock.
     pub(crate) fn add_to(&mut self, frame: &mut InputFrame, now_us: u64) {
-        self.state.advance(&self.model, &self.microphones.wanted);
+        self.state.advance(&mut self.model, &self.microphones.wanted);
         let State::Listening(feed) = &mut self.state else { return };
+        // Trying again must not bring another model.
+        self.settings.whisper_model = self.settings.whisper_model.take().or_else(|| Some(self.model.name()));
         let reported = frame.reports.len();
         feed.add_to(frame, now_us);
         for report in &frame.reports[reported..] {
@@ -135,7 +140,7 @@ impl Hearing {
             theme::error(ui, &fault);
             // A microphone is tried again by itself.
             if in_use != Some(Err(fault)) && ui.button("Try listening again").clicked() {
-                self.state = State::fetch(self.model.clone());
+                self.state = State::fetch(self.settings.clone());
             }
         }
     }
@@ -156,20 +161,22 @@ impl Hearing {
 }
 
 impl State {
-    fn fetch(model: SpeechModel) -> Self {
+    fn fetch(settings: Settings) -> Self {
         let (send, news) = unbounded();
         thread::spawn(move || {
-            let fetched = model.fetch(|done, total| drop(send.send(Fetch::Progress(done, total))));
+            let fetched =
+                SpeechModel::fetch_for_live(&settings, |done, total| drop(send.send(Fetch::Progress(done, total))));
             drop(send.send(Fetch::Over(fetched.map_err(|error| error.to_string()))));
         });
         Self::Fetching(news, None)
     }
 
-    fn advance(&mut self, model: &SpeechModel, microphone: &Option<String>) {
+    fn advance(&mut self, model: &mut SpeechModel, microphone: &Option<String>) {
         while let Self::Fetching(news, progress) = self {
             match news.try_recv() {
                 Ok(Fetch::Progress(done, total)) => *progress = Some((done, total)),
-                Ok(Fetch::Over(Ok(()))) => {
+                Ok(Fetch::Over(Ok(fetched))) => {
+                    *model = fetched;
                     let listener = Listener::start(Input::Microphone(microphone.clone()), model.clone());
                     *self = Self::Listening(Feed::new(listener));
                 }
@@ -183,5 +190,34 @@ impl State {
                 }
             }
         }
+    }
+}
+
+/// Keeps all of a study's participants to the Whisper that the first had, unless that was a file of the user's. Gives
+/// what to tell the operator, if the settings name another.
+pub(crate) fn hold(machine: &mut Settings, held: Option<&str>) -> Option<String> {
+    let held = held.filter(|held| sightline_model_store::WHISPERS.iter().any(|it| it.published.name == *held))?;
+    let named = machine.whisper_model.replace(held.into())?;
+    let remedy = format!("To start afresh with {named}, name another data folder.");
+    (!held.ends_with(&named.to_lowercase()))
+        .then(|| format!("This study is under way with {held}, and stays with that.\n    {remedy}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_study_under_way_keeps_its_whisper() {
+        let held = |named: Option<&str>, held| {
+            let mut machine = Settings { whisper_model: named.map(Into::into), ..Settings::default() };
+            let is_told = hold(&mut machine, held).is_some();
+            (machine.whisper_model.unwrap_or_default(), is_told)
+        };
+        assert_eq!(held(None, None), (String::new(), false));
+        assert_eq!(held(None, Some("whisper-base")), ("whisper-base".into(), false));
+        assert_eq!(held(Some("Base"), Some("whisper-base")), ("whisper-base".into(), false));
+        assert_eq!(held(Some("small"), Some("whisper-base")), ("whisper-base".into(), true));
+        assert_eq!(held(Some("C:/mine.bin"), Some("mine.bin")), ("C:/mine.bin".into(), false));
     }
 }

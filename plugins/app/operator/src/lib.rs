@@ -12,7 +12,6 @@ mod console;
 mod display;
 mod ending;
 mod fitting;
-mod headset_search;
 mod health;
 mod hearing;
 mod launcher;
@@ -20,10 +19,8 @@ mod microphones;
 mod model_setup;
 mod models;
 mod overlay;
-mod papers;
 mod phone;
 mod preparation;
-mod recordings;
 mod run;
 mod running;
 mod sensors;
@@ -51,7 +48,7 @@ use crate::checking::Checking;
 pub use crate::{
     checking::CheckRequest,
     fitting::unmet,
-    launcher::{Choice, Launcher, Typed},
+    launcher::{ATTACHED, BuiltInStudy, Choice, Launcher, PROGRESS, Typed},
     preparation::Preparation,
     running::RunningTrial,
 };

@@ -21,13 +21,11 @@ pub(crate) struct Tried {
     pub(crate) equipment: Option<String>,
 }
 
-/// Asks each model that a study needs for a word, so that no trial meets a wrong key or waits while a local server loads
-/// the model, and tries the task's own equipment.
+/// Asks each model with the study's own prompts, so that no trial meets a refusal or waits while a local server loads the
+/// model, and tries the task's own equipment.
 pub(crate) fn try_models(settings: Settings, protocol: Arc<Protocol>) -> JoinHandle<Tried> {
     thread::spawn(move || {
-        let needs = protocol.needs();
-        let wanted = [(needs.chat, false), (needs.vision, true)].into_iter().filter(|(needed, _)| *needed);
-        let failure = wanted.map(|(_, vision)| sightline_llm::check_model(&settings, vision)).find_map(Result::err);
+        let failure = sightline_llm::check_study(&settings, protocol.needs(), protocol.probes()).err();
         let model = failure.map(|failure| format!("This study asks a language model, but {failure}"));
         Tried { model, equipment: protocol.check().err() }
     })

@@ -40,6 +40,26 @@ impl Rules {
         problems.or(Self { mode, fields_deg, microphone, show_crops, context_turns, prompt, language })
     }
 
+    /// Questions about crops of one colour, which an answer must name within two sentences.
+    pub fn probes(&self) -> Vec<sightline_tick::Probe> {
+        let probe = |(name, colour): (&'static str, [u8; 3])| {
+            let crops = self.fields_deg.len();
+            let mut request = self.prompt.request(&values("What colour is this?", None, crops)).ok()?;
+            request.messages.last_mut()?.pictures = vec![sightline_llm::plain_picture(colour); crops];
+            // The colours' names are known in English only.
+            let name = if self.language.is_english() { name } else { "" };
+            let count = move |text: &str| {
+                let sentences = text.split_terminator(['.', '!', '?']).count();
+                usize::from(text.to_lowercase().contains(name) && (1..=2).contains(&sentences))
+            };
+            Some(sightline_tick::Probe { request, wanted: 1, count: Box::new(count) })
+        };
+        [("red", [200, 0, 0]), ("blue", [0, 40, 220]), ("yellow", [250, 225, 0])]
+            .into_iter()
+            .filter_map(probe)
+            .collect()
+    }
+
     pub fn needs(&self) -> Needs {
         Needs { listening: self.microphone, vision: true, voice: true, ..Needs::default() }
     }

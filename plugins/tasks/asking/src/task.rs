@@ -93,6 +93,10 @@ impl Plan for Setting {
         self.rules.needs()
     }
 
+    fn probes(&self) -> Vec<sightline_tick::Probe> {
+        self.rules.probes()
+    }
+
     fn check(&self) -> Result<(), String> {
         self.footage.iter().try_for_each(|footage| check_footage(footage, &self.folder))
     }

@@ -86,6 +86,10 @@ impl Plan for Both {
         self.inner.needs() | self.rules.needs()
     }
 
+    fn probes(&self) -> Vec<sightline_tick::Probe> {
+        self.inner.probes().into_iter().chain(self.rules.probes()).collect()
+    }
+
     fn check(&self) -> Result<(), String> {
         self.inner.check()
     }

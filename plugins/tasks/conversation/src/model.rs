@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use sightline_files::{Library, Problems, Shelf, Source, Spanned};
 use sightline_language::Language;
 use sightline_llm::{Jobs, Prompt, Settings};
-use sightline_tick::{Failure, Fault, Reply, Request};
+use sightline_tick::{Failure, Fault, Probe, Reply, Request};
 
-use crate::{Error, Factors};
+use crate::{Error, Factors, MAX_WORDS, Suggestion};
 
 /// Answers requests, one at a time.
 pub trait LanguageModel: Send {
@@ -114,6 +114,29 @@ impl Prompts {
             baseline: read("social-baseline", json!({ "history": history, "utterance": "Hi", "step_by_step": true }))?,
             judge: read("social-judge", judge)?,
         })
+    }
+
+    /// Requests for suggestions, which must have bullets and an example, and need no shortening.
+    pub(crate) fn probes(&self) -> Vec<Probe> {
+        let probe = |(utterance, cue): (&str, &str)| {
+            let values = json!({
+                "factors": ["peer", "informal"], "goal": "", "wearer": ["I row."], "partner": ["I sing."], "weather": "",
+                "news": [], "history": [], "utterance": utterance, "is_partial": false, "cues": [cue],
+            });
+            let count = |text: &str| {
+                let answer: Value = serde_json::from_str(text).unwrap_or_default();
+                let texts = answer["bullets"].as_array().into_iter().flatten().chain([&answer["example"]]);
+                let words = texts.filter_map(Value::as_str).flat_map(str::split_whitespace).count();
+                usize::from(Suggestion::of_answer(&answer).is_some() && words <= MAX_WORDS)
+            };
+            Some(Probe { request: self.suggest.request(&values).ok()?, wanted: 1, count: Box::new(count) })
+        };
+        let turns = [
+            ("My choir has its first concert on Saturday.", "happiness"),
+            ("I do not see what you mean by that.", "confusion"),
+            ("We had to give our old dog away.", "sadness"),
+        ];
+        turns.into_iter().filter_map(probe).collect()
     }
 }
 

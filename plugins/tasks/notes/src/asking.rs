@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use sightline_files::{Library, Problems, Shelf, Source, Spanned};
 use sightline_language::Language;
 use sightline_llm::Prompt;
-use sightline_tick::{Answer, Cost, Priority};
-use sightline_trial_models::{Answered, Ask, ModelsPlugin};
+use sightline_tick::{Answer, Cost, Fault, Priority, Request};
+use sightline_trial_models::{Answered, Ask, Draft, ModelsPlugin};
 
-use crate::task::Rules;
+use crate::{task::Rules, words::unlisted};
 
 pub(crate) fn plugin(app: &mut App) {
     let is_down = app.world().resource::<Rules>().prompts.is_empty();
@@ -52,10 +52,15 @@ impl Purpose {
     }
 }
 
+/// `None` without a model.
+pub(crate) fn request(rules: &Rules, purpose: Purpose, values: &Value) -> Option<Request> {
+    rules.prompts.get(&purpose)?.request(values).ok()
+}
+
 /// Gives an entity an [`Ask`]. Without a model it is [`Answered`] at once, with nothing.
 pub(crate) fn ask(purpose: Purpose, values: Value, priority: Priority) -> impl EntityCommand<Out = ()> {
     move |mut entity: EntityWorldMut| {
-        match entity.resource::<Rules>().prompts.get(&purpose).and_then(|prompt| prompt.request(&values).ok()) {
+        match request(entity.resource(), purpose, &values) {
             Some(mut request) => {
                 request.priority = priority;
                 entity.insert(Ask(request))
@@ -70,12 +75,44 @@ pub(crate) fn text(answered: &Answered) -> &str {
     answered.0.result.as_deref().unwrap_or_default()
 }
 
-/// The texts of an answer's list `key`.
-pub(crate) fn list(answered: &Answered, key: &str) -> Vec<String> {
-    let answer: Value = serde_json::from_str(text(answered)).unwrap_or_default();
-    answer[key].as_array().into_iter().flatten().filter_map(Value::as_str).map(String::from).collect()
+/// The words or sentences that a model has given so far.
+#[derive(Default)]
+pub(crate) struct Given {
+    pub items: Vec<String>,
+    /// No more will come.
+    pub is_all: bool,
+}
+
+/// What a request has of its answer. Only one that was sent has a draft.
+pub(crate) type Answering<'a> = (Option<&'a Draft>, Option<&'a Answered>);
+
+impl Given {
+    /// A prompt with a schema is answered in JSON, with a list under `key`. Any other is answered line by line, and
+    /// each line counts as soon as it has ended.
+    pub fn of((draft, answered): Answering, key: &str) -> Self {
+        let (text, is_whole) = match answered.map(|answered| &answered.0.result) {
+            Some(Ok(text)) => (&**text, true),
+            _ => (draft.map_or("", |draft| &draft.0), false),
+        };
+        Self { items: Self::items(text, is_whole, key), is_all: answered.is_some() }
+    }
+
+    pub fn items(text: &str, is_whole: bool, key: &str) -> Vec<String> {
+        if text.trim_start().starts_with('{') {
+            let answer: Value = serde_json::from_str(text).unwrap_or_default();
+            answer[key].as_array().into_iter().flatten().filter_map(Value::as_str).map(String::from).collect()
+        } else {
+            // Words may stand in one line too.
+            let ends: &[char] = if key == "words" { &['\n', ','] } else { &['\n'] };
+            let ended = if is_whole { text } else { &text[..text.rfind(ends).unwrap_or(0)] };
+            // A line that ends in a colon only announces the rest.
+            let items = ended.split(ends).map(unlisted).filter(|it| !it.is_empty() && !it.ends_with(':'));
+            items.map(String::from).collect()
+        }
+    }
 }
 
 fn watch_model(inserted: On<Insert, Answered>, answers: Query<&Answered, With<Ask>>, mut model: ResMut<ModelStatus>) {
-    model.is_down = answers.get(inserted.entity).map_or(model.is_down, |answered| answered.0.result.is_err());
+    let has_failed = |Answered(answer): &Answered| answer.result.as_ref().is_err_and(|it| it.fault != Fault::Cut);
+    model.is_down = answers.get(inserted.entity).map_or(model.is_down, has_failed);
 }

@@ -6,8 +6,10 @@ use sightline_language::Language;
 use sightline_tick::Signal;
 
 use crate::{
+    asking::Given,
     measures::Tally,
     note::{Author, Keyword, Offer},
+    pages::{Offered, Pages},
     phrases::phrases,
     transcript::Transcript,
     words::{Brief, is_same},
@@ -18,73 +20,71 @@ pub(crate) const PER_PAGE: usize = 3;
 #[derive(Component)]
 pub(crate) struct Candidates {
     pub keywords: Vec<Keyword>,
-    /// A page never changes once it is here.
-    pages: Vec<Vec<Offer>>,
-    /// One past them while the next is awaited.
-    pub page: usize,
-    /// When the participant began to wait for the next.
-    wanted_us: Option<u64>,
-    /// When the last page came.
-    pub came_us: u64,
+    pub pages: Pages,
+    /// How many of the model's sentences have been looked at, while a page is asked for.
+    read: Option<usize>,
 }
 
 impl Candidates {
     /// Begins with the page `known`, unless that is empty.
     pub fn new(keywords: Vec<Keyword>, known: Vec<Offer>) -> Self {
-        let pages = Vec::from_iter(Some(known).filter(|known| !known.is_empty()));
-        Self { keywords, pages, page: 0, wanted_us: None, came_us: 0 }
+        Self { keywords, pages: Pages::new(Offered::Sentences, known), read: None }
     }
 
-    /// `None` while they are awaited.
-    pub fn shown(&self) -> Option<&[Offer]> {
-        self.pages.get(self.page).map(Vec::as_slice)
+    pub fn is_asked_for(&self) -> bool {
+        self.read.is_some()
     }
 
-    /// Gives the values to ask a model with, if the page is neither here nor awaited.
+    /// Gives the values to ask a model with, if the page is neither here nor asked for.
     pub fn turn_to(&mut self, page: usize, transcript: &Transcript, now_us: u64) -> Option<Value> {
-        self.page = page.min(self.pages.len());
-        if self.shown().is_some() || self.wanted_us.is_some() {
+        self.pages.turn_to(page);
+        if !self.pages.is_awaited() || self.is_asked_for() {
             return None;
         }
-        self.wanted_us = Some(now_us);
-        let words = Keyword::words(&self.keywords);
-        let Brief { topics, question_words, is_question } = Brief::of(&words);
-        Some(json!({
-            "keywords": topics,
-            "question_words": question_words,
-            "is_question": is_question,
-            "context": transcript.context(&self.keywords),
-            "avoid": Vec::from_iter(self.pages.iter().flatten().map(|offer| &offer.text)),
-        }))
+        (self.pages.wanted_us, self.read) = (now_us, Some(0));
+        let avoid = Vec::from_iter(self.pages.all().map(|offer| &*offer.text));
+        Some(question(&Keyword::words(&self.keywords), &transcript.context(&self.keywords), &avoid))
     }
 
-    /// Makes the awaited page of what the model has `given`, and gives the event that says so.
-    pub fn add_page(
+    /// Offers what the model has `given` so far. Once the page is complete, it gives the event that says so.
+    pub fn take(
         &mut self,
-        given: &[String],
-        talk: &Transcript,
-        language: &Language,
+        given: &Given,
+        (talk, language): (&Transcript, &Language),
         tally: &mut Tally,
         now_us: u64,
     ) -> Option<Signal> {
-        let wait_us = now_us.saturating_sub(self.wanted_us.take()?);
+        let read = self.read.as_mut().map(|read| std::mem::replace(read, given.items.len()))?;
         let words = Keyword::words(&self.keywords);
         let brief = Brief::of(&words);
-        let mended = given.iter().filter_map(|sentence| brief.mend(sentence)).map(|text| (text, Author::Model));
-        let spare =
-            std::iter::once_with(|| phrases(&brief, &talk.sentences, &Keyword::sources(&self.keywords), language));
-        let mut page: Vec<Offer> = Vec::new();
-        for (text, author) in mended.chain(spare.flatten().map(|text| (text, Author::Transcript))) {
-            if !self.pages.iter().flatten().chain(&page).any(|offer| is_same(&offer.text, &text)) {
-                page.push(Offer { text, author });
+        let mended = given.items.iter().skip(read).filter_map(|it| brief.mend(it)).map(|text| (text, Author::Model));
+        let sources = Keyword::sources(&self.keywords);
+        let spare = given.is_all.then_some(|| phrases(&brief, &talk.sentences, &sources, language));
+        let spare = spare.into_iter().flat_map(|phrases| phrases()).map(|text| (text, Author::Transcript));
+        for (text, author) in mended.chain(spare) {
+            if !self.pages.all().any(|offer| is_same(&offer.text, &text)) {
+                self.pages.add(Offer { text, author }, now_us);
             }
-            if page.len() == PER_PAGE {
+            if self.pages.coming().len() == PER_PAGE {
                 break;
             }
         }
-        let obeyed = (!given.is_empty()).then(|| given.len() == PER_PAGE && page.iter().map(|it| &it.text).eq(given));
-        self.came_us = now_us;
-        tally.sentence_waits_us.push(wait_us);
-        Some(tally.account("sentences", self.pages.push_mut(page), obeyed, wait_us))
+        self.read.take_if(|_| given.is_all || self.pages.coming().len() == PER_PAGE)?;
+        let page = self.pages.coming();
+        let is_given = |(offer, given): (&Offer, &String)| offer.author == Author::Model && offer.text == *given;
+        let obeyed = page.iter().zip(&given.items).filter(|pair| is_given(*pair)).count() == PER_PAGE;
+        Some(self.pages.complete((!given.items.is_empty()).then_some(obeyed), tally, now_us))
     }
+}
+
+/// The values of the prompt that asks for sentences with the selected `words`.
+pub(crate) fn question(words: &[String], context: &[&str], avoid: &[&str]) -> Value {
+    let Brief { topics, question_words, is_question } = Brief::of(words);
+    json!({
+        "keywords": topics,
+        "question_words": question_words,
+        "is_question": is_question,
+        "context": context,
+        "avoid": avoid,
+    })
 }

@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use sightline_tick::Signal;
 
 use crate::{
+    asking::Given,
     measures::Tally,
     note::{Author, Keyword, Offer, Origin},
+    pages::{Offered, Pages},
     phrases::neighbours,
     transcript::Transcript,
     words::{as_keyword, lemma},
@@ -17,22 +19,29 @@ pub(crate) const PER_PAGE: usize = 4;
 #[derive(Component)]
 pub(crate) struct Derivation {
     pub from: Keyword,
-    /// A page never changes once it is here.
-    pages: Vec<Vec<Offer>>,
-    /// One past them while the next is awaited.
-    pub page: usize,
-    /// When the participant began to wait, which may be long after the requests were sent.
-    pub wanted_us: u64,
+    pub pages: Pages,
+    reading: Reading,
+}
+
+/// How far the answers for the awaited page have been looked at. They are taken one after the other, so that a word's
+/// place does not depend on which came first.
+#[derive(Default)]
+struct Reading {
+    answer: usize,
+    /// Of that answer's words, and how many of them are on offer.
+    read: usize,
+    kept: usize,
+    has_broken_a_rule: bool,
 }
 
 impl Derivation {
     pub fn new(from: Keyword) -> Self {
-        Self { from, pages: Vec::new(), page: 0, wanted_us: 0 }
+        Self { from, pages: Pages::new(Offered::Words, Vec::new()), reading: Reading::default() }
     }
 
-    /// `None` while they are awaited.
-    pub fn shown(&self) -> Option<&[Offer]> {
-        self.pages.get(self.page).map(Vec::as_slice)
+    /// How many of the answers are needed no further.
+    pub fn answers_taken(&self) -> usize {
+        self.reading.answer
     }
 
     pub fn keyword(&self, offer: &Offer) -> Keyword {
@@ -40,40 +49,46 @@ impl Derivation {
         Keyword { word: offer.text.clone(), origin: Origin::Derived, sentence: self.from.sentence, quoted }
     }
 
-    pub fn turn_to(&mut self, page: usize) {
-        self.page = page.min(self.pages.len());
-    }
-
-    /// Makes a page that the `answers` to its questions share equally, and gives the event that says so. `shown` are
-    /// the keywords on show, which must not be repeated.
-    pub fn add_page(
+    /// Offers the words that the `answers` to its questions have so far, which share the page equally. `shown` are the
+    /// keywords on show, which must not be repeated. Once the page is complete, it gives the event that says so.
+    pub fn take(
         &mut self,
-        answers: &[Vec<String>],
-        shown: &[String],
-        transcript: &Transcript,
+        answers: &[Given],
+        (shown, transcript): (&[String], &Transcript),
         tally: &mut Tally,
         now_us: u64,
-    ) -> Signal {
-        let share = PER_PAGE / answers.len();
-        let mut taken = Vec::from_iter(self.avoided(shown).iter().map(|word| lemma(word)));
-        let mut admit = |word: &str, author| {
-            let text = as_keyword(word).filter(|word| !taken.contains(&lemma(word)))?;
-            taken.push(lemma(&text));
-            Some(Offer { text, author })
-        };
-        let (mut page, mut obeyed) = (Vec::new(), true);
-        for answer in answers {
-            let kept = Vec::from_iter(answer.iter().filter_map(|word| admit(word, Author::Model)).take(share));
-            obeyed &= kept.len() == share && kept.iter().zip(answer).all(|(offer, word)| offer.text == *word);
-            page.extend(kept);
+    ) -> Option<Signal> {
+        let share = PER_PAGE / answers.len().max(1);
+        while let Some(Given { items, is_all }) = answers.get(self.reading.answer) {
+            while let Some(word) = items.get(self.reading.read).filter(|_| self.reading.kept < share) {
+                let kept = self.admit(word, Author::Model, shown, now_us);
+                self.reading.has_broken_a_rule |= kept.as_ref() != Some(word);
+                self.reading.kept += usize::from(kept.is_some());
+                self.reading.read += 1;
+            }
+            let is_short = self.reading.kept < share;
+            if is_short && !is_all {
+                return None;
+            }
+            let Reading { answer, has_broken_a_rule, .. } = self.reading;
+            self.reading =
+                Reading { answer: answer + 1, read: 0, kept: 0, has_broken_a_rule: has_broken_a_rule || is_short };
         }
-        let spare = neighbours(&transcript.sentences, self.from.sentence.unwrap_or_default());
-        page.extend(spare.filter_map(|word| admit(word, Author::Transcript)).take(PER_PAGE - page.len()));
+        let mut spare = neighbours(&transcript.sentences, self.from.sentence.unwrap_or_default());
+        while let Some(word) = (self.pages.coming().len() < PER_PAGE).then(|| spare.next()).flatten() {
+            self.admit(word, Author::Transcript, shown, now_us);
+        }
+        let obeyed = !std::mem::take(&mut self.reading).has_broken_a_rule;
+        let obeyed = answers.iter().all(|answer| !answer.items.is_empty()).then_some(obeyed);
+        Some(self.pages.complete(obeyed, tally, now_us))
+    }
 
-        let wait_us = now_us.saturating_sub(self.wanted_us);
-        let obeyed = answers.iter().all(|answer| !answer.is_empty()).then_some(obeyed);
-        tally.derivation_waits_us.push(wait_us);
-        tally.account("words", self.pages.push_mut(page), obeyed, wait_us)
+    /// Offers a word if it meets the rules, and gives it as it shows.
+    fn admit(&mut self, word: &str, author: Author, shown: &[String], now_us: u64) -> Option<String> {
+        let text = as_keyword(word)?;
+        let own = lemma(&text);
+        let is_new = self.avoided(shown).iter().all(|taken| lemma(taken) != own);
+        is_new.then(|| self.pages.add(Offer { text: text.clone(), author }, now_us)).map(|()| text)
     }
 
     /// The values of each request for the next page. Words tied to the keyword alone have a request of their own, so
@@ -89,7 +104,7 @@ impl Derivation {
     }
 
     fn avoided(&self, shown: &[String]) -> Vec<String> {
-        let offered = self.pages.iter().flatten().map(|offer| &offer.text);
+        let offered = self.pages.all().map(|offer| &offer.text);
         let others = shown.iter().chain(offered).filter(|word| **word != self.from.word);
         [&self.from.word].into_iter().chain(others).cloned().collect()
     }

@@ -12,8 +12,9 @@
 //! 3. **Simulate.** `take_clicks` or `take_taps` hands each press to one-shot systems, such as `toggle`, `derive` and
 //!    `keep`. `hold_row` keeps keywords still under the gaze, and `listen` adds to the `Transcript`.
 //! 4. **Assist.** `derive_ahead` and `write_ahead` ask early. `offer_words`, `advance_row`, `offer_sentences` and
-//!    `take_lines` use the answers. `keep_time` turns the phase and `count_time` measures it. `fill_page`,
-//!    `fill_notice` and `fill_composer` make the cells, which `lay_out` puts on panels.
+//!    `take_lines` use the answers, and `read_ahead` keeps a local model up with the talk. `keep_time` turns the phase
+//!    and `count_time` measures it. `fill_page`, `fill_notice` and `fill_composer` make the cells, which `lay_out` puts
+//!    on panels.
 //! 5. **Present.** `draw_notes` and `draw_speaker` fill the stage.
 
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
@@ -21,6 +22,7 @@
 mod asking;
 mod automatic;
 mod candidates;
+mod clauses;
 mod derivation;
 mod desktop;
 pub mod free_play;
@@ -28,7 +30,9 @@ mod layout;
 mod measures;
 mod note;
 mod notebook;
+mod pages;
 mod phrases;
+mod probes;
 mod ring;
 mod simulated;
 mod talk;

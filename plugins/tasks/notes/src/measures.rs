@@ -32,8 +32,8 @@ pub(crate) const MEASURES: [(&str, &str, &str); 29] = [
     ("display_share", "", "That, as a share of the talk."),
     ("derivation_share", "", "Share of the notes' time in which derived words were on show or awaited."),
     ("refined_notes", "", "How many notes were changed in review."),
-    ("derivation_wait_s", "s", "Mean time from a double click or a turn of the page to its derived words."),
-    ("sentence_wait_s", "s", "Mean time from a selection or a turn of the page to its sentences."),
+    ("derivation_wait_s", "s", "Mean time from a double click or a turn of the page to its first derived word."),
+    ("sentence_wait_s", "s", "Mean time from a selection or a turn of the page to its first sentence."),
     ("fallback_share", "", "Share of the offered words, sentences or automatic notes that no model made."),
     ("note_intention", "", "Mean rating of the single notes, 1 to 7: it says what I wanted to note."),
     ("note_reminding", "", "Likewise: it brings back what I was thinking."),
@@ -64,12 +64,13 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    /// Counts what is now on offer, and gives its event. `obeyed` says whether the model's own reply met the rules, if
-    /// it gave one.
-    pub fn account(&mut self, what: &str, offers: &[Offer], obeyed: Option<bool>, wait_us: u64) -> Signal {
+    /// Counts what was on offer, and gives its event. `obeyed` says whether the model's own reply met the rules, if it
+    /// gave one. The waits are for the first offer and for the last.
+    pub fn account(&mut self, what: &str, offers: &[Offer], obeyed: Option<bool>, waits_us: [u64; 2]) -> Signal {
         self.offered += offers.len();
         self.fallbacks += offers.iter().filter(|offer| offer.author != Author::Model).count();
-        let data = json!({ "what": what, "offers": offers, "obeyed": obeyed, "wait_s": wait_us as f64 / 1e6 });
+        let [first, last] = waits_us.map(|wait_us| wait_us as f64 / 1e6);
+        let data = json!({ "what": what, "offers": offers, "obeyed": obeyed, "wait_s": first, "last_wait_s": last });
         Signal::Event { kind: "offered", data }
     }
 }

@@ -1,11 +1,14 @@
-//! What is offered where no language model answers: words and phrases of the transcript itself.
+//! What is offered where no language model answers: words and clauses of the transcript itself.
 
 use std::cmp::Reverse;
 
 use sightline_language::Language;
 use sightline_speech_to_text::content_words;
 
-use crate::words::{Brief, MAX_WORDS, holds};
+use crate::{
+    clauses::clauses,
+    words::{Brief, MAX_WORDS, holds},
+};
 
 /// Opens a question that is answered by yes or no.
 const YES_OR_NO: &str = "Is this so:";
@@ -13,8 +16,11 @@ const YES_OR_NO: &str = "Is this so:";
 pub(crate) const MAX_SELECTED_WORDS: usize = MAX_WORDS - 3;
 /// Phrases are sought in so many sentences. It bounds a tick's work, however long the talk.
 const REACH: usize = 15;
+/// So many of those, which have the most keywords, are taken apart.
+const SENTENCES: usize = 4;
 
-/// Phrases that meet `brief`, the likeliest first. `sources` are the sentences that its keywords came from.
+/// Whole clauses that meet `brief`, the likeliest first, and last the keywords alone. `sources` are the sentences that
+/// the keywords came from. A keyword that a clause lacks follows it in brackets.
 pub(crate) fn phrases(brief: &Brief, transcript: &[String], sources: &[usize], language: &Language) -> Vec<String> {
     let opening = match &brief.question_words[..] {
         [] if brief.is_question => language.words(YES_OR_NO).into(),
@@ -28,38 +34,22 @@ pub(crate) fn phrases(brief: &Brief, transcript: &[String], sources: &[usize], l
     sentences.sort_by_key(|(count, _)| Reverse(*count));
 
     let mut found = Vec::new();
-    let mut offer = |excerpt: &str| {
-        let excerpt = excerpt.trim_matches(|letter: char| !letter.is_alphanumeric());
-        let missing = brief.topics.iter().copied().filter(|topic| !holds(excerpt, topic));
-        let body = Vec::from_iter([excerpt].into_iter().filter(|it| !it.is_empty()).chain(missing)).join(", ");
-        let phrase = format!("{opening} {body}").trim_matches([' ', ':']).to_owned();
-        found.extend(brief.mend(&phrase).filter(|phrase| !found.contains(phrase)));
-    };
-    let room = MAX_WORDS.saturating_sub(opening.split_whitespace().count());
-    for length in [room, room.saturating_sub(3), room.saturating_sub(5)] {
-        for (_, at) in sentences.iter().take(3) {
-            offer(&excerpt(&transcript[*at], &brief.topics, length));
-        }
+    for (_, at) in sentences.iter().take(SENTENCES) {
+        let clauses = clauses(&transcript[*at]);
+        let phrases = clauses.iter().filter_map(|clause| {
+            let missing = Vec::from_iter(brief.topics.iter().copied().filter(|topic| !holds(clause, topic)));
+            let rest = if missing.is_empty() { String::new() } else { format!(" ({})", missing.join(", ")) };
+            let is_apt = missing.len() < brief.topics.len() || sources.contains(at);
+            Some((missing.len(), brief.mend(&format!("{opening} {clause}{rest}")).filter(|_| is_apt)?))
+        });
+        let mut phrases = Vec::from_iter(phrases);
+        phrases.sort_by_key(|(missing, _)| *missing);
+        // Each sentence's best comes before any sentence's second best.
+        found.extend(phrases.into_iter().zip(0..).map(|((missing, phrase), rank)| ((rank, missing), phrase)));
     }
-    offer("");
-    found
-}
-
-/// The run of words that has most of `topics`, about its middle, and leaves room within `length` for the others.
-fn excerpt(sentence: &str, topics: &[&str], length: usize) -> String {
-    let words = Vec::from_iter(sentence.split_whitespace());
-    let places = Vec::from_iter(topics.iter().map(|topic| words.iter().position(|word| holds(word, topic))));
-    let is_content = Vec::from_iter(words.iter().map(|word| !content_words(word, "en").is_empty()));
-    let runs = (1..=length.min(words.len())).flat_map(|size| (0..=words.len() - size).map(move |at| at..at + size));
-    let worth = |run: &std::ops::Range<usize>| {
-        let inside = || places.iter().flatten().filter(|place| run.contains(place));
-        let off_centre: usize = inside().map(|place| (2 * place + 1).abs_diff(run.start + run.end)).sum();
-        // A phrase that starts at "was" or stops at "of the" reads as broken.
-        let is_whole = (run.start == 0 || is_content[run.start]) && is_content[run.end - 1];
-        let fits = run.len() + topics.len() - inside().count() <= length;
-        (fits, inside().count(), is_whole, run.len(), Reverse(off_centre))
-    };
-    runs.max_by_key(worth).map_or_else(String::new, |run| words[run].join(" "))
+    found.sort_by_key(|(order, _)| *order);
+    let bare = brief.mend(format!("{opening} {}", brief.topics.join(", ")).trim_matches([' ', ':']));
+    found.into_iter().map(|(_, phrase)| phrase).chain(bare).collect()
 }
 
 /// The content words of the sentences around the one at `source`, the nearest first.

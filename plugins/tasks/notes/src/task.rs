@@ -194,6 +194,10 @@ impl Plan for Rules {
         Needs { listening, chat: !self.prompts.is_empty(), phone: self.layout.is_phone(), ..Needs::default() }
     }
 
+    fn probes(&self) -> Vec<sightline_tick::Probe> {
+        crate::probes::probes(self)
+    }
+
     fn start(&self, setup: &Setup) -> Result<Box<dyn Trial>, String> {
         Ok(Box::new(WorldTrial::new(NotesPlugin::new(self.clone(), setup)?)?))
     }

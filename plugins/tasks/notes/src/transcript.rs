@@ -8,8 +8,10 @@ use crate::note::{Keyword, Origin};
 
 /// The context keywords on show at once.
 pub(crate) const ROW: usize = 4;
-/// The sentences that a model is given as the context.
+/// A model is given at least so many of the last sentences as the context.
 const CONTEXT: usize = 15;
+/// The context drops so many at a time. In between it only grows, so a server need not read its beginning again.
+const CONTEXT_STEP: usize = 8;
 
 #[derive(Component, Default)]
 pub(crate) struct Transcript {
@@ -79,11 +81,11 @@ impl Transcript {
         self.keywords.last().is_some_and(|last| last.sentence == keyword.sentence)
     }
 
-    /// The last sentences, after any earlier ones that `keywords` came from.
+    /// The last sentences, and then any earlier ones that `keywords` came from.
     pub fn context(&self, keywords: &[Keyword]) -> Vec<&str> {
-        let recent = self.sentences.len().saturating_sub(CONTEXT)..self.sentences.len();
+        let recent = self.sentences.len().saturating_sub(CONTEXT) / CONTEXT_STEP * CONTEXT_STEP..self.sentences.len();
         let earlier = Keyword::sources(keywords).into_iter().filter(|at| !recent.contains(at));
-        earlier.chain(recent.clone()).map(|at| &*self.sentences[at]).collect()
+        recent.clone().chain(earlier).map(|at| &*self.sentences[at]).collect()
     }
 }
 

@@ -11,7 +11,7 @@ const MAX_WORD_CHARS: usize = 24;
 const QUESTION_WORDS: [&str; 9] = ["what", "why", "how", "who", "whom", "whose", "when", "where", "which"];
 const PREPOSITIONS: [&str; 9] = ["in", "on", "at", "to", "for", "from", "by", "with", "of"];
 /// A question that is answered by yes or no starts with one of these.
-const AUXILIARIES: &str = "am is are was were do does did has have had can could will would shall should may might \
+pub(crate) const AUXILIARIES: &str = "am is are was were do does did has have had can could will would shall should may might \
     must isn't aren't wasn't weren't don't doesn't didn't hasn't haven't can't couldn't won't wouldn't shouldn't";
 
 /// Common words whose forms no ending explains, each with its lemma first.
@@ -50,6 +50,16 @@ pub(crate) fn as_keyword(given: &str) -> Option<String> {
     (is_word && is_content && word.chars().count() <= MAX_WORD_CHARS).then(|| word.into())
 }
 
+/// A list's item without its bullet or its number.
+pub(crate) fn unlisted(item: &str) -> &str {
+    let is_number =
+        |mark: &str| mark.strip_suffix(['.', ')']).is_some_and(|it| it.len() == 1 && it.parse::<u8>().is_ok());
+    match item.trim().split_once(' ') {
+        Some((mark, rest)) if matches!(mark, "-" | "*" | "•") || is_number(mark) => rest.trim_start(),
+        _ => item.trim(),
+    }
+}
+
 /// What a selection of keywords asks of a sentence.
 pub(crate) struct Brief<'a> {
     /// Without the question words and the question mark.
@@ -74,8 +84,7 @@ impl<'a> Brief<'a> {
 
     /// A model's sentence, if it meets the rules once its quotation marks, numbering and last mark are mended.
     pub fn mend(&self, given: &str) -> Option<String> {
-        let is_bullet = |word: &&str| matches!(*word, "-" | "*" | "•" | "1." | "2." | "3." | "1)" | "2)" | "3)");
-        let words = Vec::from_iter(given.split_whitespace().skip_while(is_bullet)).join(" ");
+        let words = Vec::from_iter(unlisted(given).split_whitespace()).join(" ");
         let sentence = words.trim_matches(['"', '“', '”']);
         let sentence =
             if self.is_question { format!("{}?", sentence.trim_end_matches(['.', '!', '?'])) } else { sentence.into() };
@@ -109,7 +118,7 @@ fn lemmas(text: &str) -> Vec<String> {
     words.map(lemma).filter(|word| !word.is_empty()).collect()
 }
 
-fn bare(word: &str) -> String {
+pub(crate) fn bare(word: &str) -> String {
     word.trim_matches(|letter: char| !letter.is_alphanumeric()).to_lowercase().replace('’', "'")
 }
 

@@ -1,8 +1,18 @@
-//! The launcher: a study and a participant, an assistant to try, a recording to watch, or papers to read.
+//! The launcher: a study's home screen, an assistant to try, a recording to watch, or papers to read.
+
+mod dialog;
+mod errand;
+mod headset_search;
+mod overview;
+mod papers;
+mod participants;
+mod recordings;
+mod studies;
 
 use std::{
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
+    thread::{self, JoinHandle},
 };
 
 use bevy::prelude::*;
@@ -14,10 +24,26 @@ use sightline_settings::data_folder;
 use sightline_tick::{Body, FreePlay, PlayOption, Pose, Stage};
 use sightline_xr::{About, Headset};
 
-use crate::{
-    CheckRequest, Preparation, checking::Checking, ending::Ending, fitting, headset_search::HeadsetSearch,
-    papers::Papers, recordings::Recordings, run::Run, theme, wearing::Wearing,
+use self::{
+    dialog::{Dialog, Wanted},
+    headset_search::HeadsetSearch,
+    overview::Overview,
+    papers::Papers,
+    participants::Wish,
+    recordings::Recordings,
+    studies::Studies,
 };
+pub use self::{
+    errand::{ATTACHED, PROGRESS},
+    studies::BuiltInStudy,
+};
+use crate::{
+    CheckRequest, Preparation, checking::Checking, ending::Ending, fitting, run::Run, theme, wearing::Wearing,
+};
+
+/// Of each of the two cards. In a window too narrow for both, the second follows the first.
+const WIDTH: f32 = 545.0;
+const WIDE_WINDOW: f32 = 1250.0;
 
 /// What the operator asked the launcher for.
 #[derive(Debug, Clone)]
@@ -49,7 +75,8 @@ enum Tab {
 /// Shows whenever no run does.
 #[derive(Resource)]
 pub struct Launcher {
-    studies: Vec<String>,
+    studies: Studies,
+    overview: Overview,
     free_plays: Vec<FreePlay>,
     backdrop: Option<Arc<Scene>>,
     open: Open,
@@ -61,9 +88,13 @@ pub struct Launcher {
     on_desktop: bool,
     recordings: Recordings,
     papers: Papers,
-    study: String,
     participant: String,
+    /// The id that was filled in, as against one that was typed.
+    suggested: String,
     data: String,
+    data_dialog: Dialog,
+    /// Opening a study may take minutes, as when its talk is transcribed.
+    opening: Option<JoinHandle<Result<Preparation, String>>>,
     error: Option<String>,
 }
 
@@ -71,16 +102,17 @@ impl Launcher {
     /// Offers built-in `studies`, and a tab for each of the tasks' `free_plays`.
     /// `no_headset` is the cause and the remedy, if there is none.
     pub fn new(
-        studies: Vec<String>,
+        studies: &'static [BuiltInStudy],
         free_plays: Vec<FreePlay>,
         backdrop: Option<Scene>,
         no_headset: Option<String>,
         open: Open,
         check: Check,
     ) -> Self {
+        let (studies, data) = Studies::new(studies);
         Self {
-            study: studies.first().cloned().unwrap_or_default(),
             studies,
+            overview: Overview::new(),
             free_plays,
             backdrop: backdrop.map(Arc::new),
             open,
@@ -92,7 +124,10 @@ impl Launcher {
             recordings: default(),
             papers: default(),
             participant: String::new(),
-            data: data_folder().display().to_string(),
+            suggested: String::new(),
+            data: data.unwrap_or_else(|| data_folder().display().to_string()),
+            data_dialog: default(),
+            opening: None,
             error: None,
         }
     }
@@ -105,7 +140,7 @@ impl Launcher {
 
     /// Takes over from the launcher before a restart.
     pub fn fill_in(&mut self, typed: Typed) {
-        [self.study, self.participant, self.data] = typed;
+        [self.studies.typed, self.participant, self.data] = typed;
     }
 
     fn data_folder(&self) -> PathBuf {
@@ -115,33 +150,144 @@ impl Launcher {
         in_home.unwrap_or(typed)
     }
 
-    fn start(&self, headset: Option<&About>) -> Result<Preparation, String> {
-        let choice = if let Tab::FreePlay(place) = self.tab {
-            Choice::FreePlay(self.free_plays[place].clone())
-        } else {
-            let id =
-                self.participant.trim().parse::<ParticipantId>().map_err(|error| format!("Participant: {error}"))?;
-            Choice::Study(unquoted(&self.study).into(), id)
+    fn may_start(&self) -> bool {
+        let is_looking = self.search.as_ref().is_some_and(HeadsetSearch::is_looking);
+        self.opening.is_none() && !self.overview.is_working() && !is_looking
+    }
+
+    /// Opens what is chosen, off the frame thread.
+    fn start(&mut self, headset: Option<About>) {
+        let (open, data) = (self.open, self.data_folder());
+        let choice = match (self.tab, self.participant.trim().parse::<ParticipantId>()) {
+            (Tab::FreePlay(place), _) => Choice::FreePlay(self.free_plays[place].clone()),
+            (_, Ok(id)) => Choice::Study(self.studies.chosen().into(), id),
+            (_, Err(error)) => return self.error = Some(format!("Participant: {error}")),
         };
-        Preparation::new((self.open)(choice, &self.data_folder(), headset)?, headset.is_some())
+        self.overview.forget();
+        let prepare = move || Preparation::new(open(choice, &data, headset.as_ref())?, headset.is_some());
+        (self.opening, self.error) = (Some(thread::spawn(prepare)), None);
+    }
+
+    /// Gives the sitting once it has been opened.
+    fn opened(&mut self) -> Option<Preparation> {
+        let opened = self.opening.take_if(|opening| opening.is_finished())?.join();
+        match opened.unwrap_or_else(|_| Err("Opening it crashed.\nThe terminal has the details.".into())) {
+            Ok(preparation) => {
+                if self.tab == Tab::Study {
+                    self.note_study();
+                    // The next id is filled in when they are done.
+                    self.participant.clear();
+                }
+                Some(preparation)
+            }
+            Err(cause) => {
+                self.error = Some(cause);
+                None
+            }
+        }
+    }
+
+    fn note_study(&mut self) {
+        let data = self.data_folder();
+        self.studies.note(Some(&*data).filter(|data| **data != data_folder()));
     }
 
     /// Whether Enter was pressed in the participant's field.
     fn study_form(&mut self, ui: &mut egui::Ui) -> bool {
-        ui.label("Study");
-        ui.horizontal_wrapped(|ui| {
-            for name in &self.studies {
-                if ui.add(egui::Button::new(name).selected(self.study == *name)).clicked() {
-                    self.study.clone_from(name);
+        let summary =
+            self.overview.listing().map(|it| format!("{}: {} trials for each participant.", it.title, it.trials));
+        if let Some(recent) = self.studies.show(ui, summary) {
+            self.data = recent.data.unwrap_or_else(|| data_folder().display().to_string());
+        }
+        if self.opening.is_none() {
+            self.overview.follow(self.studies.chosen(), &self.data_folder());
+            let next = self.overview.listing().map_or("", |listing| &listing.next_id);
+            if next != self.suggested {
+                if self.participant.is_empty() || self.participant == self.suggested {
+                    self.participant = next.into();
                 }
+                self.suggested = next.into();
             }
-        });
-        field(ui, &mut self.study, "path/to/study.toml");
-        ui.weak("Choose a built-in study, type a file's path, or drop the file on this window.");
+        }
         ui.label("Participant");
-        let entered = field(ui, &mut self.participant, "such as P01").lost_focus();
-        ui.weak("An id that was interrupted continues where it stopped.");
+        let entered = field(ui, &mut self.participant, "Their id, such as P01").lost_focus();
         entered && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    }
+
+    fn data_form(&mut self, ui: &mut egui::Ui) {
+        let whole = std::path::absolute(self.data_folder()).unwrap_or_default();
+        ui.label("Data folder");
+        self.data_dialog.field(ui, &mut self.data, &data_folder().display().to_string(), Wanted::Folder, &whole);
+        if ui.link(whole.display().to_string()).on_hover_text("Opens the folder").clicked() {
+            let opened = std::fs::create_dir_all(&whole).and_then(|()| open::that_detached(&whole));
+            self.error = opened.err().map(|error| format!("{} cannot be opened: {error}", whole.display()));
+        }
+    }
+
+    /// Whether a participant is to be resumed.
+    fn show_overview(&mut self, ui: &mut egui::Ui) -> bool {
+        let was_working = self.overview.is_working();
+        let wish = ui.add_enabled_ui(self.opening.is_none(), |ui| self.overview.show(ui)).inner;
+        if self.overview.is_working() && !was_working {
+            self.note_study();
+        }
+        self.recordings.show_error(ui);
+        match wish {
+            Some(Wish::Resume(id)) => {
+                self.participant = id;
+                return true;
+            }
+            Some(Wish::Replay(recording)) => self.recordings.watch(&recording),
+            _ => {}
+        }
+        false
+    }
+
+    fn take_drop(&mut self, path: &Path) {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mcap")) {
+            self.recordings.watch(path);
+            self.tab = Tab::Replay;
+        } else {
+            *if path.is_dir() { &mut self.data } else { &mut self.studies.typed } = path.display().to_string();
+        }
+    }
+
+    fn show_tabs(&mut self, ui: &mut egui::Ui) {
+        let plays = self.free_plays.iter().enumerate().map(|(place, play)| (Tab::FreePlay(place), play.label));
+        let own = [(Tab::Replay, "Replay"), (Tab::Papers, "Papers")];
+        for (tab, label) in [(Tab::Study, "Study")].into_iter().chain(plays).chain(own) {
+            if ui.add(egui::Button::new(label).selected(self.tab == tab)).clicked() {
+                (self.tab, self.error) = (tab, None);
+            }
+        }
+    }
+
+    /// All but the buttons that start something. Gives whether Enter was pressed.
+    fn show_form(&mut self, ui: &mut egui::Ui) -> bool {
+        ui.horizontal_wrapped(|ui| self.show_tabs(ui));
+        ui.separator();
+        let mut entered = false;
+        match self.tab {
+            Tab::Study => entered = self.study_form(ui),
+            Tab::FreePlay(place) => free_play_form(ui, &mut self.free_plays[place]),
+            Tab::Papers => drop(ui.label("Clip passages from PDFs, find the work around them, and outline it.")),
+            Tab::Replay => {}
+        }
+        self.data_form(ui);
+        entered
+    }
+
+    /// Gives whether Start was pressed.
+    fn show_buttons(&mut self, ui: &mut egui::Ui, is_worn: bool, commands: &mut Commands) -> bool {
+        let starts = theme::primary(ui, "Start");
+        if is_worn && ui.button("Check the headset").on_hover_text("Takes two minutes").clicked() {
+            self.error = (self.check)(&self.data_folder()).map(|request| commands.insert_resource(request)).err();
+        }
+        if ui.button("Language model").on_hover_text("For asking, notes and conversations").clicked() {
+            self.error = None;
+            commands.insert_resource(crate::model_setup::ModelSetup::new());
+        }
+        starts.clicked()
     }
 }
 
@@ -210,54 +356,29 @@ pub(crate) fn draw(
     mut commands: Commands,
 ) {
     let (Ok(context), launcher) = (egui.ctx_mut(), &mut *launcher) else { return };
-    for drop in drops.read() {
-        let FileDragAndDrop::DroppedFile { path_buf, .. } = drop else { continue };
-        if path_buf.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mcap")) {
-            launcher.recordings.watch(path_buf);
-            launcher.tab = Tab::Replay;
-        } else {
-            let field = if path_buf.is_dir() { &mut launcher.data } else { &mut launcher.study };
-            *field = path_buf.display().to_string();
+    if let Some(preparation) = launcher.opened() {
+        return commands.insert_resource(preparation);
+    }
+    let is_open_to_change = launcher.opening.is_none() && !launcher.overview.is_working();
+    for drop in drops.read().filter(|_| is_open_to_change) {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            launcher.take_drop(path_buf);
         }
     }
-    theme::card(context, "launcher", egui::Align2::LEFT_TOP, 570.0, |ui| {
+    let (is_wide, mut starts) = (context.content_rect().width() >= WIDE_WINDOW, false);
+    theme::card(context, "launcher", egui::Align2::LEFT_TOP, WIDTH, |ui| {
         ui.heading("Sightline");
-        ui.horizontal_wrapped(|ui| {
-            let plays = launcher.free_plays.iter().enumerate().map(|(place, play)| (Tab::FreePlay(place), play.label));
-            let own = [(Tab::Replay, "Replay"), (Tab::Papers, "Papers")];
-            for (tab, label) in [(Tab::Study, "Run a study")].into_iter().chain(plays).chain(own) {
-                if ui.add(egui::Button::new(label).selected(launcher.tab == tab)).clicked() {
-                    (launcher.tab, launcher.error) = (tab, None);
-                }
-            }
-        });
-        ui.separator();
-        let mut entered = false;
-        match launcher.tab {
-            Tab::Study => entered = launcher.study_form(ui),
-            Tab::FreePlay(place) => free_play_form(ui, &mut launcher.free_plays[place]),
-            Tab::Papers => drop(ui.label("Clip passages from PDFs, find the work around them, and outline it.")),
-            Tab::Replay => {}
-        }
-        ui.label("Data folder");
-        field(ui, &mut launcher.data, &data_folder().display().to_string());
+        starts = ui.add_enabled_ui(is_open_to_change, |ui| launcher.show_form(ui)).inner;
         let folder = launcher.data_folder();
-        let whole = std::path::absolute(&folder).unwrap_or_default();
-        if ui.link(whole.display().to_string()).on_hover_text("Opens the folder").clicked() {
-            let opened = std::fs::create_dir_all(&whole).and_then(|()| open::that_detached(&whole));
-            launcher.error = opened.err().map(|error| format!("{} cannot be opened: {error}", whole.display()));
-        }
         match launcher.tab {
             Tab::Replay => return launcher.recordings.show(ui, &folder),
             Tab::Papers => return launcher.papers.show(ui, &folder),
             _ => {}
         }
         if launcher.search.as_mut().is_some_and(|search| search.show(ui)) {
-            launcher.restart.get_or_init(|| [&launcher.study, &launcher.participant, &launcher.data].map(Clone::clone));
+            let typed = [&launcher.studies.typed, &launcher.participant, &launcher.data];
+            launcher.restart.get_or_init(|| typed.map(Clone::clone));
             commands.write_message(AppExit::Success);
-            return;
-        }
-        if launcher.search.as_ref().is_some_and(HeadsetSearch::is_looking) {
             return;
         }
         if let Some((headset, wearing)) = headset.as_ref().zip(wearing.as_mut()) {
@@ -269,21 +390,26 @@ pub(crate) fn draw(
                 fitting::settings(ui, wearing, &headset.about);
             }
         }
-        let about = headset.as_ref().map(|headset| &headset.about).filter(|_| !launcher.on_desktop);
+        let is_worn = headset.is_some() && !launcher.on_desktop;
         ui.horizontal(|ui| {
-            if theme::primary(ui, "Start").clicked() || entered {
-                launcher.error = launcher.start(about).map(|preparation| commands.insert_resource(preparation)).err();
-            }
-            if about.is_some() && ui.button("Check the headset").on_hover_text("Takes two minutes").clicked() {
-                launcher.error = (launcher.check)(&folder).map(|request| commands.insert_resource(request)).err();
-            }
-            if ui.button("Language model").on_hover_text("For asking, notes and conversations").clicked() {
-                launcher.error = None;
-                commands.insert_resource(crate::model_setup::ModelSetup::new());
+            let may_start = launcher.may_start();
+            starts |= ui.add_enabled_ui(may_start, |ui| launcher.show_buttons(ui, is_worn, &mut commands)).inner;
+            if launcher.opening.is_some() {
+                ui.spinner();
+                ui.label("Opening…");
+                launcher.opening.take_if(|_| ui.button("Cancel").clicked());
             }
         });
-        if let Some(error) = &launcher.error {
-            theme::error(ui, error);
+        launcher.error.iter().for_each(|error| theme::error(ui, error));
+        if launcher.tab == Tab::Study && !is_wide {
+            ui.separator();
+            starts |= launcher.show_overview(ui);
         }
     });
+    if launcher.tab == Tab::Study && is_wide {
+        theme::card(context, "overview", egui::Align2::RIGHT_TOP, WIDTH, |ui| starts |= launcher.show_overview(ui));
+    }
+    if starts && launcher.may_start() {
+        launcher.start(headset.map(|headset| headset.about.clone()).filter(|_| !launcher.on_desktop));
+    }
 }

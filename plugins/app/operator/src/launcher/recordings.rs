@@ -34,6 +34,11 @@ impl Recordings {
         let label = |file: &Path| file.strip_prefix(data).unwrap_or(file).display().to_string();
         let clicked: Vec<_> = files.iter().filter(|file| ui.button(label(file)).clicked()).cloned().collect();
         clicked.iter().for_each(|file| self.watch(file));
+        self.show_error(ui);
+    }
+
+    /// Why the viewer that was opened last has failed, if it has.
+    pub(crate) fn show_error(&mut self, ui: &mut egui::Ui) {
         self.error = self.failure.as_ref().and_then(|failure| failure.try_recv().ok()).or(self.error.take());
         if let Some(error) = &self.error {
             theme::error(ui, error);

@@ -99,9 +99,11 @@ impl Preparation {
         let protocol = sitting.protocol();
         let scene = Scene::load(protocol.scene(), protocol.library()).map_err(|problems| problems.to_string())?;
         let (mut notices, simulated) = (sitting.notices(), sitting.participant().simulated);
-        let machine = sightline_dispatch::settings_for(protocol).map_err(|problem| problem.to_string())?;
+        let mut machine = sightline_dispatch::settings_for(protocol).map_err(|problem| problem.to_string())?;
+        let held = crate::hearing::hold(&mut machine, protocol.whisper.as_deref());
+        let remarks = Vec::from_iter(sitting.remarks().cloned().chain(held));
         let models = Some(crate::models::try_models(machine.clone(), protocol.clone()));
-        sitting.remarks().chain(&notices).for_each(|notice| tell(notice));
+        remarks.iter().chain(&notices).for_each(|notice| tell(notice));
         // Nobody may be there to acknowledge them.
         notices.retain(|_| !simulated);
         let hearing = (protocol.needs().listening && !simulated).then(|| Hearing::start(&machine)).transpose()?;
@@ -115,7 +117,7 @@ impl Preparation {
             handset: handset.transpose()?,
             worn: worn && !simulated,
             notices,
-            remarks: sitting.remarks().cloned().collect(),
+            remarks,
             sitting: Some(sitting),
             scene: Arc::new(scene),
             machine,
@@ -160,7 +162,7 @@ impl Voice {
             }
             Err(cause) => {
                 tell(&format!(
-                    "Speech cannot be had: {cause}\n    Choose in the window, or pass --no-speech next time."
+                    "The voice is not available: {cause}\n    Choose in the window, or pass --no-speech next time."
                 ));
                 Self::Failed(cause)
             }

@@ -45,7 +45,7 @@ pub(crate) fn draw(
     theme::card(context, "preparation", egui::Align2::CENTER_CENTER, 560.0, |ui| {
         ui.heading(match () {
             () if no_model.is_some() => "A language model is needed",
-            () if matches!(voice, Voice::Failed(_)) => "Speech cannot be had",
+            () if matches!(voice, Voice::Failed(_)) => "The voice is not available",
             () => "Getting ready",
         });
         let resuming = sitting.resumes_at().map(|trial| format!("  ·  continues at part {trial}")).unwrap_or_default();

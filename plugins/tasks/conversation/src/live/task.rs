@@ -199,6 +199,10 @@ impl Plan for Rules {
         Needs { listening, chat: self.meeting.is_some(), ..Needs::default() }
     }
 
+    fn probes(&self) -> Vec<sightline_tick::Probe> {
+        self.meeting.iter().flat_map(|_| self.home.prompts.probes()).collect()
+    }
+
     fn check(&self) -> Result<(), String> {
         let store = Store::locate(None).map_err(|error| error.to_string())?;
         if self.meeting.is_some() {

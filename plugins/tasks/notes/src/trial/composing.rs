@@ -88,8 +88,9 @@ pub(super) fn compose(
         }
         Action::Selected(word) if draft.is_selected(&word) => commands.run_system_cached_with(toggle, (word, time_us)),
         Action::Sentence(serial, place) if serial == notepad.serial => {
-            let candidates = candidates.filter(|it| time_us >= it.came_us + UNREAD_US);
-            if let Some(offer) = candidates.and_then(|it| it.shown()?.get(place).cloned()) {
+            let candidates =
+                candidates.filter(|it| it.pages.came_us(place).is_some_and(|us| time_us >= us + UNREAD_US));
+            if let Some(offer) = candidates.and_then(|it| it.pages.shown().get(place).cloned()) {
                 commands.run_system_cached_with(keep, (Some(offer), time_us));
             }
         }
@@ -127,7 +128,7 @@ fn toggle(
     if selection == draft.selection {
         return;
     }
-    if let Some(offers) = shown.as_ref().and_then(|it| it.shown()).filter(|_| rules.layout.is_phone()) {
+    if let Some(offers) = shown.as_ref().map(|it| it.pages.shown()).filter(|_| rules.layout.is_phone()) {
         let earlier =
             EarlierOffers { serial: notepad.serial, selection: draft.selection.clone(), offers: offers.into() };
         notepad.earlier.push(earlier);
@@ -156,7 +157,7 @@ fn derive(
 ) {
     commands.run_system_cached_with(count_step, ("derive", keyword.word.clone(), time_us));
     let early = early.filter(|early| early.1.from == keyword).map(|mut early| {
-        early.1.wanted_us = time_us;
+        early.1.pages.wanted_us = time_us;
         commands.entity(early.0).remove::<Early>().id()
     });
     commands.run_system_cached(close::<Derivation, Early>);
@@ -192,7 +193,7 @@ fn keep(
     }
     let mut note = Note::new(0, Kind::Sentence, sentence.clone().unwrap_or_else(|| Keyword::joined(&draft.selection)));
     note.keywords.clone_from(&draft.selection);
-    note.candidates = candidates.as_ref().and_then(|it| it.shown()).unwrap_or_default().into();
+    note.candidates = candidates.as_ref().map(|it| it.pages.shown()).unwrap_or_default().into();
     if sentence.is_none() {
         let is_quick = !note.has(Origin::Derived) && time_us < draft.selected_us + QUICK_US;
         note.kind = if is_quick { Kind::Quick } else { Kind::Keywords };

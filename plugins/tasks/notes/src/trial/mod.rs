@@ -7,6 +7,7 @@ mod notepad;
 mod offers;
 mod presses;
 mod procedure;
+mod reading_ahead;
 mod reviewing;
 mod screens;
 
@@ -32,6 +33,8 @@ use self::{
 use crate::{
     asking,
     automatic::{Memory, Writing},
+    candidates::Candidates,
+    derivation::Derivation,
     measures::{Tally, measure},
     note::{Note, VERSION, in_order},
     ring::Ring,
@@ -70,6 +73,7 @@ impl NotesPlugin {
         world.spawn((notepad::bundle(rules), Cells::new(rules), GazeTargets::default()));
         world.spawn((Ring::default(), presses::PressFilter::default(), head_start::Rest::default()));
         world.spawn(NoteDraft::default());
+        world.spawn(reading_ahead::Server::default());
         if let Some(Memory { transcript, notes: count @ 1.., .. }) = earlier.clone() {
             Writing::start(transcript, count, &mut world.commands());
             world.flush();
@@ -87,6 +91,7 @@ impl Plugin for NotesPlugin {
             offers::offer_sentences::<Drafted>,
             offers::offer_sentences::<Reviewed>,
             offers::take_lines,
+            reading_ahead::read_ahead.run_if(|rules: Res<Rules>| matches!(rules.method, Method::Gaze | Method::Phone)),
         );
         let lay_out = (screens::fill_page, screens::fill_notice, screens::fill_composer, notepad::lay_out);
         app.insert_resource(rules.clone())
@@ -105,6 +110,8 @@ impl Plugin for NotesPlugin {
                     (drawing::draw_notes, drawing::draw_speaker).chain().in_set(Present),
                 ),
             )
+            .add_observer(offers::leave_page::<Derivation>)
+            .add_observer(offers::leave_page::<Candidates>)
             .add_outcome(outcome)
             .add_view::<Seen>();
         if rules.layout.is_phone() {

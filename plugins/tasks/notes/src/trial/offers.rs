@@ -2,20 +2,21 @@
 //!
 //! A [`Derivation`] or [`Candidates`] is an entity, marked with what it is for. Despawning it cancels its requests.
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{component::Mutable, prelude::*};
 use serde_json::json;
 use sightline_tick::{Priority, Signal};
 use sightline_trial::{Clock, Signals, emit};
 use sightline_trial_models::{Answered, Ask};
 
-use super::NoteDraft;
+use super::{NoteDraft, reading_ahead::Server};
 use crate::{
-    asking::{Purpose, ask, list, text},
+    asking::{Answering, Given, Purpose, ask, text},
     automatic::Writing,
     candidates::Candidates,
     derivation::Derivation,
     measures::Tally,
     note::{Keyword, Kind, Note, Offer},
+    pages::Pages,
     task::{Method, Rules},
     transcript::Transcript,
 };
@@ -43,20 +44,24 @@ pub(super) struct Summary(pub Vec<Offer>);
 pub(super) type Circle<'w, 's> = Single<'w, 's, &'static Derivation, With<Drafted>>;
 pub(super) type Sentences<'w, 's, For> = Single<'w, 's, &'static Candidates, With<For>>;
 
-/// Makes a page once all its answers have come. It avoids the row as that was before this tick's keywords.
+/// Offers words as they come. It avoids the row as that was before this tick's keywords.
 pub(super) fn offer_words(
     circle: Single<(Entity, &mut Derivation, &Children), With<Drafted>>,
-    answers: Query<&Answered>,
+    (answers, server): (Query<Answering>, Single<&Server>),
     (rules, clock, mut tally, mut signals): (Res<Rules>, Res<Clock>, ResMut<Tally>, ResMut<Signals>),
     (draft, transcript): (Single<&NoteDraft>, Single<&Transcript>),
     mut commands: Commands,
 ) {
     let (entity, mut circle, requests) = circle.into_inner();
-    let lists = requests.iter().map(|request| Some(list(answers.get(request).ok()?, "words")));
-    let Some(lists) = lists.collect::<Option<Vec<_>>>() else { return };
+    let given = Vec::from_iter(answers.iter_many(requests).map(|answer| Given::of(answer, "words")));
     let shown = draft.shown_words(&transcript, &rules);
-    signals.push(circle.add_page(&lists, &shown, &transcript, &mut tally, clock.now_us()));
-    commands.entity(entity).despawn_related::<Children>();
+    if let Some(offered) = circle.take(&given, (&shown, &transcript), &mut tally, clock.now_us()) {
+        signals.push(offered);
+        commands.entity(entity).despawn_related::<Children>();
+    } else if server.has_room == Some(false) {
+        // The next request waits behind the words to spare.
+        requests.iter().take(circle.answers_taken()).for_each(|request| _ = commands.entity(request).remove::<Ask>());
+    }
 }
 
 /// Takes the model's choices of keywords, and brings the row up to date.
@@ -77,20 +82,47 @@ pub(super) fn advance_row(
 }
 
 pub(super) fn offer_sentences<For: Component>(
-    candidates: Single<(Entity, &mut Candidates, &Answered), With<For>>,
+    candidates: Single<(Entity, &mut Candidates, Answering), With<For>>,
     (rules, clock, mut tally, mut signals): (Res<Rules>, Res<Clock>, ResMut<Tally>, ResMut<Signals>),
-    transcript: Single<&Transcript>,
+    (transcript, server): (Single<&Transcript>, Single<&Server>),
     mut commands: Commands,
 ) {
-    let (entity, mut candidates, answered) = candidates.into_inner();
-    signals.extend(candidates.add_page(
-        &list(answered, "sentences"),
-        &transcript,
-        &rules.language,
-        &mut tally,
-        clock.now_us(),
-    ));
-    commands.entity(entity).remove::<(Ask, Answered)>();
+    let (entity, mut candidates, answer) = candidates.into_inner();
+    if !candidates.is_asked_for() {
+        return;
+    }
+    let given = Given::of(answer, "sentences");
+    if let Some(offered) = candidates.take(&given, (&transcript, &rules.language), &mut tally, clock.now_us()) {
+        signals.push(offered);
+        // A server with room may finish, so that its count of tokens is recorded.
+        if server.has_room != Some(true) {
+            commands.entity(entity).remove::<Ask>();
+        }
+    }
+}
+
+/// Counts the offers of a page that is left before it is complete.
+pub(super) fn leave_page<Kind: Component<Mutability = Mutable> + AsMut<Pages>>(
+    left: On<Despawn, Kind>,
+    mut offers: Query<&mut Kind>,
+    (clock, mut tally, mut signals): (Res<Clock>, ResMut<Tally>, ResMut<Signals>),
+) {
+    let pages = offers.get_mut(left.entity).map(|offers| offers.into_inner().as_mut());
+    if let Some(pages) = pages.ok().filter(|pages| !pages.coming().is_empty()) {
+        signals.push(pages.complete(None, &mut tally, clock.now_us()));
+    }
+}
+
+impl AsMut<Pages> for Derivation {
+    fn as_mut(&mut self) -> &mut Pages {
+        &mut self.pages
+    }
+}
+
+impl AsMut<Pages> for Candidates {
+    fn as_mut(&mut self) -> &mut Pages {
+        &mut self.pages
+    }
 }
 
 /// Takes the automatic notes, or the summary.
@@ -101,10 +133,10 @@ pub(super) fn take_lines(
     mut commands: Commands,
 ) {
     let (entity, writing, answered) = *writing;
-    let lines = writing.lines(list(answered, "notes"));
+    let lines = writing.lines(Given::of((None, Some(answered)), "notes").items);
     commands.entity(entity).despawn();
     if rules.method == Method::Automatic {
-        commands.queue(emit(tally.account("notes", &lines, None, clock.now_us())));
+        commands.queue(emit(tally.account("notes", &lines, None, [clock.now_us(); 2])));
         for note in lines.into_iter().zip(1..).map(|(line, number)| Note::new(number, Kind::Automatic, line)) {
             note.store(&mut commands);
             commands.spawn(note);
@@ -134,10 +166,10 @@ pub(super) fn turn_derivation(
     (rules, draft, transcript): (Res<Rules>, Single<&NoteDraft>, Single<&Transcript>),
     mut commands: Commands,
 ) {
-    let Ok((mut derivation, is_awaited)) = derivations.get_mut(entity) else { return };
-    derivation.turn_to(page);
-    if derivation.shown().is_none() && !is_awaited {
-        derivation.wanted_us = time_us;
+    let Ok((mut derivation, is_asked_for)) = derivations.get_mut(entity) else { return };
+    derivation.pages.turn_to(page);
+    if derivation.pages.is_awaited() && !is_asked_for {
+        derivation.pages.wanted_us = time_us;
         for values in derivation.questions(&draft.shown_words(&transcript, &rules), &transcript) {
             commands.spawn(ChildOf(entity)).queue(ask(Purpose::Derivation, values, priority));
         }

@@ -84,7 +84,7 @@ pub(super) fn fill_notice(
     let label = language.fill(label, &[("count", Blank::number(notes.count()))]);
     cells.button(layout.notes, &label, Tone::Alert, true, Some(Action::List(0)));
 
-    let offers = candidates.iter().filter_map(|it| it.shown()).chain(circle.iter().filter_map(|it| it.shown()));
+    let offers = candidates.iter().map(|it| it.pages.shown()).chain(circle.iter().map(|it| it.pages.shown()));
     let is_full = || {
         let selected = Keyword::words(&draft.selection);
         selected.len() == layout.selection.len() || words::count(&selected.join(" ")) == MAX_SELECTED_WORDS
@@ -144,14 +144,13 @@ pub(super) fn fill_composer(
     if let Some(circle) = circle {
         cells.button(layout.circle[0], &circle.from.word, Tone::Normal, false, Some(Action::Root(circle.from.clone())));
         for (at, place) in layout.circle[1..].iter().enumerate() {
-            let offer = circle.shown().and_then(|offers| offers.get(at));
-            let label = offer.map_or(if circle.shown().is_none() { "…" } else { "" }.into(), labelled);
+            let offer = circle.pages.shown().get(at);
+            let label = offer.map_or(if circle.pages.is_awaited() { "…" } else { "" }.into(), labelled);
             cells.button(*place, &label, Tone::Accent, false, offer.map(|offer| Action::Word(circle.keyword(offer))));
         }
-        let has_more = circle.shown().is_some_and(|offers| !offers.is_empty());
-        cells.arrow(layout.circle_controls[0], "‹", circle.page.checked_sub(1).map(Action::TurnCircle));
+        cells.arrow(layout.circle_controls[0], "‹", circle.pages.at.checked_sub(1).map(Action::TurnCircle));
         cells.arrow(layout.circle_controls[1], "×", Some(Action::CloseCircle));
-        cells.arrow(layout.circle_controls[2], "›", has_more.then_some(Action::TurnCircle(circle.page + 1)));
+        cells.arrow(layout.circle_controls[2], "›", circle.pages.next().map(Action::TurnCircle));
     }
     let Some(candidates) = candidates else { return };
     for (word, place) in rules.own_keywords.iter().zip(&layout.own) {
@@ -162,7 +161,8 @@ pub(super) fn fill_composer(
         cells.button(*place, &keyword.word, Tone::Accent, true, Some(Action::Selected(keyword.clone())));
     }
     for (at, place) in layout.sentences.iter().enumerate() {
-        let label = candidates.shown().map_or(Some("…".into()), |offers| offers.get(at).map(labelled));
+        let label =
+            candidates.pages.shown().get(at).map(labelled).or(candidates.pages.is_awaited().then(|| "…".into()));
         label
             .iter()
             .for_each(|it| cells.button(*place, it, Tone::Normal, false, Some(Action::Sentence(notepad.serial, at))));
@@ -243,10 +243,9 @@ fn note(
     cells.text(cells.part([0.13, 0.36], 0, 1), &said, Tone::Quiet, Align::Left, 0.9);
     let mut bar = Vec::new();
     if let Some(candidates) = candidates {
-        let offers = candidates.shown();
+        let (offers, is_awaited) = (candidates.pages.shown(), candidates.pages.is_awaited());
         let row = |cells: &Cells, row: usize| cells.part([0.42 + 0.113 * row as f32, 0.525 + 0.113 * row as f32], 0, 1);
-        let note =
-            source_of(offers.into_iter().flatten(), model).map(|it| cells.language.words(it).into()).or(countdown);
+        let note = source_of(offers.iter(), model).map(|it| cells.language.words(it).into()).or(countdown);
         cells.text(cells.part([0.36, 0.415], 0, 1), &note.unwrap_or_default(), Tone::Quiet, Align::Center, 0.85);
         cells.button(
             row(cells, 0),
@@ -255,8 +254,8 @@ fn note(
             joined.text == *text,
             Some(Action::Refine(at, joined)),
         );
-        for place in 0..offers.map_or(PER_PAGE, <[_]>::len) {
-            let offer = offers.map(|offers| &offers[place]);
+        for place in 0..if is_awaited { PER_PAGE } else { offers.len() } {
+            let offer = offers.get(place);
             let (label, is_chosen) = (offer.map_or("…".into(), labelled), offer.is_some_and(|it| it.text == *text));
             cells.button(
                 row(cells, place + 1),
@@ -266,11 +265,8 @@ fn note(
                 offer.map(|it| Action::Refine(at, it.clone())),
             );
         }
-        bar.push(("‹", candidates.page.checked_sub(1).map(Action::TurnCandidates)));
-        bar.push((
-            "›",
-            offers.filter(|offers| !offers.is_empty()).map(|_| Action::TurnCandidates(candidates.page + 1)),
-        ));
+        bar.push(("‹", candidates.pages.at.checked_sub(1).map(Action::TurnCandidates)));
+        bar.push(("›", candidates.pages.next().map(Action::TurnCandidates)));
     } else {
         bar.push(("Edit", may_edit.then_some(Action::Edit(at))));
     }

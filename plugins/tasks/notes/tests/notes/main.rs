@@ -9,6 +9,7 @@ mod offers;
 mod phone;
 mod real;
 mod reviewing;
+mod streaming;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -40,6 +41,11 @@ struct Bench {
     signals: Vec<Signal>,
     /// The unanswered requests.
     open: BTreeMap<u64, Request>,
+    /// The server works on one request at a time, and so reads ahead.
+    is_local: bool,
+    /// What it has read ahead, and the replies that say so.
+    read: Vec<Request>,
+    replies: Vec<Reply>,
 }
 
 impl Bench {
@@ -47,14 +53,27 @@ impl Bench {
         settings.as_object_mut().unwrap().entry("talk").or_insert("microphone".into());
         let trial = plan(&settings, "".as_ref()).unwrap().start(&Setup { seed: 0, memory, speech: true }).unwrap();
         let body = Body { head: Some(Pose::upright(EYE, 0.0)), ..Body::default() };
-        let mut bench = Self { trial, body, ticks: 0, signals: Vec::new(), open: BTreeMap::new() };
+        let mut bench = Self {
+            trial,
+            body,
+            ticks: 0,
+            signals: Vec::new(),
+            open: BTreeMap::new(),
+            is_local: false,
+            read: Vec::new(),
+            replies: Vec::new(),
+        };
         bench.look_away();
         bench
     }
 
     /// With two sentences heard, and the ring touched.
     fn new(settings: Value) -> Self {
-        let mut bench = Self::with(settings, Value::Null);
+        Self::at(settings, false)
+    }
+
+    fn at(settings: Value, is_local: bool) -> Self {
+        let mut bench = Self { is_local, ..Self::with(settings, Value::Null) };
         bench.hear("The old harbour was closed to large ships last winter.", "harbour ships winter");
         bench.hear("People in the city held rallies against the closure.", "city rallies");
         bench.touch(true);
@@ -67,10 +86,16 @@ impl Bench {
 
     fn tick(&mut self, mut frame: InputFrame) {
         frame.samples.push(Sample { time_us: self.time_us(), body: self.body });
+        frame.replies.append(&mut self.replies);
         let first = self.signals.len();
         self.trial.tick(&frame, &self.body, &mut self.signals);
         for signal in &self.signals[first..] {
             match signal {
+                Signal::Ask(id, request) if request.max_tokens == 0 => {
+                    let cost = Cost { attempts: self.is_local.into(), ..Cost::default() };
+                    self.replies.push(Reply::Done(*id, Answer { result: Ok(String::new()), cost }));
+                    self.read.push((**request).clone());
+                }
                 Signal::Ask(id, request) => drop(self.open.insert(*id, (**request).clone())),
                 Signal::Cancel(id) => drop(self.open.remove(id)),
                 _ => {}
@@ -172,6 +197,13 @@ impl Bench {
         let result = if answer.is_null() { Err(failure) } else { Ok(answer.to_string()) };
         let replies = vec![Reply::Done(id, Answer { result, cost: Cost::default() })];
         self.tick(InputFrame { replies, ..InputFrame::default() });
+    }
+
+    /// Streams a piece of the answer to the oldest open request of that purpose.
+    #[track_caller]
+    fn write(&mut self, purpose: &str, piece: &str) {
+        self.replies.push(Reply::Text(self.asked(purpose)[0].0, piece.into()));
+        self.tick(InputFrame::default());
     }
 
     fn events(&self, wanted: &str) -> Vec<Value> {

@@ -5,11 +5,11 @@ use super::*;
 #[test]
 fn two_words_come_from_the_talk_and_two_from_the_word_alone_and_none_repeats() {
     let mut bench = Bench::new(json!({}));
-    (0..16).for_each(|number| bench.hear(&format!("Remark {number}."), "rallies"));
+    (0..24).for_each(|number| bench.hear(&format!("Remark {number}."), "rallies"));
     bench.hear("Cities protest.", "ships Cities rallies");
     bench.double(">rallies");
     let asked = bench.asked("notes-derive");
-    assert!(asked[0].1.contains("Remark 2.") && !asked[0].1.contains("Remark 1.") && !asked[1].1.contains("Remark"));
+    assert!(asked[0].1.contains("Remark 6.") && !asked[0].1.contains("Remark 5.") && !asked[1].1.contains("Remark"));
     bench.answer("notes-derive", json!({ "words": ["rally", "city", "signs", "police"] }));
     bench.answer("notes-derive", json!({ "words": ["Sign", "two words", "race", "cars"] }));
     assert!(bench.labels().ends_with("|rallies|signs|police|race|cars|‹|×|›"), "{}", bench.labels());
@@ -52,17 +52,37 @@ fn a_resting_gaze_has_the_words_ready_at_the_click() {
 }
 
 #[test]
-fn a_slow_model_is_spared_the_guesses() {
-    for (wait_s, guesses) in [(2.0, 2), (6.0, 0)] {
-        let mut bench = Bench::new(json!({}));
-        bench.click("city");
-        bench.wait(wait_s);
-        bench.answer("notes-sentences", json!({ "sentences": ["The city is angry."] }));
-        bench.look_at(bench.button("ships").1);
-        assert_eq!(bench.open.len(), guesses);
-        bench.double("ships");
-        assert_eq!(bench.asked("notes-derive").len(), 2);
-    }
+fn no_guess_can_stand_in_the_way_of_a_click() {
+    let mut bench = Bench::at(json!({}), true);
+    bench.look_at(bench.button("ships").1);
+    bench.press();
+    bench.wait(0.2);
+    assert!(bench.open.is_empty(), "this server has one place, and the click may yet be a double one");
+
+    let mut bench = Bench::new(json!({}));
+    bench.click("city");
+    bench.look_at(bench.button("ships").1);
+    assert!(bench.asked("notes-derive").is_empty(), "sentences are awaited");
+    bench.answer("notes-sentences", json!({ "sentences": ["The city is angry."] }));
+    bench.wait(0.3);
+    assert_eq!(bench.asked("notes-derive").len(), 2);
+}
+
+#[test]
+fn without_a_model_the_offers_are_clauses_as_they_were_said() {
+    let mut bench = Bench::with(no_model(), Value::Null);
+    bench.hear("No guest simply trusts the menu.", "menu");
+    bench.hear("A busier kitchen earns a larger budget, and so attracts more cooks.", "budget cooks");
+    bench.touch(true);
+    let mut offers = |word: &str| {
+        bench.click(word);
+        let page = bench.events("offered").pop().unwrap();
+        Vec::from_iter(page["offers"].as_array().unwrap().iter().map(|it| it["text"].as_str().unwrap().to_owned()))
+    };
+    assert_eq!(offers("budget"), ["A busier kitchen earns a larger budget", "budget"]);
+    let both =
+        ["A busier kitchen earns a larger budget (menu)", "No guest simply trusts the menu (budget)", "budget, menu"];
+    assert_eq!(offers("menu"), both);
 }
 
 #[test]
