@@ -1,4 +1,4 @@
-//! A Bevy system asks a model, and another receives the answer as a component. See `docs/models.md`.
+//! A Bevy system asks a model, and another receives the answer as a component. See `docs/reference/models.md`.
 //!
 //!     scripts/local-llm run cargo run --example ask -- "Why does bread rise?"
 

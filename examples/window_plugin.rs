@@ -1,4 +1,4 @@
-//! Shows the trial's time in the title of the operator's window. See `docs/plugins.md`.
+//! Shows the trial's time in the title of the operator's window. See `docs/reference/plugins.md`.
 
 use bevy::window::Window;
 use sightline::prelude::*;

@@ -1,5 +1,5 @@
 # Every text of Sightline's that a participant meets, each with its id. To add a language, copy this file to CODE.ftl
-# beside your study, and translate what follows each `=`. See docs/languages.md.
+# beside your study, and translate what follows each `=`. See docs/reference/languages.md.
 #
 # The program and the built-in files find a message by its English words, so a change of those is made in both places.
 

@@ -1,4 +1,4 @@
-//! A task that asks a model, and shows and speaks the answer as it streams in. See `docs/models.md`.
+//! A task that asks a model, and shows and speaks the answer as it streams in. See `docs/reference/models.md`.
 //!
 //!     scripts/local-llm run cargo run --example assistant -- run examples/assistant --participant P01
 

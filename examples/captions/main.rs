@@ -1,4 +1,4 @@
-//! A task that listens, and shows the last sentence with its keywords. See `docs/listening.md`.
+//! A task that listens, and shows the last sentence with its keywords. See `docs/reference/listening.md`.
 //!
 //!     cargo run --example captions -- run examples/captions/captions.toml --participant P1
 //!

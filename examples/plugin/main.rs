@@ -1,5 +1,5 @@
 //! Adds a behaviour and a measure to the stock kitchen: when the gaze has searched for five seconds without finding the
-//! thing that the cue is about, that thing clinks and lights up. See `docs/plugins.md`.
+//! thing that the cue is about, that thing clinks and lights up. See `docs/guides/plugin.md`.
 
 use sightline::{kitchen::*, prelude::*, tick::Sound};
 

@@ -1,4 +1,4 @@
-//! A task of one's own, visual search: choose the Q among Os. See `docs/extending.md`.
+//! A task of one's own, visual search: choose the Q among Os. See `docs/reference/rust-tasks.md`.
 
 use std::{any::Any, process::ExitCode, sync::Arc};
 

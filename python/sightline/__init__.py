@@ -1,6 +1,6 @@
 """Write tasks and guidance policies for Sightline, and read its tables.
 
-`docs/python.md` is the guide, and `docs/python-reference.md` lists every name.
+`docs/guides/python-task.md` is the guide, and `docs/reference/python.md` lists every name.
 """
 
 from .declaring import Measure, participant, policy, task

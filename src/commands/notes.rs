@@ -77,7 +77,7 @@ impl Talk {
     fn open(self, data: &Path, simulated: bool, seed: u64) -> Result<PendingSession> {
         let has_model = free_play::has_model().map_err(Error::msg)?;
         if !has_model {
-            tell(format_args!("{} See docs/models.md.", free_play::NO_MODEL));
+            tell(format_args!("{} See docs/reference/models.md.", free_play::NO_MODEL));
         }
         let talk = self.audio.or(self.talk).or(self.microphone.then(|| "microphone".into()));
         let mut settings = texts([("talk", talk), ("layout", self.layout), ("own_keywords", self.keywords)]);

@@ -44,7 +44,7 @@ pub fn write_study(lab: &Lab, task: &str, scene: &str, block: &str) {
 #[test]
 fn the_guide_leads_from_new_to_the_report_of_a_python_task() {
     let (lab, mut out) = (Lab::new(), String::new());
-    for (language, text) in fenced("python.md") {
+    for (language, text) in fenced("guides/python-task.md") {
         match (language.as_str(), text.strip_prefix("# ").and_then(|text| text.lines().next())) {
             ("sh", _) => {
                 for line in text.lines().map(|line| line.strip_prefix("sightline ").unwrap()) {
@@ -179,7 +179,7 @@ fn the_example_policy_cooks_whole_meals_in_an_order_of_its_own() {
 #[test]
 fn a_policy_s_step_modalities_and_words_are_the_cue_and_following_amma_changes_little() {
     let lab = Lab::new();
-    fs::write(lab.path("manual.py"), &fenced("policies.md")[0].1).unwrap();
+    fs::write(lab.path("manual.py"), &fenced("reference/policies.md")[0].1).unwrap();
     fs::write(lab.path("same.py"), "from sightline import *\n@policy\ndef choose(state):\n    return state.amma")
         .unwrap();
     let last = "from sightline import *\n@policy\ndef choose(state):\n    \

@@ -39,7 +39,7 @@ fn standing(lab: &Lab, field: &str) -> Value {
 #[test]
 fn the_tutorial_leads_from_new_to_a_report() {
     let (lab, mut out) = (Lab::new(), String::new());
-    for (language, text) in fenced("tutorial.md") {
+    for (language, text) in fenced("start/tutorial.md") {
         match language.as_str() {
             "sh" => {
                 for line in text.lines().map(|line| line.strip_prefix("sightline ").unwrap()) {
@@ -74,7 +74,7 @@ fn the_tutorial_leads_from_new_to_a_report() {
 
 #[test]
 fn the_manual_s_examples_and_the_built_in_questionnaires_pass_the_check() {
-    let (lab, study) = (Lab::new(), fenced("studies.md"));
+    let (lab, study) = (Lab::new(), fenced("reference/studies.md"));
     let [(_, whole), (_, between), (_, list)] = &study[..] else { panic!("{study:?}") };
     let listed = whole.lines().filter(|line| !line.starts_with("between") && !line.starts_with("trials"));
     let listed = String::from_iter(listed.map(|line| format!("{line}\n")));
@@ -83,7 +83,7 @@ fn the_manual_s_examples_and_the_built_in_questionnaires_pass_the_check() {
         ("b.toml", format!("{listed}trials = [{{ menu = 'steak' }}]\n{between}")),
         ("c.toml", format!("{listed}trials = 'dishes.csv'")),
         ("dishes.csv", list.clone()),
-        ("q.toml", fenced("questionnaires.md").remove(0).1),
+        ("q.toml", fenced("reference/questionnaires.md").remove(0).1),
     ];
     files.iter().for_each(|(name, text)| fs::write(lab.path(name), text).unwrap());
     let (out, _) = lab.run("check a.toml b.toml c.toml q.toml usability ssq nasa-tlx-weighted demographics", 0);

@@ -1,4 +1,4 @@
-//! A recording as a function of time, with no engine. See `docs/replay.md`.
+//! A recording as a function of time, with no engine. See `docs/reference/replay.md`.
 //!
 //! [`Replay::open`] reads a recording through once, for its [`Story`] and an index. [`Replay::moment`] then gives
 //! what there was at any tick, and a [`Playhead`] says which tick that is. Nothing here builds on an earlier answer

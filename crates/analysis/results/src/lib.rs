@@ -1,4 +1,5 @@
-//! Tables and the report, from recordings and nothing else. See `docs/tables.md` and `docs/report.md`.
+//! Tables and the report, from recordings and nothing else. See `docs/reference/tables.md` and
+//! `docs/reference/report.md`.
 //!
 //! Both find the recordings under a folder, sort them by participant, and read one participant at a time. So both
 //! agree on who is left out and on which attempt counts. [`export`] streams samples and events straight to their

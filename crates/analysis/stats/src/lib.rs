@@ -1,4 +1,4 @@
-//! The statistics of a study, from numbers alone. See `docs/statistics.md`.
+//! The statistics of a study, from numbers alone. See `docs/reference/statistics.md`.
 //!
 //! [`Sample::new`] reduces [`Observation`]s to each participant's mean in each cell of the design, and names those
 //! who lack one. [`Sample::model`] fits the design's own [`FittedModel`], which is the main result; its documentation

@@ -11,8 +11,8 @@ use crate::{
     pairs::{self, Comparison, Pair},
 };
 
-/// Every test that fits a sample's design. It serialises as `docs/statistics.md` describes, with null for a test that
-/// could not be computed; [`Results::sentences`] says why.
+/// Every test that fits a sample's design. It serialises as `docs/reference/statistics.md` describes, with null for
+/// a test that could not be computed; [`Results::sentences`] says why.
 #[derive(Debug, Clone)]
 pub struct Results<'a> {
     pub(crate) sample: &'a Sample,

@@ -1,5 +1,5 @@
-//! The figures of `docs/literature.md`, on the shared citation graph. Name parts to run only those: `ranking`,
-//! `search`, `recall`, `thresholds`. The first run embeds the corpus, which takes minutes.
+//! The figures of `docs/evaluation/literature.md`, on the shared citation graph. Name parts to run only those:
+//! `ranking`, `search`, `recall`, `thresholds`. The first run embeds the corpus, which takes minutes.
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},

@@ -1,4 +1,4 @@
-//! Synergi: from a clipped passage to an outline of the literature. See `docs/literature.md`.
+//! Synergi: from a clipped passage to an outline of the literature. See `docs/reference/literature.md`.
 //!
 //! A [`Document`] is what a PDF cites, and where. A [`Query`] gathers the [`Graph`] around its seeds, has a [`Ranker`]
 //! choose 30 papers, and sorts their sentences into [`Thread`]s. A [`Server`] shows the reader and the outline editor,

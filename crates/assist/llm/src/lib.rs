@@ -1,4 +1,4 @@
-//! Language models, voices and embeddings, none of which ever holds up a frame. See `docs/models.md`.
+//! Language models, voices and embeddings, none of which ever holds up a frame. See `docs/reference/models.md`.
 //!
 //! A [`Prompt`] file makes a [`Request`](sightline_tick::Request). [`Jobs`] takes requests to an OpenAI-compatible
 //! server, and a [`Speaker`] turns streaming text into sound, each on a thread of its own. An [`Embedder`] blocks,

@@ -136,7 +136,7 @@ impl Prompt {
             let remedy = "Correct it. A value goes in as {{ name | json }}.";
             self.problem(text, error.line(), format!("the schema is not JSON: {error}"), remedy)
         })?;
-        let remedy = "Correct it. docs/models.md says what a schema may hold.";
+        let remedy = "Correct it. docs/reference/models.md says what a schema may hold.";
         schema::vet(&schema)
             .map_err(|cause| self.source.problem(text.span(), format!("the schema {cause}"), remedy))?;
         Ok(Some(schema))

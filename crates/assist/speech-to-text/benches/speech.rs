@@ -1,4 +1,4 @@
-//! Word error rate, the delay of keywords, and memory, at the default settings. See docs/listening.md.
+//! Word error rate, the delay of keywords, and memory, at the default settings. See docs/evaluation/listening.md.
 //!
 //! Arguments name parts: `errors`, `delay`, `memory`, or the start of a recording's name for its errors alone.
 

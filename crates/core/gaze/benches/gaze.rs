@@ -1,4 +1,4 @@
-//! The classifier's agreement with human coders, and its speed. See `docs/gaze.md`.
+//! The classifier's agreement with human coders, and its speed. See `docs/evaluation/gaze.md`.
 
 #![expect(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 

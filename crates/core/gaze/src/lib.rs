@@ -1,4 +1,4 @@
-//! What is done with a gaze, with no engine. See `docs/gaze.md`.
+//! What is done with a gaze, with no engine. See `docs/reference/gaze.md`.
 //!
 //! Within a tick, [`Steady`] filters it, a [`Selector`] chooses [`Target`]s by it, and a [`Validation`] judges the
 //! tracker behind it. Afterwards, [`classify`] tells its fixations from its saccades, in a recording or in a

@@ -1,4 +1,4 @@
-//! The participant's language. See `docs/languages.md`.
+//! The participant's language. See `docs/reference/languages.md`.
 //!
 //! Code and built-in files are written in English, and `assets/languages/en.ftl` gives each of their texts an id. A
 //! [`Language`] looks a text up there, and answers with the message of that id in its own Fluent files. A text that

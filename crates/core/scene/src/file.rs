@@ -1,4 +1,4 @@
-//! The `scene/1` format, as it is written. `docs/scenes.md` describes each key.
+//! The `scene/1` format, as it is written. `docs/reference/scenes.md` describes each key.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! A participant in a headset: from what the hardware tracks to the input frame. See `docs/headset.md`.
+//! A participant in a headset: from what the hardware tracks to the input frame. See `docs/reference/headset.md`.
 //!
 //! The OpenXR plugin fills a [`Tracking`] for each picture. A [`HeadsetInput`] turns it into a sample and button edges in
 //! the world, and keeps the participant's place there. An [`EyeWatch`] tells whether the eye tracker really works.

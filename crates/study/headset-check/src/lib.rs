@@ -1,5 +1,5 @@
 //! The two-minute check of a headset: leads its wearer through each control, and judges what it finds. See
-//! `docs/headset-check.md`.
+//! `docs/reference/headset-check.md`.
 //!
 //! Feed a [`HeadsetCheck`] one [`Reading`] a picture, show its [stage](HeadsetCheck::stage), and read its
 //! [report](HeadsetCheck::report) at any time.

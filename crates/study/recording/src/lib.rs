@@ -1,4 +1,4 @@
-//! Recordings: the versioned types on disk, and their MCAP writer and reader. See `docs/recordings.md`.
+//! Recordings: the versioned types on disk, and their MCAP writer and reader. See `docs/reference/recordings.md`.
 //!
 //! A [`Recorder`] takes what happens at each tick and writes it on a thread of its own. A [`Reader`] streams it back
 //! as [`Record`]s, and a [`Seeker`] finds the stage and the body at any tick.

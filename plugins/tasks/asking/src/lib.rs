@@ -1,4 +1,4 @@
-//! Look at something and ask about it, after Konrad and others, *GazeGPT* (2024). See `docs/asking.md`.
+//! Look at something and ask about it, after Konrad and others, *GazeGPT* (2024). See `docs/reference/asking.md`.
 //!
 //! The task [`Asking`] is questions alone, and [`WithAsking`] adds them to the world of any other task. Both use one
 //! plugin. Its asker is an entity with an `Aim`, a `Tally` and a `History`. Each press spawns a `Turn`, with its

@@ -1,5 +1,5 @@
 //! A cache hit at 10,000 entries, cues for a frame, and the hit rate against size and threshold.
-//! It reads ../shared/data. See docs/social-evaluation.md.
+//! It reads ../shared/data. See docs/evaluation/social.md.
 
 use std::{collections::BTreeSet, error::Error, fs, path::Path, time::Instant};
 

@@ -1,4 +1,4 @@
-//! Suggestions during a conversation, after SocialMind. See `docs/social.md`.
+//! Suggestions during a conversation, after SocialMind. See `docs/reference/social.md`.
 //!
 //! Two parts make the assistant. A [`Pacer`] is a pure state machine: it takes speech, [`Cues`] and [`Advice`] at given
 //! times, and says what to ask and what to show. An [`Adviser`] answers its [`Query`] from the cache or the model. It

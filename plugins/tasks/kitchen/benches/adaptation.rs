@@ -1,6 +1,6 @@
 //! What a user model buys simulated cooks over `overlapping` guidance, and the most that one could.
 //!
-//! The arguments are the first cook's seed and the number of cooks. docs/amma.md has the method.
+//! The arguments are the first cook's seed and the number of cooks. docs/evaluation/amma.md has the method.
 #![allow(clippy::unwrap_used, reason = "a benchmark")]
 
 use std::{collections::BTreeMap, sync::Arc, thread};

@@ -1,4 +1,4 @@
-//! The signs of a confirmed step in the kitchen's terms. docs/kitchen.md lists them.
+//! The signs of a confirmed step in the kitchen's terms. docs/reference/kitchen.md lists them.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -80,7 +80,7 @@ pub fn objection(sign: &guidance::Sign) -> Option<(String, String)> {
         return Some((format!("`{}` is not a sign", sign.action), suggest(&sign.action, ACTIONS)));
     }
     let message = || format!("the sign `{}` cannot be done to `{}` like this", sign.action, sign.item);
-    let remedy = "Signs and their `item` and `to` are listed in docs/kitchen.md.";
+    let remedy = "Signs and their `item` and `to` are listed in docs/reference/kitchen.md.";
     read(sign, &|name| Some(name.into())).is_none().then(|| (message(), remedy.into()))
 }
 

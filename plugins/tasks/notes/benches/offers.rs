@@ -1,5 +1,6 @@
 //! From a click to derived words and to sentences with the language model of the settings, with and without the head
-//! start, and how often its first reply obeys the rules. See `docs/notes.md`. Arguments name other built-in talks.
+//! start, and how often its first reply obeys the rules. See `docs/evaluation/models.md`. Arguments name other
+//! built-in talks.
 
 use std::{
     collections::BTreeMap,

@@ -2,7 +2,7 @@
 //!
 //! A talk gives sentences and keywords. The participant selects keywords, derives more from them, and keeps a sentence
 //! that is made of them. One trial serves the headset and the phone: it lays cells out on a [`Layout`], and takes
-//! presses on them. [`Notebook`] reads the notes back from a recording. See `docs/notes.md`.
+//! presses on them. [`Notebook`] reads the notes back from a recording. See `docs/reference/notes.md`.
 //!
 //! The talk, the notepad, the ring and the draft are entities. So is each note, each circle of derived words, each set
 //! of candidate sentences and each request to the model. A tick runs these systems:

@@ -1,4 +1,4 @@
-//! The columns of a trial. The paper's definitions are in `docs/notes-studies.md`.
+//! The columns of a trial. The paper's definitions are in `docs/reference/notes-studies.md`.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! A task that a researcher has written in Python. See `docs/python.md`.
+//! A task that a researcher has written in Python. See `docs/guides/python-task.md`.
 //!
 //! The script runs in another process, and answers each order with commands that end in a wait. The trial carries them
 //! out in one tick, watches for the end of the wait, and then wakes the script with the next order. So onsets,

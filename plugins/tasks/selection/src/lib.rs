@@ -1,8 +1,8 @@
 //! The task `selection`: point at a cross on a TV with the eyes, the head, the chest or a phone. And the task
 //! `identification`, which builds on it.
 //!
-//! It follows section 4.1 of Konrad and others, *GazeGPT* (2024). `docs/selection.md` has the procedure and the
-//! definition of each measure.
+//! It follows section 4.1 of Konrad and others, *GazeGPT* (2024). `docs/reference/selection.md` has the procedure
+//! and the definition of each measure.
 //!
 //! A trial has three entities: the TV, the target and the pointer. In each tick `keep_time` notes when the target reached
 //! the display, `point_and_press` follows the samples up to each press, `measure_selection` records a press on the

@@ -1,4 +1,4 @@
-//! The `[task]` table of a scene: the parts, the tools and the joints. docs/workshop.md explains each key.
+//! The `[task]` table of a scene: the parts, the tools and the joints. docs/reference/workshop.md explains each key.
 
 use std::{collections::BTreeMap, f32::consts::PI, ops::Range, sync::Arc};
 

@@ -1,4 +1,4 @@
-//! The table of guided steps, from the events that any guided task emits. See `docs/tables.md`.
+//! The table of guided steps, from the events that any guided task emits. See `docs/reference/tables.md`.
 
 use serde_json::Value;
 

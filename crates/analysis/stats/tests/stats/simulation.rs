@@ -154,7 +154,7 @@ fn twelve_people_show_forty_seconds_beside_sixty_of_practice() {
 }
 
 #[test]
-#[ignore = "slow: it prints the table of docs/statistics.md"]
+#[ignore = "slow: it prints the table of docs/evaluation/statistics.md"]
 fn rates_of_many_runs() {
     let more = [
         square("four conditions, SDs 1:3:3:1", [3; 4], [15.0, 45.0, 45.0, 15.0], 0.0),

@@ -1,4 +1,4 @@
-//! Activity files as they are written, and their includes. docs/activities.md explains each key.
+//! Activity files as they are written, and their includes. docs/reference/activities.md explains each key.
 
 use std::{collections::BTreeMap, ops::Range};
 

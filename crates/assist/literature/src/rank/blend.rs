@@ -1,4 +1,5 @@
-//! The default ranker: a weighted sum of four signals. `docs/literature.md` says how the weights were fitted.
+//! The default ranker: a weighted sum of four signals. `docs/evaluation/literature.md` says how the weights were
+//! fitted.
 
 use super::{Likeness, best_first, word_scores};
 use crate::{error::Result, graph::Graph};

@@ -21,7 +21,7 @@ const FOREHEAD_AND_CHIN: [usize; 2] = [10, 152];
 const UNDER_NOSE: [usize; 2] = [2, 2];
 const MESH_POINTS: usize = 468;
 
-/// The mean and standard deviation of a length over the twelve neutral faces of `docs/social-cues.md`.
+/// The mean and standard deviation of a length over the twelve neutral faces of `docs/evaluation/social.md`.
 struct Usual(f32, f32);
 
 const CORNER_LIFT: Usual = Usual(-0.0139, 0.0148);

@@ -1,4 +1,5 @@
-//! The `[task]` table of a scene: what in the room can be used, and where it is. docs/kitchen.md explains each key.
+//! The `[task]` table of a scene: what in the room can be used, and where it is. docs/reference/kitchen.md explains
+//! each key.
 
 mod check;
 mod table;

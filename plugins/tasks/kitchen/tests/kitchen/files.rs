@@ -22,7 +22,7 @@ fn assert_found<T>(result: Result<T, Problems>, expected: &[(usize, &str)]) {
 /// The dish in the manual, so that the manual stays true.
 #[test]
 fn a_new_dish_needs_no_rust_and_its_timers_are_true() {
-    let manual = include_str!("../../../../../docs/activities.md");
+    let manual = include_str!("../../../../../docs/guides/dish.md");
     let dish = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("my dish.toml"), dish).unwrap();
@@ -42,8 +42,8 @@ fn the_manual_s_new_ingredient_takes_a_dozen_lines_and_is_cooked() {
     let block = |manual: &'static str, words| {
         manual.split("```").find(|it| it.contains(words)).unwrap().trim_start_matches("toml\n")
     };
-    let scene = block(include_str!("../../../../../docs/kitchen.md"), "leek-cut");
-    let dish = block(include_str!("../../../../../docs/activities.md"), "Leek soup");
+    let scene = block(include_str!("../../../../../docs/reference/kitchen.md"), "leek-cut");
+    let dish = block(include_str!("../../../../../docs/reference/activities.md"), "Leek soup");
     assert!(scene.lines().count() <= 12);
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("soup.toml"), dish).unwrap();

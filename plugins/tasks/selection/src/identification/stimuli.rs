@@ -125,7 +125,10 @@ impl Entry {
 /// A labels file and all of its pictures, as one text.
 fn gather(path: &Path) -> Result<String, (String, String)> {
     let stored = read(path).map_err(|problems| {
-        (format!("the stimuli cannot be used:\n{problems}"), "See docs/asking-studies.md for their form.".to_owned())
+        (
+            format!("the stimuli cannot be used:\n{problems}"),
+            "See docs/reference/asking-studies.md for their form.".to_owned(),
+        )
     })?;
     serde_json::to_string(&stored).map_err(|error| (error.to_string(), String::new()))
 }

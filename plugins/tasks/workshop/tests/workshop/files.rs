@@ -60,7 +60,8 @@ fn a_scene_s_faults_are_named() {
 
 #[test]
 fn the_manual_s_piece_is_sound() {
-    let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../docs/workshop.md")).unwrap();
+    let manual =
+        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../docs/reference/workshop.md")).unwrap();
     let file = |format: &str| {
         let mut blocks = manual.split("```toml\n").filter_map(|block| block.split("```").next());
         Source::new(format, blocks.find(|block| block.contains(&format!("format = \"{format}"))).unwrap())
