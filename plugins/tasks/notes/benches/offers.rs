@@ -1,5 +1,5 @@
 //! From a click to the first derived word and the first sentence, with the language model of the settings, and how many
-//! offers are that model's. Arguments name other built-in talks.
+//! offers are that model's. See `docs/evaluation/models.md`. Arguments name other built-in talks.
 
 use std::{
     collections::BTreeMap,
@@ -44,7 +44,7 @@ fn main() -> Outcome<()> {
             &format!("The model's share of {} offered {what}", offers.len()),
             percent,
             "%",
-            Over(LEAST_SHARE_PERCENT),
+            AtLeast(LEAST_SHARE_PERCENT),
         );
     }
     Ok(())
