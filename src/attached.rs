@@ -11,6 +11,7 @@ use sightline_operator::{ATTACHED, PROGRESS};
 use crate::tell;
 
 static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
+static MAY_STOP_ANYWHERE: AtomicBool = AtomicBool::new(false);
 
 /// Begins to watch standard input, if the window started this process.
 pub fn watch() {
@@ -18,6 +19,7 @@ pub fn watch() {
         thread::spawn(|| {
             drop(io::copy(&mut io::stdin(), &mut io::sink()));
             IS_CANCELLED.store(true, SeqCst);
+            exit_if_it_may();
         });
     }
 }
@@ -30,9 +32,14 @@ pub fn step(doing: &str, done: u64, total: u64) {
     }
 }
 
-/// Ends the process if the work is cancelled: for work that the same command takes up again.
-pub fn exit_if_cancelled() {
-    if IS_CANCELLED.load(SeqCst) {
+/// Says whether the work from here on leaves nothing half done, so that cancelling may end the process at once.
+pub fn may_stop_anywhere(may: bool) {
+    MAY_STOP_ANYWHERE.store(may, SeqCst);
+    exit_if_it_may();
+}
+
+fn exit_if_it_may() {
+    if IS_CANCELLED.load(SeqCst) && MAY_STOP_ANYWHERE.load(SeqCst) {
         process::exit(1);
     }
 }

@@ -9,7 +9,7 @@ pub const STUDIES: &[BuiltInStudy] = &[
     study("workshop", 14, "Assemble a stool with the adaptive assistant and with a static one."),
     study("selection", 13, "Point at a cross with the eyes, the head, the body or a phone, after GazeGPT."),
     study("identification", 10, "Point at pictures in a grid for a vision model to name, after GazeGPT."),
-    study("preference", 2, "Ask a vision model about things with each way of pointing, and rank them, after GazeGPT."),
+    study("preference", 2, "Ask a vision model about things with each way of pointing, after GazeGPT."),
     study("notes-talk", 22, "Take notes on talks by gaze and on a phone, after GazeNoter. It needs a language model."),
     study("notes-walk", 22, "Take notes while walking with the speaker, after GazeNoter. It needs a language model."),
     study("conversation", 5, "Talk with suggestions and without, after SocialMind. It needs a language model."),

@@ -6,11 +6,11 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use sightline_design::LedgerError;
 use sightline_results::{Export, ExportOptions};
-use sightline_session::{Participant, PendingSession, Protocol, SessionError};
+use sightline_session::{Participant, PendingSession, Protocol, Roster, SessionError};
 use sightline_stats::fixed;
 
 use super::{Store, export::with_progress};
@@ -23,6 +23,9 @@ pub struct Args {
     /// How many; they are called sim-001, sim-002 and so on
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     participants: u32,
+    /// First delete the study's earlier simulated participants, as after changing the study
+    #[arg(long)]
+    afresh: bool,
     #[command(flatten)]
     store: Store,
 }
@@ -36,7 +39,7 @@ struct Pilot<'a> {
     warned: Once,
 }
 
-pub fn run(Args { study, participants, store }: Args) -> Result<()> {
+pub fn run(Args { study, participants, afresh, store }: Args) -> Result<()> {
     let protocol = Arc::new(launch::study_under_way(&study, &store.data, None)?);
     protocol.remark.iter().for_each(tell);
     protocol
@@ -44,10 +47,15 @@ pub fn run(Args { study, participants, store }: Args) -> Result<()> {
         .check_wording()
         .unwrap_or_else(|problems| tell(format_args!("Before a person takes part:\n{problems}")));
     let folder = store.data.join(&protocol.study().name);
+    if folder.is_dir() {
+        clear_earlier(&protocol, &store, afresh)?;
+    }
     let trials = protocol.study().trials() as u64 * u64::from(participants);
     let style = ProgressStyle::with_template("Simulating {wide_bar} {pos}/{len} trials, {eta} left")?;
     let bar = ProgressBar::new(trials).with_style(style);
     attached::report("Simulating trials", 0, trials);
+    // The same command continues whoever was interrupted.
+    attached::may_stop_anywhere(true);
     let pilot = Pilot { protocol, store: &store, waiting: Mutex::new(1..=participants), bar, warned: Once::new() };
     let kept = thread::scope(|scope| {
         let cores = thread::available_parallelism().map_or(1, usize::from);
@@ -57,12 +65,10 @@ pub fn run(Args { study, participants, store }: Args) -> Result<()> {
         let results: Vec<_> = workers.into_iter().map(|worker| worker.join()).collect();
         results.into_iter().map(|result| result.map_err(|_| anyhow!("a simulation failed"))?).sum::<Result<u32>>()
     });
+    attached::may_stop_anywhere(false);
     pilot.bar.finish_and_clear();
     if let kept @ 1.. = kept? {
-        tell(format_args!(
-            "{kept} of {participants} had finished before and are kept as they were, with the seed and study of that \
-             time. To simulate them afresh, name another folder with --data."
-        ));
+        tell(format_args!("{kept} of {participants} had finished before and are kept. --afresh simulates them again."));
     }
 
     let out = folder.join("export");
@@ -71,6 +77,28 @@ pub fn run(Args { study, participants, store }: Args) -> Result<()> {
     let export = with_progress("Exporting", |progress| sightline_results::export(&folder, &out, &options, progress))??;
     print(summary(&export))?;
     super::export::report(&export, &out)
+}
+
+/// Deletes the earlier simulated participants if the pilot starts `afresh`. Otherwise they must have met this very
+/// study, since the pilot's table would show their results as its own.
+fn clear_earlier(protocol: &Arc<Protocol>, store: &Store, afresh: bool) -> Result<()> {
+    let mut roster = Roster::open(protocol.clone(), &store.data)?;
+    for member in roster.members() {
+        let Some(header) = member.person.as_ref().map(|it| it.header()).filter(|it| it.simulated) else { continue };
+        if afresh {
+            let left = roster.erase(&member)?.left;
+            left.iter().for_each(tell);
+            continue;
+        }
+        let remedy = "Add --afresh to delete the earlier simulated participants, or name another folder with --data.";
+        ensure!(
+            roster.standing(&member).current,
+            "the study has changed since {} was simulated\n    {remedy}",
+            member.id
+        );
+        ensure!(header.seed == store.seed, "{} was simulated with the seed {}\n    {remedy}", member.id, header.seed);
+    }
+    Ok(())
 }
 
 impl Pilot<'_> {
@@ -92,7 +120,6 @@ impl Pilot<'_> {
             drop(queue);
             let mut done = 0;
             let mut reach = |trials: u32| {
-                attached::exit_if_cancelled();
                 if trials > done {
                     self.bar.inc(u64::from(trials - std::mem::replace(&mut done, trials)));
                     attached::report("Simulating trials", self.bar.position(), self.bar.length().unwrap_or_default());

@@ -59,7 +59,7 @@ fn listing(scene: &Scene, things: &[Thing]) -> String {
         format!("[{x:.2}, {y:.2}, {z:.2}]")
     };
     let mut lines = vec![format!(
-        "{} triangles stand still. The start is at {}.",
+        "The fixed objects have {} triangles. The start is at {}.",
         scene.props().triangles(),
         spelled(scene.room().start.position)
     )];

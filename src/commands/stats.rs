@@ -28,7 +28,7 @@ pub struct Args {
     /// What the model assumes of the conditions' variances; by default it checks them
     #[arg(long, value_enum)]
     variances: Option<Assumed>,
-    /// Word Bonferroni's correction in place of Holm's
+    /// In the sentences, give Bonferroni's correction in place of Holm's
     #[arg(long)]
     bonferroni: bool,
     /// Print every figure as JSON
@@ -48,7 +48,7 @@ pub struct Layout {
     /// Up to three factors; one is between participants if nobody has two of its levels [default: condition]
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     pub by: Vec<String>,
-    /// Factors whose levels are different people even where ids repeat
+    /// Factors that vary between participants, even where their groups use the same ids
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     between: Vec<String>,
     /// Factors whose levels are the same people, where the table leaves a doubt
@@ -162,7 +162,7 @@ pub fn run(Args { table, layout, contrast, equivalence, variances, bonferroni, j
         let table = by_condition(&sample, &["adj. mean", "SE", "95% from", "95% to"], None, rows);
         parts.extend([format!("THE DESIGN'S MODEL: {}", model.formula(&columns.value)), table]);
     }
-    let heading = "CLASSICAL TESTS, on those who have every condition, with nothing allowed for".into();
+    let heading = "CLASSICAL TESTS, on those who have every condition, without allowing for order or material".into();
     parts.extend([paragraphs(&findings), heading, summaries(&sample), paragraphs(&classical)]);
     Ok(print(parts.join("\n\n"))?)
 }

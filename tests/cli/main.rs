@@ -8,6 +8,7 @@ mod faults;
 mod fuzz;
 mod gaze;
 mod golden;
+mod home;
 mod language;
 mod layers;
 mod listening;

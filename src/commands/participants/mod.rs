@@ -52,6 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    crate::attached::may_stop_anywhere(args.json);
     let protocol = std::sync::Arc::new(launch::study_at_station(&args.study, &args.data, None)?);
     let folder = args.data.join(&protocol.study().name);
     let find = |id: &str| -> Result<(Roster, Member), SessionError> {
@@ -76,7 +77,11 @@ pub fn run(args: Args) -> Result<()> {
         print(format_args!("{what} Export and report again to see that. `--reinstate {id}` undoes it."))?;
     } else if let Some(id) = &args.reinstate {
         let (roster, member) = find(id)?;
-        let told = if roster.reinstate(&member)? { "takes part again" } else { "was not withdrawn or excluded" };
+        let told = if roster.reinstate(&member)? {
+            "is reinstated, and counts again"
+        } else {
+            "was not withdrawn or excluded"
+        };
         print(format_args!("{id} {told}."))?;
     } else if let Some(id) = &args.erase {
         erase::run(&protocol, &args.data, args.yes, || find(id))?;

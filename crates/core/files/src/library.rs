@@ -214,6 +214,18 @@ impl Library {
         })
     }
 
+    /// As [`Library::once`] for `what` is made of some files, giving a copy.
+    #[doc(hidden)]
+    pub fn copy_of<'a, T: Any + Clone + Send + Sync>(
+        &self,
+        what: &str,
+        files: impl IntoIterator<Item = &'a Source>,
+        make: impl FnOnce() -> T,
+    ) -> T {
+        let names = Vec::from_iter(files.into_iter().map(|file| (file.name(), file.path())));
+        T::clone(&self.once(&format!("{what} of {names:?}"), make))
+    }
+
     /// The files that have been named as that kind, each with the name as it was written.
     #[doc(hidden)]
     pub fn named_as(&self, kind: &str) -> Vec<(String, Source)> {

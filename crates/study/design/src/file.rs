@@ -51,7 +51,7 @@ pub(crate) struct StudyFile {
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub before: Vec<Spanned<String>>,
-    /// A question of one of those with options to choose from, as `questionnaire/question`. The orders are then balanced
+    /// A multiple-choice question in `before`, as `questionnaire/question`. The orders are then balanced
     /// among the participants who give the same answer.
     #[schemars(with = "Option<String>")]
     pub balance_by: Option<Spanned<String>>,

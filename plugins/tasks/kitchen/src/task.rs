@@ -37,10 +37,12 @@ impl Task for Cooking {
         let mut problems = Problems::default();
         problems.take(settings.only(&[&["menu", ModalityChoice::SETTING][..], &Assistance::SETTINGS].concat()));
         Language::for_parts(library, &["guidance", "kitchen"]);
-        let layout = problems.take(Layout::load(scene, library));
+        let layout = problems.take(library.copy_of("kitchen", [scene], || Layout::load(scene, library)));
         let sources = Assistance::sources(settings, ("menu", "menu-fish"), library, &mut problems);
         let world = layout.as_ref().map(|layout| layout as &dyn World);
-        let mut activity = problems.take(sightline_recipes::load(&sources, library, world));
+        let files = || sources.iter().chain([scene]);
+        let load = || sightline_recipes::load(&sources, library, world);
+        let mut activity = problems.take(library.copy_of("menu", files(), load));
         if problems.is_empty() && activity.as_ref().is_some_and(|it| it.steps().is_empty()) {
             let remedy = "Name a dish or a menu, or give a list of them.";
             problems.push(settings.problem("menu", "this menu has no dishes", remedy));
@@ -53,8 +55,8 @@ impl Task for Cooking {
             return Err(problems);
         };
         // What is built in or recorded has been rehearsed before.
-        if sources.iter().chain([scene]).any(|source| source.path().is_some()) {
-            assistance.rehearse(settings, |kind| layout.count(kind))?;
+        if files().any(|source| source.path().is_some()) {
+            assistance.rehearse(settings, (files(), library), |kind| layout.count(kind))?;
         }
         layout.stock(&assistance.activity);
         let signs = Arc::new(signs::of(&assistance.activity, &layout));

@@ -30,6 +30,9 @@ fn main() -> Outcome<()> {
     for (talk, seed) in talks.iter().flat_map(|talk| (0..PARTICIPANTS).map(move |seed| (talk, seed))) {
         offered.extend(listen(talk, seed, &settings)?);
     }
+    // The simulated participant does not always wait for a page.
+    let steps = offered.iter().filter(|event| event["step"].is_string()).count();
+    println!("{steps} selections and derivations");
     for what in ["words", "sentences"] {
         let pages = Vec::from_iter(offered.iter().filter(|page| page["what"] == what));
         pages.iter().for_each(|page| println!("{page}"));
@@ -50,7 +53,7 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
-/// The events `offered` of one talk. It keeps to the clock whenever the model is at work.
+/// The events `offered` and `note_step` of one talk. It keeps to the clock whenever the model is at work.
 fn listen(talk: &str, seed: u64, settings: &sightline_llm::Settings) -> Outcome<Vec<Value>> {
     let library = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../../.."))?;
     let values = [("talk", json!(talk)), ("summary", json!(false)), ("review_s", json!(0))];
@@ -71,7 +74,7 @@ fn listen(talk: &str, seed: u64, settings: &sightline_llm::Settings) -> Outcome<
             match signal {
                 Signal::Ask(id, request) => jobs.ask(id, *request),
                 Signal::Cancel(id) => jobs.cancel(id),
-                Signal::Event { kind: "offered", data } => offered.push(data),
+                Signal::Event { kind: "offered" | "note_step", data } => offered.push(data),
                 _ => {}
             }
         }

@@ -20,7 +20,7 @@ const TALK: [&str; 6] = [
     "Yet fishermen still trust them in a storm.",
     "Some villages have turned theirs into museums.",
 ];
-const SELECTIONS: [&str; 6] = ["lens", "towers rhythm", "why keeper", "fishermen storm", "? satellites", "museums"];
+const SELECTIONS: [&str; 6] = ["light", "towers rhythm", "why keeper", "fishermen storm", "? satellites", "museums"];
 const KEYWORDS: [&str; 3] = ["beam", "sailors", "storm"];
 /// Of derived words, from one request.
 const SHARE: usize = 2;

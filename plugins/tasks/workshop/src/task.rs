@@ -36,9 +36,11 @@ impl Task for Assembly {
         let mut problems = Problems::default();
         Language::for_parts(library, &["guidance", "workshop"]);
         problems.take(settings.only(&[&["piece", ModalityChoice::SETTING][..], &Assistance::SETTINGS].concat()));
-        let layout = problems.take(layout(scene, library));
+        let layout = problems.take(library.copy_of("workshop", [scene], || layout(scene, library)));
         let sources = Assistance::sources(settings, ("piece", "stool"), library, &mut problems);
-        let mut activity = layout.as_ref().and_then(|layout| problems.take(activity(&sources, layout, library)));
+        let files = || sources.iter().chain([scene]);
+        let load = |layout| library.copy_of("piece", files(), || activity(&sources, layout, library));
+        let mut activity = layout.as_ref().and_then(|layout| problems.take(load(layout)));
         if problems.is_empty() && activity.as_ref().is_some_and(|it| it.steps().is_empty()) {
             problems.push(settings.problem("piece", "this piece has no steps", "Name an activity that has a task."));
         }
@@ -49,7 +51,7 @@ impl Task for Assembly {
         else {
             return Err(problems);
         };
-        assistance.rehearse(settings, |kind| layout.count(kind))?;
+        assistance.rehearse(settings, (files(), library), |kind| layout.count(kind))?;
         Ok(Arc::new(PiecePlan { layout: Arc::new(layout), assistance, modalities }))
     }
 

@@ -117,10 +117,19 @@ impl Assistance {
         self.script.as_ref().map(|script| script.name.as_str()).or(self.has_wizard.then_some(WIZARD))
     }
 
-    /// Finds an activity that goes round in circles under the guidance that the `settings` name.
-    pub fn rehearse(&self, settings: &Settings, count: impl Fn(&str) -> Option<usize>) -> Result<(), Problem> {
+    /// Finds an activity that goes round in circles under the guidance that the `settings` name. Trials that have the
+    /// same `files` and differ only in their time limit are rehearsed once.
+    pub fn rehearse<'a>(
+        &self,
+        settings: &Settings,
+        (files, library): (impl Iterator<Item = &'a Source>, &Library),
+        count: impl Fn(&str) -> Option<usize>,
+    ) -> Result<(), Problem> {
         let name = settings.text("guidance", "")?;
-        sightline_guidance::rehearse(&self.activity, count, self.policy, name.get_ref())
+        let others = settings.values.iter().filter(|(key, _)| *key != "time_limit_s");
+        let what = format!("rehearsal with {:?}", Vec::from_iter(others.map(|(key, value)| (key, value.get_ref()))));
+        library
+            .copy_of(&what, files, || sightline_guidance::rehearse(&self.activity, count, self.policy, name.get_ref()))
     }
 }
 

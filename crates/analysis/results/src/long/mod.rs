@@ -205,7 +205,7 @@ impl Reading<'_> {
             let after = BTreeSet::from_iter(self.cells(person).map(str::to_owned));
             let only_practised = Vec::from_iter(before.difference(&after).cloned()).join(", ");
             if !only_practised.is_empty() {
-                self.notes.push(format!("Left out, with nothing but practice: {only_practised}."));
+                self.notes.push(format!("Left out, since they have only practice trials: {only_practised}."));
             }
         }
         // A remark below the table fills one cell.

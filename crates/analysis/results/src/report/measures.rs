@@ -127,6 +127,10 @@ fn notes(part: &Part, dataset: &Dataset, cells: &Cells) -> Vec<String> {
     known.extend(cells.unanswered.iter().map(|&(id, _)| id));
     let absent = part.members.iter().map(Member::id).filter(|id| !known.contains(id));
     note("Left out, with no value at all", absent.map(Into::into).collect());
+    let wanted = || dataset.data.iter().filter(|it| it.is_wanted).filter_map(|it| it.attempt);
+    let counted = BTreeSet::from_iter(wanted().filter(|it| it.analysed).map(Attempt::place));
+    let lost = distinct(wanted().map(Attempt::place).filter(|place| !counted.contains(place)));
+    note("Missing from the comparison, since every trial is excluded", lost);
     let whose = |is_meant: &dyn Fn(&Datum, &Attempt) -> bool| {
         let own = dataset.data.iter().filter(|it| it.is_wanted).filter_map(|it| Some((it, it.attempt?)));
         let own = own.filter(|(datum, attempt)| attempt.analysed && is_meant(datum, attempt));

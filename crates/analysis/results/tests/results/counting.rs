@@ -57,6 +57,19 @@ fn a_request_that_stalls_is_unanswered_and_one_that_nobody_waits_for_is_not() {
 }
 
 #[test]
+fn an_answer_that_had_begun_was_given_and_reading_ahead_hides_no_outage() {
+    let mut delivery = Delivery::default();
+    delivery.add(0, "model_asked", &json!({ "request": 1, "priority": "urgent" }));
+    delivery.add(900, "model_interrupted", &json!({ "request": 1, "text": "It is" }));
+    delivery.add(900, "model_cancelled", &json!({ "request": 1 }));
+    assert_eq!(delivery.count(900), (1, 0));
+    delivery.add(900, "model_asked", &json!({ "request": 2, "priority": "urgent" }));
+    delivery.add(1000, "model_asked", &json!({ "request": 3, "priority": "background", "max_tokens": 0 }));
+    delivery.add(1001, "model_answered", &json!({ "request": 3, "text": "" }));
+    assert!(delivery.count(9000) == (2, 1) && delivery.take_outage(9000).is_some());
+}
+
+#[test]
 fn a_participant_continued_from_two_copies_of_their_folder_has_each_trial_once() {
     let lab = Lab::new();
     lab.sit(header("P1", 1), |it| _ = it.complete(start(1, 1, "a"), 1.0));

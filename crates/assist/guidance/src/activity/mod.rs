@@ -51,7 +51,7 @@ pub trait World {
 pub type Translate = fn(&Source) -> Result<Source, Problems>;
 
 /// Tasks made of steps, and the vocabulary that they are written in.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Activity {
     title: String,
     language: Language,

@@ -46,6 +46,7 @@ fn a_reply_waits_out_a_pause_and_never_reaches_another_request_or_trial() {
     assert!(lab.script().seen.replies.is_empty());
     lab.command(Command::Resume);
     assert_eq!(lab.script().seen.replies, [Reply::Text(7, "Ye".into()), done(7, "Yes")]);
+    lab.session.tick(replies([Reply::Text(3, "Th".into()), Reply::Text(3, "e".into())]));
     lab.end_trial();
     assert!(lab.session.signals().contains(&Signal::Cancel(3)));
     lab.reach_trial();
@@ -57,6 +58,7 @@ fn a_reply_waits_out_a_pause_and_never_reaches_another_request_or_trial() {
     let numbers = |kind| Vec::from_iter(events(&records, kind).iter().map(|it| it["request"].as_u64().unwrap()));
     assert_eq!(numbers("model_asked"), [1, 2, 3, 4, 5, 6]);
     assert_eq!((numbers("model_answered"), numbers("model_cancelled")), (vec![2, 6], vec![1, 3, 4, 5]));
+    assert_eq!(events(&records, "model_interrupted"), [json!({ "request": 3, "purpose": "test", "text": "The" })]);
     let answered = json!({ "request": 2, "purpose": "test", "text": "Yes", "model": "small", "attempts": 1,
         "first_text_s": 0.25, "latency_s": 1.5, "prompt_tokens": 30, "reply_tokens": 4 });
     assert_eq!(events(&records, "model_answered")[0], answered);

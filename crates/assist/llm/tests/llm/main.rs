@@ -11,6 +11,7 @@ mod real;
 mod server;
 mod services;
 mod speaking;
+mod trying;
 
 use std::time::Duration;
 

@@ -209,15 +209,26 @@ impl Launcher {
                 self.suggested = next.into();
             }
         }
-        ui.label("Participant");
-        let entered = field(ui, &mut self.participant, "Their id, such as P01").lost_focus();
+        let id_field = |ui: &mut egui::Ui| {
+            caption(ui, "Participant");
+            field(ui, &mut self.participant, "Their id, such as P01").lost_focus()
+        };
+        let entered = ui.horizontal(id_field).inner;
+        if let Some(id) = self.overview.listing().and_then(|it| it.interrupted()).filter(|id| *id != self.participant) {
+            ui.colored_label(
+                theme::WARNING,
+                format!("{id} has not finished. To go on with them, press Resume in their row."),
+            );
+        }
         entered && ui.input(|input| input.key_pressed(egui::Key::Enter))
     }
 
     fn data_form(&mut self, ui: &mut egui::Ui) {
         let whole = std::path::absolute(self.data_folder()).unwrap_or_default();
-        ui.label("Data folder");
-        self.data_dialog.field(ui, &mut self.data, &data_folder().display().to_string(), Wanted::Folder, &whole);
+        ui.horizontal(|ui| {
+            caption(ui, "Data folder");
+            self.data_dialog.field(ui, &mut self.data, &data_folder().display().to_string(), Wanted::Folder, &whole);
+        });
         if ui.link(whole.display().to_string()).on_hover_text("Opens the folder").clicked() {
             let opened = std::fs::create_dir_all(&whole).and_then(|()| open::that_detached(&whole));
             self.error = opened.err().map(|error| format!("{} cannot be opened: {error}", whole.display()));
@@ -315,6 +326,15 @@ fn free_play_form(ui: &mut egui::Ui, play: &mut FreePlay) {
 /// Windows puts quotes around a copied path.
 fn unquoted(typed: &str) -> &str {
     typed.trim().trim_matches('"')
+}
+
+/// What stands before a field or a row of buttons, and is as high.
+fn caption(ui: &mut egui::Ui, text: &str) {
+    let size = egui::vec2(84.0, 30.0);
+    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.set_min_size(size);
+        ui.label(text);
+    });
 }
 
 pub(crate) fn field(ui: &mut egui::Ui, text: &mut String, hint: &str) -> egui::Response {

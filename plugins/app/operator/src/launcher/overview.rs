@@ -150,11 +150,17 @@ impl Overview {
     fn show_commands(&mut self, ui: &mut egui::Ui) {
         let Some(Listing { folder, real, simulated, .. }) = self.listing() else { return };
         let has_data = [real, simulated].iter().flat_map(|it| &it.participants).any(|it| !it.recordings.is_empty());
-        let folder = folder.clone();
+        let (folder, is_outdated) = (folder.clone(), simulated.participants.iter().any(|it| it.study_changed_since));
         let analysis = |name: &str, out: &Path| vec![name.into(), folder.clone().into(), "--out".into(), out.into()];
         ui.horizontal_wrapped(|ui| {
-            if ui.button("Pilot").on_hover_text("Runs simulated participants, who are counted apart").clicked() {
-                self.start("Piloting", self.command("pilot", &["--participants", &self.pilots.to_string()]), None);
+            let (label, hint) = match is_outdated {
+                true => ("Pilot afresh", "The study has changed, so this first deletes the simulated participants"),
+                false => ("Pilot", "Runs simulated participants, who are counted apart"),
+            };
+            if ui.button(label).on_hover_text(hint).clicked() {
+                let count = format!("--participants={}", self.pilots);
+                let options = Vec::from_iter([&*count].into_iter().chain(is_outdated.then_some("--afresh")));
+                self.start("Piloting", self.command("pilot", &options), None);
             }
             ui.add(egui::DragValue::new(&mut self.pilots).range(1..=1000).suffix(" simulated"));
             ui.add_space(14.0);
@@ -163,7 +169,7 @@ impl Overview {
                 let format = vec!["--format".into(), self.format.into()];
                 self.start("Exporting", [analysis("export", &out), format].concat(), Some(out));
             }
-            egui::ComboBox::from_id_salt("format").width(70.0).selected_text(self.format).show_ui(ui, |ui| {
+            ui.menu_button(format!("as {}", self.format), |ui| {
                 FORMATS.into_iter().for_each(|format| drop(ui.selectable_value(&mut self.format, format, format)));
             });
             ui.add_space(14.0);
@@ -191,6 +197,9 @@ impl Overview {
             "" => {}
             told if *has_succeeded => drop(ui.colored_label(WARNING, theme::plain(told))),
             told => theme::error(ui, told),
+        }
+        if table.is_empty() {
+            return;
         }
         egui::ScrollArea::horizontal().show(ui, |ui| {
             ui.add(egui::Label::new(egui::RichText::new(table).monospace().size(11.0)).extend());

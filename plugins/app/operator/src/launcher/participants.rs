@@ -34,6 +34,7 @@ pub(super) struct Person {
     trials_done: usize,
     trials: usize,
     complete: bool,
+    pub study_changed_since: bool,
     pub recordings: Vec<PathBuf>,
 }
 
@@ -57,16 +58,21 @@ pub(super) enum Wish {
 const LISTED_GROUPS: usize = 8;
 
 impl Listing {
+    /// The newest participant, if they were interrupted.
+    pub fn interrupted(&self) -> Option<&str> {
+        self.real.participants.last().filter(|person| person.state == "begun").map(|person| &*person.id)
+    }
+
     /// `is_idle` says that no command is at work on the study.
     pub fn show(&self, ui: &mut egui::Ui, is_idle: bool) -> Option<Wish> {
         let mut wish = None;
         egui::ScrollArea::vertical().id_salt("participants").max_height(250.0).min_scrolled_height(250.0).show(
             ui,
             |ui| {
-                if self.real.participants.is_empty() {
-                    ui.weak("Nobody has taken part yet.");
+                match self.real.participants.is_empty() {
+                    true => drop(ui.weak("Nobody has taken part yet.")),
+                    false => wish = self.real.table(ui, "real", is_idle),
                 }
-                wish = self.real.table(ui, "real", is_idle);
                 if let count @ 1.. = self.simulated.participants.len() {
                     egui::CollapsingHeader::new(format!("{count} simulated, counted apart")).id_salt("simulated").show(
                         ui,
@@ -78,8 +84,11 @@ impl Listing {
             },
         );
         ui.horizontal_wrapped(|ui| {
-            for Group { group, finished, unfinished, order } in
-                self.real.groups.iter().filter(|_| self.real.groups.len() <= LISTED_GROUPS)
+            for Group { group, finished, unfinished, order } in self
+                .real
+                .groups
+                .iter()
+                .filter(|_| self.real.groups.len() <= LISTED_GROUPS && !self.real.participants.is_empty())
             {
                 let begun = if *unfinished > 0 { format!(", {unfinished} unfinished") } else { String::new() };
                 let label = egui::Label::new(format!("Group {group}: {finished} finished{begun}.")).extend();
@@ -95,11 +104,9 @@ impl Cohort {
     /// The newest first.
     fn table(&self, ui: &mut egui::Ui, id: &str, may_change: bool) -> Option<Wish> {
         let mut wish = None;
-        egui::Grid::new(id).spacing([14.0, 4.0]).show(ui, |ui| {
-            if !self.participants.is_empty() {
-                ["Id", "Group", "Trials", "State"].into_iter().for_each(|name| drop(ui.weak(name)));
-                ui.end_row();
-            }
+        egui::Grid::new(id).spacing([14.0, 4.0]).min_row_height(24.0).show(ui, |ui| {
+            ["Id", "Group", "Trials", "State"].into_iter().for_each(|name| drop(ui.weak(name)));
+            ui.end_row();
             for person in self.participants.iter().rev() {
                 wish = person.row(ui, may_change).or(wish.take());
                 ui.end_row();

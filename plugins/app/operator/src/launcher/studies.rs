@@ -68,7 +68,7 @@ impl Studies {
         let own = Vec::from_iter(own.map(|recent| (name(&recent.study), &*recent.study)));
         if !own.is_empty() {
             ui.horizontal_wrapped(|ui| {
-                ui.label("Recent");
+                super::caption(ui, "Recent");
                 row(ui, own);
             });
         }
@@ -76,11 +76,11 @@ impl Studies {
         is_chosen |= self.dialog.field(ui, &mut self.typed, "Or your own study's file", Wanted::Study, &start);
         let built_in = self.built_in.iter().find(|study| study.name == self.chosen()).map(|study| {
             let BuiltInStudy { description, minutes, .. } = study;
-            format!("{description} It takes a simulated participant {minutes} minutes, and a person longer.")
+            format!("{description} A simulated participant takes {minutes} minutes.")
         });
         // Its height is fixed, so that no button moves while a study is being read.
-        ui.allocate_ui(egui::vec2(ui.available_width(), 62.0), |ui| {
-            ui.set_min_height(62.0);
+        ui.allocate_ui(egui::vec2(ui.available_width(), 42.0), |ui| {
+            ui.set_min_height(42.0);
             ui.weak(built_in.or(summary).unwrap_or_default());
         });
         self.recent.iter().find(|recent| is_chosen && recent.study == self.chosen()).cloned()

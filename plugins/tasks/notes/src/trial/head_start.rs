@@ -32,12 +32,14 @@ pub(super) fn derive_ahead(
     mut commands: Commands,
 ) {
     let is_waiting = circles.iter().any(|it| it.pages.is_awaited()) || sentences.iter().any(Candidates::is_asked_for);
-    let (now_us, hovered) =
-        (clock.now_us(), selector.hovered().filter(|_| server.has_room == Some(true) && !is_waiting));
+    let (now_us, hovered) = (clock.now_us(), selector.hovered().filter(|_| server.has_room == Some(true)));
     if hovered != rest.0.map(|(id, _)| id) {
         rest.0 = hovered.map(|id| (id, Some(now_us + REST_US)));
     }
-    let rested = rest.0.as_mut().and_then(|(id, due)| due.take_if(|due_us| *due_us <= now_us).and(cells.ids.word(*id)));
+    let rested = rest
+        .0
+        .as_mut()
+        .and_then(|(id, due)| due.take_if(|due_us| *due_us <= now_us && !is_waiting).and(cells.ids.word(*id)));
     if let Some(keyword) = rested.filter(|keyword| early.is_none_or(|early| early.from != **keyword)) {
         commands.run_system_cached(close::<Derivation, Early>);
         let new = spawn_derivation(&mut commands, keyword.clone(), Priority::Normal, now_us);

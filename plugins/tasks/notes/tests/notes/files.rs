@@ -74,9 +74,9 @@ fn the_notes_of_a_stored_recording_are_read_whole_and_stay_text() {
         "{page}"
     );
     assert!(page.contains("(quick note, at 0:") && page.contains("### What was not noted"), "{page}");
-    // It runs again as recorded up to its first note, from which today's task has measures that it lacked.
+    // It runs again as recorded up to its first sentences on offer, which today's task cuts otherwise.
     let verified = sightline_session::verify(&path, &[Arc::new(Notes)]).unwrap();
-    assert_eq!(verified.difference, Some((1169, vec!["measures".into()])));
+    assert_eq!(verified.difference, Some((757, vec!["panels".into(), "signals".into()])));
 }
 
 #[test]

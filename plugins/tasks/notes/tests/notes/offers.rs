@@ -81,7 +81,7 @@ fn without_a_model_the_offers_are_clauses_as_they_were_said() {
     };
     assert_eq!(offers("budget"), ["A busier kitchen earns a larger budget", "budget"]);
     let both =
-        ["A busier kitchen earns a larger budget (menu)", "No guest simply trusts the menu (budget)", "budget, menu"];
+        ["No guest simply trusts the menu (budget)", "A busier kitchen earns a larger budget (menu)", "budget, menu"];
     assert_eq!(offers("menu"), both);
 }
 

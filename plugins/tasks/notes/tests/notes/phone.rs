@@ -115,7 +115,7 @@ fn chromium_takes_and_rates_notes_by_tapping() {
         "offline",
         "tap “closure”",
         "online",
-        "expect last winter, closure”",
+        "expect rallies against the closure (ships)”",
         "double closure",
         "expect Notes 1",
         "tap Notes 1",

@@ -23,7 +23,7 @@ fn a_sentence_can_be_kept_while_the_next_is_written_and_its_page_is_counted() {
     let [page] = &bench.events("offered")[..] else { panic!("one page") };
     let between_s = page["last_wait_s"].as_f64().unwrap() - page["wait_s"].as_f64().unwrap();
     assert!(page["offers"].as_array().unwrap().len() == 2 && (between_s - 1.01).abs() < 0.01, "{page}");
-    assert_eq!(["sentence_wait_s", "fallback_share"].map(|name| bench.measure(name)), [Some(1.63), Some(0.0)]);
+    assert_eq!(["sentence_wait_s", "fallback_share"].map(|name| bench.measure(name)), [Some(1.62), Some(0.0)]);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn words_keep_their_places_whichever_answer_comes_first() {
 fn a_local_server_has_read_all_but_the_last_line_of_each_request_and_no_other_is_asked_to() {
     let mut bench = Bench::at(json!({}), true);
     for number in 0..12 {
-        bench.hear(&format!("Remark {number} is short."), "");
+        bench.hear(&format!("Remark {number} is short."), "city ships");
         bench.wait(0.1);
     }
     let read = text_of(bench.read.last().unwrap());
@@ -81,7 +81,11 @@ fn the_probes_count_only_what_keeps_the_rules() {
         (probes.iter().find(asks).unwrap().count)(reply)
     };
     assert_eq!(
-        count("\"lens\"", "notes-sentences", "A lens is heavy.\na lens is heavy.\nLight is gathered.\nLenses focus."),
+        count(
+            "\"light\"",
+            "notes-sentences",
+            "Light is gathered.\nlight is gathered.\nA lens is heavy.\nLights flash."
+        ),
         2
     );
     assert_eq!(count("\"beam\"", "notes-derive", "beams\nthe\nray\ntwo words"), 1);
