@@ -37,7 +37,7 @@ pub use naming::Naming;
 pub use pattern::Pattern;
 use sightline_files::{Library, Problems, Source};
 use sightline_tick::{Room, Thing};
-pub use surfaces::{Object, Surfaces};
+pub use surfaces::{Caster, Object, Surfaces};
 
 /// A room, its lights and props, and the models that a task may put in it. Every name in it resolves.
 #[derive(Debug, Clone)]

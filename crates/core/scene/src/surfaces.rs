@@ -45,6 +45,45 @@ pub struct Surfaces {
     graspable: Vec<Thing>,
 }
 
+/// Casts ray after ray at a stage that changes little. It finds what [`Surfaces::meet`] does, but passes over the
+/// things that a ray is nowhere near without looking their models up.
+#[derive(Debug, Clone)]
+pub struct Caster {
+    surfaces: Surfaces,
+    /// For each place on the stage, the model that was last there and its [`Surfaces::reach`].
+    reaches: Vec<(Arc<str>, f32)>,
+    near: Vec<Thing>,
+}
+
+impl Caster {
+    /// At these surfaces.
+    pub fn new(surfaces: Surfaces) -> Self {
+        Self { surfaces, reaches: Vec::new(), near: Vec::new() }
+    }
+
+    /// As [`Surfaces::meet`].
+    pub fn meet<'a>(&'a mut self, stage: &'a Stage, ray: &Ray) -> Option<(Vec3, Object<'a>)> {
+        self.near.clear();
+        for (at, thing) in stage.things.iter().enumerate() {
+            if !self.reaches.get(at).is_some_and(|(model, _)| Arc::ptr_eq(model, &thing.model)) {
+                let known = (thing.model.clone(), self.surfaces.reach(Naming::of(thing).model));
+                match self.reaches.get_mut(at) {
+                    Some(old) => *old = known,
+                    None => self.reaches.push(known),
+                }
+            }
+            // The margins are far above any error of rounding.
+            let reach = self.reaches[at].1 * thing.scale.max_element().max(1e-4) * 1.01 + 0.01;
+            let aside = (thing.pose.position - ray.origin).cross(ray.direction);
+            let is_far = aside.length_squared() > reach * reach * ray.direction.length_squared();
+            if !is_far {
+                self.near.push(thing.clone());
+            }
+        }
+        self.surfaces.meet_among(&self.near, &stage.panels, ray)
+    }
+}
+
 impl Surfaces {
     pub(crate) fn new(scene: &Scene) -> Self {
         let mut known = scene.trees.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -99,6 +138,16 @@ impl Surfaces {
     /// The lowest and the highest corner of a model, in its own space.
     pub fn bounds(&self, model: &str) -> Option<(Vec3, Vec3)> {
         self.models.get(model).map(|(tree, _)| tree.bounds)
+    }
+
+    /// How far from its origin a model can matter to a ray. One that hides props matters wherever it is.
+    fn reach(&self, model: &str) -> f32 {
+        match self.models.get(model) {
+            _ if self.graspable.iter().any(|prop| *prop.model == *model) => f32::INFINITY,
+            Some((_, true)) => f32::INFINITY,
+            Some((tree, false)) => tree.bounds.0.abs().max(tree.bounds.1.abs()).length(),
+            None => 0.0,
+        }
     }
 
     /// The props unless something hides them, the things, and what is graspable and not among those.

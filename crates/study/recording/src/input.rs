@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sightline_tick::{Button, Command, Edge, InputFrame, Report, TICK_HZ};
+use sightline_tick::{Button, Command, Edge, InputFrame, Report, Sample, TICK_HZ};
 
 use crate::{
     arrival::Arrival,
@@ -105,18 +105,25 @@ pub fn quantise(frame: &mut InputFrame) {
 }
 
 impl Inputs {
+    /// The samples of [`Inputs::frames`] alone, each with its tick. They were stored oldest first.
+    pub fn samples(&self) -> impl Iterator<Item = (u64, Sample)> {
+        let mut row = [0_i64; COLUMNS];
+        self.samples.iter().enumerate().filter_map(move |(at, changes)| {
+            let (own, timing) = row.split_at_mut(LEAD);
+            for (values, changes) in [(own, &changes[..]), (timing, self.timing.get(at).map_or(&[], Vec::as_slice))] {
+                values.iter_mut().zip(changes).for_each(|(value, change)| *value = value.wrapping_add(*change));
+            }
+            let tick = row[0] as u64;
+            (tick.wrapping_sub(self.tick) < self.ticks.into()).then(|| (tick, sample_of(&row)))
+        })
+    }
+
     /// Each tick's frame, with its tick.
     pub fn frames(&self) -> Vec<(u64, InputFrame)> {
         let mut frames = vec![InputFrame::default(); self.ticks.into()];
         let place = |tick: u64| usize::try_from(tick.wrapping_sub(self.tick)).unwrap_or(usize::MAX);
-        let mut row = [0_i64; COLUMNS];
-        for (at, changes) in self.samples.iter().enumerate() {
-            let (own, timing) = row.split_at_mut(LEAD);
-            let timing = timing.iter_mut().zip(self.timing.get(at).into_iter().flatten());
-            own.iter_mut().zip(changes).chain(timing).for_each(|(value, change)| *value = value.wrapping_add(*change));
-            if let Some(frame) = frames.get_mut(place(row[0] as u64)) {
-                frame.samples.push(sample_of(&row));
-            }
+        for (tick, sample) in self.samples() {
+            frames[place(tick)].samples.push(sample);
         }
         for edge in &self.edges {
             let button = match edge.button {
