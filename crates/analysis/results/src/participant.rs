@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// All of one participant's results.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Participant {
     pub recordings: Recordings,
     /// In the order they were made.
@@ -34,7 +34,7 @@ pub(crate) struct Participant {
 }
 
 /// One attempt at one trial. Until its end is read, it is as a crash would leave it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Attempt {
     pub header: Arc<Header>,
     /// Without its memory, which is large and in no table.
@@ -64,7 +64,7 @@ pub(crate) struct Attempt {
 }
 
 /// One questionnaire, answered once.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Form {
     pub header: Arc<Header>,
     pub responses: Responses,
@@ -74,7 +74,7 @@ pub(crate) struct Form {
     pub analysed: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Event {
     pub sitting: u32,
     pub tick: u64,

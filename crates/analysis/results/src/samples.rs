@@ -1,7 +1,7 @@
 //! Streams a sitting's samples, each with the attempt that it belongs to.
 
 use sightline_recording::{Reader, Record};
-use sightline_tick::{Body, Sample, TICK_HZ};
+use sightline_tick::{Body, Gaze, Hand, Pose, Sample, TICK_HZ};
 
 use crate::{
     folder::Recording,
@@ -16,15 +16,46 @@ pub(crate) struct Moment<'a> {
     pub attempt: Option<(usize, &'a Attempt)>,
 }
 
+/// What the tables need of a [`Moment`]. It is a third of the size, and borrows nothing.
+pub(crate) struct Measured {
+    pub tick: u64,
+    /// Its index among the participant's.
+    pub attempt: Option<usize>,
+    pub is_paused: bool,
+    /// From the sitting's clock to the trial's; `None` outside a trial and in a pause.
+    pub behind_us: Option<i64>,
+    pub time_us: i64,
+    pub gaze_age_us: i32,
+    pub lead_us: i32,
+    pub gaze: Option<Gaze>,
+    pub in_head_deg: Option<[f64; 2]>,
+    pub head: Option<Pose>,
+    pub hands: [Option<Hand>; 2],
+    pub chest: Option<Pose>,
+}
+
 impl Moment<'_> {
-    pub fn is_paused(&self) -> bool {
-        self.attempt.is_some_and(|(_, attempt)| attempt.is_paused(self.tick))
+    pub fn measured(&self) -> Measured {
+        let (body, is_paused) = (&self.sample.body, self.is_paused());
+        let running = self.attempt.filter(|_| !is_paused);
+        Measured {
+            tick: self.tick,
+            attempt: self.attempt.map(|(at, _)| at),
+            is_paused,
+            behind_us: running.map(|(_, attempt)| micros(self.tick - attempt.clock(self.tick))),
+            time_us: self.sample.time_us as i64,
+            gaze_age_us: body.gaze_age_us,
+            lead_us: body.lead_us,
+            gaze: body.gaze,
+            in_head_deg: gaze_in_head_deg(body),
+            head: body.head,
+            hands: body.hands,
+            chest: body.chest,
+        }
     }
 
-    /// A time of the sitting on the trial's own clock, in microseconds; `None` outside a trial and in a pause.
-    pub fn trial_time_us(&self, time_us: i64) -> Option<i64> {
-        let (_, attempt) = self.attempt.filter(|_| !self.is_paused())?;
-        Some(time_us.saturating_sub(micros(self.tick - attempt.clock(self.tick))))
+    pub fn is_paused(&self) -> bool {
+        self.attempt.is_some_and(|(_, attempt)| attempt.is_paused(self.tick))
     }
 
     /// When the gaze was measured, in microseconds since the recording began.
@@ -55,10 +86,10 @@ pub(crate) fn each_sample<E>(
     let mut attempts = own.peekable();
     for (_, record) in reader.inputs_from(from) {
         let Record::Inputs(inputs) = record else { continue };
-        for (tick, frame) in inputs.frames().into_iter().filter(|(tick, _)| *tick >= sitting.consent_tick) {
+        for (tick, sample) in inputs.samples().filter(|(tick, _)| *tick >= sitting.consent_tick) {
             while attempts.next_if(|(_, attempt)| attempt.span.end <= tick).is_some() {}
             let attempt = attempts.peek().copied().filter(|(_, attempt)| attempt.span.contains(&tick));
-            frame.samples.iter().try_for_each(|sample| visit(Moment { sample, tick, attempt }))?;
+            visit(Moment { sample: &sample, tick, attempt })?;
         }
     }
     Ok(())

@@ -14,9 +14,8 @@ use super::{
     codebook::{self, column},
     events::Seen,
     rows::{self, Layout},
-    steps,
+    sampled, steps,
     table::{Cell, Column, Kind, Table},
-    tidy,
 };
 use crate::{
     AnalysisError, Remarks,
@@ -260,8 +259,8 @@ fn eyes(participant: &Participant, sitting: &Recording, stem: &Path) -> Result<b
         let gaze = body.gaze.filter(|gaze| matches!(gaze.source, GazeSource::Eye | GazeSource::Simulated));
         (rows, tracked) = (rows + 1, tracked || gaze.is_some());
         span_us = Some((span_us.map_or(time_us, |(first, _)| first), time_us));
-        let angles = tidy::angles(gaze.and(gaze_in_head_deg(body)));
-        table.row(&[&[Cell::Fixed(time_us, 6)][..], &angles, &tidy::ray(gaze.map(|gaze| gaze.ray))].concat())
+        let angles = sampled::angles(gaze.and(gaze_in_head_deg(body)));
+        table.row(&[&[Cell::Fixed(time_us, 6)][..], &angles, &sampled::ray(gaze.map(|gaze| gaze.ray))].concat())
     })?;
     let Some((first, last)) = span_us.filter(|_| tracked && rows > 1) else { return Ok(false) };
     table.finish()?;

@@ -14,12 +14,7 @@ use super::{
     rows,
     table::{Cell, Table},
 };
-use crate::{
-    AnalysisError, Remarks,
-    folder::Recording,
-    participant::Participant,
-    samples::{Moment, gaze_in_head_deg},
-};
+use crate::{AnalysisError, Remarks, folder::Recording, participant::Participant, samples::Measured};
 
 /// Shorter rests count as dwell, but not as fixations.
 const SHORTEST_FIXATION_US: i64 = 60_000;
@@ -116,36 +111,33 @@ impl Looks {
         self.objects.open(sitting, remarks);
     }
 
-    pub fn add(&mut self, participant: &Participant, moment: &Moment) -> Result<(), AnalysisError> {
-        let (body, attempt) = (&moment.sample.body, moment.attempt.map(|(at, _)| at));
-        if self.stretch.as_ref().is_some_and(|stretch| Some(stretch.attempt) != attempt) {
+    pub fn add(&mut self, participant: &Participant, sample: &Measured) -> Result<(), AnalysisError> {
+        if self.stretch.as_ref().is_some_and(|stretch| Some(stretch.attempt) != sample.attempt) {
             self.end_attempt(participant)?;
         }
-        let (Some(attempt), Some(behind_us)) = (attempt, moment.trial_time_us(0).map(|time_us| -time_us)) else {
-            return Ok(());
-        };
+        let (Some(attempt), Some(behind_us)) = (sample.attempt, sample.behind_us) else { return Ok(()) };
         let has_leapt = |stretch: &Stretch| {
             let is_far = |(a, b): (Pose, Pose)| {
                 a.position.distance(b.position) > LEAP_M || angle_deg(a.forward(), b.forward()) > LEAP_DEG
             };
-            stretch.behind_us != behind_us || stretch.head.zip(body.head).is_some_and(is_far)
+            stretch.behind_us != behind_us || stretch.head.zip(sample.head).is_some_and(is_far)
         };
         if self.stretch.as_ref().is_some_and(has_leapt) {
             self.end_stretch(participant)?;
         }
-        let first_tick = moment.tick.next_multiple_of(STAGE_TICKS);
+        let first_tick = sample.tick.next_multiple_of(STAGE_TICKS);
         let new = || Stretch { attempt, behind_us, first_tick, head: None, age_us: 0, looks: Vec::new() };
         let stretch = self.stretch.get_or_insert_with(new);
-        stretch.head = body.head.or(stretch.head);
-        stretch.age_us = body.gaze.map_or(stretch.age_us, |_| body.gaze_age_us.into());
-        let time_us = (moment.sample.time_us as i64).saturating_sub(stretch.age_us);
+        stretch.head = sample.head.or(stretch.head);
+        stretch.age_us = sample.gaze.map_or(stretch.age_us, |_| sample.gaze_age_us.into());
+        let time_us = sample.time_us.saturating_sub(stretch.age_us);
         let last = stretch.looks.last();
         // A tracker that is slower than the display gives the same measurement twice.
         if last.is_none_or(|last| time_us > last.time_us) {
-            let tick = moment.tick.saturating_sub(1 + stretch.age_us.max(0) as u64 * TICK_HZ / 1_000_000);
+            let tick = sample.tick.saturating_sub(1 + stretch.age_us.max(0) as u64 * TICK_HZ / 1_000_000);
             let tick = tick.max(last.map_or(stretch.first_tick, |last| last.tick));
-            let in_head_deg = gaze_in_head_deg(body).map(|angles| angles.map(|angle| angle as f32).into());
-            stretch.looks.push(Look { time_us, tick, gaze: body.gaze, in_head_deg });
+            let in_head_deg = sample.in_head_deg.map(|angles| angles.map(|angle| angle as f32).into());
+            stretch.looks.push(Look { time_us, tick, gaze: sample.gaze, in_head_deg });
         }
         Ok(())
     }
@@ -277,7 +269,7 @@ fn seconds(time_us: i64) -> Cell<'static> {
 }
 
 fn angles(angles: Option<Vec2>) -> [Cell<'static>; 2] {
-    super::tidy::angles(angles.map(|angles| angles.to_array().map(f64::from)))
+    super::sampled::angles(angles.map(|angles| angles.to_array().map(f64::from)))
 }
 
 /// The mean angles in the head, the mean direction in the world, and the scatter about that.

@@ -10,6 +10,7 @@ mod objects;
 mod parquet;
 mod physio;
 mod rows;
+mod sampled;
 mod script;
 mod steps;
 mod streams;
@@ -128,9 +129,16 @@ impl Export {
     ) -> Result<(), AnalysisError> {
         let headers = || all.iter().flat_map(|it| &it.sittings).map(|sitting| &sitting.header);
         let mut tidy = tidy::Tidy::new(out, ending);
-        let mut streams = tidy.streams(&self.options, headers().any(|header| header.think_aloud))?;
-        self.read(all, done, |participant, remarks| streams.add(participant, remarks))?;
-        let written = tidy.finish(streams, &self.participants)?;
+        let (mut streams, mut sampled) = tidy.streams(&self.options, headers().any(|header| header.think_aloud))?;
+        let mut read = |add_samples: &mut dyn FnMut(&Participant) -> Result<(), AnalysisError>| {
+            self.read(all, done, |participant, _| streams.add(participant).and_then(|()| add_samples(participant)))
+        };
+        let notes = match &mut sampled {
+            Some(sampled) => sampled.fill(read)?,
+            None => read(&mut |_| Ok(())).map(|()| Vec::new())?,
+        };
+        self.remarks.notes.extend(notes);
+        let written = tidy.finish(streams, sampled, &self.participants)?;
         outputs::note(&[(written.clone(), all.iter().map(|it| &it.trace).collect())], &mut self.remarks);
         if ending == "csv" {
             script::write(out, &self.participants)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy_math::Vec3;
 use sightline_replay::{Replay, ReplayError};
-use sightline_scene::{Naming, Object as Met, Surfaces};
+use sightline_scene::{Caster, Naming, Object as Met};
 use sightline_tick::{Ray, WidgetKind};
 
 use super::table::Cell;
@@ -36,7 +36,7 @@ impl Object {
 pub(super) struct Objects {
     replay: Option<Replay>,
     /// With the digests of the files that they were made from: making them takes a moment, and most sittings share them.
-    surfaces: Option<(BTreeMap<String, String>, Surfaces)>,
+    surfaces: Option<(BTreeMap<String, String>, Caster)>,
     known: Vec<Object>,
 }
 
@@ -48,7 +48,7 @@ impl Objects {
         self.surfaces.take_if(|(made_from, _)| made_from != files || files.is_empty());
         if let (Some(replay), None) = (&mut self.replay, &self.surfaces) {
             match replay.scene() {
-                Ok(scene) => self.surfaces = Some((files.clone(), scene.surfaces().clone())),
+                Ok(scene) => self.surfaces = Some((files.clone(), Caster::new(scene.surfaces().clone()))),
                 Err(ReplayError::NoScene) => {}
                 Err(error) => {
                     remarks.notes.push(format!("{}: {error}\n    So its gaze has no objects.", sitting.path.display()))
@@ -65,7 +65,7 @@ impl Objects {
     /// What a ray met at a tick, as a number for [`Objects::get`], and where.
     pub fn cast(&mut self, tick: u64, ray: &Ray) -> (usize, Option<Vec3>) {
         let stage = self.replay.as_mut().and_then(|replay| replay.stage(tick).ok());
-        let hit = stage.zip(self.surfaces.as_ref()).and_then(|(stage, (_, surfaces))| surfaces.meet(stage, ray));
+        let hit = stage.zip(self.surfaces.as_mut()).and_then(|(stage, (_, caster))| caster.meet(stage, ray));
         let (kind, name, id, label) = match hit.map(|(_, object)| object) {
             None => ("none", "", None, ""),
             Some(Met::Prop(name)) => ("prop", name, None, ""),

@@ -13,6 +13,9 @@ use serde_json::Value;
 use super::parquet::Parquet;
 use crate::AnalysisError;
 
+/// Text is handed on in blocks of this size. What gzip makes of it depends on that.
+const BLOCK_BYTES: usize = 1 << 16;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Text,
@@ -90,7 +93,7 @@ impl<'a> Cell<'a> {
             Self::Empty => {}
             Self::Text(ref text) => out.extend_from_slice(text.as_bytes()),
             Self::Whole(number) => spell_fixed(number, 0, out),
-            Self::Real(number) => out.extend_from_slice((number + 0.0).to_string().as_bytes()),
+            Self::Real(number) => drop(write!(out, "{}", number + 0.0)),
             Self::Single(number) => drop(write!(out, "{number}")),
             Self::Fixed(steps, decimals) => spell_fixed(steps, decimals, out),
             Self::Flag(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
@@ -99,24 +102,23 @@ impl<'a> Cell<'a> {
 }
 
 /// Without zeros after the last decimal.
-fn spell_fixed(steps: i64, mut decimals: u8, out: &mut Vec<u8>) {
-    let (mut rest, mut digits, mut at) = (steps.unsigned_abs(), [0; 32], 32);
+fn spell_fixed(steps: i64, decimals: u8, out: &mut Vec<u8>) {
+    let (mut rest, mut decimals) = (steps.unsigned_abs(), usize::from(decimals));
     while decimals > 0 && rest % 10 == 0 {
         (rest, decimals) = (rest / 10, decimals - 1);
     }
-    let mut written = 0;
-    while rest > 0 || written <= decimals {
-        if written == decimals && decimals > 0 {
-            at -= 1;
-            digits[at] = b'.';
+    let digits = (rest.checked_ilog10().unwrap_or(0) as usize).max(decimals) + 1;
+    let (start, sign, point) = (out.len(), usize::from(steps < 0), usize::from(decimals > 0));
+    // Adding a fixed length is much quicker than adding just what is needed.
+    out.extend_from_slice(&[b'.'; 32]);
+    out[start] = b'-';
+    out.truncate(start + sign + digits + point);
+    let (whole, fraction) = out[start + sign..].split_at_mut(digits - decimals);
+    for part in [&mut fraction[point..], whole] {
+        for digit in part.iter_mut().rev() {
+            (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
         }
-        at -= 1;
-        (digits[at], rest, written) = (b'0' + (rest % 10) as u8, rest / 10, written + 1);
     }
-    if steps < 0 {
-        out.push(b'-');
-    }
-    out.extend_from_slice(&digits[at..]);
 }
 
 impl Kind {
@@ -152,11 +154,12 @@ enum Writer {
     Parquet(Box<Parquet>),
 }
 
+/// Writes what `csv::Writer` would, but neither copies numbers nor searches them for what needs quotes.
 struct Text<W: Write> {
-    writer: csv::Writer<W>,
+    out: W,
     is_bids: bool,
-    record: csv::ByteRecord,
-    cell: Vec<u8>,
+    width: usize,
+    waiting: Vec<u8>,
 }
 
 struct Draft(PathBuf);
@@ -175,8 +178,10 @@ impl Table {
         let file = File::create(&draft.0).map_err(AnalysisError::write(path))?;
         let writer = match path.extension().and_then(|ending| ending.to_str()) {
             Some("parquet") => Writer::Parquet(Parquet::new(file, columns).map_err(AnalysisError::write(path))?.into()),
-            Some("gz") => Writer::Gzip(Text::new(GzEncoder::new(file, Compression::fast()), true).into()),
-            ending => Writer::Text(Text::new(file, ending == Some("tsv")).into()),
+            Some("gz") => {
+                Writer::Gzip(Text::new(GzEncoder::new(file, Compression::fast()), true, columns.len()).into())
+            }
+            ending => Writer::Text(Text::new(file, ending == Some("tsv"), columns.len()).into()),
         };
         let mut table = Self { path: path.into(), writer, draft };
         if matches!(table.writer, Writer::Text(_)) {
@@ -205,33 +210,100 @@ impl Table {
 }
 
 impl<W: Write> Text<W> {
-    fn new(out: W, is_bids: bool) -> Self {
-        let separator = if is_bids { b'\t' } else { b',' };
-        let writer = csv::WriterBuilder::new().delimiter(separator).buffer_capacity(1 << 16).from_writer(out);
-        Self { writer, is_bids, record: csv::ByteRecord::new(), cell: Vec::new() }
+    fn new(out: W, is_bids: bool, width: usize) -> Self {
+        Self { out, is_bids, width, waiting: Vec::new() }
     }
 
     fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
-        self.record.clear();
-        for cell in cells {
-            self.cell.clear();
-            if matches!(cell, Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@'])) {
-                self.cell.push(b'\'');
-            }
-            match cell {
-                Cell::Empty if self.is_bids => self.cell.extend_from_slice(b"n/a"),
-                // Readers of BIDS split at every tab and line end, quoted or not.
-                Cell::Text(text) if self.is_bids => {
-                    self.cell.extend(text.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").bytes());
-                }
-                _ => cell.spell(&mut self.cell),
-            }
-            self.record.push_field(&self.cell);
+        if cells.len() != self.width {
+            return Err(io::Error::other(format!("a row has {} cells for {} columns", cells.len(), self.width)));
         }
-        Ok(self.writer.write_byte_record(&self.record)?)
+        let (out, separator) = (&mut self.waiting, if self.is_bids { b'\t' } else { b',' });
+        let start = out.len();
+        for cell in cells {
+            match cell {
+                Cell::Fixed(steps, decimals) => spell_fixed(*steps, *decimals, out),
+                Cell::Text(text) => spell_guarded(text, self.is_bids, out),
+                Cell::Empty if self.is_bids => out.extend_from_slice(b"n/a"),
+                Cell::Empty => {}
+                _ => cell.spell(out),
+            }
+            out.push(separator);
+        }
+        out.pop();
+        // Readers pass over an empty line.
+        out.extend_from_slice(if out.len() == start { b"\"\"\n" } else { b"\n" });
+        while self.waiting.len() > BLOCK_BYTES {
+            self.out.write_all(&self.waiting[..BLOCK_BYTES])?;
+            self.waiting.drain(..BLOCK_BYTES);
+        }
+        Ok(())
     }
 
-    fn finish(self) -> io::Result<W> {
-        self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
+    fn finish(mut self) -> io::Result<W> {
+        self.out.write_all(&self.waiting)?;
+        self.out.flush().map(|()| self.out)
+    }
+}
+
+/// So that it stays one cell, and a spreadsheet does not run it.
+fn spell_guarded(text: &str, is_bids: bool, out: &mut Vec<u8>) {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    if guard.is_empty() && !text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\t' | b'\n' | b'\r')) {
+        return out.extend_from_slice(text.as_bytes());
+    }
+    let (text, needs_quotes) = match is_bids {
+        // Readers of BIDS split at every tab and line end, quoted or not.
+        true => (text.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"), text.contains('"')),
+        false => (text.into(), text.contains([',', '"', '\n', '\r'])),
+    };
+    let quote = if needs_quotes { "\"" } else { "" };
+    out.extend_from_slice([quote, guard, &text.replace('"', "\"\""), quote].concat().as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line(cells: &[Cell], is_bids: bool) -> String {
+        let mut text = Text::new(Vec::new(), is_bids, cells.len());
+        text.row(cells).unwrap();
+        String::from_utf8(text.finish().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_fixed_number_is_spelled_as_the_float_of_its_value() {
+        let large = (0..15).flat_map(|power| [-1, 0, 1].map(|off| 10_i64.pow(power) + off));
+        for (steps, decimals) in (-1200..1200).chain(large).flat_map(|steps| (0..=6).map(move |it| (steps, it))) {
+            let cell = Cell::Fixed(steps, decimals);
+            assert_eq!(line(std::slice::from_ref(&cell), false), format!("{}\n", cell.number().unwrap()));
+        }
+        let ends = [Cell::Fixed(i64::MIN, 6), Cell::Whole(i64::MAX)];
+        assert_eq!(line(&ends, false), "-9223372036854.775808,9223372036854775807\n");
+    }
+
+    #[test]
+    fn text_is_quoted_as_the_csv_crate_quotes_it() {
+        let pieces = ["", "a", "ü", " ", ",", "\"", "\t", "\n", "\r", "=", "-", "#"];
+        let texts = pieces.iter().flat_map(|a| pieces.iter().flat_map(move |b| pieces.map(|c| format!("{a}{b}{c}"))));
+        for (text, is_bids) in texts.flat_map(|text| [(text.clone(), false), (text, true)]) {
+            let guard = if text.trim_start().starts_with(['=', '-']) { "'" } else { "" };
+            let field = match is_bids {
+                true if text.is_empty() => "n/a".into(),
+                true => text.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"),
+                false => text.clone(),
+            };
+            for width in [1, 2] {
+                let mut theirs =
+                    csv::WriterBuilder::new().delimiter(if is_bids { b'\t' } else { b',' }).from_writer(vec![]);
+                theirs.write_record(vec![format!("{guard}{field}"); width]).unwrap();
+                assert_eq!(line(&vec![Cell::text(&text); width], is_bids).as_bytes(), theirs.into_inner().unwrap());
+            }
+        }
+    }
+
+    #[test]
+    fn a_row_of_another_width_is_refused() {
+        assert!(Text::new(Vec::new(), false, 2).row(&[Cell::Empty]).is_err());
     }
 }

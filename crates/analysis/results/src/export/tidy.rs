@@ -5,22 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sightline_tick::{Pose, Ray};
-
 use super::{
     codebook, events,
     looks::Looks,
     rows::{self, Layout},
+    sampled::Sampled,
     steps,
     streams::{self, StreamTables},
     table::{Cell, Column, Kind, Table},
     validations,
 };
-use crate::{
-    AnalysisError, ExportOptions, Remarks,
-    participant::Participant,
-    samples::{Moment, each_sample, gaze_in_head_deg},
-};
+use crate::{AnalysisError, ExportOptions, participant::Participant};
 
 /// The tables that need every sample to be read.
 pub(crate) const OF_SAMPLES: [&str; 5] = ["gaze", "poses", "fixations", "saccades", "dwell"];
@@ -38,8 +33,6 @@ pub(crate) struct Streams {
     kinds: events::Seen,
     steps: Table,
     transcript: Option<Table>,
-    /// Gaze and poses, what is made of the gaze, and the recorded streams.
-    samples: Option<([Table; 2], Looks, StreamTables)>,
 }
 
 impl<'a> Tidy<'a> {
@@ -54,7 +47,11 @@ impl<'a> Tidy<'a> {
         Ok(table)
     }
 
-    pub fn streams(&mut self, options: &ExportOptions, has_voices: bool) -> Result<Streams, AnalysisError> {
+    pub fn streams(
+        &mut self,
+        options: &ExportOptions,
+        has_voices: bool,
+    ) -> Result<(Streams, Option<Sampled>), AnalysisError> {
         let events = self.table("events", codebook::events())?;
         let steps = self.table("steps", steps::columns())?;
         let transcript =
@@ -64,21 +61,23 @@ impl<'a> Tidy<'a> {
             let mut columns = [codebook::gaze(), codebook::poses(), fixations, saccades, dwell].into_iter();
             let [gaze, poses, fixations, saccades, dwell] =
                 OF_SAMPLES.map(|name| self.table(name, columns.next().unwrap_or_default()));
-            Ok((
-                [gaze?, poses?],
-                Looks::new([fixations?, saccades?, dwell?]),
-                StreamTables::new(self.out, self.ending, !options.anonymise),
-            ))
+            let recorded = StreamTables::new(self.out, self.ending, !options.anonymise);
+            Ok(Sampled { gaze: gaze?, poses: poses?, looks: Looks::new([fixations?, saccades?, dwell?]), recorded })
         };
-        let (transcript, samples) = (transcript.transpose()?, (!options.without_samples).then(all).transpose()?);
-        Ok(Streams { events, kinds: Default::default(), steps, transcript, samples })
+        let (transcript, sampled) = (transcript.transpose()?, (!options.without_samples).then(all).transpose()?);
+        Ok((Streams { events, kinds: Default::default(), steps, transcript }, sampled))
     }
 
     /// Gives the tables that have participants in them.
-    pub fn finish(mut self, streams: Streams, participants: &[Participant]) -> Result<Vec<PathBuf>, AnalysisError> {
+    pub fn finish(
+        mut self,
+        streams: Streams,
+        sampled: Option<Sampled>,
+        participants: &[Participant],
+    ) -> Result<Vec<PathBuf>, AnalysisError> {
         let mut of_samples = Vec::from_iter(streams.transcript);
-        if let Some((own, looks, recorded)) = streams.samples {
-            of_samples.extend(own.into_iter().chain(looks.tables()));
+        if let Some(Sampled { gaze, poses, looks, recorded }) = sampled {
+            of_samples.extend([gaze, poses].into_iter().chain(looks.tables()));
             for (described, table) in recorded.tables() {
                 self.described.push(described);
                 of_samples.push(table);
@@ -133,7 +132,7 @@ fn type_name(kind: Kind) -> &'static str {
 }
 
 impl Streams {
-    pub fn add(&mut self, participant: &Participant, remarks: &mut Remarks) -> Result<(), AnalysisError> {
+    pub fn add(&mut self, participant: &Participant) -> Result<(), AnalysisError> {
         for event in &participant.events {
             let attempt = event.attempt.map(|at| &participant.attempts[at]);
             let trial_time = attempt.map_or(Cell::Empty, |attempt| Cell::seconds(attempt.clock(event.tick)));
@@ -147,59 +146,6 @@ impl Streams {
         if let Some(table) = &mut self.transcript {
             streams::transcript_rows(participant).try_for_each(|row| table.row(&row))?;
         }
-        let Some(([gaze, poses], looks, recorded)) = &mut self.samples else { return Ok(()) };
-        for sitting in &participant.recordings.sittings {
-            recorded.add(participant, sitting)?;
-            looks.begin_sitting(sitting, remarks);
-            each_sample(participant, sitting, 0, |moment| {
-                looks.add(participant, &moment)?;
-                let (body, attempt) = (&moment.sample.body, moment.attempt.map(|(at, _)| &participant.attempts[at]));
-                let mut cells = rows::key(participant, attempt);
-                cells.reserve(40);
-                cells.push(Cell::whole(sitting.header.sitting));
-                let shared = cells.len();
-                cells.extend(times(&moment, moment.gaze_time_us()));
-                cells.push(body.gaze.map_or(Cell::Empty, |gaze| Cell::text(gaze.source.name())));
-                cells.extend(angles(gaze_in_head_deg(body)));
-                cells.extend(ray(body.gaze.map(|gaze| gaze.ray)));
-                gaze.row(&cells)?;
-
-                cells.truncate(shared);
-                cells.extend(times(&moment, moment.sample.time_us as i64 + i64::from(body.lead_us)));
-                cells.extend(pose(body.head));
-                for hand in body.hands {
-                    cells.extend(pose(hand.map(|hand| hand.pose)));
-                    cells.push(hand.map_or(Cell::Empty, |hand| Cell::Flag(hand.grip)));
-                }
-                cells.extend(pose(body.chest));
-                poses.row(&cells)
-            })?;
-            looks.end_attempt(participant)?;
-        }
         Ok(())
     }
-}
-
-fn times(moment: &Moment, time_us: i64) -> [Cell<'static>; 3] {
-    let trial_time = moment.trial_time_us(time_us).map_or(Cell::Empty, |time_us| Cell::Fixed(time_us, 6));
-    [Cell::Fixed(time_us, 6), trial_time, Cell::Flag(moment.is_paused())]
-}
-
-pub(crate) fn angles(degrees: Option<[f64; 2]>) -> [Cell<'static>; 2] {
-    degrees.map_or([const { Cell::Empty }; 2], |degrees| degrees.map(|angle| Cell::rounded(angle, 3)))
-}
-
-/// Lengths are recorded in tenths of a millimetre, and five decimals tell all recorded directions apart.
-pub(crate) fn ray(ray: Option<Ray>) -> [Cell<'static>; 6] {
-    let Some(ray) = ray else { return [const { Cell::Empty }; 6] };
-    let [x, y, z] = ray.origin.to_array().map(|length| Cell::rounded(length, 4));
-    let [i, j, k] = ray.direction.to_array().map(|share| Cell::rounded(share, 5));
-    [x, y, z, i, j, k]
-}
-
-fn pose(pose: Option<Pose>) -> [Cell<'static>; 7] {
-    let Some(pose) = pose else { return [const { Cell::Empty }; 7] };
-    let [x, y, z] = pose.position.to_array().map(|length| Cell::rounded(length, 4));
-    let [i, j, k, w] = pose.rotation.to_array().map(|share| Cell::rounded(share, 5));
-    [x, y, z, i, j, k, w]
 }

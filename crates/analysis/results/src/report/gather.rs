@@ -85,7 +85,7 @@ fn one(recordings: &Recordings, scenes: &Scenes) -> (Gathered, Remarks) {
                 tracking[at].with_gaze += u64::from(moment.sample.body.gaze.is_some());
                 tracking[at].with_head += u64::from(moment.sample.body.head.is_some());
             }
-            looks.iter_mut().try_for_each(|looks| looks.add(&participant, &moment))
+            looks.iter_mut().try_for_each(|looks| looks.add(&participant, &moment.measured()))
         });
         read.and_then(|()| looks.iter_mut().try_for_each(|it| it.end_attempt(&participant)))
             .expect("no table is written");
