@@ -45,42 +45,55 @@ pub struct Surfaces {
     graspable: Vec<Thing>,
 }
 
-/// Casts ray after ray at a stage that changes little. It finds what [`Surfaces::meet`] does, but passes over the
-/// things that a ray is nowhere near without looking their models up.
+/// Casts ray after ray at a stage that changes little. It finds what [`Surfaces::meet`] does, but remembers each
+/// thing's model, and passes over the things that a ray is nowhere near.
 #[derive(Debug, Clone)]
 pub struct Caster {
     surfaces: Surfaces,
-    /// For each place on the stage, the model that was last there and its [`Surfaces::reach`].
-    reaches: Vec<(Arc<str>, f32)>,
-    near: Vec<Thing>,
+    /// For each place among the stage's things.
+    known: Vec<Known>,
+}
+
+#[derive(Debug, Clone)]
+struct Known {
+    model: Arc<str>,
+    /// With how far it reaches from its origin.
+    tree: Option<(Arc<Tree>, f32)>,
+    surrounds: bool,
 }
 
 impl Caster {
     /// At these surfaces.
     pub fn new(surfaces: Surfaces) -> Self {
-        Self { surfaces, reaches: Vec::new(), near: Vec::new() }
+        Self { surfaces, known: Vec::new() }
     }
 
     /// As [`Surfaces::meet`].
     pub fn meet<'a>(&'a mut self, stage: &'a Stage, ray: &Ray) -> Option<(Vec3, Object<'a>)> {
-        self.near.clear();
-        for (at, thing) in stage.things.iter().enumerate() {
-            if !self.reaches.get(at).is_some_and(|(model, _)| Arc::ptr_eq(model, &thing.model)) {
-                let known = (thing.model.clone(), self.surfaces.reach(Naming::of(thing).model));
-                match self.reaches.get_mut(at) {
-                    Some(old) => *old = known,
-                    None => self.reaches.push(known),
-                }
-            }
+        self.learn(&stage.things);
+        let near = stage.things.iter().zip(&self.known).filter_map(|(thing, known)| {
+            let (tree, reach) = known.tree.as_ref()?;
             // The margins are far above any error of rounding.
-            let reach = self.reaches[at].1 * thing.scale.max_element().max(1e-4) * 1.01 + 0.01;
+            let reach = reach * thing.scale.max_element().max(1e-4) * 1.01 + 0.01;
             let aside = (thing.pose.position - ray.origin).cross(ray.direction);
             let is_far = aside.length_squared() > reach * reach * ray.direction.length_squared();
-            if !is_far {
-                self.near.push(thing.clone());
+            (!is_far).then_some((&**tree, thing))
+        });
+        let shows_props = !self.known.iter().any(|known| known.surrounds);
+        self.surfaces.first_met(self.surfaces.with_props(near, &stage.things, shows_props), &stage.panels, ray)
+    }
+
+    fn learn(&mut self, things: &[Thing]) {
+        for (at, thing) in things.iter().enumerate() {
+            if self.known.get(at).is_some_and(|known| Arc::ptr_eq(&known.model, &thing.model)) {
+                continue;
             }
+            let found = self.surfaces.model(thing);
+            let tree = found.map(|(tree, _)| (tree.clone(), tree.bounds.0.abs().max(tree.bounds.1.abs()).length()));
+            let known = Known { model: thing.model.clone(), tree, surrounds: found.is_some_and(|(_, it)| *it) };
+            self.known.splice(at..self.known.len().min(at + 1), [known]);
         }
-        self.surfaces.meet_among(&self.near, &stage.panels, ray)
+        self.known.truncate(things.len());
     }
 }
 
@@ -104,8 +117,17 @@ impl Surfaces {
 
     /// The same, for the parts of a stage.
     pub fn meet_among<'a>(&'a self, things: &'a [Thing], panels: &'a [Panel], ray: &Ray) -> Option<(Vec3, Object<'a>)> {
+        self.first_met(self.in_view(things), panels, ray)
+    }
+
+    fn first_met<'a>(
+        &'a self,
+        in_view: impl Iterator<Item = (&'a Tree, Option<&'a Thing>)>,
+        panels: &'a [Panel],
+        ray: &Ray,
+    ) -> Option<(Vec3, Object<'a>)> {
         let mut nearest = (f32::INFINITY, None);
-        for (tree, thing) in self.in_view(things) {
+        for (tree, thing) in in_view {
             let own = thing.map_or(*ray, |thing| {
                 // The direction is scaled with the rest, so distances along it stay those of the world.
                 let (local, scale) = (thing.pose.inverse(), thing.scale.max(Vec3::splat(1e-4)));
@@ -140,27 +162,27 @@ impl Surfaces {
         self.models.get(model).map(|(tree, _)| tree.bounds)
     }
 
-    /// How far from its origin a model can matter to a ray. One that hides props matters wherever it is.
-    fn reach(&self, model: &str) -> f32 {
-        match self.models.get(model) {
-            _ if self.graspable.iter().any(|prop| *prop.model == *model) => f32::INFINITY,
-            Some((_, true)) => f32::INFINITY,
-            Some((tree, false)) => tree.bounds.0.abs().max(tree.bounds.1.abs()).length(),
-            None => 0.0,
-        }
+    fn in_view<'a>(&'a self, things: &'a [Thing]) -> impl Iterator<Item = (&'a Tree, Option<&'a Thing>)> {
+        let shows_props = !things.iter().any(|thing| self.model(thing).is_some_and(|(_, surrounds)| *surrounds));
+        self.with_props(things.iter().filter_map(|thing| Some((&*self.model(thing)?.0, thing))), things, shows_props)
     }
 
-    /// The props unless something hides them, the things, and what is graspable and not among those.
-    fn in_view<'a>(&'a self, things: &'a [Thing]) -> impl Iterator<Item = (&'a Tree, Option<&'a Thing>)> {
-        let model = |thing: &Thing| self.models.get(Naming::of(thing).model);
-        let shows_props = !things.iter().filter_map(model).any(|(_, surrounds)| *surrounds);
-        let at_home = crate::at_home(&self.graspable, things).filter(move |_| shows_props);
-        let things = things
-            .iter()
-            .filter(|thing| thing.scale != Vec3::ZERO)
-            .chain(at_home)
-            .filter_map(move |thing| Some((&*model(thing)?.0, Some(thing))));
-        shows_props.then_some((&*self.props, None)).into_iter().chain(things)
+    /// The props unless something hides them, some of the things, and what is graspable and not among all things.
+    fn with_props<'a>(
+        &'a self,
+        some: impl Iterator<Item = (&'a Tree, &'a Thing)>,
+        all: &'a [Thing],
+        shows_props: bool,
+    ) -> impl Iterator<Item = (&'a Tree, Option<&'a Thing>)> {
+        let at_home = crate::at_home(&self.graspable, all).filter(move |_| shows_props);
+        let things = some
+            .filter(|(_, thing)| thing.scale != Vec3::ZERO)
+            .chain(at_home.filter_map(|thing| Some((&*self.model(thing)?.0, thing))));
+        shows_props.then_some((&*self.props, None)).into_iter().chain(things.map(|(tree, thing)| (tree, Some(thing))))
+    }
+
+    fn model(&self, thing: &Thing) -> Option<&(Arc<Tree>, bool)> {
+        self.models.get(Naming::of(thing).model)
     }
 
     /// A graspable prop is a prop, wherever it is.

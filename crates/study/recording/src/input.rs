@@ -104,7 +104,48 @@ pub fn quantise(frame: &mut InputFrame) {
     frame.reports.retain(|report| fact(report).is_some());
 }
 
+/// Reads rows of whole numbers as they are written, from after `[[` to after `]]`. Gives them with what follows.
+fn read_rows(mut json: &[u8]) -> Option<(Vec<Vec<i64>>, &[u8])> {
+    let (mut rows, mut row) = (Vec::new(), Vec::new());
+    loop {
+        let (sign, digits) = if let [b'-', digits @ ..] = json { (-1, digits) } else { (1, json) };
+        let (mut number, mut rest) = (0_i64, digits);
+        while let [digit @ b'0'..=b'9', after @ ..] = rest {
+            (number, rest) = (number.checked_mul(10)?.checked_add((digit - b'0').into())?, after);
+        }
+        // JSON has no zeros in front, and serde takes `-0` for a float.
+        let length = digits.len() - rest.len();
+        if length == 0 || digits[0] == b'0' && (length > 1 || sign < 0) {
+            return None;
+        }
+        row.push(sign * number);
+        json = match rest {
+            [b',', after @ ..] => after,
+            [b']', b',', b'[', after @ ..] => {
+                let next = Vec::with_capacity(row.len());
+                rows.push(std::mem::replace(&mut row, next));
+                after
+            }
+            [b']', b']', after @ ..] => {
+                rows.push(row);
+                return Some((rows, after));
+            }
+            _ => return None,
+        };
+    }
+}
+
 impl Inputs {
+    /// Several times as quick as serde, since the samples are nearly all of a recording. `None` leaves the message to
+    /// serde: it has no samples, is not laid out as Sightline writes it, or is faulty.
+    pub(crate) fn read_quickly(json: &[u8]) -> Option<Self> {
+        const START: &[u8] = br#","samples":[["#;
+        let at = json.windows(START.len()).take(64).position(|bytes| bytes == START)?;
+        let (samples, after) = read_rows(&json[at + START.len()..])?;
+        let others: Self = serde_json::from_slice(&[&json[..at], br#","samples":[]"#, after].concat()).ok()?;
+        others.samples.is_empty().then_some(Self { samples, ..others })
+    }
+
     /// The samples of [`Inputs::frames`] alone, each with its tick. They were stored oldest first.
     pub fn samples(&self) -> impl Iterator<Item = (u64, Sample)> {
         let mut row = [0_i64; COLUMNS];
@@ -257,5 +298,30 @@ fn fact(report: &Report) -> Option<Fact> {
             Some(Fact::LateFromPhone { trial, attempt, text: text.clone(), entered })
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_reading_gives_what_serde_does_or_nothing() {
+        let samples = vec![vec![7, -1, 0, i64::MAX, -i64::MAX], vec![120], vec![-35, 9]];
+        let inputs = Inputs { tick: u64::MAX, ticks: 90, samples, timing: vec![vec![3, 4]], ..Inputs::default() };
+        let json = serde_json::to_vec(&inputs).unwrap();
+        assert_eq!(Inputs::read_quickly(&json), Some(inputs));
+        for at in 0..json.len() {
+            assert_eq!(Inputs::read_quickly(&json[..at]), None);
+            for byte in [&b""[..], b" ", b",", b"-", b".", b"e", b"[", b"]", b"0", b"9", b"\""] {
+                let changed = [&json[..at], byte, &json[at + 1..]].concat();
+                let quick = Inputs::read_quickly(&changed);
+                assert!(
+                    quick.is_none() || quick == serde_json::from_slice(&changed).ok(),
+                    "{}",
+                    changed.escape_ascii()
+                );
+            }
+        }
     }
 }

@@ -143,7 +143,7 @@ impl<T> Track<T> {
 
     fn load(&self, page: &Page, stream: &mut Stream) -> Result<Vec<(u64, T)>, ReadError> {
         let mut items = Vec::new();
-        stream.go_to(page.bookmark);
+        stream.approach(page.bookmark, page.first);
         let read = stream.next(|message| {
             if message.topic == self.topic
                 && message.sequence >= page.first

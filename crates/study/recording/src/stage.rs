@@ -1,6 +1,6 @@
 //! The stage on disk: what changed since it was last sampled.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -77,11 +77,14 @@ impl StageChange {
         if self.key {
             *stage = Stage::default();
         }
-        stage.things.retain(|thing| !self.gone.contains(&thing.id));
-        for thing in self.things.iter().map(unpack_thing) {
-            match stage.things.iter_mut().find(|old| old.id == thing.id) {
-                Some(old) => *old = thing,
-                None => stage.things.push(thing),
+        if !self.gone.is_empty() {
+            stage.things.retain(|thing| !self.gone.contains(&thing.id));
+        }
+        for stored in &self.things {
+            match stage.things.iter_mut().find(|old| old.id == stored.id) {
+                Some(old) if *old.model == *stored.model => *old = unpack_thing(stored, old.model.clone()),
+                Some(old) => *old = unpack_thing(stored, stored.model.as_str().into()),
+                None => stage.things.push(unpack_thing(stored, stored.model.as_str().into())),
             }
         }
         if let Some(panels) = &self.panels {
@@ -172,12 +175,12 @@ fn pack_thing(thing: &Thing) -> StoredThing {
     }
 }
 
-fn unpack_thing(stored: &StoredThing) -> Thing {
+fn unpack_thing(stored: &StoredThing, model: Arc<str>) -> Thing {
     Thing {
         scale: grid::unpack_thousandths(stored.scale.unwrap_or([1000; 3])).into(),
         shade: grid::unpack_thousandths(stored.shade),
         highlighted: stored.highlighted,
-        ..Thing::new(stored.id, stored.model.as_str().into(), grid::unpack_pose(stored.pose))
+        ..Thing::new(stored.id, model, grid::unpack_pose(stored.pose))
     }
 }
 

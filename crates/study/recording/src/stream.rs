@@ -15,7 +15,7 @@ use mcap::{
 };
 
 use crate::{
-    Ending, Lost, Record,
+    Ending, Inputs, Lost, Record,
     grid::tick_of_ns,
     record::LOST,
     spare::{Kept, RESULTS, SPARE, SPARE_PLACE, Spare},
@@ -49,6 +49,11 @@ pub(crate) struct Message<'a> {
 impl Message<'_> {
     /// `None` for a topic that a later Sightline added.
     pub fn record(&self) -> Result<Option<(u64, Record)>, Ending> {
+        if self.topic == "/input"
+            && let Some(inputs) = Inputs::read_quickly(self.json)
+        {
+            return Ok(Some((self.tick, Record::Inputs(inputs))));
+        }
         match Record::decode(self.topic, self.json) {
             Ok(record) => Ok(record.map(|record| (self.tick, record))),
             Err(error) => Err(Ending::Damaged(format!("a message on {}: {error}", self.topic))),
@@ -148,6 +153,14 @@ impl Stream {
     /// How many sound messages have been read.
     pub fn messages(&self) -> u64 {
         self.messages
+    }
+
+    /// Goes to the bookmark of a message, unless reading on comes to that message in the chunk that is already unpacked.
+    pub fn approach(&mut self, bookmark: Bookmark, sequence: u32) {
+        let is_sound = self.damage.is_none() && self.ending.is_none();
+        if !(is_sound && self.bookmark.offset == bookmark.offset && self.sequence <= sequence) {
+            self.go_to(bookmark);
+        }
     }
 
     pub fn go_to(&mut self, bookmark: Bookmark) {

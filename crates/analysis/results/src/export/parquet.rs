@@ -23,7 +23,6 @@ pub(crate) struct Parquet {
     /// Each with 1 for a row that has a value, and 0 for one that has none.
     columns: Vec<(Values, Vec<i16>)>,
     rows: usize,
-    spelling: Vec<u8>,
 }
 
 enum Values {
@@ -52,7 +51,7 @@ impl Parquet {
         let schema = Type::group_type_builder("table").with_fields(fields).build()?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
         let writer = SerializedFileWriter::new(file, schema.into(), properties.into())?;
-        Ok(Self { writer, columns: buffers, rows: 0, spelling: Vec::new() })
+        Ok(Self { writer, columns: buffers, rows: 0 })
     }
 
     pub fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
@@ -63,12 +62,16 @@ impl Parquet {
                 (Values::Whole(values), Cell::Whole(number), _) => values.push(*number),
                 (Values::Real(values), _, Some(number)) => values.push(number),
                 (Values::Flag(values), Cell::Flag(flag), _) => values.push(*flag),
+                // Most text is the same as in the row before, and then shares its bytes.
+                (Values::Text(values), Cell::Text(text), _)
+                    if values.last().is_some_and(|it| it.data() == text.as_bytes()) =>
+                {
+                    values.extend_from_within(values.len() - 1..);
+                }
                 (Values::Text(values), ..) => {
-                    self.spelling.clear();
-                    cell.spell(&mut self.spelling);
-                    // Most text is the same as in the row before, and then shares its bytes.
-                    let same = values.last().filter(|last| last.data() == self.spelling).cloned();
-                    values.push(same.unwrap_or_else(|| self.spelling.clone().into()));
+                    let mut spelling = Vec::new();
+                    cell.spell(&mut spelling);
+                    values.push(spelling.into());
                 }
                 _ => return Err(io::Error::other(format!("{cell:?} is not of its column's type"))),
             }

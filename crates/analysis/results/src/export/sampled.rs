@@ -9,6 +9,7 @@ use std::{
     thread,
 };
 
+use bevy_math::Vec3;
 use sightline_tick::{Pose, Ray};
 
 use super::{
@@ -134,12 +135,12 @@ fn gaze_cells(sample: &Measured, cells: &mut Vec<Cell>) {
 
 fn pose_cells(sample: &Measured, cells: &mut Vec<Cell>) {
     cells.extend(times(sample, sample.time_us + i64::from(sample.lead_us)));
-    cells.extend(pose(sample.head));
+    add_pose(sample.head.as_ref(), cells);
     for hand in &sample.hands {
-        cells.extend(pose(hand.map(|hand| hand.pose)));
+        add_pose(hand.as_ref().map(|hand| &hand.pose), cells);
         cells.push(hand.map_or(Cell::Empty, |hand| Cell::Flag(hand.grip)));
     }
-    cells.extend(pose(sample.chest));
+    add_pose(sample.chest.as_ref(), cells);
 }
 
 fn times(sample: &Measured, time_us: i64) -> [Cell<'static>; 3] {
@@ -155,14 +156,13 @@ pub(crate) fn angles(degrees: Option<[f64; 2]>) -> [Cell<'static>; 2] {
 /// Lengths are recorded in tenths of a millimetre, and five decimals tell all recorded directions apart.
 pub(crate) fn ray(ray: Option<Ray>) -> [Cell<'static>; 6] {
     let Some(ray) = ray else { return [const { Cell::Empty }; 6] };
-    let [x, y, z] = ray.origin.to_array().map(|length| Cell::rounded(length, 4));
-    let [i, j, k] = ray.direction.to_array().map(|share| Cell::rounded(share, 5));
-    [x, y, z, i, j, k]
+    let (Vec3 { x, y, z }, Vec3 { x: i, y: j, z: k }) = (ray.origin, ray.direction);
+    let (length, share) = (|it| Cell::rounded(it, 4), |it| Cell::rounded(it, 5));
+    [length(x), length(y), length(z), share(i), share(j), share(k)]
 }
 
-fn pose(pose: Option<Pose>) -> [Cell<'static>; 7] {
-    let Some(pose) = pose else { return [const { Cell::Empty }; 7] };
-    let [x, y, z] = pose.position.to_array().map(|length| Cell::rounded(length, 4));
-    let [i, j, k, w] = pose.rotation.to_array().map(|share| Cell::rounded(share, 5));
-    [x, y, z, i, j, k, w]
+fn add_pose(pose: Option<&Pose>, cells: &mut Vec<Cell>) {
+    let Some(pose) = pose else { return cells.resize_with(cells.len() + 7, || Cell::Empty) };
+    cells.extend(pose.position.to_array().iter().map(|&length| Cell::rounded(length, 4)));
+    cells.extend(pose.rotation.to_array().iter().map(|&share| Cell::rounded(share, 5)));
 }

@@ -15,6 +15,7 @@ use crate::AnalysisError;
 
 /// Text is handed on in blocks of this size. What gzip makes of it depends on that.
 const BLOCK_BYTES: usize = 1 << 16;
+const POWERS: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -58,8 +59,9 @@ impl<'a> Cell<'a> {
         number.filter(|number| number.is_finite()).map_or(Self::Empty, Self::Real)
     }
 
+    #[inline]
     pub fn rounded(number: impl Into<f64>, decimals: u8) -> Self {
-        Self::Fixed((number.into() * f64::from(10_u32.pow(decimals.into()))).round() as i64, decimals)
+        Self::Fixed((number.into() * POWERS[usize::from(decimals)] as f64).round() as i64, decimals)
     }
 
     /// Ticks as seconds to the millisecond.
@@ -77,12 +79,13 @@ impl<'a> Cell<'a> {
         }
     }
 
+    #[inline]
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Whole(number) => Some(number as f64),
             Self::Real(number) => Some(number),
             Self::Single(number) => Some(number.into()),
-            Self::Fixed(steps, decimals) => Some(steps as f64 / f64::from(10_u32.pow(decimals.into()))),
+            Self::Fixed(steps, decimals) => Some(steps as f64 / POWERS[usize::from(decimals)] as f64),
             _ => None,
         }
     }
@@ -96,29 +99,50 @@ impl<'a> Cell<'a> {
             Self::Real(number) => drop(write!(out, "{}", number + 0.0)),
             Self::Single(number) => drop(write!(out, "{number}")),
             Self::Fixed(steps, decimals) => spell_fixed(steps, decimals, out),
-            Self::Flag(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
+            Self::Flag(true) => out.extend_from_slice(b"true"),
+            Self::Flag(false) => out.extend_from_slice(b"false"),
         }
     }
 }
 
-/// Without zeros after the last decimal.
+/// Without zeros after the last decimal. There are at most eight decimals.
+#[inline(always)]
 fn spell_fixed(steps: i64, decimals: u8, out: &mut Vec<u8>) {
-    let (mut rest, mut decimals) = (steps.unsigned_abs(), usize::from(decimals));
-    while decimals > 0 && rest % 10 == 0 {
-        (rest, decimals) = (rest / 10, decimals - 1);
-    }
-    let digits = (rest.checked_ilog10().unwrap_or(0) as usize).max(decimals) + 1;
-    let (start, sign, point) = (out.len(), usize::from(steps < 0), usize::from(decimals > 0));
-    // Adding a fixed length is much quicker than adding just what is needed.
-    out.extend_from_slice(&[b'.'; 32]);
-    out[start] = b'-';
-    out.truncate(start + sign + digits + point);
-    let (whole, fraction) = out[start + sign..].split_at_mut(digits - decimals);
-    for part in [&mut fraction[point..], whole] {
-        for digit in part.iter_mut().rev() {
-            (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
+    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+    let (one, start) = (POWERS[usize::from(decimals)], out.len());
+    let (whole, fraction) = (steps.unsigned_abs() / one, steps.unsigned_abs() % one);
+    // Adding too much and cutting it back is much quicker than deciding what to add, or adding a varying length.
+    out.push(b'-');
+    out.truncate(start + usize::from(steps < 0));
+    match whole {
+        0..10 => out.push(b'0' + whole as u8),
+        10..100_000_000 => {
+            let digits = eight_digits(whole);
+            out.extend_from_slice(&(digits | ZEROS).to_le_bytes()[digits.trailing_zeros() as usize / 8..]);
         }
+        _ => drop(write!(out, "{whole}")),
     }
+    if fraction > 0 {
+        let digits = eight_digits(fraction * POWERS[8 - usize::from(decimals)]);
+        out.push(b'.');
+        out.extend_from_slice(&(digits | ZEROS).to_le_bytes());
+        out.truncate(out.len() - digits.leading_zeros() as usize / 8);
+    }
+}
+
+/// A byte for each decimal digit of a number under 10⁸, with the first digit in the lowest byte.
+#[inline(always)]
+fn eight_digits(number: u64) -> u64 {
+    static FOURS: [[u8; 4]; 10_000] = {
+        let (mut all, mut at) = ([[0; 4]; 10_000], 0);
+        while at < all.len() {
+            all[at] = [(at / 1000) as u8, (at / 100 % 10) as u8, (at / 10 % 10) as u8, (at % 10) as u8];
+            at += 1;
+        }
+        all
+    };
+    let four = |group: u64| u64::from(u32::from_le_bytes(FOURS[group as usize]));
+    four(number / 10_000) | (four(number % 10_000) << 32)
 }
 
 impl Kind {
@@ -223,6 +247,7 @@ impl<W: Write> Text<W> {
         for cell in cells {
             match cell {
                 Cell::Fixed(steps, decimals) => spell_fixed(*steps, *decimals, out),
+                Cell::Whole(digit @ 0..10) => out.push(b'0' + *digit as u8),
                 Cell::Text(text) => spell_guarded(text, self.is_bids, out),
                 Cell::Empty if self.is_bids => out.extend_from_slice(b"n/a"),
                 Cell::Empty => {}
@@ -248,10 +273,11 @@ impl<W: Write> Text<W> {
 
 /// So that it stays one cell, and a spreadsheet does not run it.
 fn spell_guarded(text: &str, is_bids: bool, out: &mut Vec<u8>) {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    if guard.is_empty() && !text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\t' | b'\n' | b'\r')) {
+    // All that can need care is ASCII up to a comma, or stands in front.
+    if text.starts_with(|first: char| first.is_ascii_alphanumeric()) && text.bytes().all(|byte| byte > b',') {
         return out.extend_from_slice(text.as_bytes());
     }
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     let (text, needs_quotes) = match is_bids {
         // Readers of BIDS split at every tab and line end, quoted or not.
         true => (text.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"), text.contains('"')),
@@ -274,7 +300,8 @@ mod tests {
     #[test]
     fn a_fixed_number_is_spelled_as_the_float_of_its_value() {
         let large = (0..15).flat_map(|power| [-1, 0, 1].map(|off| 10_i64.pow(power) + off));
-        for (steps, decimals) in (-1200..1200).chain(large).flat_map(|steps| (0..=6).map(move |it| (steps, it))) {
+        let large = large.chain((0..10_000).map(|group| group * 10_001));
+        for (steps, decimals) in (-1200..1200).chain(large).flat_map(|steps| (0..=8).map(move |it| (steps, it))) {
             let cell = Cell::Fixed(steps, decimals);
             assert_eq!(line(std::slice::from_ref(&cell), false), format!("{}\n", cell.number().unwrap()));
         }

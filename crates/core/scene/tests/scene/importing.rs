@@ -6,8 +6,8 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use bevy_math::{Vec2, Vec3};
 use serde_json::{Value, json};
 use sightline_files::{Library, Link, Source, Spanned};
-use sightline_scene::{Beam, Scene, Stimulus};
-use sightline_tick::{Pose, Ray, Thing};
+use sightline_scene::{Beam, Caster, Scene, Stimulus};
+use sightline_tick::{Pose, Ray, Stage, Thing};
 use tempfile::TempDir;
 
 const FLAT: &[u8] = include_bytes!("blender/flat.glb");
@@ -242,4 +242,29 @@ fn pictures_and_panoramas_are_cut_into_their_areas() {
     for (model, told) in faults {
         assert!(load_in(&folder, &format!("{BARE}[models]\n{model}")).unwrap_err().contains(told), "{model}");
     }
+}
+
+#[test]
+fn a_caster_meets_what_the_surfaces_do_while_things_come_go_move_and_stretch() {
+    let scene = load_in(&folder(), "graspable = ['mug', 'sofa']\nroom.gltf = 'flat.glb'").unwrap();
+    let (mut caster, mut stage, mut seed) = (Caster::new(scene.surfaces().clone()), Stage::default(), 1_u32);
+    let mut share = || {
+        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (seed >> 8) as f32 / (1 << 24) as f32
+    };
+    let (models, mut things_met) = (["prop:Mug", "prop:Sofa", "prop:Sofa|#ff0000|red", "unknown", Thing::BLANK], 0);
+    for id in 0..2000 {
+        let [at, scale] = [(); 2].map(|()| Vec3::new(share(), share(), share()) * 2.0);
+        let model = models[(share() * 4.2) as usize];
+        let thing = Thing { scale, ..Thing::new(id, model.into(), Pose::facing(at, scale - 1.0)) };
+        stage.things.insert((share() * stage.things.len() as f32) as usize, thing);
+        stage.things.retain(|_| share() > 0.2);
+        for _ in 0..10 {
+            let ray = Ray::through(EYES, Vec3::new(share(), share(), share()) * 2.0);
+            let met = scene.surfaces().meet(&stage, &ray);
+            things_met += usize::from(met.is_some_and(|(_, object)| object.name() == "red"));
+            assert_eq!(caster.meet(&stage, &ray), met);
+        }
+    }
+    assert!(things_met > 1000, "{things_met}");
 }
