@@ -1,21 +1,38 @@
 //! The real program's time for the report, and its time and memory for exports, on pilots of the cooking study.
 //!
-//! The pilots take minutes, and are kept in the build folder for the next run.
+//! The pilots take minutes, and are kept in the build folder for the next run. Each export of 12 is compared with the
+//! time that pandas takes to read it back, in the Python that `SIGHTLINE_PYTHON` names.
 
 use std::{
-    fs,
+    env, fs,
     path::Path,
     process::{Command, Stdio},
     thread,
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use sightline_bench::{Target::*, figure, peak_memory_mb, quantile};
 
 const MAX_REPORT_S: f64 = 5.0;
 const MAX_RATIO: f64 = 12.0;
 const MAX_EXPORT_MB: f64 = 300.0;
+const MAX_SHARE_OF_READING: f64 = 0.5;
+
+/// Prints the seconds that pandas takes for every table under a folder, with its defaults and without starting up.
+const READ_BACK: &str = "
+import pathlib, sys, time
+import pandas, pyarrow.parquet
+started = time.perf_counter()
+for path in pathlib.Path(sys.argv[1]).rglob('*'):
+    if path.suffix == '.csv':
+        pandas.read_csv(path)
+    elif path.suffix == '.parquet':
+        pandas.read_parquet(path)
+    elif path.suffix in ('.tsv', '.gz'):
+        pandas.read_table(path, header=0 if path.suffix == '.tsv' else None)
+print(time.perf_counter() - started)
+";
 
 /// The seconds that a command takes, and the most memory that it holds, in MB.
 fn run(folder: &Path, arguments: &str) -> Result<(f64, Option<f64>)> {
@@ -30,6 +47,14 @@ fn run(folder: &Path, arguments: &str) -> Result<(f64, Option<f64>)> {
         }
         thread::sleep(Duration::from_millis(5));
     }
+}
+
+/// The seconds that pandas takes to read an export.
+fn read_back(tables: &Path) -> Result<f64> {
+    let python = env::var_os("SIGHTLINE_PYTHON").context("set SIGHTLINE_PYTHON, or run `scripts/bench report`")?;
+    let output = Command::new(python).args(["-c", READ_BACK]).arg(tables).output()?;
+    ensure!(output.status.success(), "pandas failed: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?.trim().parse()?)
 }
 
 fn main() -> Result<()> {
@@ -48,8 +73,14 @@ fn main() -> Result<()> {
     let mut most_mb = 0.0_f64;
     for (count, format) in [(12, "csv"), (12, "parquet"), (12, "bids"), (120, "parquet")] {
         let (took_s, peak_mb) = run(&folder, &format!("export {count} --out tables --format {format}"))?;
+        // pandas would need several gigabytes for the larger study.
+        let reading_s = (count == 12).then(|| read_back(&folder.join("tables")));
         fs::remove_dir_all(folder.join("tables"))?;
         figure(&format!("Export of {count} as {format}"), took_s, "s", Untargeted);
+        if let Some(reading_s) = reading_s.transpose()? {
+            figure("pandas reads it back in", reading_s, "s", Untargeted);
+            figure("The export takes", took_s / reading_s, "times as long", Under(MAX_SHARE_OF_READING));
+        }
         figure("Its memory", peak_mb.unwrap_or(f64::NAN), "MB", Under(MAX_EXPORT_MB));
         most_mb = most_mb.max(peak_mb.unwrap_or(0.0));
     }
