@@ -62,12 +62,17 @@ pub struct Replay {
 impl Replay {
     /// Reads all that can be read. [`Replay::ending`] tells whether that was everything.
     pub fn open(path: &Path) -> Result<Self, ReplayError> {
+        Self::open_holding(path, 0)
+    }
+
+    /// For going through all stages: see [`Seeker::open_holding`].
+    pub fn open_holding(path: &Path, bytes: usize) -> Result<Self, ReplayError> {
         let (mut story, mut soundtrack, mut sources) = (Story::default(), Soundtrack::default(), Vec::new());
         // The header cannot tell whether there are marks, since a task need not send any.
         let (mut album, mut migrated) = (Album::default(), Some(Story::default()));
         let (mut think_aloud, mut traces) = (ThinkAloud::default(), Traces::default());
         traces.measures.clone_from(&Reader::open(path)?.header().stream_measures);
-        let seeker = Seeker::open(path, |tick, record| {
+        let seeker = Seeker::open_holding(path, bytes, |tick, record| {
             soundtrack.add(tick, &record);
             match record {
                 Record::Source(file) => sources.push(file),

@@ -86,11 +86,14 @@ pub(crate) fn each_sample<E>(
     let mut attempts = own.peekable();
     for (_, record) in reader.inputs_from(from) {
         let Record::Inputs(inputs) = record else { continue };
-        for (tick, sample) in inputs.samples().filter(|(tick, _)| *tick >= sitting.consent_tick) {
+        inputs.each_sample(|tick, sample| {
+            if tick < sitting.consent_tick {
+                return Ok(());
+            }
             while attempts.next_if(|(_, attempt)| attempt.span.end <= tick).is_some() {}
             let attempt = attempts.peek().copied().filter(|(_, attempt)| attempt.span.contains(&tick));
-            visit(Moment { sample: &sample, tick, attempt })?;
-        }
+            visit(Moment { sample, tick, attempt })
+        })?;
     }
     Ok(())
 }

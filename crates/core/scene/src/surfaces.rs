@@ -71,12 +71,13 @@ impl Caster {
     /// As [`Surfaces::meet`].
     pub fn meet<'a>(&'a mut self, stage: &'a Stage, ray: &Ray) -> Option<(Vec3, Object<'a>)> {
         self.learn(&stage.things);
+        let ahead = ray.direction.normalize();
         let near = stage.things.iter().zip(&self.known).filter_map(|(thing, known)| {
             let (tree, reach) = known.tree.as_ref()?;
             // The margins are far above any error of rounding.
             let reach = reach * thing.scale.max_element().max(1e-4) * 1.01 + 0.01;
-            let aside = (thing.pose.position - ray.origin).cross(ray.direction);
-            let is_far = aside.length_squared() > reach * reach * ray.direction.length_squared();
+            let offset = thing.pose.position - ray.origin;
+            let is_far = (offset - ahead * offset.dot(ahead).max(0.0)).length_squared() > reach * reach;
             (!is_far).then_some((&**tree, thing))
         });
         let shows_props = !self.known.iter().any(|known| known.surrounds);

@@ -146,26 +146,30 @@ impl Inputs {
         others.samples.is_empty().then_some(Self { samples, ..others })
     }
 
-    /// The samples of [`Inputs::frames`] alone, each with its tick. They were stored oldest first.
-    pub fn samples(&self) -> impl Iterator<Item = (u64, Sample)> {
+    /// Visits the samples of [`Inputs::frames`] alone, each with its tick, until that fails. They were stored oldest first.
+    pub fn each_sample<E>(&self, mut visit: impl FnMut(u64, &Sample) -> Result<(), E>) -> Result<(), E> {
         let mut row = [0_i64; COLUMNS];
-        self.samples.iter().enumerate().filter_map(move |(at, changes)| {
+        for (at, changes) in self.samples.iter().enumerate() {
             let (own, timing) = row.split_at_mut(LEAD);
             for (values, changes) in [(own, &changes[..]), (timing, self.timing.get(at).map_or(&[], Vec::as_slice))] {
                 values.iter_mut().zip(changes).for_each(|(value, change)| *value = value.wrapping_add(*change));
             }
             let tick = row[0] as u64;
-            (tick.wrapping_sub(self.tick) < self.ticks.into()).then(|| (tick, sample_of(&row)))
-        })
+            if tick.wrapping_sub(self.tick) < self.ticks.into() {
+                visit(tick, &sample_of(&row))?;
+            }
+        }
+        Ok(())
     }
 
     /// Each tick's frame, with its tick.
     pub fn frames(&self) -> Vec<(u64, InputFrame)> {
         let mut frames = vec![InputFrame::default(); self.ticks.into()];
         let place = |tick: u64| usize::try_from(tick.wrapping_sub(self.tick)).unwrap_or(usize::MAX);
-        for (tick, sample) in self.samples() {
-            frames[place(tick)].samples.push(sample);
-        }
+        let Ok(()) = self.each_sample(|tick, sample| {
+            frames[place(tick)].samples.push(*sample);
+            Ok::<_, std::convert::Infallible>(())
+        });
         for edge in &self.edges {
             let button = match edge.button {
                 StoredButton::Select => Button::Select,

@@ -48,6 +48,11 @@ impl StoredPanel {
         }
     }
 
+    /// Changes all of a panel but its id and its widgets.
+    pub fn place(&self, Panel { id: _, pose, size, overlay, widgets: _ }: &mut Panel) {
+        (*pose, *size, *overlay) = (grid::unpack_pose(self.pose), grid::unpack_lengths(self.size).into(), self.overlay);
+    }
+
     pub fn unpack(&self, before: Option<&Panel>) -> Panel {
         let widgets = self.widgets.as_ref().map(|widgets| widgets.iter().map(unpack_widget).collect());
         Panel {

@@ -76,8 +76,15 @@ pub(crate) fn sample_of(row: &Row) -> Sample {
         head_at_gaze: pose(HEAD_AT_GAZE),
         lead_us: row[LEAD] as i32,
         pointer: (row[POINTER] != 0).then(|| ray(POINTER)),
-        fingers: FINGERS.map(|at| (row[at] != 0).then(|| joints(at))),
+        fingers: [None, None],
         chest: pose(CHEST),
     };
-    Sample { time_us: row[1] as u64, body }
+    let mut sample = Sample { time_us: row[1] as u64, body };
+    // They are most of a body's size, and seldom there.
+    for (at, fingers) in FINGERS.into_iter().zip(&mut sample.body.fingers) {
+        if row[at] != 0 {
+            *fingers = Some(joints(at));
+        }
+    }
+    sample
 }

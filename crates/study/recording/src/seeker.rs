@@ -31,6 +31,8 @@ struct Track<T> {
     topic: &'static str,
     unpack: fn(u64, Record, &mut Vec<(u64, T)>),
     pages: Vec<Page>,
+    /// How many more bytes of messages the pages may hold.
+    room: usize,
     /// The last that were used, with their numbers.
     kept: VecDeque<(usize, Vec<(u64, T)>)>,
 }
@@ -42,17 +44,25 @@ struct Page {
     first: u32,
     last: u32,
     messages: usize,
+    /// The tick and the JSON of each message, as far as there was room.
+    held: Vec<(u64, Box<[u8]>)>,
 }
 
 impl Seeker {
     /// Reads a recording through once, giving `each` every record but inputs, the stage and hashes.
-    pub fn open(path: &Path, mut each: impl FnMut(u64, Record)) -> Result<Self, ReadError> {
+    pub fn open(path: &Path, each: impl FnMut(u64, Record)) -> Result<Self, ReadError> {
+        Self::open_holding(path, 0, each)
+    }
+
+    /// As [`Seeker::open`], but holds up to so many bytes of the stage's messages, which then need not be read again.
+    pub fn open_holding(path: &Path, bytes: usize, mut each: impl FnMut(u64, Record)) -> Result<Self, ReadError> {
         let mut reader = Reader::open(path)?;
         let mut stages = Track::new("/stage", |tick, record, changes| {
             if let Record::Stage(change) = record {
                 changes.push((tick, change));
             }
         });
+        stages.room = bytes;
         let mut bodies = Track::new("/input", |_, record, bodies| {
             if let Record::Inputs(inputs) = record {
                 let frames = inputs.frames().into_iter();
@@ -118,14 +128,20 @@ impl Seeker {
 
 impl<T> Track<T> {
     fn new(topic: &'static str, unpack: fn(u64, Record, &mut Vec<(u64, T)>)) -> Self {
-        Self { topic, unpack, pages: Vec::new(), kept: VecDeque::new() }
+        Self { topic, unpack, pages: Vec::new(), room: 0, kept: VecDeque::new() }
     }
 
     fn index(&mut self, message: &Message, is_over: impl Fn(&Page) -> bool) {
         let Message { tick, bookmark, sequence, .. } = *message;
         match self.pages.last_mut().filter(|page| !is_over(page)) {
             Some(page) => (page.last, page.messages) = (sequence, page.messages + 1),
-            None => self.pages.push(Page { tick, bookmark, first: sequence, last: sequence, messages: 1 }),
+            None => {
+                self.pages.push(Page { tick, bookmark, first: sequence, last: sequence, messages: 1, held: Vec::new() })
+            }
+        }
+        if let Some((page, room)) = self.pages.last_mut().zip(self.room.checked_sub(message.json.len())) {
+            page.held.push((tick, message.json.into()));
+            self.room = room;
         }
     }
 
@@ -143,6 +159,11 @@ impl<T> Track<T> {
 
     fn load(&self, page: &Page, stream: &mut Stream) -> Result<Vec<(u64, T)>, ReadError> {
         let mut items = Vec::new();
+        let held = page.held.iter().map_while(|(tick, json)| Some((*tick, Record::decode(self.topic, json).ok()??)));
+        if held.map(|(tick, record)| (self.unpack)(tick, record, &mut items)).count() == page.messages {
+            return Ok(items);
+        }
+        items.clear();
         stream.approach(page.bookmark, page.first);
         let read = stream.next(|message| {
             if message.topic == self.topic

@@ -88,8 +88,16 @@ impl StageChange {
             }
         }
         if let Some(panels) = &self.panels {
-            let before = |id: &str| stage.panels.iter().find(|panel| panel.id == id);
-            stage.panels = panels.iter().map(|panel| panel.unpack(before(&panel.id))).collect();
+            // Mostly the same panels have only moved, and their widgets need no copying.
+            let has_moved = |(at, panel): (usize, &StoredPanel)| {
+                panel.widgets.is_none() && stage.panels.iter().position(|old| old.id == panel.id) == Some(at)
+            };
+            if panels.len() == stage.panels.len() && panels.iter().enumerate().all(has_moved) {
+                panels.iter().zip(&mut stage.panels).for_each(|(stored, panel)| stored.place(panel));
+            } else {
+                let before = |id: &str| stage.panels.iter().find(|panel| panel.id == id);
+                stage.panels = panels.iter().map(|panel| panel.unpack(before(&panel.id))).collect();
+            }
         }
         if let Some(hums) = &self.hums {
             stage.hums = hums.iter().filter_map(unpack_hum).collect();

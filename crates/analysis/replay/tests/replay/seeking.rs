@@ -6,7 +6,7 @@ use bevy_math::Vec3;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sightline_recording::Ending;
-use sightline_replay::{Moment, Playhead, clock};
+use sightline_replay::{Moment, Playhead, Replay, clock};
 use sightline_tick::{Body, Pose, Stage, Thing};
 
 use crate::{Tape, frame};
@@ -64,6 +64,18 @@ fn seeking_and_playing_at_any_frame_rate_give_what_was_recorded() {
             assert!(replay.moment(playhead.tick()).unwrap() == played[playhead.tick() as usize]);
         }
         assert_eq!(playhead.tick(), reaches);
+    }
+}
+
+#[test]
+fn the_stage_is_the_same_whether_none_some_or_all_of_it_is_held() {
+    let (tape, _) = eventful();
+    let mut plain = tape.open();
+    let mut holding = [30_000, usize::MAX].map(|bytes| Replay::open_holding(&tape.path(), bytes).unwrap());
+    for tick in (0..TICKS).chain((0..TICKS).rev().step_by(101)) {
+        for replay in &mut holding {
+            assert!(replay.stage(tick).unwrap() == plain.stage(tick).unwrap(), "{tick}");
+        }
     }
 }
 

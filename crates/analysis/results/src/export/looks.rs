@@ -218,9 +218,7 @@ impl Looks {
             let before = last.take_if(|(tick, _)| *tick / STAGE_TICKS != look.tick / STAGE_TICKS);
             let (_, (object, point)) =
                 *last.get_or_insert_with(|| (look.tick, self.objects.cast(look.tick, &gaze.ray)));
-            let is_replaced = before.is_some_and(|(then, (it, _))| {
-                it != object && self.objects.was_replaced((then, it), (look.tick, object))
-            });
+            let is_replaced = before.is_some_and(|(_, (it, _))| it != object && self.objects.was_replaced(it, object));
             let sides = [part.samples.start..at, at..run.end];
             if is_replaced && sides.iter().all(|side| stretch.total_us(side) >= SHORTEST_FIXATION_US) {
                 part.samples.end = at;

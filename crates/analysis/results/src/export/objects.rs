@@ -10,6 +10,9 @@ use sightline_tick::{Ray, WidgetKind};
 use super::table::Cell;
 use crate::{Remarks, folder::Recording};
 
+/// About 45 minutes of cooking. The rest of a longer sitting is read from the disk again.
+const HELD_STAGE_BYTES: usize = 16 << 20;
+
 /// Something that can be looked at.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Object {
@@ -38,13 +41,24 @@ pub(super) struct Objects {
     /// With the digests of the files that they were made from: making them takes a moment, and most sittings share them.
     surfaces: Option<(BTreeMap<String, String>, Caster)>,
     known: Vec<Object>,
+    /// At the last ray but one, and at the last. Going back to an earlier stage would take far longer than noting this.
+    staged: [Option<Staged>; 2],
+}
+
+/// The ids of the things and the panels on a stage.
+#[derive(Default)]
+struct Staged {
+    things: Vec<u32>,
+    panels: Vec<String>,
 }
 
 impl Objects {
     /// Turns to a sitting. A recording that cannot be read has been named as such already.
     pub fn open(&mut self, sitting: &Recording, remarks: &mut Remarks) {
         let files = &sitting.header.files;
-        self.replay = Replay::open(&sitting.path).ok();
+        // The last one is let go first.
+        self.replay = None;
+        self.replay = Replay::open_holding(&sitting.path, HELD_STAGE_BYTES).ok();
         self.surfaces.take_if(|(made_from, _)| made_from != files || files.is_empty());
         if let (Some(replay), None) = (&mut self.replay, &self.surfaces) {
             match replay.scene() {
@@ -65,6 +79,14 @@ impl Objects {
     /// What a ray met at a tick, as a number for [`Objects::get`], and where.
     pub fn cast(&mut self, tick: u64, ray: &Ray) -> (usize, Option<Vec3>) {
         let stage = self.replay.as_mut().and_then(|replay| replay.stage(tick).ok());
+        self.staged.swap(0, 1);
+        self.staged[1] = stage.map(|stage| {
+            let mut it = self.staged[1].take().unwrap_or_default();
+            it.things.splice(.., stage.things.iter().map(|thing| thing.id));
+            it.panels.resize(stage.panels.len(), String::new());
+            it.panels.iter_mut().zip(&stage.panels).for_each(|(id, panel)| id.clone_from(&panel.id));
+            it
+        });
         let hit = stage.zip(self.surfaces.as_mut()).and_then(|(stage, (_, caster))| caster.meet(stage, ray));
         let (kind, name, id, label) = match hit.map(|(_, object)| object) {
             None => ("none", "", None, ""),
@@ -93,17 +115,14 @@ impl Objects {
         (number, hit.map(|(point, _)| point))
     }
 
-    /// Whether, between two ticks, the object `now` came onto the stage or the object `before` left it.
-    pub fn was_replaced(&mut self, (then, before): (u64, usize), (tick, now): (u64, usize)) -> bool {
-        let mut lacks = |tick, Object { kind, name, id, .. }: &Object| {
-            let Some(stage) = self.replay.as_mut().and_then(|replay| replay.stage(tick).ok()) else { return false };
-            match *kind {
-                "thing" | "area" => stage.things.iter().all(|thing| Some(thing.id) != *id),
-                "panel" | "button" => stage.panels.iter().all(|panel| panel.id != *name),
-                _ => false,
-            }
+    /// Whether, between the last two rays, the object `now` came onto the stage or the object `before` left it.
+    pub fn was_replaced(&self, before: usize, now: usize) -> bool {
+        let lacks = |staged: &Option<Staged>, Object { kind, name, id, .. }: &Object| match (staged, *kind) {
+            (Some(staged), "thing" | "area") => staged.things.iter().all(|thing| Some(*thing) != *id),
+            (Some(staged), "panel" | "button") => !staged.panels.contains(name),
+            _ => false,
         };
-        lacks(then, &self.known[now]) || lacks(tick, &self.known[before])
+        lacks(&self.staged[0], &self.known[now]) || lacks(&self.staged[1], &self.known[before])
     }
 
     pub fn get(&self, number: usize) -> &Object {

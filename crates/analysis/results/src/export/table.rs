@@ -108,26 +108,28 @@ impl<'a> Cell<'a> {
 /// Without zeros after the last decimal. There are at most eight decimals.
 #[inline(always)]
 fn spell_fixed(steps: i64, decimals: u8, out: &mut Vec<u8>) {
-    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
-    let (one, start) = (POWERS[usize::from(decimals)], out.len());
-    let (whole, fraction) = (steps.unsigned_abs() / one, steps.unsigned_abs() % one);
-    // Adding too much and cutting it back is much quicker than deciding what to add, or adding a varying length.
-    out.push(b'-');
-    out.truncate(start + usize::from(steps < 0));
-    match whole {
-        0..10 => out.push(b'0' + whole as u8),
-        10..100_000_000 => {
-            let digits = eight_digits(whole);
-            out.extend_from_slice(&(digits | ZEROS).to_le_bytes()[digits.trailing_zeros() as usize / 8..]);
+    let one = POWERS[usize::from(decimals)];
+    let (mut whole, fraction) = (steps.unsigned_abs() / one, steps.unsigned_abs() % one);
+    // The text is put together from its end in one number, which is twice as quick as adding byte after byte.
+    let digits = eight_digits(fraction * POWERS[8 - usize::from(decimals)]);
+    let mut text = (u128::from(digits | u64::from_le_bytes([b'0'; 8])) << 8) | u128::from(b'.');
+    let mut length = if fraction > 0 { 9 - digits.leading_zeros() as usize / 8 } else { 0 };
+    let mut put_before = |byte: u8| (text, length) = ((text << 8) | u128::from(byte), length + 1);
+    if whole < 1_000_000 {
+        while whole >= 10 {
+            put_before(b'0' + (whole % 10) as u8);
+            whole /= 10;
         }
-        _ => drop(write!(out, "{whole}")),
+        put_before(b'0' + whole as u8);
+        if steps < 0 {
+            put_before(b'-');
+        }
+    } else {
+        drop(write!(out, "{}{whole}", if steps < 0 { "-" } else { "" }));
     }
-    if fraction > 0 {
-        let digits = eight_digits(fraction * POWERS[8 - usize::from(decimals)]);
-        out.push(b'.');
-        out.extend_from_slice(&(digits | ZEROS).to_le_bytes());
-        out.truncate(out.len() - digits.leading_zeros() as usize / 8);
-    }
+    let end = out.len() + length;
+    out.extend_from_slice(&text.to_le_bytes());
+    out.truncate(end);
 }
 
 /// A byte for each decimal digit of a number under 10⁸, with the first digit in the lowest byte.
@@ -305,6 +307,7 @@ mod tests {
             let cell = Cell::Fixed(steps, decimals);
             assert_eq!(line(std::slice::from_ref(&cell), false), format!("{}\n", cell.number().unwrap()));
         }
+        assert_eq!(line(&[Cell::Fixed(-99_999_912_345_678, 8)], false), "-999999.12345678\n");
         let ends = [Cell::Fixed(i64::MIN, 6), Cell::Whole(i64::MAX)];
         assert_eq!(line(&ends, false), "-9223372036854.775808,9223372036854775807\n");
     }

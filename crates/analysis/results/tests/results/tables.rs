@@ -204,3 +204,16 @@ fn gaze_times_that_are_not_the_trackers_are_named_and_poses_have_their_pictures_
     assert_eq!(lab.table("gaze.csv", "time_s x_deg")[0], "0.995|0");
     assert_eq!(lab.table("poses.csv", "time_s")[0], "1.03");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_stops_every_thread_names_the_table_and_leaves_no_draft() {
+    let lab = Lab::new();
+    // More samples than can wait for a writer.
+    lab.sit(header("P1", 1), |it| it.begin(start(1, 1, "a")).stand(80_000, looking(GazeSource::Eye)).done());
+    fs::create_dir(lab.path("out")).unwrap();
+    std::os::unix::fs::symlink("/dev/full", lab.path("out/poses.csv.part")).unwrap();
+    let result = sightline_results::export(&lab.path("data"), &lab.path("out"), &Default::default(), &mut |_, _| {});
+    assert!(matches!(result, Err(AnalysisError::Write { path, .. }) if path.ends_with("poses.csv")));
+    assert_eq!(fs::read_dir(lab.path("out")).unwrap().count(), 0);
+}
