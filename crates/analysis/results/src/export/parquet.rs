@@ -15,21 +15,52 @@ use parquet::{
 
 use super::table::{Cell, Column, Kind};
 
-/// About 25 MB for the widest table.
+/// About 15 MB for the widest table.
 const GROUP_ROWS: usize = 50_000;
 
 pub(crate) struct Parquet {
     writer: SerializedFileWriter<File>,
-    /// Each with 1 for a row that has a value, and 0 for one that has none.
-    columns: Vec<(Values, Vec<i16>)>,
+    /// Each with whether a row has a value.
+    columns: Vec<(Values, Vec<bool>)>,
     rows: usize,
 }
 
 enum Values {
-    Text(Vec<ByteArray>),
+    Text(Texts),
     Whole(Vec<i64>),
     Real(Vec<f64>),
     Flag(Vec<bool>),
+}
+
+/// Most text is the same as in the row before, and then takes no room.
+#[derive(Default)]
+struct Texts {
+    bytes: Vec<u8>,
+    /// The length of each text, and how many rows in a row have it.
+    runs: Vec<(usize, usize)>,
+}
+
+impl Texts {
+    fn push(&mut self, cell: &Cell) {
+        let start = self.bytes.len();
+        match (self.runs.last_mut(), cell) {
+            (Some((length, rows)), Cell::Text(text)) if self.bytes[start - *length..] == *text.as_bytes() => *rows += 1,
+            _ => {
+                cell.spell(&mut self.bytes);
+                self.runs.push((self.bytes.len() - start, 1));
+            }
+        }
+    }
+
+    fn take(&mut self) -> Vec<ByteArray> {
+        let Self { bytes, runs } = std::mem::take(self);
+        let (mut values, mut start) = (Vec::with_capacity(GROUP_ROWS), 0);
+        for (length, rows) in runs {
+            values.resize(values.len() + rows, bytes[start..][..length].to_vec().into());
+            start += length;
+        }
+        values
+    }
 }
 
 impl Parquet {
@@ -37,7 +68,7 @@ impl Parquet {
         let (mut fields, mut buffers) = (Vec::new(), Vec::new());
         for column in columns {
             let (physical, values) = match column.kind {
-                Kind::Text => (Physical::BYTE_ARRAY, Values::Text(Vec::new())),
+                Kind::Text => (Physical::BYTE_ARRAY, Values::Text(Texts::default())),
                 Kind::Whole => (Physical::INT64, Values::Whole(Vec::new())),
                 Kind::Real => (Physical::DOUBLE, Values::Real(Vec::new())),
                 Kind::Flag => (Physical::BOOLEAN, Values::Flag(Vec::new())),
@@ -56,23 +87,13 @@ impl Parquet {
 
     pub fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
         for ((values, present), cell) in self.columns.iter_mut().zip(cells) {
-            present.push((!matches!(cell, Cell::Empty)).into());
+            present.push(!matches!(cell, Cell::Empty));
             match (values, cell, cell.number()) {
                 (_, Cell::Empty, _) => {}
                 (Values::Whole(values), Cell::Whole(number), _) => values.push(*number),
                 (Values::Real(values), _, Some(number)) => values.push(number),
                 (Values::Flag(values), Cell::Flag(flag), _) => values.push(*flag),
-                // Most text is the same as in the row before, and then shares its bytes.
-                (Values::Text(values), Cell::Text(text), _)
-                    if values.last().is_some_and(|it| it.data() == text.as_bytes()) =>
-                {
-                    values.extend_from_within(values.len() - 1..);
-                }
-                (Values::Text(values), ..) => {
-                    let mut spelling = Vec::new();
-                    cell.spell(&mut spelling);
-                    values.push(spelling.into());
-                }
+                (Values::Text(texts), ..) => texts.push(cell),
                 _ => return Err(io::Error::other(format!("{cell:?} is not of its column's type"))),
             }
         }
@@ -95,7 +116,7 @@ impl Parquet {
         for (values, present) in &mut self.columns {
             let Some(column) = group.next_column()? else { break };
             match values {
-                Values::Text(values) => write::<ByteArrayType>(column, values, present),
+                Values::Text(texts) => write::<ByteArrayType>(column, &mut texts.take(), present),
                 Values::Whole(values) => write::<Int64Type>(column, values, present),
                 Values::Real(values) => write::<DoubleType>(column, values, present),
                 Values::Flag(values) => write::<BoolType>(column, values, present),
@@ -109,10 +130,10 @@ impl Parquet {
 fn write<T: DataType>(
     mut column: SerializedColumnWriter,
     values: &mut Vec<T::T>,
-    present: &mut Vec<i16>,
+    present: &mut Vec<bool>,
 ) -> Result<()> {
-    column.typed::<T>().write_batch(values, Some(present), None)?;
+    let levels = Vec::from_iter(present.drain(..).map(i16::from));
+    column.typed::<T>().write_batch(values, Some(&levels), None)?;
     values.clear();
-    present.clear();
     column.close()
 }
