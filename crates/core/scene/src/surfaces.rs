@@ -45,6 +45,59 @@ pub struct Surfaces {
     graspable: Vec<Thing>,
 }
 
+/// Casts ray after ray at a stage that changes little. It finds what [`Surfaces::meet`] does, but remembers each
+/// thing's model, and passes over the things that a ray is nowhere near.
+#[derive(Debug, Clone)]
+pub struct Caster {
+    surfaces: Surfaces,
+    /// For each place among the stage's things.
+    known: Vec<Known>,
+}
+
+#[derive(Debug, Clone)]
+struct Known {
+    model: Arc<str>,
+    /// With how far it reaches from its origin.
+    tree: Option<(Arc<Tree>, f32)>,
+    surrounds: bool,
+}
+
+impl Caster {
+    /// At these surfaces.
+    pub fn new(surfaces: Surfaces) -> Self {
+        Self { surfaces, known: Vec::new() }
+    }
+
+    /// As [`Surfaces::meet`].
+    pub fn meet<'a>(&'a mut self, stage: &'a Stage, ray: &Ray) -> Option<(Vec3, Object<'a>)> {
+        self.learn(&stage.things);
+        let ahead = ray.direction.normalize();
+        let near = stage.things.iter().zip(&self.known).filter_map(|(thing, known)| {
+            let (tree, reach) = known.tree.as_ref()?;
+            // The margins are far above any error of rounding.
+            let reach = reach * thing.scale.max_element().max(1e-4) * 1.01 + 0.01;
+            let offset = thing.pose.position - ray.origin;
+            let is_far = (offset - ahead * offset.dot(ahead).max(0.0)).length_squared() > reach * reach;
+            (!is_far).then_some((&**tree, thing))
+        });
+        let shows_props = !self.known.iter().any(|known| known.surrounds);
+        self.surfaces.first_met(self.surfaces.with_props(near, &stage.things, shows_props), &stage.panels, ray)
+    }
+
+    fn learn(&mut self, things: &[Thing]) {
+        for (at, thing) in things.iter().enumerate() {
+            if self.known.get(at).is_some_and(|known| Arc::ptr_eq(&known.model, &thing.model)) {
+                continue;
+            }
+            let found = self.surfaces.model(thing);
+            let tree = found.map(|(tree, _)| (tree.clone(), tree.bounds.0.abs().max(tree.bounds.1.abs()).length()));
+            let known = Known { model: thing.model.clone(), tree, surrounds: found.is_some_and(|(_, it)| *it) };
+            self.known.splice(at..self.known.len().min(at + 1), [known]);
+        }
+        self.known.truncate(things.len());
+    }
+}
+
 impl Surfaces {
     pub(crate) fn new(scene: &Scene) -> Self {
         let mut known = scene.trees.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -65,8 +118,17 @@ impl Surfaces {
 
     /// The same, for the parts of a stage.
     pub fn meet_among<'a>(&'a self, things: &'a [Thing], panels: &'a [Panel], ray: &Ray) -> Option<(Vec3, Object<'a>)> {
+        self.first_met(self.in_view(things), panels, ray)
+    }
+
+    fn first_met<'a>(
+        &'a self,
+        in_view: impl Iterator<Item = (&'a Tree, Option<&'a Thing>)>,
+        panels: &'a [Panel],
+        ray: &Ray,
+    ) -> Option<(Vec3, Object<'a>)> {
         let mut nearest = (f32::INFINITY, None);
-        for (tree, thing) in self.in_view(things) {
+        for (tree, thing) in in_view {
             let own = thing.map_or(*ray, |thing| {
                 // The direction is scaled with the rest, so distances along it stay those of the world.
                 let (local, scale) = (thing.pose.inverse(), thing.scale.max(Vec3::splat(1e-4)));
@@ -101,17 +163,27 @@ impl Surfaces {
         self.models.get(model).map(|(tree, _)| tree.bounds)
     }
 
-    /// The props unless something hides them, the things, and what is graspable and not among those.
     fn in_view<'a>(&'a self, things: &'a [Thing]) -> impl Iterator<Item = (&'a Tree, Option<&'a Thing>)> {
-        let model = |thing: &Thing| self.models.get(Naming::of(thing).model);
-        let shows_props = !things.iter().filter_map(model).any(|(_, surrounds)| *surrounds);
-        let at_home = crate::at_home(&self.graspable, things).filter(move |_| shows_props);
-        let things = things
-            .iter()
-            .filter(|thing| thing.scale != Vec3::ZERO)
-            .chain(at_home)
-            .filter_map(move |thing| Some((&*model(thing)?.0, Some(thing))));
-        shows_props.then_some((&*self.props, None)).into_iter().chain(things)
+        let shows_props = !things.iter().any(|thing| self.model(thing).is_some_and(|(_, surrounds)| *surrounds));
+        self.with_props(things.iter().filter_map(|thing| Some((&*self.model(thing)?.0, thing))), things, shows_props)
+    }
+
+    /// The props unless something hides them, some of the things, and what is graspable and not among all things.
+    fn with_props<'a>(
+        &'a self,
+        some: impl Iterator<Item = (&'a Tree, &'a Thing)>,
+        all: &'a [Thing],
+        shows_props: bool,
+    ) -> impl Iterator<Item = (&'a Tree, Option<&'a Thing>)> {
+        let at_home = crate::at_home(&self.graspable, all).filter(move |_| shows_props);
+        let things = some
+            .filter(|(_, thing)| thing.scale != Vec3::ZERO)
+            .chain(at_home.filter_map(|thing| Some((&*self.model(thing)?.0, thing))));
+        shows_props.then_some((&*self.props, None)).into_iter().chain(things.map(|(tree, thing)| (tree, Some(thing))))
+    }
+
+    fn model(&self, thing: &Thing) -> Option<&(Arc<Tree>, bool)> {
+        self.models.get(Naming::of(thing).model)
     }
 
     /// A graspable prop is a prop, wherever it is.

@@ -1,6 +1,6 @@
 //! The stage on disk: what changed since it was last sampled.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -77,16 +77,27 @@ impl StageChange {
         if self.key {
             *stage = Stage::default();
         }
-        stage.things.retain(|thing| !self.gone.contains(&thing.id));
-        for thing in self.things.iter().map(unpack_thing) {
-            match stage.things.iter_mut().find(|old| old.id == thing.id) {
-                Some(old) => *old = thing,
-                None => stage.things.push(thing),
+        if !self.gone.is_empty() {
+            stage.things.retain(|thing| !self.gone.contains(&thing.id));
+        }
+        for stored in &self.things {
+            match stage.things.iter_mut().find(|old| old.id == stored.id) {
+                Some(old) if *old.model == *stored.model => *old = unpack_thing(stored, old.model.clone()),
+                Some(old) => *old = unpack_thing(stored, stored.model.as_str().into()),
+                None => stage.things.push(unpack_thing(stored, stored.model.as_str().into())),
             }
         }
         if let Some(panels) = &self.panels {
-            let before = |id: &str| stage.panels.iter().find(|panel| panel.id == id);
-            stage.panels = panels.iter().map(|panel| panel.unpack(before(&panel.id))).collect();
+            // Mostly the same panels have only moved, and their widgets need no copying.
+            let has_moved = |(at, panel): (usize, &StoredPanel)| {
+                panel.widgets.is_none() && stage.panels.iter().position(|old| old.id == panel.id) == Some(at)
+            };
+            if panels.len() == stage.panels.len() && panels.iter().enumerate().all(has_moved) {
+                panels.iter().zip(&mut stage.panels).for_each(|(stored, panel)| stored.place(panel));
+            } else {
+                let before = |id: &str| stage.panels.iter().find(|panel| panel.id == id);
+                stage.panels = panels.iter().map(|panel| panel.unpack(before(&panel.id))).collect();
+            }
         }
         if let Some(hums) = &self.hums {
             stage.hums = hums.iter().filter_map(unpack_hum).collect();
@@ -172,12 +183,12 @@ fn pack_thing(thing: &Thing) -> StoredThing {
     }
 }
 
-fn unpack_thing(stored: &StoredThing) -> Thing {
+fn unpack_thing(stored: &StoredThing, model: Arc<str>) -> Thing {
     Thing {
         scale: grid::unpack_thousandths(stored.scale.unwrap_or([1000; 3])).into(),
         shade: grid::unpack_thousandths(stored.shade),
         highlighted: stored.highlighted,
-        ..Thing::new(stored.id, stored.model.as_str().into(), grid::unpack_pose(stored.pose))
+        ..Thing::new(stored.id, model, grid::unpack_pose(stored.pose))
     }
 }
 
