@@ -41,7 +41,7 @@ fn an_area_that_was_never_looked_at_has_a_row_of_zeros() {
     lab.run("pilot look.toml --participants 2", 0);
     lab.run("export data --out tables", 0);
     let (rows, events) = (lab.table("tables/dwell.csv"), lab.table("tables/events.csv"));
-    let shown = events.iter().find(|row| row["kind"] == "stimulus_shown").unwrap();
+    let shown = events.iter().find(|row| row["kind"] == "areas_shown").unwrap();
     let areas = serde_json::from_str::<Value>(&shown["data"]).unwrap()["areas"].as_array().unwrap().clone();
     for area in &areas {
         assert_eq!(rows.iter().filter(|row| *area == row["object"]).count(), 4, "{area}");

@@ -23,17 +23,18 @@ fn main() -> Outcome {
     if parts.is_empty() {
         parts = ["errors", "delay", "memory"].map(String::from).into();
     }
-    let model = SpeechModel::choose(&Settings::load().map_err(|problem| problem.to_string())?)?;
-    model.fetch(|_, _| {})?;
-    println!("{model}");
+    let settings = Settings::load().map_err(|problem| problem.to_string())?;
+    let (model, for_files) =
+        (SpeechModel::fetch_for_live(&settings, |_, _| {})?, SpeechModel::for_recordings(&settings)?);
+    for_files.fetch(|_, _| {})?;
+    println!("Live: {model}, whose call takes {:.0?}. Files: {for_files}", model.time_a_call()?);
+    let errors = |kind: &str| [&model, &for_files].into_iter().try_for_each(|model| errors(model, &data, kind));
     for part in parts {
         match part.as_str() {
-            "errors" => {
-                ["read", "talk", "meeting", "conversation"].iter().try_for_each(|kind| errors(&model, &data, kind))?
-            }
+            "errors" => ["read", "talk", "meeting", "conversation"].into_iter().try_for_each(errors)?,
             "delay" => ["talk", "read"].iter().try_for_each(|kind| delay(&model, &data, kind))?,
             "memory" => memory(&model, &recordings(&data, "talk")?[0])?,
-            kind => errors(&model, &data, kind)?,
+            kind => errors(kind)?,
         }
     }
     Ok(())
@@ -88,7 +89,7 @@ fn errors(model: &SpeechModel, data: &Path, kind: &str) -> Outcome {
     }
     let (percent, target) =
         (100.0 * all_wrong as f64 / all as f64, if kind == "read" { Under(16.0) } else { Untargeted });
-    figure(&format!("Words wrong of {all}, `{kind}`"), percent, "%", target);
+    figure(&format!("Words wrong of {all}, `{kind}`, {}", model.name()), percent, "%", target);
     Ok(())
 }
 

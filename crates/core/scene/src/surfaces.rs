@@ -63,6 +63,11 @@ struct Known {
 }
 
 impl Caster {
+    /// What it casts at.
+    pub fn surfaces(&self) -> &Surfaces {
+        &self.surfaces
+    }
+
     /// At these surfaces.
     pub fn new(surfaces: Surfaces) -> Self {
         Self { surfaces, known: Vec::new() }

@@ -64,7 +64,12 @@ pub(super) fn drop_words(participant: &mut Participant, keeps_cues: bool) {
     // A wizard types their own words, and may well use the participant's name.
     let is_authored = |kind: &str, data: &Value| GUIDANCE.contains(&kind) && data["reason"] != WIZARD;
     let events = participant.events.iter_mut().filter(|event| !(keeps_cues && is_authored(&event.kind, &event.data)));
-    events.for_each(|event| keep_codes("", &mut event.data));
+    for event in events {
+        // The researcher named these, and the table `dwell` has them anyway.
+        let areas = (event.kind == super::AREAS_SHOWN).then(|| event.data["areas"].clone());
+        keep_codes("", &mut event.data);
+        event.data.get_mut("areas").zip(areas).into_iter().for_each(|(place, areas)| *place = areas);
+    }
     participant.validations.iter_mut().filter_map(|it| it.reason.as_mut()).for_each(String::clear);
     for reason in participant.attempts.iter_mut().filter_map(|it| it.excluded_because.as_mut()) {
         if reason.starts_with(BY_RESEARCHER) {

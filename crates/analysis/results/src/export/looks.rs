@@ -16,6 +16,8 @@ use super::{
 };
 use crate::{AnalysisError, Remarks, folder::Recording, participant::Participant, samples::Measured};
 
+/// The event with which a task names its areas of interest.
+pub(crate) const AREAS_SHOWN: &str = "areas_shown";
 /// Shorter rests count as dwell, but not as fixations.
 const SHORTEST_FIXATION_US: i64 = 60_000;
 /// A fixation goes on through a loss this short, if the gaze comes back this near.
@@ -147,6 +149,13 @@ impl Looks {
         let Some(at) = self.stretch.as_ref().map(|it| it.attempt) else { return Ok(()) };
         let attempt = &participant.attempts[at];
         self.end_stretch(participant)?;
+        // An area of interest that was not looked at has a row too, or a mean over the rows would be too high.
+        for shown in participant.events.iter().filter(|it| it.attempt == Some(at) && it.kind == AREAS_SHOWN) {
+            let names =
+                Vec::from_iter(shown.data["areas"].as_array().into_iter().flatten().filter_map(|it| it.as_str()));
+            let on_show = self.objects.on_show(shown.tick + STAGE_TICKS, &names);
+            on_show.into_iter().for_each(|object| _ = self.dwells.entry(object).or_default());
+        }
         let mut dwells = Vec::from_iter(std::mem::take(&mut self.dwells));
         dwells.sort_by_key(|(object, _)| self.objects.get(*object));
         for (object, it) in dwells {

@@ -26,7 +26,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use looks::{Dwell, Looks};
+pub(crate) use looks::{AREAS_SHOWN, Dwell, Looks};
 pub use summary::Condition;
 
 use crate::{

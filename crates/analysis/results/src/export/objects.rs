@@ -88,31 +88,15 @@ impl Objects {
             it
         });
         let hit = stage.zip(self.surfaces.as_mut()).and_then(|(stage, (_, caster))| caster.meet(stage, ray));
-        let (kind, name, id, label) = match hit.map(|(_, object)| object) {
-            None => ("none", "", None, ""),
-            Some(Met::Prop(name)) => ("prop", name, None, ""),
-            Some(Met::Thing(thing, Some(area))) => ("area", area, Some(thing.id), Naming::of(thing).name),
-            Some(Met::Thing(thing, None)) => ("thing", Naming::of(thing).name, Some(thing.id), ""),
-            Some(Met::Panel(panel)) => {
-                let pointed_at = panel.button_at(ray);
-                let button = panel.widgets.iter().find_map(|widget| match &widget.kind {
-                    WidgetKind::Button { id, label, .. } if Some(*id) == pointed_at => Some(label.lines().next()),
-                    _ => None,
-                });
-                (
-                    if button.is_some() { "button" } else { "panel" },
-                    &*panel.id,
-                    pointed_at,
-                    button.flatten().unwrap_or(""),
-                )
-            }
-        };
-        let is_it = |it: &Object| it.id == id && it.kind == kind && it.name == name && it.label == label;
-        let number = self.known.iter().position(is_it).unwrap_or_else(|| {
-            self.known.push(Object { kind, name: name.into(), id, label: label.into() });
-            self.known.len() - 1
-        });
-        (number, hit.map(|(point, _)| point))
+        (number(&mut self.known, hit.map(|(_, object)| object), Some(ray)), hit.map(|(point, _)| point))
+    }
+
+    /// The numbers of the objects with these `names` that could be looked at at a tick.
+    pub fn on_show(&mut self, tick: u64, names: &[&str]) -> Vec<usize> {
+        let stage = self.replay.as_mut().and_then(|replay| replay.stage(tick).ok());
+        let objects = stage.zip(self.surfaces.as_ref()).map(|(stage, (_, it))| it.surfaces().objects(&stage.things));
+        let named = objects.into_iter().flatten().filter(|(object, _)| names.contains(&object.name()));
+        named.map(|(object, _)| number(&mut self.known, Some(object), None)).collect()
     }
 
     /// Whether, between the last two rays, the object `now` came onto the stage or the object `before` left it.
@@ -128,4 +112,27 @@ impl Objects {
     pub fn get(&self, number: usize) -> &Object {
         &self.known[number]
     }
+}
+
+/// The place among the `known` of what a `ray` has met, where it is added if it is new.
+fn number(known: &mut Vec<Object>, met: Option<Met>, ray: Option<&Ray>) -> usize {
+    let (kind, name, id, label) = match met {
+        None => ("none", "", None, ""),
+        Some(Met::Prop(name)) => ("prop", name, None, ""),
+        Some(Met::Thing(thing, Some(area))) => ("area", area, Some(thing.id), Naming::of(thing).name),
+        Some(Met::Thing(thing, None)) => ("thing", Naming::of(thing).name, Some(thing.id), ""),
+        Some(Met::Panel(panel)) => {
+            let pointed_at = ray.and_then(|ray| panel.button_at(ray));
+            let button = panel.widgets.iter().find_map(|widget| match &widget.kind {
+                WidgetKind::Button { id, label, .. } if Some(*id) == pointed_at => Some(label.lines().next()),
+                _ => None,
+            });
+            (if button.is_some() { "button" } else { "panel" }, &*panel.id, pointed_at, button.flatten().unwrap_or(""))
+        }
+    };
+    let is_it = |it: &Object| it.id == id && it.kind == kind && it.name == name && it.label == label;
+    known.iter().position(is_it).unwrap_or_else(|| {
+        known.push(Object { kind, name: name.into(), id, label: label.into() });
+        known.len() - 1
+    })
 }

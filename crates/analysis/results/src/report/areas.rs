@@ -11,8 +11,6 @@ use super::{
 };
 use crate::export::Dwell;
 
-/// The event with which a task asks for this, and names the areas.
-pub(super) const KIND: &str = "areas_shown";
 const MOST_AREAS: usize = 40;
 const MOST_TABLES: usize = 60;
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{
-    areas::{self, Viewed},
+    areas::Viewed,
     figures,
     landing::{Landed, Rays, Scenes},
     predictions,
@@ -65,7 +65,7 @@ fn one(recordings: &Recordings, scenes: &Scenes) -> (Gathered, Remarks) {
     let mut remarks = Remarks::default();
     let mut participant = Participant::read(recordings.clone(), &mut remarks);
     let mut tracking = vec![Tracking::default(); participant.attempts.len()];
-    for event in participant.events.iter().filter(|event| event.kind == areas::KIND) {
+    for event in participant.events.iter().filter(|event| event.kind == crate::export::AREAS_SHOWN) {
         event.attempt.into_iter().for_each(|at| tracking[at].viewed = Some(Viewed::new(&event.data)));
     }
     // Finding fixations takes as long as all the rest.

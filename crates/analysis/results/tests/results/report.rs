@@ -261,6 +261,21 @@ fn time_outs_give_completion_rates_and_keep_the_other_measures() {
 }
 
 #[test]
+fn a_condition_that_has_lost_every_trial_is_named_beside_the_result() {
+    let lab = Lab::new();
+    for (id, value) in [("P1", 1.0), ("P2", 2.5), ("P3", 2.0)] {
+        lab.sit(header(id, 1), |it| {
+            it.complete(start(1, 1, "a"), value).complete(start(2, 1, "b"), 2.0 * value);
+            it.begin(start(3, 1, "c")).end(Status::Skipped, 0, 0.0).done();
+        });
+    }
+    says(
+        &report(&lab, &ReportOptions::default()).1,
+        &["Missing from the comparison, since every trial is excluded: meal/c."],
+    );
+}
+
+#[test]
 fn people_who_saw_the_scene_at_different_qualities_are_named() {
     let lab = Lab::new();
     for (id, part, name) in [("P1", "gpu", "Radeon"), ("P2", "quality", "full"), ("P3", "quality", "reduced")] {

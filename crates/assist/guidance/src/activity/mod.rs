@@ -203,7 +203,7 @@ pub(crate) struct Rule {
     pub uses: Vec<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Kind {
     pub id: String,
     pub name: String,
@@ -228,7 +228,7 @@ pub(crate) struct Limit {
     pub mistake: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct StepType {
     pub name: String,
     pub family: String,
@@ -236,7 +236,7 @@ pub(crate) struct StepType {
     pub needs_words: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Task {
     pub name: String,
     pub title: String,
@@ -245,7 +245,7 @@ pub(crate) struct Task {
 }
 
 /// A task's need of one thing of a kind.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Role {
     pub task: usize,
     pub kind: usize,
