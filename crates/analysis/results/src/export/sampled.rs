@@ -1,4 +1,4 @@
-//! The tables that need every sample. One thread reads the samples, and three others write gaze, poses and looks.
+//! The tables that need every sample. One thread reads the samples, one writes gaze and poses, and one finds looks.
 //!
 //! Each table has one writer, which gets the samples in order, so its bytes do not depend on how the threads run.
 
@@ -54,10 +54,10 @@ impl Sampled {
         read: impl FnOnce(&mut dyn FnMut(&Participant) -> Done) -> Done,
     ) -> Result<Vec<String>, AnalysisError> {
         let (Self { gaze, poses, looks, recorded }, mut remarks) = (self, Remarks::default());
-        let writers: [&mut (dyn FnMut(&Batch) -> Done + Send); 3] =
-            [&mut |batch| batch.write(gaze, gaze_cells), &mut |batch| batch.write(poses, pose_cells), &mut |batch| {
-                batch.look(looks, &mut remarks)
-            }];
+        let mut write_rows =
+            |batch: &Batch| batch.write(gaze, gaze_cells).and_then(|()| batch.write(poses, pose_cells));
+        let mut write_looks = |batch: &Batch| batch.look(looks, &mut remarks);
+        let writers: [&mut (dyn FnMut(&Batch) -> Done + Send); 2] = [&mut write_rows, &mut write_looks];
         thread::scope(|scope| {
             let (mut senders, mut threads) = (Vec::new(), Vec::new());
             for write in writers {
