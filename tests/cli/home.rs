@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::{Lab, columns, served::serve};
 
 pub const STUDY: &str = "format = 'study/1'\ntitle = 'A short look'\ntask = 'viewing'\nscene = 'desk-room'\n\
-    [[blocks]]\nname = 'look'\ninstructions = 'Look around.'\nconditions = ['a', 'b']\nsettings = { duration_s = 1 }\n";
+    [[blocks]]\nname = 'look'\ninstructions = 'Look around.'\nconditions = [{ name = 'a' }, { name = 'b' }]\nsettings = { duration_s = 1 }\n";
 
 fn lab() -> Lab {
     let lab = Lab::new();

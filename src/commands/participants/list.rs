@@ -162,7 +162,9 @@ fn cohort(
     let to_balance = sizes().map(|size| largest - size).sum();
     let next_group = protocol.study().balance_by.is_none().then_some(next + 1);
     let balance = match (to_balance, groups.iter().any(|group| group.unfinished > 0)) {
-        _ if sizes().all(|size| size == 0) => format!("It takes {to_balance} to have one in each group."),
+        (2.., _) if sizes().all(|size| size == 0) => {
+            format!("It takes {to_balance} participants to fill each group once.")
+        }
         (0, false) => "The groups are balanced.".into(),
         (0, true) => "The groups are balanced once everyone has finished.".into(),
         (more, _) => format!("It takes {more} more to balance the groups."),

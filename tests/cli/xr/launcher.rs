@@ -18,7 +18,7 @@ fn it_looks_again_and_takes_up_a_headset_that_came_later() {
     fs::rename(&hidden, &socket).unwrap();
     let look_again = || {
         monado.shrink();
-        monado.shell("xdotool mousemove 228 276 mousemove 230 277 click 1");
+        monado.shell("xdotool mousemove 230 228 mousemove 232 229 click 1");
     };
     until(&lab, "the headset", look_again, || log(&lab).contains("Using the headset Monado"));
 }

@@ -62,6 +62,7 @@ impl Monado {
         let mut command = script(lab, &self.display.1, "run");
         command.arg(env!("CARGO_BIN_EXE_sightline")).args(arguments.split_whitespace());
         command.env("ALSA_CONFIG_PATH", "/dev/null").env("WINIT_X11_SCALE_FACTOR", "0.25");
+        command.env("XDG_CONFIG_HOME", lab.path("config")).env("SIGHTLINE_WHISPER_MODEL", "whisper-base");
         command
     }
 

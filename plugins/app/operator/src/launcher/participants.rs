@@ -83,18 +83,15 @@ impl Listing {
                 }
             },
         );
-        ui.horizontal_wrapped(|ui| {
-            for Group { group, finished, unfinished, order } in self
-                .real
-                .groups
-                .iter()
-                .filter(|_| self.real.groups.len() <= LISTED_GROUPS && !self.real.participants.is_empty())
-            {
-                let begun = if *unfinished > 0 { format!(", {unfinished} unfinished") } else { String::new() };
-                let label = egui::Label::new(format!("Group {group}: {finished} finished{begun}.")).extend();
-                ui.add(label).on_hover_text(order.join(", "));
-            }
-        });
+        if self.real.groups.len() <= LISTED_GROUPS && !self.real.participants.is_empty() {
+            ui.horizontal_wrapped(|ui| {
+                for Group { group, finished, unfinished, order } in &self.real.groups {
+                    let begun = if *unfinished > 0 { format!(", {unfinished} unfinished") } else { String::new() };
+                    let label = egui::Label::new(format!("Group {group}: {finished} finished{begun}.")).extend();
+                    ui.add(label).on_hover_text(order.join(", "));
+                }
+            });
+        }
         ui.weak(&self.real.balance);
         wish
     }
