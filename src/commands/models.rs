@@ -90,6 +90,6 @@ pub fn run(Args { names, list, json, models_dir }: Args) -> Result<()> {
         };
         print(format_args!("  {name:<23}{purpose:<11}{:>4.0} MB  {state}", bytes as f64 / 1e6))?;
     }
-    let larger = if chosen[0] == chosen[1] { "" } else { ", or the former if this machine keeps up with it" };
+    let larger = if chosen[0] == chosen[1] { "" } else { ", or the larger one if this machine keeps up with it" };
     Ok(print(format_args!("Recordings are transcribed by {recorded}.\nListening uses {live}{larger}"))?)
 }

@@ -13,8 +13,8 @@ use sightline_settings::Settings;
 
 use crate::{Error, Recogniser, frames::RATE_HZ, ggml, whisper};
 
-/// Two cores, which just keep up with the smaller model, take four times this for a call with no speech in it. The
-/// larger model is a little over three times as much work.
+/// Two cores that keep up with the smaller model take 250 ms for a call with no speech in it. The larger model is a
+/// little over three times as much work.
 const LONGEST_CALL_FOR_LARGER: Duration = Duration::from_millis(80);
 
 /// The model, language and threads that the settings ask for.

@@ -34,7 +34,9 @@ pub(crate) fn clauses(sentence: &str) -> Vec<String> {
     let words = Vec::from_iter(sentence.split_whitespace());
     let has_condition = words.iter().any(|word| is(word, CONDITIONS));
     let mut found = Vec::new();
-    for start in (0..words.len()).filter(|at| *at == 0 || !has_condition && begins_clause(&words, *at)) {
+    let has_opener = words.len() > 1 && is(words[0], OPENERS) && begins_clause(&words, 1);
+    let first = usize::from(has_opener);
+    for start in (first..words.len()).filter(|at| *at == first || !has_condition && begins_clause(&words, *at)) {
         let is_phrase = |word| [PREPOSITIONS, CONJUNCTIONS, "on to after before"].iter().any(|list| is(word, list));
         // What only leads up to a clause does not end one.
         let comma = words[start..].iter().position(|word| word.ends_with(','));
@@ -44,7 +46,7 @@ pub(crate) fn clauses(sentence: &str) -> Vec<String> {
                 None => true,
                 Some(_) if has_condition || end < main + LEAST_WORDS => continue,
                 Some(_) if ends_clause(&words, end) => true,
-                Some(next) if is(next, PREPOSITIONS) && may_end(words[end - 1]) => false,
+                Some(next) if is(next, PREPOSITIONS) && ends_in_object(&words[main..end]) => false,
                 Some(_) => continue,
             };
             let text = words[start..end].join(" ");
@@ -87,6 +89,12 @@ fn ends_clause(words: &[&str], at: usize) -> bool {
         || is(next, "and but so") && at + 1 < words.len() && begins_clause(words, at + 1)
 }
 
+/// "The boats leave the harbour" can do without what follows, but "A good plan starts" cannot.
+fn ends_in_object(clause: &[&str]) -> bool {
+    let mut before_last = clause[2..clause.len() - 1].iter().rev().take(2);
+    may_end(clause[clause.len() - 1]) && before_last.any(|word| is(word, DETERMINERS) || is(word, "of"))
+}
+
 fn may_end(word: &str) -> bool {
     let is_content = !sightline_speech_to_text::content_words(word, "en").is_empty();
     is_content && !is(word, AUXILIARIES) && !word.ends_with(',')
@@ -120,6 +128,7 @@ mod tests {
                 "We sell bread, warm milk, and the best cheese here",
             ),
             ("Asphalt and concrete soak up sunshine.", "Asphalt and concrete soak up sunshine"),
+            ("So a good planting campaign starts with a map.", "A good planting campaign starts with a map"),
             ("Is it safe?", "Is it safe?"),
         ] {
             assert_eq!(clauses(sentence).join("|"), expected);
