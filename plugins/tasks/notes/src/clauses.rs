@@ -68,7 +68,8 @@ fn begins_clause(words: &[&str], at: usize) -> bool {
         () if rest.len() < LEAST_WORDS - 1 || is(word, OPENERS) => false,
         () if before.ends_with(';') || at == 1 && is(before, OPENERS) && (is_subject || has_comma(0)) => true,
         () if has_comma(at - 1) => leads_up && is_subject && !(0..at - 1).any(has_comma),
-        () if is(before, CONJUNCTIONS) => is_subject,
+        () if is(before, CONJUNCTIONS) => is_subject && at > 1 && !is(before, "when whenever"),
+        () if is(words[0], PREPOSITIONS) && is(word, "i he she we they") => !(0..at).any(has_comma) && may_end(before),
         () if is(before, "and but so yet") && at > 1 && has_comma(at - 2) => {
             // After an earlier comma, it may be the last of a list.
             is(word, SUBJECTS) || is_subject && (!is(before, "and") || !(0..at - 2).any(has_comma))
@@ -129,6 +130,7 @@ mod tests {
             ),
             ("Asphalt and concrete soak up sunshine.", "Asphalt and concrete soak up sunshine"),
             ("So a good planting campaign starts with a map.", "A good planting campaign starts with a map"),
+            ("Within a week they must find a home.", "Within a week they must find a home|They must find a home"),
             ("Is it safe?", "Is it safe?"),
         ] {
             assert_eq!(clauses(sentence).join("|"), expected);

@@ -52,10 +52,9 @@ pub fn has_model() -> Result<bool, sightline_files::Problem> {
 }
 
 pub(crate) fn tab() -> FreePlay {
-    let lack = if has_model().unwrap_or(true) { "" } else { NO_MODEL };
-    let about =
-        format!("Take notes by gaze on a built-in talk. “sightline notes --export” prints them afterwards. {lack}");
-    FreePlay::new(FOLDER, "Notes", about.trim_end(), |_, _| {
+    let about = "Take notes by gaze on a built-in talk. They are saved beside the recording. Without a language model, \
+        the offers come from the transcript.";
+    FreePlay::new(FOLDER, "Notes", about, |_, _| {
         Ok(study(toml::Table::new(), has_model().map_err(|problem| problem.to_string())?, false).to_string())
     })
 }

@@ -191,7 +191,10 @@ fn keep(
     if draft.selection.is_empty() {
         return;
     }
-    let mut note = Note::new(0, Kind::Sentence, sentence.clone().unwrap_or_else(|| Keyword::joined(&draft.selection)));
+    // The last of the transcript's offers is no more than the keywords.
+    let joined = Keyword::joined(&draft.selection);
+    let sentence = sentence.filter(|offer| offer.author == Author::Model || offer.text != joined.text);
+    let mut note = Note::new(0, Kind::Sentence, sentence.clone().unwrap_or(joined));
     note.keywords.clone_from(&draft.selection);
     note.candidates = candidates.as_ref().map(|it| it.pages.shown()).unwrap_or_default().into();
     if sentence.is_none() {

@@ -83,6 +83,9 @@ fn without_a_model_the_offers_are_clauses_as_they_were_said() {
     let both =
         ["No guest simply trusts the menu (budget)", "A busier kitchen earns a larger budget (menu)", "budget, menu"];
     assert_eq!(offers("menu"), both);
+    bench.wait(3.0);
+    bench.click("“budget, menu”");
+    assert_eq!(bench.noted(), ["keywords: budget, menu"]);
 }
 
 #[test]
