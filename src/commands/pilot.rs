@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use sightline_design::LedgerError;
 use sightline_results::{Export, ExportOptions};
-use sightline_session::{Participant, PendingSession, Protocol, Roster, SessionError};
+use sightline_session::{Participant, PendingSession, Protocol, Roster, SessionError, State};
 use sightline_stats::fixed;
 
 use super::{Store, export::with_progress};
@@ -79,8 +79,8 @@ pub fn run(Args { study, participants, afresh, store }: Args) -> Result<()> {
     super::export::report(&export, &out)
 }
 
-/// Deletes the earlier simulated participants if the pilot starts `afresh`. Otherwise they must have met this very
-/// study, since the pilot's table would show their results as its own.
+/// Deletes the earlier simulated participants if the pilot starts `afresh`. Otherwise those who have finished must
+/// have met this very study, since the pilot's table would show their results as its own.
 fn clear_earlier(protocol: &Arc<Protocol>, store: &Store, afresh: bool) -> Result<()> {
     let mut roster = Roster::open(protocol.clone(), &store.data)?;
     for member in roster.members() {
@@ -90,12 +90,12 @@ fn clear_earlier(protocol: &Arc<Protocol>, store: &Store, afresh: bool) -> Resul
             left.iter().for_each(tell);
             continue;
         }
+        let standing = roster.standing(&member);
+        if standing.state != State::Finished {
+            continue;
+        }
         let remedy = "Add --afresh to delete the earlier simulated participants, or name another folder with --data.";
-        ensure!(
-            roster.standing(&member).current,
-            "the study has changed since {} was simulated\n    {remedy}",
-            member.id
-        );
+        ensure!(standing.current, "the study has changed since {} was simulated\n    {remedy}", member.id);
         ensure!(header.seed == store.seed, "{} was simulated with the seed {}\n    {remedy}", member.id, header.seed);
     }
     Ok(())

@@ -54,7 +54,8 @@ fn a_pilot_is_balanced_exported_repeatable_and_never_redone() {
 
     let files = || ["sim-004/001.mcap", "export/trials.csv"].map(|name| lab.read(&format!("data/cooking/{name}")));
     let before = files();
-    assert!(lab.run("pilot cooking --participants 4 --seed 6", 0).1.contains("4 of 4 had finished"));
+    assert!(lab.run("pilot cooking --participants 4 --seed 6", 1).1.contains("with the seed 5"));
+    assert!(lab.run("pilot cooking --participants 4 --seed 5", 0).1.contains("4 of 4 had finished"));
     assert!(files() == before);
 
     // One participant is one thread.
