@@ -146,8 +146,8 @@ fn a_participant_takes_notes() {
         types,
         loses_the_connection,
         reloads,
-        counts_down_offline,
         is_skipped_while_offline,
+        counts_down_offline,
         outlasts_the_session,
     ] {
         part(&mut participant);
