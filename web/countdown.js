@@ -4,7 +4,10 @@
 
 /** @type {Panel | null} */
 let last = null;
-/** The text that was last seen to count down, by its place, and when it did. @type {{ at: number, ms: number } | undefined} */
+/**
+ * The text that was last seen to count down, by its place, with when it did and how often in a row.
+ * @type {{ at: number, ms: number, falls: number } | undefined}
+ */
 let counting;
 
 /** @param {Panel | null} panel @param {number} at */
@@ -18,7 +21,7 @@ function lowered(text, seconds) {
 }
 
 /**
- * Takes in a new screen. A countdown is told, in any language, by a number that has fallen by one.
+ * Takes in a new screen. A countdown is told, in any language, by a number that has twice fallen by one.
  * @param {Panel | null} panel
  */
 export function follow(panel) {
@@ -26,14 +29,17 @@ export function follow(panel) {
     const [before, now] = [textAt(last, at), textAt(panel, at)];
     return before !== now && lowered(before, 1) === now;
   });
-  if (at !== undefined && at >= 0) counting = { at, ms: performance.now() };
-  else if (counting && textAt(panel, counting.at) !== textAt(last, counting.at)) counting = undefined;
+  if (at !== undefined && at >= 0) {
+    counting = { at, ms: performance.now(), falls: counting?.at === at ? counting.falls + 1 : 1 };
+  } else if (counting && textAt(panel, counting.at) !== textAt(last, counting.at)) {
+    counting = undefined;
+  }
   last = panel;
 }
 
 /** The last panel as it would be by now, or null if it has no countdown. @returns {Panel | null} */
 export function advanced() {
-  const panel = counting ? structuredClone(last) : null;
+  const panel = counting && counting.falls > 1 ? structuredClone(last) : null;
   const text = counting && panel?.widgets[counting.at].kind.text;
   if (counting && text) text.text = lowered(text.text, Math.floor((performance.now() - counting.ms) / 1000));
   return panel;

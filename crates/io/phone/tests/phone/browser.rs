@@ -234,6 +234,7 @@ fn reloads(it: &mut Participant) {
 }
 
 fn counts_down_offline(it: &mut Participant) {
+    it.sees("Noch 26 s", 1, (90, ""));
     it.sees("Noch 25 s", 1, (90, ""));
     it.sees("Noch 24 s", 1, (90, ""));
     it.does(&["offline", "expect Reconnecting…", "expect Noch 20 s", "online"]);
