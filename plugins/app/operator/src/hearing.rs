@@ -18,7 +18,7 @@ pub(crate) struct Hearing {
     /// The operator has seen it work, and lets the run start.
     pub(crate) is_checked: bool,
     settings: Settings,
-    /// Until it has been fetched, the one that may be all that this machine keeps up with.
+    /// The smaller model, until fetching has shown which one this machine keeps up with.
     model: SpeechModel,
     state: State,
     microphones: Microphones,
@@ -63,10 +63,8 @@ impl Hearing {
 
     /// Adds what has been heard to a tick's frame. `now_us` is the present on the recording's clock.
     pub(crate) fn add_to(&mut self, frame: &mut InputFrame, now_us: u64) {
-        self.state.advance(&mut self.model, &self.microphones.wanted);
+        self.state.advance(&mut self.model, &mut self.settings, &self.microphones.wanted);
         let State::Listening(feed) = &mut self.state else { return };
-        // Trying again must not bring another model.
-        self.settings.whisper_model = self.settings.whisper_model.take().or_else(|| Some(self.model.name()));
         let reported = frame.reports.len();
         feed.add_to(frame, now_us);
         for report in &frame.reports[reported..] {
@@ -171,11 +169,13 @@ impl State {
         Self::Fetching(news, None)
     }
 
-    fn advance(&mut self, model: &mut SpeechModel, microphone: &Option<String>) {
+    fn advance(&mut self, model: &mut SpeechModel, settings: &mut Settings, microphone: &Option<String>) {
         while let Self::Fetching(news, progress) = self {
             match news.try_recv() {
                 Ok(Fetch::Progress(done, total)) => *progress = Some((done, total)),
                 Ok(Fetch::Over(Ok(fetched))) => {
+                    // Trying again must not bring another model.
+                    settings.whisper_model.get_or_insert_with(|| fetched.name());
                     *model = fetched;
                     let listener = Listener::start(Input::Microphone(microphone.clone()), model.clone());
                     *self = Self::Listening(Feed::new(listener));

@@ -76,7 +76,6 @@ pub(crate) fn text(answered: &Answered) -> &str {
 }
 
 /// The words or sentences that a model has given so far.
-#[derive(Default)]
 pub(crate) struct Given {
     pub items: Vec<String>,
     /// No more will come.

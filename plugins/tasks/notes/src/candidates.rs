@@ -58,10 +58,9 @@ impl Candidates {
         let words = Keyword::words(&self.keywords);
         let brief = Brief::of(&words);
         let mended = given.items.iter().skip(read).filter_map(|it| brief.mend(it)).map(|text| (text, Author::Model));
-        let sources = Keyword::sources(&self.keywords);
-        let spare = given.is_all.then_some(|| phrases(&brief, &talk.sentences, &sources, language));
-        let spare = spare.into_iter().flat_map(|phrases| phrases()).map(|text| (text, Author::Transcript));
-        for (text, author) in mended.chain(spare) {
+        let quoted = || phrases(&brief, &talk.sentences, &Keyword::sources(&self.keywords), language);
+        let spare = std::iter::once_with(|| if given.is_all { quoted() } else { Vec::new() });
+        for (text, author) in mended.chain(spare.flatten().map(|text| (text, Author::Transcript))) {
             if !self.pages.all().any(|offer| is_same(&offer.text, &text)) {
                 self.pages.add(Offer { text, author }, now_us);
             }

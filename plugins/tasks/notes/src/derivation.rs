@@ -74,8 +74,10 @@ impl Derivation {
             self.reading =
                 Reading { answer: answer + 1, read: 0, kept: 0, has_broken_a_rule: has_broken_a_rule || is_short };
         }
-        let mut spare = neighbours(&transcript.sentences, self.from.sentence.unwrap_or_default());
-        while let Some(word) = (self.pages.coming().len() < PER_PAGE).then(|| spare.next()).flatten() {
+        for word in neighbours(&transcript.sentences, self.from.sentence.unwrap_or_default()) {
+            if self.pages.coming().len() == PER_PAGE {
+                break;
+            }
             self.admit(word, Author::Transcript, shown, now_us);
         }
         let obeyed = !std::mem::take(&mut self.reading).has_broken_a_rule;
