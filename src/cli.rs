@@ -29,19 +29,19 @@ enum Command {
     Run(commands::run::Args),
     /// Run simulated participants with no window, and export their trials
     Pilot(commands::pilot::Args),
-    /// Free play in the kitchen, recorded too
+    /// Try the cooking assistant outside a study. This is recorded too
     Cook(commands::cook::Args),
-    /// Take notes on a talk by gaze, recorded too; or export the notes of a recording
+    /// Try taking notes on a talk by gaze (this is recorded), or export the notes of a recording
     Notes(commands::notes::Args),
-    /// Look at something and ask a vision model about it, recorded too; or ask one question about a photo
+    /// Ask a vision model about what you look at (this is recorded), or about a photo
     Ask(commands::ask::Args),
     /// Have a vision model name what the participants of an identification study pointed at
     Score(commands::score::Args),
-    /// Suggest what to say in a conversation, recorded too, or in those of a file; warm the cache; evaluate by role-play
+    /// Get suggestions of what to say in a live conversation (this is recorded), or in a file of conversations
     Social(Box<commands::social::Args>),
     /// Tell the expression, gestures and distance in a picture or a video
     Cues(commands::cues::Args),
-    /// List, edit or erase what conversations have taught about people
+    /// List, edit or erase what the conversation assistant remembers about people
     Personas(commands::personas::Args),
     /// Report every problem in studies, questionnaires, activities, scenes and scripts
     Check(commands::check::Args),
@@ -61,13 +61,13 @@ enum Command {
     Inspect(commands::inspect::Args),
     /// Make an editable copy of a built-in study
     New(commands::new::Args),
-    /// Show progress and balance; withdraw or erase a participant
+    /// List a study's participants and groups, or withdraw, exclude or erase a participant
     Participants(commands::participants::Args),
     /// Watch a recording, make pictures or a video of it, or verify it
     Replay(commands::replay::Args),
     /// Write one page of statistics and plots from recordings
     Report(commands::report::Args),
-    /// Test for differences between conditions in any long table
+    /// Test for differences between conditions in any table in long format
     Stats(commands::stats::Args),
     /// Work out how many participants a study needs
     Power(commands::power::Args),
@@ -83,7 +83,7 @@ enum Command {
     Threads(commands::threads::Args),
     /// Print a PDF's references, and the sentences that cite them
     References(commands::references::Args),
-    /// Check what works on this machine, and say how to mend the rest
+    /// Check what works on this machine, and say how to fix the rest
     Doctor(commands::doctor::Args),
     /// Fetch the models that are missing, and list them all
     Models(commands::models::Args),

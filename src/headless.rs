@@ -48,7 +48,7 @@ pub fn drive(session: &mut Session, sensors: Option<Sensors>, mut after_tick: im
 pub fn play(sitting: PendingSession, speed: f64) -> Result<()> {
     sitting.remarks().chain(&sitting.notices()).for_each(tell);
     if speed == 1.0 {
-        tell("This goes at the pace of life. Add --speed 100 to hurry it, or use `sightline pilot`.");
+        tell("This runs in real time. Add --speed 100 to make it faster, or use `sightline pilot`.");
     }
     // The lab's instruments keep the pace of life.
     let mut sensors =

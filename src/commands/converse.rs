@@ -30,7 +30,7 @@ pub struct Live {
     /// Read them from a webcam
     #[arg(long, value_name = "DEVICE", num_args = 0..=1, default_missing_value = "")]
     pub webcam: Option<String>,
-    /// What that camera sees across the longer side of its picture, which the distance rests on [default: 65]
+    /// That camera's field of view along the picture's longer side, used to estimate distance [default: 65]
     #[arg(long, value_name = "DEGREES")]
     pub view: Option<f64>,
     /// Tell who speaks by a stream of t_s,ax,ay,az, or by such a file with --speaking and --silent

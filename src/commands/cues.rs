@@ -23,7 +23,7 @@ pub struct Args {
     /// Print the cues at every frame, in JSON Lines
     #[arg(long, conflicts_with = "json")]
     frames: bool,
-    /// What the camera sees across the longer side of its picture, which the distance rests on
+    /// The camera's field of view along the picture's longer side, used to estimate distance
     #[arg(long, value_name = "DEGREES", default_value_t = USUAL_VIEW_DEG)]
     view: f32,
 }

@@ -26,7 +26,7 @@ pub struct Args {
     /// Instead, lead the wearer of a headset through a two-minute check of its controls, sound, gaze and frames
     #[arg(long, conflicts_with = "json")]
     headset: bool,
-    /// Instead, score the language model on a study's prompts, or on Sightline's own, for rules kept and delay
+    /// Instead, test how fast the language model answers and how well it follows a study's prompts, or Sightline's own
     #[arg(long, value_name = "STUDY", conflicts_with = "headset")]
     model: Option<Option<String>>,
 }
@@ -105,7 +105,7 @@ fn openxr(headset: &Result<About, NoHeadset>) -> Vec<(&'static str, Finding)> {
     let about = match headset {
         Ok(about) => about,
         Err(error) => {
-            let unchecked = |name, first| (name, Err(format!("not checked\nMend the {first} first.")));
+            let unchecked = |name, first| (name, Err(format!("not checked\nFix the {first} first.")));
             let last = unchecked("extensions", "runtime");
             return match error {
                 NoHeadset::Loader | NoHeadset::VersionedLoader => {
@@ -117,7 +117,8 @@ fn openxr(headset: &Result<About, NoHeadset>) -> Vec<(&'static str, Finding)> {
     };
     let offer = |name, offered: bool, lack: &str| (name, if offered { Ok("offered".into()) } else { Err(lack.into()) });
     let no_eyes = format!(
-        "{}, so the head stands in\nSwitch eye tracking on in the headset and its runtime, if it has any.",
+        "{}, so head direction is used as the gaze\nSwitch eye tracking on in the headset and its runtime, if it \
+         has any.",
         if about.eye_gaze { "the extension is there but the tracker is not" } else { "no XR_EXT_eye_gaze_interaction" }
     );
     vec![
@@ -134,7 +135,7 @@ fn openxr(headset: &Result<About, NoHeadset>) -> Vec<(&'static str, Finding)> {
         offer(
             "presence",
             about.presence,
-            "no XR_EXT_user_presence\nA trial pauses only if the runtime takes the focus away. Try that before a study.",
+            "no XR_EXT_user_presence\nTaking the headset off may not pause a trial. Try it before a study.",
         ),
     ]
 }

@@ -75,6 +75,10 @@ pub fn report(export: &Export, out: &Path) -> Result<()> {
 pub fn conclude(remarks: &Remarks, result: String) -> Result<()> {
     remarks.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
     print(result)?;
-    ensure!(remarks.faults.is_empty(), "all else is written, but these need attention:\n{}", remarks.faults.join("\n"));
+    ensure!(
+        remarks.faults.is_empty(),
+        "the output was written, but these problems need attention:\n{}",
+        remarks.faults.join("\n")
+    );
     Ok(())
 }

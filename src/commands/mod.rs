@@ -54,7 +54,7 @@ pub struct Store {
     /// The folder of recordings
     #[arg(long, value_name = "DIR", default_value_os_t = sightline_settings::data_folder())]
     pub data: PathBuf,
-    /// With a participant's id, decides all that is drawn at random
+    /// The random seed. The same seed and participant id give the same random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
 }
@@ -62,7 +62,7 @@ pub struct Store {
 /// How one sitting is played.
 #[derive(clap::Args)]
 pub struct Play {
-    /// Use a headset, or fail
+    /// Use a headset, and stop with an error if none is found
     #[arg(long, conflicts_with_all = ["desktop", "headless"])]
     xr: bool,
     /// Use a window, mouse and keys, even if there is a headset
@@ -80,7 +80,7 @@ pub struct Play {
     /// In a headset: use tracked hands even while the runtime reports controllers
     #[arg(long, conflicts_with_all = ["desktop", "headless"])]
     tracked_hands: bool,
-    /// Give the mouse an eye tracker's flaws, at the desk: `typical`, or any of
+    /// On the desktop: add an eye tracker's errors to the mouse. Give `typical`, or any of
     /// offset_deg=1,jitter_deg=0.15,delay_ms=50,dropouts_percent=3
     #[arg(long, value_name = "FLAWS", conflicts_with_all = ["xr", "simulate"])]
     mouse_tracker: Option<Flaws>,
@@ -90,7 +90,7 @@ pub struct Play {
     /// Open no window
     #[arg(long, requires = "simulate")]
     pub headless: bool,
-    /// Go without speech, and record that, instead of preparing the voice
+    /// Do not speak aloud or prepare the voice. The recording notes that speech was off
     #[arg(long, conflicts_with = "headless")]
     no_speech: bool,
     /// How many times faster than life the simulated participant goes

@@ -40,7 +40,10 @@ pub fn run(Args { folder, from }: Args) -> Result<()> {
     let name = absolute.file_name().and_then(|name| name.to_str()).filter(|name| !name.starts_with('.'));
     let name = name.with_context(|| format!("{} cannot name a study\n    Name a new folder.", folder.display()))?;
     if folder.is_file() || fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_some()) {
-        bail!("{} is in use, and nothing was changed\n    Name a new or empty folder.", folder.display());
+        bail!(
+            "{} exists and is not an empty folder, so nothing was changed\n    Name a new or empty folder.",
+            folder.display()
+        );
     }
 
     let (schemas, mut files) = (sightline_design::schemas(), BTreeMap::new());
@@ -65,7 +68,7 @@ pub fn run(Args { folder, from }: Args) -> Result<()> {
     }
     let path = folder.join(format!("{name}.toml"));
     Ok(print(format_args!(
-        "Edit {}. The other files beside it are those that it uses, and schemas for your editor.\n\
+        "Edit {}. Beside it are the files that the study uses, and schemas that help your editor check them.\n\
          Then try it with `sightline check` and `sightline pilot`.",
         path.display()
     ))?)

@@ -42,7 +42,7 @@ pub fn run(Args { history, planned, online }: Args) -> Result<()> {
     ];
     for (what, count) in unseen.into_iter().filter(|(_, count)| *count > 0) {
         let rows = forecasts.len();
-        tell(format_args!("The history lacks the {what} of {count} of {rows} rows, so the population stands in."));
+        tell(format_args!("The history lacks the {what} of {count} of {rows} rows, so those use general estimates."));
     }
     Ok(print(String::from_utf8(writer.into_inner()?)?.trim_end())?)
 }

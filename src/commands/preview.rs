@@ -17,10 +17,10 @@ const EYES_M: f32 = 1.62;
 pub struct Args {
     /// A scene file, a .glb or .gltf file, or a built-in name such as `kitchen`
     scene: String,
-    /// One of its models, to show before the start. A room or a panorama takes the scene's place
+    /// Show one of the scene's models in front of the starting position. A room or a panorama replaces the scene
     #[arg(long, value_name = "MODEL")]
     show: Option<String>,
-    /// Print the start and each area of interest with its place, and open no window
+    /// Print the starting position and where each area of interest is, and open no window
     #[arg(long, conflicts_with = "screenshot")]
     list: bool,
     /// Save a picture as PNG or JPEG, and open no window

@@ -18,7 +18,7 @@ use crate::{builder::program, launch, print, tell, window};
 pub struct Args {
     /// A recording (.mcap)
     file: PathBuf,
-    /// Run its inputs again with no window, and compare what comes of them
+    /// Run the recorded inputs again with no window, and check that they give the recorded results
     #[arg(long, conflicts_with_all = ["figure", "at", "camera", "orbit", "show", "speed"])]
     verify: bool,
     /// Where to start, in seconds or as minutes:seconds
@@ -33,13 +33,13 @@ pub struct Args {
     /// Where the video ends [default: the recording's end]
     #[arg(long, value_name = "SECONDS", value_parser = time, requires = "video")]
     until: Option<f64>,
-    /// The video's pictures in a second
+    /// The video's frames per second
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=90), requires = "video")]
     fps: u32,
     /// How many times faster than life, from 0.1 to 16
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = speed)]
     speed: f64,
-    /// Of the picture or video, in pixels
+    /// The size of the picture or video, in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size, requires = "figure")]
     size: UVec2,
     /// From where to look [default: first-person, or orbit with --orbit]
@@ -157,11 +157,11 @@ fn verify(path: &Path) -> Result<()> {
             return Err(other_build(format!("it {place}")));
         }
         let doubt = match build.ends_with(".modified") || build.ends_with("unknown") {
-            true => "\n    This build is not one commit, so the code may also have changed since.",
+            true => "\n    This Sightline was built from modified or unknown code, which may also have changed since.",
             false => "",
         };
         bail!(
-            "{file} {place}\n    Its inputs do not lead to its results: the file was edited, or the task is not \
+            "{file} {place}\n    The recorded inputs now give other results: the file was edited, or the task is not \
              deterministic.{doubt}"
         );
     }

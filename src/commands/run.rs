@@ -17,10 +17,12 @@ pub struct Args {
     /// The participant's id, such as P01
     #[arg(long, value_name = "ID")]
     participant: ParticipantId,
-    /// The counterbalancing group of a new participant, from 1; of several, the one that is due
+    /// Put a new participant in this counterbalancing group, counted from 1. If you list several, Sightline picks
+    /// the one that is needed next
     #[arg(long, value_name = "N[,N]", value_delimiter = ',')]
     group: Vec<NonZeroUsize>,
-    /// Which of how many computers that run the study this is, such as 2/3 [default: the setting `station`]
+    /// If several computers run the study: which one this is, such as 2/3 for the second of three
+    /// [default: the setting `station`]
     #[arg(long, value_name = "N/OF", value_parser = sightline_settings::station)]
     station: Option<(usize, usize)>,
     #[command(flatten)]

@@ -71,7 +71,8 @@ pub fn run(Args { data, model, prompt, again, aimed, save_crops }: Args) -> Resu
     ensure!(trials > 0, "{} has no trial to score\n    Only the task `identification` has them.", data.display());
     ensure!(
         failed == 0,
-        "the model failed at {failed} of {trials} trials, which are missing data\n    The same command asks for them again."
+        "the model failed at {failed} of {trials} trials, which are missing data\n    Run the same command again to \
+         retry them."
     );
     ensure!(
         remarks.faults.iter().all(|fault| fault.contains("mixes the scores")),
@@ -90,7 +91,8 @@ pub fn after_run(folder: &Path, study_folder: &Path) {
     };
     if let Err(error) = scored {
         tell(format_args!(
-            "The run is recorded, but not all of it is scored: {error:#}\n    `sightline score` does that later."
+            "The run is recorded, but not all of it is scored: {error:#}\n    Run `sightline score` later to score \
+             the rest."
         ));
     }
 }

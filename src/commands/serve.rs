@@ -10,7 +10,7 @@ use crate::{print, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// 0 takes any free one
+    /// The port to serve on. 0 takes any free port
     #[arg(long, value_name = "N", default_value_t = 8765)]
     port: u16,
     /// Your PDFs, clips and outline are kept in DIR/literature

@@ -28,7 +28,7 @@ pub struct Args {
     /// Also ask about unfinished speech every 2 s, as a live conversation does
     #[arg(long, requires = "script")]
     partial_speech: bool,
-    /// Warm the cache with this many role-played conversations in each setting
+    /// Fill the cache of suggestions beforehand, with this many role-played conversations for each social situation
     #[arg(long, value_name = "N", group = "work", value_parser = clap::value_parser!(u16).range(1..))]
     warm: Option<u16>,
     /// Have the model judge suggestions in role-play with the people of this file, and print one JSON document

@@ -45,13 +45,14 @@ pub struct Layout {
     /// The column that tells participants apart
     #[arg(long, value_name = "COLUMN", default_value = "participant")]
     participant: String,
-    /// Up to three factors; one is between participants if nobody has two of its levels [default: condition]
+    /// The columns of up to three factors. A factor is taken to be between participants if nobody has two of its
+    /// levels [default: condition]
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     pub by: Vec<String>,
     /// Factors that vary between participants, even where their groups use the same ids
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     between: Vec<String>,
-    /// Factors whose levels are the same people, where the table leaves a doubt
+    /// Factors that vary within participants, if the table does not make that clear
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     within: Vec<String>,
     /// A column that numbers each participant's trials, to allow for practice and fatigue
@@ -66,7 +67,7 @@ pub struct Layout {
     /// The codes for a missing value, such as -999, or `none`
     #[arg(long, value_name = "CODE,...", value_delimiter = ',', allow_hyphen_values = true)]
     missing: Vec<String>,
-    /// Use only such rows; repeat it for further values or columns
+    /// Use only the rows with this value in this column. Repeat it for further values or columns
     #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = equation)]
     only: Vec<(String, String)>,
     /// Analyse desktop and headset trials together

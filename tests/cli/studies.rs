@@ -106,7 +106,7 @@ fn new_copies_what_the_study_uses_and_never_overwrites() {
 
     fs::write(lab.path("studies/mine/nasa-tlx.toml"), "edited").unwrap();
     assert!(lab.run("check studies/mine", 1).0.contains("nasa-tlx.toml:1"), "the copy is what the study uses");
-    assert!(lab.run("new studies/mine --from cooking", 1).1.contains("in use"));
+    assert!(lab.run("new studies/mine --from cooking", 1).1.contains("not an empty folder"));
     assert_eq!(lab.read("studies/mine/nasa-tlx.toml"), b"edited");
     assert!(lab.run("new other --from coking", 1).1.contains("Did you mean `cooking`?"));
     assert!(lab.run("new menu-fish", 1).1.contains("another name"));

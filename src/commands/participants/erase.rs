@@ -68,7 +68,8 @@ pub fn run(
 
     deleted.iter().chain(&made.deleted).try_for_each(|path| print(format_args!("Deleted {}", path.display())))?;
     left.iter().try_for_each(|sentence| print(format_args!("Not erased: {sentence}")))?;
-    let again = if made.deleted.is_empty() { "" } else { " Export and report again for the others." };
+    let again =
+        if made.deleted.is_empty() { "" } else { " Run `export` and `report` again for the remaining participants." };
     let rest = if left.is_empty() { "" } else { ", except as said above" };
     Ok(print(format_args!(
         "{} is erased{rest}.{again} Backups, and copies that you made elsewhere, are yours to delete.",

@@ -169,7 +169,8 @@ fn cohort(
         (0, true) => "The groups are balanced once everyone has finished.".into(),
         (more, _) => format!("It takes {more} more to balance the groups."),
     };
-    let next = next_group.map_or("a group that suits their answer".into(), |group| format!("group {group}"));
+    let next = next_group
+        .map_or("a group based on their answer to the `balance_by` question".into(), |group| format!("group {group}"));
     let balance = format!("{balance} The next participant gets {next}.");
     Cohort { participants, groups, next_group, to_balance, balance }
 }
@@ -219,7 +220,8 @@ fn describe(cohort: &Cohort) -> String {
     let groups = table(&["Group", "Finished", "Unfinished", "Incomplete", "Order"], groups);
     let incomplete = match cohort.groups.iter().any(|group| group.incomplete > 0) {
         true => {
-            "\nAn incomplete participant's other trials count, and they hold their order until you exclude or withdraw them."
+            "\nIncomplete means that one of a participant's trials is missing or does not count. Their other trials \
+             count, and they keep their place in their group until you exclude or withdraw them."
         }
         false => "",
     };

@@ -94,7 +94,10 @@ pub fn run(args: Args) -> Result<()> {
 /// Refuses an exclusion that would exclude nothing. Otherwise says what it excludes.
 fn check(protocol: &Protocol, roster: &Roster, member: &Member, exclusion: &Exclusion) -> Result<String> {
     let (id, Exclusion { trial, condition, reason, .. }) = (&member.id, exclusion);
-    ensure!(!reason.is_empty(), "the reason is empty\n    Say why, since it stands in the tables and the report.");
+    ensure!(
+        !reason.is_empty(),
+        "the reason is empty\n    Give one with --reason. It appears in the tables and the report."
+    );
     ensure!(member.person.is_some(), "{id} has no recording\n    To free their order, use --withdraw.");
     let trials = roster.standing(member).trials;
     ensure!(

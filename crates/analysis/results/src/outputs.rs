@@ -97,7 +97,7 @@ impl Trace {
                     let moved = moved_along(path, &written.study_folder, folder);
                     let found =
                         Vec::from_iter(BTreeSet::from([path.clone(), moved]).into_iter().filter(|it| it.is_file()));
-                    let gone = "had them in it, and is no longer there. If it was moved, delete it.";
+                    let gone = "held their data, and is no longer there. If it was moved, delete it.";
                     removals.extend(found.is_empty().then(|| Removal::Left(path.clone(), gone.into())));
                     removals.extend(found.into_iter().map(|path| remove(path, fingerprint)));
                 }
@@ -172,7 +172,9 @@ fn edit<'a>(traces: impl Iterator<Item = &'a Trace>, remarks: &mut Remarks, chan
         });
         if let Err(error) = edited {
             let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
-            remarks.notes.push(format!("erasing a participant will not find what was just written: {cause}"));
+            remarks
+                .notes
+                .push(format!("erasing a participant later will not delete the files that were just written: {cause}"));
         }
     }
 }
@@ -180,7 +182,7 @@ fn edit<'a>(traces: impl Iterator<Item = &'a Trace>, remarks: &mut Remarks, chan
 fn remove(path: PathBuf, written: &str) -> Removal {
     let removed = match fingerprint(&path) {
         Ok(now) if now != written => {
-            Err("had them in it, and has been changed since. Delete it, or take them out.".into())
+            Err("held their data, and has been changed since. Delete it, or remove their data.".into())
         }
         _ => fs::remove_file(&path).map_err(|error| format!("could not be deleted: {error}.")),
     };

@@ -131,7 +131,8 @@ impl Source {
 
 pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, Problem> {
     let fault = |message: String, remedy: &str| Problem::of_file(path.display(), message, remedy);
-    let unreadable = |error| fault(format!("cannot be read: {error}"), "Name a text file saved as UTF-8.");
+    let unreadable =
+        |error| fault(format!("cannot be read: {error}"), "Check the path, which must lead to a text file.");
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
     if bytes.len() as u64 > max_bytes {

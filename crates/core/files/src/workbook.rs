@@ -30,7 +30,8 @@ pub(crate) fn text(bytes: &[u8]) -> Result<String, Fault> {
     let mut filled = filled.into_iter();
     let (name, mut cells) = filled.next().ok_or(("is an empty workbook".to_owned(), "Put the table on a sheet."))?;
     if let Some((other, _)) = filled.find(|(_, other)| other.rows().next() == cells.rows().next()) {
-        let message = format!("the sheets `{name}` and `{other}` start alike, so either could be the table");
+        let message =
+            format!("the sheets `{name}` and `{other}` have the same first row, so either could be the table");
         return Err((message, "Put all rows on one sheet, or hide the sheets that are not meant."));
     }
     check_formulas(&mut workbook, &name, &cells)?;

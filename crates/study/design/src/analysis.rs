@@ -170,7 +170,11 @@ impl AnalysedMeasure {
         }
         for (at, name) in self.covariates.iter().enumerate() {
             if self.covariates[..at].contains(name) || self.by.contains(name) || *name == self.name {
-                fault(name.span(), "the model already has this", "Remove it from `covariates`.");
+                fault(
+                    name.span(),
+                    "this is already the measure, a factor or a covariate",
+                    "Remove it from `covariates`.",
+                );
             }
         }
     }

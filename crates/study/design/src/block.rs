@@ -158,7 +158,7 @@ impl Block {
         let (message, remedy) = match self.leader(blocks).map(|at| &blocks[at]) {
             None => (format!("there is no block `{name}`"), suggest(name, blocks.iter().map(|it| it.name.as_str()))),
             Some(leader) if leader.same_order_as.is_some() => {
-                (format!("the block `{name}` has no order of its own"), "Name a block that has.".into())
+                (format!("the block `{name}` has no order of its own"), "Name a block without `same_order_as`.".into())
             }
             Some(leader) if leader.conditions != self.conditions => (
                 format!("the block `{name}` has other conditions"),
@@ -235,7 +235,7 @@ impl Reading<'_> {
             (self.count("repeats", &file.repeats), self.count("break_every", &file.break_every));
         let break_s = self.seconds("break_s", &file.break_s);
         if let (Some(every), None) = (&file.break_every, &file.break_s) {
-            self.problems.push(source.problem(every.span(), "these breaks have no length", "Add `break_s = 30`."));
+            self.problems.push(source.problem(every.span(), "`break_every` needs a `break_s`", "Add `break_s = 30`."));
         }
         if let Some(named) =
             file.same_order_as.as_ref().filter(|_| file.order.is_some() || !file.counterbalance.is_empty())

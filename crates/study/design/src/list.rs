@@ -49,7 +49,8 @@ pub(crate) fn read(
             from_table(&file, source, trials.span())?
         }
         Short::Plain(other) => {
-            let remedy = "List the trials' settings or name a CSV file or a workbook. For a number of like trials, use `repeats`.";
+            let remedy =
+                "List the trials' settings or name a CSV file or a workbook. To repeat the same trial, use `repeats`.";
             return Err(source.problem(trials.span(), format!("`trials` is {other}"), remedy).into());
         }
     };

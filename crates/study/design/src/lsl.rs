@@ -193,7 +193,7 @@ impl LslFile {
                 fault(format!("the stream `{name}` is here twice"), "Rename or remove one of them.");
             }
             if stream.gaze.is_some() && streams.iter().any(|other| other.gaze.is_some()) {
-                fault("two streams stand for the gaze".into(), "Remove `gaze` from one of them.");
+                fault("two streams both have `gaze`".into(), "Remove `gaze` from one of them.");
             }
             streams.push(stream);
         }
@@ -234,8 +234,10 @@ impl StreamFile {
         let mut fault = |message: String, remedy: &str| problems.push(source.problem(key.span(), message, remedy));
         let is_plain = stream.name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         if !is_plain || !stream.name.starts_with(char::is_alphabetic) || stream.name.len() > MAX_NAME_CHARS {
-            let remedy =
-                format!("Use up to {MAX_NAME_CHARS} of a to z, digits and `_`, and give its own name as `name`.");
+            let remedy = format!(
+                "Use up to {MAX_NAME_CHARS} of a to z, digits and `_`, and put the stream's name on the network \
+                 in `name`."
+            );
             fault(format!("`{key}` cannot name a stream's table"), &remedy);
         }
         if stream.properties.is_empty() {

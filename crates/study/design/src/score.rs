@@ -142,7 +142,7 @@ pub(crate) fn read(
         let pairs: Vec<_> = questions.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Pairs(_))).collect();
         let (&[(at, pairs)], true) = (&pairs[..], file.questions.is_empty() && file.weights.is_empty()) else {
             let remedy = "Give the questionnaire one `pairs` question whose options name the scales, and this score no `questions` or `weights`.";
-            fault("it is not clear what weights this score", remedy);
+            fault("it is not clear where this score's weights come from", remedy);
             return None;
         };
         (method, names) = (Method::Weighted(at), pairs.options().iter().map(|option| here(&option.name)).collect());
@@ -151,7 +151,10 @@ pub(crate) fn read(
         fault("this score has no scale to sum up", "Add a question of the kind `scale`, or remove the score.");
     }
     if file.range.is_some_and(|[from, to]| !(from < to && (to - from).is_finite())) {
-        fault("this score's `range` does not lead upwards", "Give two numbers, the lower first, such as [0, 100].");
+        fault(
+            "this score's `range` does not go from low to high",
+            "Give two numbers, the lower first, such as [0, 100].",
+        );
     }
     for (name, weight) in file.weights.iter().filter(|(name, _)| names.iter().all(|it| tidy(it) != **name)) {
         let remedy = suggest(name, names.iter().map(|name| name.get_ref().as_str()));

@@ -118,7 +118,7 @@ impl Study {
         blocks.iter().for_each(|block| block.check_leader(&blocks, source, problems));
         if let Some(span) = file.validation.span().filter(|_| file.blocks.iter().all(|it| it.validate_gaze.is_none())) {
             let remedy = "Add `validate_gaze = true` to a block, or `false` if only the operator is to ask for one.";
-            problems.push(source.problem(span, "no block has this validation", remedy));
+            problems.push(source.problem(span, "the validation is set up, but no block uses it", remedy));
         }
         Some(Self {
             name,
@@ -235,6 +235,10 @@ fn balancing(
             true => "Add a questionnaire with a question of the kind `choice` to `before`.".into(),
             false => suggest(name.get_ref(), known.keys().map(String::as_str)),
         };
-        source.problem(name.span(), format!("`{name}` is no choice that is asked before the first trial"), remedy)
+        source.problem(
+            name.span(),
+            format!("`{name}` is not a `choice` question that is asked before the first trial"),
+            remedy,
+        )
     })
 }

@@ -20,7 +20,8 @@ pub(crate) fn read(
         (file.name().to_owned(), file.text().split(' ').next().unwrap_or_default().to_owned())
     } else {
         let remedy = "Give a name such as `de_DE-thorsten-medium`, or the path of an .onnx file.";
-        let voice = spelled(name.get_ref()).ok_or_else(|| fault(format!("`{name}` is no Piper voice"), remedy))?;
+        let voice = spelled(name.get_ref())
+            .ok_or_else(|| fault(format!("`{name}` is not the name of a Piper voice"), remedy))?;
         (voice.clone(), code(&voice))
     };
     // Piper has one code for both kinds of Norwegian.

@@ -56,7 +56,7 @@ impl Scores {
             scores.length += line.len() as u64;
             scores.take(serde_json::from_slice(line).map_err(|error| {
                 let remedy = "Use the Sightline that wrote it, or remove the file and run `sightline score` again.";
-                format!("{}:{number}: is no score that can be read ({error})\n    {remedy}", scores.path.display())
+                format!("{}:{number}: cannot be read as a score ({error})\n    {remedy}", scores.path.display())
             })?);
         }
         Ok(scores)

@@ -157,7 +157,8 @@ impl Roster {
                 Err(error) => return Err(error),
             }
         }
-        let remedy = "Move the other's recordings out of the study's folder until this one has finished.";
+        let remedy =
+            "Move the other person's recordings out of the study's folder until this participant has finished.";
         match open.len() {
             0 if !people.is_empty() => Err(SessionError::Finished(id.into())),
             0 | 1 => Ok(open.pop()),

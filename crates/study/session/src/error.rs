@@ -58,7 +58,8 @@ pub enum SessionError {
     #[error(transparent)]
     Ledger(#[from] LedgerError),
     /// An earlier recording cannot be trusted to say where the participant stands.
-    #[error("{}: {cause}\n    Restore it from a copy, or move it out of the folder to do again what it held.", path.display())]
+    #[error("{}: {cause}\n    Restore it from a copy, or move it out of the folder, and the participant does its \
+             trials again.", path.display())]
     Recording {
         /// The recording.
         path: PathBuf,

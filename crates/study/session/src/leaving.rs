@@ -103,7 +103,7 @@ impl Roster {
                 erasure.note(folder, fs::remove_dir_all(folder), true);
             } else if fs::remove_dir(folder).is_err() {
                 erasure.left.push(format!(
-                    "{} is kept, since more than their recordings was in it. Look through it.",
+                    "{} is kept, since it holds other files than their recordings. Look through it.",
                     folder.display()
                 ));
             }

@@ -169,7 +169,7 @@ impl Roster {
             several => Err(SessionError::ambiguous(
                 name,
                 several.iter().filter_map(|it| it.person.as_ref()),
-                "Name one of them as above.",
+                "Give one of the ids above, with its ~ and number.",
             )),
         }
     }

@@ -32,7 +32,8 @@ pub enum VerifyError {
     Study(String),
     /// The name of a plugin that its trials had, and that this program does not add.
     #[error(
-        "was recorded with the plugin {0}\n    Verify it with the program that adds that. It plays and exports without."
+        "was recorded with the plugin {0}\n    Verify it with a Sightline that has this plugin. You can replay and \
+         export it without the plugin."
     )]
     Plugin(String),
     /// There is nowhere to keep the second run.
@@ -119,12 +120,12 @@ fn start(
     path: &Path,
 ) -> Result<Session, VerifyError> {
     let fault = |cause: &str| VerifyError::Study(cause.into());
-    let study = files.first().ok_or_else(|| fault("the recording ends before it"))?;
+    let study = files.first().ok_or_else(|| fault("the recording ends before its copy of the study"))?;
     let library = Library::recorded(SourceFile::links(files));
     let protocol = Protocol::load_with_plugins(&Source::new(&study.name, &study.text), library, tasks, plugins)
         .map_err(|problems| fault(&problems.to_string()))?;
     let course = Course::recorded(Arc::new(protocol), header).ok_or_else(|| fault("it has no such group or order"))?;
-    let id = header.participant.parse().map_err(|_| fault("the participant's id is not one"))?;
+    let id = header.participant.parse().map_err(|_| fault("the participant's id is not valid"))?;
     let participant = Participant { id, simulated: header.simulated, seed: header.seed };
     let opening = Opening::new(header.clone(), Vec::new(), None);
     Session::new(participant, course, opening, false, path.into(), false).map_err(|error| match error {

@@ -225,7 +225,11 @@ impl Console {
                     "Redo it",
                 )
             }
-            _ => ("End this run? The same participant id continues from this trial's start.".into(), "End it"),
+            _ => (
+                "End this sitting? You can continue later with the same participant id, from this trial's start."
+                    .into(),
+                "End it",
+            ),
         };
         ui.colored_label(WARNING, question);
         ui.horizontal(|ui| {

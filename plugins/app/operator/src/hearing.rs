@@ -200,7 +200,7 @@ pub(crate) fn hold(machine: &mut Settings, held: Option<&str>) -> Option<String>
     let named = machine.whisper_model.replace(held.into())?;
     let remedy = format!("To start afresh with {named}, name another data folder.");
     (!held.ends_with(&named.to_lowercase()))
-        .then(|| format!("This study is under way with {held}, and stays with that.\n    {remedy}"))
+        .then(|| format!("Earlier participants were transcribed by {held}, so this study keeps it.\n    {remedy}"))
 }
 
 #[cfg(test)]

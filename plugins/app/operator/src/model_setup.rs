@@ -180,7 +180,7 @@ impl ModelSetup {
             lack.iter().for_each(|lack| drop(ui.colored_label(WARNING, theme::plain(lack))));
         }
         for name in VARIABLES.iter().filter(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty())) {
-            ui.colored_label(WARNING, format!("The variable {name} is set, and comes before what you save here."));
+            ui.colored_label(WARNING, format!("The variable {name} is set, and overrides what you save here."));
         }
     }
 }

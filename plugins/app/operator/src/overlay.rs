@@ -137,7 +137,7 @@ fn pause_menu(context: &egui::Context, run: &Run, confirming: &mut bool) -> Opti
         if *confirming {
             ui.heading("End this run?");
             ui.label("A trial in progress is kept and marked as aborted.");
-            ui.label("In a study, the same participant id continues from that trial's start.");
+            ui.label("In a study, use the same participant id to continue from that trial's start.");
             ui.horizontal(|ui| {
                 // Not where End run was, so that a double click cannot confirm.
                 if ui.button(RichText::new("End it").color(theme::ALERT)).clicked() {

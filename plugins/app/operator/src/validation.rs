@@ -46,7 +46,7 @@ impl Verdict {
             });
             return;
         };
-        ui.colored_label(WARNING, "Go on with a gaze that has not passed? Its trials are marked as overridden.");
+        ui.colored_label(WARNING, "Go on although the gaze check has not passed? The trials are marked as overridden.");
         let field = egui::TextEdit::singleline(reason).hint_text("Why, for the record").char_limit(MAX_REASON_CHARS);
         run.keys_taken |= ui.add(field.margin(egui::vec2(6.0, 4.0)).desired_width(f32::INFINITY)).has_focus();
         let reason = reason.trim().to_owned();

@@ -146,10 +146,12 @@ impl Export {
 
         let notes = &mut self.remarks.notes;
         if headers().any(|header| header.simulated) && headers().any(|header| !header.simulated) {
-            notes.push("both real and simulated participants are here: keep them apart by `simulated`".into());
+            notes.push(
+                "both real and simulated participants are here: keep them apart by the column `simulated`".into(),
+            );
         }
         if BTreeSet::from_iter(headers().filter(|it| !it.simulated).map(|header| &header.device)).len() > 1 {
-            notes.push("trials of several devices are here: keep them apart by `device`".into());
+            notes.push("trials of several devices are here: keep them apart by the column `device`".into());
         }
         let is_table = |name: &str| {
             name == streams::TRANSCRIPT || name.starts_with(streams::PREFIX) || tidy::OF_SAMPLES.contains(&name)
@@ -166,7 +168,7 @@ impl Export {
             is_named && path.extension().is_some_and(|own| own == ending) && !written.contains(path)
         });
         let told = if self.options.anonymise { &mut self.remarks.faults } else { &mut self.remarks.notes };
-        told.extend(stale.map(|path| format!("{}: is from an earlier export", path.display())));
+        told.extend(stale.map(|path| format!("{}: is from an earlier export, and was not replaced", path.display())));
     }
 
     fn xdf(&mut self, all: &[Recordings], out: &Path, done: &mut dyn FnMut(usize)) -> Result<(), AnalysisError> {

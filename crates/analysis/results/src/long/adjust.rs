@@ -79,7 +79,7 @@ impl Reading<'_> {
             } else {
                 let values = self.numbers(column, columns.missing.as_deref()).map_err(|problem| Problem {
                     remedy: format!(
-                        "{} If the column has kinds and not numbers, name it with --adjust.",
+                        "{} If the column has categories and not numbers, name it with --adjust.",
                         problem.remedy
                     ),
                     ..problem

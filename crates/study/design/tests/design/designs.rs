@@ -151,7 +151,7 @@ fn designs_that_would_mislead_or_never_end_are_refused() {
         ("repeats = 0", 7, "is 0"),
         ("trials = 20", 7, "use `repeats`"),
         ("trials = 'gone.csv'", 7, "no file `gone.csv`"),
-        ("break_every = 3", 7, "no length"),
+        ("break_every = 3", 7, "needs a `break_s`"),
         ("break_s = nan", 7, "from 0 to 3600"),
     ];
     for (keys, line, words) in refused {

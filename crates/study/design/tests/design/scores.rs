@@ -185,7 +185,7 @@ fn questions_that_cannot_be_answered_or_scored_are_refused() {
             (8, "2 labels for 5 points"),
             (9, "ends mean"),
             (11, "no scale `d`"),
-            (12, "what weights"),
+            (12, "weights come from"),
         ],
     );
 }

@@ -163,7 +163,7 @@ fn mistakes_in_the_study_file_are_named_with_their_lines() {
         ("accuracy_deg = 1.5", "accuracy_deg = -1", 5, "from 0.01 to 45"),
         ("accuracy_deg", "acuracy_deg", 5, "`accuracy_deg`?"),
         ("[\"Eyes\"]", "\"eye\"", 14, "`eyes`?"),
-        ("validate_gaze = [\"Eyes\"]", "", 5, "no block has this validation"),
+        ("validate_gaze = [\"Eyes\"]", "", 5, "no block uses it"),
         ("scene = \"room\"", "scene = \"room\"\npanel_dwell_s = 800", 5, "from 0.3 to 5"),
     ];
     for (right, wrong, line, words) in cases {

@@ -42,7 +42,7 @@ impl Errand {
         let failed = |cause: io::Error| Ended {
             has_succeeded: false,
             printed: String::new(),
-            told: format!("Sightline could not start itself: {cause}"),
+            told: format!("Sightline could not start this command: {cause}"),
         };
         let spawned = env::current_exe().and_then(|program| {
             let mut command = Command::new(program);

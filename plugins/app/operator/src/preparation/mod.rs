@@ -46,7 +46,7 @@ const NO_DEVICE: &str = "No sound device could be opened.\n    \
 const STALLED_DEVICE: &str =
     "The sound device takes no sound.\n    Connect it again, or choose another as the system's default.";
 
-const NO_SCREEN: &str = "This study takes its gaze as a place on a screen, and a headset has none.\n    \
+const NO_SCREEN: &str = "This study's gaze stream gives positions on a screen, which do not work in a headset.\n    \
     Run it with --desktop, or give the stream's `angles_deg` or `direction`.";
 
 /// A sitting that is about to start. Insert it as a resource.

@@ -9,7 +9,7 @@ pub(super) fn choose(drawing: Drawing, machine: &Settings, held: Option<Quality>
     match held.filter(|held| *held != usual) {
         None => (usual, None),
         Some(held) if drawing.is_software => {
-            let remedy = "That is recorded, and the report says who saw which.";
+            let remedy = "That is recorded, and the report says who saw which quality.";
             (
                 usual,
                 Some(format!("This study began at {held} quality. With no GPU it is drawn at {usual}.\n    {remedy}")),
@@ -17,7 +17,7 @@ pub(super) fn choose(drawing: Drawing, machine: &Settings, held: Option<Quality>
         }
         Some(held) => {
             let remedy = format!("To start afresh at {usual} quality, name another data folder.");
-            (held, Some(format!("This study is under way at {held} quality, and stays at that.\n    {remedy}")))
+            (held, Some(format!("Earlier participants saw {held} quality, so this study keeps it.\n    {remedy}")))
         }
     }
 }

@@ -67,12 +67,14 @@ pub(crate) fn draw(
             ui.label("Trying the models and the equipment");
         }
         if let Some(hearing) = hearing {
-            ui.label("This study listens. Choose the microphone, and have the participant say a sentence.");
+            ui.label("This study needs a microphone. Choose the microphone, and have the participant say a sentence.");
             hearing.show(ui);
         }
         let aloud = sensors.iter().flatten().find_map(Sensors::microphone).map(|recorder| recorder.state().microphone);
         if aloud.is_some() {
-            ui.label("This study records the voice. Choose the microphone, and see that the bar follows a sentence.");
+            ui.label(
+                "This study records the voice. Choose the microphone, and check that the bar moves when you speak.",
+            );
         }
         match sensors {
             Some(Ok(sensors)) => crate::sensors::show(ui, sensors, microphones),
