@@ -65,6 +65,7 @@ struct Comparison {
     /// How many conditions the factor has in the comparison, and in all.
     #[serde(skip)]
     counts: [usize; 2],
+    spent_df: usize,
 }
 
 pub fn run(Args { study, effect, from, difference, power, alpha, json, layout }: Args) -> Result<()> {
@@ -78,8 +79,8 @@ pub fn run(Args { study, effect, from, difference, power, alpha, json, layout }:
         Some(data) => earlier(&data, layout, &measure, &comparison, difference)?,
         None => (effect.context("give --effect or --from")?, Vec::new()),
     };
-    let Comparison { factor, a, b, between, counts: [compared, all] } = &comparison;
-    let test = PlannedT { effect, between: *between, alpha };
+    let Comparison { factor, a, b, between, counts: [compared, all], spent_df } = &comparison;
+    let test = PlannedT { effect, between: *between, alpha, spent_df: *spent_df };
     let each = test.needed(power).context("an effect this small takes over a million participants")?;
     let (shares, groups) = (if *between { *all } else { 1 }, study.groups());
     let pairs = if measure.contrasts.is_empty() { compared * (compared - 1) / 2 } else { measure.contrasts.len() };
@@ -108,6 +109,9 @@ pub fn run(Args { study, effect, from, difference, power, alpha, json, layout }:
     lines.extend((groups > 1).then(|| {
         let reached = percent(test.power(balanced / shares));
         format!("To fill its {groups} counterbalancing groups evenly, run {balanced}, which gives {reached}% power.")
+    }));
+    lines.extend((*spent_df > 0).then(|| {
+        format!("This allows for the degrees of freedom ({spent_df}) that the report's model spends on the design.")
     }));
     lines.push("Recruit more if you expect dropouts or exclusions.".into());
     Ok(print([lines, notes].concat().join("\n"))?)
@@ -141,10 +145,28 @@ fn comparison(study: &Study, measure: &Analysis, wanted: Option<&String>) -> Res
         let first = study.schedule(0, 0).into_iter().map(|slot| &study.runs[slot.run]);
         let between = BTreeSet::from_iter(first.filter(is_compared).filter_map(|run| level(run, factor))).len() < 2;
         let all = BTreeSet::from_iter(study.runs.iter().filter(is_in_blocks).filter_map(|run| level(run, factor)));
+        let spent_df = if between { 0 } else { spent_df(study, factor, &is_compared) };
         let (factor, a, b) = (factor.into(), a.clone(), b.clone());
-        return Ok(Comparison { factor, a, b, between, counts: [levels.len(), all.len()] });
+        return Ok(Comparison { factor, a, b, between, counts: [levels.len(), all.len()], spent_df });
     }
     bail!("{} has only one condition, and so nothing to compare; give a block `conditions`", study.name)
+}
+
+/// The degrees of freedom that the report's model takes from a comparison within participants: one for the period if
+/// the order varies, one for each counterbalanced setting, and one for each further group between participants.
+fn spent_df(study: &Study, factor: &str, is_compared: &dyn Fn(&&Run) -> bool) -> usize {
+    let (mut orders, mut cells) = (BTreeSet::new(), BTreeSet::new());
+    // Enough seeds for a shuffled order to vary.
+    for person in 0..study.groups().max(16) {
+        let slots = study.schedule(person % study.groups(), person as u64);
+        let runs = Vec::from_iter(slots.iter().map(|slot| &study.runs[slot.run]).filter(is_compared));
+        orders.insert(Vec::from_iter(runs.iter().map(|run| level(run, factor))));
+        cells.insert(BTreeSet::from_iter(runs.iter().flat_map(|run| &run.levels)));
+    }
+    let material = study.runs.iter().filter(is_compared).flat_map(|run| {
+        run.settings.values.keys().filter(move |name| *name != factor && run.label.contains(&format!("/{name}=")))
+    });
+    usize::from(orders.len() > 1) + BTreeSet::from_iter(material).len() + cells.len() - 1
 }
 
 /// The size of the effect in earlier data, and sentences on how it was found.
@@ -184,7 +206,7 @@ fn earlier(
     };
     ensure!(
         model.is_between(pair) == comparison.between,
-        "one of the two compares the same people and the other different ones, so the earlier effect size does not \
+        "one comparison is within participants and the other between groups, so the earlier effect size does not \
          carry over; give one with --effect"
     );
     let ((found, [low, high]), estimate) = (model.effect_size(pair)?, pair.test?);

@@ -68,9 +68,11 @@ fn power_counts_participants_and_whole_groups() {
         let found = json(&lab, command);
         json!([found["needed"], found["balanced"]])
     };
-    // R's power.t.test gives 14.3 and 43.995 pairs, and 25.5 in each of two groups.
+    // From SciPy's noncentral t, with two degrees of freedom less for the period and the menu. Between groups, R's
+    // power.t.test gives 25.5 in each.
     assert_eq!(counts("power cooking --effect 0.8"), json!([15, 16]));
-    assert_eq!(counts("power cooking --effect 0.5 --power 0.9"), json!([44, 44]));
+    assert_eq!(counts("power cooking --effect 0.5 --power 0.9"), json!([45, 48]));
+    assert_eq!(counts("power cooking --effect 1.2"), json!([9, 12]));
     let study = "format = \"study/1\"\ntitle = \"Groups\"\ntask = \"cooking\"\nscene = \"kitchen\"\n\
         between = { guidance = [\"adaptive\", \"static\"] }\n[[blocks]]\nname = \"meal\"\nsettings = { menu = \"menu-fish\" }\n";
     fs::write(lab.path("groups.toml"), study).unwrap();
@@ -80,8 +82,7 @@ fn power_counts_participants_and_whole_groups() {
         lab.run(wrong, 2);
     }
 
-    // The six complete pairs differ by 22.7 s with an SD of 65.6 s, for which R gives 37.1 pairs at a difference
-    // of 31 s.
+    // The six complete pairs differ by 22.7 s with an SD of 65.6 s, which takes 38 pairs at a difference of 31 s.
     fs::write(lab.path("pairs.csv"), MEALS.replace("F,static,2,hen,23,431\n", "")).unwrap();
     let pairs = json(&lab, "stats pairs.csv");
     let found = json(&lab, "power cooking --from pairs.csv");

@@ -14,13 +14,18 @@ pub struct PlannedT {
     pub between: bool,
     /// The level of significance, above 0 and below 1.
     pub alpha: f64,
+    /// The degrees of freedom that go into what the model allows for, such as the period and the material.
+    pub spent_df: usize,
 }
 
 impl PlannedT {
     /// The chance of a significant result with `count` participants in each condition.
     pub fn power(&self, count: usize) -> f64 {
         let (count, groups) = (count.max(2) as f64, if self.between { 2.0 } else { 1.0 });
-        let (df, shift) = (groups * (count - 1.0), self.effect.abs() * (count / groups).sqrt());
+        let (df, shift) = (groups * (count - 1.0) - self.spent_df as f64, self.effect.abs() * (count / groups).sqrt());
+        if df < 1.0 {
+            return 0.0;
+        }
         let critical = tails::critical(self.alpha, df);
         1.0 - noncentral::below(critical, df, shift) + noncentral::below(-critical, df, shift)
     }

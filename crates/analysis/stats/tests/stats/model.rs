@@ -92,12 +92,41 @@ fn power_agrees_with_r() {
     let plans = reference()["power"].as_array().unwrap().clone();
     for plan in &plans {
         let number = |key: &str| plan[key].as_f64().unwrap();
-        let test = PlannedT { effect: number("effect"), between: plan["between"] == true, alpha: number("alpha") };
+        let test = PlannedT {
+            effect: number("effect"),
+            between: plan["between"] == true,
+            alpha: number("alpha"),
+            spent_df: 0,
+        };
         let needed = test.needed(number("wanted")).unwrap();
         assert!(needed as f64 == number("needed") && (test.power(needed) - number("power")).abs() < 1e-6, "{plan}");
     }
     assert_eq!(plans.len(), 48);
-    assert_eq!(PlannedT { effect: 1e-4, between: false, alpha: 0.05 }.needed(0.8), None);
+    assert_eq!(PlannedT { effect: 1e-4, between: false, alpha: 0.05, spent_df: 0 }.needed(0.8), None);
+}
+
+#[test]
+fn planned_power_is_what_the_model_reaches_in_a_crossover_with_counterbalanced_material() {
+    use rand::SeedableRng;
+    let (mut luck, studies, effect) = (rand_chacha::ChaCha8Rng::seed_from_u64(3), 3000, 1.2);
+    let mut normal = || luck.sample::<f64, _>(rand_distr::StandardNormal);
+    let mut is_significant = || {
+        let (mut rows, mut dishes) = (Vec::new(), Vec::new());
+        for person in 0..8 {
+            let own = 5.0 * normal();
+            for condition in 0..2 {
+                let value = Some(own + effect * condition as f64 + normal() / 2_f64.sqrt());
+                let order = Some(((person + condition) % 2) as f64);
+                rows.push(Observation { participant: format!("P{person}"), levels: vec![condition], value, order });
+                dishes.push(["fish", "hen"][(person / 2 + condition) % 2]);
+            }
+        }
+        let sample = Sample::new(vec![factor("guidance", false, 2)], rows).unwrap();
+        sample.with_material("dish", dishes).unwrap().model().unwrap().contrasts[0].test.unwrap().p < 0.05
+    };
+    let reached = (0..studies).filter(|_| is_significant()).count() as f64 / f64::from(studies);
+    let planned = |spent_df| PlannedT { effect, between: false, alpha: 0.05, spent_df }.power(8);
+    assert!((reached - planned(2)).abs() < 0.02 && planned(0) - reached > 0.03, "{reached}");
 }
 
 /// Participant, condition, order and value.
