@@ -142,7 +142,8 @@ impl Adviser {
         // Today's weather and news would be wrong tomorrow.
         let topics = self.briefing.news.iter().chain(&self.briefing.weather).flat_map(|topic| stems(topic));
         let topics = Stems::from_iter(topics.chain(self.briefing.weather.iter().flat_map(|_| stems("weather"))));
-        if !query.is_partial && topics.is_disjoint(&stems(&suggestion.text())) {
+        // The words of a partner with no name could not be erased when they ask for that.
+        if !query.is_partial && partner.is_some() && topics.is_disjoint(&stems(&suggestion.text())) {
             (occasion.knew_wearer, occasion.knew_partner) =
                 (values["wearer"] != json!([]), values["partner"] != json!([]));
             let (utterance, embedding, suggestion) = (&query.utterance, &embedding, &suggestion);

@@ -7,7 +7,7 @@ use crate::{
     Adviser, Error, Meeting, Party, Turn,
     memory::MAX_FACT_CHARS,
     model::ask,
-    words::{Stems, could_mean_the_same, negations, one_line, stems, words},
+    words::{Stems, could_mean_the_same, is_mostly_in, negations, one_line, stems, words},
 };
 
 /// Of one party's speech in one request.
@@ -56,8 +56,8 @@ impl Adviser {
                 for text in ask(&mut *self.model, &self.prompts.extract, &values, &|| true, read)? {
                     let (text, told) = (one_line(&text), stems(&text));
                     // A small model invents facts, and repeats those of its prompt's examples.
-                    let is_grounded = !told.is_empty() && 2 * told.intersection(&said).count() > told.len();
-                    if is_grounded && told.is_disjoint(&hidden) && text.chars().count() <= MAX_FACT_CHARS {
+                    if is_mostly_in(&told, &said) && told.is_disjoint(&hidden) && text.chars().count() <= MAX_FACT_CHARS
+                    {
                         let (text, change) = self.settle(person, text)?;
                         learned.push(Learned { party, text, change });
                     }

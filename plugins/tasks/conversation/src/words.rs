@@ -24,6 +24,10 @@ pub(crate) fn stems(text: &str) -> Stems {
     telling.map(|word| stemmer.stem(&word).into_owned()).collect()
 }
 
+pub(crate) fn is_mostly_in(told: &Stems, said: &Stems) -> bool {
+    2 * told.intersection(said).count() > told.len()
+}
+
 pub(crate) fn negations(text: &str) -> usize {
     words(text).filter(|word| NEGATIONS.contains(&word.as_str())).count()
 }

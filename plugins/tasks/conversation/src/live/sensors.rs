@@ -23,9 +23,9 @@ pub(super) fn check(sensors: &Sensors, folder: &Path) -> Result<(), String> {
     match &sensors.floor {
         // Opening a pipe waits for its other end.
         FloorSensor::ImuStream(name) => match folder.join(name).metadata() {
-            Ok(found) if found.is_file() => {
-                Err(format!("{name} is a file, and no stream\n    Say when the wearer speaks in it, and when not."))
-            }
+            Ok(found) if found.is_file() => Err(format!(
+                "{name} is a file, and not a stream\n    Say when the wearer speaks in it, with --speaking and --silent."
+            )),
             found => found.map(drop).map_err(|error| unreadable(name, &error)),
         },
         _ => watch_floor(sensors, folder, &mut |_| false),

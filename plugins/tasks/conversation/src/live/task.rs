@@ -283,7 +283,7 @@ fn sensors(settings: &Settings) -> Result<Sensors, Problem> {
         let wrong = || {
             settings.problem(
                 key,
-                format!("`{key}` is no stretch of the file"),
+                format!("`{key}` is not a time range within the file"),
                 "Give its first and last second, such as [0, 6].",
             )
         };

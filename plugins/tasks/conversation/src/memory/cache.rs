@@ -10,7 +10,7 @@ use sightline_llm::Embedding;
 use super::{Memory, from_bytes, to_bytes};
 use crate::{
     Cues, Error, Factors, Suggestion,
-    words::{Stems, could_mean_the_same},
+    words::{Stems, could_mean_the_same, is_mostly_in, stems},
 };
 
 /// An utterance this close to a cached one gets its suggestion.
@@ -138,6 +138,20 @@ impl Memory {
             whole.execute(oldest, [self.cache_size()?.saturating_sub(MAX_ENTRIES)])?;
         }
         Ok(whole.commit()?)
+    }
+
+    /// Erases the entries from a person's conversations in which most of a fact about them was said.
+    pub(super) fn erase_tellings(&self, fact: i64) -> Result<(), Error> {
+        let select = "SELECT entries.id, text, occasion FROM entries JOIN facts ON person IN (wearer, partner) \
+                      WHERE facts.id = ?";
+        let mut theirs = self.database.prepare(select)?;
+        let rows = theirs.query_map([fact], |row| <(i64, String, String)>::try_from(row))?;
+        for (entry, text, occasion) in rows.collect::<Result<Vec<_>, _>>()? {
+            if serde_json::from_str(&occasion).ok().is_none_or(|it: Occasion| is_mostly_in(&stems(&text), &it.said)) {
+                self.database.execute("DELETE FROM entries WHERE id = ?", [entry])?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds the entries that are new since the last time. A damaged one is left out, and so is made again.

@@ -62,18 +62,22 @@ impl Memory {
         self.insert_fact(self.person(name)?, &text)
     }
 
-    /// Rewrites a fact, and erases the cached suggestions that were made from its old words.
+    /// Rewrites a fact, and erases the cached suggestions that were made from its old words or that tell them.
     pub fn edit_fact(&self, id: i64, text: &str) -> Result<Erased, Error> {
         let text = checked(text)?;
         self.erasing(|| {
+            self.erase_tellings(id)?;
             self.database.execute("DELETE FROM entries WHERE id IN (SELECT entry FROM uses WHERE fact = ?)", [id])?;
             found(id, self.reword(id, &text)?)
         })
     }
 
-    /// Erases a fact, and the cached suggestions that were made from it.
+    /// Erases a fact, and the cached suggestions that were made from it or that tell it.
     pub fn erase_fact(&self, id: i64) -> Result<Erased, Error> {
-        self.erasing(|| found(id, self.database.execute("DELETE FROM facts WHERE id = ?", [id])?))
+        self.erasing(|| {
+            self.erase_tellings(id)?;
+            found(id, self.database.execute("DELETE FROM facts WHERE id = ?", [id])?)
+        })
     }
 
     /// Erases a person: their facts, their face, and every cached suggestion from a conversation with them.
@@ -92,7 +96,7 @@ impl Memory {
         self.erasing(|| Ok(self.database.execute_batch("DELETE FROM people")?))
     }
 
-    /// Erases every cached suggestion from a conversation, with a partner who has no name too. Personas stay.
+    /// Erases every cached suggestion from a conversation. Personas stay.
     pub fn erase_cache(&self) -> Result<Erased, Error> {
         self.erasing(|| Ok(self.database.execute_batch("DELETE FROM entries WHERE wearer NOT NULL")?))
     }
@@ -140,7 +144,7 @@ impl Memory {
         let everyone = self.personas(None)?;
         let remedy = match everyone.len() {
             1..=20 => suggest(name, everyone.iter().map(|persona| persona.name.as_str())),
-            _ => "Check --data, and see `sightline personas` for who is.".into(),
+            _ => "Check --data. `sightline personas` lists them.".into(),
         };
         Err(Error::of(name, "is not among the personas", remedy))
     }

@@ -54,15 +54,29 @@ fn a_merge_keeps_the_negation_of_the_newer_fact() {
 }
 
 #[test]
-fn erasing_the_cache_takes_an_unnamed_partners_words_and_leaves_personas_and_warmed_entries() {
+fn erasing_the_cache_takes_the_partners_words_and_leaves_personas_and_warmed_entries() {
     let (mut adviser, _) = adviser(Memory::transient().unwrap(), echo);
     adviser.memory().add_fact("me", "I row.").unwrap();
     let suggestion = sightline_conversation::Suggestion::new(&["Agree"], "Yes.");
     adviser.preset(Default::default(), &Default::default(), "Nice day.", &suggestion).unwrap();
-    source(&mut adviser, &Meeting::default(), &query("I breed axolotls."));
+    source(&mut adviser, &with("P2"), &query("I breed axolotls."));
     assert_eq!(adviser.memory().erase_cache().unwrap(), Erased { facts: 0, cache_entries: 1 });
-    let found = ["Nice day.", "I breed axolotls."].map(|it| source(&mut adviser, &Meeting::default(), &query(it)));
+    let found = ["Nice day.", "I breed axolotls."].map(|it| source(&mut adviser, &with("P2"), &query(it)));
     assert_eq!(found, [Origin::Cache, Origin::Model]);
+}
+
+#[test]
+fn neither_an_unnamed_partners_words_nor_the_telling_of_an_erased_fact_stay_in_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut adviser, _) = adviser(Memory::open(folder.path()).unwrap(), echo);
+    source(&mut adviser, &Meeting::default(), &query("I collect theremins."));
+    for utterance in ["Well, I breed axolotls at home.", "The train was late."] {
+        source(&mut adviser, &with("P2"), &query(utterance));
+    }
+    let fact = adviser.memory().add_fact("P2", "I breed axolotls.").unwrap();
+    assert_eq!(adviser.memory().erase_fact(fact).unwrap(), Erased { facts: 1, cache_entries: 1 });
+    let bytes = String::from_utf8_lossy(&fs::read(folder.path().join("social.sqlite")).unwrap()).to_lowercase();
+    assert!(bytes.contains("the train") && !bytes.contains("theremin") && !bytes.contains("axolotl"));
 }
 
 #[test]
