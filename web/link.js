@@ -9,6 +9,8 @@ const RETRY_MS = 500;
 /** A panel may change at every tick, which is more often than is worth drawing. */
 const BETWEEN_POLLS_MS = 40;
 const BATCH = 32;
+/** The status for inputs that have arrived in a pause, and are recorded only when it ends. */
+const WAITING = 202;
 /** The statuses that say the inputs themselves are at fault, so that sending them again cannot help. */
 const REFUSED = [400, 413, 422];
 
@@ -40,6 +42,7 @@ async function poll(onScreen) {
     // After a failure it claims to have nothing, so that the answer comes at once.
     const { json } = await request("screen", state.pollFails ? 0 : seen);
     state.pollFails = !json;
+    if (json && (!json.is_paused || json.is_over)) outbox.release();
     if (json && json.version !== seen) {
       seen = json.version;
       onScreen(json);
@@ -60,16 +63,17 @@ async function post() {
     const batch = outbox.unsent.slice(0, size);
     const aged = batch.map(({ at, ...input }) => ({ ...input, age_ms: Math.max(0, Date.now() - at) }));
     const { status } = await request("inputs", 0, JSON.stringify(aged));
-    state.postFails = status !== 204 && !REFUSED.includes(status);
+    const isTaken = status === 204 || status === WAITING;
+    state.postFails = !isTaken && !REFUSED.includes(status);
     if (state.postFails) {
       onState();
       await sleep(RETRY_MS);
-    } else if (status !== 204 && batch.length > 1) {
+    } else if (!isTaken && batch.length > 1) {
       // Halving finds the one at fault, so that it takes no other with it.
       size = batch.length >> 1;
     } else {
-      state.refusedAt = status === 204 ? state.refusedAt : Date.now();
-      outbox.remove(batch);
+      state.refusedAt = isTaken ? state.refusedAt : Date.now();
+      (status === WAITING ? outbox.hold : outbox.remove)(batch);
       size = BATCH;
       onState();
     }

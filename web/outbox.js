@@ -15,6 +15,8 @@ let stamp = null;
 
 /** Oldest first. @type {Input[]} */
 export let unsent = [];
+/** Sent, and kept in case Sightline is killed before it records them. @type {Input[]} */
+let held = [];
 
 /** Takes up what earlier pages of this participant left. Another's is never sent. @param {number} owner */
 export function load(owner) {
@@ -49,6 +51,18 @@ export function remove(inputs) {
   withStorage((storage) => inputs.forEach((input) => storage.removeItem(key(input))));
 }
 
+/** Keeps these stored, and sends them again only from a later page. @param {Input[]} inputs */
+export function hold(inputs) {
+  unsent = unsent.filter((input) => !inputs.includes(input));
+  held.push(...inputs);
+}
+
+/** Drops what was held, once it is recorded. */
+export function release() {
+  remove(held);
+  held = [];
+}
+
 /** What this attempt's field held after the last of these keystrokes. @returns {Draft | undefined} */
 export function draft(inputs = unsent) {
   const typing = inputs.filter((input) => isCurrent(input.stamp) && (input.act.typed ?? input.act.entered));
@@ -56,9 +70,9 @@ export function draft(inputs = unsent) {
   return typed ?? (entered && { field: entered.field, text: "" });
 }
 
-/** The unsent texts on which Return was pressed. */
+/** The unrecorded texts on which Return was pressed. */
 export function notes() {
-  return unsent.flatMap(({ act }) => act.entered?.text || []);
+  return [...held, ...unsent].flatMap(({ act }) => act.entered?.text || []);
 }
 
 /** @param {Stamp | null} other */

@@ -31,8 +31,8 @@ pub(crate) fn resolve(setting: Option<&str>) -> Result<SocketAddr, ServeError> {
 /// Why the phone's page cannot be served. Prints as the cause, then the remedy on a line of its own.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{0}\n    set `phone_address` or SIGHTLINE_PHONE_ADDRESS to this machine's IP address on the phone's \
-     network, with a free port or none: 192.168.1.20 or 192.168.1.20:8321"
+    "{0}\n    Set `phone_address` or SIGHTLINE_PHONE_ADDRESS to this machine's IP address on the phone's \
+     network, with a free port or none: 192.168.1.20 or 192.168.1.20:8321."
 )]
 pub struct ServeError(String);
 

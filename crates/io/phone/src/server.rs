@@ -181,9 +181,12 @@ async fn inputs(
     Query(caller): Query<Caller>,
     Json(inputs): Json<Vec<Posted>>,
 ) -> StatusCode {
+    let is_paused = shared.screen.borrow().is_paused;
     let mut inbox = shared.inbox();
     let sent_us = inbox.hear(caller.client, caller.clock_ms);
     match inbox.accept(inputs, sent_us) {
+        // They are not recorded before the pause ends, so the page keeps its copy.
+        Ok(()) if is_paused => StatusCode::ACCEPTED,
         Ok(()) => StatusCode::NO_CONTENT,
         Err(Refusal::TooLong) => StatusCode::UNPROCESSABLE_ENTITY,
         Err(Refusal::Full) => StatusCode::SERVICE_UNAVAILABLE,

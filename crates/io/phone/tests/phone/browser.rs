@@ -275,6 +275,16 @@ fn outlasts_the_session(it: &mut Participant) {
     it.scans("Continued");
     it.sent_late(&[late(2, 1, Some("last words"), true)]);
 
+    // The program is killed in a pause, with a note that it has been sent and has not recorded.
+    it.does(&["offline", "expect Reconnecting…", "commit in the pause", "enter"]);
+    it.phone.set_paused(true);
+    it.does(&["online", "expect Paused. Please wait."]);
+    while it.does(&["eval import('./outbox.js').then(outbox => outbox.unsent.length)"]) != "0" {}
+    it.phone = serve();
+    it.phone = serve_to(&it.name);
+    it.scans("Continued again");
+    it.sent_late(&[late(2, 1, Some("in the pause"), true)]);
+
     it.phone.set_paused(true);
     it.does(&["expect Paused. Please wait."]);
     it.phone.end();
