@@ -25,6 +25,9 @@ use crate::{
 /// Far more than any `max_tokens` allows, for a server that ignores it.
 const MAX_ANSWER_BYTES: usize = 256 << 10;
 
+/// No server's context is too small for fewer.
+const FEWEST_WORDS_CUT: usize = 1000;
+
 const NAMES: Names =
     Names { service: "the model server", address: "OPENAI_BASE_URL", key: "OPENAI_API_KEY", model: "the model's name" };
 
@@ -148,6 +151,21 @@ pub(crate) async fn attempt(
     }
 }
 
+/// Ollama cuts a prompt down to its context and answers as if nothing had happened. A word takes at least one token.
+pub(crate) fn was_read_whole(request: &Request, prompt_tokens: Option<u32>) -> Result<(), AttemptError> {
+    let words = request.messages.iter().map(|message| message.text.split_whitespace().count()).sum();
+    match prompt_tokens.filter(|&tokens| words >= FEWEST_WORDS_CUT && (1..words).contains(&(tokens as usize))) {
+        Some(tokens) => Err(AttemptError::lasting(
+            Fault::Server,
+            format!(
+                "read only {tokens} tokens of a prompt of {words} words, so its context is too small (for Ollama, \
+                 raise OLLAMA_CONTEXT_LENGTH)"
+            ),
+        )),
+        None => Ok(()),
+    }
+}
+
 /// The text of a finished answer, if it is what was asked for.
 pub(crate) fn checked(text: &str, schema: Option<&Value>) -> Result<String, AttemptError> {
     let malformed = |cause: &str| AttemptError::lasting(Fault::Malformed, cause);
@@ -160,7 +178,7 @@ pub(crate) fn checked(text: &str, schema: Option<&Value>) -> Result<String, Atte
     let text = fenced.map_or(text, |inner| inner.trim_start_matches("json").trim());
     let value = serde_json::from_str(text).map_err(|error| malformed("gave no JSON").quoting(error.to_string()))?;
     schema::check(schema, &value)
-        .map_err(|cause| malformed("gave JSON against the schema").quoting(cause.to_string()))?;
+        .map_err(|cause| malformed("gave JSON that does not follow the schema").quoting(cause.to_string()))?;
     Ok(text.into())
 }
 

@@ -18,7 +18,7 @@ pub enum Error {
     Blind(String),
     /// There is no address for speech.
     #[error(
-        "no speech server is set\n    Set SIGHTLINE_VOICE_BASE_URL, as to \
+        "no speech server is set\n    Set SIGHTLINE_VOICE_BASE_URL, for example to \
          https://api.openai.com/v1, or set SIGHTLINE_VOICE to local."
     )]
     NoSpeechServer,

@@ -193,7 +193,7 @@ impl Queue {
     }
 
     fn conclude(&mut self, ended: Result<(Id, Result<(), AttemptError>), JoinError>) {
-        let crashed = || Err(AttemptError::lasting(Fault::Server, "sent what crashed the reader"));
+        let crashed = || Err(AttemptError::lasting(Fault::Server, "sent a reply that could not be read"));
         let (id, result) = ended.unwrap_or_else(|error| (error.id(), crashed()));
         // An attempt that was stopped belongs to no job.
         let Some(at) = self.jobs.iter().position(|job| job.attempt.as_ref().is_some_and(|it| it.id() == id)) else {
@@ -207,6 +207,7 @@ impl Queue {
                 .end(at, result.or_else(|it| if is_read(&it) { Ok(()) } else { Err(it) }).map(|()| String::new()));
         }
         let draft = lock(&job.draft);
+        let result = result.and_then(|()| chat::was_read_whole(&job.request, draft.prompt_tokens));
         let result = result.and_then(|()| chat::checked(&draft.text, job.request.schema.as_ref()));
         let (thinking, is_untold) = (draft.thinking(), draft.told == 0);
         drop(draft);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use sightline_dispatch::Dispatcher;
 use sightline_files::Source;
 use sightline_llm::{Jobs, Prompt, Settings, Voicing};
-use sightline_tick::{Needs, Picture, Request};
+use sightline_tick::{Message, Needs, Picture, Request, Role};
 
 use crate::{
     PATIENCE, answers,
@@ -33,6 +33,23 @@ fn the_chat_model_keeps_to_a_schema() {
         chosen["keywords"].as_array().unwrap().iter().any(|word| word == "Venice" || word == "printers"),
         "{chosen}"
     );
+}
+
+#[test]
+#[ignore = "needs scripts/local-llm"]
+fn a_prompt_that_the_server_cuts_down_fails_and_a_long_one_that_it_has_cached_does_not() {
+    let mut jobs = Jobs::new(&Settings::load().unwrap());
+    let mut answer = |earlier_words: usize| {
+        let mut request = crate::request(&"the cat sat on a mat ".repeat(earlier_words / 6));
+        request.messages.extend(crate::request("Is that about a cat? Answer yes or no.").messages);
+        (request.deadline, request.temperature, request.schema) =
+            (8 * PATIENCE, Some(0.0), Some(json!({ "enum": ["yes", "no"] })));
+        request.messages.insert(1, Message::new(Role::Assistant, "I see."));
+        jobs.ask(1, request);
+        answers(&mut jobs).0.remove(0).1.result
+    };
+    assert!(answer(6000).unwrap_err().message.contains("OLLAMA_CONTEXT_LENGTH"));
+    assert!(answer(1020).is_ok() && answer(1020).is_ok());
 }
 
 #[test]
