@@ -73,6 +73,27 @@ fn serve_keeps_an_edit_when_it_is_killed() {
 }
 
 #[test]
+fn erasing_a_participant_takes_their_notes_out_of_the_clips_and_the_outline() {
+    let lab = Lab::new();
+    lab.run("pilot notes-talk --participants 1", 0);
+    let (notes, _) = lab.run("notes --export data/notes-talk/sim-001/001.mcap --json", 0);
+    let notes: Value = serde_json::from_str(&notes).unwrap();
+    let notes = notes["talks"].as_array().unwrap().iter().flat_map(|talk| talk["notes"].as_array().unwrap());
+    let theirs = notes.map(|note| note["text"].as_str().unwrap()).max_by_key(|text| text.len()).unwrap();
+    for (clip, text) in [(1, theirs), (2, "My own thought")] {
+        ask_once(&lab, "--port 0", "POST /api/clips", &json!({ "text": text }).to_string());
+        let edit = json!({ "type": "import_clip", "place": { "parent": 0 }, "clip": clip }).to_string();
+        ask_once(&lab, "--port 0", "POST /api/outline", &edit);
+    }
+    let holds = |text| String::from_utf8_lossy(&lab.read("data/literature/desk.sqlite")).contains(text);
+    assert!(holds(theirs));
+    lab.run("participants notes-talk --erase sim-001 --yes", 0);
+    assert!(!holds(theirs), "{theirs}");
+    let outline = ask_once(&lab, "--port 0", "GET /export/outline.md", "");
+    assert!(outline.contains("This note was erased") && outline.contains("My own thought"), "{outline}");
+}
+
+#[test]
 fn serve_with_no_threads_refuses_a_search() {
     let reply = ask_once(&Lab::new(), "--port 0 --no-threads", "POST /api/searches", r#"{"clips": []}"#);
     assert!(reply.starts_with("HTTP/1.1 422") && reply.contains("--no-threads"), "{reply}");

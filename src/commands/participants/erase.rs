@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use sightline_llm::Settings;
+use sightline_notes::Notebook;
 use sightline_recording::{Person, Reader};
 use sightline_results::{Removal, Trace};
 use sightline_session::{Erasure, Member, Protocol, Roster, SessionError};
@@ -49,6 +50,7 @@ pub fn run(
         }
     }
     member.person.iter().for_each(|person| forget_transcripts(person, &mut made));
+    member.person.iter().for_each(|person| forget_clips(person, data, &mut made));
     let own_tables = data.join(&study.name).join("export");
     if lists(&own_tables, &study.name, &member.id) {
         for path in
@@ -87,6 +89,16 @@ fn forget_transcripts(person: &Person, erasure: &mut Erasure) {
         cached.into_iter().for_each(|path| erasure.note(&path, fs::remove_file(&path), true));
         let sentence = format!("{} is a sound file of yours. Delete it if they can be heard in it.", audio.name);
         erasure.left.extend(Some(sentence).filter(|sentence| !erasure.left.contains(sentence)));
+    }
+}
+
+/// Their notes may have been taken into the outline editor.
+fn forget_clips(person: &Person, data: &Path, erasure: &mut Erasure) {
+    let notebooks = person.sittings.iter().filter_map(|sitting| Notebook::read(&sitting.path).ok());
+    match sightline_literature::erase_notes(data, &Vec::from_iter(notebooks.flat_map(Notebook::texts))) {
+        Ok(0) => {}
+        Ok(count) => tell(format_args!("Erased their notes among the clips of the outline editor: {count}")),
+        Err(error) => erasure.left.push(format!("The outline editor may hold clips of their notes: {error}")),
     }
 }
 

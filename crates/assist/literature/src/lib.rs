@@ -24,6 +24,7 @@ mod setup;
 mod text;
 mod threads;
 
+pub use desk::erase_notes;
 pub use error::Error;
 pub use graph::Graph;
 pub use net::Limits;

@@ -115,6 +115,11 @@ impl Notebook {
         Ok(Self { format: format!("notes/{VERSION}"), study, participant, simulated, talks, late })
     }
 
+    /// The words of each note.
+    pub fn texts(self) -> impl Iterator<Item = String> {
+        self.talks.into_iter().flat_map(|talk| talk.notes).map(|note| note.text)
+    }
+
     /// Everything, for programs.
     pub fn to_json(&self) -> String {
         format!("{:#}", serde_json::json!(self))

@@ -3,6 +3,7 @@
 //! Each action is one SQLite transaction, which is on the disk before the page hears of it.
 
 mod correction;
+mod erasure;
 pub(crate) mod export;
 mod history;
 mod library;
@@ -10,10 +11,14 @@ pub(crate) mod outline;
 pub(crate) mod references;
 pub(crate) mod sheet;
 
-use std::{path::Path, time::SystemTime};
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
 use chrono::{DateTime, SecondsFormat, Utc};
 pub(crate) use correction::Correction;
+pub use erasure::erase_notes;
 pub(crate) use history::Edit;
 use rusqlite::{Connection, OptionalExtension, Params, Transaction, TransactionBehavior, params};
 use serde::{Serialize, de::DeserializeOwned};
@@ -83,11 +88,15 @@ fn upgrade_to_2(connection: &Connection) -> Result<()> {
     library::give_keys_of_version_1(connection, &history::Head::read(connection)?.outline(connection)?)
 }
 
+fn file(data: &Path) -> PathBuf {
+    data.join("literature").join("desk.sqlite")
+}
+
 impl Desk {
     pub fn open(data: &Path, user: &str) -> Result<Self> {
         let remedy =
             "Check that the folder can be written to. If the file is damaged, restore a copy or name another --data.";
-        let connection = database::open(&data.join("literature").join("desk.sqlite"), TABLES, &[upgrade_to_2], remedy)?;
+        let connection = database::open(&file(data), TABLES, &[upgrade_to_2], remedy)?;
         connection.pragma_update(None, "synchronous", "FULL")?;
         Ok(Self { connection, user: user.into() })
     }
