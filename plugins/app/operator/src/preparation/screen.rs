@@ -67,7 +67,7 @@ pub(crate) fn draw(
             ui.label("Trying the models and the equipment");
         }
         if let Some(hearing) = hearing {
-            ui.label("This study needs a microphone. Choose the microphone, and have the participant say a sentence.");
+            ui.label("This study needs a microphone. Choose one, and have the participant say a sentence.");
             hearing.show(ui);
         }
         let aloud = sensors.iter().flatten().find_map(Sensors::microphone).map(|recorder| recorder.state().microphone);
