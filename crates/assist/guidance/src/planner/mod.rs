@@ -6,6 +6,7 @@
 
 mod bound;
 mod evolve;
+mod least;
 mod pack;
 mod rehearse;
 mod remaining;
