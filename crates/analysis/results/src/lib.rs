@@ -31,3 +31,8 @@ pub use report::{ReportOptions, report};
 
 /// Is told how many participants are done, of how many.
 pub type Progress<'a> = &'a mut dyn FnMut(usize, usize);
+
+/// How many participants are read at once. Each thread holds one's events, so there are at most eight.
+fn threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(8)
+}

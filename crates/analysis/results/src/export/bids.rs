@@ -12,6 +12,7 @@ use sightline_tick::GazeSource;
 
 use super::{
     codebook::{self, column},
+    crew::Crew,
     events::Seen,
     rows::{self, Layout},
     sampled, steps,
@@ -50,6 +51,8 @@ pub(crate) struct Dataset {
     keeps_words: bool,
     /// `sub-` and a label for each participant.
     subjects: Vec<String>,
+    /// Writes the gaze, and tells of each run whether it has any.
+    eyes: Crew<Result<bool, AnalysisError>>,
     without_eyes: usize,
     kinds: Seen,
     has_steps: bool,
@@ -71,7 +74,8 @@ pub(crate) fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 impl Dataset {
     pub fn new(root: PathBuf, study: &str, samples: bool, keeps_words: bool, subjects: Vec<String>) -> Self {
         let (without_eyes, kinds, has_steps) = Default::default();
-        Self { root, task: label(study, "study"), samples, keeps_words, subjects, without_eyes, kinds, has_steps }
+        let (task, eyes) = (label(study, "study"), Crew::new());
+        Self { root, task, samples, keeps_words, subjects, eyes, without_eyes, kinds, has_steps }
     }
 
     /// A file of a subject, by what follows the task in its name.
@@ -89,10 +93,11 @@ impl Dataset {
             let run = format!("_acq-{}_run-{number}", label(device, "unknown"));
             events(participant, *number, &self.path(&subject, &format!("{run}_events.tsv")))?;
             let physio = self.path(&subject, &format!("{run}_recording-eye1_physio"));
-            if self.samples && !eyes(participant, sitting, &physio)? {
-                self.without_eyes += 1;
-            }
             if self.samples {
+                let own = (participant.clone(), sitting.clone());
+                if let Some(has_eyes) = self.eyes.start(move || eyes(&own.0, &own.1, &physio)) {
+                    self.without_eyes += usize::from(!has_eyes?);
+                }
                 let stem = |name: &str, is_text: bool| match is_text {
                     true => self.path(&subject, &format!("stream{name}{run}_beh")),
                     false => self.path(&subject, &format!("{run}_recording-{name}_physio")),
@@ -107,7 +112,10 @@ impl Dataset {
     }
 
     /// `participants` are those that were added.
-    pub fn finish(self, participants: &[Participant], remarks: &mut Remarks) -> Result<(), AnalysisError> {
+    pub fn finish(mut self, participants: &[Participant], remarks: &mut Remarks) -> Result<(), AnalysisError> {
+        while let Some(has_eyes) = self.eyes.oldest() {
+            self.without_eyes += usize::from(!has_eyes?);
+        }
         let (of_trials, of_people) = (Layout::of_trials(participants), Layout::of_participants(participants));
         let (trial_columns, people_columns) = (renamed(&of_trials.columns), renamed(&of_people.columns));
         let mut people = Table::create(&self.root.join("participants.tsv"), &[&[ID], &people_columns[..]].concat())?;

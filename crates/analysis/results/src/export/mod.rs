@@ -3,6 +3,7 @@
 mod anonymous;
 mod bids;
 mod codebook;
+mod crew;
 mod events;
 mod labels;
 mod looks;

@@ -80,7 +80,12 @@ impl Parquet {
             buffers.push((values, Vec::new()));
         }
         let schema = Type::group_type_builder("table").with_fields(fields).build()?;
-        let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+        // Measurements seldom repeat, so a dictionary of them costs time and saves little room.
+        let reals = columns.iter().filter(|column| column.kind == Kind::Real);
+        let properties = reals.fold(WriterProperties::builder(), |properties, column| {
+            properties.set_column_dictionary_enabled(column.name.as_ref().into(), false)
+        });
+        let properties = properties.set_compression(Compression::SNAPPY).build();
         let writer = SerializedFileWriter::new(file, schema.into(), properties.into())?;
         Ok(Self { writer, columns: buffers, rows: 0 })
     }

@@ -18,9 +18,6 @@ use crate::{
     AnalysisError, Progress, Remarks, export::Looks, folder::Recordings, participant::Participant, samples::each_sample,
 };
 
-/// Each holds a participant's events while it reads.
-const MAX_THREADS: usize = 8;
-
 pub(super) struct Gathered {
     pub participant: Participant,
     /// For each attempt; counted only in those that are analysed.
@@ -42,7 +39,7 @@ pub(super) fn all(participants: &[Recordings], remarks: &mut Remarks, progress: 
     let (mut results, scenes) = (Vec::new(), Scenes::default());
     progress(0, participants.len());
     thread::scope(|scope| {
-        for sender in vec![sender; thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)] {
+        for sender in vec![sender; crate::threads()] {
             let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let mut own = places.map_while(|at| Some((at, one(participants.get(at)?, &scenes))));
             scope.spawn(move || own.try_for_each(|result| sender.send(result).ok()));
