@@ -13,6 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use sightline_files::{Library, Problems, Shelf, Source, Table};
@@ -86,8 +87,23 @@ fn studies() {
         Arc::new(sightline_asking::Asking),
         Arc::new(sightline_selection::Identification),
         Arc::new(sightline_conversation::Conversation),
+        Arc::new(sightline_workshop::Assembly),
+        Arc::new(sightline_viewing::Viewing),
     ];
-    fuzz_text("studies", assets("studies"), |source| sightline_session::Protocol::load(source, library(), &tasks));
+    let load = |source: &Source| sightline_session::Protocol::load(source, library(), &tasks);
+    fuzz_text("studies", assets("studies"), load);
+    let study = |head: &str, block: &str| {
+        format!(
+            "format = 'study/1'\ntitle = 'T'\ntask = 'cooking'\nscene = 'kitchen'\n{head}\n[[blocks]]\nname = 'a'\n{block}"
+        )
+    };
+    let beside = |path: &Path, text: String| load(&Source::in_folder("a.toml", &text, path.parent()?)).ok().map(drop);
+    let lists = table("menu,guidance,_size", 6, |at| format!("fish-fillet,{},{at}.5", ["static", "adaptive"][at % 2]));
+    fuzz("lists of trials", lists, |path| beside(path, study("", &format!("trials = {:?}", path.file_name()?))));
+    fuzz("languages", files(&["assets/languages"], &["de.ftl", "es.ftl"]), |path| {
+        sightline_language::Language::check_file(&Source::open(path).ok()?).ok()?;
+        beside(path, study(&format!("language = {:?}", path.file_stem()?), ""))
+    });
 }
 
 #[test]
@@ -110,6 +126,45 @@ fn settings_and_scripts() {
 #[test]
 fn scenes() {
     fuzz_text("scenes", files(&["scenes"], &[".toml"]), |source| sightline_kitchen::check_scene(source, &library()));
+}
+
+#[test]
+fn workshops() {
+    let scene = library().open(Shelf::Scenes, "workshop").unwrap();
+    let pieces = files(&["assets/activities"], &["stool.toml"]);
+    fuzz_text("pieces", pieces, |source| sightline_workshop::check_activity_in(source, &scene, &library()));
+    let scenes = files(&["scenes"], &["workshop.toml"]);
+    fuzz_text("workshops", scenes, |source| sightline_workshop::check_scene(source, &library()));
+}
+
+#[test]
+fn rooms_in_gltf() {
+    let mut rooms = files(&["crates/core/scene/tests/scene/blender"], &[".glb"]);
+    // As text too, since most changes to the binary file only spoil its lengths.
+    let (json, rest) = rooms[0].1[20..].split_at(u32::from_le_bytes(rooms[0].1[12..16].try_into().unwrap()) as usize);
+    let mut text: serde_json::Value = serde_json::from_slice(json).unwrap();
+    text["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{}", STANDARD.encode(&rest[8..])).into();
+    rooms.push(("flat.gltf".into(), format!("{text:#}").into()));
+    fuzz_text("rooms", rooms, |source| {
+        sightline_scene::Scene::load(source, &library()).map(|scene| (scene.props(), scene.check_areas()))
+    });
+}
+
+#[test]
+fn workbooks_and_what_lies_beside_recordings() {
+    fuzz("workbooks", files(&["crates/core/files/tests/fixtures"], &[".xlsx"]), |path| {
+        Table::open(path, &["name"]).ok().map(drop)
+    });
+    let seed = |name: &str, text: &str| vec![(name.to_owned(), text.as_bytes().to_vec())];
+    let transcript = sightline_recording::Transcript::new("m".into(), vec![]);
+    let said = r#"[{"start_s": 0.5, "end_s": 2.25, "text": "Where is the pan?"}]"#;
+    let transcript = serde_json::to_string(&transcript).unwrap().replace("[]", said);
+    fuzz("transcripts", seed("001.transcript.json", &transcript), |path| {
+        sightline_recording::Transcript::of(&path.with_file_name("001.mcap")).ok()?.map(drop)
+    });
+    fuzz("ledgers", files(&["tests/cli/fixtures/version-1"], &["ledger.json"]), |path| {
+        sightline_design::Ledger::read(path.parent()?).ok().map(drop)
+    });
 }
 
 fn plan(source: &Source) -> Result<f64, Problems> {
