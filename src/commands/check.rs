@@ -59,7 +59,7 @@ fn find(name: &str) -> Result<Vec<Source>, Problem> {
     let found: Vec<_> = SHELVES.iter().filter_map(|&shelf| library.open(shelf, name).ok()).collect();
     if found.is_empty() {
         let known = SHELVES.iter().flat_map(|&shelf| library.names(shelf)).filter(|name| !name.contains('/'));
-        return Err(Problem::of_file(name, "is neither a file nor a built-in name", suggest(name, known)));
+        return Err(Problem::of_file(name, "is neither a file nor a built-in name", Library::remedy(name, known)));
     }
     Ok(found)
 }
@@ -75,6 +75,10 @@ fn check(source: &Source, scene: Option<&Source>) -> Result<String, Problems> {
     }
     if sightline_files::has_ending(source.name(), &["ftl"]) {
         return Ok(format!("language (messages that it lacks: {})", sightline_language::Language::check_file(source)?));
+    }
+    if sightline_files::has_ending(source.name(), &["csv", "tsv", "xlsx"]) {
+        let remedy = "If it is a list of trials, check the study that names it.";
+        return Err(Problem::of_file(source.name(), "is a table, which cannot be checked alone", remedy).into());
     }
     if sightline_recipes::is_importable(source) {
         check_activity(source, scene, &library)?;

@@ -132,7 +132,9 @@ impl Library {
             Some(path) => Some(Source::open(&path)?),
             None => self.built_in(shelf, name),
         };
-        self.remember(shelf, name, found).map_err(|(message, remedy)| Problem::of_file(name, message, remedy))
+        self.remember(shelf, name, found).map_err(|(message, remedy)| {
+            Problem::of_file(name, message.trim_start_matches(&format!("`{name}` ")), remedy)
+        })
     }
 
     /// The file that a name on the command line stands for, if it stands for one.
@@ -288,9 +290,17 @@ impl Library {
                 return Err((format!("there is no file `{name}`"), "Give its path from this file's folder.".into()));
             }
             let message = format!("`{name}` is neither a file nor a built-in {}", shelf.folder_and_noun().1);
-            return Err((message, suggest(name.trim_end_matches(".toml"), self.names(shelf))));
+            return Err((message, Self::remedy(name, self.names(shelf))));
         };
         Ok(self.keep(source))
+    }
+
+    /// For a name that is neither a file nor one of the `built_in` names.
+    #[doc(hidden)]
+    pub fn remedy<'a>(name: &str, built_in: impl IntoIterator<Item = &'a str>) -> String {
+        let remedy = suggest(name.trim_end_matches(".toml"), built_in);
+        let is_path = name.contains(['/', '\\']) && !remedy.starts_with("Did you mean");
+        if is_path { "Check the path.".into() } else { remedy }
     }
 
     fn keep(&self, source: Source) -> Source {

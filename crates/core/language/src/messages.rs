@@ -46,6 +46,11 @@ pub fn parse(source: &Source) -> Result<FluentResource, Problems> {
             .problem(at..at, format!("brackets are nested over {MAX_NESTING} deep"), "Close them.")
             .into());
     }
+    // Fluent would take such a file for one long line.
+    if let Some((at, _)) = text.match_indices('\r').find(|(at, _)| !text[at + 1..].starts_with('\n')) {
+        let remedy = "Save the file with LF or CRLF line ends.";
+        return Err(source.problem(at..at, "a line ends with a carriage return alone", remedy).into());
+    }
     let skipped = source.text().len() - text.len();
     let resource = FluentResource::try_new(text.into()).unwrap_or_else(|(sound, errors)| {
         for error in errors {

@@ -26,6 +26,9 @@ pub enum ReadError {
     /// The disk refused.
     #[error("cannot be read: {0}")]
     Io(io::Error),
+    /// The path is that of a folder.
+    #[error("is a folder: name one recording, such as 001.mcap in a participant's folder")]
+    Folder,
     /// It is some other kind of file, or its start is damaged.
     #[error("is not a Sightline recording, or its start is damaged ({0})")]
     Foreign(String),
@@ -80,7 +83,8 @@ impl Reader {
         struct Version {
             format_version: u64,
         }
-        let mut stream = Stream::open(path).map_err(ReadError::Io)?;
+        let mut stream =
+            Stream::open(path).map_err(|cause| if path.is_dir() { ReadError::Folder } else { ReadError::Io(cause) })?;
         let json = match stream.next(|message| Ok(Some((message.topic == "/header", message.json.to_vec())))) {
             Ok((true, json)) => json,
             Ok(_) | Err(Ending::Complete) => {
