@@ -88,7 +88,8 @@ need_conda() {
 
 # The C compiler for Windows. Its programs are `$mingw-gcc` and so on.
 need_mingw() {
-    need_conda mingw gxx_impl_win-64=15.2.0
+    # tools/notices/mingw-w64 has the notices of this version of the runtime.
+    need_conda mingw gxx_impl_win-64=15.2.0 m2w64-sysroot_win-64=12
     PATH=$PATH:$windows_tools/mingw/bin
     # shellcheck disable=SC2034 # The scripts that source this file use it.
     mingw=x86_64-w64-mingw32

@@ -49,6 +49,8 @@ class Part:
     headers: tuple[str, ...] = ()
     # Paths that are in the crate and not in the program.
     unused: tuple[str, ...] = ()
+    # A folder beside this script, with notices that the crate is published without.
+    stored: str = ""
 
 
 PARTS = {
@@ -69,8 +71,10 @@ PARTS = {
     "hayro-interpret": Part("Includes colour profiles under CC0-1.0."),
     "hayro-jpeg2000": Part("Includes colour profiles under CC0-1.0."),
     "hypher": Part(
-        "Includes TeX hyphenation patterns. Each has its own licence, such as the LPPL, the MPL, MIT or BSD-3-Clause. "
-        "Their source, with each one's authors and licence, is in the folder patterns of the crate's repository."
+        "Includes TeX hyphenation patterns, each under its own licence. The Hungarian ones are used under MPL-1.1. "
+        "You can get the source of all of them from the folder patterns of the crate's repository. The Czech ones are "
+        "by Petr and Ondřej Sojka. Their licence is not reproduced here: see hyph-cs-sojka.tex in that folder.",
+        stored="hyphenation",
     ),
     "jpeg-encoder": Part("This software is based in part on the work of the Independent JPEG Group."),
     "libsqlite3-sys": Part("Includes SQLite, which is in the public domain."),
@@ -159,6 +163,10 @@ def first_comment(path: Path) -> str:
     return found[0].rstrip()
 
 
+def stored_notices(folder: str) -> dict[str, str]:
+    return {path.name: read(path) for path in sorted((HERE / folder).iterdir())}
+
+
 def standard_text(licence: str) -> str:
     """Without a holder of the copyright."""
     if licence == "Apache-2.0":
@@ -197,6 +205,7 @@ def inner_notices(crate: dict[str, Any]) -> dict[str, str]:
         raise Refusal("has C or C++ code: describe it in PARTS")
     names = [path.as_posix() for path in paths if len(path.parts) > 1 and NOTICE.match(path.name)]
     texts = {name: read(folder / name) for name in [*names, *part.files]}
+    texts |= stored_notices(part.stored) if part.stored else {}
     return texts | {name: first_comment(folder / name) for name in part.headers}
 
 
@@ -235,8 +244,7 @@ def other_entries(target: str) -> list[Entry]:
     rust = ["Licence: MIT OR Apache-2.0", "Copyright: The Rust Project Contributors"]
     entries = [Entry("The Rust standard library", rust, {"Apache-2.0": standard_text("Apache-2.0")})]
     if target.endswith("-windows-gnu"):
-        texts = {path.name: read(path) for path in sorted((HERE / "mingw-w64").iterdir())}
-        entries.append(Entry("The MinGW-w64 runtime and winpthreads", [], texts))
+        entries.append(Entry("The MinGW-w64 runtime and winpthreads", [], stored_notices("mingw-w64")))
         entries.append(Entry("libgcc and libstdc++", ["Licence: GPL-3.0-or-later WITH GCC-exception-3.1"]))
     for path in sorted((ROOT / "assets/questionnaires").glob("*.toml")):
         fields = dict(re.findall(r'^(credit|wording_from) = "(.*)"$', read(path), re.MULTILINE))

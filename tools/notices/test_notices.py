@@ -1,11 +1,12 @@
 """Run with `python -m unittest discover tools/notices`."""
 
+import re
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
-from notices import Refusal, choose, describe, render
+from notices import ROOT, Refusal, choose, describe, other_entries, read, render
 
 
 class Notices(unittest.TestCase):
@@ -43,3 +44,15 @@ class Notices(unittest.TestCase):
         self.assertEqual([text.count(it) for it in ["same", "of a test", "an@", "An Author"]], [1, 0, 0, 1])
         for said in ["inner/COPYING [1]", "under MPL-2.0, from https://example.org/some", "Permission is hereby"]:
             self.assertIn(said, text)
+
+    def test_the_hyphenation_patterns_come_with_their_notices(self) -> None:
+        crate = self.crate("MIT", {"LICENSE": "words"}) | {"name": "hypher"}
+        text = render("target", [describe(crate, [crate])])
+        for said in ["Hyphenation patterns for Spanish", "LPPL Version 1.3c", "MOZILLA PUBLIC LICENSE"]:
+            self.assertIn(said, text)
+
+    def test_stored_notices_are_of_the_versions_that_are_built_with(self) -> None:
+        (hypher,) = re.findall(r'name = "hypher"\nversion = "(.*)"', read(ROOT / "Cargo.lock"))
+        self.assertIn(f"hypher {hypher},", read(ROOT / "tools/notices/hyphenation/patterns.txt"))
+        (mingw,) = re.findall(r"m2w64-sysroot_win-64=(\d+)", read(ROOT / "scripts/setup.sh"))
+        self.assertIn(f"mingw-w64 {mingw}.", render("target", other_entries("x86_64-pc-windows-gnu")))
