@@ -72,8 +72,7 @@ PARTS = {
     "hayro-jpeg2000": Part("Includes colour profiles under CC0-1.0."),
     "hypher": Part(
         "Includes TeX hyphenation patterns, each under its own licence. The Hungarian ones are used under MPL-1.1. "
-        "You can get the source of all of them from the folder patterns of the crate's repository. The Czech ones are "
-        "by Petr and Ondřej Sojka. Their licence is not reproduced here: see hyph-cs-sojka.tex in that folder.",
+        "You can get the source of all of them from the folder patterns of the crate's repository.",
         stored="hyphenation",
     ),
     "jpeg-encoder": Part("This software is based in part on the work of the Independent JPEG Group."),
