@@ -155,8 +155,7 @@ impl fmt::Debug for Secret {
 impl Settings {
     /// This process's settings. An empty variable counts as unset.
     pub fn load() -> Result<Self, Problem> {
-        let path = settings_file();
-        let file = path.exists().then(|| Source::open(&path)).transpose()?;
+        let file = Source::open_if_any(&settings_file())?;
         let mut settings =
             Self::read(file.as_ref(), |name| env::var_os(name).map(|value| value.to_string_lossy().into()))?;
         // A key in the environment may be another service's than the one that was chosen in the window.

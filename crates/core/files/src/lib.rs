@@ -14,7 +14,7 @@ mod workbook;
 pub use library::{Library, Link, Shelf};
 pub use long::{Cells, LongTable};
 pub use problem::{Problem, Problems, suggest};
-pub use shared::{as_text, capitalised, folded, has_ending, webcam, write_whole};
+pub use shared::{as_text, capitalised, flag, folded, has_ending, webcam, write_whole};
 pub use source::{MAX_BYTES, Source};
 pub use table::{Row, Table};
 pub use toml::Spanned;

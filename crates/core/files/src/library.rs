@@ -130,7 +130,7 @@ impl Library {
     pub fn open(&self, shelf: Shelf, name: &str) -> Result<Source, Problem> {
         let found = match Self::file(name) {
             Some(path) => Some(Source::open(&path)?),
-            None => self.built_in(shelf, name),
+            None => Source::open_if_any(Path::new(name))?.or_else(|| self.built_in(shelf, name)),
         };
         self.remember(shelf, name, found).map_err(|(message, remedy)| {
             Problem::of_file(name, message.trim_start_matches(&format!("`{name}` ")), remedy)
@@ -157,7 +157,8 @@ impl Library {
         let is_it = |path: &PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(file));
         let folder = from.path().and_then(|path| std::path::absolute(path).ok()?.parent()?.read_dir().ok());
         let beside = folder.into_iter().flatten().flatten().map(|entry| entry.path()).find(is_it);
-        let beside = beside.map(|path| Source::open(&path)).transpose()?;
+        let beside = beside.or_else(|| Some(from.path()?.with_file_name(file)));
+        let beside = beside.map(|path| Source::open_if_any(&path)).transpose()?.flatten();
         let layers = [(format!("built-in {file}"), self.built_in(shelf, name)), (file.into(), beside)];
         let link = |(name, found): (String, Option<Source>)| {
             let keep = || found.map(|source| self.keep(source)).ok_or(());
@@ -261,15 +262,12 @@ impl Library {
 
     fn find(&self, shelf: Shelf, name: &Spanned<String>, from: &Source) -> Result<Source, Problem> {
         let spelled = name.get_ref().replace('\\', "/");
-        let beside = from.path().and_then(Path::parent).and_then(|folder| {
-            let paths = [folder.join(&spelled), folder.join(format!("{spelled}.toml"))];
-            // A copy named like the built-in file that it extends must not find itself.
-            paths.into_iter().find(|path| path.is_file() && Some(path.as_path()) != from.path())
-        });
-        let found = match beside {
-            Some(path) => Some(Source::open(&path)?),
-            None => self.built_in(shelf, &spelled),
-        };
+        let folder = from.path().and_then(Path::parent);
+        let paths = folder.into_iter().flat_map(|it| [it.join(&spelled), it.join(format!("{spelled}.toml"))]);
+        // A copy named like the built-in file that it extends must not find itself.
+        let mut paths = paths.filter(|path| Some(path.as_path()) != from.path());
+        let beside = paths.find_map(|path| Source::open_if_any(&path).transpose()).transpose()?;
+        let found = beside.or_else(|| self.built_in(shelf, &spelled));
         self.remember(shelf, &spelled, found).map_err(|(message, remedy)| from.problem(name.span(), message, remedy))
     }
 

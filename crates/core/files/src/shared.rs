@@ -33,6 +33,15 @@ pub fn folded(name: &str) -> String {
     String::from_iter(name.nfc().map(|letter| if letter.is_whitespace() { ' ' } else { letter })).to_lowercase()
 }
 
+/// A yes or a no as people type one, or as a spreadsheet writes one in its own language.
+pub fn flag(cell: &str) -> Option<bool> {
+    match cell.trim().to_lowercase().as_str() {
+        "true" | "yes" | "y" | "t" | "1" | "1.0" | "1,0" | "wahr" | "vrai" | "verdadero" => Some(true),
+        "false" | "no" | "n" | "f" | "0" | "0.0" | "0,0" | "falsch" | "faux" | "falso" => Some(false),
+        _ => None,
+    }
+}
+
 /// Whether a file's name ends in one of these after its last dot, in any letter case.
 pub fn has_ending(name: impl AsRef<Path>, endings: &[&str]) -> bool {
     name.as_ref().extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))

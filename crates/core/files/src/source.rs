@@ -52,6 +52,18 @@ impl Source {
         Ok(Self { path: Some(path.into()), ..Self::new(&path.display().to_string(), &text) })
     }
 
+    /// Reads a file that need not exist. Notepad adds `.txt` to a name, and Windows hides that, so such a file is
+    /// pointed out and not passed over.
+    #[doc(hidden)]
+    pub fn open_if_any(path: &Path) -> Result<Option<Self>, Problem> {
+        let saved = path.with_added_extension("txt");
+        if path.extension().is_some() && !path.exists() && saved.is_file() {
+            let remedy = format!("Rename it {}.", path.file_name().unwrap_or_default().display());
+            return Err(Problem::of_file(saved.display(), "is not read, because its name ends in .txt", remedy));
+        }
+        path.is_file().then(|| Self::open(path)).transpose()
+    }
+
     /// What messages call this file.
     pub fn name(&self) -> &str {
         &self.name
@@ -120,6 +132,9 @@ impl Source {
                     "Write a number without quotes, and a list in [ ]."
                 }
                 message if message.starts_with("carriage return") => "Save the file with LF or CRLF line ends.",
+                _ if line.contains('"') && line.contains('\\') && is_escape(error.message()) => {
+                    r"Put a Windows path in single quotes, such as 'rooms\lab.glb'."
+                }
                 _ if line.trim_start().starts_with("```") => "Remove this line, which is Markdown's and not TOML's.",
                 _ if line.contains('\u{a0}') => "This line has a no-break space in it; type a plain space instead.",
                 _ => usual_remedy,
@@ -127,6 +142,10 @@ impl Source {
             self.problem(span, error.message().trim(), remedy)
         })
     }
+}
+
+fn is_escape(message: &str) -> bool {
+    message.contains("escape") || message.contains("unicode")
 }
 
 pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, Problem> {
@@ -144,7 +163,10 @@ pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, Problem> 
     if workbook::may_be(&bytes) {
         return workbook::text(&bytes).map_err(|(message, remedy)| fault(message, remedy));
     }
-    let remedy = "Save it as UTF-8, which a spreadsheet calls \"CSV UTF-8\".";
+    let remedy = match has_ending(path, &["csv", "tsv", "txt"]) {
+        true => "Save it as UTF-8, which a spreadsheet calls \"CSV UTF-8\".",
+        false => "Save it as UTF-8. In Notepad, choose that under Encoding in Save As.",
+    };
     String::from_utf8(bytes)
         .ok()
         .filter(|text| !text.contains('\0'))

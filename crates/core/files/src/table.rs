@@ -33,12 +33,17 @@ pub struct Row {
 impl Table {
     /// Reads a file of at most 256 MiB, which must have the `required` columns.
     pub fn open(path: &Path, required: &[&str]) -> Result<Self, Problem> {
-        Self::parse(&path.display().to_string(), &read_text(path, MAX_TABLE_BYTES)?, required)
+        Self::parse(&path.display().to_string(), &read_text(path, MAX_TABLE_BYTES)?, required, required)
     }
 
     /// Reads a table that a [`crate::Library`] found.
     pub fn read(source: &Source, required: &[&str]) -> Result<Self, Problem> {
-        Self::parse(source.name(), source.text(), required)
+        Self::parse(source.name(), source.text(), required, required)
+    }
+
+    /// As [`Table::read`], where no column is required. The `likely` names tell the header from a title.
+    pub fn read_any(source: &Source, likely: &[&str]) -> Result<Self, Problem> {
+        Self::parse(source.name(), source.text(), likely, &[])
     }
 
     /// The names of the columns, in lower case and with `_` for spaces and hyphens. A name may be empty.
@@ -78,6 +83,8 @@ impl Table {
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>, Problem> {
         let mut marks = Marks::default();
         self.rows.iter().for_each(|row| marks.note(row.line, &row.cells[column]));
+        let has_comma = |cell: &String| cell.contains(',') && looks_numeric(cell);
+        marks.is_beside_commas = self.separator == b';' && self.rows.iter().flat_map(|row| &row.cells).any(has_comma);
         marks.check(self, column, |line| line)?;
         let number = |row: &Row| self.number(column, &row.cells[column], || row.line);
         self.rows.iter().map(number).collect()
@@ -116,13 +123,13 @@ impl Table {
         Ok((Self { file: file.into(), separator, header, rows: Vec::new() }, typed))
     }
 
-    fn parse(file: &str, text: &str, required: &[&str]) -> Result<Self, Problem> {
+    fn parse(file: &str, text: &str, likely: &[&str], required: &[&str]) -> Result<Self, Problem> {
         let text = text.trim_start_matches('\u{feff}');
-        let (mut table, typed) = Self::heading(file, text, required)?;
+        let (mut table, typed) = Self::heading(file, text, likely)?;
         table.check_header(required)?;
         let below = rows(text, table.separator).skip_while(|row| row.line <= typed.line);
-        // Tables that were joined end to end repeat their header.
-        for mut row in below.filter(|row| row.cells != typed.cells) {
+        // Tables that were joined end to end repeat their header. A list of words may well hold the word `word`.
+        for mut row in below.filter(|row| width(&typed) < 2 || row.cells != typed.cells) {
             table.check_row(row.cells.iter().map(String::as_str), || row.line)?;
             row.cells.resize(typed.cells.len(), String::new());
             table.rows.push(row);
@@ -175,6 +182,10 @@ pub(crate) struct Marks {
     has_decimal_comma: bool,
     has_decimal_point: bool,
     has_whole_number: bool,
+    /// A whole number of three digits, and a number with three digits before its point.
+    has_hundreds: [bool; 2],
+    /// Whether other columns have decimal commas.
+    is_beside_commas: bool,
 }
 
 impl Marks {
@@ -189,16 +200,29 @@ impl Marks {
         if has_point && !self.has_decimal_point && looks_numeric(cell) {
             self.point.get_or_insert_with(|| (place, cell.into()));
             self.has_decimal_point = !could_be_thousands(cell, '.');
+            self.has_hundreds[1] |= parse_number(cell).is_some_and(|number| number.abs() >= 100.0);
         }
-        self.has_whole_number = self.has_whole_number || !has_comma && !has_point && cell.parse::<i64>().is_ok();
+        if !has_comma
+            && !has_point
+            && (cell.len() <= 4 || !self.has_whole_number)
+            && let Ok(whole) = cell.parse::<i64>()
+        {
+            self.has_whole_number = true;
+            self.has_hundreds[0] |= (100..1000).contains(&whole.unsigned_abs());
+        }
     }
 
     /// Refuses a column whose marks could be misread.
     pub fn check(&self, table: &Table, column: usize, line_of: impl Fn(usize) -> usize) -> Result<(), Problem> {
         let remedy = "Save the numbers with one kind of decimal mark, and with no mark between thousands.";
         let Some((place, cell)) = &self.comma else {
-            // Where spreadsheets separate by semicolons, 950 is followed by 1.200.
-            let is_doubtful = table.separator == b';' && self.has_whole_number && !self.has_decimal_point;
+            // In much of Europe 950 is followed by 1.200. Spreadsheets there separate by semicolons or tabs.
+            let is_doubtful = !self.has_decimal_point
+                && match table.separator {
+                    b';' => self.has_whole_number || self.is_beside_commas,
+                    b',' => false,
+                    _ => self.has_hundreds == [true, false],
+                };
             let Some((place, cell)) = self.point.as_ref().filter(|_| is_doubtful) else { return Ok(()) };
             let message = format!("the point in `{cell}` may mark decimals or thousands");
             return Err(table.problem(line_of(*place), message, remedy));

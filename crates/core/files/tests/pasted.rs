@@ -22,3 +22,12 @@ fn a_fault_that_is_hard_to_see_is_named() {
         assert!(problem.line == Some(line) && problem.remedy.contains(words), "{problem}");
     }
 }
+
+#[test]
+fn a_windows_path_in_double_quotes_is_told_to_take_single_ones() {
+    for path in [r"rooms\lab.glb", r"C:\Users\lab.glb"] {
+        let source = sightline_files::Source::new("s.toml", &format!("scene = \"{path}\""));
+        let problem = source.deserialize::<toml::Table>("").unwrap_err();
+        assert!(problem.remedy.contains("single quotes"), "{problem}");
+    }
+}

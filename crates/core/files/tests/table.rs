@@ -45,6 +45,8 @@ fn what_cannot_be_known_is_refused_with_its_line() {
     let faults = [
         ("a,b\nx,1\ny,\"1,234\"", 3, "decimals or thousands"),
         ("a;b\nx;1,5\ny;1.234", 2, "a point in `1.234` on line 3"),
+        ("a\tb\nx\t950\ny\t1.200", 3, "decimals or thousands"),
+        ("a;b\n0,5;1.350\n0,7;1.200", 2, "decimals or thousands"),
         ("a,b\nx,1\ny,1,5", 3, "3 cells"),
         ("a,b\nx,inf", 2, "not a number"),
         ("a,b\n\"x,1\ny,2\nz,3\n", 2, "runs on"),
@@ -56,6 +58,9 @@ fn what_cannot_be_known_is_refused_with_its_line() {
         assert!(problem.line == Some(line) && problem.message.contains(words), "{problem}");
     }
     assert_eq!(read("a;b\nx;1,234", &[]).unwrap().numbers(1).unwrap(), [Some(1.234)]);
+    for sure in ["b\n2\n1.125", "b\n100\n108.333", "b\n950\n1.125\n2.5"] {
+        assert!(read(sure, &[]).unwrap().numbers(0).is_ok(), "{sure}");
+    }
     assert!(read("", &[]).is_err() && read("1,2\n3,4", &[]).is_err());
 }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use bevy_math::Vec2;
-use sightline_files::{Cells, LongTable, Problem};
+use sightline_files::{Cells, LongTable, Problem, flag};
 
 use crate::{
     Label, Point, classify,
@@ -153,7 +153,7 @@ impl GazeFile {
             }
             file.times.push('\n');
             let given = number(cells, x)?.zip(number(cells, y)?).map(|(x, y)| Vec2::new(x as f32, y as f32));
-            let is_off = worn.is_some_and(|worn| is_no(cells.text(worn)));
+            let is_off = worn.is_some_and(|worn| flag(cells.text(worn)) == Some(false));
             let is_blink = blink.map(|blink| number(cells, blink)).transpose()?.flatten().is_some();
             let gaze = given.filter(|_| !is_off && !is_blink && time_s.is_some());
             file.rows.push(Row { time_s: time_s.unwrap_or(f64::NAN), gaze, is_held: false });
@@ -310,8 +310,4 @@ fn plain_letter(letter: char) -> char {
         '\u{2212}' => '-',
         other => other,
     }
-}
-
-fn is_no(cell: &str) -> bool {
-    ["0", "0.0", "0,0", "false"].iter().any(|word| word.eq_ignore_ascii_case(cell))
 }

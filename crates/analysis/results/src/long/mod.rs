@@ -9,7 +9,7 @@ use std::{
     path::Path,
 };
 
-use sightline_files::{Problem, Table, folded};
+use sightline_files::{Problem, Table, flag, folded};
 use sightline_stats::{Factor, Observation, Sample};
 
 const STATUSES: [&str; 3] = ["completed", "aborted", "skipped"];
@@ -92,14 +92,6 @@ fn is_same(a: &str, b: &str) -> bool {
     folded(a) == folded(b)
 }
 
-fn flag(cell: &str) -> Option<bool> {
-    match cell.to_lowercase().as_str() {
-        "true" | "yes" | "y" | "t" | "1" | "wahr" | "vrai" => Some(true),
-        "false" | "no" | "n" | "f" | "0" | "falsch" | "faux" | "" => Some(false),
-        _ => None,
-    }
-}
-
 impl Reading<'_> {
     fn problem(&self, message: impl Into<String>, remedy: impl Into<String>) -> Problem {
         Problem::of_file(self.path.display(), message, remedy)
@@ -124,6 +116,7 @@ impl Reading<'_> {
         let read = |row: &sightline_files::Row| {
             let message = || format!("`{name}` is `{}`", row.cells[column]);
             flag(&row.cells[column])
+                .or(row.cells[column].is_empty().then_some(false))
                 .ok_or_else(|| self.table.problem(row.line, message(), "Write true or false, or rename the column."))
         };
         self.table.rows().iter().map(read).collect::<Result<_, _>>().map(Some)

@@ -281,11 +281,7 @@ fn flag(table: &Table, row: &Row, column: Option<usize>) -> Result<Option<bool>,
     let Some((at, text)) = column.map(|at| (at, &row.cells[at])).filter(|(_, text)| !text.is_empty()) else {
         return Ok(None);
     };
-    let is_among = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-    match (is_among(["true", "yes", "1", "1.0"]), is_among(["false", "no", "0", "0.0"])) {
-        (false, false) => {
-            Err(table.problem(row.line, format!("`{}` is `{text}`", table.columns()[at]), "Write `true` or `false`."))
-        }
-        (is_true, _) => Ok(Some(is_true)),
-    }
+    let wrong =
+        || table.problem(row.line, format!("`{}` is `{text}`", table.columns()[at]), "Write `true` or `false`.");
+    sightline_files::flag(text).map(Some).ok_or_else(wrong)
 }

@@ -12,7 +12,7 @@ use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use sightline_camera::{Photo, SIDE};
-use sightline_files::{Library, Problem, Problems, Source, Spanned, Table};
+use sightline_files::{Library, Problem, Problems, Source, Spanned, Table, flag, has_ending};
 use sightline_tick::Still;
 
 use super::shapes;
@@ -73,7 +73,7 @@ impl Stimuli {
             |message: String| from.problem(name.span(), message, "Name a folder of pictures with a labels file.");
         let file = match name.get_ref().trim_end_matches(['/', '\\']) {
             name if name.eq_ignore_ascii_case(BUILT_IN) => None,
-            file if file.to_lowercase().ends_with(".csv") => Some(file.to_owned()),
+            file if has_ending(file, &["csv", "tsv", "txt", "xlsx", "xls", "ods"]) => Some(file.to_owned()),
             folder => Some(format!("{folder}/labels.csv")),
         };
         let embed = |file| library.embed("labels", &Spanned::new(name.span(), file), from, gather);
@@ -152,9 +152,9 @@ fn read(path: &Path) -> Result<Stored, Problems> {
                 return Err(format!("the label is `{label:.80}`\n    Give one of 1 to {MAX_LABEL_CHARS} characters."));
             }
             let test = cell("test").map(|word| match word.to_lowercase().as_str() {
-                "yes" | "y" | "true" | "1" | "x" => Ok(true),
-                "no" | "n" | "false" | "0" | "" => Ok(false),
-                _ => Err(format!("`test` is `{word}`\n    Write yes or no.")),
+                "x" => Ok(true),
+                "" => Ok(false),
+                _ => flag(word).ok_or_else(|| format!("`test` is `{word}`\n    Write yes or no.")),
             });
             let photo = Photo::open(&path.with_file_name(cell("file").unwrap_or_default().replace('\\', "/")))?;
             Entry::new(label, &photo.squared(SIDE), test.transpose()?)
