@@ -42,9 +42,9 @@ pub use room::{Room, Solid};
 #[doc(hidden)]
 pub use script::{Script, WIZARD};
 pub use stage::{Clip, Hum, Signal, Sound, Stage, Thing};
-#[doc(hidden)]
-pub use task::TrialPlugin;
 pub use task::{Actor, Aide, AskButton, Measure, Outcome, Plan, Settings, Setup, Task, Trial};
+#[doc(hidden)]
+pub use task::{Declared, TrialPlugin};
 pub use voice::{Heard, Sentence, Speak, Spoken};
 
 /// Ticks in a second.

@@ -61,6 +61,12 @@ pub trait Task: Send + Sync {
         None
     }
 
+    /// The settings of a task that is written outside Sightline, by which a trial list is read.
+    #[doc(hidden)]
+    fn declared(&self) -> Vec<Declared> {
+        Vec::new()
+    }
+
     /// The task in a file that a study names, if this one reads such files.
     #[doc(hidden)]
     fn in_file(
@@ -71,6 +77,15 @@ pub trait Task: Send + Sync {
     ) -> Option<Result<Arc<dyn Task>, Problems>> {
         None
     }
+}
+
+/// A setting as its task names it.
+#[doc(hidden)]
+#[derive(Debug, Clone)]
+pub struct Declared {
+    pub name: String,
+    /// `None` if it may be of any type.
+    pub is_text: Option<bool>,
 }
 
 /// Something that a program adds to every trial of a task.
@@ -111,14 +126,18 @@ pub struct Settings {
 impl Settings {
     /// Reports each setting that is not one of `known`. A remark, under a name such as `comment`, is let through.
     pub fn only(&self, known: &[&str]) -> Result<(), Problems> {
-        const REMARKS: [&str; 6] = ["comment", "description", "label", "memo", "note", "remark"];
-        let is_remark = |key: &str| REMARKS.contains(&key.strip_suffix('s').unwrap_or(key));
         let mut problems = Problems::default();
-        for key in self.values.keys().filter(|key| !known.contains(&key.as_str()) && !is_remark(key)) {
+        for key in self.values.keys().filter(|key| !known.contains(&key.as_str()) && !Self::is_remark(key)) {
             let problem = self.problem(key, format!("unknown setting `{key}`"), suggest(key, known.to_vec()));
             problems.push(Problem { is_of_name: true, ..problem });
         }
         problems.or(())
+    }
+
+    /// Whether a setting of this name may be the researcher's own remark.
+    #[doc(hidden)]
+    pub fn is_remark(key: &str) -> bool {
+        ["comment", "description", "label", "memo", "note", "remark"].contains(&key.strip_suffix('s').unwrap_or(key))
     }
 
     /// A fault of a setting: at its line if it is given, and otherwise at its block.
@@ -130,7 +149,8 @@ impl Settings {
     pub fn switch(&self, key: &str) -> Result<Option<bool>, Problem> {
         let Some(value) = self.values.get(key).map(Spanned::get_ref) else { return Ok(None) };
         let wrong = || self.problem(key, format!("`{key}` is {value}"), "Write true or false.");
-        value.as_bool().map(Some).ok_or_else(wrong)
+        let typed = || sightline_files::flag(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        value.as_bool().or_else(typed).map(Some).ok_or_else(wrong)
     }
 
     /// A setting that must be text, trimmed, or else `default`.

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
 use sightline_files::{Library, Problem, Problems, Source, Spanned, suggest};
 use sightline_language::Language;
-use sightline_tick::Settings;
+use sightline_tick::{Declared, Settings};
 
 use crate::{
     Factor, Questionnaire,
@@ -104,6 +104,7 @@ pub(crate) struct Block {
 pub(crate) struct Reading<'a> {
     pub source: &'a Source,
     pub library: &'a Library,
+    pub declared: &'a dyn Fn(&Spanned<String>) -> Vec<Declared>,
     pub file: &'a StudyFile,
     pub between: &'a [Cell],
     pub groups: usize,
@@ -222,7 +223,9 @@ impl Reading<'_> {
         let source = self.source;
         let template = self.template(file);
         let items = match &file.trials {
-            Some(trials) => self.problems.take(list::read(source, trials, self.library)),
+            Some(trials) => {
+                self.problems.take(list::read(source, trials, self.library, || (self.declared)(&self.file.task)))
+            }
             None => Some(vec![Item::default()]),
         };
         let mut word = |noun, word: &Option<Spanned<String>>, known: &[&'static str]| {

@@ -1,8 +1,11 @@
 //! A block's trial list: inline, or from a CSV file or a workbook.
 
+use std::ops::Range;
+
 use serde::Deserialize;
 use serde_json::Value;
-use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned, Table};
+use sightline_files::{Library, Problem, Problems, Row, Shelf, Source, Spanned, Table};
+use sightline_tick::{Declared, Settings};
 
 use crate::file::{Short, Values};
 
@@ -41,12 +44,13 @@ pub(crate) fn read(
     source: &Source,
     trials: &Spanned<Short<Vec<Values>>>,
     library: &Library,
+    declared: impl FnOnce() -> Vec<Declared>,
 ) -> Result<Vec<Item>, Problems> {
     let items = match trials.get_ref() {
         Short::Full(rows) => rows.iter().map(|row| Item { settings: row.clone(), origin: None }).collect(),
         Short::Plain(Value::String(name)) => {
             let file = library.follow(Shelf::Lists, &Spanned::new(trials.span(), name.clone()), source)?;
-            from_table(&file, source, trials.span())?
+            from_table(&file, &declared(), source, trials.span())?
         }
         Short::Plain(other) => {
             let remedy =
@@ -60,29 +64,54 @@ pub(crate) fn read(
     Ok(items)
 }
 
-fn from_table(file: &Source, study: &Source, span: std::ops::Range<usize>) -> Result<Vec<Item>, Problems> {
-    let (table, mut problems) = (Table::read(file, &[])?, Problems::default());
+fn from_table(file: &Source, declared: &[Declared], study: &Source, span: Range<usize>) -> Result<Vec<Item>, Problems> {
+    let names = Vec::from_iter(declared.iter().map(|it| it.name.as_str()));
+    let (mut table, mut problems) = (Table::read_any(file, &names)?, Problems::default());
+    // A column without a name is a note beside the table, or an index as pandas and R write one.
+    let (read, unread): (Vec<usize>, Vec<usize>) = (0..table.columns().len())
+        .partition(|&column| !table.columns()[column].is_empty() && !table.columns()[column].starts_with('#'));
+    let is_filled = |row: &Row, column: usize| !row.cells[column].is_empty();
+    let is_index = |&column: &usize| table.is_numeric(column) && table.rows().iter().all(|row| is_filled(row, column));
+    if !unread.iter().any(is_index) {
+        // A note that stands lower than the last trial is no trial.
+        table.retain(|row| read.iter().any(|&column| is_filled(row, column)));
+    }
     let named_at = study.problem(span.clone(), "", "");
     let origin = |line| {
         Some(Origin { file: file.name().into(), line, header_line: table.header_line(), named_at: named_at.clone() })
     };
     let mut items: Vec<Item> =
         table.rows().iter().map(|row| Item { origin: origin(row.line), ..Item::default() }).collect();
-    // A column without a name is a note beside the table, or an index as pandas and R write one.
-    for (column, name) in
-        table.columns().iter().enumerate().filter(|(_, name)| !name.is_empty() && !name.starts_with('#'))
-    {
-        let values: Vec<Option<Value>> = if table.is_numeric(column) {
-            let numbers = problems.take(table.numbers(column)).unwrap_or_default();
-            numbers.into_iter().map(|number| number.map(whole_if_it_is)).collect()
-        } else {
-            table.rows().iter().map(|row| word(&row.cells[column])).collect()
-        };
+    for column in read {
+        let known = declared.iter().find(|it| table.column(&it.name) == Some(column));
+        let name = known.map_or(&table.columns()[column], |it| &it.name);
+        // A task in Rust declares nothing, and wants `01` as a number.
+        let may_be_id = !declared.is_empty() || Settings::is_remark(name);
+        let is_text = known.and_then(|it| it.is_text).unwrap_or_else(|| may_be_id && has_ids(&table, column));
+        let values = problems.take(values(&table, column, is_text)).unwrap_or_default();
         for (item, value) in items.iter_mut().zip(values) {
             item.settings.extend(value.map(|value| (name.clone(), Spanned::new(span.clone(), value))));
         }
     }
     problems.or(items)
+}
+
+/// Whether a column's numbers have leading zeros, as in `007`.
+fn has_ids(table: &Table, column: usize) -> bool {
+    let is_padded = |cell: &str| cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|it| it.is_ascii_digit());
+    table.is_numeric(column) && table.rows().iter().any(|row| is_padded(&row.cells[column]))
+}
+
+/// Text stays as it is typed, even `1.10`, `TRUE` or `NA`.
+fn values(table: &Table, column: usize, is_text: bool) -> Result<Vec<Option<Value>>, Problem> {
+    let cells = table.rows().iter().map(|row| row.cells[column].as_str());
+    Ok(if is_text {
+        cells.map(|cell| (!cell.is_empty()).then(|| cell.into())).collect()
+    } else if table.is_numeric(column) {
+        table.numbers(column)?.into_iter().map(|number| number.map(whole_if_it_is)).collect()
+    } else {
+        cells.map(word).collect()
+    })
 }
 
 fn whole_if_it_is(number: f64) -> Value {

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned, suggest};
 use sightline_gaze::Limits;
 use sightline_language::Language;
+use sightline_tick::Declared;
 
 use crate::{
     Analysis, Factor, Kind, Lsl, Need, Orders, Questionnaire, Run, Slot,
@@ -76,7 +77,13 @@ pub struct Study {
 impl Study {
     /// Reads a study and adds all that is wrong with it to `problems`. A study is returned whenever there is enough
     /// of it for the task to check its settings too; it may be run only if no problem was added.
-    pub fn read(source: &Source, library: &Library, problems: &mut Problems) -> Option<Self> {
+    /// `declared` gives the settings of the task that it names, and is asked only where there is a trial list.
+    pub fn read(
+        source: &Source,
+        library: &Library,
+        declared: &dyn Fn(&Spanned<String>) -> Vec<Declared>,
+        problems: &mut Problems,
+    ) -> Option<Self> {
         let mut file: StudyFile = keys::parse(source, "study", problems)?;
         problems.take(Language::of_study(source, library))?;
         let language = Language::for_parts(library, &["language", "session", "desk"]);
@@ -111,8 +118,18 @@ impl Study {
         let mut factors = Vec::new();
         let between = factor::cross(source, &file.between, true, &mut factors, problems)?;
         let (groups, runs) = (between.len(), Vec::new());
-        let mut reading =
-            Reading { source, library, file: &file, between: &between, groups, trials: 0, factors, runs, problems };
+        let mut reading = Reading {
+            source,
+            library,
+            declared,
+            file: &file,
+            between: &between,
+            groups,
+            trials: 0,
+            factors,
+            runs,
+            problems,
+        };
         let blocks: Vec<Block> = file.blocks.iter().filter_map(|block| reading.block(block)).collect();
         let Reading { groups, trials, factors, runs, .. } = reading;
         blocks.iter().for_each(|block| block.check_leader(&blocks, source, problems));

@@ -7,7 +7,7 @@ use std::{
 };
 
 use sightline_design::{Share, Study};
-use sightline_files::{Library, Problems, Source, suggest};
+use sightline_files::{Library, Problems, Source, Spanned, suggest};
 use sightline_tick::{Aide, Clip, Measure, Needs, Plan, Probe, Script, Setup, Task, Trial, TrialPlugin};
 
 /// A study that is ready to run. No file is read once a run has begun, so an edit cannot change it.
@@ -50,15 +50,11 @@ impl Protocol {
         plugins: &[Arc<dyn TrialPlugin>],
     ) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let Some(study) = Study::read(source, &library, &mut problems) else { return Err(problems) };
+        let task_of = |named: &Spanned<String>| find_task(named, tasks, source, &library);
+        let declared = |named: &Spanned<String>| task_of(named).map(|task| task.declared()).unwrap_or_default();
+        let Some(study) = Study::read(source, &library, &declared, &mut problems) else { return Err(problems) };
         let name = study.task.get_ref().trim();
-        let in_file = tasks.iter().find_map(|task| task.in_file(&study.task, source, &library));
-        let found = in_file.unwrap_or_else(|| {
-            let remedy = || suggest(name, tasks.iter().map(|task| task.name()));
-            let found = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)).cloned();
-            found.ok_or_else(|| source.problem(study.task.span(), format!("unknown task `{name}`"), remedy()).into())
-        });
-        let Some(task) = problems.take(found) else { return Err(problems) };
+        let Some(task) = problems.take(task_of(&study.task)) else { return Err(problems) };
         if study.runs.iter().all(|run| !run.remember) {
             task.objection_to_forgetting().into_iter().for_each(|problem| problems.push(problem));
         }
@@ -214,6 +210,21 @@ impl Protocol {
     pub(crate) fn start(&self, run: usize, setup: &Setup) -> Result<Box<dyn Trial>, String> {
         start(self.plan(run), setup, &self.plugins, &mut Vec::new())
     }
+}
+
+/// The one of `tasks` that the study names, or the one in the file that it names.
+fn find_task(
+    named: &Spanned<String>,
+    tasks: &[Arc<dyn Task>],
+    study: &Source,
+    library: &Library,
+) -> Result<Arc<dyn Task>, Problems> {
+    let name = named.get_ref().trim();
+    tasks.iter().find_map(|task| task.in_file(named, study, library)).unwrap_or_else(|| {
+        let remedy = || suggest(name, tasks.iter().map(|task| task.name()));
+        let found = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)).cloned();
+        found.ok_or_else(|| study.problem(named.span(), format!("unknown task `{name}`"), remedy()).into())
+    })
 }
 
 /// Starts a trial with its plugins, and adds their measures to `measures`.

@@ -1,7 +1,7 @@
 //! A study's settings as the arguments of a task's function.
 
 use serde_json::{Map, Value, json};
-use sightline_files::{Problem, Problems, suggest};
+use sightline_files::{Problem, Problems, flag, suggest};
 use sightline_python::{Description, Parameter};
 use sightline_tick::Settings;
 
@@ -47,7 +47,7 @@ fn typed(
             (choice.map(|it| json!(it)), suggest(&text, choices.iter().map(String::as_str)))
         }
         "str" => ((!value.is_array() && !value.is_object()).then(|| json!(text)), "Give text in quotes.".into()),
-        "bool" => (text.trim().to_lowercase().parse::<bool>().ok().map(Value::from), "Write true or false.".into()),
+        "bool" => (flag(&text).map(Value::from), "Write true or false.".into()),
         "int" => (whole(), "Give a whole number.".into()),
         "float" => (value.as_f64().map(Value::from), "Give a number.".into()),
         "number" => (whole().or(value.as_f64().map(Value::from)), "Give a number.".into()),

@@ -11,7 +11,8 @@ use sightline_language::Language;
 use sightline_python::{Described, Kind, is_script};
 use sightline_scene::{Scene, Stimulus};
 use sightline_tick::{
-    Actor, AskButton, Clip, Measure, Needs, Plan, Puppet, Script, Settings, Setup, TICK_HZ, Task, Thing, Trial,
+    Actor, AskButton, Clip, Declared, Measure, Needs, Plan, Puppet, Script, Settings, Setup, TICK_HZ, Task, Thing,
+    Trial,
 };
 use sightline_trial::WorldTrial;
 
@@ -120,6 +121,14 @@ impl Task for ScriptTask {
 
     fn measures(&self) -> Vec<Measure> {
         self.measures.clone()
+    }
+
+    fn declared(&self) -> Vec<Declared> {
+        let declared = |it: &sightline_python::Parameter| Declared {
+            name: it.name.clone(),
+            is_text: (it.kind != "any").then_some(it.kind == "str"),
+        };
+        self.described.description.settings.iter().map(declared).collect()
     }
 
     fn plan(&self, settings: &Settings, scene: &Source, library: &Library) -> Result<Arc<dyn Plan>, Problems> {

@@ -114,6 +114,14 @@ fn a_list_from_a_spreadsheet_is_the_same_as_one_inline() {
     }
     let mixed = json!([{ "delay": 100 }, { "delay": "none" }, { "delay": "007" }]);
     assert_eq!(json!(settings(with_list("delay\n100\nnone\n007").unwrap())), mixed);
+    for (csv, trials) in [
+        ("label,target\n007,01\n12,2", json!([{ "label": "007", "target": 1 }, { "label": "12", "target": 2 }])),
+        ("word\ncat\nword", json!([{ "word": "cat" }, { "word": "word" }])),
+        ("a,b,,#why\n1,2,,\n,,ask about this,\n,,,and this", json!([{ "a": 1, "b": 2 }])),
+        (",a,b\n0,1,2\n1,,", json!([{ "a": 1, "b": 2 }, {}])),
+    ] {
+        assert_eq!(json!(settings(with_list(csv).unwrap())), trials, "{csv}");
+    }
     assert_problems(&with_list("size,word\n1,a\n\"1,500\",b").unwrap_err(), &[(3, "decimals or thousands")]);
     assert_problems(&with_list("size,word\n").unwrap_err(), &[(7, "no trials")]);
 }

@@ -13,7 +13,7 @@ pub fn library() -> Library {
 
 pub fn read(source: &Source) -> Result<Study, Problems> {
     let mut problems = Problems::default();
-    let study = Study::read(source, &library(), &mut problems);
+    let study = Study::read(source, &library(), &|_| Vec::new(), &mut problems);
     problems.or(study).map(Option::unwrap)
 }
 
@@ -155,4 +155,16 @@ fn version_1_of_a_mixed_design_and_of_every_kind_of_question_opens_whole() {
     let study = read(&Source::open(path.as_ref()).unwrap()).unwrap();
     assert_eq!((study.groups(), study.trials(), study.runs[0].auto_start_s), (12, 15, Some(0.5)));
     assert_eq!(Vec::from_iter(study.before.iter().chain(&study.after).map(|it| it.questions.len())), [5, 10, 8]);
+}
+
+#[test]
+fn a_file_that_notepad_has_named_txt_is_not_passed_over_for_the_built_in_one() {
+    for name in ["kitchen.toml.txt", "de.ftl.txt"] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(name), "").unwrap();
+        let study =
+            Source::in_folder("s.toml", &format!("{HEAD}language = 'de'\n[[blocks]]\nname = 'b'"), folder.path());
+        let problems = read(&study).unwrap_err().to_string();
+        assert!(problems.contains(&format!("Rename it {}.", name.trim_end_matches(".txt"))), "{problems}");
+    }
 }

@@ -57,6 +57,23 @@ fn settings_arrive_with_the_types_that_the_function_declares() {
 }
 
 #[test]
+fn a_trial_list_is_read_by_what_the_function_declares() {
+    let rows = |parameters: &str, csv: &str| {
+        let folder = folder(&format!("{IMPORTS}@task()\ndef run(trial, {parameters}): pass"), "trials = 'list.csv'");
+        fs::write(folder.path().join("list.csv"), csv).unwrap();
+        let protocol = load(&folder).unwrap_or_else(|problems| panic!("{problems}"));
+        json!(Vec::from_iter(protocol.study().runs.iter().map(|run| &run.settings.values)))
+    };
+    for words in [["1.10", "NA"], ["TRUE", "cat"], ["1e3", "007"], ["[a]", "1,500"]] {
+        let csv = format!("My stimuli\nWord\n{}", words.join("\n"));
+        assert_eq!(rows("word: str", &csv), json!(words.map(|word| json!({ "word": word }))));
+    }
+    assert_eq!(rows("item", "item\n007\n12"), json!([{ "item": "007" }, { "item": "12" }]));
+    let expected = json!([{ "SOA_ms": 50, "isTarget": "WAHR" }]);
+    assert_eq!(rows("SOA_ms: int, isTarget: bool", "soa ms;isTarget\n050;WAHR"), expected);
+}
+
+#[test]
 fn a_script_saved_on_windows_is_the_same_script() {
     let script =
         format!("\u{feff}{IMPORTS}@task()\ndef run(trial):\n    print('é'); trial.event('got', it='é 実験')\n");
