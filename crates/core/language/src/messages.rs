@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fluent_bundle::{FluentArgs, FluentResource, concurrent::FluentBundle};
-use fluent_syntax::ast::{Entry, Expression, InlineExpression, Message, Pattern, PatternElement};
+use fluent_syntax::ast::{Entry, Expression, InlineExpression, Message, Pattern, PatternElement, VariantKey};
 use sightline_files::{Problems, Source, suggest};
 use unic_langid::LanguageIdentifier;
 
@@ -59,6 +59,14 @@ pub fn parse(source: &Source) -> Result<FluentResource, Problems> {
         }
         sound
     });
+    // Fluent takes an indented message for more words of the one above.
+    for line in text.lines().filter(|line| line.starts_with(' ')) {
+        if let Some((id, _)) = line.split_once('=').filter(|(id, _)| english().ids.iter().any(|it| it == id.trim())) {
+            let at = skipped + line.as_ptr().addr() - text.as_ptr().addr();
+            let message = format!("the message `{}` is indented", id.trim());
+            problems.push(source.problem(at..at, message, "Remove the space at the start of this line."));
+        }
+    }
     let mut seen = BTreeSet::new();
     for (id, names) in variables(&resource) {
         let at = skipped + id.as_ptr().addr() - resource.source().as_ptr().addr();
@@ -94,6 +102,19 @@ pub fn ids(resource: &FluentResource) -> impl Iterator<Item = &str> {
 /// Each message's id, with the variables in it.
 pub fn variables(resource: &FluentResource) -> impl Iterator<Item = (&str, Vec<&str>)> {
     messages(resource).map(|message| (message.id.name, message.value.iter().flat_map(in_pattern).collect()))
+}
+
+/// The genders that the rules for forms tell apart.
+pub fn genders(resource: &FluentResource) -> impl Iterator<Item = &str> {
+    let rules = messages(resource).filter(|message| message.id.name.starts_with("form-"));
+    let elements = rules.flat_map(|message| &message.value).flat_map(|pattern| &pattern.elements);
+    let variants = elements.flat_map(|element| match element {
+        PatternElement::Placeable { expression: Expression::Select { variants, .. } } => &variants[..],
+        _ => &[],
+    });
+    variants.map(|variant| match variant.key {
+        VariantKey::Identifier { name } | VariantKey::NumberLiteral { value: name } => name,
+    })
 }
 
 fn messages(resource: &FluentResource) -> impl Iterator<Item = &Message<&str>> {

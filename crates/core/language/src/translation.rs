@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fluent_bundle::{FluentArgs, FluentValue};
-use sightline_files::{Library, Problems, Shelf, Source, Spanned};
+use sightline_files::{Library, Problem, Problems, Shelf, Source, Spanned};
 use unic_langid::LanguageIdentifier;
 
 use crate::{
@@ -12,6 +12,9 @@ use crate::{
     gaps::Gaps,
     messages::{self, Bundle},
 };
+
+/// A rule may leave these to its default.
+const USUAL_GENDERS: [&str; 4] = ["masculine", "feminine", "neuter", "common"];
 
 pub struct Translation {
     pub code: String,
@@ -61,10 +64,12 @@ impl Translation {
         let resources = Vec::from_iter(sources.iter().filter_map(|source| problems.take(messages::parse(source))));
         let owned = |(id, names): (&str, Vec<&str>)| (id.to_owned(), names.is_empty());
         let ids = BTreeMap::from_iter(resources.iter().flat_map(messages::variables).map(owned));
+        let genders = resources.iter().flat_map(messages::genders).chain(USUAL_GENDERS);
+        let genders = Vec::from_iter(genders.map(String::from));
         let gaps = Gaps::new(study.problem(name.span(), "", ""), &code);
         let mut own = Self::of(code, messages::bundle(locale, resources), &ids, gaps);
         own.check_forms(&sources, &mut problems);
-        own.add_names(&ids);
+        own.add_names(&ids, &genders, &sources, &mut problems);
         problems.or(Some(own))
     }
 
@@ -98,13 +103,27 @@ impl Translation {
         }
     }
 
-    fn add_names(&mut self, ids: &BTreeMap<String, bool>) {
+    /// A gender that no rule knows would silently get the rule's default.
+    fn add_names(
+        &mut self,
+        ids: &BTreeMap<String, bool>,
+        genders: &[String],
+        sources: &[Source],
+        problems: &mut Problems,
+    ) {
         for id in ids.keys().filter(|id| id.starts_with("name-")) {
             let (Some(word), Some(message)) = (self.plain.get(id), self.bundle.get_message(id)) else { continue };
             let own = message.attributes().map(|it| {
                 (it.id().to_owned(), self.bundle.format_pattern(it.value(), None, &mut Vec::new()).into_owned())
             });
-            let name = self.inflected(word, own.collect());
+            let mut forms = BTreeMap::from_iter(own);
+            if let Some(gender) = forms.get_mut("gender") {
+                match genders.iter().find(|known| known.eq_ignore_ascii_case(gender)) {
+                    Some(known) => gender.clone_from(known),
+                    None => problems.push(unknown_gender(id, gender, genders, sources)),
+                }
+            }
+            let name = self.inflected(word, forms);
             self.names.entry(slug(word)).or_insert_with(|| name.clone());
             self.names.insert(id["name-".len()..].into(), name);
         }
@@ -159,4 +178,15 @@ impl Translation {
         };
         Some(messages::format(&self.bundle, id, &arguments)?.map_err(fault))
     }
+}
+
+/// At the last of the `sources`, of which there is one at least, that has the name.
+fn unknown_gender(id: &str, gender: &str, known: &[String], sources: &[Source]) -> Problem {
+    let place = |source: &Source| {
+        let (text, is_it) = (source.text(), |rest: &str| rest.trim_start().starts_with('='));
+        text.match_indices(id).map(|(at, _)| at).find(|at| is_it(&text[at + id.len()..]))
+    };
+    let (source, at) = sources.iter().rev().find_map(|it| Some((it, place(it)?))).unwrap_or((&sources[0], 0));
+    let known = BTreeSet::from_iter(known.iter().map(String::as_str));
+    source.problem(at..at, format!("`{id}` has the unknown gender `{gender}`"), sightline_files::suggest(gender, known))
 }

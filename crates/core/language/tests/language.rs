@@ -73,3 +73,23 @@ fn every_listed_text_is_in_the_product_and_every_text_that_the_code_asks_for_is_
     assert!(asked.len() > 30);
     assert_eq!(Vec::from_iter(asked.into_iter().filter(|text| !texts.iter().any(|known| known == text))), [""; 0]);
 }
+
+#[test]
+fn a_slip_that_fluent_would_let_through_is_mended_or_refused() {
+    let with = |text: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("de.ftl"), text).unwrap();
+        let study = Source::in_folder("study.toml", "language = 'de'", folder.path());
+        let language = Language::of_study(&study, &Library::from_checkout(ROOT).unwrap());
+        let blanks = [("item", Blank::Name("tomato")), ("to", Blank::Name("board"))];
+        language.map(|it| it.fill("put the {item} in the {to}", &blanks)).map_err(|problems| problems.to_string())
+    };
+    assert_eq!(
+        with("name-tomato = Paradeiser\n    .gender = Masculine").unwrap(),
+        "den Paradeiser auf das Brett geben"
+    );
+    let unknown = with("# Wien\nname-tomato = Paradeiser\n    .gender = m").unwrap_err();
+    assert!(unknown.contains("de.ftl:2: `name-tomato` has the unknown gender `m`"), "{unknown}");
+    let indented = with("name-tomato = Paradeiser\n ask-gender = Geschlecht").unwrap_err();
+    assert!(indented.contains("de.ftl:2: the message `ask-gender` is indented"), "{indented}");
+}
