@@ -68,7 +68,8 @@ pub fn with_progress<T>(verb: &str, work: impl FnOnce(Progress) -> T) -> Result<
 
 /// Says what was written and what was not. Fails if a recording could not be read in full.
 pub fn report(export: &Export, out: &Path) -> Result<()> {
-    conclude(&export.remarks, format!("Exported {} trials to {}", export.trials(), out.display()))
+    let noun = if export.trials() == 1 { "trial" } else { "trials" };
+    conclude(&export.remarks, format!("Exported {} {noun} to {}", export.trials(), out.display()))
 }
 
 /// Tells the notes and prints the result, then fails if there were faults.

@@ -91,7 +91,7 @@ impl Script {
                 line: Some(line),
                 ..Problem::of_file(source.name(), message, remedy)
             };
-            match serde_json::from_str::<Conversation>(text) {
+            match serde_json::from_str(text).map(with_small_keys).and_then(Conversation::deserialize) {
                 Err(error) => {
                     problems.push(problem(error.to_string().replace("at line 1 column", "at column"), REMEDY))
                 }
@@ -216,6 +216,15 @@ impl Play<'_> {
             self.pacer.receive(advice);
         }
         Ok(source)
+    }
+}
+
+/// Other keys are ignored, so `Persona_B` must not be one of them.
+fn with_small_keys(value: Value) -> Value {
+    match value {
+        Value::Object(all) => all.into_iter().map(|(key, it)| (key.to_lowercase(), with_small_keys(it))).collect(),
+        Value::Array(all) => all.into_iter().map(with_small_keys).collect(),
+        other => other,
     }
 }
 

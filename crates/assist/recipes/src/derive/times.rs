@@ -46,7 +46,8 @@ const OVERNIGHT_S: f64 = 8.0 * 3600.0;
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
     let spelled = NUMBER_WORDS.map(|(word, _)| word.replace(' ', "[ -]")).join("|");
     let fraction = "(?:[0-9]+[ -])?[0-9]+[/⁄][0-9]+|(?:[0-9]+ ?)?[½¼¾⅓⅔]";
-    let number = format!(r"(?:{fraction}|[0-9]*[.,]?[0-9]+|(?-u:\b)(?:{spelled}|another|an|a) ?)");
+    let number =
+        format!(r"(?:[0-9]+(?::[0-5][0-9]){{1,2}}|{fraction}|[0-9]*[.,]?[0-9]+|(?-u:\b)(?:{spelled}|another|an|a) ?)");
     let range_end = format!("(?: ?(?:-|–|—|to|or|and|bis|à) ?(?<high>{number}))");
     let (filler, night) = ("(?:(?:more|further|additional|extra|full|good) )", "(?<night>overnight)");
     let units = "seconds?|secs?|se[ckg][ou]nd[a-z]+|s|minut[a-z]*|mins?|m|hours?|hrs?|h|heures?|horas?|stunden?|std|\
@@ -212,6 +213,10 @@ fn number(text: &str) -> Option<f64> {
     if text.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
         let spelled = text.replace('-', " ");
         return Some(NUMBER_WORDS.iter().find(|(word, _)| *word == spelled).map_or(1.0, |(_, value)| *value));
+    }
+    // As on a clock: `1:30 hours`.
+    if let Some((whole, sixtieths)) = text.split_once(':') {
+        return Some(number(whole)? + number(sixtieths)? / 60.0);
     }
     let part = |part: &str| -> Option<f64> {
         if let Some((whole, fraction)) =

@@ -93,6 +93,13 @@ fn a_bad_file_is_refused_with_each_line_and_cause() {
     assert!(open("\n").unwrap_err().contains("holds no conversation"));
 }
 
+#[test]
+fn keys_may_have_capitals() {
+    let line = r#"{"id": 1, "persona_b": ["I keep Bees."], "turns": [{"speaker": "b", "text": "Hello."}]}"#;
+    let capitals = line.replace("persona_b", "Persona_B").replace("text", "Text");
+    assert_eq!(format!("{:?}", open(&capitals).unwrap()), format!("{:?}", open(line).unwrap()));
+}
+
 #[sightline_public_data::test]
 fn the_public_dialogues_are_read() {
     for name in ["dailydialog", "synthetic_persona_chat"] {
