@@ -23,6 +23,7 @@ pub fn study(given: toml::Table, has_model: bool, passthrough: bool) -> toml::Ta
         own_keywords = "what,why,how,?"
         walking = false
         language_model = has_model
+        head_start = true
         open_ended = true
         time_limit_s = 14400
     };

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::{Deserialize, de::IgnoredAny};
-use sightline_files::{Library, Problem, Shelf, Source, Spanned};
+use sightline_files::{Library, Problem, Shelf, Source, Spanned, has_ending};
 use sightline_speech_to_text::{Transcript, keywords, sentences};
 use sightline_tick::{Clip, Sentence};
 
@@ -57,6 +57,10 @@ impl Talk {
         let is_audio = Path::new(name.get_ref()).extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("toml"));
         let script = match () {
             () if name.get_ref().eq_ignore_ascii_case("microphone") => return Ok(Self::Microphone),
+            () if has_ending(name.get_ref(), &["txt", "md", "docx"]) => {
+                let remedy = "Put the words in a file like the one under Talks in docs/reference/notes.md.";
+                Err(from.problem(name.span(), "a written talk must be a .toml file", remedy))
+            }
             () if is_audio => Transcript::embed(name, from, library).map(Script::of_audio),
             () => Script::read(&library.follow(Shelf::Talks, name, from)?),
         };

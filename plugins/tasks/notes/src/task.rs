@@ -28,7 +28,8 @@ const METHODS: [(&str, Method); 4] =
 const SWITCHES: [(&str, bool); 10] = [
     ("language_model", true),
     ("model_keywords", false),
-    ("head_start", true),
+    // Only one method can have it, which would bias a comparison.
+    ("head_start", false),
     ("rate_notes", false),
     ("pins", true),
     ("summary", true),

@@ -93,7 +93,7 @@ fn keywords_hold_still_under_the_gaze_and_page_through_all_earlier_ones() {
 
 #[test]
 fn notes_are_told_apart_and_measured_as_in_the_paper() {
-    let mut bench = Bench::new(json!({ "head_start": false }));
+    let mut bench = Bench::new(json!({}));
     // Each click takes 0.3 s of looking, a tick and 0.6 s, and a double one 0.2 s and a tick more.
     bench.click("city");
     bench.click("what");

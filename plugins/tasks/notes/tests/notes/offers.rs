@@ -36,7 +36,7 @@ fn two_words_come_from_the_talk_and_two_from_the_word_alone_and_none_repeats() {
 
 #[test]
 fn a_resting_gaze_has_the_words_ready_at_the_click() {
-    let mut bench = Bench::new(json!({}));
+    let mut bench = Bench::new(json!({ "head_start": true }));
     bench.look_at(bench.button("ships").1);
     bench.look_at(bench.button("city").1);
     assert!(bench.open.len() == 2 && bench.asked("notes-derive").iter().all(|(_, text)| text.contains("\"city\"")));
@@ -46,20 +46,20 @@ fn a_resting_gaze_has_the_words_ready_at_the_click() {
     assert!(bench.labels().contains("|mayor|streets|tower|subway|") && bench.open.is_empty());
     assert_eq!(bench.measure("derivation_wait_s"), Some(0.0));
 
-    let mut bench = Bench::new(json!({ "head_start": false }));
+    let mut bench = Bench::new(json!({}));
     bench.look_at(bench.button("city").1);
-    assert!(bench.open.is_empty());
+    assert!(bench.open.is_empty(), "by default, gaze has no advantage that the other methods lack");
 }
 
 #[test]
 fn no_guess_can_stand_in_the_way_of_a_click() {
-    let mut bench = Bench::at(json!({}), true);
+    let mut bench = Bench::at(json!({ "head_start": true }), true);
     bench.look_at(bench.button("ships").1);
     bench.press();
     bench.wait(0.2);
     assert!(bench.open.is_empty(), "this server has one place, and the click may yet be a double one");
 
-    let mut bench = Bench::new(json!({}));
+    let mut bench = Bench::new(json!({ "head_start": true }));
     bench.click("city");
     bench.look_at(bench.button("ships").1);
     assert!(bench.asked("notes-derive").is_empty(), "sentences are awaited");
@@ -148,7 +148,7 @@ fn without_a_model_every_selection_gets_phrases_that_meet_the_rules_and_it_is_sa
 
 #[test]
 fn the_model_may_choose_the_keywords_but_not_under_the_gaze() {
-    let mut bench = Bench::new(json!({ "model_keywords": true, "head_start": false }));
+    let mut bench = Bench::new(json!({ "model_keywords": true }));
     bench.answer("keywords", Value::Null);
     bench.look_at(bench.button("city").1);
     bench.answer("keywords", json!({ "keywords": ["closure", "rallies"] }));

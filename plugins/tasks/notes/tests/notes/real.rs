@@ -52,8 +52,7 @@ fn the_voice_ends_each_sentence_in_its_time_and_its_recording_gives_keywords() {
 #[test]
 #[ignore = "needs scripts/local-llm"]
 fn the_local_model_gives_words_and_a_sentence_that_pass_the_rules() {
-    let (mut bench, mut jobs) =
-        (Bench::new(json!({ "head_start": false })), Jobs::new(&sightline_llm::Settings::load().unwrap()));
+    let (mut bench, mut jobs) = (Bench::new(json!({})), Jobs::new(&sightline_llm::Settings::load().unwrap()));
     bench.click("ships");
     bench.double("city");
     for (id, mut request) in std::mem::take(&mut bench.open) {

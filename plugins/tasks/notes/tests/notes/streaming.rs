@@ -8,7 +8,7 @@ fn text_of(request: &Request) -> String {
 
 #[test]
 fn a_sentence_can_be_kept_while_the_next_is_written_and_its_page_is_counted() {
-    let mut bench = Bench::new(json!({ "head_start": false }));
+    let mut bench = Bench::new(json!({}));
     bench.click("city");
     bench.write("notes-sentences", "Here are some notes:\nThe port is shut.\n1. The city is");
     assert!(bench.labels().ends_with("|…|…|…"), "{}", bench.labels());
@@ -29,7 +29,7 @@ fn a_sentence_can_be_kept_while_the_next_is_written_and_its_page_is_counted() {
 #[test]
 fn a_full_page_frees_a_server_with_one_place_and_lets_any_other_finish() {
     for (is_local, open) in [(true, 0), (false, 1)] {
-        let mut bench = Bench::at(json!({ "head_start": false }), is_local);
+        let mut bench = Bench::at(json!({}), is_local);
         bench.click("city");
         bench.write("notes-sentences", "The city rallies.\nThe city is angry.\nThe city lost its port.\nThe");
         assert_eq!((bench.open.len(), &bench.events("offered")[0]["obeyed"]), (open, &json!(true)));
