@@ -6,7 +6,6 @@
 
 mod bound;
 mod evolve;
-mod least;
 mod pack;
 mod rehearse;
 mod remaining;

@@ -64,11 +64,10 @@ fn improve(problem: &Problem, simulator: &mut Simulator, random: &mut ChaCha8Rng
         let is_pulled = random.random_bool(0.5);
         shift(problem, &current.schedule.order, (to, from), is_pulled, &mut moving, &mut order);
         candidate.pace = if random.random_bool(CHANGE_OF_PACE) { current.pace.other() } else { current.pace };
+        candidate.verdict = simulator.run(&order, candidate.pace, &mut candidate.schedule);
         // Slightly worse orders are followed at first, to get out of a dead end. Later bouts stray further.
         let slack = 0.01 * (1 + bout % 4 * 2) as f64 * best.verdict.cost * (1.0 - round as f64 / rounds as f64);
-        let ceiling = best.verdict.cost + slack;
-        candidate.verdict = simulator.run_under(ceiling, &order, candidate.pace, &mut candidate.schedule);
-        if candidate.verdict.cost <= ceiling {
+        if candidate.verdict.cost <= best.verdict.cost + slack {
             std::mem::swap(&mut current, &mut candidate);
             if current.verdict.cost < best.verdict.cost - 1e-3 {
                 best.clone_from(&current);

@@ -1,6 +1,6 @@
 //! Plays the rest of the activity for one order of priority, as the assistant would guide it.
 
-use super::{Micros, Problem, Rescue, Schedule, WaitEnd, least::Least, seconds};
+use super::{Micros, Problem, Rescue, Schedule, WaitEnd, seconds};
 use crate::activity::{FREE_GRACE, PERSON, Spot, WORST_LOSS};
 
 /// With speed and quality weighted alike, a task's whole quality is worth this long.
@@ -72,7 +72,6 @@ pub struct Simulator<'a> {
     looming: Vec<Looming>,
     /// Where the person is.
     spot: Option<Spot>,
-    least: Least,
 }
 
 impl<'a> Simulator<'a> {
@@ -105,22 +104,11 @@ impl<'a> Simulator<'a> {
             spare: Vec::new(),
             looming: Vec::new(),
             spot: None,
-            least: Least::new(problem),
         }
     }
 
     pub fn run(&mut self, priority: &[usize], pace: Pace, schedule: &mut Schedule) -> Verdict {
-        self.run_under(f64::INFINITY, priority, pace, schedule)
-    }
-
-    /// Gives up as soon as the cost is sure to pass `ceiling`. The cost is then infinite, and the schedule unfinished.
-    pub fn run_under(&mut self, ceiling: f64, priority: &[usize], pace: Pace, schedule: &mut Schedule) -> Verdict {
         let problem = self.problem;
-        // Some weight stays on speed, to choose among plans of equal quality.
-        let weight = f64::from(problem.quality_weight.min(0.99));
-        let cost = |time_s: f64, loss: f64, risk: Micros| {
-            (1.0 - weight) * time_s + weight * QUALITY_WORTH_S * loss + RISK_COST * seconds(risk)
-        };
         self.reset(priority, schedule);
         let (mut now, mut last_task, mut in_turn) = (0, problem.last_task, priority);
         let (mut loss, mut risk, mut turns_s, mut is_late) = (0.0, 0, 0.0, false);
@@ -169,16 +157,14 @@ impl<'a> Simulator<'a> {
             }
             self.ready.retain(|&other| other != index);
             self.start(index, now, schedule);
-            let least_s = seconds(self.least.makespan) + turns_s + LATE_WAIT_COST * seconds(self.least.waits_end(now));
-            if cost(least_s, loss, risk) > ceiling + 1e-6 {
-                return Verdict { cost: f64::INFINITY, is_late };
-            }
         }
+        // Some weight stays on speed, to choose among plans of equal quality.
+        let weight = f64::from(problem.quality_weight.min(0.99));
         schedule.makespan = now;
         let waits = problem.jobs.iter().zip(&schedule.times).filter(|(job, _)| job.starts_itself());
         let waits_end_s: f64 = waits.map(|(_, times)| seconds(times.1)).sum();
         let time_s = seconds(now) + turns_s + LATE_WAIT_COST * waits_end_s;
-        Verdict { cost: cost(time_s, loss, risk), is_late }
+        Verdict { cost: (1.0 - weight) * time_s + weight * QUALITY_WORTH_S * loss + RISK_COST * seconds(risk), is_late }
     }
 
     fn reset(&mut self, priority: &[usize], schedule: &mut Schedule) {
@@ -188,7 +174,6 @@ impl<'a> Simulator<'a> {
         schedule.times.clear();
         schedule.times.resize(problem.jobs.len(), (0, 0));
         self.spot = problem.spot;
-        self.least.reset();
         self.started.fill(false);
         self.uses_left.fill(0);
         self.spare.clone_from(&problem.spare);
@@ -285,7 +270,6 @@ impl<'a> Simulator<'a> {
         self.started[index] = true;
         self.running.push(index);
         schedule.times[index] = (at, at + self.walk(index) + jobs[index].time);
-        self.least.start(index, schedule.times[index].1);
         self.spot = jobs[index].route.end.or(self.spot);
         schedule.order.push(index);
         for position in 0..self.rescued_by[index].len() {
