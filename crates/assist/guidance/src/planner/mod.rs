@@ -30,7 +30,9 @@ const LESSER_PART: usize = 32;
 
 /// To the nearest microsecond.
 pub fn micros(seconds: impl Into<f64>) -> Micros {
-    (seconds.into() * 1e6).round() as Micros
+    // `round` would be a call into the C library, in the planner's innermost loop.
+    let exact = seconds.into() * 1e6;
+    (exact + 0.5_f64.copysign(exact)) as Micros
 }
 
 pub fn seconds(micros: Micros) -> f64 {
