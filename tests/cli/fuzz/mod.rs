@@ -98,11 +98,18 @@ fn studies() {
         )
     };
     let beside = |path: &Path, text: String| load(&Source::in_folder("a.toml", &text, path.parent()?)).ok().map(drop);
-    let lists = table("menu,guidance,_size", 6, |at| format!("fish-fillet,{},{at}.5", ["static", "adaptive"][at % 2]));
+    let lists =
+        table("menu,guidance,time_limit_s", 6, |at| format!("fish-fillet,{},60{at}.5", ["static", "adaptive"][at % 2]));
     fuzz("lists of trials", lists, |path| beside(path, study("", &format!("trials = {:?}", path.file_name()?))));
     fuzz("languages", files(&["assets/languages"], &["de.ftl", "es.ftl"]), |path| {
         sightline_language::Language::check_file(&Source::open(path).ok()?).ok()?;
-        beside(path, study(&format!("language = {:?}", path.file_stem()?), ""))
+        beside(
+            path,
+            study(
+                &format!("language = {:?}", path.file_stem()?),
+                "settings = { menu = 'fish-fillet', guidance = 'static' }",
+            ),
+        )
     });
 }
 

@@ -83,7 +83,7 @@ mod tests {
         assert_eq!(resolve(Some("10.1.2.3")).unwrap().to_string(), "10.1.2.3:0");
         assert_eq!(resolve(Some(" 10.1.2.3:8321 ")).unwrap().to_string(), "10.1.2.3:8321");
         for bad in ["", "my laptop", "10.1.2.3:99999", "0.0.0.0", "[::]:80"] {
-            assert!(resolve(Some(bad)).unwrap_err().to_string().contains("\n    set `phone_address`"), "{bad}");
+            assert!(resolve(Some(bad)).unwrap_err().to_string().contains("\n    Set `phone_address`"), "{bad}");
         }
     }
 }

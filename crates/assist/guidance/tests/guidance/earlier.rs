@@ -183,7 +183,7 @@ fn a_table_of_no_use_is_refused_with_its_line_and_a_remedy() {
         (format!("{HEAD}\nP1,a.b,4\nP2,a.b,-4"), "steps.csv:3: `duration_s` is -4"),
         (format!("{HEAD}\nP1,a.b,4\nP2,a.b,soon"), "steps.csv:3: `duration_s` is `soon`"),
         (format!("{HEAD}\nP1,a.b,4\n,a.b,4"), "steps.csv:3: `participant` is empty"),
-        (format!("{HEAD},timed\nP1,a.b,4,WAHR"), "steps.csv:2: `timed` is `WAHR`\n    Write `true` or `false`."),
+        (format!("{HEAD},timed\nP1,a.b,4,half"), "steps.csv:2: `timed` is `half`\n    Write `true` or `false`."),
         ("participant,step\nP1,a.b".into(), "steps.csv:1: there is no column `duration_s`"),
     ];
     for (text, expected) in faults {

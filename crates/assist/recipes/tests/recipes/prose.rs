@@ -40,7 +40,7 @@ fn times_are_read_in_the_ways_that_cooks_write_them() {
         ("Roast 1h30 at 180C.", 5400.0, true),
         ("Simmer for an hour and a half.", 5400.0, true),
         ("Simmer for 1:30 hours.", 5400.0, true),
-        ("Simmer for 2:15 min.", 135.0, true),
+        ("Simmer for 12:15 min.", 735.0, true),
         ("Simmer for 0:20:30 h.", 1230.0, true),
         ("Simmer 1½ hours, stirring every 10 minutes.", 5400.0, true),
         ("Simmer 1 1/2 to 2 hours.", 7200.0, true),

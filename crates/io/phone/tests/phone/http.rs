@@ -88,7 +88,7 @@ fn the_code_is_square_and_starts_with_a_finder() {
 fn a_port_is_held_until_the_drop() {
     let phone = serve();
     let address = phone.url().split('/').nth(2).unwrap().to_owned();
-    assert!(Phone::serve(Some(&address), "").err().unwrap().to_string().contains("\n    set `phone_address`"));
+    assert!(Phone::serve(Some(&address), "").err().unwrap().to_string().contains("\n    Set `phone_address`"));
     drop(phone);
     // A process that another test is starting holds the socket for a moment.
     let began = Instant::now();

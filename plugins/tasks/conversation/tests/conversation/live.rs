@@ -284,7 +284,7 @@ fn a_partner_file_of_version_1_is_read_and_wrong_settings_are_named() {
     for (settings, words) in [
         (json!({ "simulated_partner": "visitor", "webcam": "" }), "both `simulated_partner` and `webcam`"),
         (json!({ "formality": "stiff" }), "formal, informal"),
-        (json!({ "imu": "a.csv", "imu_speaking_s": [0, 6] }), "`imu_silent_s` is no stretch"),
+        (json!({ "imu": "a.csv", "imu_speaking_s": [0, 6] }), "`imu_silent_s` is not a time range"),
         (json!({ "video": "call.mp4", "view_deg": 200 }), "from 1 to 170"),
         (json!({ "cache": "absent" }), "holds no cache"),
     ] {
