@@ -109,8 +109,10 @@ impl Health {
         let refresh_hz = worn.map(|(_, headset)| headset.tracking.refresh_hz).filter(|&hz| hz > 0.0);
         let colour = if longest_ms > 1.5 * 1e3 / refresh_hz.unwrap_or(30.0) { WARNING } else { GOOD };
         fact(ui, "Frame time", format!("{mean_ms:.1} ms, worst {longest_ms:.0}"), colour);
-        if let Some(hz) = refresh_hz {
-            let dropped = run.session.progress().dropped_frames;
+        let progress = run.session.progress();
+        // Only a trial counts them, and a green 0 would say that none are dropped.
+        if let Some(hz) = refresh_hz.filter(|_| progress.attempt.is_some()) {
+            let dropped = progress.dropped_frames;
             let colour = if dropped > 0 { WARNING } else { GOOD };
             fact(ui, "Dropped frames", format!("{dropped} at {hz:.0} Hz"), colour);
         }
