@@ -83,8 +83,6 @@ impl Table {
     pub fn numbers(&self, column: usize) -> Result<Vec<Option<f64>>, Problem> {
         let mut marks = Marks::default();
         self.rows.iter().for_each(|row| marks.note(row.line, &row.cells[column]));
-        let has_comma = |cell: &String| cell.contains(',') && looks_numeric(cell);
-        marks.is_beside_commas = self.separator == b';' && self.rows.iter().flat_map(|row| &row.cells).any(has_comma);
         marks.check(self, column, |line| line)?;
         let number = |row: &Row| self.number(column, &row.cells[column], || row.line);
         self.rows.iter().map(number).collect()
@@ -182,10 +180,10 @@ pub(crate) struct Marks {
     has_decimal_comma: bool,
     has_decimal_point: bool,
     has_whole_number: bool,
-    /// A whole number of three digits, and a number with three digits before its point.
-    has_hundreds: [bool; 2],
-    /// Whether other columns have decimal commas.
-    is_beside_commas: bool,
+    /// Such as `950`.
+    has_whole_hundreds: bool,
+    /// Such as `108.333`.
+    has_hundreds_before_point: bool,
 }
 
 impl Marks {
@@ -200,7 +198,7 @@ impl Marks {
         if has_point && !self.has_decimal_point && looks_numeric(cell) {
             self.point.get_or_insert_with(|| (place, cell.into()));
             self.has_decimal_point = !could_be_thousands(cell, '.');
-            self.has_hundreds[1] |= parse_number(cell).is_some_and(|number| number.abs() >= 100.0);
+            self.has_hundreds_before_point |= parse_number(cell).is_some_and(|number| number.abs() >= 100.0);
         }
         if !has_comma
             && !has_point
@@ -208,22 +206,29 @@ impl Marks {
             && let Ok(whole) = cell.parse::<i64>()
         {
             self.has_whole_number = true;
-            self.has_hundreds[0] |= (100..1000).contains(&whole.unsigned_abs());
+            self.has_whole_hundreds |= (100..1000).contains(&whole.unsigned_abs());
         }
+    }
+
+    /// Of the column's points. In much of Europe 950 is followed by 1.200, and spreadsheets there separate by
+    /// semicolons or tabs.
+    fn may_mark_thousands(&self, table: &Table) -> bool {
+        let has_comma = |cell: &String| cell.contains(',') && looks_numeric(cell);
+        !self.has_decimal_point
+            && match table.separator {
+                b';' => self.has_whole_number || table.rows.iter().flat_map(|row| &row.cells).any(has_comma),
+                b',' => false,
+                _ => self.has_whole_hundreds && !self.has_hundreds_before_point,
+            }
     }
 
     /// Refuses a column whose marks could be misread.
     pub fn check(&self, table: &Table, column: usize, line_of: impl Fn(usize) -> usize) -> Result<(), Problem> {
         let remedy = "Save the numbers with one kind of decimal mark, and with no mark between thousands.";
         let Some((place, cell)) = &self.comma else {
-            // In much of Europe 950 is followed by 1.200. Spreadsheets there separate by semicolons or tabs.
-            let is_doubtful = !self.has_decimal_point
-                && match table.separator {
-                    b';' => self.has_whole_number || self.is_beside_commas,
-                    b',' => false,
-                    _ => self.has_hundreds == [true, false],
-                };
-            let Some((place, cell)) = self.point.as_ref().filter(|_| is_doubtful) else { return Ok(()) };
+            let Some((place, cell)) = self.point.as_ref().filter(|_| self.may_mark_thousands(table)) else {
+                return Ok(());
+            };
             let message = format!("the point in `{cell}` may mark decimals or thousands");
             return Err(table.problem(line_of(*place), message, remedy));
         };
